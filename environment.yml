@@ -1,0 +1,32 @@
+name: myriad
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # build
+  - cxx-compiler
+  - cmake>=3.25
+  - ninja
+  - ccache
+  # library
+  - wgpu-native=27
+  - webgpu-headers
+  - glm
+  - taskflow
+  - meshoptimizer
+  - libpng
+  - zlib
+  - libjpeg-turbo
+  - nlohmann_json
+  - fmt
+  - sdl3
+  # software GPU
+  - mesa-lavapipe
+  - libvulkan-loader
+  # program
+  - cli11
+  # tests and linters
+  - gtest
+  - rapidcheck
+  - clang-tools
+  - shellcheck

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <myriad/bounds.hpp>
+#include <myriad/lens.hpp>
+#include <myriad/node.hpp>
+
+namespace myriad {
+
+/// A pose and a lens. It looks down its own -Z. A plain value; with `node` set, it follows that scene's rule for
+/// threads.
+struct Camera {
+  struct Perspective {
+    DVec3 eye{0, 0, 5};
+    DVec3 target{0};
+    DVec3 up{0, 1, 0};
+    float fov = PerspectiveLens{}.fov;
+    double near_plane = PerspectiveLens{}.near_plane;
+    double far_plane = no_far_plane;
+  };
+  struct Orthographic {
+    DVec3 eye{0, 0, 5};
+    DVec3 target{0};
+    DVec3 up{0, 1, 0};
+    double height = OrthographicLens{}.height;
+    double near_plane = OrthographicLens{}.near_plane;
+    double far_plane = OrthographicLens{}.far_plane;
+  };
+
+  Lens lens{};
+  DVec3 position{0};
+  Quat rotation = no_rotation;
+  /// If set, the pose is relative to this node, and the camera follows it. The node's scale does not zoom the view.
+  Node node{};
+
+  [[nodiscard]] static Camera perspective(const Perspective& desc);
+  [[nodiscard]] static Camera orthographic(const Orthographic& desc);
+
+  /// Turns toward a point in the world.
+  void look_at(DVec3 target, DVec3 up = {0, 1, 0});
+  /// Keeps its direction and moves until `bounds` fills a picture of this shape, less a margin (a fraction of the
+  /// picture). Fits the near and far planes, and an orthographic lens's height. Empty bounds change nothing.
+  void frame(const Bounds& bounds, Size picture, float margin = 0.1F);
+
+  [[nodiscard]] DMat4 world_from_view() const;
+  /// With reversed depth in 0..1. Raises an error for a lens that cannot project.
+  [[nodiscard]] DMat4 clip_from_view(Size picture) const;
+  [[nodiscard]] Frustum frustum(Size picture) const;
+  /// x and y are pixels from the top left. z is the depth along the view's axis: negative behind the camera.
+  [[nodiscard]] DVec3 project(DVec3 world, Size picture) const;
+  [[nodiscard]] DVec3 unproject(DVec3 pixel_and_depth, Size picture) const;
+  /// From the near plane through a point of the picture, with a direction of length 1.
+  [[nodiscard]] Ray ray(DVec2 pixel, Size picture) const;
+};
+
+}  // namespace myriad

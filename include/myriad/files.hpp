@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <myriad/image.hpp>
+#include <myriad/jobs.hpp>
+#include <myriad/model.hpp>
+#include <span>
+
+// Reading and writing files. Any thread may call these. A saved file appears whole, or the old one stays.
+namespace myriad {
+
+/// Gives the bytes of a file that a model names, by its relative path with escapes decoded. Throws if it cannot.
+using Resolver = std::function<std::vector<std::byte>(const std::string& path)>;
+
+struct ReadOptions {
+  std::shared_ptr<JobRunner> jobs{};  ///< Decodes the images. With none, `default_jobs`.
+};
+
+/// Reads a .gltf or .glb file.
+[[nodiscard]] ModelData read_model(const std::filesystem::path& file, const ReadOptions& options = {});
+/// The same from memory. It reaches nothing but what `resolve` gives.
+[[nodiscard]] ModelData read_model(std::span<const std::byte> bytes, const Resolver& resolve = {},
+                                   const ReadOptions& options = {});
+
+/// Reads a PNG or JPEG.
+[[nodiscard]] Image read_image(const std::filesystem::path& file);
+[[nodiscard]] Image read_image(std::span<const std::byte> bytes);
+
+void save_png(const Image& image, const std::filesystem::path& file);
+/// Ids or labels without loss: red is the lowest byte, and alpha the highest.
+void save_png(const ImageOf<std::uint32_t>& image, const std::filesystem::path& file);
+/// One float for each pixel, as a Portable Float Map.
+void save_pfm(const ImageOf<float>& image, const std::filesystem::path& file);
+
+}  // namespace myriad

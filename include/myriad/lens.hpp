@@ -1,0 +1,50 @@
+#pragma once
+
+#include <limits>
+#include <myriad/math.hpp>
+#include <variant>
+
+// How a camera projects. Distances are in scene units. Plain values, for any thread.
+namespace myriad {
+
+inline constexpr double no_far_plane = std::numeric_limits<double>::infinity();
+
+/// Its width follows the picture's shape.
+struct PerspectiveLens {
+  float fov = degrees(50);  ///< Vertical.
+  double near_plane = 0.05;
+  double far_plane = no_far_plane;
+};
+
+/// Its width follows the picture's shape.
+struct OrthographicLens {
+  double height = 2;
+  double near_plane = 0;
+  double far_plane = 1000;
+};
+
+/// A calibrated camera. Pixel centres are at halves: add 0.5 to a principal point from OpenCV.
+/// A picture of another size shows the same view, stretched.
+struct PinholeLens {
+  DVec2 focal_length{0};  ///< In pixels.
+  DVec2 principal_point{0};
+  Size size{};  ///< Of the calibrated image.
+  double near_plane = 0.05;
+  double far_plane = no_far_plane;
+};
+
+enum class ClipDepth : std::uint8_t {
+  one_to_zero,       ///< Near is 1, as Myriad draws.
+  zero_to_one,       ///< Direct3D, Vulkan, WebGPU.
+  minus_one_to_one,  ///< OpenGL, and GLM's default.
+};
+
+/// Your own projection, of a view that looks down -Z.
+struct MatrixLens {
+  DMat4 clip_from_view{1};
+  ClipDepth depth = ClipDepth::one_to_zero;
+};
+
+using Lens = std::variant<PerspectiveLens, OrthographicLens, PinholeLens, MatrixLens>;
+
+}  // namespace myriad

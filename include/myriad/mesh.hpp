@@ -1,0 +1,44 @@
+#pragma once
+
+#include <myriad/handle.hpp>
+#include <myriad/mesh_data.hpp>
+#include <span>
+#include <string>
+
+namespace myriad {
+
+/// New values for a range of vertices. An empty span leaves its attribute alone; the mesh must have the others.
+struct VertexUpdate {
+  std::size_t first = 0;
+  std::span<const Vec3> positions{};
+  std::span<const Vec3> normals{};
+  std::span<const Vec4> tangents{};
+  std::span<const Vec2> uv0{};
+  std::span<const Vec2> uv1{};
+  std::span<const Color> colors{};
+};
+
+/// Geometry in a scene, shared by any number of objects.
+class Mesh : public Handle {
+ public:
+  [[nodiscard]] bool alive() const;
+  [[nodiscard]] std::string name() const;
+  /// Valid until the mesh is next changed or removed.
+  [[nodiscard]] const MeshData& data() const;
+  /// Around the vertices, in the mesh's own space.
+  [[nodiscard]] Bounds bounds() const;
+  [[nodiscard]] Usage usage() const;
+  /// Around all its users, in world space. Costs O(nodes in the scene).
+  [[nodiscard]] Bounds users_bounds() const;
+
+  /// Replaces everything: counts, attributes and topology may differ.
+  void set(MeshData data) const;
+  /// Rewrites a range, and uploads only that. Bounds follow. A mesh that is rewritten has no automatic levels.
+  void update_vertices(const VertexUpdate& update) const;
+  void update_indices(std::size_t first, std::span<const std::uint32_t> indices) const;
+  /// Draws only the first `count` indices (vertices, if it has none), for a mesh that is filled bit by bit.
+  void set_draw_count(std::size_t count) const;
+  [[nodiscard]] std::size_t draw_count() const;
+};
+
+}  // namespace myriad

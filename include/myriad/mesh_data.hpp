@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <myriad/bounds.hpp>
+#include <myriad/color.hpp>
+#include <myriad/math.hpp>
+#include <vector>
+
+namespace myriad {
+
+/// Lines and points are one pixel wide, and unlit.
+enum class Topology : std::uint8_t { triangles, lines, points };
+
+/// Geometry as plain arrays, for any thread. Each attribute is empty or as long as `positions`.
+struct MeshData {
+  Topology topology = Topology::triangles;
+  std::vector<Vec3> positions{};
+  std::vector<Vec3> normals{};   ///< Without them, triangles are shaded flat.
+  std::vector<Vec4> tangents{};  ///< w is the bitangent's sign. Without them, they are derived from the UVs.
+  std::vector<Vec2> uv0{};       ///< (0, 0) is an image's top left.
+  std::vector<Vec2> uv1{};
+  std::vector<Color> colors{};
+  std::vector<std::uint32_t> indices{};  ///< Without them, vertices are taken in order. Front faces wind anticlockwise.
+};
+
+/// A mesh's vertices joined by fewer triangles.
+struct DetailLevel {
+  std::vector<std::uint32_t> indices{};
+  float error = 0;  ///< How far it looks from the full mesh, in the mesh's units. Never less than the finer level's.
+};
+
+/// A region of a large mesh. Its border is the same at every level, so neighbours meet without cracks.
+struct MeshPiece {
+  Bounds bounds{};
+  std::vector<DetailLevel> levels{};  ///< Finest first; the first has all the region's triangles, and no error.
+};
+
+/// The automatic detail levels of a mesh. Scenes make them by themselves, and cooked models store them.
+struct MeshLevels {
+  std::vector<DetailLevel> coarser{};  ///< Of the whole mesh, finest first, not counting the mesh itself.
+  std::vector<MeshPiece> pieces{};     ///< Large meshes only: drawn wherever `coarser` is too coarse.
+};
+
+}  // namespace myriad

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <myriad/node.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace myriad {
+
+enum class UpAxis : std::uint8_t { y, z };
+
+/// What a model file holds, as plain data for any thread. Its members name each other by index.
+struct ModelData {
+  using Index = std::uint32_t;
+
+  struct Mesh {
+    std::string name{};
+    MeshData data{};
+    std::optional<MeshLevels> levels{};  ///< From a cooked file. Without them, the scene makes its own.
+  };
+  struct Texture {
+    std::string name{};
+    Image image{};
+  };
+  struct Material {
+    MaterialDesc desc{};  ///< Its texture handles are empty: `textures` stands for them, in `material_maps` order.
+    std::array<std::optional<Index>, material_maps.size()> textures{};
+  };
+  struct Level {
+    Index mesh = 0;
+    std::optional<Index> material{};
+    float limit = 0;
+  };
+  struct LevelGroup {
+    std::vector<Level> levels{};
+    LevelMetric metric = LevelMetric::screen_size;
+  };
+  struct Part {
+    std::optional<Index> mesh{};  ///< This, or `levels`.
+    std::optional<Index> material{};
+    std::optional<Index> levels{};
+  };
+  struct Node {
+    std::string name{};
+    DVec3 position{0};
+    Quat rotation = no_rotation;
+    Vec3 scale{1};
+    std::optional<DMat4> matrix{};  ///< In place of the three above.
+    std::vector<Part> parts{};
+    /// If there are any, the parts are drawn once for each of these poses below the node, and not at the node itself.
+    std::vector<Mat4> copies{};
+    std::optional<Light> light{};
+    std::optional<Lens> lens{};
+    std::vector<Index> children{};
+  };
+  struct Scene {
+    std::string name{};
+    std::vector<Index> roots{};
+  };
+
+  std::string name{};
+  UpAxis up = UpAxis::y;
+  double metres_per_unit = 1;
+  std::vector<Mesh> meshes{};
+  std::vector<Texture> textures{};
+  std::vector<Material> materials{};
+  std::vector<LevelGroup> level_groups{};
+  std::vector<Node> nodes{};
+  std::vector<Scene> scenes{};
+  Index default_scene = 0;
+  std::vector<std::string> warnings{};  ///< What the reader skipped, and why.
+};
+
+/// A model's meshes, materials and textures in a scene, and the tree that `Scene::spawn` copies.
+class Model : public Handle {
+ public:
+  [[nodiscard]] bool alive() const;
+  [[nodiscard]] std::string name() const;
+  /// In the order of the ModelData.
+  [[nodiscard]] std::vector<Mesh> meshes() const;
+  [[nodiscard]] std::vector<Material> materials() const;
+  [[nodiscard]] std::vector<Texture> textures() const;
+};
+
+struct SpawnDesc {
+  std::string_view name{};  ///< With none, the model's.
+  DVec3 position{0};
+  Quat rotation = no_rotation;
+  Vec3 scale{1};
+  Node parent{};
+  std::optional<std::size_t> scene{};  ///< Which of the model's scenes; with none, its default.
+};
+
+}  // namespace myriad

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <functional>
+#include <myriad/lens.hpp>
+#include <myriad/levels.hpp>
+#include <myriad/light.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace myriad {
+
+inline constexpr std::uint32_t default_layer = 1;
+inline constexpr std::uint32_t all_layers = 0xffffffff;
+
+/// One thing that a node draws: a mesh or a group of levels. With no material it is matte white.
+struct Part {
+  Mesh mesh{};
+  Material material{};
+  LevelGroup levels{};
+  bool operator==(const Part&) const = default;
+};
+
+/// How far a setter reaches.
+enum class Reach : std::uint8_t { node, subtree };
+
+/// What stays the same when a node changes parent.
+enum class Keep : std::uint8_t { local_pose, world_pose };
+
+/// An object, a group, or the holder of a light or a camera. Every change shows in the next frame.
+/// Setters refuse values that are not finite.
+class Node : public Handle {
+ public:
+  [[nodiscard]] bool alive() const;
+  /// What a capture's id channel shows. Never 0, and reused after the node is removed.
+  [[nodiscard]] std::uint32_t id() const;
+  [[nodiscard]] std::string name() const;
+  void set_name(std::string name) const;
+
+  // The pose, relative to the parent.
+  [[nodiscard]] DVec3 position() const;
+  [[nodiscard]] Quat rotation() const;
+  [[nodiscard]] Vec3 euler() const;
+  [[nodiscard]] Vec3 scale() const;
+  [[nodiscard]] DMat4 parent_from_local() const;
+  void set_position(DVec3 position) const;
+  /// Normalises it.
+  void set_rotation(Quat rotation) const;
+  void set_euler(Vec3 radians) const;
+  /// A negative scale mirrors. A node scaled to 0 on two or more axes draws nothing.
+  void set_scale(Vec3 scale) const;
+  /// Any affine matrix. Shear is kept, until the next `set_scale`.
+  void set_matrix(const DMat4& parent_from_local) const;
+  /// Moves along the parent's axes.
+  void translate(DVec3 offset) const;
+  /// Turns about the node's own axes.
+  void rotate(Quat turn) const;
+  void rotate_x(float radians) const;
+  void rotate_y(float radians) const;
+  void rotate_z(float radians) const;
+  /// Points the node's -Z at a point in the world. `up` is the scene's, unless given.
+  void look_at(DVec3 target, std::optional<DVec3> up = {}) const;
+
+  [[nodiscard]] DVec3 world_position() const;
+  [[nodiscard]] Quat world_rotation() const;
+  [[nodiscard]] DMat4 world_from_local() const;
+  /// Around the parts of this node and all below it, hidden ones too.
+  [[nodiscard]] Bounds world_bounds() const;
+
+  /// Empty for a root.
+  [[nodiscard]] Node parent() const;
+  /// An empty `parent` makes it a root. Refuses to make a node its own ancestor.
+  void set_parent(Node parent, Keep keep = Keep::local_pose) const;
+  /// In the order in which they became children.
+  [[nodiscard]] std::vector<Node> children() const;
+  /// Visits this node and all below it, parents first. `visit` may edit the scene: nodes that it removes are skipped,
+  /// and nodes that it adds are not visited.
+  void traverse(const std::function<void(Node)>& visit) const;
+  /// The first of that name in `traverse`'s order, or an empty handle.
+  [[nodiscard]] Node find(std::string_view name) const;
+
+  [[nodiscard]] std::vector<Part> parts() const;
+  void set_parts(const std::vector<Part>& parts) const;
+  void add_part(const Part& part) const;
+  /// The first part's, or an empty handle.
+  [[nodiscard]] Mesh mesh() const;
+  [[nodiscard]] Material material() const;
+  /// Changes the first part, or adds one, and keeps its material.
+  void set_mesh(Mesh mesh) const;
+  void set_levels(LevelGroup levels) const;
+  /// Changes every part.
+  void set_material(Material material, Reach reach = Reach::node) const;
+  [[nodiscard]] MaterialOverride material_override() const;
+  /// Changes how this object uses its materials, and no other object. An empty override undoes it.
+  void set_material_override(const MaterialOverride& changes, Reach reach = Reach::node) const;
+
+  /// The node's own setting. A hidden node hides all below it, lights too.
+  [[nodiscard]] bool visible() const;
+  [[nodiscard]] bool visible_in_world() const;
+  void set_visible(bool visible) const;
+  /// A view draws the node if their masks share a bit.
+  [[nodiscard]] std::uint32_t layers() const;
+  void set_layers(std::uint32_t mask, Reach reach = Reach::node) const;
+  /// Your own number, which a capture's label channel shows.
+  [[nodiscard]] std::uint32_t label() const;
+  void set_label(std::uint32_t label, Reach reach = Reach::node) const;
+  /// Multiplies the base colour. Its alpha is the opacity; under 1, the object is blended.
+  [[nodiscard]] Color color() const;
+  void set_color(Color color, Reach reach = Reach::node) const;
+  [[nodiscard]] float opacity() const;
+  void set_opacity(float opacity, Reach reach = Reach::node) const;
+
+  /// A box in the node's own space that culling uses in place of its meshes' bounds.
+  [[nodiscard]] std::optional<Bounds> custom_bounds() const;
+  void set_custom_bounds(std::optional<Bounds> local) const;
+  [[nodiscard]] bool never_culled() const;
+  void set_never_culled(bool never, Reach reach = Reach::node) const;
+  /// A pinned object always draws its finest level.
+  [[nodiscard]] bool detail_pinned() const;
+  void set_detail_pinned(bool pinned, Reach reach = Reach::node) const;
+  /// A box in the node's own space that is not drawn, but culls what is wholly behind it: your promise that something
+  /// solid is there. Drawn objects occlude without one.
+  [[nodiscard]] std::optional<Bounds> occluder() const;
+  void set_occluder(std::optional<Bounds> local) const;
+
+  [[nodiscard]] std::optional<Light> light() const;
+  void set_light(std::optional<Light> light) const;
+  /// A node with a lens is one of `Scene::cameras`.
+  [[nodiscard]] std::optional<Lens> lens() const;
+  void set_lens(std::optional<Lens> lens) const;
+};
+
+struct NodeDesc {
+  std::string_view name{};
+  Mesh mesh{};
+  Material material{};
+  LevelGroup levels{};  ///< In place of a mesh.
+  DVec3 position{0};
+  Quat rotation = no_rotation;
+  Vec3 scale{1};
+  Node parent{};
+  Color color{};
+  bool visible = true;
+  std::uint32_t layers = default_layer;
+  std::uint32_t label = 0;
+};
+
+}  // namespace myriad

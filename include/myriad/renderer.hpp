@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <myriad/capture.hpp>
+#include <myriad/device.hpp>
+#include <myriad/scene.hpp>
+#include <myriad/target.hpp>
+#include <myriad/view.hpp>
+
+struct WGPUCommandEncoderImpl;
+
+namespace myriad {
+
+/// Draws scenes. It keeps a copy of each on the GPU, and uploads only what changed. Any number of renderers can draw
+/// one scene. It follows its device's rule for threads.
+class Renderer {
+ public:
+  explicit Renderer(const Device& device);
+  Renderer(Renderer&& other) noexcept;
+  Renderer& operator=(Renderer&& other) noexcept;
+  ~Renderer();
+
+  [[nodiscard]] const Device& device() const;
+
+  /// Draws one frame and returns before the GPU has; it waits only while three frames are unfinished.
+  /// Given an encoder, it records into that and submits nothing. That frame carries the scene's changes, so submit the
+  /// encoder before this renderer draws with any other. Such frames have no `View::stats` until `submitted` is called.
+  void render(const Scene& scene, const Camera& camera, View& view, const Target& target,
+              WGPUCommandEncoderImpl* encoder = nullptr);
+  /// Optional: says that every encoder given to `render` has been submitted. Upload buffers are then used again, and
+  /// counts come back for statistics and for resting occlusion.
+  void submitted();
+
+  /// Does now what would slow the first frames: uploads the scene, builds its pipelines for such a view and target,
+  /// and waits for its automatic detail levels. With no target, it prepares for captures and render textures.
+  void prepare(const Scene& scene, const ViewSettings& settings = {}, const Target& target = {});
+
+  /// A picture that depends on no earlier frame. Blocks until it is there.
+  [[nodiscard]] Capture capture(const Scene& scene, const Camera& camera, Size size,
+                                const CaptureOptions& options = {});
+  /// The same, of the scene as it is now, without waiting. `done` runs in a later `render`, `Device::poll` or
+  /// `Device::wait`.
+  void capture(const Scene& scene, const Camera& camera, Size size, const CaptureOptions& options,
+               std::function<void(Result<Capture>)> done);
+
+  /// Finds the objects that show in `area` of a picture of size `picture`, nearest first, without waiting.
+  /// `done` runs as a capture's does. Objects removed by then are left out.
+  void pick(const Scene& scene, const Camera& camera, const ViewSettings& settings, Size picture, Rect area,
+            std::function<void(Result<std::vector<PickHit>>)> done);
+
+  /// The time that `render` has spent waiting for the GPU so far.
+  [[nodiscard]] double waited_seconds() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace myriad

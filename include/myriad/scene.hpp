@@ -1,0 +1,121 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <myriad/camera.hpp>
+#include <myriad/jobs.hpp>
+#include <myriad/model.hpp>
+#include <myriad/node.hpp>
+#include <myriad/query.hpp>
+#include <span>
+
+namespace myriad {
+
+namespace detail {
+struct SceneState;
+}
+
+struct SceneOptions {
+  UpAxis up = UpAxis::y;  ///< Spawned models are turned and scaled to fit these two.
+  double metres_per_unit = 1;
+  std::shared_ptr<JobRunner> jobs{};  ///< With none, `default_jobs`.
+};
+
+/// A run of the nodes given to a bulk edit: `values[k]` belongs to `nodes[first + k]`, and holds its current value.
+template <class Value>
+using BulkEdit = std::function<void(std::size_t first, std::span<Value> values)>;
+
+struct Pose {
+  DVec3 position{0};
+  Quat rotation = no_rotation;
+  Vec3 scale{1};
+};
+
+/// Objects, lights and what they are made of. It needs no GPU.
+/// One thread at a time may use a scene and its handles; drawing and const calls count as use.
+/// A call that raises an error leaves the scene as it was, unless it says otherwise.
+class Scene {
+ public:
+  explicit Scene(SceneOptions options = {});
+  Scene(Scene&& other) noexcept;
+  Scene& operator=(Scene&& other) noexcept;
+  ~Scene();
+
+  [[nodiscard]] const SceneOptions& options() const;
+  [[nodiscard]] DVec3 up() const;
+
+  /// An object, or with no mesh, a group.
+  Node add(const NodeDesc& desc = {});
+  /// One node like `desc` for each matrix, which replaces its pose. Shear is kept.
+  std::vector<Node> add_copies(const NodeDesc& desc, std::span<const Mat4> parent_from_local);
+  std::vector<Node> add_copies(const NodeDesc& desc, std::span<const DMat4> parent_from_local);
+  Mesh add_mesh(MeshData data, std::string name = {});
+  Material add_material(MaterialDesc desc = {});
+  Texture add_texture(Image image, std::string name = {});
+  /// Refuses levels that are out of order.
+  LevelGroup add_levels(LevelGroupDesc desc);
+  /// Adds the model's meshes, materials and textures, and no nodes.
+  Model add_model(ModelData data);
+  /// A new node, with a copy of the model's tree below it. Copies share meshes and materials.
+  Node spawn(Model model, const SpawnDesc& desc = {});
+
+  /// Removes the node and all below it. Their handles go stale; meshes and materials stay. Costs O(removed nodes).
+  void remove(Node node);
+  /// They may be below each other.
+  void remove(std::span<const Node> nodes);
+  /// Objects that still use it stop drawing, and are counted as unresolved.
+  void remove(Mesh mesh);
+  void remove(Material material);
+  void remove(LevelGroup levels);
+  /// Materials that still use it draw without that map.
+  void remove(Texture texture);
+  /// Removes the model, what it added, and the copies that were spawned from it.
+  void remove(Model model);
+  /// Removes everything, and gives the memory back.
+  void clear();
+
+  // Bulk calls, on all cores. Arrays are as long as `nodes`, and no node is in `nodes` twice.
+  void set_positions(std::span<const Node> nodes, std::span<const DVec3> positions);
+  void set_positions(std::span<const Node> nodes, std::span<const Vec3> positions);
+  void set_poses(std::span<const Node> nodes, std::span<const DVec3> positions, std::span<const Quat> rotations);
+  void set_poses(std::span<const Node> nodes, std::span<const Vec3> positions, std::span<const Quat> rotations);
+  void set_colors(std::span<const Node> nodes, std::span<const Color> colors);
+  /// Calls `edit` on runs of `nodes`, on all cores at once; it must not use the scene or its handles. If it throws, or
+  /// a node is stale or a value not finite, the error is raised here, and other runs may have been applied.
+  void edit_positions(std::span<const Node> nodes, const BulkEdit<DVec3>& edit);
+  void edit_poses(std::span<const Node> nodes, const BulkEdit<Pose>& edit);
+
+  /// The radiance of a uniform surround: a white matte surface reflects this much. The default is a grey of 0.2.
+  [[nodiscard]] Color ambient() const;
+  void set_ambient(Color radiance);
+
+  [[nodiscard]] std::size_t node_count() const;
+  /// In the order of their ids.
+  [[nodiscard]] std::vector<Node> nodes() const;
+  [[nodiscard]] std::vector<Node> roots() const;
+  [[nodiscard]] std::vector<Mesh> meshes() const;
+  [[nodiscard]] std::vector<Material> materials() const;
+  [[nodiscard]] std::vector<Texture> textures() const;
+  [[nodiscard]] std::vector<Model> models() const;
+  /// A camera on each node that has a lens.
+  [[nodiscard]] std::vector<Camera> cameras() const;
+  /// The node of that name with the lowest id, or an empty handle. Costs O(nodes).
+  [[nodiscard]] Node find(std::string_view name) const;
+  /// The node with this `Node::id`, or an empty handle.
+  [[nodiscard]] Node node_with_id(std::uint32_t id) const;
+  /// Around all visible objects. Costs O(nodes).
+  [[nodiscard]] Bounds bounds() const;
+
+  // Queries. The first builds a hierarchy over the objects, which then follows edits.
+  /// The nearest triangle along the ray, at full detail. Lines and points are not hit.
+  [[nodiscard]] std::optional<RayHit> cast_ray(const Ray& ray, const RayOptions& options = {}) const;
+  /// The objects whose world bounds touch the volume, in the order of their ids.
+  [[nodiscard]] std::vector<Node> query(const Bounds& box, const QueryFilter& filter = {}) const;
+  [[nodiscard]] std::vector<Node> query(const Frustum& frustum, const QueryFilter& filter = {}) const;
+
+ private:
+  friend struct detail::Access;
+  std::unique_ptr<detail::SceneState> state_;
+};
+
+}  // namespace myriad

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <memory>
+#include <myriad/node.hpp>
+#include <myriad/stats.hpp>
+#include <optional>
+
+namespace myriad {
+
+namespace render {
+struct ViewState;
+}
+
+enum class ToneMap : std::uint8_t { neutral, aces, agx, none };
+
+enum class DebugView : std::uint8_t {
+  none,
+  level,      ///< White at full detail, then green, yellow, red and blue as levels coarsen.
+  batch,      ///< A colour for each batch.
+  overdraw,   ///< Brighter for each surface that covers a pixel.
+  bounds,     ///< The picture, and the box that each drawn object is culled by.
+  wireframe,  ///< The edges of the triangles that are drawn.
+};
+
+struct ViewSettings {
+  std::optional<Rect> viewport{};  ///< With none, the whole target.
+  std::uint32_t layers = all_layers;
+  Color background = Color::srgb(0x1e2126);  ///< Written as given: no exposure or tone curve. It may be transparent.
+  float exposure = 1;
+  ToneMap tone_map = ToneMap::neutral;
+  bool msaa = true;  ///< Four samples a pixel.
+
+  bool culling = true;    ///< Off, everything is drawn, hidden behind others or not.
+  bool occlusion = true;  ///< It changes no pixel, and rests by itself while it hides little.
+  bool levels = true;     ///< Off, everything is drawn at its finest level.
+  float level_error = 1;  ///< How many pixels an automatic level may be off by.
+  float level_bias = 1;   ///< Levels of every kind are chosen as if objects were this many times as far.
+  float level_hysteresis = 0.1F;
+  float min_pixels = 0;                     ///< Parts whose bounding sphere is fewer pixels across are not drawn.
+  std::optional<Frustum> culling_volume{};  ///< In world space, in place of the camera's frustum.
+  std::optional<DVec3> level_point{};       ///< Levels are chosen by the distance from here, not from the camera.
+
+  bool statistics = false;  ///< Feeds `View::stats` and `View::status`. Off, they cost nothing.
+  DebugView debug = DebugView::none;
+  /// Keeps drawing what the last frame drew, at the same levels, while the camera moves on.
+  bool freeze_culling = false;
+  /// One draw for each part, with no culling: slow, and the reference that the fast path is tested against.
+  bool plain = false;
+};
+
+enum class Outcome : std::uint8_t { absent, unresolved, frustum_culled, too_small, occluded, drawn };
+
+struct ObjectStatus {
+  Outcome outcome = Outcome::absent;  ///< Absent: hidden, on other layers, with no part, or newer than the frame.
+  int level = 0;                      ///< If drawn: 0 is the finest.
+};
+
+/// One picture of a scene over time: its settings, and what it remembers from frame to frame.
+/// Keep one for each viewport. It follows its renderer's rule for threads.
+class View {
+ public:
+  explicit View(ViewSettings initial = {});
+  View(View&& other) noexcept;
+  View& operator=(View&& other) noexcept;
+  ~View();
+
+  ViewSettings settings;  ///< Change them at any frame.
+
+  /// Of the newest frame with `statistics` that the GPU has finished. Never waits; `Device::wait` makes it current.
+  [[nodiscard]] std::optional<FrameStats> stats() const;
+  /// What became of an object in that same frame. Never waits.
+  [[nodiscard]] ObjectStatus status(Node node) const;
+
+ private:
+  friend class Renderer;
+  std::shared_ptr<render::ViewState> state_;
+};
+
+}  // namespace myriad

@@ -1,0 +1,86 @@
+#include <algorithm>
+#include <atomic>
+#include <myriad/jobs.hpp>
+#include <taskflow/taskflow.hpp>
+#include <thread>
+
+namespace myriad {
+namespace {
+
+/// Indices that the caller and any workers take in turn. A worker that arrives late finds none left, so the caller
+/// never waits for a busy pool.
+class SharedLoop {
+ public:
+  SharedLoop(std::size_t count, const std::function<void(std::size_t)>& job) : count_{count}, job_{&job} {}
+
+  void work() {
+    for (std::size_t index = next_++; index < count_; index = next_++) {
+      (*job_)(index);
+      if (++finished_ == count_) {
+        finished_.notify_one();
+      }
+    }
+  }
+
+  void wait() const {
+    for (std::size_t seen = finished_; seen < count_; seen = finished_) {
+      finished_.wait(seen);
+    }
+  }
+
+ private:
+  std::size_t count_;
+  const std::function<void(std::size_t)>* job_;
+  std::atomic<std::size_t> next_ = 0;
+  std::atomic<std::size_t> finished_ = 0;
+};
+
+class PoolJobs final : public JobRunner {
+ public:
+  void run(std::size_t count, const std::function<void(std::size_t)>& job) override {
+    const auto loop = std::make_shared<SharedLoop>(count, job);
+    for (std::size_t worker = 1; worker < std::min(count, cores()); ++worker) {
+      frame_pool().silent_async([loop] { loop->work(); });
+    }
+    loop->work();
+    loop->wait();
+  }
+
+  void run_in_background(std::function<void()> job) override {
+    frame_pool();  // made first, so that it outlives the background jobs that call `run`
+    static tf::Executor pool{spare_cores()};
+    pool.silent_async(std::move(job));
+  }
+
+ private:
+  static std::size_t cores() {
+    static const std::size_t count = std::max(1U, std::thread::hardware_concurrency());
+    return count;
+  }
+  static std::size_t spare_cores() { return std::max<std::size_t>(1, cores() - 1); }
+  static tf::Executor& frame_pool() {
+    static tf::Executor pool{spare_cores()};
+    return pool;
+  }
+};
+
+class SerialJobs final : public JobRunner {
+ public:
+  void run(std::size_t count, const std::function<void(std::size_t)>& job) override {
+    for (std::size_t index = 0; index < count; ++index) {
+      job(index);
+    }
+  }
+  void run_in_background(std::function<void()> job) override { job(); }
+};
+
+}  // namespace
+
+std::shared_ptr<JobRunner> default_jobs() {
+  static const auto jobs = std::make_shared<PoolJobs>();
+  return jobs;
+}
+
+std::shared_ptr<JobRunner> serial_jobs() { return std::make_shared<SerialJobs>(); }
+
+}  // namespace myriad

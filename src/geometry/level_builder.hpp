@@ -1,0 +1,15 @@
+#pragma once
+
+#include <atomic>
+#include <myriad/jobs.hpp>
+#include <myriad/mesh_data.hpp>
+
+namespace myriad::geometry {
+
+/// Whether the mesh has enough triangles for levels to save anything.
+[[nodiscard]] bool worth_levels(const MeshData& mesh);
+
+/// The same for any runner. Once `cancelled` is set it returns soon, with nothing.
+[[nodiscard]] MeshLevels build_levels(const MeshData& mesh, JobRunner& jobs, const std::atomic<bool>& cancelled);
+
+}  // namespace myriad::geometry

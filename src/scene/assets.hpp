@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <myriad/levels.hpp>
+#include <optional>
+#include <string>
+
+#include "scene/pool.hpp"
+
+namespace myriad::detail {
+
+struct MeshAsset {
+  std::string name;
+  /// Background jobs share it: copy it before a write unless this is the only owner.
+  std::shared_ptr<MeshData> data;
+  Bounds bounds;  ///< Always around the vertices; after range updates it may be loose.
+  std::uint32_t draw_count = 0;
+  std::shared_ptr<const MeshLevels> levels;  ///< Null until they are made, and again once the mesh changes.
+  bool levels_cooked = false;
+  bool rewritten = false;  ///< By a range update or a draw count, since it was added or replaced. It gets no levels.
+  Usage usage;
+};
+
+struct MaterialAsset {
+  MaterialDesc desc;
+  Usage usage;
+};
+
+struct TextureAsset {
+  std::string name;
+  Image image;
+};
+
+struct LevelGroupAsset {
+  LevelGroupDesc desc;
+  Usage usage;
+};
+
+/// What one node changes about all its parts.
+struct Customisation {
+  MaterialOverride material;
+  std::optional<Bounds> bounds;
+};
+
+/// All that decides how a part is batched. Parts that agree share one, so a change to a mesh or a material costs the
+/// renderer nothing for each object.
+struct AppearanceKey {
+  Ref mesh;  ///< This, or `levels`. Any of the three may be stale.
+  Ref levels;
+  Ref material;
+  std::uint32_t customisation = none;
+  bool mirrored = false;
+  bool translucent = false;  ///< The node's opacity is under 1.
+  bool operator==(const AppearanceKey&) const = default;
+};
+
+struct Appearance {
+  AppearanceKey key;
+  std::uint32_t users = 0;     ///< It is removed with its last user.
+  std::uint32_t capacity = 0;  ///< A power of two, at least `users`. It never shrinks.
+};
+
+}  // namespace myriad::detail

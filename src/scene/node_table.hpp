@@ -1,0 +1,69 @@
+#pragma once
+
+#include <myriad/node.hpp>
+#include <string>
+#include <vector>
+
+#include "scene/column.hpp"
+#include "scene/pool.hpp"
+
+namespace myriad::detail {
+
+inline constexpr std::uint32_t max_slots = 1U << 26U;
+
+namespace flag {
+inline constexpr std::uint16_t alive = 1U << 0U;
+/// The slot is no node: it holds the second or a later part of its parent, and leads that one's children.
+inline constexpr std::uint16_t extra_part = 1U << 1U;
+inline constexpr std::uint16_t hidden = 1U << 2U;
+inline constexpr std::uint16_t hidden_in_world = 1U << 3U;
+inline constexpr std::uint16_t never_culled = 1U << 4U;
+inline constexpr std::uint16_t detail_pinned = 1U << 5U;
+inline constexpr std::uint16_t mirrored = 1U << 6U;  ///< In the world.
+inline constexpr std::uint16_t has_parent = 1U << 7U;
+inline constexpr std::uint16_t has_children = 1U << 8U;
+}  // namespace flag
+
+struct Links {
+  std::uint32_t parent = none;
+  std::uint32_t first_child = none;
+  std::uint32_t next = none;
+  std::uint32_t previous = none;  ///< The first child's is the last child.
+  bool operator==(const Links&) const = default;
+};
+
+/// Every node's data, in columns by slot. A root that was only placed and given a part takes 34 bytes.
+/// World values, `hidden_in_world` and `mirrored` are current after SceneState::publish.
+struct NodeTable {
+  std::vector<std::uint32_t> generations;
+  std::vector<std::uint16_t> flags;
+  std::vector<std::uint32_t> appearances;  ///< `none` with no part.
+  std::vector<DVec3> positions;
+  Column<Quat> rotations{no_rotation};
+  Column<Vec3> scales{Vec3{1}};
+  Column<Vec3> shears{Vec3{0}};  ///< The entries above the scale's diagonal: xy, xz, yz.
+  Column<Links> links;
+  Column<DVec3> child_world_positions{DVec3{0}};  ///< A root's world pose is its own.
+  Column<Mat3> child_world_bases{Mat3{1}};
+  // An extra part uses its owner's values of these, and of `never_culled` and `detail_pinned`.
+  Column<std::uint32_t> layers{default_layer};
+  Column<std::uint32_t> labels{0};
+  Column<Color> colors;
+  Column<std::string> names;
+
+  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(flags.size()); }
+  [[nodiscard]] bool has(std::uint32_t slot, std::uint16_t bits) const { return (flags[slot] & bits) != 0; }
+  /// The node that a slot's part belongs to.
+  [[nodiscard]] std::uint32_t owner(std::uint32_t slot) const {
+    return has(slot, flag::extra_part) ? links[slot].parent : slot;
+  }
+  [[nodiscard]] Mat3 local_basis(std::uint32_t slot) const;
+  [[nodiscard]] const DVec3& world_position(std::uint32_t slot) const {
+    return has(slot, flag::has_parent) ? child_world_positions[slot] : positions[slot];
+  }
+  [[nodiscard]] Mat3 world_basis(std::uint32_t slot) const {
+    return has(slot, flag::has_parent) ? child_world_bases[slot] : local_basis(slot);
+  }
+};
+
+}  // namespace myriad::detail

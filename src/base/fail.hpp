@@ -11,7 +11,7 @@ namespace myriad {
 /// Raises an Error. Formatting happens out of line, so checks stay cheap to compile and to run.
 template <class... Arguments>
 [[noreturn]] void fail(ErrorCode code, fmt::format_string<const Arguments&...> format, const Arguments&... arguments) {
-  raise(code, format, fmt::make_format_args(arguments...));
+  raise(code, format.get(), fmt::make_format_args(arguments...));
 }
 
 }  // namespace myriad

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <myriad/image.hpp>
@@ -12,10 +13,16 @@
 namespace myriad {
 
 /// Gives the bytes of a file that a model names, by its relative path with escapes decoded. Throws if it cannot.
+/// It is called on the reading thread, once for each path. The path comes from the file, and may hold "..".
 using Resolver = std::function<std::vector<std::byte>(const std::string& path)>;
 
 struct ReadOptions {
   std::shared_ptr<JobRunner> jobs{};  ///< Decodes the images. With none, `default_jobs`.
+  /// The folder tree that a model may name files in, once links are resolved. With none, the model's own, and images
+  /// in a folder beside that one called textures, maps or images.
+  std::filesystem::path root{};
+  /// The most bytes that a model's files, vertices, pixels and copies may come to. It is checked before allocating.
+  std::uint64_t memory_limit = std::uint64_t{8} << 30U;
 };
 
 /// Reads a .gltf or .glb file.
@@ -24,7 +31,7 @@ struct ReadOptions {
 [[nodiscard]] ModelData read_model(std::span<const std::byte> bytes, const Resolver& resolve = {},
                                    const ReadOptions& options = {});
 
-/// Reads a PNG or JPEG.
+/// Reads a PNG or JPEG, as 8 bits a channel. Gamma, colour profiles and orientation tags are ignored, as glTF says.
 [[nodiscard]] Image read_image(const std::filesystem::path& file);
 [[nodiscard]] Image read_image(std::span<const std::byte> bytes);
 

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <bit>
+#include <cstring>
+#include <initializer_list>
+#include <myriad/files.hpp>
+#include <string_view>
+
+namespace myriad::formats {
+
+static_assert(std::endian::native == std::endian::little, "files are read and written in the machine's byte order");
+
+using Bytes = std::vector<std::byte>;
+using ByteSpan = std::span<const std::byte>;
+
+[[nodiscard]] inline std::string_view as_text(ByteSpan bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+[[nodiscard]] inline ByteSpan bytes_of(std::string_view text) { return std::as_bytes(std::span{text}); }
+
+/// A value at any alignment.
+template <class Value>
+[[nodiscard]] Value load(const std::byte* bytes) {
+  Value value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
+
+[[nodiscard]] std::string utf8(const std::filesystem::path& path);
+/// ASCII letters only, so that no locale changes the result.
+[[nodiscard]] std::string lower_case(std::string_view text);
+
+/// Refuses all but regular files: a pipe or a device could block, or never end.
+[[nodiscard]] Bytes read_file(const std::filesystem::path& file, std::uint64_t max_bytes);
+
+/// Writes the parts beside `file` and renames them over it, so that it is never seen half written.
+void save_file(const std::filesystem::path& file, std::initializer_list<ByteSpan> parts);
+
+/// Reads the files that `model` names, as far as `ReadOptions::root` lets it reach.
+[[nodiscard]] Resolver folder_resolver(const std::filesystem::path& model, const ReadOptions& options);
+
+}  // namespace myriad::formats

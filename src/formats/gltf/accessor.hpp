@@ -1,0 +1,61 @@
+#pragma once
+
+#include "formats/file_io.hpp"
+#include "formats/json.hpp"
+
+namespace myriad::formats::gltf {
+
+class Document;
+
+/// By their codes in the file.
+enum class Component : std::uint16_t { i8 = 5120, u8 = 5121, i16 = 5122, u16 = 5123, u32 = 5125, f32 = 5126 };
+
+[[nodiscard]] std::size_t size_of(Component component);
+
+/// Components with their `normalized` flag, as bits: a set of them says what a use of an accessor allows.
+using Encodings = std::uint32_t;
+namespace encoding {
+inline constexpr Encodings int8 = 1, uint8 = 2, int16 = 4, uint16 = 8, uint32 = 16, float32 = 32;
+inline constexpr Encodings snorm8 = 64, unorm8 = 128, snorm16 = 256, unorm16 = 512;
+inline constexpr Encodings snorm = snorm8 | snorm16, unorm = unorm8 | unorm16, index = uint8 | uint16 | uint32;
+}  // namespace encoding
+
+/// Elements in a buffer. Their whole range has been checked, so reading one needs no check but of its number.
+struct Accessor {
+  /// An accessor with no buffer view is all zeros, and has no bytes in the file to bound its count.
+  static constexpr std::size_t max_count_without_view = std::size_t{1} << 24U;
+
+  std::string_view type;
+  Component component = Component::f32;
+  Encodings encoding = encoding::float32;
+  std::size_t count = 0;
+  std::size_t element_size = 0;
+  std::size_t stride = 0;
+  ByteSpan bytes;  ///< From the first element to the last. Empty with no buffer view.
+  std::vector<std::uint32_t> sparse_indices;
+  ByteSpan sparse_values;
+
+  [[nodiscard]] const std::byte* element(std::size_t index) const;
+
+  /// Raises an error at `use` unless the accessor has one of the types and one of the encodings.
+  void expect(Json use, std::initializer_list<std::string_view> types, Encodings encodings) const;
+
+  [[nodiscard]] std::vector<std::uint32_t> read_indices() const;
+
+  /// Reads the `picked` elements, or all if there are none, into the leading floats of values that start as `fill`.
+  /// Numbers that are not finite become 0, and clear `finite`.
+  template <class Value>
+  [[nodiscard]] std::vector<Value> read(std::span<const std::uint32_t> picked, bool& finite, Value fill = {}) const {
+    std::vector<Value> values(picked.empty() ? count : picked.size(), fill);
+    finite = read_floats(picked, std::as_writable_bytes(std::span{values}), sizeof(Value));
+    return values;
+  }
+
+ private:
+  [[nodiscard]] bool read_floats(std::span<const std::uint32_t> picked, std::span<std::byte> out,
+                                 std::size_t out_stride) const;
+};
+
+[[nodiscard]] Accessor parse_accessor(Document& document, Json accessor);
+
+}  // namespace myriad::formats::gltf

@@ -1,0 +1,216 @@
+#include <algorithm>
+#include <limits>
+
+#include "base/parallel.hpp"
+#include "formats/gltf/reader.hpp"
+#include "formats/images.hpp"
+
+namespace myriad::formats::gltf {
+namespace {
+
+/// A sampler's field, which holds one of OpenGL's constants.
+template <class Value>
+Value from_code(Json field, Value fallback, std::initializer_list<std::pair<std::uint64_t, Value>> codes) {
+  if (!field) {
+    return fallback;
+  }
+  for (const auto& [code, value] : codes) {
+    if (field.integer() == code) {
+      return value;
+    }
+  }
+  field.fail("{} is not one of its values", field.integer());
+}
+
+Wrap read_wrap(Json field) {
+  return from_code(field, Wrap::repeat, {{10497, Wrap::repeat}, {33648, Wrap::mirror}, {33071, Wrap::clamp}});
+}
+
+Sampler read_sampler(Json json) {
+  using Minify = std::pair<Filter, MipFilter>;
+  const auto [minify, mipmaps] = from_code<Minify>(json["minFilter"], {Filter::linear, MipFilter::linear},
+                                                   {{9728, {Filter::nearest, MipFilter::none}},
+                                                    {9729, {Filter::linear, MipFilter::none}},
+                                                    {9984, {Filter::nearest, MipFilter::nearest}},
+                                                    {9985, {Filter::linear, MipFilter::nearest}},
+                                                    {9986, {Filter::nearest, MipFilter::linear}},
+                                                    {9987, {Filter::linear, MipFilter::linear}}});
+  return {.magnify = from_code(json["magFilter"], Filter::linear, {{9728, Filter::nearest}, {9729, Filter::linear}}),
+          .minify = minify,
+          .mipmaps = mipmaps,
+          .wrap_u = read_wrap(json["wrapS"]),
+          .wrap_v = read_wrap(json["wrapT"])};
+}
+
+Vec2 read_vec2(Json json, double fallback) {
+  const auto [x, y] = json.numbers_or<2>({fallback, fallback});
+  return Vec2{DVec2{x, y}};
+}
+
+MaterialDesc read_factors(Document& document, Json json) {
+  const Json pbr = json["pbrMetallicRoughness"];
+  MaterialDesc desc{.name = std::string{json["name"].text_or("")},
+                    .base_color = read_color(document, pbr["baseColorFactor"], 4, {}),
+                    .metallic = read_factor(document, pbr["metallicFactor"], 1, 1),
+                    .roughness = read_factor(document, pbr["roughnessFactor"], 1, 1),
+                    .emissive = read_color(document, json["emissiveFactor"], 3, Color::black()),
+                    .unlit = static_cast<bool>(json.extension("KHR_materials_unlit")),
+                    .alpha_cutoff = read_factor(document, json["alphaCutoff"], 0.5, unbounded),
+                    .cull = json["doubleSided"].flag_or(false) ? CullMode::none : CullMode::back,
+                    .normal_scale = static_cast<float>(json["normalTexture"]["scale"].number_or(1)),
+                    .occlusion_strength = read_factor(document, json["occlusionTexture"]["strength"], 1, 1)};
+  if (const Json mode = json["alphaMode"]) {
+    constexpr std::array modes{AlphaMode::opaque, AlphaMode::masked, AlphaMode::blended};
+    desc.alpha_mode = modes[mode.choice({"OPAQUE", "MASK", "BLEND"})];
+  }
+  const double strength =
+      read_factor(document, json.extension("KHR_materials_emissive_strength")["emissiveStrength"], 1, unbounded);
+  for (float* channel : {&desc.emissive.r, &desc.emissive.g, &desc.emissive.b}) {
+    *channel = static_cast<float>(std::min(*channel * strength, unbounded));
+  }
+  return desc;
+}
+
+std::uint64_t tex_coord_of(Json map) {
+  return map.extension("KHR_texture_transform")["texCoord"].integer_or(map["texCoord"].integer_or(0));
+}
+
+/// Sets 0 and 1 keep their places. A higher set takes a place that no map needs, while there is one.
+UvSources choose_uv_sources(std::span<const Json> maps) {
+  UvSources sources = usual_uv_sources;
+  const auto is_needed = [&](std::uint64_t set) {
+    return std::ranges::any_of(maps, [&](Json map) { return map && tex_coord_of(map) == set; });
+  };
+  for (const Json map : maps) {
+    if (map && std::ranges::count(sources, tex_coord_of(map)) == 0) {
+      if (const auto spare = std::ranges::find_if_not(sources.rbegin(), sources.rend(), is_needed);
+          spare != sources.rend()) {
+        *spare = tex_coord_of(map);
+      }
+    }
+  }
+  return sources;
+}
+
+class MaterialReader {
+ public:
+  explicit MaterialReader(Document& document) : document_{document}, texture_of_image_(document["images"].size()) {}
+
+  ModelData::Material read(Json json) {
+    ModelData::Material material{read_factors(document_, json)};
+    const Json pbr = json["pbrMetallicRoughness"];
+    const std::array<Json, material_maps.size()> all_maps{pbr["baseColorTexture"], pbr["metallicRoughnessTexture"],
+                                                          json["normalTexture"], json["occlusionTexture"],
+                                                          json["emissiveTexture"]};
+    const auto maps = std::span{all_maps}.first(material.desc.unlit ? 1 : all_maps.size());
+    const UvSources sources = needs.uv_sources.emplace_back(choose_uv_sources(maps));
+    for (std::size_t slot = 0; slot < maps.size(); ++slot) {
+      if (maps[slot]) {
+        material.textures[slot] = read_map(maps[slot], sources, material.desc.*material_maps[slot]);
+      }
+    }
+    return material;
+  }
+
+  MaterialNeeds needs;
+
+ private:
+  std::optional<ModelData::Index> read_map(Json json, UvSources sources, TextureMap& map) {
+    const Json texture = json["index"].entry_in(document_["textures"]);
+    if (!texture["source"]) {
+      document_.warn(texture, "has no PNG or JPEG source, so materials draw without it");
+      return {};
+    }
+    if (std::ranges::count(sources, tex_coord_of(json)) == 0) {
+      document_.warn(json, "skipped, as the material's other maps already take two sets of UVs");
+      return {};
+    }
+    const Json transform = json.extension("KHR_texture_transform");
+    map = {.sampler = texture["sampler"] ? read_sampler(texture["sampler"].entry_in(document_["samplers"])) : Sampler{},
+           .uv_set = static_cast<std::uint8_t>(sources[0] == tex_coord_of(json) ? 0 : 1),
+           .offset = read_vec2(transform["offset"], 0),
+           .rotation = static_cast<float>(transform["rotation"].number_or(0)),
+           .scale = read_vec2(transform["scale"], 1)};
+    return texture_of(texture["source"]);
+  }
+
+  /// Images that name the same bytes share a texture.
+  ModelData::Index texture_of(Json source) {
+    std::optional<ModelData::Index>& texture = texture_of_image_[source.index_in(document_["images"])];
+    if (!texture) {
+      const Json image = source.entry_in(document_["images"]);
+      const std::string_view place = image["bufferView"] ? "" : image["uri"].text_or("");
+      const auto [entry, is_new] = texture_at_place_.try_emplace({place, image["bufferView"].integer_or(0)},
+                                                                 static_cast<ModelData::Index>(needs.images.size()));
+      if (is_new) {
+        needs.images.push_back(image);
+      }
+      texture = entry->second;
+    }
+    return *texture;
+  }
+
+  Document& document_;
+  std::vector<std::optional<ModelData::Index>> texture_of_image_;
+  std::map<std::pair<std::string_view, std::uint64_t>, ModelData::Index> texture_at_place_;
+};
+
+/// Its file's name, if it has a file.
+std::string_view file_of(Json image) {
+  const std::string_view uri = image["uri"].text_or("");
+  return lower_case(uri.substr(0, 5)) == "data:" ? "" : uri;
+}
+
+template <class Work>
+auto naming_image(Json image, Work work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    image.fail(error.code(), "{}", located(file_of(image).empty() ? "" : quote(file_of(image)), error.what()));
+  }
+}
+
+}  // namespace
+
+float read_factor(Document& document, Json factor, double fallback, double most) {
+  const double value = factor.number_or(fallback);
+  if (value < 0 || value > most) {
+    document.warn(factor, "is out of range, and was clamped");
+  }
+  return static_cast<float>(std::clamp(value, 0.0, most));
+}
+
+Color read_color(Document& document, Json color, std::size_t channels, Color fallback) {
+  if (!color) {
+    return fallback;
+  }
+  if (color.size() != channels) {
+    color.fail("must have {} numbers, not {}", channels, color.size());
+  }
+  const auto channel = [&](std::size_t index, double most) { return read_factor(document, color.at(index), 0, most); };
+  return {channel(0, unbounded), channel(1, unbounded), channel(2, unbounded), channels == 4 ? channel(3, 1) : 1};
+}
+
+MaterialNeeds read_materials(Document& document, ModelData& model) {
+  MaterialReader reader{document};
+  document.spend(document["materials"], document["materials"].size() * sizeof(ModelData::Material));
+  for (const Json material : document["materials"].items()) {
+    model.materials.push_back(reader.read(material));
+  }
+  return std::move(reader.needs);
+}
+
+void decode_textures(Document& document, std::span<const Json> images, JobRunner& jobs, ModelData& model) {
+  std::vector<ByteSpan> encoded;
+  for (const Json image : images) {
+    const ByteSpan bytes = encoded.emplace_back(document.image(image));
+    const Size size = naming_image(image, [&] { return image_size(bytes); });
+    document.spend(image, std::uint64_t{size.width} * size.height * sizeof(Rgba8));
+    model.textures.push_back({.name = std::string{image["name"].text_or(file_of(image))}});
+  }
+  parallel_for(jobs, images.size(), 1, [&](std::size_t index, std::size_t /*end*/) {
+    model.textures[index].image = naming_image(images[index], [&] { return read_image(encoded[index]); });
+  });
+}
+
+}  // namespace myriad::formats::gltf

@@ -1,0 +1,76 @@
+#include "formats/gltf/reader.hpp"
+
+#include <algorithm>
+
+namespace myriad {
+namespace formats::gltf {
+namespace {
+
+constexpr std::array<std::string_view, 6> known_extensions{"EXT_mesh_gpu_instancing",         "KHR_lights_punctual",
+                                                           "KHR_materials_emissive_strength", "KHR_materials_unlit",
+                                                           "KHR_mesh_quantization",           "KHR_texture_transform"};
+
+void check_features(Document& document) {
+  const Json required = document["extensionsRequired"];
+  if (const std::string lacking = lacking_extensions(required); !lacking.empty()) {
+    required.fail(ErrorCode::unsupported, "the file needs {}, which Myriad cannot read", lacking);
+  }
+  const Json used = document["extensionsUsed"];
+  if (const std::string lacking = lacking_extensions(used); !lacking.empty()) {
+    document.warn(used, "skipped " + lacking + ", which Myriad cannot read");
+  }
+  if (document["animations"].size() > 0) {
+    document.warn(document["animations"], "clips are skipped; nodes stand as stored");
+  }
+  if (document["skins"].size() > 0) {
+    document.warn(document["skins"], "skins are skipped; skinned meshes are drawn unposed");
+  }
+}
+
+ModelData read_named(ByteSpan bytes, const std::string& name, const Resolver& resolve, const ReadOptions& options) {
+  try {
+    Document document{bytes, name, resolve, options.memory_limit};
+    return read_gltf(document, options.jobs ? *options.jobs : *default_jobs());
+  } catch (const std::bad_alloc&) {
+    throw Error{ErrorCode::limit, located(name, "there is not enough memory to read the model")};
+  }
+}
+
+}  // namespace
+
+std::string lacking_extensions(Json list) {
+  std::string names;
+  for (const Json name : list.items()) {
+    if (std::ranges::find(known_extensions, name.text()) == known_extensions.end()) {
+      names += (names.empty() ? "" : ", ") + quote(name.text());
+    }
+  }
+  return names;
+}
+
+ModelData read_gltf(Document& document, JobRunner& jobs) {
+  check_features(document);
+  ModelData model;
+  const MaterialNeeds needs = read_materials(document, model);
+  const MeshParts meshes = read_meshes(document, needs.uv_sources, model);
+  read_nodes_and_scenes(document, meshes, model);
+  decode_textures(document, needs.images, jobs, model);  // last, as it is the slowest way to find a fault
+  model.warnings = document.warnings();
+  return model;
+}
+
+}  // namespace formats::gltf
+
+ModelData read_model(const std::filesystem::path& file, const ReadOptions& options) {
+  const formats::Bytes bytes = formats::read_file(file, options.memory_limit);
+  ModelData model =
+      formats::gltf::read_named(bytes, formats::utf8(file), formats::folder_resolver(file, options), options);
+  model.name = formats::utf8(file.stem());
+  return model;
+}
+
+ModelData read_model(std::span<const std::byte> bytes, const Resolver& resolve, const ReadOptions& options) {
+  return formats::gltf::read_named(bytes, "", resolve, options);
+}
+
+}  // namespace myriad

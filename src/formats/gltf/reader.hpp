@@ -1,0 +1,41 @@
+#pragma once
+
+#include <limits>
+
+#include "formats/gltf/document.hpp"
+
+namespace myriad::formats::gltf {
+
+/// The extensions in a list such as `extensionsRequired` that the reader lacks, joined for a message.
+[[nodiscard]] std::string lacking_extensions(Json list);
+
+[[nodiscard]] ModelData read_gltf(Document& document, JobRunner& jobs);
+
+// The steps of `read_gltf`, in its order. Entries keep their indices from the file, but for meshes and textures.
+
+/// The n of the TEXCOORD_n attributes that become a mesh's `uv0` and `uv1`.
+using UvSources = std::array<std::uint64_t, 2>;
+inline constexpr UvSources usual_uv_sources{0, 1};
+
+struct MaterialNeeds {
+  std::vector<UvSources> uv_sources;  ///< For each material.
+  std::vector<Json> images;           ///< For each of the model's textures, not yet decoded.
+};
+[[nodiscard]] MaterialNeeds read_materials(Document& document, ModelData& model);
+
+/// The parts that each of the file's meshes gives a node.
+using MeshParts = std::vector<std::vector<ModelData::Part>>;
+[[nodiscard]] MeshParts read_meshes(Document& document, std::span<const UvSources> uv_sources, ModelData& model);
+
+void read_nodes_and_scenes(Document& document, const MeshParts& meshes, ModelData& model);
+
+void decode_textures(Document& document, std::span<const Json> images, JobRunner& jobs, ModelData& model);
+
+inline constexpr double unbounded = std::numeric_limits<float>::max();
+
+/// A factor from 0 to `most`. Exporters stray a little outside, so it is clamped, with a warning, and not refused.
+[[nodiscard]] float read_factor(Document& document, Json factor, double fallback, double most);
+/// Three or four such factors, with no upper limit but on alpha.
+[[nodiscard]] Color read_color(Document& document, Json color, std::size_t channels, Color fallback);
+
+}  // namespace myriad::formats::gltf

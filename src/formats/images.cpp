@@ -1,0 +1,110 @@
+#include "formats/images.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+
+namespace myriad {
+namespace formats {
+namespace {
+
+constexpr std::uint64_t max_pixels = std::uint64_t{16384} * 16384;
+/// Deflate packs at best 1032 to 1, and a pixel takes at least a bit. A JPEG needs more.
+constexpr std::uint64_t max_pixels_per_byte = std::uint64_t{1032} * 8;
+
+Size decode(ByteSpan bytes, Rgba8* pixels) {
+  const std::string_view type = image_media_type(bytes);
+  if (type == "image/png") {
+    return decode_png(bytes, pixels);
+  }
+  if (type == "image/jpeg") {
+    return decode_jpeg(bytes, pixels);
+  }
+  if (type.empty()) {
+    fail(ErrorCode::bad_file, "not a PNG or JPEG image");
+  }
+  fail(ErrorCode::unsupported, "the image is {}; only PNG and JPEG can be read", type);
+}
+
+template <class Pixel>
+ByteSpan bytes_to_save(const ImageOf<Pixel>& image, const std::filesystem::path& file) {
+  if (image.empty() || image.pixels.size() != std::uint64_t{image.width} * image.height) {
+    fail(ErrorCode::invalid_argument, "cannot save {}: the image is {}x{} and has {} pixels", utf8(file), image.width,
+         image.height, image.pixels.size());
+  }
+  return std::as_bytes(std::span{image.pixels});
+}
+
+template <class Pixel>
+void save_as_rgba(const ImageOf<Pixel>& image, const std::filesystem::path& file) {
+  static_assert(sizeof(Pixel) == 4);
+  save_file(file, {encode_png({image.width, image.height}, bytes_to_save(image, file))});
+}
+
+}  // namespace
+
+std::string_view image_media_type(ByteSpan bytes) {
+  struct Signature {
+    std::size_t offset;
+    std::string_view text;
+    std::string_view type;
+  };
+  static constexpr Signature signatures[]{{0, "\x89PNG", "image/png"},     {0, "\xff\xd8\xff", "image/jpeg"},
+                                          {8, "WEBP", "image/webp"},       {4, "ftypavif", "image/avif"},
+                                          {0, "\xabKTX 20", "image/ktx2"}, {0, "DDS ", "image/vnd-ms.dds"}};
+  for (const Signature& signature : signatures) {
+    if (as_text(bytes).substr(std::min(signature.offset, bytes.size())).starts_with(signature.text)) {
+      return signature.type;
+    }
+  }
+  return {};
+}
+
+Size image_size(ByteSpan bytes) {
+  const Size size = decode(bytes, nullptr);
+  const std::uint64_t pixels = std::uint64_t{size.width} * size.height;
+  if (pixels > max_pixels) {
+    fail(ErrorCode::limit, "the image is {}x{}, past the limit of {} pixels", size.width, size.height, max_pixels);
+  }
+  if (pixels / max_pixels_per_byte > bytes.size()) {
+    fail(ErrorCode::bad_file, "{} bytes are too few for an image of {}x{}", bytes.size(), size.width, size.height);
+  }
+  return size;
+}
+
+}  // namespace formats
+
+Image read_image(std::span<const std::byte> bytes) {
+  Image image = Image::filled(formats::image_size(bytes));
+  formats::decode(bytes, image.pixels.data());
+  return image;
+}
+
+Image read_image(const std::filesystem::path& file) {
+  const formats::Bytes bytes = formats::read_file(file, ReadOptions{}.memory_limit);
+  try {
+    return read_image(bytes);
+  } catch (const Error& error) {
+    fail(error.code(), "{}: {}", formats::utf8(file), error.what());
+  }
+}
+
+void save_png(const Image& image, const std::filesystem::path& file) { formats::save_as_rgba(image, file); }
+
+void save_png(const ImageOf<std::uint32_t>& image, const std::filesystem::path& file) {
+  formats::save_as_rgba(image, file);
+}
+
+void save_pfm(const ImageOf<float>& image, const std::filesystem::path& file) {
+  const formats::ByteSpan top_down = formats::bytes_to_save(image, file);
+  const std::size_t row = image.width * sizeof(float);
+  formats::Bytes bottom_up(top_down.size());
+  for (std::size_t y = 0; y < image.height; ++y) {
+    std::memcpy(&bottom_up[(image.height - 1 - y) * row], &top_down[y * row], row);
+  }
+  // A negative scale means little-endian.
+  const std::string header = "Pf\n" + std::to_string(image.width) + ' ' + std::to_string(image.height) + "\n-1.0\n";
+  formats::save_file(file, {formats::bytes_of(header), bottom_up});
+}
+
+}  // namespace myriad

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <fmt/base.h>
+
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <myriad/error.hpp>
+#include <nlohmann/json_fwd.hpp>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace myriad::formats {
+
+class JsonFile;
+
+/// A place in a JSON file, which may hold nothing; null counts as nothing. Reading it as the wrong type raises an Error
+/// that starts with the file and the path. The path is searched for only then, so a cursor costs nothing to make.
+class Json {
+ public:
+  explicit operator bool() const { return value_ != nullptr; }
+  [[nodiscard]] const nlohmann::json& raw() const { return *required().value_; }
+  [[nodiscard]] Json required() const;
+
+  /// A missing object has no members. `key` must outlive the cursor.
+  [[nodiscard]] Json operator[](std::string_view key) const;
+  [[nodiscard]] Json extension(std::string_view name) const { return (*this)["extensions"][name]; }
+  [[nodiscard]] std::vector<std::pair<std::string_view, Json>> members() const;
+
+  /// A missing array is empty.
+  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] Json at(std::size_t index) const;
+  [[nodiscard]] std::vector<Json> items() const;
+
+  [[nodiscard]] bool is_object() const;
+  [[nodiscard]] bool flag_or(bool fallback) const;
+  [[nodiscard]] std::string_view text() const;
+  [[nodiscard]] std::string_view text_or(std::string_view fallback) const { return *this ? text() : fallback; }
+  /// Within a float's range, so that it can be narrowed.
+  [[nodiscard]] double number() const;
+  [[nodiscard]] double number_or(double fallback) const { return *this ? number() : fallback; }
+  /// Whole, and from `least` to `most`. 1.0 and 1e2 are whole.
+  [[nodiscard]] std::uint64_t integer(std::uint64_t least = 0, std::uint64_t most = max_integer) const;
+  [[nodiscard]] std::uint64_t integer_or(std::uint64_t fallback) const { return *this ? integer() : fallback; }
+  /// An index of an element of `array`.
+  [[nodiscard]] std::uint32_t index_in(Json array) const;
+  [[nodiscard]] Json entry_in(Json array) const { return array.at(index_in(array)); }
+  /// Which of `names` the text is.
+  [[nodiscard]] std::size_t choice(std::initializer_list<std::string_view> names) const;
+
+  template <std::size_t count>
+  [[nodiscard]] std::array<double, count> numbers_or(std::array<double, count> values) const {
+    if (*this && size() != count) {
+      fail("must have {} numbers, not {}", count, size());
+    }
+    for (std::size_t index = 0; index < size(); ++index) {
+      values[index] = at(index).number();
+    }
+    return values;
+  }
+
+  /// `meshes[0].primitives[1].mode`. Costs O(values in the file).
+  [[nodiscard]] std::string path() const;
+
+  template <class... Arguments>
+  [[noreturn]] void fail(ErrorCode code, fmt::format_string<const Arguments&...> format,
+                         const Arguments&... arguments) const {
+    raise(code, format.get(), fmt::make_format_args(arguments...));
+  }
+  template <class... Arguments>
+  [[noreturn]] void fail(fmt::format_string<const Arguments&...> format, const Arguments&... arguments) const {
+    raise(ErrorCode::bad_file, format.get(), fmt::make_format_args(arguments...));
+  }
+
+ private:
+  friend JsonFile;
+  /// Doubles hold every integer up to here, and sums of a few stay far inside 64 bits.
+  static constexpr std::uint64_t max_integer = (std::uint64_t{1} << 53U) - 1;
+
+  Json(const JsonFile& file, const nlohmann::json& value);
+  [[noreturn]] void raise(ErrorCode code, fmt::string_view format, fmt::format_args arguments) const;
+  void expect(bool is_right, const char* kind) const;
+
+  const JsonFile* file_;
+  const nlohmann::json* value_;
+  const nlohmann::json* nearest_;  // the value, a null, or the object that lacks `missing_key_`
+  std::string_view missing_key_;
+};
+
+/// Parsed text. Its cursors point into it, so it stays where it is.
+class JsonFile {
+ public:
+  /// Copying and writing JSON recurse, and so does the search for a path.
+  static constexpr int max_depth = 256;
+
+  /// `name` starts each error, unless it is empty.
+  JsonFile(std::string_view text, std::string name);
+  ~JsonFile();
+  JsonFile(const JsonFile&) = delete;
+  JsonFile& operator=(const JsonFile&) = delete;
+
+  [[nodiscard]] Json root() const { return {*this, *root_}; }
+
+ private:
+  friend Json;
+  std::string name_;
+  std::unique_ptr<nlohmann::json> root_;
+};
+
+/// Text from a file, fit for a message: in quotes, cut short if long, and with control characters escaped.
+[[nodiscard]] std::string quote(std::string_view text);
+
+/// `place: message`, or the message alone if the place is empty.
+[[nodiscard]] std::string located(std::string_view place, std::string_view message);
+
+}  // namespace myriad::formats

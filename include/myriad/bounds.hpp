@@ -17,7 +17,7 @@ struct Bounds {
   void include(DVec3 point);
   void include(const Bounds& other);
   [[nodiscard]] bool intersects(const Bounds& other) const;
-  /// The smallest box around this one's transformed corners.
+  /// The smallest box around this one's corners, after an affine `matrix`.
   [[nodiscard]] Bounds transformed(const DMat4& matrix) const;
   bool operator==(const Bounds&) const = default;
 };

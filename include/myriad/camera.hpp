@@ -29,16 +29,17 @@ struct Camera {
   Lens lens{};
   DVec3 position{0};
   Quat rotation = no_rotation;
-  /// If set, the pose is relative to this node, and the camera follows it. The node's scale does not zoom the view.
+  /// If set, the pose is relative to this node, and the camera follows it. The node's scale is ignored.
   Node node{};
 
   [[nodiscard]] static Camera perspective(const Perspective& desc);
   [[nodiscard]] static Camera orthographic(const Orthographic& desc);
 
-  /// Turns toward a point in the world.
+  /// Turns toward a point in the world. Its own position changes nothing.
   void look_at(DVec3 target, DVec3 up = {0, 1, 0});
   /// Keeps its direction and moves until `bounds` fills a picture of this shape, less a margin (a fraction of the
-  /// picture). Fits the near and far planes, and an orthographic lens's height. Empty bounds change nothing.
+  /// picture), with its centre in the middle. Fits the near plane, the far one if there is one, and an orthographic
+  /// lens's height. Empty bounds change nothing, and a point is framed as a box of size 1.
   void frame(const Bounds& bounds, Size picture, float margin = 0.1F);
 
   [[nodiscard]] DMat4 world_from_view() const;

@@ -35,6 +35,7 @@ inline constexpr Quat no_rotation = Quat::wxyz(1, 0, 0, 0);
 [[nodiscard]] Vec3 to_euler(Quat rotation);
 
 /// Points -Z along `direction`, with +Y as near `up` as it can be. Also works when the two are parallel.
+/// A zero direction counts as -Z.
 [[nodiscard]] Quat look_rotation(DVec3 direction, DVec3 up = {0, 1, 0});
 
 /// In pixels.

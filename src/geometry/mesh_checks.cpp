@@ -1,0 +1,74 @@
+#include "geometry/mesh_checks.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "base/fail.hpp"
+
+namespace myriad::geometry {
+namespace {
+
+template <class Value>
+bool is_finite(const Value& value) {
+  const auto components = std::bit_cast<std::array<float, sizeof(Value) / sizeof(float)>>(value);
+  return std::ranges::all_of(components, [](float component) { return std::isfinite(component); });
+}
+
+template <class Value>
+void check_attribute(const char* name, const std::vector<Value>& values, std::size_t vertex_count) {
+  if (!values.empty() && values.size() != vertex_count) {
+    fail(ErrorCode::invalid_argument, "the mesh has {} {} for {} positions; give one for each, or none", values.size(),
+         name, vertex_count);
+  }
+  const auto bad = std::ranges::find_if(values, [](const Value& value) { return !is_finite(value); });
+  if (bad != values.end()) {
+    fail(ErrorCode::invalid_argument, "the mesh's {}[{}] is not finite", name, bad - values.begin());
+  }
+}
+
+void check_count(const MeshData& mesh) {
+  const std::size_t count = mesh.indices.empty() ? mesh.positions.size() : mesh.indices.size();
+  const char* counted = mesh.indices.empty() ? "positions and no indices" : "indices";
+  if (mesh.topology == Topology::triangles && count % 3 != 0) {
+    fail(ErrorCode::invalid_argument, "the mesh has {} {}, but triangles need a multiple of 3", count, counted);
+  }
+  if (mesh.topology == Topology::lines && count % 2 != 0) {
+    fail(ErrorCode::invalid_argument, "the mesh has {} {}, but lines need a multiple of 2", count, counted);
+  }
+}
+
+}  // namespace
+
+void validate(const MeshData& mesh) {
+  const std::size_t vertex_count = mesh.positions.size();
+  if (std::max(vertex_count, mesh.indices.size()) > std::numeric_limits<std::uint32_t>::max()) {
+    fail(ErrorCode::limit, "the mesh has {} positions and {} indices; both counts must fit 32 bits", vertex_count,
+         mesh.indices.size());
+  }
+  check_count(mesh);
+  check_attribute("positions", mesh.positions, vertex_count);
+  check_attribute("normals", mesh.normals, vertex_count);
+  check_attribute("tangents", mesh.tangents, vertex_count);
+  check_attribute("uv0", mesh.uv0, vertex_count);
+  check_attribute("uv1", mesh.uv1, vertex_count);
+  check_attribute("colors", mesh.colors, vertex_count);
+  const auto bad = std::ranges::find_if(mesh.indices, [&](std::uint32_t index) { return index >= vertex_count; });
+  if (bad != mesh.indices.end()) {
+    fail(ErrorCode::invalid_argument, "the mesh's indices[{}] is {}, past its {} positions", bad - mesh.indices.begin(),
+         *bad, vertex_count);
+  }
+}
+
+Bounds bounds_of(std::span<const Vec3> positions) {
+  Vec3 min{std::numeric_limits<float>::infinity()};
+  Vec3 max = -min;
+  for (const Vec3& position : positions) {
+    min = glm::min(min, position);
+    max = glm::max(max, position);
+  }
+  return {min, max};
+}
+
+}  // namespace myriad::geometry

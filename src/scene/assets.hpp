@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "scene/level_jobs.hpp"
 #include "scene/pool.hpp"
 
 namespace myriad::detail {
@@ -19,6 +20,8 @@ struct MeshAsset {
   bool levels_cooked = false;
   bool rewritten = false;  ///< By a range update or a draw count, since it was added or replaced. It gets no levels.
   Usage usage;
+  std::size_t moved_vertices = 0;  ///< Written since `bounds` was last exact.
+  AwaitedLevels awaited_levels;
 };
 
 struct MaterialAsset {

@@ -36,6 +36,9 @@ struct Changes {
   bool lights = false;   ///< One was set or removed. Their nodes' poses and flags are in the sets above.
   bool cleared = false;  ///< Scene::clear ran: forget everything. All that was added since is marked.
 
+  [[nodiscard]] bool any() const;
+  void add(const MeshEdit& edit);
+  /// Leaves no edit of a mesh that is in `meshes`, so every range lies inside its mesh.
   void merge(const Changes& other);
   void clear();
 };

@@ -58,17 +58,47 @@ class DirtySet {
   }
   template <class Visit>
   void for_each(const Visit& visit) const {
-    for (std::uint32_t chunk = 0; any_ && chunk < chunk_count(); ++chunk) {
-      if (touched_[chunk] != 0) {
-        for_each_in(chunk, visit);
-      }
+    for (std::uint32_t chunk = next_touched(0); chunk < chunk_count(); chunk = next_touched(chunk + 1)) {
+      for_each_in(chunk, visit);
     }
   }
 
  private:
+  /// The first touched chunk from `chunk` on, or `chunk_count`.
+  [[nodiscard]] std::uint32_t next_touched(std::uint32_t chunk) const;
+
   std::vector<Words> words_;
   std::vector<std::uint8_t> touched_;
   bool any_ = false;
+};
+
+/// One thread's marks in a set that others mark too. Neighbours share one atomic write.
+class SharedMarks {
+ public:
+  explicit SharedMarks(DirtySet& set) : set_{&set} {}
+  SharedMarks(const SharedMarks&) = delete;
+  SharedMarks& operator=(const SharedMarks&) = delete;
+  ~SharedMarks() { flush(); }
+
+  void mark(std::uint32_t index) {
+    if (index / 64 != word_) {
+      flush();
+      word_ = index / 64;
+    }
+    bits_ |= std::uint64_t{1} << (index % 64);
+  }
+
+ private:
+  void flush() {
+    if (bits_ != 0) {
+      set_->mark_shared(word_, bits_);
+      bits_ = 0;
+    }
+  }
+
+  DirtySet* set_;
+  std::uint32_t word_ = 0;
+  std::uint64_t bits_ = 0;
 };
 
 }  // namespace myriad::detail

@@ -22,6 +22,8 @@ inline constexpr std::uint16_t detail_pinned = 1U << 5U;
 inline constexpr std::uint16_t mirrored = 1U << 6U;  ///< In the world.
 inline constexpr std::uint16_t has_parent = 1U << 7U;
 inline constexpr std::uint16_t has_children = 1U << 8U;
+inline constexpr std::uint16_t attached = 1U << 9U;  ///< It may have a light, a lens or an occluder.
+inline constexpr std::uint16_t linked = has_parent | has_children;
 }  // namespace flag
 
 struct Links {
@@ -35,24 +37,38 @@ struct Links {
 /// Every node's data, in columns by slot. A root that was only placed and given a part takes 34 bytes.
 /// World values, `hidden_in_world` and `mirrored` are current after SceneState::publish.
 struct NodeTable {
-  std::vector<std::uint32_t> generations;
+  std::vector<std::uint32_t> generations;  ///< 0 in a free slot.
   std::vector<std::uint16_t> flags;
   std::vector<std::uint32_t> appearances;  ///< `none` with no part.
   std::vector<DVec3> positions;
   Column<Quat> rotations{no_rotation};
   Column<Vec3> scales{Vec3{1}};
   Column<Vec3> shears{Vec3{0}};  ///< The entries above the scale's diagonal: xy, xz, yz.
-  Column<Links> links;
+  Column<Links> links{Links{}};
   Column<DVec3> child_world_positions{DVec3{0}};  ///< A root's world pose is its own.
   Column<Mat3> child_world_bases{Mat3{1}};
   // An extra part uses its owner's values of these, and of `never_culled` and `detail_pinned`.
   Column<std::uint32_t> layers{default_layer};
   Column<std::uint32_t> labels{0};
-  Column<Color> colors;
-  Column<std::string> names;
+  Column<Color> colors{Color{}};
+  Column<std::string> names{std::string{}};
+  Column<std::uint32_t> customisations{none};
+
+  std::vector<std::uint32_t> free_slots;  ///< The last is used first.
+  std::uint32_t last_generation = 0;
+  std::uint32_t node_count = 0;  ///< Without extra parts.
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(flags.size()); }
   [[nodiscard]] bool has(std::uint32_t slot, std::uint16_t bits) const { return (flags[slot] & bits) != 0; }
+  void set(std::uint32_t slot, std::uint16_t bits, bool on) {
+    flags[slot] = static_cast<std::uint16_t>(on ? flags[slot] | bits : flags[slot] & ~bits);
+  }
+  [[nodiscard]] bool holds(Ref node) const {
+    return node.index < generations.size() && generations[node.index] == node.generation;
+  }
+  [[nodiscard]] bool is_node(std::uint32_t slot) const {
+    return (flags[slot] & (flag::alive | flag::extra_part)) == flag::alive;
+  }
   /// The node that a slot's part belongs to.
   [[nodiscard]] std::uint32_t owner(std::uint32_t slot) const {
     return has(slot, flag::extra_part) ? links[slot].parent : slot;

@@ -63,6 +63,19 @@ class Pool {
     return const_cast<Value*>(std::as_const(*this).find(key));
   }
 
+  /// Calls `visit` with the index of each value.
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (std::uint32_t index = 0; index < size(); ++index) {
+      if (entries_[index].value) {
+        visit(index);
+      }
+    }
+  }
+  /// Of a value that is known to live.
+  [[nodiscard]] Value& operator[](std::uint32_t index) { return *entries_[index].value; }
+  [[nodiscard]] const Value& operator[](std::uint32_t index) const { return *entries_[index].value; }
+
  private:
   struct Entry {
     std::optional<Value> value;

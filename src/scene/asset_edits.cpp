@@ -1,0 +1,264 @@
+// Meshes, materials, textures and level groups.
+#include "scene/asset_edits.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/fail.hpp"
+#include "geometry/mesh_checks.hpp"
+#include "scene/checks.hpp"
+#include "scene/handles.hpp"
+#include "scene/parts.hpp"
+
+namespace myriad {
+
+using namespace detail;
+
+namespace {
+
+template <class Asset>
+Ref add_asset(Pool<Asset>& pool, DirtySet& changed, Asset asset) {
+  const Ref ref = pool.add(std::move(asset));
+  changed.mark(ref.index);
+  return ref;
+}
+
+template <class H>
+void remove_asset(const Scene& owner, const H& handle, DirtySet Changes::* changed) {
+  SceneState& scene = Access::state(owner);
+  const std::uint32_t index = ref_in(scene, handle).index;
+  (scene.*Kind<H>::pool).remove(index);
+  (scene.pending.*changed).mark(index);
+}
+
+std::size_t full_count(const MeshData& data) {
+  return data.indices.empty() ? data.positions.size() : data.indices.size();
+}
+
+MeshAsset mesh_asset(MeshData data, std::string name) {
+  MeshAsset asset{.name = std::move(name),
+                  .bounds = geometry::bounds_of(data.positions),
+                  .draw_count = static_cast<std::uint32_t>(full_count(data))};
+  asset.data = std::make_shared<MeshData>(std::move(data));
+  return asset;
+}
+
+void drop_levels(SceneState& scene, std::uint32_t mesh) {
+  MeshAsset& asset = scene.meshes[mesh];
+  if (!asset.rewritten) {
+    asset.rewritten = true;
+    asset.levels.reset();
+    asset.levels_cooked = false;
+    asset.awaited_levels = {};
+    scene.pending.mesh_details.mark(mesh);
+  }
+}
+
+/// Makes the mesh's data safe to write. The new values may lie in the old data, so keep the result until they are read.
+[[nodiscard]] std::shared_ptr<const MeshData> start_rewrite(SceneState& scene, const MeshEdit& edit) {
+  drop_levels(scene, edit.mesh);
+  scene.pending.add(edit);
+  std::shared_ptr<MeshData>& data = scene.meshes[edit.mesh].data;
+  if (data.use_count() > 1) {
+    return std::exchange(data, std::make_shared<MeshData>(*data));
+  }
+  std::atomic_thread_fence(std::memory_order_acquire);  // after the reads of the job that let go of it
+  return data;
+}
+
+void check_fits(const char* name, std::size_t first, std::size_t count, std::size_t size) {
+  if (first > size || count > size - first) {
+    fail(ErrorCode::invalid_argument, "cannot update {} {} from number {}: the mesh has {}", count, name, first, size);
+  }
+}
+
+template <class Value>
+void copy_range(std::span<const Value> values, std::vector<Value>& target, std::size_t first) {
+  if (!values.empty()) {
+    std::memmove(&target[first], values.data(), values.size_bytes());
+  }
+}
+
+/// Calls `visit(name, new values, the mesh's values)` for each attribute.
+template <class Visit>
+void for_each_attribute(const VertexUpdate& update, MeshData& data, const Visit& visit) {
+  visit("positions", update.positions, data.positions);
+  visit("normals", update.normals, data.normals);
+  visit("tangents", update.tangents, data.tangents);
+  visit("uv0", update.uv0, data.uv0);
+  visit("uv1", update.uv1, data.uv1);
+  visit("colors", update.colors, data.colors);
+}
+
+/// Exact bounds cost a pass over the mesh, so that waits until as many vertices have been written as it has.
+void grow_bounds(SceneState& scene, std::uint32_t mesh, std::span<const Vec3> moved) {
+  MeshAsset& asset = scene.meshes[mesh];
+  asset.moved_vertices += moved.size();
+  if (asset.moved_vertices >= asset.data->positions.size()) {
+    tighten_bounds(scene, mesh);
+    return;
+  }
+  const Bounds before = asset.bounds;
+  asset.bounds.include(geometry::bounds_of(moved));
+  if (asset.bounds != before) {
+    scene.pending.mesh_details.mark(mesh);
+  }
+}
+
+Bounds bounds_of_users(const Located& asset, Ref ref, Ref AppearanceKey::* named) {
+  return bounds_of_parts(asset.scene, [&](std::uint32_t, const AppearanceKey& key) { return key.*named == ref; });
+}
+
+}  // namespace
+
+Ref detail::add_mesh(SceneState& scene, MeshData data, std::string name) {
+  return add_asset(scene.meshes, scene.pending.meshes, mesh_asset(std::move(data), std::move(name)));
+}
+
+Ref detail::add_material(SceneState& scene, MaterialDesc desc) {
+  return add_asset(scene.materials, scene.pending.materials, {.desc = std::move(desc)});
+}
+
+Ref detail::add_texture(SceneState& scene, Image image, std::string name) {
+  return add_asset(scene.textures, scene.pending.textures, {std::move(name), std::move(image)});
+}
+
+Ref detail::add_levels(SceneState& scene, LevelGroupDesc desc) {
+  return add_asset(scene.level_groups, scene.pending.level_groups, {.desc = std::move(desc)});
+}
+
+Mesh Scene::add_mesh(MeshData data, std::string name) {
+  SceneState& scene = Access::state(*this);
+  geometry::validate(data);
+  return handle_of<Mesh>(scene, detail::add_mesh(scene, std::move(data), std::move(name)));
+}
+
+Material Scene::add_material(MaterialDesc desc) {
+  SceneState& scene = Access::state(*this);
+  check_material(desc, scene.id);
+  return handle_of<Material>(scene, detail::add_material(scene, std::move(desc)));
+}
+
+Texture Scene::add_texture(Image image, std::string name) {
+  SceneState& scene = Access::state(*this);
+  check_image(image);
+  return handle_of<Texture>(scene, detail::add_texture(scene, std::move(image), std::move(name)));
+}
+
+LevelGroup Scene::add_levels(LevelGroupDesc desc) {
+  SceneState& scene = Access::state(*this);
+  check_level_order(desc);
+  for (std::size_t index = 0; index < desc.levels.size(); ++index) {
+    inside("levels", index, [&] {
+      ref_in(scene, desc.levels[index].mesh);
+      optional_ref_in(scene, desc.levels[index].material);
+    });
+  }
+  return handle_of<LevelGroup>(scene, detail::add_levels(scene, std::move(desc)));
+}
+
+void Scene::remove(Mesh mesh) { remove_asset(*this, mesh, &Changes::meshes); }
+void Scene::remove(Material material) { remove_asset(*this, material, &Changes::materials); }
+void Scene::remove(LevelGroup levels) { remove_asset(*this, levels, &Changes::level_groups); }
+void Scene::remove(Texture texture) { remove_asset(*this, texture, &Changes::textures); }
+
+bool Mesh::alive() const { return is_alive(*this); }
+std::string Mesh::name() const { return asset_of(*this).name; }
+const MeshData& Mesh::data() const { return *asset_of(*this).data; }
+Usage Mesh::usage() const { return asset_of(*this).usage; }
+std::size_t Mesh::draw_count() const { return asset_of(*this).draw_count; }
+Bounds Mesh::users_bounds() const { return bounds_of_users(locate(*this), Access::ref(*this), &AppearanceKey::mesh); }
+
+Bounds Mesh::bounds() const {
+  const auto [scene, mesh] = locate(*this);
+  tighten_bounds(scene, mesh);
+  return scene.meshes[mesh].bounds;
+}
+
+void Mesh::set(MeshData data) const {
+  const auto [scene, mesh] = locate(*this);
+  geometry::validate(data);
+  MeshAsset& asset = scene.meshes[mesh];
+  MeshAsset replacement = mesh_asset(std::move(data), asset.name);
+  replacement.usage = asset.usage;
+  asset = std::move(replacement);
+  scene.pending.meshes.mark(mesh);
+}
+
+void Mesh::update_vertices(const VertexUpdate& update) const {
+  const auto [scene, mesh] = locate(*this);
+  MeshAsset& asset = scene.meshes[mesh];
+  std::size_t count = 0;
+  for_each_attribute(update, *asset.data, [&](const char* name, auto values, const auto& target) {
+    if (!values.empty()) {
+      check_fits(name, update.first, values.size(), target.size());
+      check_components(name, std::as_bytes(values), sizeof(values[0]));
+      count = std::max(count, values.size());
+    }
+  });
+  if (count == 0) {
+    return;
+  }
+  const auto old_data = start_rewrite(scene, {mesh, MeshEdit::Kind::vertices, static_cast<std::uint32_t>(update.first),
+                                              static_cast<std::uint32_t>(count)});
+  for_each_attribute(update, *asset.data,
+                     [&](const char*, auto values, auto& target) { copy_range(values, target, update.first); });
+  grow_bounds(scene, mesh, std::span{asset.data->positions}.subspan(update.first, update.positions.size()));
+}
+
+void Mesh::update_indices(std::size_t first, std::span<const std::uint32_t> indices) const {
+  const auto [scene, mesh] = locate(*this);
+  MeshAsset& asset = scene.meshes[mesh];
+  if (indices.empty()) {
+    return;
+  }
+  check_fits("indices", first, indices.size(), asset.data->indices.size());
+  check_indices(indices, asset.data->positions.size());
+  const auto old_data = start_rewrite(scene, {mesh, MeshEdit::Kind::indices, static_cast<std::uint32_t>(first),
+                                              static_cast<std::uint32_t>(indices.size())});
+  copy_range(indices, asset.data->indices, first);
+}
+
+void Mesh::set_draw_count(std::size_t count) const {
+  const auto [scene, mesh] = locate(*this);
+  MeshAsset& asset = scene.meshes[mesh];
+  if (count > full_count(*asset.data)) {
+    fail(ErrorCode::invalid_argument, "the draw count is {}, but the mesh has only {}", count, full_count(*asset.data));
+  }
+  if (count != asset.draw_count) {
+    drop_levels(scene, mesh);
+    asset.draw_count = static_cast<std::uint32_t>(count);
+    scene.pending.mesh_details.mark(mesh);
+  }
+}
+
+bool Material::alive() const { return is_alive(*this); }
+MaterialDesc Material::desc() const { return asset_of(*this).desc; }
+Usage Material::usage() const { return asset_of(*this).usage; }
+
+Bounds Material::users_bounds() const {
+  return bounds_of_users(locate(*this), Access::ref(*this), &AppearanceKey::material);
+}
+
+void Material::set(MaterialDesc desc) const {
+  const auto [scene, material] = locate(*this);
+  check_material(desc, scene.id);
+  scene.materials[material].desc = std::move(desc);
+  scene.pending.materials.mark(material);
+}
+
+bool Texture::alive() const { return is_alive(*this); }
+std::string Texture::name() const { return asset_of(*this).name; }
+const Image& Texture::image() const { return asset_of(*this).image; }
+
+void Texture::set(Image image) const {
+  const auto [scene, texture] = locate(*this);
+  check_image(image);
+  scene.textures[texture].image = std::move(image);
+  scene.pending.textures.mark(texture);
+}
+
+bool LevelGroup::alive() const { return is_alive(*this); }
+LevelGroupDesc LevelGroup::desc() const { return asset_of(*this).desc; }
+
+}  // namespace myriad

@@ -1,0 +1,178 @@
+#include "scene/checks.hpp"
+
+#include <cstring>
+#include <myriad/camera.hpp>
+
+#include "base/fail.hpp"
+#include "scene/scene_state.hpp"
+
+namespace myriad::detail {
+namespace {
+
+void check_amount(const char* name, double value) { check_range(name, value, 0, largest_float); }
+void check_number(const char* name, double value) { check_range(name, value, -largest_float, largest_float); }
+
+template <class Enum>
+void check_enum(const char* name, Enum value, Enum last) {
+  check_range(name, static_cast<int>(value), 0, static_cast<int>(last));
+}
+
+void check_direction(const char* name, Vec3 direction) {
+  check_finite(name, direction);
+  if (direction == Vec3{0}) {
+    fail(ErrorCode::invalid_argument, "{} must not be (0, 0, 0)", name);
+  }
+}
+
+void check_map(const TextureMap& map, std::uint32_t scene) {
+  if (map.texture && Access::scene(map.texture) != scene) {
+    fail(ErrorCode::stale_handle, "texture {} belongs to another scene", Access::ref(map.texture).index);
+  }
+  check_enum("sampler.magnify", map.sampler.magnify, Filter::linear);
+  check_enum("sampler.minify", map.sampler.minify, Filter::linear);
+  check_enum("sampler.mipmaps", map.sampler.mipmaps, MipFilter::linear);
+  check_enum("sampler.wrap_u", map.sampler.wrap_u, Wrap::clamp);
+  check_enum("sampler.wrap_v", map.sampler.wrap_v, Wrap::clamp);
+  check_range("sampler.anisotropy", map.sampler.anisotropy, 1, 16);
+  check_range("uv_set", map.uv_set, 0, 1);
+  check_number("rotation", map.rotation);
+  for (int axis = 0; axis < 2; ++axis) {
+    check_number("offset", map.offset[axis]);
+    check_number("scale", map.scale[axis]);
+  }
+}
+
+}  // namespace
+
+void fail_not_finite(const char* name, const DVec3& value) {
+  fail(ErrorCode::invalid_argument, "{} is ({}, {}, {}), which is not finite", name, value.x, value.y, value.z);
+}
+
+void fail_inside(const Error& error, const char* list, std::size_t index) {
+  fail(error.code(), "{}[{}]: {}", list, index, error.what());
+}
+
+void check_components(const char* name, std::span<const std::byte> values, std::size_t stride) {
+  for (std::size_t offset = 0; offset < values.size(); offset += sizeof(float)) {
+    float component = 0;
+    std::memcpy(&component, &values[offset], sizeof(float));
+    if (!std::isfinite(component)) {
+      fail(ErrorCode::invalid_argument, "{}[{}] is not finite", name, offset / stride);
+    }
+  }
+}
+
+void check_indices(std::span<const std::uint32_t> indices, std::size_t vertex_count) {
+  for (std::size_t place = 0; place < indices.size(); ++place) {
+    if (indices[place] >= vertex_count) {
+      fail(ErrorCode::invalid_argument, "indices[{}] is {}, but the mesh has {} vertices", place, indices[place],
+           vertex_count);
+    }
+  }
+}
+
+void check_range(const char* name, double value, double low, double high) {
+  if (value >= low && value <= high) {
+    return;
+  }
+  if (!std::isfinite(value)) {
+    fail(ErrorCode::invalid_argument, "{} is {}, which is not finite", name, value);
+  }
+  if (value < low && high == largest_float) {
+    fail(ErrorCode::invalid_argument, "{} is {:.8g}, but must be at least {:.8g}", name, value, low);
+  }
+  fail(ErrorCode::invalid_argument, "{} is {:.8g}, but must be from {:.8g} to {:.8g}", name, value, low, high);
+}
+
+void check_color(const char* name, const Color& color) {
+  const bool in_range = color.r >= 0 && color.g >= 0 && color.b >= 0 && color.a >= 0 && color.a <= 1;
+  if (!in_range || !is_finite(Vec3{color.r, color.g, color.b})) {
+    fail(ErrorCode::invalid_argument, "{} is ({}, {}, {}, {}), but must be finite and not negative, with alpha up to 1",
+         name, color.r, color.g, color.b, color.a);
+  }
+}
+
+void check_bounds(const char* name, const Bounds& bounds) {
+  if (bounds.empty() || !is_finite(bounds.min) || !is_finite(bounds.max)) {
+    fail(ErrorCode::invalid_argument, "{} runs from ({}, {}, {}) to ({}, {}, {}), but must be finite and not empty",
+         name, bounds.min.x, bounds.min.y, bounds.min.z, bounds.max.x, bounds.max.y, bounds.max.z);
+  }
+}
+
+void check_image(const Image& image) {
+  if (image.empty() || image.pixels.size() != std::uint64_t{image.width} * image.height) {
+    fail(ErrorCode::invalid_argument,
+         "the image is {} x {} and has {} pixels; it needs width * height, and at least one", image.width, image.height,
+         image.pixels.size());
+  }
+}
+
+void check_light(const Light& light) {
+  std::visit(
+      [](const auto& any) {
+        check_color("the light's color", any.color);
+        check_amount("the light's intensity", any.intensity);
+      },
+      light);
+  if (const auto* sun = std::get_if<DirectionalLight>(&light)) {
+    check_direction("toward_light", sun->toward_light);
+  } else if (const auto* point = std::get_if<PointLight>(&light)) {
+    check_amount("the light's range", point->range);
+  } else if (const auto* spot = std::get_if<SpotLight>(&light)) {
+    check_direction("the light's direction", spot->direction);
+    check_amount("the light's range", spot->range);
+    check_range("outer_angle", spot->outer_angle, 0, 1.5708);  // a right angle, however it was rounded
+    check_range("inner_angle", spot->inner_angle, 0, spot->outer_angle);
+  }
+}
+
+void check_lens(const Lens& lens) { static_cast<void>(Camera{.lens = lens}.clip_from_view({1, 1})); }
+
+void check_override(const MaterialOverride& changes) {
+  check_color("base_color", changes.base_color.value_or(Color{}));
+  check_range("metallic", changes.metallic.value_or(0), 0, 1);
+  check_range("roughness", changes.roughness.value_or(0), 0, 1);
+  check_color("emissive", changes.emissive.value_or(Color{}));
+  check_enum("alpha_mode", changes.alpha_mode.value_or(AlphaMode::opaque), AlphaMode::additive);
+  check_amount("alpha_cutoff", changes.alpha_cutoff.value_or(0));
+  check_enum("cull", changes.cull.value_or(CullMode::none), CullMode::front);
+}
+
+void check_material(const MaterialDesc& desc, std::uint32_t scene) {
+  check_override(
+      {desc.base_color, desc.metallic, desc.roughness, desc.emissive, desc.alpha_mode, desc.alpha_cutoff, desc.cull});
+  check_number("normal_scale", desc.normal_scale);
+  check_range("occlusion_strength", desc.occlusion_strength, 0, 1);
+  static constexpr std::array<const char*, material_maps.size()> names{"base_color_map", "metallic_roughness_map",
+                                                                       "normal_map", "occlusion_map", "emissive_map"};
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    try {
+      if (const TextureMap& map = desc.*material_maps[index]; map != TextureMap{}) {
+        check_map(map, scene);
+      }
+    } catch (const Error& error) {
+      fail(error.code(), "{}: {}", names[index], error.what());
+    }
+  }
+}
+
+void check_level_order(const LevelGroupDesc& desc) {
+  if (desc.levels.empty() || desc.levels.size() > max_levels) {
+    fail(ErrorCode::invalid_argument, "the group has {} levels, but needs from 1 to {}", desc.levels.size(),
+         max_levels);
+  }
+  check_enum("metric", desc.metric, LevelMetric::screen_size);
+  const bool rising = desc.metric == LevelMetric::distance;
+  for (std::size_t index = 0; index + 1 < desc.levels.size(); ++index) {
+    const float limit = desc.levels[index].limit;
+    if (!(limit > 0 && std::isfinite(limit))) {
+      fail(ErrorCode::invalid_argument, "levels[{}].limit is {}, but must be finite and above 0", index, limit);
+    }
+    if (index > 0 && (rising ? limit <= desc.levels[index - 1].limit : limit >= desc.levels[index - 1].limit)) {
+      fail(ErrorCode::invalid_argument, "levels[{}] is out of order: its limit of {} follows {}, but {}", index, limit,
+           desc.levels[index - 1].limit, rising ? "distances must rise" : "screen sizes must fall");
+    }
+  }
+}
+
+}  // namespace myriad::detail

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <myriad/error.hpp>
+#include <myriad/node.hpp>
+#include <string>
+
+// Each check raises `invalid_argument` with the name of the value that is wrong.
+namespace myriad::detail {
+
+inline constexpr double largest_float = std::numeric_limits<float>::max();
+
+/// x - x is 0 for every finite x, and NaN for the rest.
+template <class Number>
+[[nodiscard]] bool is_finite(const glm::vec<3, Number>& value) {
+  return (value.x - value.x) + (value.y - value.y) + (value.z - value.z) == 0;  // NOLINT(misc-redundant-expression)
+}
+
+[[noreturn]] void fail_not_finite(const char* name, const DVec3& value);
+
+template <class Number>
+void check_finite(const char* name, const glm::vec<3, Number>& value) {
+  if (!is_finite(value)) [[unlikely]] {
+    fail_not_finite(name, value);
+  }
+}
+
+/// That values made of floats, each `stride` bytes long, are finite.
+void check_components(const char* name, std::span<const std::byte> values, std::size_t stride);
+void check_indices(std::span<const std::uint32_t> indices, std::size_t vertex_count);
+void check_range(const char* name, double value, double low, double high);
+void check_color(const char* name, const Color& color);
+/// It must also not be empty.
+void check_bounds(const char* name, const Bounds& bounds);
+void check_image(const Image& image);
+void check_light(const Light& light);
+void check_lens(const Lens& lens);
+void check_override(const MaterialOverride& changes);
+/// Its textures may have been removed, but must be of the scene with this id.
+void check_material(const MaterialDesc& desc, std::uint32_t scene);
+/// The count and the limits; not the handles.
+void check_level_order(const LevelGroupDesc& desc);
+
+[[noreturn]] void fail_inside(const Error& error, const char* list, std::size_t index);
+
+/// Runs `check`, and puts "list[index]: " before the message of its error.
+template <class Check>
+void inside(const char* list, std::size_t index, const Check& check) {
+  try {
+    check();
+  } catch (const Error& error) {
+    fail_inside(error, list, index);
+  }
+}
+
+}  // namespace myriad::detail

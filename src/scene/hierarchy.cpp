@@ -1,0 +1,234 @@
+#include "scene/hierarchy.hpp"
+
+#include "base/parallel.hpp"
+#include "scene/checks.hpp"
+#include "scene/parts.hpp"
+
+namespace myriad::detail {
+namespace {
+
+/// How far up it pays to look for a stale ancestor. Deeper trees are searched downward, to stay linear.
+constexpr std::size_t short_walk = 32;
+constexpr std::size_t level_grain = 2048;
+
+std::uint32_t next_after_subtree(const NodeTable& nodes, std::uint32_t slot, std::uint32_t root) {
+  for (; slot != root; slot = nodes.links[slot].parent) {
+    if (nodes.links[slot].next != none) {
+      return nodes.links[slot].next;
+    }
+  }
+  return none;
+}
+
+World stored_world(const NodeTable& nodes, std::uint32_t slot) {
+  return {nodes.world_position(slot), nodes.world_basis(slot), nodes.has(slot, flag::mirrored),
+          nodes.has(slot, flag::hidden_in_world)};
+}
+
+void store_world(NodeTable& nodes, std::uint32_t slot, const World& world) {
+  nodes.child_world_positions.edit(slot) = world.position;
+  nodes.child_world_bases.edit(slot) = world.basis;
+  nodes.set(slot, flag::mirrored, world.mirrored);
+  nodes.set(slot, flag::hidden_in_world, world.hidden);
+}
+
+World world_below(const World& parent, const NodeTable& nodes, std::uint32_t slot) {
+  // Signs are counted, since the determinant of a long chain of small scales underflows.
+  World world{parent.position + DMat3{parent.basis} * nodes.positions[slot], parent.basis * nodes.local_basis(slot),
+              parent.mirrored != mirrors(nodes.scales[slot]), parent.hidden || nodes.has(slot, flag::hidden)};
+  if (!is_finite(world.position) || !is_finite(world.basis[0] + world.basis[1] + world.basis[2])) [[unlikely]] {
+    world.position = parent.position;  // it overflowed: draw nothing, and hand no NaN down
+    world.basis = Mat3{0};
+  }
+  return world;
+}
+
+/// Fills `tops` with the stale slots that have no stale ancestor. False if one is too deep to tell.
+bool find_tops_upward(const SceneState& scene, std::vector<std::uint32_t>& tops) {
+  bool decided = true;
+  scene.stale.for_each([&](std::uint32_t slot) {
+    std::uint32_t ancestor = scene.nodes.links[slot].parent;
+    for (std::size_t steps = 0; decided && ancestor != none && !scene.stale.contains(ancestor); ++steps) {
+      ancestor = scene.nodes.links[ancestor].parent;
+      decided = steps < short_walk;
+    }
+    if (ancestor == none) {
+      tops.push_back(slot);
+    }
+  });
+  return decided;
+}
+
+/// Each stale slot unmarks those below it, and passes over the subtrees that an earlier one has walked.
+void find_tops_downward(SceneState& scene, std::vector<std::uint32_t>& tops) {
+  scene.stale.for_each([&](std::uint32_t root) {
+    std::uint32_t slot = scene.stale.contains(root) ? next_in_subtree(scene.nodes, root, root) : none;
+    while (slot != none) {
+      const bool walked = slot < root && scene.stale.contains(slot);
+      scene.stale.unmark(slot);
+      slot = walked ? next_after_subtree(scene.nodes, slot, root) : next_in_subtree(scene.nodes, slot, root);
+    }
+  });
+  tops.clear();
+  scene.stale.for_each([&](std::uint32_t slot) { tops.push_back(slot); });
+}
+
+/// What one thread finds in its run of a level.
+struct RunResult {
+  std::vector<std::uint32_t> children;
+  std::vector<std::uint32_t> reflagged;
+};
+
+void resolve_run(SceneState& scene, std::span<const std::uint32_t> slots, RunResult& result) {
+  NodeTable& nodes = scene.nodes;
+  SharedMarks moved{scene.pending.positions};
+  SharedMarks turned{scene.pending.bases};
+  std::uint32_t parent = none;
+  World parent_world;
+  for (const std::uint32_t slot : slots) {
+    const Links& links = nodes.links[slot];
+    for (std::uint32_t child = links.first_child; child != none; child = nodes.links[child].next) {
+      result.children.push_back(child);
+    }
+    if (links.parent == none) {
+      continue;
+    }
+    if (links.parent != parent) {
+      parent = links.parent;
+      parent_world = stored_world(nodes, parent);
+    }
+    const World before = stored_world(nodes, slot);
+    const World world = world_below(parent_world, nodes, slot);
+    store_world(nodes, slot, world);
+    if (world.position != before.position) {
+      moved.mark(slot);
+    }
+    if (world.basis != before.basis) {
+      turned.mark(slot);
+    }
+    if (world.mirrored != before.mirrored || world.hidden != before.hidden) {
+      result.reflagged.push_back(slot);
+    }
+  }
+}
+
+}  // namespace
+
+Mat3 NodeTable::local_basis(std::uint32_t slot) const { return basis_of(rotations[slot], scales[slot], shears[slot]); }
+
+void link(NodeTable& nodes, std::uint32_t slot, std::uint32_t parent, std::uint32_t before) {
+  store_world(nodes, slot, stored_world(nodes, slot));
+  nodes.links.reserve(std::max(slot, parent) + 1);
+  Links& links = nodes.links.edit(slot);
+  std::uint32_t& first = nodes.links.edit(parent).first_child;
+  links.parent = parent;
+  links.next = before;
+  links.previous =
+      first == none ? slot : std::exchange(nodes.links.edit(before == none ? first : before).previous, slot);
+  (before == first ? first : nodes.links.edit(links.previous).next) = slot;
+  nodes.set(slot, flag::has_parent, true);
+  nodes.set(parent, flag::has_children, true);
+}
+
+void unlink(NodeTable& nodes, std::uint32_t slot) {
+  Links& links = nodes.links.edit(slot);
+  std::uint32_t& first = nodes.links.edit(links.parent).first_child;
+  nodes.links.edit(links.next == none ? first : links.next).previous = links.previous;
+  (slot == first ? first : nodes.links.edit(links.previous).next) = links.next;
+  nodes.set(slot, flag::has_parent, false);
+  nodes.set(links.parent, flag::has_children, first != none);
+  links = {.first_child = links.first_child};
+}
+
+std::uint32_t next_in_subtree(const NodeTable& nodes, std::uint32_t slot, std::uint32_t root) {
+  return nodes.has(slot, flag::has_children) ? nodes.links[slot].first_child : next_after_subtree(nodes, slot, root);
+}
+
+bool is_in_subtree(const NodeTable& nodes, std::uint32_t slot, std::uint32_t root) {
+  // The way up to `root` cannot have more steps than its subtree has slots.
+  for (std::uint32_t counted = root; slot != none && counted != none; counted = next_in_subtree(nodes, counted, root)) {
+    if (slot == root) {
+      return true;
+    }
+    slot = nodes.links[slot].parent;
+  }
+  return false;
+}
+
+void inherit(NodeTable& nodes, std::uint32_t slot) {
+  // If the parent's values are out of date, it or an ancestor is stale, and `resolve` will come by.
+  store_world(nodes, slot, world_below(stored_world(nodes, nodes.links[slot].parent), nodes, slot));
+}
+
+void resolve(SceneState& scene) {
+  if (!scene.stale.any()) {
+    return;
+  }
+  std::vector<std::uint32_t> level;
+  if (!find_tops_upward(scene, level)) {
+    find_tops_downward(scene, level);
+  }
+  scene.stale.clear();
+  scene.pending.positions.reserve(scene.nodes.size());
+  scene.pending.bases.reserve(scene.nodes.size());
+
+  std::vector<RunResult> results;
+  const std::function<void(std::size_t, std::size_t)> work = [&](std::size_t begin, std::size_t end) {
+    resolve_run(scene, std::span{level}.subspan(begin, end - begin), results[begin / level_grain]);
+  };
+  while (!level.empty()) {
+    results.resize((level.size() + level_grain - 1) / level_grain);
+    parallel_for(*scene.options.jobs, level.size(), level_grain, work);
+    level.clear();
+    for (RunResult& result : results) {
+      level.insert(level.end(), result.children.begin(), result.children.end());
+      for (const std::uint32_t slot : result.reflagged) {
+        restate_slot(scene, slot);
+      }
+      result.children.clear();
+      result.reflagged.clear();
+    }
+  }
+}
+
+World world_of(SceneState& scene, std::uint32_t slot) {
+  const NodeTable& nodes = scene.nodes;
+  if (slot == none) {
+    return {};
+  }
+  std::array<std::uint32_t, short_walk> path;  // from the slot up, without the root
+  std::size_t length = 0;
+  std::size_t outdated = 0;
+  for (std::uint32_t step = slot; scene.stale.any() && nodes.has(step, flag::has_parent);) {
+    if (length == path.size()) {
+      resolve(scene);
+      return stored_world(nodes, slot);
+    }
+    const std::uint32_t parent = nodes.links[step].parent;
+    path[length++] = step;
+    outdated = scene.stale.contains(step) || scene.stale.contains(parent) ? length : outdated;
+    step = parent;
+  }
+  World world = stored_world(nodes, outdated == 0 ? slot : nodes.links[path[outdated - 1]].parent);
+  while (outdated > 0) {
+    world = world_below(world, nodes, path[--outdated]);
+  }
+  return world;
+}
+
+void update_inherited_flags(SceneState& scene, std::uint32_t slot) {
+  NodeTable& nodes = scene.nodes;
+  if (nodes.has(slot, flag::linked)) {
+    scene.stale.mark(slot);
+  }
+  if (!nodes.has(slot, flag::has_parent)) {
+    const std::uint16_t before = nodes.flags[slot];
+    nodes.set(slot, flag::mirrored, mirrors(nodes.scales[slot]));
+    nodes.set(slot, flag::hidden_in_world, nodes.has(slot, flag::hidden));
+    if (nodes.flags[slot] != before) {
+      restate_slot(scene, slot);
+    }
+  }
+}
+
+}  // namespace myriad::detail

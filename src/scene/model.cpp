@@ -1,0 +1,178 @@
+#include <ranges>
+
+#include "base/fail.hpp"
+#include "scene/asset_edits.hpp"
+#include "scene/handles.hpp"
+#include "scene/model_checks.hpp"
+#include "scene/slots.hpp"
+
+namespace myriad {
+
+using namespace detail;
+
+namespace {
+
+Ref ref_at(const std::vector<Ref>& refs, std::optional<ModelData::Index> index) { return index ? refs[*index] : Ref{}; }
+
+void add_assets(SceneState& scene, ModelData& data, ModelAsset& model) {
+  for (ModelData::Mesh& mesh : data.meshes) {
+    model.meshes.push_back(add_mesh(scene, std::move(mesh.data), std::move(mesh.name)));
+    if (mesh.levels) {
+      MeshAsset& asset = scene.meshes[model.meshes.back().index];
+      asset.levels = std::make_shared<MeshLevels>(std::move(*mesh.levels));
+      asset.levels_cooked = true;
+    }
+  }
+  for (ModelData::Texture& texture : data.textures) {
+    model.textures.push_back(add_texture(scene, std::move(texture.image), std::move(texture.name)));
+  }
+  for (ModelData::Material& material : data.materials) {
+    for (std::size_t map = 0; map < material_maps.size(); ++map) {
+      (material.desc.*material_maps[map]).texture =
+          handle_of<Texture>(scene, ref_at(model.textures, material.textures[map]));
+    }
+    model.materials.push_back(add_material(scene, std::move(material.desc)));
+  }
+  for (const ModelData::LevelGroup& group : data.level_groups) {
+    LevelGroupDesc desc{.metric = group.metric};
+    const float unit =
+        group.metric == LevelMetric::distance && model.tree.conversion ? model.tree.conversion->scale.x : 1;
+    for (const ModelData::Level& level : group.levels) {
+      desc.levels.push_back({handle_of<Mesh>(scene, model.meshes[level.mesh]),
+                             handle_of<Material>(scene, ref_at(model.materials, level.material)), level.limit * unit});
+    }
+    model.level_groups.push_back(add_levels(scene, std::move(desc)));
+  }
+}
+
+void add_parts(SceneState& scene, const ModelAsset& model, const ModelTree::Node& source, std::uint32_t node) {
+  for (const ModelData::Part& part : source.parts) {
+    append_part(scene, node,
+                {ref_at(model.meshes, part.mesh), ref_at(model.level_groups, part.levels),
+                 ref_at(model.materials, part.material)});
+  }
+}
+
+std::uint32_t copy_node(SceneState& scene, const ModelAsset& model, const ModelTree::Node& source,
+                        std::uint32_t parent) {
+  const std::uint32_t node = add_node(scene, {.name = source.name, .parent = parent}, source.pose);
+  if (source.copies.empty()) {
+    add_parts(scene, model, source, node);
+  }
+  for (const LocalPose& pose : source.copies) {
+    add_parts(scene, model, source, add_node(scene, {.parent = node}, pose));
+  }
+  if (source.light) {
+    attach(scene.nodes, scene.lights, node, source.light);
+    scene.pending.lights = true;
+  }
+  if (source.lens) {
+    attach(scene.nodes, scene.lenses, node, source.lens);
+  }
+  return node;
+}
+
+/// Parents first and depth first, so that in a fresh scene ids follow `traverse`.
+void copy_tree(SceneState& scene, const ModelAsset& model, const std::vector<ModelData::Index>& roots,
+               std::uint32_t top) {
+  std::vector<std::pair<ModelData::Index, std::uint32_t>> waiting;
+  const auto push = [&](const std::vector<ModelData::Index>& children, std::uint32_t parent) {
+    for (const ModelData::Index child : children | std::views::reverse) {
+      waiting.emplace_back(child, parent);
+    }
+  };
+  push(roots, top);
+  while (!waiting.empty()) {
+    const auto [index, parent] = waiting.back();
+    waiting.pop_back();
+    const ModelTree::Node& source = model.tree.nodes[index];
+    push(source.children, copy_node(scene, model, source, parent));
+  }
+}
+
+void remember_copy(const NodeTable& nodes, ModelAsset& model, Ref copy) {
+  if (model.spawned.size() == model.spawned.capacity()) {
+    std::erase_if(model.spawned, [&](Ref node) { return !nodes.holds(node); });
+    model.spawned.reserve(2 * model.spawned.size());  // so that sweeps stay rare
+  }
+  model.spawned.push_back(copy);
+}
+
+template <class H>
+std::vector<H> handles_of(const Model& model, std::vector<Ref> ModelAsset::* refs) {
+  const auto [scene, index] = locate(model);
+  std::vector<H> handles;
+  for (const Ref ref : scene.models[index].*refs) {
+    handles.push_back(handle_of<H>(scene, ref));
+  }
+  return handles;
+}
+
+template <class H>
+void remove_the_living(Scene& scene, const std::vector<H>& handles) {
+  for (const H& handle : handles) {
+    if (handle.alive()) {
+      scene.remove(handle);
+    }
+  }
+}
+
+}  // namespace
+
+Model Scene::add_model(ModelData data) {
+  SceneState& scene = Access::state(*this);
+  ModelAsset model{.name = std::move(data.name)};
+  try {
+    model.tree = checked_tree(scene, data);
+  } catch (const Error& error) {
+    fail(error.code(), "model \"{}\": {}", model.name, error.what());
+  }
+  add_assets(scene, data, model);
+  return handle_of<Model>(scene, scene.models.add(std::move(model)));
+}
+
+Node Scene::spawn(Model model, const SpawnDesc& desc) {
+  SceneState& scene = Access::state(*this);
+  ModelAsset& asset = scene.models[ref_in(scene, model).index];
+  const ModelTree& tree = asset.tree;
+  const std::size_t chosen = desc.scene.value_or(tree.default_scene);
+  if (chosen >= tree.scenes.size()) {
+    fail(ErrorCode::invalid_argument, "model \"{}\" has no scene {}: it has {}", asset.name, chosen,
+         tree.scenes.size());
+  }
+  std::uint64_t slots = tree.conversion ? 2 : 1;
+  for (const ModelData::Index root : tree.scenes[chosen].roots) {
+    slots += tree.nodes[root].subtree_slots;
+  }
+  require_slots(scene.nodes, slots);
+
+  const Node copy = add({.name = desc.name.empty() ? asset.name : desc.name,
+                         .position = desc.position,
+                         .rotation = desc.rotation,
+                         .scale = desc.scale,
+                         .parent = desc.parent});
+  const Ref top = Access::ref(copy);
+  remember_copy(scene.nodes, asset, top);
+  copy_tree(scene, asset, tree.scenes[chosen].roots,
+            tree.conversion ? add_node(scene, {.parent = top.index}, *tree.conversion) : top.index);
+  return copy;
+}
+
+void Scene::remove(Model model) {
+  SceneState& scene = Access::state(*this);
+  const std::uint32_t index = ref_in(scene, model).index;
+  remove_the_living(*this, handles_of<Node>(model, &ModelAsset::spawned));
+  remove_the_living(*this, handles_of<LevelGroup>(model, &ModelAsset::level_groups));
+  remove_the_living(*this, model.meshes());
+  remove_the_living(*this, model.materials());
+  remove_the_living(*this, model.textures());
+  scene.models.remove(index);
+}
+
+bool Model::alive() const { return is_alive(*this); }
+std::string Model::name() const { return asset_of(*this).name; }
+std::vector<Mesh> Model::meshes() const { return handles_of<Mesh>(*this, &ModelAsset::meshes); }
+std::vector<Material> Model::materials() const { return handles_of<Material>(*this, &ModelAsset::materials); }
+std::vector<Texture> Model::textures() const { return handles_of<Texture>(*this, &ModelAsset::textures); }
+
+}  // namespace myriad

@@ -1,0 +1,209 @@
+// A node's place: its pose, and its parent and children.
+#include <glm/gtc/quaternion.hpp>
+
+#include "base/fail.hpp"
+#include "scene/checks.hpp"
+#include "scene/handles.hpp"
+#include "scene/hierarchy.hpp"
+#include "scene/slots.hpp"
+
+namespace myriad {
+
+using namespace detail;
+
+namespace {
+
+/// The pose that keeps `node` where it is in the world, once it is below `parent`.
+LocalPose pose_below(SceneState& scene, std::uint32_t node, std::uint32_t parent) {
+  const World world = world_of(scene, node);
+  const World parent_world = world_of(scene, parent);
+  const std::optional<DMat3> parent_from_world = inverse_of(parent_world.basis);
+  if (!parent_from_world) {
+    fail(ErrorCode::invalid_argument, "the node with id {} cannot keep its world pose: its new parent has a scale of 0",
+         node + 1);
+  }
+  return decompose(matrix_of(*parent_from_world * DMat3{world.basis},
+                             *parent_from_world * (world.position - parent_world.position)));
+}
+
+}  // namespace
+
+DVec3 Node::position() const {
+  const auto [scene, slot] = locate(*this);
+  return scene.nodes.positions[slot];
+}
+
+Quat Node::rotation() const {
+  const auto [scene, slot] = locate(*this);
+  return scene.nodes.rotations[slot];
+}
+
+Vec3 Node::euler() const { return to_euler(rotation()); }
+
+Vec3 Node::scale() const {
+  const auto [scene, slot] = locate(*this);
+  return scene.nodes.scales[slot];
+}
+
+DMat4 Node::parent_from_local() const {
+  const auto [scene, slot] = locate(*this);
+  return matrix_of(scene.nodes.local_basis(slot), scene.nodes.positions[slot]);
+}
+
+void Node::set_position(DVec3 position) const {
+  const auto [scene, slot] = locate(*this);
+  check_finite("position", position);
+  scene.nodes.positions[slot] = position;
+  mark_pose(scene.nodes, slot, scene.pending.positions, scene.stale);
+}
+
+void Node::set_rotation(Quat rotation) const {
+  const auto [scene, slot] = locate(*this);
+  scene.nodes.rotations.set(slot, unit_rotation(rotation));
+  mark_pose(scene.nodes, slot, scene.pending.bases, scene.stale);
+}
+
+void Node::set_euler(Vec3 radians) const {
+  check_finite("radians", radians);
+  set_rotation(from_euler(radians));
+}
+
+void Node::set_scale(Vec3 scale) const {
+  const auto [scene, slot] = locate(*this);
+  check_finite("scale", scale);
+  detail::set_scale(scene, slot, scale, Vec3{0});
+}
+
+void Node::set_matrix(const DMat4& parent_from_local) const {
+  const auto [scene, slot] = locate(*this);
+  set_pose(scene, slot, decompose(parent_from_local));
+}
+
+void Node::translate(DVec3 offset) const { set_position(position() + offset); }
+void Node::rotate(Quat turn) const { set_rotation(rotation() * turn); }
+void Node::rotate_x(float radians) const { rotate(glm::angleAxis(radians, Vec3{1, 0, 0})); }
+void Node::rotate_y(float radians) const { rotate(glm::angleAxis(radians, Vec3{0, 1, 0})); }
+void Node::rotate_z(float radians) const { rotate(glm::angleAxis(radians, Vec3{0, 0, 1})); }
+
+void Node::look_at(DVec3 target, std::optional<DVec3> up) const {
+  const auto [scene, slot] = locate(*this);
+  const DVec3 world_up = up.value_or(scene.up());
+  check_finite("target", target);
+  check_finite("up", world_up);
+  const NodeTable& nodes = scene.nodes;
+  const DVec3 direction = target - world_of(scene, slot).position;
+  const std::optional<DMat3> parent_from_world = inverse_of(world_of(scene, nodes.links[slot].parent).basis);
+  if (!parent_from_world || direction == DVec3{0}) {
+    return;  // no rotation is better than another
+  }
+  // The node's own shear and negative scales act first, and the rotation makes up for them.
+  const Quat own_turn = facing_of(basis_of(no_rotation, nodes.scales[slot], nodes.shears[slot]));
+  set_rotation(look_rotation(*parent_from_world * direction, *parent_from_world * world_up) * glm::conjugate(own_turn));
+}
+
+DVec3 Node::world_position() const {
+  const auto [scene, slot] = locate(*this);
+  return world_of(scene, slot).position;
+}
+
+Quat Node::world_rotation() const {
+  const auto [scene, slot] = locate(*this);
+  const NodeTable& nodes = scene.nodes;
+  if (!nodes.has(slot, flag::has_parent) && nodes.shears[slot] == Vec3{0}) {
+    return nodes.rotations[slot];
+  }
+  DMat3 basis = world_of(scene, slot).basis;
+  for (int axis = 0; axis < 3; ++axis) {
+    basis[axis] *= nodes.scales[slot][axis] < 0 ? -1.0 : 1.0;  // its own mirroring is scale, not rotation
+  }
+  return facing_of(basis);
+}
+
+DMat4 Node::world_from_local() const {
+  const auto [scene, slot] = locate(*this);
+  const World world = world_of(scene, slot);
+  return matrix_of(world.basis, world.position);
+}
+
+Bounds Node::world_bounds() const {
+  const Located node = locate(*this);
+  if (node.scene.nodes.has(node.index, flag::linked)) {
+    resolve(node.scene);
+  }
+  Bounds bounds;
+  for_each_in_subtree(node.scene.nodes, node.index,
+                      [&](std::uint32_t slot) { bounds.include(part_bounds(node.scene, slot)); });
+  return bounds;
+}
+
+Node Node::parent() const {
+  const auto [scene, slot] = locate(*this);
+  return node_at(scene, scene.nodes.links[slot].parent);
+}
+
+void Node::set_parent(Node parent, Keep keep) const {
+  const auto [scene, slot] = locate(*this);
+  NodeTable& nodes = scene.nodes;
+  const std::uint32_t parent_slot = optional_ref_in(scene, parent).index;
+  if (parent_slot == nodes.links[slot].parent) {
+    return;
+  }
+  if (is_in_subtree(nodes, parent_slot, slot)) {
+    fail(ErrorCode::invalid_argument,
+         "the node \"{}\" (id {}) cannot go below \"{}\" (id {}): it would be its own ancestor", nodes.names[slot],
+         slot + 1, nodes.names[parent_slot], parent_slot + 1);
+  }
+  const std::optional<LocalPose> pose =
+      keep == Keep::world_pose ? std::optional{pose_below(scene, slot, parent_slot)} : std::nullopt;
+  if (nodes.has(slot, flag::has_parent)) {
+    // For now it is a root at its local pose, and `resolve` sees only what differs from that.
+    unlink(nodes, slot);
+    scene.pending.positions.mark(slot);
+    scene.pending.bases.mark(slot);
+  }
+  if (parent_slot != none) {
+    link(nodes, slot, parent_slot);
+  }
+  if (pose) {
+    set_pose(scene, slot, *pose);
+  }
+  update_inherited_flags(scene, slot);
+}
+
+std::vector<Node> Node::children() const {
+  const auto [scene, slot] = locate(*this);
+  std::vector<Node> children;
+  for (std::uint32_t child = scene.nodes.links[slot].first_child; child != none;
+       child = scene.nodes.links[child].next) {
+    if (scene.nodes.is_node(child)) {
+      children.push_back(node_at(scene, child));
+    }
+  }
+  return children;
+}
+
+void Node::traverse(const std::function<void(Node)>& visit) const {
+  const Located root = locate(*this);
+  std::vector<Node> subtree;
+  for_each_in_subtree(root.scene.nodes, root.index, [&](std::uint32_t slot) {
+    if (root.scene.nodes.is_node(slot)) {
+      subtree.push_back(node_at(root.scene, slot));
+    }
+  });
+  for (const Node node : subtree) {
+    if (node.alive()) {
+      visit(node);
+    }
+  }
+}
+
+Node Node::find(std::string_view name) const {
+  const auto [scene, root] = locate(*this);
+  std::uint32_t slot = root;
+  while (slot != none && !(scene.nodes.is_node(slot) && scene.nodes.names[slot] == name)) {
+    slot = next_in_subtree(scene.nodes, slot, root);
+  }
+  return node_at(scene, slot);
+}
+
+}  // namespace myriad

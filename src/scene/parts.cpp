@@ -1,0 +1,183 @@
+#include "scene/parts.hpp"
+
+#include "base/fail.hpp"
+#include "geometry/mesh_checks.hpp"
+#include "scene/handles.hpp"
+
+namespace myriad::detail {
+namespace {
+
+template <class Count>
+void for_each_usage(SceneState& scene, const AppearanceKey& key, const Count& count) {
+  const auto count_in = [&](auto& pool, Ref ref) {
+    if (auto* asset = pool.find(ref)) {
+      count(asset->usage);
+    }
+  };
+  count_in(scene.meshes, key.mesh);
+  count_in(scene.level_groups, key.levels);
+  count_in(scene.materials, key.material);
+}
+
+/// True if the capacity had to double.
+template <class Counted>
+bool add_user(Counted& counted) {
+  if (++counted.users <= counted.capacity) {
+    return false;
+  }
+  counted.capacity = std::bit_ceil(counted.users);
+  return true;
+}
+
+std::uint32_t acquire(SceneState& scene, const AppearanceKey& key) {
+  std::uint32_t index = scene.appearance_index.find(key, scene.appearances);
+  if (index == none) {
+    index = scene.appearances.add({.key = key}).index;
+    scene.appearance_index.insert(key, index);
+  }
+  if (add_user(scene.appearances[index])) {
+    scene.pending.appearances.mark(index);
+  }
+  for_each_usage(scene, key, [](Usage& usage) { add_user(usage); });
+  return index;
+}
+
+void release(SceneState& scene, std::uint32_t index) {
+  Appearance& appearance = scene.appearances[index];
+  for_each_usage(scene, appearance.key, [](Usage& usage) { --usage.users; });
+  if (--appearance.users == 0) {
+    scene.appearance_index.erase(appearance.key, index);
+    scene.appearances.remove(index);
+    scene.pending.appearances.mark(index);
+  }
+}
+
+}  // namespace
+
+void AppearanceIndex::place(Entry entry) {
+  std::uint32_t at = entry.hash & mask();
+  while (entries_[at].appearance != none) {
+    at = (at + 1) & mask();
+  }
+  entries_[at] = entry;
+}
+
+void AppearanceIndex::insert(const AppearanceKey& key, std::uint32_t appearance) {
+  if (2 * (count_ + 1) > entries_.size()) {
+    for (const Entry& entry : std::exchange(entries_, std::vector<Entry>(2 * entries_.size()))) {
+      if (entry.appearance != none) {
+        place(entry);
+      }
+    }
+  }
+  place({hash_of(key), appearance});
+  ++count_;
+}
+
+void AppearanceIndex::erase(const AppearanceKey& key, std::uint32_t appearance) {
+  std::uint32_t at = hash_of(key) & mask();
+  while (entries_[at].appearance != appearance) {
+    at = (at + 1) & mask();
+  }
+  entries_[at] = {};
+  --count_;
+  // Those that follow may have been pushed past the gap, so they are placed again.
+  for (at = (at + 1) & mask(); entries_[at].appearance != none; at = (at + 1) & mask()) {
+    place(std::exchange(entries_[at], {}));
+  }
+}
+
+PartRefs checked_part(const SceneState& scene, const Mesh& mesh, const Material& material, const LevelGroup& levels) {
+  if (mesh && levels) {
+    fail(ErrorCode::invalid_argument, "a part has a mesh or levels, not both");
+  }
+  if (material && !mesh && !levels) {
+    fail(ErrorCode::invalid_argument, "a material was given, but no mesh or levels to draw with it");
+  }
+  return {optional_ref_in(scene, mesh), optional_ref_in(scene, levels), optional_ref_in(scene, material)};
+}
+
+PartRefs part_at(const SceneState& scene, std::uint32_t slot) {
+  const Appearance* appearance = scene.appearances.find(scene.nodes.appearances[slot]);
+  return appearance != nullptr ? PartRefs{appearance->key.mesh, appearance->key.levels, appearance->key.material}
+                               : PartRefs{};
+}
+
+void assign_part(SceneState& scene, std::uint32_t slot, const PartRefs& part) {
+  NodeTable& nodes = scene.nodes;
+  const std::uint32_t before = nodes.appearances[slot];
+  scene.pending.states.mark(slot);
+  if (part) {
+    const std::uint32_t owner = nodes.owner(slot);
+    const AppearanceKey key{part.mesh,
+                            part.levels,
+                            part.material,
+                            nodes.customisations[owner],
+                            nodes.has(slot, flag::mirrored),
+                            nodes.colors[owner].a < 1};
+    if (before != none && scene.appearances[before].key == key) {
+      return;
+    }
+    nodes.appearances[slot] = acquire(scene, key);
+  } else {
+    nodes.appearances[slot] = none;
+  }
+  if (before != none) {
+    release(scene, before);
+  }
+}
+
+void restate_slot(SceneState& scene, std::uint32_t slot) { assign_part(scene, slot, part_at(scene, slot)); }
+
+void restate_node(SceneState& scene, std::uint32_t node) {
+  for_each_part_slot(scene.nodes, node, [&](std::uint32_t slot) { restate_slot(scene, slot); });
+}
+
+Customisation customisation_of(const SceneState& scene, std::uint32_t node) {
+  const Customisation* custom = scene.customisations.find(scene.nodes.customisations[node]);
+  return custom != nullptr ? *custom : Customisation{};
+}
+
+void customise(SceneState& scene, std::uint32_t node, const Customisation& wanted) {
+  const std::uint32_t before = scene.nodes.customisations[node];
+  const bool needed = wanted.bounds || wanted.material != MaterialOverride{};
+  if (needed && before != none) {
+    scene.customisations[before] = wanted;
+  } else if (needed) {
+    scene.nodes.customisations.set(node, scene.customisations.add(wanted).index);
+  } else if (before != none) {
+    scene.customisations.remove(before);
+    scene.nodes.customisations.reset(node);
+  } else {
+    return;
+  }
+  for_each_part_slot(scene.nodes, node, [&](std::uint32_t slot) {
+    restate_slot(scene, slot);
+    if (needed && scene.nodes.appearances[slot] != none) {
+      scene.pending.appearances.mark(scene.nodes.appearances[slot]);
+    }
+  });
+}
+
+void tighten_bounds(SceneState& scene, std::uint32_t mesh) {
+  MeshAsset& asset = scene.meshes[mesh];
+  if (std::exchange(asset.moved_vertices, 0) == 0) {
+    return;
+  }
+  if (const Bounds exact = geometry::bounds_of(asset.data->positions); exact != asset.bounds) {
+    asset.bounds = exact;
+    scene.pending.mesh_details.mark(mesh);
+  }
+}
+
+Bounds part_bounds(SceneState& scene, std::uint32_t slot) {
+  const Appearance* appearance = scene.appearances.find(scene.nodes.appearances[slot]);
+  if (appearance == nullptr) {
+    return {};
+  }
+  scene.for_each_mesh(appearance->key, [&](std::uint32_t mesh) { tighten_bounds(scene, mesh); });
+  return scene.mesh_bounds(appearance->key)
+      .transformed(matrix_of(scene.nodes.world_basis(slot), scene.nodes.world_position(slot)));
+}
+
+}  // namespace myriad::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <glm/ext/matrix_double3x3.hpp>
+#include <myriad/jobs.hpp>
+#include <myriad/math.hpp>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace myriad::detail {
+
+using DMat3 = glm::dmat3;
+
+/// Any affine map. Its basis is `rotation` times an upper triangle: `scale` on the diagonal, and `shear` above it.
+struct LocalPose {
+  DVec3 position{0};
+  Quat rotation = no_rotation;
+  Vec3 scale{1};
+  Vec3 shear{0};  ///< xy, xz, yz.
+};
+
+[[nodiscard]] inline bool mirrors(Vec3 scale) { return ((scale.x < 0) != (scale.y < 0)) != (scale.z < 0); }
+
+[[nodiscard]] Mat3 basis_of(Quat rotation, Vec3 scale, Vec3 shear);
+[[nodiscard]] DMat4 matrix_of(const DMat3& basis, const DVec3& position);
+
+// These raise an error for values that are not finite, and for a rotation of length 0.
+[[nodiscard]] Quat unit_rotation(Quat rotation);
+[[nodiscard]] LocalPose checked_pose(const DVec3& position, Quat rotation, Vec3 scale);
+/// Also takes flat and empty bases. Raises an error for a matrix that is not affine.
+[[nodiscard]] LocalPose decompose(const DMat4& matrix);
+/// On all cores, for Mat4 or DMat4. An error names the matrix's place in `list`.
+template <class Matrix>
+[[nodiscard]] std::vector<LocalPose> decompose_all(JobRunner& jobs, const char* list, std::span<const Matrix> matrices);
+
+/// The rotation that has the basis's Z axis, and its Y axis as nearly as can be.
+[[nodiscard]] Quat facing_of(const DMat3& basis);
+/// Nothing for a basis that is flat, as far as floats can tell.
+[[nodiscard]] std::optional<DMat3> inverse_of(const DMat3& basis);
+
+}  // namespace myriad::detail

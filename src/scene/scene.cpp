@@ -1,0 +1,163 @@
+#include <myriad/scene.hpp>
+
+#include "scene/checks.hpp"
+#include "scene/handles.hpp"
+#include "scene/slots.hpp"
+
+namespace myriad {
+
+using namespace detail;
+
+namespace {
+
+NodeRecipe checked_recipe(const SceneState& scene, const NodeDesc& desc) {
+  check_color("color", desc.color);
+  return {desc.name,
+          checked_part(scene, desc.mesh, desc.material, desc.levels),
+          optional_ref_in(scene, desc.parent).index,
+          desc.color,
+          !desc.visible,
+          desc.layers,
+          desc.label};
+}
+
+template <class Matrix>
+std::vector<Node> add_from_matrices(SceneState& scene, const NodeDesc& desc, std::span<const Matrix> matrices) {
+  const NodeRecipe recipe = checked_recipe(scene, desc);
+  require_slots(scene.nodes, matrices.size());
+  const std::vector<LocalPose> poses = decompose_all(*scene.options.jobs, "parent_from_local", matrices);
+  std::vector<Node> copies;
+  copies.reserve(poses.size());
+  for (const LocalPose& pose : poses) {
+    copies.push_back(node_at(scene, add_node(scene, recipe, pose)));
+  }
+  return copies;
+}
+
+std::vector<Node> nodes_without(const SceneState& scene, std::uint16_t unwanted_flags) {
+  std::vector<Node> nodes;
+  for (std::uint32_t slot = 0; slot < scene.nodes.size(); ++slot) {
+    if (scene.nodes.is_node(slot) && !scene.nodes.has(slot, unwanted_flags)) {
+      nodes.push_back(node_at(scene, slot));
+    }
+  }
+  return nodes;
+}
+
+template <class H>
+std::vector<H> all_of_kind(const SceneState& scene) {
+  const auto& pool = scene.*Kind<H>::pool;
+  std::vector<H> handles;
+  handles.reserve(pool.count());
+  pool.for_each([&](std::uint32_t index) { handles.push_back(handle_of<H>(scene, pool.ref(index))); });
+  return handles;
+}
+
+}  // namespace
+
+Scene::Scene(SceneOptions options) : state_{std::make_unique<SceneState>(std::move(options))} {}
+Scene::Scene(Scene&& other) noexcept = default;
+Scene& Scene::operator=(Scene&& other) noexcept = default;
+Scene::~Scene() = default;
+
+const SceneOptions& Scene::options() const { return Access::state(*this).options; }
+DVec3 Scene::up() const { return Access::state(*this).up(); }
+
+Node Scene::add(const NodeDesc& desc) {
+  SceneState& scene = Access::state(*this);
+  require_slots(scene.nodes, 1);
+  return node_at(scene,
+                 add_node(scene, checked_recipe(scene, desc), checked_pose(desc.position, desc.rotation, desc.scale)));
+}
+
+std::vector<Node> Scene::add_copies(const NodeDesc& desc, std::span<const Mat4> parent_from_local) {
+  return add_from_matrices(Access::state(*this), desc, parent_from_local);
+}
+
+std::vector<Node> Scene::add_copies(const NodeDesc& desc, std::span<const DMat4> parent_from_local) {
+  return add_from_matrices(Access::state(*this), desc, parent_from_local);
+}
+
+void Scene::remove(Node node) {
+  SceneState& scene = Access::state(*this);
+  remove_node(scene, ref_in(scene, node).index);
+}
+
+void Scene::remove(std::span<const Node> nodes) {
+  SceneState& scene = Access::state(*this);
+  for (std::size_t index = 0; index < nodes.size(); ++index) {
+    inside("nodes", index, [&] { ref_in(scene, nodes[index]); });
+  }
+  for (const Node& node : nodes) {
+    if (still_in(scene, node)) {
+      remove_node(scene, Access::ref(node).index);
+    }
+  }
+}
+
+void Scene::clear() {
+  SceneState& scene = Access::state(*this);
+  scene.nodes = NodeTable{.last_generation = scene.nodes.last_generation};
+  scene.lights.clear();
+  scene.occluders.clear();
+  scene.lenses.clear();
+  scene.meshes.clear();
+  scene.materials.clear();
+  scene.textures.clear();
+  scene.level_groups.clear();
+  scene.customisations.clear();
+  scene.appearances.clear();
+  scene.models.clear();
+  scene.appearance_index = {};
+  scene.stale = {};
+  scene.query_tree.reset();
+  scene.pending = Changes{.lights = true, .cleared = true};
+}
+
+Color Scene::ambient() const { return Access::state(*this).ambient; }
+
+void Scene::set_ambient(Color radiance) {
+  check_color("the ambient radiance", radiance);
+  Access::state(*this).ambient = radiance;
+}
+
+std::size_t Scene::node_count() const { return Access::state(*this).nodes.node_count; }
+std::vector<Node> Scene::nodes() const { return nodes_without(Access::state(*this), 0); }
+std::vector<Node> Scene::roots() const { return nodes_without(Access::state(*this), flag::has_parent); }
+std::vector<Mesh> Scene::meshes() const { return all_of_kind<Mesh>(Access::state(*this)); }
+std::vector<Material> Scene::materials() const { return all_of_kind<Material>(Access::state(*this)); }
+std::vector<Texture> Scene::textures() const { return all_of_kind<Texture>(Access::state(*this)); }
+std::vector<Model> Scene::models() const { return all_of_kind<Model>(Access::state(*this)); }
+
+std::vector<Camera> Scene::cameras() const {
+  const SceneState& scene = Access::state(*this);
+  std::vector<Camera> cameras;
+  cameras.reserve(scene.lenses.size());
+  for (const auto& [slot, lens] : scene.lenses) {
+    cameras.push_back({.lens = lens, .node = node_at(scene, slot)});
+  }
+  return cameras;
+}
+
+Node Scene::find(std::string_view name) const {
+  const SceneState& scene = Access::state(*this);
+  for (std::uint32_t slot = 0; slot < scene.nodes.size(); ++slot) {
+    if (scene.nodes.is_node(slot) && scene.nodes.names[slot] == name) {
+      return node_at(scene, slot);
+    }
+  }
+  return {};
+}
+
+Node Scene::node_with_id(std::uint32_t id) const {
+  const SceneState& scene = Access::state(*this);
+  return id - 1 < scene.nodes.size() && scene.nodes.is_node(id - 1) ? node_at(scene, id - 1) : Node{};
+}
+
+Bounds Scene::bounds() const {
+  SceneState& scene = Access::state(*this);
+  return bounds_of_parts(
+      scene, [&](std::uint32_t slot, const AppearanceKey&) { return !scene.nodes.has(slot, flag::hidden_in_world); });
+}
+
+}  // namespace myriad

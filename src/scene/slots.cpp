@@ -1,0 +1,170 @@
+#include "scene/slots.hpp"
+
+#include "base/fail.hpp"
+#include "scene/hierarchy.hpp"
+
+namespace myriad::detail {
+namespace {
+
+/// The slot has the default in every lazy column. Its state is marked when it is given its part.
+std::uint32_t take_slot(SceneState& scene, const DVec3& position, std::uint16_t flags) {
+  NodeTable& nodes = scene.nodes;
+  nodes.last_generation = std::max(nodes.last_generation + 1, 1U);
+  std::uint32_t slot = nodes.size();
+  if (nodes.free_slots.empty()) {
+    if (slot == nodes.flags.capacity()) [[unlikely]] {
+      // All four grow before any is written, so running out of memory leaves them equally long.
+      const std::size_t capacity = std::max(2 * slot, 64U);
+      nodes.positions.reserve(capacity);
+      nodes.generations.reserve(capacity);
+      nodes.appearances.reserve(capacity);
+      nodes.flags.reserve(capacity);
+    }
+    nodes.positions.push_back(position);
+    nodes.generations.push_back(nodes.last_generation);
+    nodes.appearances.push_back(none);
+    nodes.flags.push_back(flags);
+  } else {
+    slot = nodes.free_slots.back();
+    nodes.free_slots.pop_back();
+    nodes.positions[slot] = position;
+    nodes.generations[slot] = nodes.last_generation;
+    nodes.flags[slot] = flags;
+  }
+  scene.pending.positions.mark(slot);
+  scene.pending.bases.mark(slot);
+  return slot;
+}
+
+std::uint32_t add_part_slot(SceneState& scene, std::uint32_t node, std::uint32_t before) {
+  const std::uint32_t slot = take_slot(scene, DVec3{0}, flag::alive | flag::extra_part);
+  link(scene.nodes, slot, node, before);
+  inherit(scene.nodes, slot);
+  return slot;
+}
+
+/// The first child that is no extra part, or `none`. It is sought from both ends.
+std::uint32_t first_child_node(const NodeTable& nodes, std::uint32_t node) {
+  std::uint32_t front = nodes.links[node].first_child;
+  for (std::uint32_t back = nodes.links[front].previous; front != none && !nodes.is_node(front);
+       back = nodes.links[back].previous) {
+    if (!nodes.is_node(back)) {
+      return nodes.links[back].next;
+    }
+    front = nodes.links[front].next;
+  }
+  return front;
+}
+
+/// Of a slot with no children left.
+void free_slot(SceneState& scene, std::uint32_t slot) {
+  NodeTable& nodes = scene.nodes;
+  assign_part(scene, slot, {});
+  if (nodes.has(slot, flag::has_parent)) {
+    unlink(nodes, slot);
+  }
+  if (nodes.has(slot, flag::attached)) {
+    scene.pending.lights |= scene.lights.erase(slot) != 0;
+    scene.lenses.erase(slot);
+    scene.occluders.erase(slot);
+  }
+  if (nodes.customisations[slot] != none) {
+    customise(scene, slot, {});
+  }
+  nodes.rotations.reset(slot);
+  nodes.scales.reset(slot);
+  nodes.shears.reset(slot);
+  nodes.layers.reset(slot);
+  nodes.labels.reset(slot);
+  nodes.colors.reset(slot);
+  nodes.names.reset(slot);
+  nodes.node_count -= nodes.has(slot, flag::extra_part) ? 0 : 1;
+  nodes.flags[slot] = 0;
+  nodes.generations[slot] = 0;
+  nodes.free_slots.push_back(slot);
+  scene.stale.unmark(slot);
+}
+
+}  // namespace
+
+void require_slots(const NodeTable& nodes, std::uint64_t count) {
+  const std::uint64_t used = nodes.size() - nodes.free_slots.size();
+  if (used + count > max_slots) [[unlikely]] {
+    fail(ErrorCode::limit,
+         "a scene holds at most {} nodes and extra parts; this one has {}, and {} more were asked for", max_slots, used,
+         count);
+  }
+}
+
+std::uint32_t add_node(SceneState& scene, const NodeRecipe& recipe, const LocalPose& pose) {
+  NodeTable& nodes = scene.nodes;
+  const std::uint32_t slot = take_slot(scene, pose.position,
+                                       flag::alive | (recipe.hidden ? flag::hidden | flag::hidden_in_world : 0) |
+                                           (mirrors(pose.scale) ? flag::mirrored : 0));
+  ++nodes.node_count;
+  nodes.rotations.set(slot, pose.rotation);
+  nodes.scales.set(slot, pose.scale);
+  nodes.shears.set(slot, pose.shear);
+  nodes.colors.set(slot, recipe.color);
+  nodes.layers.set(slot, recipe.layers);
+  nodes.labels.set(slot, recipe.label);
+  if (!recipe.name.empty()) {
+    nodes.names.edit(slot) = recipe.name;
+  }
+  if (recipe.parent != none) {
+    link(nodes, slot, recipe.parent);
+    inherit(nodes, slot);
+  }
+  assign_part(scene, slot, recipe.part);
+  return slot;
+}
+
+void remove_node(SceneState& scene, std::uint32_t node) {
+  const NodeTable& nodes = scene.nodes;
+  // Leaves go first, so the links stay whole all the way.
+  for (std::uint32_t slot = node; nodes.has(node, flag::has_children);) {
+    if (nodes.has(slot, flag::has_children)) {
+      slot = nodes.links[slot].first_child;
+    } else {
+      free_slot(scene, std::exchange(slot, nodes.links[slot].parent));
+    }
+  }
+  free_slot(scene, node);
+}
+
+void append_part(SceneState& scene, std::uint32_t node, const PartRefs& part) {
+  const bool is_first = scene.nodes.appearances[node] == none;
+  assign_part(scene, is_first ? node : add_part_slot(scene, node, first_child_node(scene.nodes, node)), part);
+}
+
+void set_parts(SceneState& scene, std::uint32_t node, std::span<const PartRefs> parts) {
+  NodeTable& nodes = scene.nodes;
+  assign_part(scene, node, parts.empty() ? PartRefs{} : parts.front());
+  std::uint32_t next = nodes.links[node].first_child;
+  const auto next_is_part = [&] { return next != none && nodes.has(next, flag::extra_part); };
+  for (std::size_t index = 1; index < parts.size(); ++index) {
+    if (!next_is_part()) {
+      next = add_part_slot(scene, node, next);
+    }
+    assign_part(scene, std::exchange(next, nodes.links[next].next), parts[index]);
+  }
+  while (next_is_part()) {
+    free_slot(scene, std::exchange(next, nodes.links[next].next));
+  }
+}
+
+void set_scale(SceneState& scene, std::uint32_t node, Vec3 scale, Vec3 shear) {
+  scene.nodes.scales.set(node, scale);
+  scene.nodes.shears.set(node, shear);
+  mark_pose(scene.nodes, node, scene.pending.bases, scene.stale);
+  update_inherited_flags(scene, node);
+}
+
+void set_pose(SceneState& scene, std::uint32_t node, const LocalPose& pose) {
+  scene.nodes.positions[node] = pose.position;
+  mark_pose(scene.nodes, node, scene.pending.positions, scene.stale);
+  scene.nodes.rotations.set(node, pose.rotation);
+  set_scale(scene, node, pose.scale, pose.shear);
+}
+
+}  // namespace myriad::detail

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <myriad/device.hpp>
+#include <myriad/view.hpp>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+// Each command is a struct of its arguments and a function. main.cpp fills the structs from the command line.
+namespace myriad::cli {
+
+/// Arguments that make no sense. The program exits with 2, where any other exception gives 1.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A model file, for every command that reads one.
+struct ModelArguments {
+  std::filesystem::path file{};
+  std::filesystem::path root{};
+  std::optional<std::string> scene{};  ///< An index or a name.
+};
+
+/// For every command that draws.
+struct DrawArguments {
+  Size size{};
+  DeviceOptions device{};
+  ViewSettings view{};
+  std::filesystem::path trace{};
+};
+
+struct CameraArguments {
+  std::optional<std::string> camera{};  ///< An index or a name.
+  std::optional<DVec3> eye{};
+  std::optional<DVec3> target{};
+  std::optional<float> fov_degrees{};
+  std::optional<double> near_plane{};
+  std::optional<double> far_plane{};
+};
+
+struct LightArguments {
+  std::optional<DVec3> sun{};
+  std::optional<float> sun_intensity{};
+  std::optional<float> ambient{};
+};
+
+enum class Channel : std::uint8_t { color, id, label, depth, normal };
+
+struct RenderArguments {
+  ModelArguments model{};
+  DrawArguments draw{.size = {1280, 720}};
+  CameraArguments camera{};
+  LightArguments lights{};
+  std::filesystem::path output{};
+  Channel channel = Channel::color;
+  bool stats = false;
+};
+
+struct InspectArguments {
+  ModelArguments model{};
+  bool json = false;
+};
+
+struct WorkloadArguments {
+  std::string name{};
+  std::optional<std::uint32_t> count{};
+  bool moving = false;
+  bool bulk = false;
+};
+
+struct BenchArguments {
+  WorkloadArguments workload{};
+  DrawArguments draw{.size = {1920, 1080}, .view = {.background = Color::black(), .msaa = false}};
+  std::uint32_t frames = 200;
+  std::uint32_t rays = 0;
+  std::filesystem::path png{};
+  bool json = false;
+};
+
+void render(const RenderArguments& arguments);
+void inspect(const InspectArguments& arguments);
+void bench(const BenchArguments& arguments);
+void list_devices(const DeviceOptions& options);
+
+}  // namespace myriad::cli

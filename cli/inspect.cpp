@@ -1,0 +1,125 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "json.hpp"
+#include "shared.hpp"
+#include "survey.hpp"
+
+namespace myriad::cli {
+namespace {
+
+struct Contents {
+  std::size_t nodes = 0;
+  std::size_t meshes = 0;
+  std::size_t materials = 0;
+  std::size_t textures = 0;
+  std::size_t level_groups = 0;
+  std::vector<bool> cooked{};
+  std::vector<std::string> scenes{};
+  std::vector<std::string> warnings{};
+  // The rest is of the chosen scene.
+  std::vector<std::string> cameras{};
+  Bounds bounds{};
+  Survey survey{};
+};
+
+Contents contents_of(const ModelArguments& arguments) {
+  ModelData data = read(arguments);
+  Contents contents{.nodes = data.nodes.size(),
+                    .meshes = data.meshes.size(),
+                    .materials = data.materials.size(),
+                    .textures = data.textures.size(),
+                    .level_groups = data.level_groups.size(),
+                    .scenes = scene_names(data),
+                    .warnings = data.warnings};
+  for (const ModelData::Mesh& mesh : data.meshes) {
+    contents.cooked.push_back(mesh.levels.has_value());
+  }
+  Scene scene;
+  const Model model = spawn(scene, std::move(data), arguments);
+  contents.cameras = camera_names(scene);
+  contents.bounds = scene.bounds();
+  contents.survey = survey(scene, model, contents.cooked);
+  return contents;
+}
+
+const char* severity(const Finding& finding) {
+  if (finding.weight >= 1) {
+    return "high";
+  }
+  return finding.weight >= 0.2 ? "medium" : "low";
+}
+
+void print_json(const Contents& contents) {
+  const Survey& survey = contents.survey;
+  const auto xyz = [](DVec3 point) { return Json{point.x, point.y, point.z}; };
+  Json advice = Json::array();
+  for (const Finding& finding : survey.findings) {
+    advice.push_back({{"reason", finding.reason},
+                      {"severity", severity(finding)},
+                      {"count", finding.count},
+                      {"unit", finding.unit},
+                      {"names", finding.names},
+                      {"advice", finding.advice}});
+  }
+  const Bounds& bounds = contents.bounds;
+  const Json report{{"nodes", contents.nodes},
+                    {"meshes", contents.meshes},
+                    {"cooked_meshes", std::ranges::count(contents.cooked, true)},
+                    {"level_groups", contents.level_groups},
+                    {"stored_vertices", survey.stored_vertices},
+                    {"stored_triangles", survey.stored_triangles},
+                    {"materials", contents.materials},
+                    {"textures", contents.textures},
+                    {"texture_bytes", survey.texture_bytes},
+                    {"scenes", contents.scenes},
+                    {"objects", survey.objects},
+                    {"parts", survey.parts},
+                    {"triangles", survey.triangles},
+                    {"lights", survey.lights},
+                    {"cameras", contents.cameras},
+                    {"bounds", bounds.empty() ? Json{} : Json{{"min", xyz(bounds.min)}, {"max", xyz(bounds.max)}}},
+                    {"warnings", contents.warnings},
+                    {"advice", advice}};
+  fmt::print("{}\n", to_line(report));
+}
+
+void print_text(const Contents& contents) {
+  const Survey& survey = contents.survey;
+  fmt::print("scenes     {}\n", numbered(contents.scenes));
+  fmt::print("nodes      {}\n", contents.nodes);
+  fmt::print("meshes     {} ({} cooked), with {} vertices and {} triangles\n", contents.meshes,
+             std::ranges::count(contents.cooked, true), survey.stored_vertices, survey.stored_triangles);
+  fmt::print("materials  {}\n", contents.materials);
+  fmt::print("textures   {}, which take {:.1f} MB\n", contents.textures,
+             static_cast<double>(survey.texture_bytes) / (1 << 20));
+  fmt::print("objects    {}, with {} triangles in all\n", survey.objects, survey.triangles);
+  fmt::print("lights     {}\n", survey.lights);
+  fmt::print("cameras    {}\n", numbered(contents.cameras));
+  if (!contents.bounds.empty()) {
+    const DVec3 size = contents.bounds.size();
+    const DVec3 centre = contents.bounds.center();
+    fmt::print("size       {:.4g} x {:.4g} x {:.4g} m around {:.6g},{:.6g},{:.6g}\n", size.x, size.y, size.z, centre.x,
+               centre.y, centre.z);
+  }
+  for (const std::string& warning : contents.warnings) {
+    fmt::print("warning    {}\n", warning);
+  }
+
+  fmt::print("\n{}\n", survey.findings.empty() ? "Nothing here will make it slow." : "What costs time, worst first:");
+  for (const Finding& finding : survey.findings) {
+    const std::string names = finding.names.empty() ? "" : fmt::format(" ({})", fmt::join(finding.names, ", "));
+    fmt::print("{:<8}{}, {}: {}{}\n{:8}{}\n", severity(finding), finding.reason, finding.unit, finding.count, names, "",
+               finding.advice);
+  }
+}
+
+}  // namespace
+
+void inspect(const InspectArguments& arguments) {
+  (arguments.json ? print_json : print_text)(contents_of(arguments.model));
+}
+
+}  // namespace myriad::cli

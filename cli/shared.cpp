@@ -1,0 +1,86 @@
+#include "shared.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/file_io.hpp"
+
+namespace myriad::cli {
+
+void note(const std::string& message) { fmt::print(stderr, "myriad: {}\n", message); }
+
+void note_adapter(const Device& device) {
+  if (device.adapter().kind == AdapterKind::software) {
+    note(fmt::format("drawing with a software driver, {}; a GPU would be much faster", device.adapter().name));
+  }
+}
+
+ModelData read(const ModelArguments& model) { return read_model(model.file, {.root = model.root}); }
+
+Model spawn(Scene& scene, ModelData data, const ModelArguments& model) {
+  SpawnDesc desc;
+  if (model.scene) {
+    desc.scene = choose("scene", *model.scene, scene_names(data));
+  }
+  const Model added = scene.add_model(std::move(data));
+  scene.spawn(added, desc);
+  return added;
+}
+
+std::vector<std::string> scene_names(const ModelData& data) {
+  std::vector<std::string> names(data.scenes.size());
+  std::ranges::transform(data.scenes, names.begin(), &ModelData::Scene::name);
+  return names;
+}
+
+std::vector<std::string> camera_names(const Scene& scene) {
+  const std::vector<Camera> cameras = scene.cameras();
+  std::vector<std::string> names(cameras.size());
+  std::ranges::transform(cameras, names.begin(), [](const Camera& camera) { return camera.node.name(); });
+  return names;
+}
+
+std::string numbered(const std::vector<std::string>& names) {
+  constexpr std::size_t most = 20;
+  std::string list = names.empty() ? "none" : "";
+  for (std::size_t index = 0; index < std::min(names.size(), most); ++index) {
+    list += fmt::format("{}{} \"{}\"", index == 0 ? "" : ", ", index, names[index]);
+  }
+  return names.size() > most ? fmt::format("{} and {} more", list, names.size() - most) : list;
+}
+
+std::size_t choose(const std::string& kind, const std::string& wanted, const std::vector<std::string>& names) {
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (wanted == std::to_string(index)) {
+      return index;
+    }
+  }
+  const auto named = std::ranges::find(names, wanted);
+  if (named == names.end()) {
+    throw UsageError{fmt::format("--{0} {1}: the file has no such {0}; it has {2}", kind, wanted, numbered(names))};
+  }
+  return static_cast<std::size_t>(named - names.begin());
+}
+
+void save_trace(std::span<const FrameStats> frames, const std::filesystem::path& file) {
+  if (!file.empty()) {
+    formats::save_file(file, {formats::bytes_of(to_trace(frames))});
+  }
+}
+
+void list_devices(const DeviceOptions& options) {
+  const std::vector<AdapterInfo> adapters = Device::adapters(options);
+  if (adapters.empty()) {
+    throw Error{ErrorCode::device, "no GPU or software driver fits"};
+  }
+  for (std::size_t index = 0; index < adapters.size(); ++index) {
+    const AdapterInfo& adapter = adapters[index];
+    // --adapter counts in the whole list, so one that it has cut short gets no numbers.
+    const std::string number = options.adapter.empty() ? fmt::format("{}  ", index) : "";
+    fmt::print("{}{}  ({}, {}{}{}){}\n", number, adapter.name, to_string(adapter.backend), to_string(adapter.kind),
+               adapter.driver.empty() ? "" : ", ", adapter.driver, index == 0 ? "  <- would be used" : "");
+  }
+}
+
+}  // namespace myriad::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <myriad/myriad.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "commands.hpp"
+
+// What several commands do.
+namespace myriad::cli {
+
+/// Prints a line on stderr.
+void note(const std::string& message);
+
+/// Says so if it is a software driver.
+void note_adapter(const Device& device);
+
+[[nodiscard]] ModelData read(const ModelArguments& model);
+
+/// Adds the model, and one copy of the scene that the arguments choose.
+Model spawn(Scene& scene, ModelData data, const ModelArguments& model);
+
+[[nodiscard]] std::vector<std::string> scene_names(const ModelData& data);
+/// Of the nodes that hold them, in the order of `Scene::cameras`.
+[[nodiscard]] std::vector<std::string> camera_names(const Scene& scene);
+/// `0 "Day", 1 "Night"`, cut short if there are many.
+[[nodiscard]] std::string numbered(const std::vector<std::string>& names);
+
+/// The item with that index, or else with that name. `kind` is both its flag and its noun, such as "scene".
+[[nodiscard]] std::size_t choose(const std::string& kind, const std::string& wanted,
+                                 const std::vector<std::string>& names);
+
+/// Does nothing for an empty path.
+void save_trace(std::span<const FrameStats> frames, const std::filesystem::path& file);
+
+}  // namespace myriad::cli

@@ -1,0 +1,221 @@
+#include "survey.hpp"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <map>
+#include <myriad/stats.hpp>
+#include <tuple>
+
+namespace myriad::cli {
+namespace {
+
+constexpr std::uint64_t megabyte = 1 << 20;
+constexpr std::uint64_t parts_in_a_page = 1 << 20;
+constexpr std::uint64_t bytes_in_a_slab = 128 * megabyte;
+constexpr std::uint64_t large_mesh_triangles = 65'536;
+constexpr std::uint32_t huge_texture_side = 4096;
+constexpr std::uint64_t few_lamps = 8;
+constexpr double felt_batches = 50;
+constexpr double least_weight = 1 / felt_batches;  // so that one more batch is still listed
+
+Finding unfolded(UnfoldedReason reason, std::string unit) {
+  return {.reason = std::string{to_string(reason)}, .unit = std::move(unit), .advice = std::string{advice(reason)}};
+}
+
+void blame(Finding& finding, std::uint64_t count, const std::string& name) {
+  constexpr std::size_t most_names = 4;
+  finding.count += count;
+  if (!name.empty() && finding.names.size() < most_names && std::ranges::count(finding.names, name) == 0) {
+    finding.names.push_back(name);
+  }
+}
+
+void keep(Survey& survey, Finding finding, double felt_at) {
+  finding.weight = static_cast<double>(finding.count) / felt_at;
+  if (finding.weight >= least_weight) {
+    survey.findings.push_back(std::move(finding));
+  }
+}
+
+std::uint64_t triangles_of(const MeshData& mesh) {
+  const std::size_t corners = mesh.indices.empty() ? mesh.positions.size() : mesh.indices.size();
+  return mesh.topology == Topology::triangles ? corners / 3 : 0;
+}
+
+template <class... Values>
+std::uint64_t bytes_of(const std::vector<Values>&... arrays) {
+  return ((arrays.size() * sizeof(Values)) + ...);
+}
+
+/// Parts that look alike. A scene has far fewer of these than it has parts.
+struct Look {
+  Mesh mesh;
+  Material material;
+  bool mirrored = false;
+  auto operator<=>(const Look&) const = default;
+};
+
+/// The fields of a look that split batches.
+struct Traits {
+  explicit Traits(const Look& look) {
+    const MaterialDesc material = look.material ? look.material.desc() : MaterialDesc{};
+    const MeshData& mesh = look.mesh.data();
+    for (std::size_t i = 0; i < textures.size(); ++i) {
+      const TextureMap& map = material.*material_maps[i];
+      textures[i] = {map.texture, map.texture ? map.sampler : Sampler{}};
+    }
+    format = {mesh.topology,
+              {mesh.normals.empty(), mesh.tangents.empty(), mesh.uv0.empty(), mesh.uv1.empty(), mesh.colors.empty()}};
+    modes = {material.cull, material.alpha_mode, look.mirrored};
+    unlit = material.unlit;
+  }
+  auto operator<=>(const Traits&) const = default;
+
+  std::array<std::pair<Texture, Sampler>, material_maps.size()> textures{};
+  std::pair<Topology, std::array<bool, 5>> format{};
+  std::tuple<CullMode, AlphaMode, bool> modes{};
+  bool unlit = false;
+};
+
+struct Batch {
+  std::uint64_t parts = 0;
+  std::string material{};
+};
+using Batches = std::map<Traits, Batch>;
+
+/// Each value of the field but the most used one costs a draw.
+template <class Field>
+void weigh_split(Survey& survey, const Batches& batches, Field Traits::* field, UnfoldedReason reason) {
+  std::map<Field, Batch> groups;
+  for (const auto& [traits, batch] : batches) {
+    groups.try_emplace(traits.*field, Batch{.material = batch.material}).first->second.parts += batch.parts;
+  }
+  const auto usual = std::ranges::max_element(groups, {}, [](const auto& group) { return group.second.parts; });
+  Finding finding = unfolded(reason, "extra draws");
+  for (auto group = groups.begin(); group != groups.end(); ++group) {
+    if (group != usual) {
+      blame(finding, 1, group->second.material);
+    }
+  }
+  keep(survey, std::move(finding), felt_batches);
+}
+
+void survey_batches(Survey& survey, const std::map<Look, std::uint64_t>& looks) {
+  Batches batches;
+  for (const auto& [look, parts] : looks) {
+    survey.parts += parts;
+    survey.triangles += parts * triangles_of(look.mesh.data());
+    Batch& batch = batches[Traits{look}];
+    batch.parts += parts;
+    if (batch.material.empty() && look.material) {
+      batch.material = look.material.desc().name;
+    }
+  }
+  weigh_split(survey, batches, &Traits::textures, UnfoldedReason::textures);
+  weigh_split(survey, batches, &Traits::format, UnfoldedReason::vertex_format);
+  weigh_split(survey, batches, &Traits::modes, UnfoldedReason::cull_or_alpha);
+  weigh_split(survey, batches, &Traits::unlit, UnfoldedReason::shader);
+
+  Finding blended = unfolded(UnfoldedReason::blend_order, "blended parts to sort in every frame");
+  int blended_batches = 0;
+  for (const auto& [traits, batch] : batches) {
+    if (std::get<AlphaMode>(traits.modes) == AlphaMode::blended) {
+      blame(blended, batch.parts, batch.material);
+      ++blended_batches;
+    }
+  }
+  // Parts of one batch stay one draw in any order; of several, each part may take its own.
+  keep(survey, std::move(blended), blended_batches > 1 ? 2 * felt_batches : 20'000);
+
+  Finding pages = unfolded(UnfoldedReason::page, "extra pages of objects");
+  pages.count = survey.parts / parts_in_a_page;
+  keep(survey, std::move(pages), felt_batches);
+}
+
+void survey_nodes(Survey& survey, const Scene& scene) {
+  Finding lamps{.reason = "lamps",
+                .unit = "point and spot lights",
+                .advice = "Every lit pixel goes through all the lights. Remove some, or bake them into textures."};
+  std::map<Look, std::uint64_t> looks;
+  for (const Node node : scene.nodes()) {
+    if (const std::optional<Light> light = node.light()) {
+      ++survey.lights;
+      if (!std::holds_alternative<DirectionalLight>(*light)) {
+        blame(lamps, 1, node.name());
+      }
+    }
+    const std::vector<Part> parts = node.parts();
+    if (parts.empty()) {
+      continue;
+    }
+    ++survey.objects;
+    const DMat4 pose = node.world_from_local();
+    const bool mirrored = glm::dot(glm::cross(DVec3{pose[0]}, DVec3{pose[1]}), DVec3{pose[2]}) < 0;
+    for (const Part& part : parts) {
+      const Level finest = part.levels ? part.levels.desc().levels.front() : Level{.mesh = part.mesh};
+      ++looks[{finest.mesh, finest.material ? finest.material : part.material, mirrored}];
+    }
+  }
+  if (lamps.count > few_lamps) {
+    keep(survey, std::move(lamps), 16);
+  }
+  survey_batches(survey, looks);
+}
+
+void survey_meshes(Survey& survey, const std::vector<Mesh>& meshes, const std::vector<bool>& cooked) {
+  Finding uncooked{.reason = "uncooked_mesh",
+                   .unit = "triangles in large meshes with no stored detail levels",
+                   .advice = "Their levels are made again at each load. `myriad cook` stores them in the file."};
+  Finding single = unfolded(UnfoldedReason::single_copy, "meshes with one user");
+  std::uint64_t bytes = 0;
+  for (std::size_t index = 0; index < meshes.size(); ++index) {
+    const MeshData& mesh = meshes[index].data();
+    const std::uint64_t triangles = triangles_of(mesh);
+    survey.stored_triangles += triangles;
+    survey.stored_vertices += mesh.positions.size();
+    bytes += bytes_of(mesh.positions, mesh.normals, mesh.tangents, mesh.uv0, mesh.uv1, mesh.colors, mesh.indices);
+    const std::size_t users = meshes[index].usage().users;
+    if (triangles >= large_mesh_triangles && !cooked[index] && users > 0) {
+      blame(uncooked, triangles, meshes[index].name());
+    }
+    if (users == 1) {
+      blame(single, 1, meshes[index].name());
+    }
+  }
+  keep(survey, std::move(uncooked), 500'000);
+  keep(survey, std::move(single), 20'000);
+
+  Finding slabs = unfolded(UnfoldedReason::slab, "extra slabs of geometry");
+  slabs.count = bytes / bytes_in_a_slab;
+  keep(survey, std::move(slabs), felt_batches);
+}
+
+void survey_textures(Survey& survey, const std::vector<Texture>& textures) {
+  Finding huge{.reason = "huge_texture",
+               .unit = "MB in textures of 4096 pixels or more a side",
+               .advice =
+                   "They are slow to decode and upload, and are held uncompressed. Half the side is a quarter "
+                   "of the cost."};
+  for (const Texture texture : textures) {
+    const Image& image = texture.image();
+    const std::uint64_t bytes = bytes_of(image.pixels) * 4 / 3;
+    survey.texture_bytes += bytes;
+    if (std::max(image.width, image.height) >= huge_texture_side) {
+      blame(huge, bytes / megabyte, texture.name());
+    }
+  }
+  keep(survey, std::move(huge), 256);
+}
+
+}  // namespace
+
+Survey survey(const Scene& scene, Model model, const std::vector<bool>& cooked) {
+  Survey result;
+  survey_nodes(result, scene);
+  survey_meshes(result, model.meshes(), cooked);
+  survey_textures(result, model.textures());
+  std::ranges::stable_sort(result.findings, std::ranges::greater{}, &Finding::weight);
+  return result;
+}
+
+}  // namespace myriad::cli

@@ -1,0 +1,230 @@
+#include "workloads.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <myriad/shapes.hpp>
+#include <numbers>
+
+#include "geodesic.hpp"
+
+namespace myriad::cli {
+namespace {
+
+constexpr double full_turn = 2 * std::numbers::pi;
+constexpr double metres_a_frame = 0.5;
+
+/// A hue at a saturation of 0.6 and a lightness of 0.5, taken as linear.
+Color hue(double turn) {
+  const auto channel = [turn](double offset) {
+    const double twelfths = std::fmod(offset + (12 * turn), 12);
+    return static_cast<float>(0.5 - (0.3 * std::clamp(std::min(twelfths - 3, 9 - twelfths), -1.0, 1.0)));
+  };
+  return {channel(0), channel(8), channel(4)};
+}
+
+float bumps(Vec3 phase) { return std::sin(phase.x) * std::sin(phase.y) * std::sin(phase.z); }
+
+/// The field's layout: a cube of cells 3 m apart, with the camera in a gap at its centre.
+class Lattice {
+ public:
+  explicit Lattice(std::uint32_t count) {
+    while (std::uint64_t{side_} * side_ * side_ < count) {
+      ++side_;
+    }
+  }
+
+  [[nodiscard]] DVec3 place(std::uint32_t index) const {
+    const std::uint32_t row = index / side_;
+    const std::uint32_t layer = row / side_;
+    return (DVec3{index % side_, row % side_, layer} - ((side_ - 1) / 2.0)) * 3.0;
+  }
+
+  /// Where the moving field has an object.
+  [[nodiscard]] DVec3 place(std::uint32_t index, std::uint32_t frame) const {
+    // Whole turns come off in doubles, so that the sine can be a float's.
+    const double turns = ((0.05 / full_turn) * frame) + ((0.1 / full_turn) * index);
+    const double fraction = turns - static_cast<double>(static_cast<std::int64_t>(turns));
+    return place(index) + DVec3{0, 0.5F * std::sin(static_cast<float>(full_turn * fraction)), 0};
+  }
+
+  void aim(Camera& camera, std::uint32_t frame) const {
+    camera.position = DVec3{side_ % 2 == 1 ? 1.5 : 0};
+    camera.rotation = from_euler({0, 0.01 * frame, 0});
+  }
+
+ private:
+  std::uint32_t side_ = 1;
+};
+
+/// The cubes of `field` and `churn`.
+struct Cubes {
+  explicit Cubes(const Workload& workload)
+      : scene{workload.scene}, lattice{workload.count}, box{scene.add_mesh(shapes::box())} {
+    for (std::size_t i = 0; i < materials.size(); ++i) {
+      materials[i] = scene.add_material({.base_color = hue(static_cast<double>(i) / materials.size())});
+    }
+  }
+
+  Node add(std::uint32_t index) const {
+    return scene.add({.mesh = box, .material = materials[index % materials.size()], .position = lattice.place(index)});
+  }
+
+  /// Adds them one by one, and keeps their handles.
+  [[nodiscard]] std::vector<Node> add_all(std::uint32_t count) const {
+    std::vector<Node> nodes;
+    nodes.reserve(count);
+    for (std::uint32_t index = 0; index < count; ++index) {
+      nodes.push_back(add(index));
+    }
+    return nodes;
+  }
+
+  Scene& scene;
+  Lattice lattice;
+  Mesh box;
+  std::array<Material, 16> materials{};
+};
+
+Step turn_in_place(const Workload& workload) {
+  return [&camera = workload.camera, lattice = Lattice{workload.count}](std::uint32_t frame) {
+    lattice.aim(camera, frame);
+  };
+}
+
+Step field(const Workload& workload) {
+  const Cubes cubes{workload};
+  if (!workload.moving) {
+    for (std::uint32_t index = 0; index < workload.count; ++index) {
+      cubes.add(index);
+    }
+    return turn_in_place(workload);
+  }
+  return [workload, lattice = cubes.lattice, nodes = cubes.add_all(workload.count)](std::uint32_t frame) {
+    lattice.aim(workload.camera, frame);
+    if (workload.bulk) {
+      workload.scene.edit_positions(nodes, [&](std::size_t first, std::span<DVec3> positions) {
+        auto index = static_cast<std::uint32_t>(first);
+        for (DVec3& position : positions) {
+          position = lattice.place(index++, frame);
+        }
+      });
+    } else {
+      for (std::uint32_t index = 0; index < workload.count; ++index) {
+        nodes[index].set_position(lattice.place(index, frame));
+      }
+    }
+  };
+}
+
+Step churn(const Workload& workload) {
+  const Cubes cubes{workload};
+  return [workload, cubes, nodes = cubes.add_all(workload.count),
+          emptied = std::vector<std::uint32_t>(std::max(workload.count / 100, 1U)),
+          draws = std::uint32_t{0}](std::uint32_t frame) mutable {
+    cubes.lattice.aim(workload.camera, frame);
+    for (std::uint32_t& cell : emptied) {
+      do {
+        cell = static_cast<std::uint32_t>(hash(draws++) * workload.count);
+      } while (!nodes[cell]);
+      workload.scene.remove(nodes[cell]);
+      nodes[cell] = {};
+    }
+    for (const std::uint32_t cell : emptied) {
+      nodes[cell] = cubes.add(cell);
+    }
+  };
+}
+
+Step unique(const Workload& workload) {
+  Scene& scene = workload.scene;
+  const Lattice lattice{workload.count};
+  const MeshData round = geodesic_sphere(4);
+  const auto vertices = static_cast<std::uint32_t>(round.positions.size());
+  for (std::uint32_t index = 0; index < workload.count; ++index) {
+    const auto radius = [&](Vec3, std::uint32_t vertex) {
+      return static_cast<float>(0.45 + (0.1 * hash((index * vertices) + vertex)));
+    };
+    scene.add({.mesh = scene.add_mesh(with_radii(round, radius)),
+               .material = scene.add_material({.base_color = hue(hash(index))}),
+               .position = lattice.place(index)});
+  }
+  return turn_in_place(workload);
+}
+
+Step city(const Workload& workload) {
+  constexpr double pitch = 20;
+  constexpr double prop_ring = 8;
+  std::array<DVec3, 15> props{};  // evenly spaced in angle, on a square around the building
+  for (std::size_t i = 0; i < props.size(); ++i) {
+    const double angle = full_turn * static_cast<double>(i) / props.size();
+    const double reach = prop_ring / std::max(std::abs(std::cos(angle)), std::abs(std::sin(angle)));
+    props[i] = {reach * std::cos(angle), 0.5, reach * std::sin(angle)};
+  }
+  const auto blocks = static_cast<std::uint32_t>((workload.count + props.size()) / (props.size() + 1));
+  const auto side = static_cast<std::uint32_t>(std::ceil(std::sqrt(blocks)));
+  const auto coordinate = [&](std::uint32_t cell) { return (cell - std::floor(side / 2.0) + 0.5) * pitch; };
+
+  Scene& scene = workload.scene;
+  const Mesh box = scene.add_mesh(shapes::box());
+  const Mesh bush = scene.add_mesh(with_radii(
+      geodesic_sphere(16), [](Vec3 outward, std::uint32_t) { return 0.5F + (0.05F * bumps(8.0F * outward)); }));
+  const Material stone = scene.add_material({.base_color = Color::srgb(0xc8bca8)});
+  const Material leaves = scene.add_material({.base_color = Color::srgb(0x4c9a40)});
+  scene.add({.mesh = scene.add_mesh(shapes::plane({.size = Vec2{static_cast<float>((side + 1) * pitch)}})),
+             .material = scene.add_material({.base_color = Color::srgb(0x808080)})});
+  for (std::uint32_t block = 0; block < blocks; ++block) {
+    const DVec3 centre{coordinate(block % side), 0, coordinate(block / side)};
+    const double height = 10 + (50 * hash(block));
+    scene.add(
+        {.mesh = box, .material = stone, .position = centre + DVec3{0, height / 2, 0}, .scale = {14, height, 14}});
+    for (const DVec3& offset : props) {
+      scene.add({.mesh = bush, .material = leaves, .position = centre + offset});
+    }
+  }
+  return [&camera = workload.camera](std::uint32_t frame) { camera.position = {0, 2, -metres_a_frame * frame}; };
+}
+
+Step scan(const Workload& workload) {
+  constexpr float radius = 100;
+  constexpr float wavelength = 4;
+  constexpr double orbit = radius + 2;
+  const auto cuts = static_cast<std::uint32_t>(std::max(1.0, std::round(std::sqrt(workload.count / 20.0))));
+  const auto terrain = [](Vec3 outward, std::uint32_t) {
+    return radius + (0.5F * bumps(outward * static_cast<float>(radius * full_turn / wavelength)));
+  };
+  Scene& scene = workload.scene;
+  scene.add({.mesh = scene.add_mesh(with_radii(geodesic_sphere(cuts), terrain)),
+             .material = scene.add_material({.base_color = Color::srgb(0xc8bca8)})});
+  return [&camera = workload.camera](std::uint32_t frame) {
+    const double angle = metres_a_frame * frame / orbit;
+    const double dip_to_horizon = std::acos(radius / orbit);
+    camera.position = {0, orbit * std::cos(angle), -orbit * std::sin(angle)};
+    camera.rotation = from_euler({-angle - dip_to_horizon, 0, 0});
+  };
+}
+
+}  // namespace
+
+std::span<const WorkloadKind> workload_kinds() {
+  static constexpr std::array<WorkloadKind, 5> kinds{{{"field", 1'000'000, true, field},
+                                                      {"unique", 20'000, false, unique},
+                                                      {"churn", 1'000'000, false, churn},
+                                                      {"city", 1'000'000, false, city},
+                                                      {"scan", 5'000'000, false, scan}}};
+  return kinds;
+}
+
+Camera set_stage(Scene& scene) {
+  scene.set_ambient(Color::grey(std::numbers::inv_pi_v<float>));  // what three.js calls an ambient light of 1
+  scene.add().set_light(DirectionalLight{.toward_light = {0.6, 1, 0.8}, .intensity = 3});
+  return {.lens = PerspectiveLens{.fov = degrees(60), .near_plane = 0.1, .far_plane = 2000}};
+}
+
+double hash(std::uint32_t n) {
+  n = (n ^ (n >> 16U)) * 0x7feb352dU;
+  n = (n ^ (n >> 15U)) * 0x846ca68bU;
+  return (n ^ (n >> 16U)) * 0x1p-32;
+}
+
+}  // namespace myriad::cli

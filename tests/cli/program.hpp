@@ -1,0 +1,81 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <myriad/files.hpp>
+#include <nlohmann/json.hpp>
+#include <random>
+#include <sstream>
+#include <string>
+
+namespace myriad::test {
+
+struct Ran {
+  int status = 0;
+  std::string out;
+  std::string err;
+
+  [[nodiscard]] nlohmann::json json() const { return nlohmann::json::parse(out); }
+};
+
+/// Runs the real program through the shell, in a new folder that holds `model.gltf`.
+/// The model is a matte white square that faces +Z, 2 m across, at the origin.
+class Program : public testing::Test {
+ protected:
+  Program() {
+    std::filesystem::create_directory(folder);
+    const std::array<Vec3, 6> corners{{{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, -1, 0}, {1, 1, 0}, {-1, 1, 0}}};
+    write("square.bin", {reinterpret_cast<const char*>(corners.data()), sizeof corners});
+  }
+  ~Program() override { std::filesystem::remove_all(folder); }
+
+  void write(const std::string& name, std::string_view content) const {
+    std::ofstream{folder / name, std::ios::binary} << content;
+  }
+  [[nodiscard]] std::string read(const std::string& name) const {
+    return (std::ostringstream{} << std::ifstream{folder / name, std::ios::binary}.rdbuf()).str();
+  }
+  [[nodiscard]] bool exists(const std::string& name) const { return std::filesystem::exists(folder / name); }
+
+  /// `model` is saved first, so a test can change it.
+  [[nodiscard]] Ran run(const std::string& arguments) const {
+    write("model.gltf", model.dump());
+    const std::string command =
+        "cd '" + folder.string() + "' && '" MYRIAD_PROGRAM "' " + arguments + " >stdout 2>stderr; echo $? >status";
+    EXPECT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor): as a user would
+    return {std::stoi(read("status")), read("stdout"), read("stderr")};
+  }
+
+  /// For a command that needs a device, and should succeed.
+  Ran draw(const std::string& arguments) const {
+    const char* backend = std::getenv("MYRIAD_TEST_BACKEND");
+    Ran ran = run(backend == nullptr ? arguments : arguments + " --backend " + backend);
+    EXPECT_EQ(ran.status, 0) << ran.err;
+    return ran;
+  }
+
+  /// 64 x 48 pixels.
+  [[nodiscard]] Image picture(const std::string& flags) const {
+    draw("render model.gltf -o out.png --size 64x48 " + flags);
+    return read_image(folder / "out.png");
+  }
+
+  std::filesystem::path folder =
+      std::filesystem::temp_directory_path() / ("myriad test " + std::to_string(std::random_device{}()));
+  nlohmann::json model = nlohmann::json::parse(R"({
+    "asset": {"version": "2.0"},
+    "scenes": [{"name": "Main", "nodes": [0]}],
+    "nodes": [{"mesh": 0}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+    "materials": [{"name": "Chalk", "pbrMetallicRoughness": {"metallicFactor": 0}}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC3",
+                   "min": [-1, -1, 0], "max": [1, 1, 0]}],
+    "bufferViews": [{"buffer": 0, "byteLength": 72}],
+    "buffers": [{"uri": "square.bin", "byteLength": 72}]
+  })");
+};
+
+}  // namespace myriad::test

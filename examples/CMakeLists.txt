@@ -1,0 +1,11 @@
+if(NOT TARGET myriad::app)
+  return()
+endif()
+# Each .cpp file here is a program of that name.
+myriad_sources(examples .)
+foreach(source IN LISTS examples)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  myriad_target(${name})
+  target_link_libraries(${name} PRIVATE myriad::app)
+endforeach()

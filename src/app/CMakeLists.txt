@@ -1,0 +1,10 @@
+if(NOT TARGET myriad::myriad)
+  return()
+endif()
+find_package(SDL3 REQUIRED)
+
+myriad_sources(app_sources .)
+add_library(myriad_app STATIC ${app_sources})
+add_library(myriad::app ALIAS myriad_app)
+myriad_target(myriad_app)
+target_link_libraries(myriad_app PUBLIC myriad::myriad PRIVATE fmt::fmt SDL3::SDL3)

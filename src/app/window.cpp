@@ -1,0 +1,97 @@
+#include "app/window.hpp"
+
+#include <SDL3/SDL_events.h>
+#include <SDL3/SDL_init.h>
+#include <SDL3/SDL_metal.h>
+#include <SDL3/SDL_video.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+
+#include "base/fail.hpp"
+
+namespace myriad::app {
+namespace {
+
+SDL_Window* open(const std::string& title, Size size) {
+  if (size.width == 0 || size.height == 0) {
+    fail(ErrorCode::invalid_argument, "AppOptions::size: a window cannot be {}x{}", size.width, size.height);
+  }
+  // X11 and Windows count in pixels and give the desktop's scale here; elsewhere it is 1, and they count in its units.
+  const double scale = std::max(SDL_GetDisplayContentScale(SDL_GetPrimaryDisplay()), 1.0F);
+  const auto scaled = [scale](std::uint32_t side) { return static_cast<int>(std::min(std::round(side * scale), 1e6)); };
+  SDL_Window* window = SDL_CreateWindow(title.c_str(), scaled(size.width), scaled(size.height),
+                                        SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY);
+  if (window == nullptr) {
+    fail(ErrorCode::device, "cannot open a window: {}", SDL_GetError());
+  }
+  return window;
+}
+
+}  // namespace
+
+Window::Video::Video() {
+  if (!SDL_InitSubSystem(SDL_INIT_VIDEO)) {
+    fail(ErrorCode::device, "cannot open a window: {}", SDL_GetError());
+  }
+}
+
+Window::Video::~Video() { SDL_QuitSubSystem(SDL_INIT_VIDEO); }
+
+Window::Window(const std::string& title, Size size)
+    : window_{open(title, size), SDL_DestroyWindow}, metal_view_{nullptr, SDL_Metal_DestroyView} {}
+
+gpu::NativeWindow Window::native() {
+  const SDL_PropertiesID properties = SDL_GetWindowProperties(window_.get());
+  const auto pointer = [properties](const char* name) { return SDL_GetPointerProperty(properties, name, nullptr); };
+  const std::string_view driver = SDL_GetCurrentVideoDriver();
+  if (driver == "x11") {
+    const Sint64 number = SDL_GetNumberProperty(properties, SDL_PROP_WINDOW_X11_WINDOW_NUMBER, 0);
+    return gpu::X11Window{pointer(SDL_PROP_WINDOW_X11_DISPLAY_POINTER), static_cast<std::uint64_t>(number)};
+  }
+  if (driver == "wayland") {
+    return gpu::WaylandWindow{pointer(SDL_PROP_WINDOW_WAYLAND_DISPLAY_POINTER),
+                              pointer(SDL_PROP_WINDOW_WAYLAND_SURFACE_POINTER)};
+  }
+  if (driver == "windows") {
+    return gpu::Win32Window{pointer(SDL_PROP_WINDOW_WIN32_INSTANCE_POINTER),
+                            pointer(SDL_PROP_WINDOW_WIN32_HWND_POINTER)};
+  }
+  if (driver == "android") {
+    return gpu::AndroidWindow{pointer(SDL_PROP_WINDOW_ANDROID_WINDOW_POINTER)};
+  }
+  if (driver == "cocoa" || driver == "uikit") {
+    metal_view_.reset(SDL_Metal_CreateView(window_.get()));
+    if (!metal_view_) {
+      fail(ErrorCode::device, "cannot draw into the window: {}", SDL_GetError());
+    }
+    return gpu::MetalLayer{SDL_Metal_GetLayer(metal_view_.get())};
+  }
+  fail(ErrorCode::device,
+       "cannot open a window: there is no display (SDL's video driver is \"{}\"). Renderer::capture needs none",
+       driver);
+}
+
+Size Window::pixels() const {
+  int width = 0;
+  int height = 0;
+  SDL_GetWindowSizeInPixels(window_.get(), &width, &height);
+  return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
+}
+
+bool Window::showing() const {
+  return (SDL_GetWindowFlags(window_.get()) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN | SDL_WINDOW_OCCLUDED)) == 0;
+}
+
+bool Window::poll() {
+  bool wanted = true;
+  for (SDL_Event event; SDL_PollEvent(&event);) {
+    const bool closed =
+        event.type == SDL_EVENT_WINDOW_CLOSE_REQUESTED && event.window.windowID == SDL_GetWindowID(window_.get());
+    wanted = wanted && !closed && event.type != SDL_EVENT_QUIT;
+  }
+  return wanted;
+}
+
+}  // namespace myriad::app

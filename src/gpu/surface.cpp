@@ -1,0 +1,137 @@
+#include "gpu/surface.hpp"
+
+#include <webgpu.h>
+
+#include <algorithm>
+#include <initializer_list>
+#include <optional>
+#include <span>
+
+#include "base/fail.hpp"
+#include "gpu/context.hpp"
+
+namespace myriad::gpu {
+namespace {
+
+template <class Source>
+WGPUSurface create_from(WGPUInstance instance, Source& source, WGPUSType type) {
+  source.chain.sType = type;
+  WGPUSurfaceDescriptor descriptor{};
+  descriptor.nextInChain = &source.chain;
+  return wgpuInstanceCreateSurface(instance, &descriptor);
+}
+
+WGPUSurface create(WGPUInstance instance, const X11Window& window) {
+  WGPUSurfaceSourceXlibWindow source{.display = window.display, .window = window.window};
+  return create_from(instance, source, WGPUSType_SurfaceSourceXlibWindow);
+}
+
+WGPUSurface create(WGPUInstance instance, const WaylandWindow& window) {
+  WGPUSurfaceSourceWaylandSurface source{.display = window.display, .surface = window.surface};
+  return create_from(instance, source, WGPUSType_SurfaceSourceWaylandSurface);
+}
+
+WGPUSurface create(WGPUInstance instance, const Win32Window& window) {
+  WGPUSurfaceSourceWindowsHWND source{.hinstance = window.instance, .hwnd = window.window};
+  return create_from(instance, source, WGPUSType_SurfaceSourceWindowsHWND);
+}
+
+WGPUSurface create(WGPUInstance instance, const MetalLayer& window) {
+  WGPUSurfaceSourceMetalLayer source{.layer = window.layer};
+  return create_from(instance, source, WGPUSType_SurfaceSourceMetalLayer);
+}
+
+WGPUSurface create(WGPUInstance instance, const AndroidWindow& window) {
+  WGPUSurfaceSourceAndroidNativeWindow source{.window = window.window};
+  return create_from(instance, source, WGPUSType_SurfaceSourceAndroidNativeWindow);
+}
+
+template <class Value>
+std::optional<Value> first_offered(std::initializer_list<Value> wanted, const Value* offered, std::size_t count) {
+  const auto found = std::ranges::find_first_of(wanted, std::span{offered, count});
+  return found == wanted.end() ? std::nullopt : std::optional{*found};
+}
+
+}  // namespace
+
+struct Surface::State {
+  Device device;
+  std::unique_ptr<WGPUSurfaceImpl, void (*)(WGPUSurface)> surface{nullptr, wgpuSurfaceRelease};
+  Shared<WGPUTextureImpl> acquired{};
+  WGPUSurfaceConfiguration configuration{};
+  bool outdated = false;
+};
+
+// wgpu aborts on a configuration that it cannot take, so only what it has offered is ever asked for.
+Surface::Surface(const Device& device, const NativeWindow& window, bool vsync)
+    : state_{std::make_unique<State>(device)} {
+  const Context& context = Context::of(device);
+  state_->surface.reset(std::visit([&](const auto& native) { return create(context.instance(), native); }, window));
+
+  WGPUSurfaceCapabilities offered{};
+  wgpuSurfaceGetCapabilities(state_->surface.get(), context.adapter(), &offered);
+  const auto format = first_offered({WGPUTextureFormat_BGRA8UnormSrgb, WGPUTextureFormat_RGBA8UnormSrgb,
+                                     WGPUTextureFormat_BGRA8Unorm, WGPUTextureFormat_RGBA8Unorm},
+                                    offered.formats, offered.formatCount);
+  const auto unpaced = first_offered({WGPUPresentMode_Mailbox, WGPUPresentMode_Immediate}, offered.presentModes,
+                                     offered.presentModeCount);
+  wgpuSurfaceCapabilitiesFreeMembers(offered);
+  if (!format) {
+    fail(ErrorCode::device, "{} cannot draw into this window; choose another adapter in DeviceOptions",
+         device.adapter().name);
+  }
+
+  WGPUSurfaceConfiguration& configuration = state_->configuration;
+  configuration.device = context.device();
+  configuration.format = *format;
+  configuration.usage = WGPUTextureUsage_RenderAttachment;
+  configuration.alphaMode = WGPUCompositeAlphaMode_Auto;
+  configuration.presentMode = vsync || !unpaced ? WGPUPresentMode_Fifo : *unpaced;
+}
+
+Surface::~Surface() = default;
+
+Target Surface::acquire(Size size) {
+  State& state = *state_;
+  state.acquired = {};
+  if (size.width == 0 || size.height == 0) {
+    return {};
+  }
+  const std::uint32_t longest_side = Context::of(state.device).capabilities().max_texture_side;
+  if (std::max(size.width, size.height) > longest_side) {
+    fail(ErrorCode::limit, "the window is {}x{} pixels, and the device allows {} a side", size.width, size.height,
+         longest_side);
+  }
+  if (state.outdated || size != Size{state.configuration.width, state.configuration.height}) {
+    state.configuration.width = size.width;
+    state.configuration.height = size.height;
+    wgpuSurfaceConfigure(state.surface.get(), &state.configuration);
+  }
+
+  WGPUSurfaceTexture next{};
+  wgpuSurfaceGetCurrentTexture(state.surface.get(), &next);
+  state.acquired = Shared{next.texture};
+  state.outdated = next.status != WGPUSurfaceGetCurrentTextureStatus_SuccessOptimal &&
+                   next.status != WGPUSurfaceGetCurrentTextureStatus_Timeout;
+  switch (next.status) {
+    case WGPUSurfaceGetCurrentTextureStatus_SuccessOptimal:
+    case WGPUSurfaceGetCurrentTextureStatus_SuccessSuboptimal:
+      return {.color = next.texture};
+    case WGPUSurfaceGetCurrentTextureStatus_Timeout:
+    case WGPUSurfaceGetCurrentTextureStatus_Outdated:
+      state.acquired = {};
+      return {};
+    default:
+      state.acquired = {};
+      fail(ErrorCode::device, "the window's surface was lost (status {})", static_cast<int>(next.status));
+  }
+}
+
+void Surface::present() {
+  if (state_->acquired) {
+    wgpuSurfacePresent(state_->surface.get());
+    state_->acquired = {};
+  }
+}
+
+}  // namespace myriad::gpu

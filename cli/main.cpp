@@ -118,11 +118,12 @@ template <class Destination, class Value>
 CLI::Option* add(CLI::App& command, const std::string& name, Destination& destination, const Syntax<Value>& syntax,
                  const std::string& help) {
   const auto store = [name, &destination, syntax](const std::string& given) {
-    const std::optional<Value> value = syntax.read(given);
-    if (!value) {
+    const std::optional<Value> read = syntax.read(given);
+    if (!read) {
       throw UsageError{fmt::format("{}: expected {}, not '{}'", name, syntax.expected, given)};
     }
-    destination = *value;
+    const Value& value = *read;
+    destination = value;
   };
   return command.add_option_function<std::string>(name, store, help)->type_name(syntax.shown);
 }

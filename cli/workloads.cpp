@@ -62,7 +62,8 @@ struct Cubes {
   explicit Cubes(const Workload& workload)
       : scene{workload.scene}, lattice{workload.count}, box{scene.add_mesh(shapes::box())} {
     for (std::size_t i = 0; i < materials.size(); ++i) {
-      materials[i] = scene.add_material({.base_color = hue(static_cast<double>(i) / materials.size())});
+      materials[i] =
+          scene.add_material({.base_color = hue(static_cast<double>(i) / static_cast<double>(materials.size()))});
     }
   }
 

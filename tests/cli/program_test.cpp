@@ -1,5 +1,7 @@
 #include "cli/program.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -263,7 +265,7 @@ const std::string briefly = " --size 96x54 --frames 2 --json";
 
 TEST_F(Bench, StillFieldAndUniqueTakeTwoDrawsAndUnderFourKilobytes) {
   for (const std::string workload : {"field", "unique"}) {
-    const json report = draw("bench " + workload + " --count 1000" + briefly).json();
+    const json report = draw(fmt::format("bench {} --count 1000{}", workload, briefly)).json();
     EXPECT_EQ(report["workload"], workload);
     EXPECT_EQ(report["frames"], 2);
     EXPECT_EQ(report["objects"], 1000);

@@ -158,7 +158,8 @@ Fit fit_box(const Projection& rows, const glm::dmat3& edges, double radius, doub
   const double least = radius * 1e-3;
   if (rows.parallel()) {
     const double span = std::max({reach_along(rows.x), reach_along(rows.y), least * glm::length(DVec3{rows.y})});
-    return {axis.origin + axis.direction * (3 * radius), fill * rows.w.w / span, 0, 6 * radius};
+    const double zoom = fill * rows.w.w / span;
+    return {axis.origin / zoom + axis.direction * (3 * radius), zoom, 0, 6 * radius};
   }
   const double half_depth = reach_along({0, 0, 1});
   double depth = half_depth + least;
@@ -182,8 +183,9 @@ void apply(const Fit& fit, Projection /*rows*/, OrthographicLens& lens) {
 }
 
 void apply(const Fit& fit, Projection rows, MatrixLens& lens) {
-  rows.x *= fit.zoom;
-  rows.y *= fit.zoom;
+  const dvec4 zoom{DVec3{fit.zoom}, 1};
+  rows.x *= zoom;
+  rows.y *= zoom;
   const bool endless = DVec3{rows.z} == DVec3{0};
   rows.set_planes(fit.near_plane, endless ? no_far_plane : fit.far_plane);
   lens = {rows.matrix(), ClipDepth::one_to_zero};

@@ -1,9 +1,8 @@
-#include <meshoptimizer.h>
-
 #include <cmath>
 #include <myriad/shapes.hpp>
 
 #include "base/fail.hpp"
+#include "geometry/patch.hpp"
 
 namespace myriad::shapes {
 namespace {
@@ -118,7 +117,7 @@ void add_cap(MeshData& mesh, const Cylinder& shape, double side) {
 }
 
 MeshData in_cache_order(MeshData mesh) {
-  meshopt_optimizeVertexCache(mesh.indices.data(), mesh.indices.data(), mesh.indices.size(), mesh.positions.size());
+  mesh.indices = geometry::in_cache_order(std::move(mesh.indices));
   return mesh;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <deque>
 #include <map>
 #include <myriad/mesh_data.hpp>
@@ -39,6 +40,43 @@ inline double volume_of(const MeshData& mesh, const Indices& indices) {
     volume += glm::dot(triangle.a, triangle.cross()) / 6;
   }
   return volume;
+}
+
+/// By trying every triangle, in doubles.
+inline double distance_to(const MeshData& mesh, const Indices& indices, DVec3 point) {
+  double least = INFINITY;
+  for (std::size_t index = 0; index < indices.size() / 3; ++index) {
+    const test::Triangle triangle = test::triangle_of(mesh, indices, index);
+    const DVec3 normal = triangle.cross();
+    bool above = true;
+    for (const auto& [from, to] :
+         {std::pair{triangle.a, triangle.b}, {triangle.b, triangle.c}, {triangle.c, triangle.a}}) {
+      const DVec3 edge = to - from;
+      const double along = std::clamp(glm::dot(point - from, edge) / glm::dot(edge, edge), 0.0, 1.0);
+      least = std::min(least, glm::distance(point, from + along * edge));
+      above = above && glm::dot(glm::cross(edge, point - from), normal) > 0;
+    }
+    if (above) {
+      least = std::min(least, std::abs(glm::dot(point - triangle.a, glm::normalize(normal))));
+    }
+  }
+  return least;
+}
+
+/// Calls `visit` with a function that blends any attribute, at 15 points of each triangle.
+template <class Visit>
+void for_points_on(const Indices& indices, Visit visit) {
+  for (std::size_t first = 0; first < indices.size(); first += 3) {
+    for (int b = 0; b <= 4; ++b) {
+      for (int c = 0; b + c <= 4; ++c) {
+        const Vec3 weights = Vec3{4 - b - c, b, c} / 4.F;
+        visit([&](const auto& values) {
+          return values[indices[first]] * weights.x + values[indices[first + 1]] * weights.y +
+                 values[indices[first + 2]] * weights.z;
+        });
+      }
+    }
+  }
 }
 
 /// By the positions of their ends: how many more triangles run along an edge one way than the other, where any do.

@@ -1,0 +1,172 @@
+#include "geometry/error_meter.hpp"
+
+#include <meshoptimizer.h>
+
+namespace myriad::geometry {
+namespace {
+
+// These weights were set by comparing pictures of textured models with and without levels.
+// A triangle this many pixels wide is too small for wrong attributes to show.
+constexpr float unseen_width = 2;
+// A wrong normal or colour counts as its difference, times this, times the triangle's width.
+constexpr float shade_weight = 2;
+// Attributes that are off all over a surface show far more than ones that are off at one point.
+constexpr float average_weight = 2;
+constexpr float point_weight = 0.2F;
+constexpr double average_samples = 128;
+// Smoothing a rough surface can take this share of its area, and leave it covering as much.
+constexpr double area_in_bumps = 0.25;
+
+constexpr Vec2 center_weights{1.F / 3};
+constexpr std::array<Vec2, 3> corner_weights{{{0, 0}, {1, 0}, {0, 1}}};
+
+using Triangle = TriangleTree::Triangle;
+using Vertex = Patch::Vertex;
+
+// At least half its longest edge.
+float length_of(const Triangle& triangle) {
+  return std::max(glm::length(triangle.first_edge), glm::length(triangle.second_edge));
+}
+
+// The attributes at a point of a triangle, with the normal that it is lit by.
+Vertex look_of(const Patch& patch, const Indices& indices, const Triangle& triangle, Vec2 weights) {
+  const Vertex& a = patch.corner(indices, triangle.index, 0);
+  const Vertex& b = patch.corner(indices, triangle.index, 1);
+  const Vertex& c = patch.corner(indices, triangle.index, 2);
+  const auto blend = [&](auto attribute) {
+    return a.*attribute + weights.x * (b.*attribute - a.*attribute) + weights.y * (c.*attribute - a.*attribute);
+  };
+  Vec3 normal = blend(&Vertex::normal);
+  if (normal == Vec3{0}) {
+    normal = glm::cross(triangle.first_edge, triangle.second_edge);
+  }
+  return {.position = triangle.at(weights),
+          .normal = normal / std::max(glm::length(normal), std::numeric_limits<float>::min()),
+          .uv0 = blend(&Vertex::uv0),
+          .uv1 = blend(&Vertex::uv1),
+          .color = blend(&Vertex::color),
+          .handedness = blend(&Vertex::handedness)};
+}
+
+// The error between two points this far apart, on a triangle of this width. `other_look` is called only if it can
+// matter.
+template <class Look>
+float error_between(const Vertex& look, const Look& other_look, float distance, Vec2 uv_lengths, float width,
+                    float weight) {
+  const float unseen = width / unseen_width;
+  if (distance >= unseen) {
+    return distance;
+  }
+  const Vertex other = other_look();
+  const auto slide_of = [](Vec2 from, Vec2 to, float length) {
+    return from == to ? 0 : glm::distance(from, to) * length;
+  };
+  const float slide =
+      std::max(slide_of(look.uv0, other.uv0, uv_lengths.x), slide_of(look.uv1, other.uv1, uv_lengths.y));
+  const float shade = glm::distance(look.normal, other.normal) + glm::distance(look.color, other.color) +
+                      std::abs(look.handedness - other.handedness);
+  return std::min(unseen, distance + weight * (slide + shade * shade_weight * width));
+}
+
+}  // namespace
+
+// A level, and the search for points of the patch that look like its own.
+struct ErrorMeter::Level {
+  const ErrorMeter& meter;
+  const Indices& indices;
+  TriangleTree tree{meter.patch_, indices};
+  double area = meter.patch_.area(indices);
+  std::uint32_t hint = 0;
+
+  float error_at(const Triangle& shown, Vec2 weights, float weight, float enough) {
+    const Patch& patch = meter.patch_;
+    const Vertex look = look_of(patch, indices, shown, weights);
+    return meter.tree_.least_cost(look.position, enough, hint, [&](const Triangle& full, Vec2 nearest, float distance) {
+      const auto other = [&] { return look_of(patch, patch.indices, full, nearest); };
+      return error_between(look, other, distance, meter.uv_lengths_[full.index], shown.width, weight);
+    });
+  }
+};
+
+ErrorMeter::ErrorMeter(const Patch& patch)
+    : patch_{patch},
+      tree_{patch, patch.indices},
+      area_{patch.area(patch.indices)},
+      radius_{meshopt_simplifyScale(&patch.vertices[0].position.x, patch.vertices.size(), sizeof(Vertex)) / 2},
+      colored_{patch.varies(&Vertex::color)} {
+  uv_lengths_.reserve(patch.indices.size() / 3);
+  for (std::size_t first = 0; first < patch.indices.size(); first += 3) {
+    const std::span corners = std::span{patch.indices}.subspan(first, 3);
+    uv_lengths_.emplace_back(patch.uv_length(corners, &Vertex::uv0), patch.uv_length(corners, &Vertex::uv1));
+  }
+}
+
+float ErrorMeter::measure(const Indices& indices, float least) const {
+  Level level{*this, indices};
+  // Foliage that loses every other leaf stays near where it was, but fades.
+  const double lost_area = level.area < area_ ? std::max(1 - level.area / area_ - area_in_bumps, 0.0) : 0;
+  const float fading = 2 * radius_ * static_cast<float>(lost_area * lost_area);
+  const float rounding = radius_ * 1e-5F;
+  return worst_lost(level, worst_shown(level, std::max({least, fading, rounding, average_shown(level)})));
+}
+
+// Samples are spread evenly by area, so a large triangle's centre may stand for several.
+float ErrorMeter::average_shown(Level& level) {
+  double error_sum = 0;
+  double width_sum = 0;
+  double samples_due = 0.5;
+  for (const Triangle& shown : level.tree.triangles()) {
+    samples_due += level.area > 0 ? average_samples * shown.width * shown.width / level.area : 0;
+    if (samples_due >= 1) {
+      const double samples = std::floor(samples_due);
+      samples_due -= samples;
+      error_sum += samples * level.error_at(shown, center_weights, 1, 0);
+      width_sum += samples * shown.width;
+    }
+  }
+  return static_cast<float>(std::min(error_sum * average_weight, width_sum / unseen_width) / average_samples);
+}
+
+float ErrorMeter::worst_shown(Level& level, float worst) {
+  for (const Triangle& shown : level.tree.triangles()) {
+    for (const Vec2 weights : {center_weights, Vec2{0.5F, 0}, Vec2{0.5F, 0.5F}, Vec2{0, 0.5F}}) {
+      worst = std::max(worst, level.error_at(shown, weights, point_weight, worst));
+    }
+  }
+  return worst;
+}
+
+float ErrorMeter::worst_lost(const Level& level, float worst) const {
+  std::vector<bool> done(patch_.vertices.size());
+  for (const std::uint32_t vertex : level.indices) {
+    done[vertex] = true;
+  }
+  std::uint32_t hint = 0;
+  for (const Triangle& full : tree_.triangles()) {
+    for (std::size_t corner = 0; corner < 3; ++corner) {
+      const std::uint32_t vertex = patch_.indices[3 * std::size_t{full.index} + corner];
+      if (done[vertex]) {
+        continue;
+      }
+      done[vertex] = true;
+      const Vertex look = look_of(patch_, patch_.indices, full, corner_weights[corner]);
+      const auto cost = [&](const Triangle& shown, Vec2 nearest, float distance) {
+        const auto other = [&] { return look_of(patch_, level.indices, shown, nearest); };
+        // A lost feature is wider than its own triangles, and narrower than the one that replaced it. Spots of colour
+        // catch the eye, so they get the upper bound.
+        const float width =
+            colored_ ? std::max({full.width, shown.width, length_of(shown) / 2}) : std::sqrt(full.width * shown.width);
+        return error_between(look, other, distance, uv_lengths_[full.index], width, point_weight);
+      };
+      worst = std::max(worst, level.tree.least_cost(look.position, worst, hint, cost));
+    }
+    // A strut or a pane can vanish while its corners stay near its neighbours.
+    if (length_of(full) > 2 * worst) {
+      const auto cost = [](const Triangle& /*shown*/, Vec2 /*nearest*/, float distance) { return distance; };
+      worst = std::max(worst, level.tree.least_cost(full.at(center_weights), worst, hint, cost));
+    }
+  }
+  return worst;
+}
+
+}  // namespace myriad::geometry

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "geometry/triangle_tree.hpp"
+
+namespace myriad::geometry {
+
+/// Measures how far simpler triangles look from a patch's own. The simplifier's figure will not do: it is an average
+/// distance to planes, blind to a spike or a wire that shrinks along its own length.
+///
+/// A point's error is how far away the other surface has a point that looks the same, so a texture that has slid by a
+/// pixel counts as a surface that has moved by one. The patch must outlive the meter.
+class ErrorMeter {
+ public:
+  explicit ErrorMeter(const Patch& patch);
+
+  /// In the patch's units, and not below `least`: the higher that is, the less there is to search.
+  [[nodiscard]] float measure(const Indices& indices, float least) const;
+
+ private:
+  struct Level;
+
+  [[nodiscard]] static float average_shown(Level& level);
+  // The worst point of the level, and the worst point of the patch. Each returns at least `worst`.
+  [[nodiscard]] static float worst_shown(Level& level, float worst);
+  [[nodiscard]] float worst_lost(const Level& level, float worst) const;
+
+  const Patch& patch_;
+  TriangleTree tree_;
+  std::vector<Vec2> uv_lengths_;  // For each triangle and UV set.
+  double area_;
+  float radius_;
+  bool colored_;
+};
+
+}  // namespace myriad::geometry

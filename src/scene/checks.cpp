@@ -17,13 +17,6 @@ void check_enum(const char* name, Enum value, Enum last) {
   check_range(name, static_cast<int>(value), 0, static_cast<int>(last));
 }
 
-void check_direction(const char* name, Vec3 direction) {
-  check_finite(name, direction);
-  if (direction == Vec3{0}) {
-    fail(ErrorCode::invalid_argument, "{} must not be (0, 0, 0)", name);
-  }
-}
-
 void check_map(const TextureMap& map, std::uint32_t scene) {
   if (map.texture && Access::scene(map.texture) != scene) {
     fail(ErrorCode::stale_handle, "texture {} belongs to another scene", Access::ref(map.texture).index);
@@ -82,6 +75,13 @@ void check_range(const char* name, double value, double low, double high) {
     fail(ErrorCode::invalid_argument, "{} is {:.8g}, but must be at least {:.8g}", name, value, low);
   }
   fail(ErrorCode::invalid_argument, "{} is {:.8g}, but must be from {:.8g} to {:.8g}", name, value, low, high);
+}
+
+void check_direction(const char* name, const DVec3& direction) {
+  check_finite(name, direction);
+  if (direction == DVec3{0}) {
+    fail(ErrorCode::invalid_argument, "{} must not be (0, 0, 0)", name);
+  }
 }
 
 void check_color(const char* name, const Color& color) {

@@ -30,6 +30,7 @@ void check_finite(const char* name, const glm::vec<3, Number>& value) {
 void check_components(const char* name, std::span<const std::byte> values, std::size_t stride);
 void check_indices(std::span<const std::uint32_t> indices, std::size_t vertex_count);
 void check_range(const char* name, double value, double low, double high);
+void check_direction(const char* name, const DVec3& direction);
 void check_color(const char* name, const Color& color);
 /// It must also not be empty.
 void check_bounds(const char* name, const Bounds& bounds);

@@ -116,6 +116,10 @@ void resolve_run(SceneState& scene, std::span<const std::uint32_t> slots, RunRes
 
 Mat3 NodeTable::local_basis(std::uint32_t slot) const { return basis_of(rotations[slot], scales[slot], shears[slot]); }
 
+Bounds NodeTable::in_world(std::uint32_t slot, const Bounds& local) const {
+  return local.transformed(matrix_of(world_basis(slot), world_position(slot)));
+}
+
 void link(NodeTable& nodes, std::uint32_t slot, std::uint32_t parent, std::uint32_t before) {
   store_world(nodes, slot, stored_world(nodes, slot));
   nodes.links.reserve(std::max(slot, parent) + 1);

@@ -80,6 +80,8 @@ struct NodeTable {
   [[nodiscard]] Mat3 world_basis(std::uint32_t slot) const {
     return has(slot, flag::has_parent) ? child_world_bases[slot] : local_basis(slot);
   }
+  /// The world box around a box in the slot's own space.
+  [[nodiscard]] Bounds in_world(std::uint32_t slot, const Bounds& local) const;
 };
 
 }  // namespace myriad::detail

@@ -176,8 +176,7 @@ Bounds part_bounds(SceneState& scene, std::uint32_t slot) {
     return {};
   }
   scene.for_each_mesh(appearance->key, [&](std::uint32_t mesh) { tighten_bounds(scene, mesh); });
-  return scene.mesh_bounds(appearance->key)
-      .transformed(matrix_of(scene.nodes.world_basis(slot), scene.nodes.world_position(slot)));
+  return scene.nodes.in_world(slot, scene.mesh_bounds(appearance->key));
 }
 
 }  // namespace myriad::detail

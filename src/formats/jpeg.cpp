@@ -2,9 +2,11 @@
 #include <csetjmp>
 #include <cstdio>
 
-// After <cstdio>, which they need.
-#include <jerror.h>
+// After <cstdio>, which it needs.
 #include <jpeglib.h>
+
+// After <jpeglib.h>: without its settings, the message codes silently get other numbers.
+#include <jerror.h>
 
 #include "base/fail.hpp"
 #include "formats/images.hpp"

@@ -64,6 +64,11 @@ struct InspectArguments {
   bool json = false;
 };
 
+struct CookArguments {
+  ModelArguments model{};
+  std::filesystem::path output{};
+};
+
 struct WorkloadArguments {
   std::string name{};
   std::optional<std::uint32_t> count{};
@@ -82,6 +87,7 @@ struct BenchArguments {
 
 void render(const RenderArguments& arguments);
 void inspect(const InspectArguments& arguments);
+void cook(const CookArguments& arguments);
 void bench(const BenchArguments& arguments);
 void list_devices(const DeviceOptions& options);
 

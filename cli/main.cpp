@@ -146,9 +146,13 @@ void add_unavailable(CLI::App& command, const std::string& name, const std::stri
       ->type_name(off);
 }
 
-void add_model_flags(CLI::App& command, ModelArguments& model) {
+void add_file_flags(CLI::App& command, ModelArguments& model) {
   add(command, "file", model.file, path(), "A .gltf or .glb file")->required();
   add(command, "--root", model.root, path("DIR"), "The folder that the model may read from (its own)");
+}
+
+void add_model_flags(CLI::App& command, ModelArguments& model) {
+  add_file_flags(command, model);
   add(command, "--scene", model.scene, text("INDEX|NAME"), "Which of the file's scenes (its default)");
 }
 
@@ -237,6 +241,12 @@ void add_inspect(CLI::App& program) {
   add_switch(command, "--json", arguments.json, true, "Print one line of JSON");
 }
 
+void add_cook(CLI::App& program) {
+  const auto [command, arguments] = add_command(program, "cook", "Optimise a model and store its detail levels", cook);
+  add_file_flags(command, arguments.model);
+  add(command, "-o,--output", arguments.output, path(), "A .glb file; it may be the model itself")->required();
+}
+
 void add_bench(CLI::App& program) {
   const auto [command, arguments] = add_command(program, "bench", "Time a standard workload", bench);
   std::vector<std::pair<std::string, std::string>> names;
@@ -271,7 +281,7 @@ int run_program(int count, char** words) {
   program.option_defaults()->take_last();
   program.require_subcommand(0, 1);
   // A new command is one more function here, and its arguments in commands.hpp.
-  for (const auto add_one : {add_render, add_inspect, add_bench, add_devices}) {
+  for (const auto add_one : {add_render, add_inspect, add_cook, add_bench, add_devices}) {
     add_one(program);
   }
 

@@ -6,6 +6,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(Taskflow REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # All that works with no GPU.
 myriad_sources(scene_sources base math geometry scene formats)
@@ -16,7 +17,7 @@ target_include_directories(myriad_scene PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(myriad_scene
   PUBLIC glm::glm-header-only
   PRIVATE fmt::fmt JPEG::JPEG meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG Taskflow::Taskflow
-          Threads::Threads)
+          Threads::Threads ZLIB::ZLIB)
 
 add_subdirectory(render)
 if(MYRIAD_APP)

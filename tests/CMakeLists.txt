@@ -1,6 +1,8 @@
 find_package(fmt REQUIRED)
 find_package(GTest REQUIRED)
+find_package(JPEG REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
@@ -29,7 +31,7 @@ endfunction()
 
 myriad_tests(scene_tests LABEL cpu FOLDERS base math scene LIBRARIES myriad::scene)
 myriad_tests(geometry_tests LABEL cpu FOLDERS geometry LIBRARIES myriad::scene)
-myriad_tests(format_tests LABEL cpu FOLDERS formats LIBRARIES myriad::scene)
+myriad_tests(format_tests LABEL cpu FOLDERS formats LIBRARIES myriad::scene JPEG::JPEG PNG::PNG)
 
 if(TARGET myriad_cli)
   myriad_tests(cli_tests LABEL gpu FOLDERS cli LIBRARIES myriad::scene)

@@ -17,7 +17,7 @@ namespace myriad {
 using Resolver = std::function<std::vector<std::byte>(const std::string& path)>;
 
 struct ReadOptions {
-  std::shared_ptr<JobRunner> jobs{};  ///< Decodes the images. With none, `default_jobs`.
+  std::shared_ptr<JobRunner> jobs{};  ///< Decodes images and builds levels. With none, `default_jobs`.
   /// The folder tree that a model may name files in, once links are resolved. With none, the model's own, and images
   /// in a folder beside that one called textures, maps or images.
   std::filesystem::path root{};
@@ -30,6 +30,19 @@ struct ReadOptions {
 /// The same from memory. It reaches nothing but what `resolve` gives.
 [[nodiscard]] ModelData read_model(std::span<const std::byte> bytes, const Resolver& resolve = {},
                                    const ReadOptions& options = {});
+
+struct CookReport {
+  std::size_t meshes = 0;              ///< Distinct triangle meshes whose detail levels were worked out.
+  std::size_t meshes_with_levels = 0;  ///< Those of them that are worth levels.
+  std::uint64_t bytes = 0;             ///< Of the output.
+  std::vector<std::string> warnings{};
+};
+
+/// Saves a .gltf or .glb as one .glb, with triangles and vertices in the order that draws fastest, and with detail
+/// levels that `read_model` loads. All else in the file stays, and so does what was cooked before. `output` may be
+/// `input`.
+CookReport cook_model(const std::filesystem::path& input, const std::filesystem::path& output,
+                      const ReadOptions& options = {});
 
 /// Reads a PNG or JPEG, as 8 bits a channel. Gamma, colour profiles and orientation tags are ignored, as glTF says.
 [[nodiscard]] Image read_image(const std::filesystem::path& file);

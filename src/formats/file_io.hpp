@@ -18,6 +18,8 @@ using ByteSpan = std::span<const std::byte>;
 }
 [[nodiscard]] inline ByteSpan bytes_of(std::string_view text) { return std::as_bytes(std::span{text}); }
 
+inline void append(Bytes& bytes, ByteSpan more) { bytes.insert(bytes.end(), more.begin(), more.end()); }
+
 /// A value at any alignment.
 template <class Value>
 [[nodiscard]] Value load(const std::byte* bytes) {

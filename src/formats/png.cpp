@@ -51,8 +51,7 @@ void put_bytes(png_structp png, png_bytep from, std::size_t count) {
   if (count > bytes.capacity() - bytes.size()) {
     png_error(png, "the output outgrew its bound");  // growing could throw through libpng
   }
-  const ByteSpan added = std::as_bytes(std::span{from, count});
-  bytes.insert(bytes.end(), added.begin(), added.end());
+  append(bytes, std::as_bytes(std::span{from, count}));
 }
 
 void read_rows(png_structp png, png_infop info, Rgba8* pixels) {

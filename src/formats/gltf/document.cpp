@@ -38,12 +38,11 @@ bool Document::uses(std::string_view extension) const {
 
 ByteSpan Document::view(Json index) { return range(index.entry_in(root()["bufferViews"])); }
 
-const Accessor& Document::accessor(Json index) {
-  std::optional<Accessor>& accessor = accessors_[index.index_in(root()["accessors"])];
-  if (!accessor) {
-    accessor = parse_accessor(*this, index.entry_in(root()["accessors"]));
+const Accessor& Document::accessor(std::size_t number) {
+  if (!accessors_[number]) {
+    accessors_[number] = parse_accessor(*this, root()["accessors"].at(number));
   }
-  return *accessor;
+  return *accessors_[number];
 }
 
 ByteSpan Document::range(Json range) {

@@ -8,9 +8,6 @@
 
 namespace myriad::formats::gltf {
 
-/// The next multiple of four, which is glTF's alignment.
-[[nodiscard]] constexpr std::size_t padded(std::size_t size) { return (size + 3) / 4 * 4; }
-
 /// A glTF file's JSON, and checked access to the bytes that it names. Each buffer, file and accessor is fetched on
 /// first use, and once. For one thread.
 class Document {
@@ -20,11 +17,13 @@ class Document {
 
   [[nodiscard]] Json root() const { return json_.root(); }
   [[nodiscard]] Json operator[](std::string_view key) const { return root()[key]; }
+  [[nodiscard]] const Chunks& chunks() const { return chunks_; }
   [[nodiscard]] bool uses(std::string_view extension) const;
 
   /// What `index` points at in `bufferViews` or `accessors`.
   [[nodiscard]] ByteSpan view(Json index);
-  [[nodiscard]] const Accessor& accessor(Json index);
+  [[nodiscard]] const Accessor& accessor(Json index) { return accessor(index.index_in(root()["accessors"])); }
+  [[nodiscard]] const Accessor& accessor(std::size_t number);
   /// The bytes of an object with a `buffer`, a `byteOffset` and a `byteLength`.
   [[nodiscard]] ByteSpan range(Json range);
   /// The encoded bytes of an entry of `images`.
@@ -60,5 +59,17 @@ class Document {
   std::vector<std::optional<Accessor>> accessors_;
   std::vector<Warning> warnings_;
 };
+
+/// Returns `work(document)`. Running out of memory comes out as an Error too.
+template <class Work>
+auto with_document(ByteSpan bytes, const std::string& name, const Resolver& resolve, const ReadOptions& options,
+                   Work work) {
+  try {
+    Document document{bytes, name, resolve, options.memory_limit};
+    return work(document);
+  } catch (const std::bad_alloc&) {
+    throw Error{ErrorCode::limit, located(name, "there is not enough memory for the model")};
+  }
+}
 
 }  // namespace myriad::formats::gltf

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <limits>
+
 #include "formats/json.hpp"
 
 namespace myriad::formats::gltf {
@@ -30,7 +32,7 @@ Chunks split_glb(ByteSpan file, std::string_view name) {
     refuse(name, fmt::format("the file is cut short: it has {} of its {} bytes", file.size(), length));
   }
   Chunks chunks;
-  for (std::size_t at = file_header_size; at + chunk_header_size <= length && !chunks.binary;) {
+  for (std::size_t at = file_header_size; at + chunk_header_size <= length;) {
     const auto size = load<std::uint32_t>(&file[at]);
     const std::string_view type = as_text(file.subspan(at + 4, 4));
     if (size > length - at - chunk_header_size) {
@@ -39,8 +41,10 @@ Chunks split_glb(ByteSpan file, std::string_view name) {
     const ByteSpan data = file.subspan(at + chunk_header_size, size);
     if (at == file_header_size && type == json_type) {
       chunks.json = as_text(data);
-    } else if (type == binary_type) {
+    } else if (type == binary_type && !chunks.binary) {
       chunks.binary = data;
+    } else {
+      chunks.others.push_back(file.subspan(at, chunk_header_size + size));
     }
     at += chunk_header_size + size;
   }
@@ -68,6 +72,39 @@ Chunks split_chunks(ByteSpan file, std::string_view name) {
     refuse(name, "not a glTF file: it starts with neither '{' (.gltf) nor \"glTF\" (.glb)");
   }
   return {text, std::nullopt};
+}
+
+Bytes join_chunks(const Chunks& chunks) {
+  std::uint64_t length = file_header_size + chunk_header_size + padded(chunks.json.size());
+  length += chunks.binary ? chunk_header_size + padded(chunks.binary->size()) : 0;
+  for (const ByteSpan other : chunks.others) {
+    length += other.size();
+  }
+  if (length > std::numeric_limits<std::uint32_t>::max()) {
+    refuse("", fmt::format("the model comes to {} bytes, and a .glb holds less than 4 GiB", length), ErrorCode::limit);
+  }
+  Bytes file;
+  file.reserve(length);
+  const auto add_number = [&](std::uint64_t number) {
+    append(file, std::bit_cast<std::array<std::byte, 4>>(static_cast<std::uint32_t>(number)));
+  };
+  const auto add_chunk = [&](std::string_view type, ByteSpan data, char padding) {
+    add_number(padded(data.size()));
+    append(file, bytes_of(type));
+    append(file, data);
+    file.resize(padded(file.size()), static_cast<std::byte>(padding));
+  };
+  append(file, bytes_of(glb_magic));
+  add_number(glb_version);
+  add_number(length);
+  add_chunk(json_type, bytes_of(chunks.json), ' ');
+  if (chunks.binary) {
+    add_chunk(binary_type, *chunks.binary, 0);
+  }
+  for (const ByteSpan other : chunks.others) {
+    append(file, other);
+  }
+  return file;
 }
 
 }  // namespace myriad::formats::gltf

@@ -98,6 +98,9 @@ class MaterialReader {
 
   ModelData::Material read(Json json) {
     ModelData::Material material{read_factors(document_, json)};
+    if (const Json levels = json.extension("MSFT_lod")) {
+      document_.warn(levels, "a material's own levels are skipped; the finest is used");
+    }
     const Json pbr = json["pbrMetallicRoughness"];
     const std::array<Json, material_maps.size()> all_maps{pbr["baseColorTexture"], pbr["metallicRoughnessTexture"],
                                                           json["normalTexture"], json["occlusionTexture"],

@@ -2,11 +2,10 @@
 #include <limits>
 
 #include "formats/gltf/primitive.hpp"
+#include "formats/gltf/stored_levels.hpp"
 
 namespace myriad::formats::gltf {
 namespace {
-
-using Indices = std::vector<std::uint32_t>;
 
 constexpr std::uint32_t unused = std::numeric_limits<std::uint32_t>::max();
 
@@ -51,23 +50,11 @@ Indices as_list(Mode mode, const Indices& indices, std::size_t count) {
 
 std::string uv_name(std::uint64_t set) { return "TEXCOORD_" + std::to_string(set); }
 
-/// Primitives with equal keys are the same mesh, as when a file repeats a shape in several materials.
-using MeshKey = std::array<std::uint64_t, 8>;
-
-MeshKey key_of(Json primitive, UvSources uv_sources) {
-  const auto id = [](Json accessor) { return accessor.integer_or(std::numeric_limits<std::uint64_t>::max()); };
-  const Json attributes = primitive["attributes"].required();
-  return {id(attributes["POSITION"]),
-          id(attributes["NORMAL"]),
-          id(attributes["TANGENT"]),
-          id(attributes[uv_name(uv_sources[0])]),
-          id(attributes[uv_name(uv_sources[1])]),
-          id(attributes["COLOR_0"]),
-          id(primitive["indices"]),
-          static_cast<std::uint64_t>(mode_of(primitive))};
-}
-
-ModelData::Index default_material(const Document& document, ModelData& model) {
+/// glTF's default material is added after the file's own, on first need.
+ModelData::Index material_of(const Document& document, Json primitive, ModelData& model) {
+  if (primitive["material"]) {
+    return primitive["material"].index_in(document["materials"]);
+  }
   if (model.materials.size() == document["materials"].size()) {
     model.materials.push_back({.desc = {.name = "default", .metallic = 1, .roughness = 1}});
   }
@@ -103,10 +90,27 @@ const Accessor& vertex_accessor(Document& document, Json attribute, std::size_t 
   return accessor;
 }
 
+UvSources uv_sources_of(const Document& document, Json primitive, std::span<const UvSources> all) {
+  return primitive["material"] ? all[primitive["material"].index_in(document["materials"])] : usual_uv_sources;
+}
+
+MeshKey key_of(Json primitive, UvSources uv_sources) {
+  const auto id = [](Json accessor) { return accessor.integer_or(std::numeric_limits<std::uint64_t>::max()); };
+  const Json attributes = primitive["attributes"].required();
+  return {id(attributes["POSITION"]),
+          id(attributes["NORMAL"]),
+          id(attributes["TANGENT"]),
+          id(attributes[uv_name(uv_sources[0])]),
+          id(attributes[uv_name(uv_sources[1])]),
+          id(attributes["COLOR_0"]),
+          id(primitive["indices"]),
+          static_cast<std::uint64_t>(mode_of(primitive))};
+}
+
 PrimitiveReader::PrimitiveReader(Document& document)
     : document_{document}, quantized_{document.uses("KHR_mesh_quantization")} {}
 
-std::optional<Primitive> PrimitiveReader::read(Json json, UvSources uv_sources) {
+std::optional<MeshData> PrimitiveReader::read(Json json, UvSources uv_sources) {
   const Json attributes = json["attributes"].required();
   if (!attributes["POSITION"]) {
     document_.warn(json, "skipped, as it has no POSITION");
@@ -114,14 +118,14 @@ std::optional<Primitive> PrimitiveReader::read(Json json, UvSources uv_sources) 
   }
   const std::size_t vertex_count = document_.accessor(attributes["POSITION"]).count;
   const Mode mode = mode_of(json);
-  Primitive primitive{.data = {.topology = topology_of(mode)}};
-  Indices& indices = primitive.data.indices;
+  MeshData data{.topology = topology_of(mode)};
+  Indices& indices = data.indices;
   if (json["indices"]) {
     indices = read_indices(document_, json["indices"], vertex_count);
   }
 
   const std::size_t count = indices.empty() ? vertex_count : indices.size();
-  const std::size_t corners = corners_of(primitive.data.topology);
+  const std::size_t corners = corners_of(data.topology);
   if (count < corners) {
     document_.warn(json, "skipped, as it has too few vertices to draw");
     return {};
@@ -138,12 +142,11 @@ std::optional<Primitive> PrimitiveReader::read(Json json, UvSources uv_sources) 
     }
     indices.resize(count - (count % corners));
   }
-  primitive.picked = drop_unused_vertices(indices, vertex_count);
-  read_attributes(attributes, uv_sources, primitive);
-  return primitive;
+  read_attributes(attributes, uv_sources, picker_.pick(indices, vertex_count), data);
+  return data;
 }
 
-Indices PrimitiveReader::drop_unused_vertices(std::span<std::uint32_t> indices, std::size_t count) {
+Indices VertexPicker::pick(std::span<std::uint32_t> indices, std::size_t count) {
   if (!indices.empty() && new_numbers_.size() < count) {
     new_numbers_.resize(count, unused);
   }
@@ -169,7 +172,7 @@ Indices PrimitiveReader::drop_unused_vertices(std::span<std::uint32_t> indices, 
   return uses_all ? Indices{} : std::move(picked);
 }
 
-void PrimitiveReader::read_attributes(Json attributes, UvSources uv_sources, Primitive& primitive) {
+void PrimitiveReader::read_attributes(Json attributes, UvSources uv_sources, const Indices& picked, MeshData& data) {
   const std::size_t count = document_.accessor(attributes["POSITION"]).count;
   // Each of these returns whether all its numbers were finite.
   const auto read = [&]<class Value>(std::vector<Value>& values, Json json,
@@ -178,8 +181,8 @@ void PrimitiveReader::read_attributes(Json attributes, UvSources uv_sources, Pri
     if (json) {
       document_.accessor(json).expect(json, types, encoding::float32 | encodings);
       const Accessor& accessor = vertex_accessor(document_, json, count);
-      document_.spend(json, (primitive.picked.empty() ? count : primitive.picked.size()) * sizeof(Value));
-      values = accessor.read<Value>(primitive.picked, finite);
+      document_.spend(json, (picked.empty() ? count : picked.size()) * sizeof(Value));
+      values = accessor.read<Value>(picked, finite);
     }
     return finite;
   };
@@ -194,7 +197,6 @@ void PrimitiveReader::read_attributes(Json attributes, UvSources uv_sources, Pri
   using namespace encoding;
   const Encodings places = quantized_ ? int8 | uint8 | int16 | uint16 | snorm | unorm : 0;
   const Encodings directions = quantized_ ? snorm : 0;
-  MeshData& data = primitive.data;
   if (!read(data.positions, attributes["POSITION"], {"VEC3"}, places)) {
     attributes["POSITION"].fail("accessors[{}] holds numbers that are not finite", attributes["POSITION"].integer());
   }
@@ -218,27 +220,23 @@ MeshParts read_meshes(Document& document, std::span<const UvSources> uv_sources,
   for (const Json mesh : document["meshes"].items()) {
     parts.emplace_back();
     for (const Json json : mesh["primitives"].required().items()) {
-      std::optional<ModelData::Index> material;
-      if (json["material"]) {
-        material = json["material"].index_in(document["materials"]);
-      }
       if (json["targets"].size() > 0) {
         document.warn(json["targets"], "morph targets and their default weights are skipped");
       }
-      const UvSources sources = material ? uv_sources[*material] : usual_uv_sources;
+      const UvSources sources = uv_sources_of(document, json, uv_sources);
       const MeshKey key = key_of(json, sources);
       if (!known.contains(key)) {
-        std::optional<Primitive> primitive = reader.read(json, sources);
-        if (!primitive) {
+        std::optional<MeshData> data = reader.read(json, sources);
+        if (!data) {
           continue;
         }
         const std::string_view name = mesh["name"].text_or("");
         document.spend(json, sizeof(ModelData::Mesh) + name.size());
         known[key] = static_cast<ModelData::Index>(model.meshes.size());
-        model.meshes.push_back({.name = std::string{name}, .data = std::move(primitive->data)});
+        std::optional<MeshLevels> levels = read_stored_levels(document, json, *data);
+        model.meshes.push_back({std::string{name}, std::move(*data), std::move(levels)});
       }
-      parts.back().push_back(
-          {.mesh = known[key], .material = material ? *material : default_material(document, model)});
+      parts.back().push_back({.mesh = known[key], .material = material_of(document, json, model)});
     }
   }
   return parts;

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
-#include <glm/gtc/quaternion.hpp>
 #include <limits>
 
 #include "formats/gltf/reader.hpp"
+#include "scene/pose.hpp"
 
 namespace myriad::formats::gltf {
 namespace {
@@ -117,11 +117,8 @@ std::vector<Mat4> read_copies(Document& document, Json attributes) {
   const std::vector<Vec3> scales = read(attributes["SCALE"], "VEC3", 0, Vec3{1});
   std::vector<Mat4> copies(count);
   for (std::size_t index = 0; index < count; ++index) {
-    copies[index] = glm::mat4_cast(unit_rotation(glm::dvec4{rotations[index]}, rotation));
-    for (int axis = 0; axis < 3; ++axis) {
-      copies[index][axis] *= scales[index][axis];
-    }
-    copies[index][3] = Vec4{positions[index], 1};
+    const Quat turn = unit_rotation(glm::dvec4{rotations[index]}, rotation);
+    copies[index] = Mat4{matrix_of(DVec3{positions[index]}, turn, scales[index])};
   }
   return copies;
 }
@@ -216,6 +213,10 @@ void read_scenes(const Document& document, std::span<const Index> parents, Model
 }
 
 }  // namespace
+
+DMat4 matrix_of(DVec3 position, Quat rotation, Vec3 scale) {
+  return detail::matrix_of(detail::DMat3{detail::basis_of(rotation, scale, Vec3{0})}, position);
+}
 
 void read_nodes_and_scenes(Document& document, const MeshParts& meshes, ModelData& model) {
   const Json nodes = document["nodes"];

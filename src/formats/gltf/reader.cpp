@@ -2,13 +2,20 @@
 
 #include <algorithm>
 
+#include "formats/gltf/stored_levels.hpp"
+
 namespace myriad {
 namespace formats::gltf {
 namespace {
 
-constexpr std::array<std::string_view, 6> known_extensions{"EXT_mesh_gpu_instancing",         "KHR_lights_punctual",
-                                                           "KHR_materials_emissive_strength", "KHR_materials_unlit",
-                                                           "KHR_mesh_quantization",           "KHR_texture_transform"};
+constexpr std::array<std::string_view, 8> known_extensions{"EXT_mesh_gpu_instancing",
+                                                           "KHR_lights_punctual",
+                                                           "KHR_materials_emissive_strength",
+                                                           "KHR_materials_unlit",
+                                                           "KHR_mesh_quantization",
+                                                           "KHR_texture_transform",
+                                                           "MSFT_lod",
+                                                           levels_extension};
 
 void check_features(Document& document) {
   const Json required = document["extensionsRequired"];
@@ -28,12 +35,9 @@ void check_features(Document& document) {
 }
 
 ModelData read_named(ByteSpan bytes, const std::string& name, const Resolver& resolve, const ReadOptions& options) {
-  try {
-    Document document{bytes, name, resolve, options.memory_limit};
+  return with_document(bytes, name, resolve, options, [&](Document& document) {
     return read_gltf(document, options.jobs ? *options.jobs : *default_jobs());
-  } catch (const std::bad_alloc&) {
-    throw Error{ErrorCode::limit, located(name, "there is not enough memory to read the model")};
-  }
+  });
 }
 
 }  // namespace
@@ -54,6 +58,7 @@ ModelData read_gltf(Document& document, JobRunner& jobs) {
   const MaterialNeeds needs = read_materials(document, model);
   const MeshParts meshes = read_meshes(document, needs.uv_sources, model);
   read_nodes_and_scenes(document, meshes, model);
+  read_level_groups(document, model);
   decode_textures(document, needs.images, jobs, model);  // last, as it is the slowest way to find a fault
   model.warnings = document.warnings();
   return model;

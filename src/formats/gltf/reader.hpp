@@ -29,7 +29,12 @@ using MeshParts = std::vector<std::vector<ModelData::Part>>;
 
 void read_nodes_and_scenes(Document& document, const MeshParts& meshes, ModelData& model);
 
+/// Turns MSFT_lod, and siblings named `*_LOD0`, `*_LOD1` and so on, into level groups on the finest node.
+void read_level_groups(Document& document, ModelData& model);
+
 void decode_textures(Document& document, std::span<const Json> images, JobRunner& jobs, ModelData& model);
+
+[[nodiscard]] DMat4 matrix_of(DVec3 position, Quat rotation, Vec3 scale);
 
 inline constexpr double unbounded = std::numeric_limits<float>::max();
 

@@ -50,6 +50,9 @@ std::uint32_t DirtySet::next_touched(std::uint32_t chunk) const {
   if (!any_ || chunk >= chunk_count()) {
     return chunk_count();
   }
+  if (touched_[chunk] != 0) {
+    return chunk;
+  }
   const auto* found = static_cast<const std::uint8_t*>(std::memchr(&touched_[chunk], 1, touched_.size() - chunk));
   return found != nullptr ? static_cast<std::uint32_t>(found - touched_.data()) : chunk_count();
 }

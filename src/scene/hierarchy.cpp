@@ -114,7 +114,10 @@ void resolve_run(SceneState& scene, std::span<const std::uint32_t> slots, RunRes
 
 }  // namespace
 
-Mat3 NodeTable::local_basis(std::uint32_t slot) const { return basis_of(rotations[slot], scales[slot], shears[slot]); }
+Mat3 NodeTable::local_basis(std::uint32_t slot) const {
+  const bool plain = slot >= rotations.size() && slot >= scales.size() && slot >= shears.size();
+  return plain ? Mat3{1} : basis_of(rotations[slot], scales[slot], shears[slot]);
+}
 
 Bounds NodeTable::in_world(std::uint32_t slot, const Bounds& local) const {
   return local.transformed(matrix_of(world_basis(slot), world_position(slot)));

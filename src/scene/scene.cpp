@@ -2,6 +2,7 @@
 
 #include "scene/checks.hpp"
 #include "scene/handles.hpp"
+#include "scene/prefetch.hpp"
 #include "scene/slots.hpp"
 
 namespace myriad {
@@ -80,6 +81,11 @@ std::vector<Node> Scene::add_copies(const NodeDesc& desc, std::span<const DMat4>
 
 void Scene::remove(Node node) {
   SceneState& scene = Access::state(*this);
+  if (const std::uint32_t slot = Access::filled_ref(node).index; slot < scene.nodes.size()) {
+    prefetch(scene.nodes.flags[slot]);
+    prefetch(scene.nodes.appearances[slot]);
+    prefetch(scene.nodes.positions[slot]);  // for the node that takes the slot next
+  }
   remove_node(scene, ref_in(scene, node).index);
 }
 

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
+#include <cstring>
 #include <map>
 #include <memory>
 #include <myriad/scene.hpp>
@@ -22,8 +24,11 @@ struct Access {
   [[nodiscard]] static H make(std::uint32_t scene, Ref ref) {
     H made;
     Handle& handle = made;
-    handle.scene_ = scene;
-    handle.index_ = ref.index;
+    // Written as two halves, the pair would be read back from the stack as one, and that load waits for every earlier
+    // store: `Scene::add` would take its cache misses one at a time.
+    static_assert(std::endian::native == std::endian::little && offsetof(Handle, index_) == sizeof(scene));
+    const std::uint64_t scene_and_index = scene | (std::uint64_t{ref.index} << 32U);
+    std::memcpy(static_cast<void*>(&handle), &scene_and_index, sizeof(scene_and_index));
     handle.generation_ = ref.generation;
     return made;
   }

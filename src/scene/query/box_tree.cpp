@@ -2,6 +2,7 @@
 
 #include "base/parallel.hpp"
 #include "scene/checks.hpp"
+#include "scene/prefetch.hpp"
 
 namespace myriad::detail {
 namespace {
@@ -37,15 +38,6 @@ Lanes share_out(Items items, std::size_t leaf_size, bool by_count) {
   return lanes;
 }
 
-template <class Value>
-void prefetch([[maybe_unused]] const Value& value) {
-#ifdef __GNUC__
-  for (std::size_t offset = 0; offset < sizeof(Value); offset += 64) {
-    __builtin_prefetch(reinterpret_cast<const char*>(&value) + offset);
-  }
-#endif
-}
-
 }  // namespace
 
 std::size_t cut(Items items, bool by_count) {
@@ -74,12 +66,12 @@ Box Box::around(const Bounds& bounds, const DVec3& origin) {
   if (bounds.empty()) {
     return {};
   }
-  const DVec3 min = bounds.min - origin;
-  const DVec3 max = bounds.max - origin;
+  const auto in_range = [](const DVec3& point) { return glm::clamp(point, -largest_float, largest_float); };
+  const DVec3 min = in_range(bounds.min - origin);
+  const DVec3 max = in_range(bounds.max - origin);
   const DVec3 errors = (glm::max(-min, max) * 2e-7) + (glm::abs(origin) * 1e-15);
   const double margin = std::max({errors.x, errors.y, errors.z, double{std::numeric_limits<float>::min()}});
-  return {glm::clamp(min - margin, -largest_float, largest_float),
-          glm::clamp(max + margin, -largest_float, largest_float)};
+  return {in_range(min - margin), in_range(max + margin)};
 }
 
 Bounds BoxTree::widened(const Box& box) const { return {DVec3{box.min} + origin_, DVec3{box.max} + origin_}; }

@@ -53,6 +53,7 @@ Bytes with_best_order(Document& document) {
   Rewrite rewrite{document};
   PrimitiveReader reader{document};
   std::vector<PrimitiveToCook> primitives;
+  std::map<std::pair<MeshKey, std::string>, bool> levels_fit;  // many primitives can be one large mesh
   for_each_primitive(document, rewrite, [&](Json primitive, nlohmann::json& rewritten, bool understood) {
     bool cooked = has_newer_levels(primitive);
     if (!understood) {
@@ -60,8 +61,13 @@ Bytes with_best_order(Document& document) {
     } else if (cooked) {
       document.warn(primitive, "left as it is, since a later version of Myriad cooked it");
     } else if (primitive.extension(levels_extension)) {
-      const std::optional<MeshData> mesh = reader.read(primitive, usual_uv_sources);
-      cooked = mesh && read_stored_levels(document, primitive, *mesh);
+      const auto [entry, is_new] = levels_fit.try_emplace(
+          {key_of(primitive, usual_uv_sources), primitive.extension(levels_extension).raw().dump()});
+      if (is_new) {
+        const std::optional<MeshData> mesh = reader.read(primitive, usual_uv_sources);
+        entry->second = mesh && read_stored_levels(document, primitive, *mesh);
+      }
+      cooked = entry->second;
       if (!cooked) {
         rewritten["extensions"].erase(levels_extension);
       }

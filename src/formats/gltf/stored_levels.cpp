@@ -46,10 +46,8 @@ MeshPiece read_piece(Json chain, std::span<const std::uint32_t>& rest, const Mes
   if (piece.levels.empty() || piece.levels[0].indices.empty() || piece.levels[0].error != 0) {
     chain.fail("a piece must start with a level that has triangles and no error");
   }
-  for (const DetailLevel& level : piece.levels) {
-    for (const std::uint32_t index : level.indices) {
-      piece.bounds.include(DVec3{mesh.positions[index]});
-    }
+  for (const std::uint32_t index : piece.levels[0].indices) {
+    piece.bounds.include(DVec3{mesh.positions[index]});
   }
   return piece;
 }

@@ -11,7 +11,10 @@ struct Bounds {
   DVec3 min{std::numeric_limits<double>::infinity()};
   DVec3 max{-std::numeric_limits<double>::infinity()};
 
-  [[nodiscard]] bool empty() const { return !(min.x <= max.x && min.y <= max.y && min.z <= max.z); }
+  [[nodiscard]] bool empty() const {
+    const bool ordered = min.x <= max.x && min.y <= max.y && min.z <= max.z;  // Not so with a NaN.
+    return !ordered;
+  }
   [[nodiscard]] DVec3 center() const { return (min + max) * 0.5; }
   [[nodiscard]] DVec3 size() const { return max - min; }
   void include(DVec3 point);

@@ -9,6 +9,7 @@ namespace myriad::geometry {
 /// Whether the mesh has enough triangles for levels to save anything.
 [[nodiscard]] bool worth_levels(const MeshData& mesh);
 
+/// A mesh that cannot be simplified gets no levels; nor does one in which many thousands of triangles meet at a point.
 /// The same for any runner. Once `cancelled` is set it returns soon, with nothing.
 [[nodiscard]] MeshLevels build_levels(const MeshData& mesh, JobRunner& jobs, const std::atomic<bool>& cancelled);
 

@@ -93,6 +93,27 @@ Indices Simplifier::halve(const Indices& level) const {
   return saves(result) ? result : Indices{};
 }
 
+// The simplifier's time at a position is quadratic in the triangles that meet there, and far more so if each brings its
+// own vertex, as at a cone's tip. Fans of many thousands would take minutes.
+bool has_huge_fans(const Patch& patch) {
+  constexpr double vertex_cost = 32;
+  constexpr double most_work_per_triangle = 32768;  // About ten times the usual time.
+  Indices places(patch.vertices.size());
+  meshopt_generatePositionRemap(places.data(), &patch.vertices.front().position.x, places.size(), sizeof(Vertex));
+  std::vector<double> costs(places.size());
+  for (const std::uint32_t place : places) {
+    costs[place] += vertex_cost;
+  }
+  for (const std::uint32_t vertex : patch.indices) {
+    costs[places[vertex]] += 1;
+  }
+  double work = 0;
+  for (const std::uint32_t vertex : patch.indices) {
+    work += costs[places[vertex]];
+  }
+  return 3 * work > most_work_per_triangle * static_cast<double>(patch.indices.size());
+}
+
 // Drops levels that are hardly nearer the mesh than the next coarser one, and then as many more as do not fit.
 void thin_out(std::vector<DetailLevel>& levels) {
   while (levels.size() > 1) {
@@ -114,7 +135,7 @@ void thin_out(std::vector<DetailLevel>& levels) {
 
 std::vector<DetailLevel> level_chain(const Patch& patch, std::span<const std::uint8_t> locked, float base_error,
                                      const std::atomic<bool>& cancelled) {
-  if (patch.indices.empty() || cancelled) {
+  if (patch.indices.empty() || cancelled || has_huge_fans(patch)) {
     return {};
   }
   const Simplifier simplifier{patch, locked};

@@ -248,6 +248,11 @@ TEST(Levels, FoliageDoesNotThinOutWhileItIsLarge) {
   }
 }
 
+TEST(Levels, OnlyHugeFansAreLeftAlone) {
+  EXPECT_LE(triangles_at(shapes::cone({.segments = 512}), 0.1F), 64);
+  EXPECT_TRUE(levels_of(shapes::cone({.segments = 30000})).coarser.empty());
+}
+
 TEST(Levels, DegenerateMeshesGiveSoundLevelsOrNone) {
   const MeshData sphere = shapes::sphere();
   std::vector<MeshData> meshes(6, sphere);

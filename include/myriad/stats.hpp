@@ -10,7 +10,7 @@ namespace myriad {
 
 /// Why some objects needed a draw of their own.
 enum class UnfoldedReason : std::uint8_t {
-  single_copy,    ///< A mesh with one visible user: a record of its own, though in a shared draw.
+  single_copy,    ///< A mesh or level with one visible copy: a record of its own, though in a shared draw.
   blend_order,    ///< Something of another batch lies between two blended objects.
   textures,       ///< Other textures or samplers.
   vertex_format,  ///< Other attributes or topology.

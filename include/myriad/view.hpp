@@ -17,7 +17,7 @@ enum class DebugView : std::uint8_t {
   none,
   level,      ///< White at full detail, then green, yellow, red and blue as levels coarsen.
   batch,      ///< A colour for each batch.
-  overdraw,   ///< Brighter for each surface that covers a pixel.
+  overdraw,   ///< Brighter for each time that a pixel is shaded.
   bounds,     ///< The picture, and the box that each drawn object is culled by.
   wireframe,  ///< The edges of the triangles that are drawn.
 };
@@ -42,7 +42,7 @@ struct ViewSettings {
 
   bool statistics = false;  ///< Feeds `View::stats` and `View::status`. Off, they cost nothing.
   DebugView debug = DebugView::none;
-  /// Keeps drawing what the last frame drew, at the same levels, while the camera moves on.
+  /// Keeps drawing what was drawn in the frame when this was set, at the same levels, while the camera moves on.
   bool freeze_culling = false;
   /// One draw for each part, with no culling: slow, and the reference that the fast path is tested against.
   bool plain = false;

@@ -1,0 +1,302 @@
+#include "gpu/commands.hpp"
+
+#include <algorithm>
+
+#include "gpu/native.hpp"
+
+namespace myriad::gpu {
+namespace {
+
+constexpr std::uint64_t row_alignment = 256;
+constexpr std::uint64_t relief_bytes = 32 << 20;
+constexpr std::uint32_t most_timed_passes = 256;
+
+std::uint64_t round_up(std::uint64_t value, std::uint64_t step) { return (value + step - 1) / step * step; }
+
+Shared<WGPUCommandEncoderImpl> new_encoder(const Context& context) {
+  return Shared{wgpuDeviceCreateCommandEncoder(context.device(), nullptr)};
+}
+
+WGPUTexelCopyTextureInfo texels_of(const Texture& texture, std::uint32_t mip, std::uint32_t first_row = 0) {
+  WGPUTexelCopyTextureInfo info{};
+  info.texture = texture.handle.get();
+  info.mipLevel = mip;
+  info.origin.y = first_row;
+  info.aspect = WGPUTextureAspect_All;
+  return info;
+}
+
+WGPUTexelCopyBufferInfo rows_of(const Buffer& buffer, std::uint64_t offset, std::uint32_t row_bytes) {
+  WGPUTexelCopyBufferInfo info{};
+  info.buffer = buffer.handle.get();
+  info.layout.offset = offset;
+  info.layout.bytesPerRow = row_bytes;
+  info.layout.rowsPerImage = WGPU_COPY_STRIDE_UNDEFINED;
+  return info;
+}
+
+std::uint32_t padded_row_bytes(const TextureDesc& desc) {
+  return static_cast<std::uint32_t>(round_up(std::uint64_t{desc.size.width} * texel_bytes(desc.format), row_alignment));
+}
+
+template <class Writes>
+Writes timestamp_writes(WGPUQuerySet queries, std::uint32_t first) {
+  Writes writes{};
+  writes.querySet = queries;
+  writes.beginningOfPassWriteIndex = first;
+  writes.endOfPassWriteIndex = first + 1;
+  return writes;
+}
+
+}  // namespace
+
+void Followup::start(Context& context, Staging& staging) {
+  const ErrorScope scope{context};  // a mapping that fails says so when it is used
+  staging.recycle(blocks);
+  for (const Readback& readback : readbacks) {
+    readback->map();
+  }
+  for (std::function<void()>& callback : callbacks) {
+    context.when_mapped(std::exchange(readbacks, {}), std::move(callback));  // callbacks run in order
+  }
+}
+
+std::uint64_t Followup::bytes() const {
+  std::uint64_t total = 0;
+  for (const auto* buffers : {&blocks, &readbacks}) {
+    for (const auto& mapped : *buffers) {
+      total += mapped->buffer().size;
+    }
+  }
+  return total;
+}
+
+Commands::Commands(Context& context, Staging& staging, WGPUCommandEncoderImpl* callers_encoder)
+    : context_{context},
+      staging_{staging},
+      scope_{context},
+      ours_{callers_encoder == nullptr},
+      encoder_{ours_ ? new_encoder(context) : Shared<WGPUCommandEncoderImpl>::retain(callers_encoder)} {}
+
+// After a failure too, a caller's encoder must not name a mapped buffer.
+Commands::~Commands() { unmap_blocks(); }
+
+WGPUCommandEncoderImpl* Commands::encoder() {
+  if (pending_.bytes > 0) {
+    wgpuCommandEncoderCopyBufferToBuffer(encoder_.get(), followup_.blocks.back()->buffer().handle.get(),
+                                         pending_.from_offset, pending_.to.handle.get(), pending_.to_offset,
+                                         pending_.bytes);
+    pending_ = {};
+  }
+  return encoder_.get();
+}
+
+std::uint64_t Commands::allocate(std::uint64_t bytes, std::uint64_t alignment) {
+  std::vector<Staging::Block>& blocks = followup_.blocks;
+  std::uint64_t offset = round_up(block_used_, alignment);
+  if (blocks.empty() || offset + bytes > blocks.back()->buffer().size) {
+    encoder();
+    blocks.push_back(staging_.take(std::max(bytes, std::min(uploaded_ / 4, piece_bytes))));
+    offset = 0;
+  }
+  block_used_ = offset + bytes;
+  uploaded_ += bytes;
+  unsubmitted_ += bytes;
+  return offset;
+}
+
+std::span<std::byte> Commands::stage(const Buffer& buffer, std::uint64_t offset, std::uint64_t bytes) {
+  if (bytes == 0) {
+    return {};
+  }
+  const std::uint64_t from = allocate(bytes, 4);
+  if (pending_.to.serial != buffer.serial || pending_.to_offset + pending_.bytes != offset) {
+    encoder();
+    pending_ = {.to = buffer, .from_offset = from, .to_offset = offset};
+  }
+  pending_.bytes += bytes;
+  return followup_.blocks.back()->bytes().subspan(from, bytes);
+}
+
+void Commands::write(const Texture& texture, std::span<const std::byte> texels) {
+  const Size size = texture.desc.size;
+  const std::size_t source_row = texels.size() / size.height;
+  const std::uint32_t row_bytes = padded_row_bytes(texture.desc);
+  const auto rows_at_once = static_cast<std::uint32_t>(piece_bytes / row_bytes);
+  for (std::uint32_t first = 0; first < size.height; first += rows_at_once) {
+    const WGPUExtent3D extent{size.width, std::min(rows_at_once, size.height - first), 1};
+    encoder();
+    const std::uint64_t offset = allocate(std::uint64_t{row_bytes} * extent.height, row_alignment);
+    MappedBuffer& block = *followup_.blocks.back();
+    for (std::size_t row = 0; row < extent.height; ++row) {
+      std::memcpy(&block.bytes()[offset + (row * row_bytes)], &texels[(first + row) * source_row], source_row);
+    }
+    const WGPUTexelCopyBufferInfo from = rows_of(block.buffer(), offset, row_bytes);
+    const WGPUTexelCopyTextureInfo to = texels_of(texture, 0, first);
+    wgpuCommandEncoderCopyBufferToTexture(encoder(), &from, &to, &extent);
+    relieve();
+  }
+}
+
+void Commands::relieve() {
+  if (!ours_ || unsubmitted_ < relief_bytes) {
+    return;
+  }
+  const std::uint64_t submission = submit_encoder();
+  staging_.recycle(std::exchange(followup_.blocks, {}));
+  encoder_ = new_encoder(context_);
+  if (last_relief_) {
+    context_.advance(*last_relief_);  // its blocks come back, while the GPU works on the newer ones
+  }
+  last_relief_ = submission;
+}
+
+void Commands::clear(const Buffer& buffer, std::uint64_t bytes) {
+  if (bytes > 0) {
+    wgpuCommandEncoderClearBuffer(encoder(), buffer.handle.get(), 0, bytes);
+  }
+}
+
+void Commands::copy(const Buffer& from, const Buffer& to, std::uint64_t bytes) {
+  if (bytes > 0) {
+    wgpuCommandEncoderCopyBufferToBuffer(encoder(), from.handle.get(), 0, to.handle.get(), 0, bytes);
+  }
+}
+
+void Commands::copy(const Texture& from, std::uint32_t from_mip, const Texture& to, std::uint32_t to_mip) {
+  const WGPUTexelCopyTextureInfo source = texels_of(from, from_mip);
+  const WGPUTexelCopyTextureInfo destination = texels_of(to, to_mip);
+  const WGPUExtent3D extent{std::max(1U, to.desc.size.width >> to_mip), std::max(1U, to.desc.size.height >> to_mip), 1};
+  wgpuCommandEncoderCopyTextureToTexture(encoder(), &source, &destination, &extent);
+}
+
+void Commands::grow(Buffer& buffer, std::uint64_t bytes, std::uint32_t uses, std::string_view what,
+                    std::uint64_t kept) {
+  if (buffer.handle && bytes <= buffer.size) {
+    return;
+  }
+  const Capabilities& limits = context_.capabilities();
+  const std::uint64_t limit =
+      ((uses & use::storage) != 0 ? limits.max_binding_bytes : limits.max_buffer_bytes) / 16 * 16;
+  Buffer larger = context_.create_buffer(std::max(bytes, std::min(buffer.size * 3 / 2, limit)), uses, what);
+  copy(buffer, larger, std::min(kept, buffer.size));
+  buffer = std::move(larger);
+}
+
+Readback Commands::read(const Buffer& buffer, std::uint64_t bytes) {
+  Readback readback =
+      followup_.readbacks.emplace_back(context_.create_mapped(std::max<std::uint64_t>(bytes, 4), Access::read));
+  copy(buffer, readback->buffer(), bytes);
+  return readback;
+}
+
+TextureReadback Commands::read(const Texture& texture) {
+  const Size size = texture.desc.size;
+  const std::uint32_t row_bytes = padded_row_bytes(texture.desc);
+  Readback readback =
+      followup_.readbacks.emplace_back(context_.create_mapped(std::uint64_t{row_bytes} * size.height, Access::read));
+  const WGPUTexelCopyTextureInfo from = texels_of(texture, 0);
+  const WGPUTexelCopyBufferInfo to = rows_of(readback->buffer(), 0, row_bytes);
+  const WGPUExtent3D extent{size.width, size.height, 1};
+  wgpuCommandEncoderCopyTextureToBuffer(encoder(), &from, &to, &extent);
+  return {std::move(readback), size, row_bytes};
+}
+
+std::optional<std::uint32_t> Commands::next_query(std::string_view name) {
+  if (!queries_ || name.empty() || timed_.size() == most_timed_passes) {
+    return std::nullopt;
+  }
+  timed_.push_back(name);
+  return static_cast<std::uint32_t>(2 * (timed_.size() - 1));
+}
+
+ComputePass Commands::compute(std::string_view name) {
+  const std::optional<std::uint32_t> query = next_query(name);
+  const auto writes = timestamp_writes<WGPUComputePassTimestampWrites>(queries_.get(), query.value_or(0));
+  WGPUComputePassDescriptor desc{};
+  desc.timestampWrites = query ? &writes : nullptr;
+  return ComputePass{wgpuCommandEncoderBeginComputePass(encoder(), &desc)};
+}
+
+RenderPass Commands::render(std::string_view name, const RenderPassDesc& desc) {
+  WGPURenderPassDescriptor native{};
+  WGPURenderPassColorAttachment color{};
+  if (desc.color != nullptr) {
+    const Color clear = desc.clear_color.value_or(Color{});
+    color.view = desc.color->handle.get();
+    color.depthSlice = WGPU_DEPTH_SLICE_UNDEFINED;
+    color.resolveTarget = desc.resolve != nullptr ? desc.resolve->handle.get() : nullptr;
+    color.loadOp = desc.clear_color ? WGPULoadOp_Clear : WGPULoadOp_Load;
+    color.storeOp = desc.store_color ? WGPUStoreOp_Store : WGPUStoreOp_Discard;
+    color.clearValue = {clear.r, clear.g, clear.b, clear.a};
+    native.colorAttachmentCount = 1;
+    native.colorAttachments = &color;
+  }
+  WGPURenderPassDepthStencilAttachment depth{};
+  if (desc.depth != nullptr) {
+    depth.view = desc.depth->view.handle.get();
+    depth.depthLoadOp = desc.clear_depth ? WGPULoadOp_Clear : WGPULoadOp_Load;
+    depth.depthStoreOp = desc.store_depth ? WGPUStoreOp_Store : WGPUStoreOp_Discard;
+    if (has_stencil(desc.depth->desc.format)) {
+      depth.stencilLoadOp = WGPULoadOp_Load;
+      depth.stencilStoreOp = WGPUStoreOp_Store;
+    }
+    native.depthStencilAttachment = &depth;
+  }
+  const std::optional<std::uint32_t> query = next_query(name);
+  const auto writes = timestamp_writes<WGPURenderPassTimestampWrites>(queries_.get(), query.value_or(0));
+  native.timestampWrites = query ? &writes : nullptr;
+  return {wgpuCommandEncoderBeginRenderPass(encoder(), &native), desc.viewport};
+}
+
+void Commands::start_timing() {
+  if (context_.capabilities().timestamps) {
+    WGPUQuerySetDescriptor desc{};
+    desc.type = WGPUQueryType_Timestamp;
+    desc.count = 2 * most_timed_passes;
+    queries_ = Shared{wgpuDeviceCreateQuerySet(context_.device(), &desc)};
+  }
+}
+
+Timestamps Commands::stop_timing() {
+  const Shared<WGPUQuerySetImpl> queries = std::exchange(queries_, {});
+  if (timed_.empty()) {
+    return {};
+  }
+  const auto count = static_cast<std::uint32_t>(2 * timed_.size());
+  const std::uint64_t bytes = count * sizeof(std::uint64_t);
+  const Buffer results = context_.create_buffer(bytes, use::query_results, "timestamps");
+  wgpuCommandEncoderResolveQuerySet(encoder(), queries.get(), 0, count, results.handle.get(), 0);
+  return {std::exchange(timed_, {}), read(results, bytes)};
+}
+
+void Commands::unmap_blocks() {
+  for (const Staging::Block& block : followup_.blocks) {
+    if (block->mapped()) {
+      block->unmap();
+    }
+  }
+}
+
+std::uint64_t Commands::submit_encoder() {
+  const Shared finished{wgpuCommandEncoderFinish(encoder(), nullptr)};
+  unmap_blocks();
+  scope_.check("record a frame");
+  unsubmitted_ = 0;
+  return context_.submit(finished.get());
+}
+
+std::uint64_t Commands::submit() {
+  const std::uint64_t submission = submit_encoder();
+  std::exchange(followup_, {}).start(context_, staging_);
+  return submission;
+}
+
+Followup Commands::hand_over() {
+  encoder();
+  unmap_blocks();
+  scope_.check("record a frame");
+  return std::exchange(followup_, {});
+}
+
+}  // namespace myriad::gpu

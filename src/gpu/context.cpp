@@ -1,0 +1,256 @@
+#include "gpu/context.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/fail.hpp"
+#include "gpu/native.hpp"
+
+namespace myriad::gpu {
+namespace {
+
+std::uint64_t next_serial() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
+}
+
+TextureView create_view(const Texture& texture, std::uint32_t first_mip, std::uint32_t mips, WGPUTextureAspect aspect) {
+  WGPUTextureViewDescriptor desc{};
+  desc.dimension = WGPUTextureViewDimension_2D;
+  desc.baseMipLevel = first_mip;
+  desc.mipLevelCount = mips;
+  desc.arrayLayerCount = 1;
+  desc.aspect = aspect;
+  return {Shared{wgpuTextureCreateView(texture.handle.get(), &desc)}, next_serial()};
+}
+
+WGPUAddressMode address_mode(Wrap wrap) {
+  constexpr std::array modes{WGPUAddressMode_Repeat, WGPUAddressMode_MirrorRepeat, WGPUAddressMode_ClampToEdge};
+  return modes.at(static_cast<std::size_t>(wrap));
+}
+
+WGPUFilterMode filter_mode(Filter filter) {
+  return filter == Filter::linear ? WGPUFilterMode_Linear : WGPUFilterMode_Nearest;
+}
+
+}  // namespace
+
+MappedBuffer::MappedBuffer(Buffer buffer, Access access)
+    : buffer_{std::move(buffer)},
+      access_{access},
+      status_{std::make_shared<std::atomic<Status>>(access == Access::write ? Status::mapped : Status::unmapped)} {}
+
+void MappedBuffer::map() {
+  using SharedStatus = decltype(status_);
+  *status_ = Status::pending;
+  WGPUBufferMapCallbackInfo info{};
+  info.mode = WGPUCallbackMode_AllowSpontaneous;
+  info.userdata1 = new SharedStatus{status_};
+  info.callback = [](WGPUMapAsyncStatus result, WGPUStringView, void* user, void*) {
+    const std::unique_ptr<SharedStatus> status{static_cast<SharedStatus*>(user)};
+    **status = result == WGPUMapAsyncStatus_Success ? Status::mapped : Status::unmapped;
+  };
+  wgpuBufferMapAsync(buffer_.handle.get(), access_ == Access::write ? WGPUMapMode_Write : WGPUMapMode_Read, 0,
+                     buffer_.size, info);
+}
+
+void MappedBuffer::unmap() {
+  wgpuBufferUnmap(buffer_.handle.get());
+  *status_ = Status::unmapped;
+  memory_ = nullptr;
+}
+
+std::span<std::byte> MappedBuffer::bytes() {
+  if (!mapped()) {
+    fail(ErrorCode::device, "the GPU did not hand back a buffer of {} bytes; the device may be lost", buffer_.size);
+  }
+  if (memory_ == nullptr) {
+    WGPUBuffer raw = buffer_.handle.get();
+    memory_ = static_cast<std::byte*>(access_ == Access::write
+                                          ? wgpuBufferGetMappedRange(raw, 0, buffer_.size)
+                                          : const_cast<void*>(wgpuBufferGetConstMappedRange(raw, 0, buffer_.size)));
+  }
+  return {memory_, static_cast<std::size_t>(buffer_.size)};
+}
+
+Context::Context(Parts parts) : parts_{std::move(parts)}, queue_{wgpuDeviceGetQueue(device())} {
+  const auto has = [&](WGPUFeatureName feature) { return wgpuDeviceHasFeature(device(), feature) != 0; };
+  if (!has(WGPUFeatureName_IndirectFirstInstance)) {
+    fail(ErrorCode::unsupported, "the device lacks the feature indirect-first-instance (see Device::requirements)");
+  }
+  WGPULimits limits{};
+  wgpuDeviceGetLimits(device(), &limits);
+  capabilities_ = {.max_buffer_bytes = limits.maxBufferSize,
+                   .max_binding_bytes = std::min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
+                   .max_texture_side = limits.maxTextureDimension2D,
+                   .draw_count = has(feature_draw_count),
+                   .timestamps = has(WGPUFeatureName_TimestampQuery),
+                   .wireframe = has(feature_wireframe),
+                   .reads_multisampled = info().backend != Backend::opengl,
+                   .timestamp_nanoseconds = wgpuQueueGetTimestampPeriod(queue_.get())};
+}
+
+Context::~Context() { wait_idle(); }
+
+Context& Context::of(const Device& device) {
+  if (!device.context_) {
+    fail(ErrorCode::invalid_argument, "the Device was moved from");
+  }
+  return *device.context_;
+}
+
+Buffer Context::create_native_buffer(std::uint64_t bytes, std::uint64_t usage, std::string_view what) {
+  const std::uint64_t limit =
+      (usage & WGPUBufferUsage_Storage) != 0 ? capabilities_.max_binding_bytes : capabilities_.max_buffer_bytes;
+  if (bytes > limit) {
+    fail(ErrorCode::limit, "{} would take {} MiB, and this device's buffers end at {} MiB", what, bytes >> 20U,
+         limit >> 20U);
+  }
+  ErrorScope scope{*this};
+  WGPUBufferDescriptor desc{};
+  desc.label = to_native(what);
+  desc.size = (bytes + 15) / 16 * 16;
+  desc.usage = usage;
+  desc.mappedAtCreation = static_cast<WGPUBool>((usage & WGPUBufferUsage_MapWrite) != 0);
+  Buffer buffer{Shared{wgpuDeviceCreateBuffer(device(), &desc)}, desc.size, next_serial()};
+  scope.check("make room for", what);
+  return buffer;
+}
+
+Buffer Context::create_buffer(std::uint64_t bytes, std::uint32_t uses, std::string_view what) {
+  const auto when = [&](std::uint32_t bit, WGPUBufferUsage usage) { return (uses & bit) != 0 ? usage : 0; };
+  const WGPUBufferUsage usage =
+      WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst | when(use::storage, WGPUBufferUsage_Storage) |
+      when(use::uniform, WGPUBufferUsage_Uniform) | when(use::vertex, WGPUBufferUsage_Vertex) |
+      when(use::index, WGPUBufferUsage_Index) | when(use::indirect, WGPUBufferUsage_Indirect) |
+      when(use::query_results, WGPUBufferUsage_QueryResolve);
+  constexpr std::uint64_t smallest = 256;  // a binding must hold one element, even of an empty table
+  return create_native_buffer(std::max(bytes, smallest), usage, what);
+}
+
+std::shared_ptr<MappedBuffer> Context::create_mapped(std::uint64_t bytes, Access access) {
+  const bool writes = access == Access::write;
+  const WGPUBufferUsage usage =
+      writes ? WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc : WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
+  return std::make_shared<MappedBuffer>(create_native_buffer(bytes, usage, writes ? "an upload" : "a read-back"),
+                                        access);
+}
+
+Texture Context::create_texture(const TextureDesc& desc, std::string_view what) {
+  if (std::max(desc.size.width, desc.size.height) > capabilities_.max_texture_side) {
+    fail(ErrorCode::limit, "{} is {}x{} pixels, and this device's textures end at {} a side", what, desc.size.width,
+         desc.size.height, capabilities_.max_texture_side);
+  }
+  ErrorScope scope{*this};
+  WGPUTextureDescriptor native{};
+  native.label = to_native(what);
+  native.usage = WGPUTextureUsage_RenderAttachment | (desc.bindable ? WGPUTextureUsage_TextureBinding : 0);
+  if (desc.samples == 1 && !is_depth(desc.format)) {
+    native.usage |= WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst;
+  }
+  native.dimension = WGPUTextureDimension_2D;
+  native.size = {desc.size.width, desc.size.height, 1};
+  native.format = to_native(desc.format);
+  native.mipLevelCount = desc.mips;
+  native.sampleCount = desc.samples;
+  Texture texture{.handle = Shared{wgpuDeviceCreateTexture(device(), &native)}, .desc = desc};
+  texture.view = create_view(texture, 0, desc.mips, WGPUTextureAspect_All);
+  scope.check("make room for", what);
+  return texture;
+}
+
+Texture Context::wrap(WGPUTextureImpl* raw) {
+  const WGPUTextureUsage usage = wgpuTextureGetUsage(raw);
+  if ((usage & WGPUTextureUsage_RenderAttachment) == 0) {
+    fail(ErrorCode::invalid_argument, "a target's texture lacks the usage RenderAttachment");
+  }
+  ErrorScope scope{*this};
+  Texture texture{.handle = Shared<WGPUTextureImpl>::retain(raw),
+                  .desc = {.size = {wgpuTextureGetWidth(raw), wgpuTextureGetHeight(raw)},
+                           .format = from_native(wgpuTextureGetFormat(raw)),
+                           .samples = wgpuTextureGetSampleCount(raw),
+                           .bindable = (usage & WGPUTextureUsage_TextureBinding) != 0}};
+  texture.view = mip_view(texture, 0);
+  scope.check("draw into", "the target");
+  return texture;
+}
+
+TextureView Context::mip_view(const Texture& texture, std::uint32_t mip) {
+  return create_view(texture, mip, 1, WGPUTextureAspect_All);
+}
+
+TextureView Context::depth_view(const Texture& texture) {
+  return has_stencil(texture.desc.format) ? create_view(texture, 0, 1, WGPUTextureAspect_DepthOnly) : texture.view;
+}
+
+SamplerState Context::create_sampler(const Sampler& sampler) {
+  const bool all_linear =
+      sampler.magnify == Filter::linear && sampler.minify == Filter::linear && sampler.mipmaps == MipFilter::linear;
+  WGPUSamplerDescriptor desc{};
+  desc.addressModeU = address_mode(sampler.wrap_u);
+  desc.addressModeV = address_mode(sampler.wrap_v);
+  desc.addressModeW = WGPUAddressMode_ClampToEdge;
+  desc.magFilter = filter_mode(sampler.magnify);
+  desc.minFilter = filter_mode(sampler.minify);
+  desc.mipmapFilter = sampler.mipmaps == MipFilter::linear ? WGPUMipmapFilterMode_Linear : WGPUMipmapFilterMode_Nearest;
+  desc.lodMaxClamp = sampler.mipmaps == MipFilter::none ? 0.25F : 32;  // above 0, or the minify filter would never act
+  desc.maxAnisotropy = all_linear ? std::clamp<std::uint16_t>(sampler.anisotropy, 1, 16) : 1;
+  return {Shared{wgpuDeviceCreateSampler(device(), &desc)}, next_serial()};
+}
+
+std::uint64_t Context::submit(WGPUCommandBufferImpl* commands) {
+  return wgpuQueueSubmitForIndex(queue_.get(), 1, &commands);
+}
+
+void Context::advance() { wgpuDevicePoll(device(), 0, nullptr); }
+
+void Context::advance(std::uint64_t submission) { wgpuDevicePoll(device(), 1, &submission); }
+
+void Context::wait_idle() { wgpuDevicePoll(device(), 1, nullptr); }
+
+void Context::when_mapped(std::vector<std::shared_ptr<MappedBuffer>> buffers, std::function<void()> done) {
+  waiting_.push_back({std::move(buffers), std::move(done)});
+}
+
+void Context::run_callbacks() {
+  // One at a time, since a callback may throw, or draw again.
+  while (!waiting_.empty() && std::ranges::none_of(waiting_.front().buffers, &MappedBuffer::pending)) {
+    const Waiting ready = std::move(waiting_.front());
+    waiting_.pop_front();
+    ready.done();
+  }
+}
+
+ErrorScope::ErrorScope(const Context& context) : device_{context.device()} { open(); }
+
+ErrorScope::~ErrorScope() { close(); }
+
+void ErrorScope::open() {
+  wgpuDevicePushErrorScope(device_, WGPUErrorFilter_OutOfMemory);
+  wgpuDevicePushErrorScope(device_, WGPUErrorFilter_Validation);
+}
+
+std::string ErrorScope::close() {
+  std::string message;
+  WGPUPopErrorScopeCallbackInfo info{};
+  info.mode = WGPUCallbackMode_AllowSpontaneous;  // wgpu answers before it returns
+  info.userdata1 = &message;
+  info.callback = [](WGPUPopErrorScopeStatus, WGPUErrorType type, WGPUStringView text, void* user, void*) {
+    if (type != WGPUErrorType_NoError) {
+      *static_cast<std::string*>(user) += ": " + from_native(text);
+    }
+  };
+  wgpuDevicePopErrorScope(device_, info);
+  wgpuDevicePopErrorScope(device_, info);
+  return message;
+}
+
+void ErrorScope::check(std::string_view action, std::string_view what) {
+  const std::string message = close();
+  open();
+  if (!message.empty()) {
+    fail(ErrorCode::device, "the GPU could not {}{}{}{}", action, what.empty() ? "" : " ", what, message);
+  }
+}
+
+}  // namespace myriad::gpu

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <myriad/device.hpp>
+#include <myriad/texture.hpp>
+#include <span>
+#include <string>
+
+#include "gpu/resources.hpp"
+
+namespace myriad::gpu {
+
+struct Capabilities {
+  std::uint64_t max_buffer_bytes = 0;
+  std::uint64_t max_binding_bytes = 0;  ///< Of a storage buffer.
+  std::uint32_t max_texture_side = 0;
+  bool draw_count = false;  ///< A multi-draw can take its count from the GPU.
+  bool timestamps = false;
+  bool wireframe = false;
+  bool reads_multisampled = false;  ///< On OpenGL, a multisampled texture that can be bound draws nothing.
+  float timestamp_nanoseconds = 1;
+};
+
+enum class Access : std::uint8_t { write, read };
+
+/// A buffer that the CPU writes or reads.
+class MappedBuffer {
+ public:
+  MappedBuffer(Buffer buffer, Access access);
+
+  [[nodiscard]] const Buffer& buffer() const { return buffer_; }
+  /// Starts mapping it. Every command that uses it must have been submitted.
+  void map();
+  void unmap();
+  [[nodiscard]] bool pending() const { return *status_ == Status::pending; }
+  [[nodiscard]] bool mapped() const { return *status_ == Status::mapped; }
+  /// Raises an error if mapping failed.
+  [[nodiscard]] std::span<std::byte> bytes();
+  template <class Value>
+  [[nodiscard]] std::span<const Value> as() {
+    const std::span<std::byte> all = bytes();
+    return {reinterpret_cast<const Value*>(all.data()), all.size() / sizeof(Value)};
+  }
+
+ private:
+  enum class Status : std::uint8_t { unmapped, pending, mapped };
+  Buffer buffer_;
+  Access access_;
+  std::shared_ptr<std::atomic<Status>> status_;  // shared with the callback, which a device's other user may run
+  std::byte* memory_ = nullptr;
+};
+
+/// A device and its queue. All that it makes is checked at once, and a failure is an Error.
+class Context {
+ public:
+  struct Parts {
+    Shared<WGPUInstanceImpl> instance;
+    Shared<WGPUAdapterImpl> adapter;
+    Shared<WGPUDeviceImpl> device;
+    AdapterInfo info;
+  };
+  explicit Context(Parts parts);
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+  ~Context();
+
+  [[nodiscard]] static Context& of(const Device& device);
+
+  /// These two may be null for an adopted device.
+  [[nodiscard]] WGPUInstanceImpl* instance() const { return parts_.instance.get(); }
+  [[nodiscard]] WGPUAdapterImpl* adapter() const { return parts_.adapter.get(); }
+  [[nodiscard]] WGPUDeviceImpl* device() const { return parts_.device.get(); }
+  [[nodiscard]] const AdapterInfo& info() const { return parts_.info; }
+  [[nodiscard]] const Capabilities& capabilities() const { return capabilities_; }
+
+  /// Full of zeros. `what` names it in an error.
+  [[nodiscard]] Buffer create_buffer(std::uint64_t bytes, std::uint32_t uses, std::string_view what);
+  /// One for writing starts out mapped.
+  [[nodiscard]] std::shared_ptr<MappedBuffer> create_mapped(std::uint64_t bytes, Access access);
+  [[nodiscard]] Texture create_texture(const TextureDesc& desc, std::string_view what);
+  /// A caller's texture, to draw into.
+  [[nodiscard]] Texture wrap(WGPUTextureImpl* texture);
+  [[nodiscard]] TextureView mip_view(const Texture& texture, std::uint32_t mip);
+  /// The texture's depth alone, for a shader to read.
+  [[nodiscard]] TextureView depth_view(const Texture& texture);
+  [[nodiscard]] SamplerState create_sampler(const Sampler& sampler);
+
+  /// The caller has seen its error scope come back clean: wgpu aborts on a bad submission.
+  std::uint64_t submit(WGPUCommandBufferImpl* commands);
+  /// Lets finished mappings complete. With a submission, blocks until that is done. Runs no callbacks.
+  void advance();
+  void advance(std::uint64_t submission);
+  void wait_idle();
+  /// Queues `done` for the first `run_callbacks` after all of `buffers` have finished mapping.
+  void when_mapped(std::vector<std::shared_ptr<MappedBuffer>> buffers, std::function<void()> done);
+  void run_callbacks();
+
+ private:
+  struct Waiting {
+    std::vector<std::shared_ptr<MappedBuffer>> buffers;
+    std::function<void()> done;
+  };
+  [[nodiscard]] Buffer create_native_buffer(std::uint64_t bytes, std::uint64_t usage, std::string_view what);
+
+  Parts parts_;
+  Shared<WGPUQueueImpl> queue_;
+  Capabilities capabilities_;
+  std::deque<Waiting> waiting_;
+};
+
+/// Catches the device's errors from here to `check`, so that none reaches wgpu's handler, which aborts.
+class ErrorScope {
+ public:
+  explicit ErrorScope(const Context& context);
+  ErrorScope(const ErrorScope&) = delete;
+  ErrorScope& operator=(const ErrorScope&) = delete;
+  ~ErrorScope();
+
+  /// Raises the first error so far, as a failure to do `action` to `what`. The scope stays open.
+  void check(std::string_view action, std::string_view what = {});
+
+ private:
+  void open();
+  std::string close();
+  WGPUDeviceImpl* device_;
+};
+
+}  // namespace myriad::gpu

@@ -1,0 +1,69 @@
+#include "gpu/passes.hpp"
+
+#include "gpu/native.hpp"
+
+namespace myriad::gpu {
+
+ComputePass::~ComputePass() { wgpuComputePassEncoderEnd(pass_.get()); }
+
+void ComputePass::bind(std::uint32_t index, const BindGroup& group) {
+  wgpuComputePassEncoderSetBindGroup(pass_.get(), index, group.get(), 0, nullptr);
+}
+
+void ComputePass::dispatch(const ComputePipeline& pipeline, std::uint32_t x, std::uint32_t y) {
+  wgpuComputePassEncoderSetPipeline(pass_.get(), pipeline.get());
+  wgpuComputePassEncoderDispatchWorkgroups(pass_.get(), x, y, 1);
+}
+
+RenderPass::RenderPass(WGPURenderPassEncoderImpl* raw, const std::optional<Rect>& viewport) : pass_{raw} {
+  if (viewport) {
+    const Vec4 area{viewport->x, viewport->y, viewport->width, viewport->height};
+    wgpuRenderPassEncoderSetViewport(raw, area.x, area.y, area.z, area.w, 0, 1);
+    wgpuRenderPassEncoderSetScissorRect(raw, viewport->x, viewport->y, viewport->width, viewport->height);
+  }
+}
+
+RenderPass::~RenderPass() { wgpuRenderPassEncoderEnd(pass_.get()); }
+
+void RenderPass::use(const RenderPipeline& pipeline) {
+  if (std::exchange(pipeline_, pipeline.get()) != pipeline.get()) {
+    wgpuRenderPassEncoderSetPipeline(pass_.get(), pipeline.get());
+  }
+}
+
+void RenderPass::bind(std::uint32_t index, const BindGroup& group) {
+  wgpuRenderPassEncoderSetBindGroup(pass_.get(), index, group.get(), 0, nullptr);
+}
+
+void RenderPass::set_vertices(std::uint32_t stream, const Buffer& buffer) {
+  wgpuRenderPassEncoderSetVertexBuffer(pass_.get(), stream, buffer.handle.get(), 0, buffer.size);
+}
+
+void RenderPass::set_indices(const Buffer& buffer) {
+  wgpuRenderPassEncoderSetIndexBuffer(pass_.get(), buffer.handle.get(), WGPUIndexFormat_Uint32, 0, buffer.size);
+}
+
+void RenderPass::draw(std::uint32_t vertices, std::uint32_t instances, std::uint32_t first_instance) {
+  wgpuRenderPassEncoderDraw(pass_.get(), vertices, instances, 0, first_instance);
+}
+
+void RenderPass::draw_indirect(const Buffer& arguments) {
+  wgpuRenderPassEncoderDrawIndirect(pass_.get(), arguments.handle.get(), 0);
+}
+
+void RenderPass::draw(const DrawRecord& record) {
+  wgpuRenderPassEncoderDrawIndexed(pass_.get(), record.index_count, record.instance_count, record.first_index,
+                                   record.base_vertex, record.first_instance);
+}
+
+void RenderPass::multi_draw(const Buffer& records, std::uint32_t first, std::uint32_t count) {
+  wgpuRenderPassEncoderMultiDrawIndexedIndirect(pass_.get(), records.handle.get(), first * sizeof(DrawRecord), count);
+}
+
+void RenderPass::multi_draw(const Buffer& records, std::uint32_t first, std::uint32_t most, const Buffer& counts,
+                            std::uint32_t count_word) {
+  wgpuRenderPassEncoderMultiDrawIndexedIndirectCount(pass_.get(), records.handle.get(), first * sizeof(DrawRecord),
+                                                     counts.handle.get(), count_word * sizeof(std::uint32_t), most);
+}
+
+}  // namespace myriad::gpu

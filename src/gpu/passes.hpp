@@ -1,0 +1,74 @@
+#pragma once
+
+#include <myriad/color.hpp>
+#include <optional>
+
+#include "gpu/resources.hpp"
+
+namespace myriad::gpu {
+
+/// An indexed draw, as the GPU reads it from a buffer.
+struct DrawRecord {
+  std::uint32_t index_count = 0;
+  std::uint32_t instance_count = 0;
+  std::uint32_t first_index = 0;
+  std::int32_t base_vertex = 0;
+  std::uint32_t first_instance = 0;
+  bool operator==(const DrawRecord&) const = default;
+};
+static_assert(sizeof(DrawRecord) == 20);
+
+/// It ends when it goes out of scope.
+class ComputePass {
+ public:
+  explicit ComputePass(WGPUComputePassEncoderImpl* raw) : pass_{raw} {}
+  ComputePass(const ComputePass&) = delete;
+  ComputePass& operator=(const ComputePass&) = delete;
+  ~ComputePass();
+
+  void bind(std::uint32_t index, const BindGroup& group);
+  void dispatch(const ComputePipeline& pipeline, std::uint32_t x, std::uint32_t y = 1);
+
+ private:
+  Shared<WGPUComputePassEncoderImpl> pass_;
+};
+
+struct RenderPassDesc {
+  const TextureView* color = nullptr;
+  const TextureView* resolve = nullptr;
+  const Texture* depth = nullptr;
+  std::optional<Color> clear_color{};  ///< With none, the colour is loaded.
+  bool clear_depth = false;            ///< To 0, which is far.
+  bool store_color = true;
+  bool store_depth = true;
+  std::optional<Rect> viewport{};
+};
+
+/// It ends when it goes out of scope.
+class RenderPass {
+ public:
+  RenderPass(WGPURenderPassEncoderImpl* raw, const std::optional<Rect>& viewport);
+  RenderPass(const RenderPass&) = delete;
+  RenderPass& operator=(const RenderPass&) = delete;
+  ~RenderPass();
+
+  void use(const RenderPipeline& pipeline);
+  void bind(std::uint32_t index, const BindGroup& group);
+  void set_vertices(std::uint32_t stream, const Buffer& buffer);
+  void set_indices(const Buffer& buffer);
+
+  void draw(std::uint32_t vertices, std::uint32_t instances = 1, std::uint32_t first_instance = 0);
+  /// By four numbers at the start of the buffer.
+  void draw_indirect(const Buffer& arguments);
+  void draw(const DrawRecord& record);
+  void multi_draw(const Buffer& records, std::uint32_t first, std::uint32_t count);
+  /// Needs Capabilities::draw_count. `count_word` is where `counts` holds how many of the `most` records to draw.
+  void multi_draw(const Buffer& records, std::uint32_t first, std::uint32_t most, const Buffer& counts,
+                  std::uint32_t count_word);
+
+ private:
+  Shared<WGPURenderPassEncoderImpl> pass_;
+  WGPURenderPipelineImpl* pipeline_ = nullptr;
+};
+
+}  // namespace myriad::gpu

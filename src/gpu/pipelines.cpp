@@ -1,0 +1,191 @@
+#include "gpu/pipelines.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "gpu/native.hpp"
+
+namespace myriad::gpu {
+namespace {
+
+template <class Enum, class Value, std::size_t Count>
+Value pick(Enum choice, const std::array<Value, Count>& values) {
+  return values.at(static_cast<std::size_t>(choice));
+}
+
+Shared<WGPUPipelineLayoutImpl> pipeline_layout(Context& context, const std::vector<BindLayout>& layouts) {
+  std::vector<WGPUBindGroupLayout> raw(layouts.size());
+  std::ranges::transform(layouts, raw.begin(), &BindLayout::get);
+  WGPUPipelineLayoutDescriptor desc{};
+  desc.bindGroupLayoutCount = raw.size();
+  desc.bindGroupLayouts = raw.data();
+  return Shared{wgpuDeviceCreatePipelineLayout(context.device(), &desc)};
+}
+
+/// `attributes` gets the arrays that the result points into.
+std::vector<WGPUVertexBufferLayout> vertex_layouts(const std::vector<VertexStream>& streams,
+                                                   std::vector<std::vector<WGPUVertexAttribute>>& attributes) {
+  constexpr std::array formats{WGPUVertexFormat_Float32x2, WGPUVertexFormat_Float32x3, WGPUVertexFormat_Float32x4,
+                               WGPUVertexFormat_Snorm16x4, WGPUVertexFormat_Unorm16x4, WGPUVertexFormat_Uint32x3};
+  constexpr std::array sizes{8U, 12U, 16U, 8U, 8U, 12U};
+  std::vector<WGPUVertexBufferLayout> layouts(streams.size());
+  attributes.resize(streams.size());
+  for (std::size_t index = 0; index < streams.size(); ++index) {
+    WGPUVertexBufferLayout& layout = layouts[index];
+    for (const VertexAttribute& attribute : streams[index].attributes) {
+      WGPUVertexAttribute& native = attributes[index].emplace_back();
+      native.format = pick(attribute.type, formats);
+      native.offset = layout.arrayStride;
+      native.shaderLocation = attribute.location;
+      layout.arrayStride += pick(attribute.type, sizes);
+    }
+    layout.stepMode = streams[index].per_instance ? WGPUVertexStepMode_Instance : WGPUVertexStepMode_Vertex;
+    layout.attributeCount = attributes[index].size();
+    layout.attributes = attributes[index].data();
+  }
+  return layouts;
+}
+
+WGPUDepthStencilState depth_state(const RenderPipelineDesc& desc) {
+  WGPUDepthStencilState state{};
+  state.format = to_native(desc.depth);
+  state.depthWriteEnabled = desc.writes_depth ? WGPUOptionalBool_True : WGPUOptionalBool_False;
+  state.depthCompare = desc.tests_depth ? WGPUCompareFunction_GreaterEqual : WGPUCompareFunction_Always;
+  state.stencilFront.compare = WGPUCompareFunction_Always;
+  state.stencilFront.failOp = WGPUStencilOperation_Keep;
+  state.stencilFront.depthFailOp = WGPUStencilOperation_Keep;
+  state.stencilFront.passOp = WGPUStencilOperation_Keep;
+  state.stencilBack = state.stencilFront;
+  return state;
+}
+
+}  // namespace
+
+BindLayout create_layout(Context& context, const std::vector<LayoutEntry>& entries) {
+  const std::array stages{WGPUShaderStage_Compute, WGPUShaderStage_Vertex, WGPUShaderStage_Fragment,
+                          WGPUShaderStage_Vertex | WGPUShaderStage_Fragment};
+  std::vector<WGPUBindGroupLayoutEntry> natives(entries.size());
+  for (std::uint32_t index = 0; index < entries.size(); ++index) {
+    WGPUBindGroupLayoutEntry& native = natives[index];
+    const Slot slot = entries[index].slot;
+    native.binding = index;
+    native.visibility = pick(entries[index].stage, stages);
+    if (slot <= Slot::write) {
+      native.buffer.type = pick(slot, std::array{WGPUBufferBindingType_Uniform, WGPUBufferBindingType_ReadOnlyStorage,
+                                                 WGPUBufferBindingType_Storage});
+    } else if (slot == Slot::sampler) {
+      native.sampler.type = WGPUSamplerBindingType_Filtering;
+    } else {
+      native.texture.sampleType =
+          slot == Slot::texture ? WGPUTextureSampleType_Float : WGPUTextureSampleType_UnfilterableFloat;
+      native.texture.viewDimension = WGPUTextureViewDimension_2D;
+      native.texture.multisampled = static_cast<WGPUBool>(slot == Slot::multisampled_texels);
+    }
+  }
+  WGPUBindGroupLayoutDescriptor desc{};
+  desc.entryCount = natives.size();
+  desc.entries = natives.data();
+  return BindLayout{wgpuDeviceCreateBindGroupLayout(context.device(), &desc)};
+}
+
+const BindGroup& CachedBindGroup::get(Context& context, const BindLayout& layout, std::span<const Binding> bindings) {
+  if (group_ && std::ranges::equal(serials_, bindings, {}, {}, &Binding::serial)) {
+    return group_;
+  }
+  std::vector<WGPUBindGroupEntry> entries(bindings.size());
+  for (std::uint32_t index = 0; index < bindings.size(); ++index) {
+    entries[index].binding = index;
+    entries[index].buffer = bindings[index].buffer;
+    entries[index].size = WGPU_WHOLE_SIZE;
+    entries[index].textureView = bindings[index].view;
+    entries[index].sampler = bindings[index].sampler;
+  }
+  WGPUBindGroupDescriptor desc{};
+  desc.layout = layout.get();
+  desc.entryCount = entries.size();
+  desc.entries = entries.data();
+  ErrorScope scope{context};
+  BindGroup made{wgpuDeviceCreateBindGroup(context.device(), &desc)};
+  scope.check("bind its resources");
+  group_ = std::move(made);
+  serials_.resize(bindings.size());
+  std::ranges::transform(bindings, serials_.begin(), &Binding::serial);
+  return group_;
+}
+
+Shader create_shader(Context& context, std::string_view name, std::string_view wgsl) {
+  WGPUShaderSourceWGSL source{};
+  source.chain.sType = WGPUSType_ShaderSourceWGSL;
+  source.code = to_native(wgsl);
+  WGPUShaderModuleDescriptor desc{};
+  desc.nextInChain = &source.chain;
+  desc.label = to_native(name);
+  ErrorScope scope{context};
+  Shader shader{wgpuDeviceCreateShaderModule(context.device(), &desc)};
+  scope.check("compile", name);
+  return shader;
+}
+
+ComputePipeline create_compute_pipeline(Context& context, const Shader& shader, std::string_view entry,
+                                        const std::vector<BindLayout>& layouts) {
+  ErrorScope scope{context};
+  const auto layout = pipeline_layout(context, layouts);
+  WGPUComputePipelineDescriptor desc{};
+  desc.layout = layout.get();
+  desc.compute.module = shader.get();
+  desc.compute.entryPoint = to_native(entry);
+  ComputePipeline pipeline{wgpuDeviceCreateComputePipeline(context.device(), &desc)};
+  scope.check("build", entry);
+  return pipeline;
+}
+
+RenderPipeline create_render_pipeline(Context& context, const RenderPipelineDesc& desc) {
+  ErrorScope scope{context};
+  const auto layout = pipeline_layout(context, desc.layouts);
+  std::vector<std::vector<WGPUVertexAttribute>> attributes;
+  const std::vector<WGPUVertexBufferLayout> streams = vertex_layouts(desc.streams, attributes);
+
+  WGPURenderPipelineDescriptor native{};
+  native.layout = layout.get();
+  native.vertex.module = desc.shader.get();
+  native.vertex.entryPoint = to_native("vertex");
+  native.vertex.bufferCount = streams.size();
+  native.vertex.buffers = streams.data();
+  native.multisample.count = desc.samples;
+  native.multisample.mask = 0xffffffff;
+
+  native.primitive.topology = pick(
+      desc.topology,
+      std::array{WGPUPrimitiveTopology_TriangleList, WGPUPrimitiveTopology_LineList, WGPUPrimitiveTopology_PointList});
+  native.primitive.cullMode = pick(desc.cull, std::array{WGPUCullMode_None, WGPUCullMode_Back, WGPUCullMode_Front});
+  native.primitive.frontFace = desc.clockwise ? WGPUFrontFace_CW : WGPUFrontFace_CCW;
+  WGPUPrimitiveStateExtras edges{};
+  edges.chain.sType = static_cast<WGPUSType>(WGPUSType_PrimitiveStateExtras);
+  edges.polygonMode = WGPUPolygonMode_Line;
+  native.primitive.nextInChain = desc.wireframe ? &edges.chain : nullptr;
+
+  const WGPUDepthStencilState depth = depth_state(desc);
+  native.depthStencil = desc.depth != Format::none ? &depth : nullptr;
+
+  WGPUBlendState over{};
+  over.color.operation = WGPUBlendOperation_Add;
+  over.color.srcFactor = WGPUBlendFactor_One;
+  over.color.dstFactor = WGPUBlendFactor_OneMinusSrcAlpha;
+  over.alpha = over.color;
+  WGPUColorTargetState target{};
+  target.format = to_native(desc.color);
+  target.blend = desc.blend == Blend::over ? &over : nullptr;
+  target.writeMask = WGPUColorWriteMask_All;
+  WGPUFragmentState fragment{};
+  fragment.module = desc.shader.get();
+  fragment.entryPoint = to_native("fragment");
+  fragment.targetCount = 1;
+  fragment.targets = &target;
+  native.fragment = desc.color != Format::none ? &fragment : nullptr;
+
+  RenderPipeline pipeline{wgpuDeviceCreateRenderPipeline(context.device(), &native)};
+  scope.check("build a render pipeline");
+  return pipeline;
+}
+
+}  // namespace myriad::gpu

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <cstdint>
+#include <myriad/math.hpp>
+#include <utility>
+
+// Owning handles. They name WebGPU's types without its header, which only this folder's sources include.
+struct WGPUAdapterImpl;
+struct WGPUBindGroupImpl;
+struct WGPUBindGroupLayoutImpl;
+struct WGPUBufferImpl;
+struct WGPUCommandBufferImpl;
+struct WGPUCommandEncoderImpl;
+struct WGPUComputePassEncoderImpl;
+struct WGPUComputePipelineImpl;
+struct WGPUDeviceImpl;
+struct WGPUInstanceImpl;
+struct WGPUPipelineLayoutImpl;
+struct WGPUQuerySetImpl;
+struct WGPUQueueImpl;
+struct WGPURenderPassEncoderImpl;
+struct WGPURenderPipelineImpl;
+struct WGPUSamplerImpl;
+struct WGPUShaderModuleImpl;
+struct WGPUTextureImpl;
+struct WGPUTextureViewImpl;
+
+namespace myriad::gpu {
+
+template <class Impl>
+void add_reference(Impl* raw);
+template <class Impl>
+void release(Impl* raw);
+
+/// One reference to a WebGPU object. Objects are released and never destroyed, so work in flight keeps them.
+template <class Impl>
+class Shared {
+ public:
+  Shared() = default;
+  /// Takes over a reference.
+  explicit Shared(Impl* raw) : raw_{raw} {}
+  [[nodiscard]] static Shared retain(Impl* raw) {
+    if (raw != nullptr) {
+      add_reference(raw);
+    }
+    return Shared{raw};
+  }
+  Shared(const Shared& other) : Shared{retain(other.raw_)} {}
+  Shared(Shared&& other) noexcept : raw_{std::exchange(other.raw_, nullptr)} {}
+  Shared& operator=(Shared other) noexcept {
+    std::swap(raw_, other.raw_);
+    return *this;
+  }
+  ~Shared() {
+    if (raw_ != nullptr) {
+      release(raw_);
+    }
+  }
+
+  [[nodiscard]] Impl* get() const { return raw_; }
+  explicit operator bool() const { return raw_ != nullptr; }
+
+ private:
+  Impl* raw_ = nullptr;
+};
+
+using BindGroup = Shared<WGPUBindGroupImpl>;
+using BindLayout = Shared<WGPUBindGroupLayoutImpl>;
+using ComputePipeline = Shared<WGPUComputePipelineImpl>;
+using RenderPipeline = Shared<WGPURenderPipelineImpl>;
+using Shader = Shared<WGPUShaderModuleImpl>;
+
+/// What a buffer is for. Any buffer can also be copied to and from.
+namespace use {
+inline constexpr std::uint32_t storage = 1U << 0U;
+inline constexpr std::uint32_t uniform = 1U << 1U;
+inline constexpr std::uint32_t vertex = 1U << 2U;
+inline constexpr std::uint32_t index = 1U << 3U;
+inline constexpr std::uint32_t indirect = 1U << 4U;
+inline constexpr std::uint32_t query_results = 1U << 5U;
+}  // namespace use
+
+struct Buffer {
+  Shared<WGPUBufferImpl> handle;
+  std::uint64_t size = 0;
+  std::uint64_t serial = 0;  ///< Never reused, unlike an address.
+};
+
+enum class Format : std::uint8_t {
+  none,
+  rgba8,
+  rgba8_srgb,
+  bgra8,
+  bgra8_srgb,
+  rgb10a2,
+  rgba16_float,
+  r32_float,
+  rgba32_uint,
+  depth16,
+  depth24,
+  depth24_stencil8,
+  depth32,
+  depth32_stencil8,
+};
+
+[[nodiscard]] constexpr bool is_depth(Format format) { return format >= Format::depth16; }
+[[nodiscard]] constexpr bool has_stencil(Format format) {
+  return format == Format::depth24_stencil8 || format == Format::depth32_stencil8;
+}
+[[nodiscard]] constexpr std::uint32_t texel_bytes(Format format) {
+  return format == Format::rgba32_uint ? 16 : (format == Format::rgba16_float ? 8 : 4);
+}
+
+struct TextureDesc {
+  Size size;
+  Format format = Format::none;
+  std::uint32_t samples = 1;
+  std::uint32_t mips = 1;
+  bool bindable = true;
+  bool operator==(const TextureDesc&) const = default;
+
+  [[nodiscard]] std::uint64_t bytes() const {
+    const std::uint64_t base = std::uint64_t{size.width} * size.height * samples * texel_bytes(format);
+    return mips > 1 ? base * 4 / 3 : base;
+  }
+};
+
+struct TextureView {
+  Shared<WGPUTextureViewImpl> handle;
+  std::uint64_t serial = 0;
+};
+
+struct Texture {
+  Shared<WGPUTextureImpl> handle;
+  TextureView view;  ///< Of all mips, if it is ours; of the first, if it is a caller's.
+  TextureDesc desc;
+};
+
+struct SamplerState {
+  Shared<WGPUSamplerImpl> handle;
+  std::uint64_t serial = 0;
+};
+
+}  // namespace myriad::gpu

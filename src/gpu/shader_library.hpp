@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpu/context.hpp"
+
+namespace myriad::gpu {
+
+struct ShaderFile {
+  std::string_view name;
+  std::string_view text;
+};
+
+using Defines = std::vector<std::string_view>;
+
+/// Joins WGSL files. A line may be `#include FILE` (once only), `#if A`, `#if !A`, `#if A B` (any of them), `#else` or
+/// `#endif`.
+[[nodiscard]] std::string assemble_shader(std::span<const ShaderFile> files, std::string_view name,
+                                          const Defines& defines);
+
+/// Compiles each variant of a shader once.
+class ShaderLibrary {
+ public:
+  ShaderLibrary(Context& context, std::span<const ShaderFile> files) : context_{context}, files_{files} {}
+  const Shader& get(std::string_view name, const Defines& defines = {});
+
+ private:
+  Context& context_;
+  std::span<const ShaderFile> files_;
+  std::map<std::string, Shader> compiled_;
+};
+
+}  // namespace myriad::gpu

@@ -1,0 +1,53 @@
+#include "gpu/staging.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace myriad::gpu {
+namespace {
+
+constexpr std::uint64_t smallest_block = 64 << 10;
+constexpr std::uint64_t largest_rounded_block = 16 << 20;
+constexpr std::uint32_t frames_kept_idle = 64;
+
+}  // namespace
+
+Staging::Block Staging::take(std::uint64_t bytes) {
+  const std::uint64_t size = bytes > largest_rounded_block ? bytes : std::bit_ceil(std::max(bytes, smallest_block));
+  // A small frame must not keep a large block alive.
+  const auto fitting = std::ranges::find_if(spare_, [&](const Spare& spare) {
+    const std::uint64_t held = spare.block->buffer().size;
+    return held >= size && held <= 2 * size && spare.block->mapped();
+  });
+  if (fitting == spare_.end()) {
+    return context_.create_mapped(size, Access::write);
+  }
+  Block block = std::move(fitting->block);
+  spare_.erase(fitting);
+  return block;
+}
+
+void Staging::recycle(const std::vector<Block>& blocks) {
+  for (const Block& block : blocks) {
+    block->map();
+    // In front, so that the same few go round and the rest grow idle.
+    spare_.insert(spare_.begin(), {block});
+  }
+}
+
+void Staging::trim() {
+  for (Spare& spare : spare_) {
+    ++spare.idle_frames;
+  }
+  std::erase_if(spare_, [](const Spare& spare) { return spare.idle_frames > frames_kept_idle; });
+}
+
+std::uint64_t Staging::bytes() const {
+  std::uint64_t total = 0;
+  for (const Spare& spare : spare_) {
+    total += spare.block->buffer().size;
+  }
+  return total;
+}
+
+}  // namespace myriad::gpu

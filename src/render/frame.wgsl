@@ -1,0 +1,49 @@
+// FrameUniforms in frame_uniforms.hpp. "Eye space" has the world's axes, and its origin at the camera.
+struct Frame {
+  clip_from_eye: mat4x4f,
+  planes: array<vec4f, 6>,
+  origin_high: vec3f,
+  layers: u32,
+  origin_low: vec3f,
+  options: u32,
+  forward: vec3f,
+  batch_shift: u32,  // where an item's key holds its batch
+  toward_eye: vec3f,  // from a point p, the eye lies along toward_eye - perspective * p
+  perspective: f32,
+  level_point: vec3f,
+  hysteresis: f32,
+  pixel_size: vec2f,  // at distance d, a pixel is x * d + y wide
+  level_error: f32,
+  level_bias: f32,
+  picture_height: f32,
+  min_pixels: f32,
+  near_depth: f32,
+  depth_scale: f32,
+  toward_sun: vec3f,
+  lamp_count: u32,
+  sun_color: vec3f,
+  exposure: f32,
+  ambient: vec3f,
+  sample_reach: f32,  // how far from a pixel's centre its samples lie
+  background: vec4f,
+  viewport: vec4u,
+  pyramid: array<vec4u, 16>,  // each level's first texel, width and height
+}
+
+const CULLS = 1u;
+const SKIPS_CHUNKS = 2u;
+const OCCLUDES = 4u;
+const CHOOSES_LEVELS = 8u;
+const CAPTURES = 16u;
+const REPLAYS = 32u;
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+
+fn has_option(option: u32) -> bool {
+  return (frame.options & option) != 0u;
+}
+
+// The large parts cancel before anything is rounded.
+fn eye_from_world(high: vec3f, low: vec3f) -> vec3f {
+  return (high - frame.origin_high) + (low - frame.origin_low);
+}

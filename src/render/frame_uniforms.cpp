@@ -1,0 +1,105 @@
+#include "render/frame_uniforms.hpp"
+
+#include <cmath>
+#include <glm/matrix.hpp>
+
+#include "base/fail.hpp"
+
+namespace myriad::render {
+namespace {
+
+void check(const ViewSettings& settings) {
+  const auto require = [](bool holds, std::string_view name, std::string_view rule, float value) {
+    if (!holds || !std::isfinite(value)) {
+      fail(ErrorCode::invalid_argument, "the view's {} must be {}, not {}", name, rule, value);
+    }
+  };
+  require(settings.exposure >= 0, "exposure", "0 or more", settings.exposure);
+  require(settings.level_error >= 0, "level_error", "0 or more", settings.level_error);
+  require(settings.level_bias > 0, "level_bias", "above 0", settings.level_bias);
+  require(settings.level_hysteresis >= 0 && settings.level_hysteresis < 1, "level_hysteresis", "from 0 to under 1",
+          settings.level_hysteresis);
+  require(settings.min_pixels >= 0, "min_pixels", "0 or more", settings.min_pixels);
+  const Color& color = settings.background;
+  require(color.a >= 0 && color.a <= 1, "background alpha", "from 0 to 1", color.a);
+  require(true, "background", "finite", color.r + color.g + color.b);
+  const DVec3 point = settings.level_point.value_or(DVec3{0});
+  require(true, "level_point", "finite", static_cast<float>(point.x + point.y + point.z));
+}
+
+/// Stretches a part of the picture over all of clip space.
+DMat4 crop_matrix(Size picture, Rect crop) {
+  const DVec2 zoom = DVec2{picture.width, picture.height} / DVec2{crop.width, crop.height};
+  DMat4 matrix{1};
+  matrix[0][0] = zoom.x;
+  matrix[1][1] = zoom.y;
+  matrix[3][0] = zoom.x - 1 - (2.0 * crop.x / crop.width);
+  matrix[3][1] = 1 - zoom.y + (2.0 * crop.y / crop.height);
+  return matrix;
+}
+
+void set_planes(Viewpoint& viewpoint, const ViewSettings& settings, const DMat4& clip_from_eye) {
+  const Frustum volume = settings.culling_volume.value_or(Frustum::from_matrix(clip_from_eye));
+  const DVec3 shift = settings.culling_volume ? viewpoint.origin : DVec3{0};
+  for (std::size_t index = 0; index < volume.planes.size(); ++index) {
+    const DVec3 normal{volume.planes[index]};
+    const double length = glm::length(normal);
+    const double offset = volume.planes[index].w + glm::dot(normal, shift);
+    viewpoint.uniforms.planes[index] = length > 0 ? Vec4{normal / length, offset / length} : Vec4{0, 0, 0, 1};
+  }
+}
+
+/// Read off the matrix, so that a caller's own projection is served like any other.
+void set_lens_terms(FrameUniforms& uniforms, const DMat4& clip_from_view, Size picture) {
+  const bool perspective = clip_from_view[2][3] != 0;
+  const double pixels_per_clip =
+      0.5 * std::max(std::abs(clip_from_view[0][0]) * picture.width, std::abs(clip_from_view[1][1]) * picture.height);
+  uniforms.pixel_size = glm::abs(DVec2{clip_from_view[2][3], clip_from_view[3][3]}) / pixels_per_clip;
+  uniforms.perspective = perspective ? 1 : 0;
+  uniforms.toward_eye = perspective ? Vec3{0} : -uniforms.forward;
+
+  const DMat4 view_from_clip = glm::inverse(clip_from_view);
+  const auto depth_at = [&](double clip_depth) {
+    const glm::dvec4 point = view_from_clip * glm::dvec4{0, 0, clip_depth, 1};
+    return -point.z / point.w;
+  };
+  const double near_depth = depth_at(1);
+  uniforms.near_depth = static_cast<float>(near_depth);
+  // The depth beyond the near plane from which near-to-far buckets grow geometrically.
+  const double first_bucket = perspective ? near_depth : (depth_at(0) - near_depth) / 4096;
+  uniforms.depth_scale = static_cast<float>(1 / std::max(std::abs(first_bucket), 1e-20));
+}
+
+}  // namespace
+
+Viewpoint make_viewpoint(const Camera& camera, const ViewSettings& settings, Size picture, Rect crop) {
+  check(settings);
+  const DMat4 world_from_view = camera.world_from_view();
+  const DMat4 clip_from_view = camera.clip_from_view(picture);
+  const DMat4 view_from_eye{glm::transpose(glm::dmat3{world_from_view})};
+  const DMat4 clip_from_eye = crop_matrix(picture, crop) * clip_from_view * view_from_eye;
+
+  Viewpoint viewpoint{.origin = DVec3{world_from_view[3]}, .eye_from_clip = glm::inverse(clip_from_eye)};
+  FrameUniforms& uniforms = viewpoint.uniforms;
+  const SplitPosition origin{viewpoint.origin};
+  uniforms.clip_from_eye = Mat4{clip_from_eye};
+  uniforms.origin_high = origin.high;
+  uniforms.origin_low = origin.low;
+  uniforms.forward = -Vec3{world_from_view[2]};
+  set_planes(viewpoint, settings, clip_from_eye);
+  set_lens_terms(uniforms, clip_from_view, picture);
+
+  uniforms.layers = settings.layers;
+  uniforms.options =
+      (settings.culling && !settings.plain ? option::culls : 0) | (settings.levels ? option::chooses_levels : 0);
+  uniforms.level_point = Vec3{settings.level_point.value_or(viewpoint.origin) - viewpoint.origin};
+  uniforms.hysteresis = settings.level_hysteresis;
+  uniforms.level_error = settings.level_error;
+  uniforms.level_bias = settings.level_bias;
+  uniforms.picture_height = static_cast<float>(picture.height);
+  uniforms.min_pixels = settings.min_pixels;
+  uniforms.exposure = settings.exposure;
+  return viewpoint;
+}
+
+}  // namespace myriad::render

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <glm/ext/vector_uint4.hpp>
+#include <myriad/camera.hpp>
+#include <myriad/view.hpp>
+
+namespace myriad::render {
+
+namespace option {
+inline constexpr std::uint32_t culls = 1U << 0U;
+inline constexpr std::uint32_t skips_chunks = 1U << 1U;  ///< Objects in a skipped chunk record no outcome.
+inline constexpr std::uint32_t occludes = 1U << 2U;
+inline constexpr std::uint32_t chooses_levels = 1U << 3U;
+inline constexpr std::uint32_t captures = 1U << 4U;
+inline constexpr std::uint32_t replays = 1U << 5U;
+}  // namespace option
+
+/// Frame in frame.wgsl. "Eye space" has the world's axes, and its origin at the camera.
+struct FrameUniforms {
+  Mat4 clip_from_eye{1};
+  std::array<Vec4, 6> planes{};
+  Vec3 origin_high{0};
+  std::uint32_t layers = 0;
+  Vec3 origin_low{0};
+  std::uint32_t options = 0;
+  Vec3 forward{0};
+  std::uint32_t batch_shift = 0;
+  Vec3 toward_eye{0};
+  float perspective = 0;
+  Vec3 level_point{0};
+  float hysteresis = 0;
+  Vec2 pixel_size{0};
+  float level_error = 0;
+  float level_bias = 0;
+  float picture_height = 0;
+  float min_pixels = 0;
+  float near_depth = 0;
+  float depth_scale = 0;
+  Vec3 toward_sun{0};
+  std::uint32_t lamp_count = 0;
+  Vec3 sun_color{0};
+  float exposure = 0;
+  Vec3 ambient{0};
+  float sample_reach = 0;
+  Vec4 background{0};
+  glm::uvec4 viewport{0};
+  std::array<glm::uvec4, 16> pyramid{};
+};
+static_assert(sizeof(FrameUniforms) == 608);
+
+/// A double as two floats, whose sum keeps 48 of its bits.
+struct SplitPosition {
+  explicit SplitPosition(const DVec3& position) : high{position}, low{position - DVec3{high}} {}
+  Vec3 high;
+  Vec3 low;
+};
+
+/// Where a frame looks from.
+struct Viewpoint {
+  DVec3 origin{0};
+  DMat4 eye_from_clip{1};
+  FrameUniforms uniforms;  ///< With what the camera and the settings decide.
+};
+
+/// For the `crop` of a picture of size `picture`. Raises an error for settings that are out of range.
+[[nodiscard]] Viewpoint make_viewpoint(const Camera& camera, const ViewSettings& settings, Size picture, Rect crop);
+
+}  // namespace myriad::render

@@ -1,0 +1,63 @@
+#include "render/kit.hpp"
+
+#include "render/forward/brdf_table.hpp"
+#include "render/frame_uniforms.hpp"
+
+namespace myriad::render {
+
+Kit::Kit(gpu::Context& context)
+    : context_{context},
+      shaders_{context, shader_files()},
+      frame_uniforms_{context.create_buffer(sizeof(FrameUniforms), gpu::use::uniform, "the frame's uniforms")} {}
+
+const gpu::BindLayout& Kit::layout(const Layout& entries) {
+  gpu::BindLayout& made = layouts_[&entries];
+  if (!made) {
+    made = gpu::create_layout(context_, entries);
+  }
+  return made;
+}
+
+const gpu::ComputePipeline& Kit::pipeline(const Kernel& kernel) {
+  gpu::ComputePipeline& made = kernels_[&kernel];
+  if (!made) {
+    std::vector<gpu::BindLayout> layouts;
+    layouts.reserve(kernel.layouts.size());
+    for (const Layout* entries : kernel.layouts) {
+      layouts.push_back(layout(*entries));
+    }
+    made = gpu::create_compute_pipeline(context_, shader(kernel.file, kernel.defines), kernel.entry, layouts);
+  }
+  return made;
+}
+
+const gpu::SamplerState& Kit::sampler(const Sampler& desc) {
+  gpu::SamplerState& made = samplers_[desc];
+  if (!made.handle) {
+    made = context_.create_sampler(desc);
+  }
+  return made;
+}
+
+const gpu::SamplerState& Kit::smooth_sampler() {
+  return sampler({.mipmaps = MipFilter::none, .wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp});
+}
+
+const gpu::TextureView& Kit::placeholder() {
+  if (!placeholder_.handle) {
+    placeholder_ = context_.create_texture({.size = {1, 1}, .format = gpu::Format::rgba8}, "a placeholder");
+  }
+  return placeholder_.view;
+}
+
+void Kit::upload_constants(gpu::Commands& commands) {
+  for (std::uint32_t number = 0; number < steps_.size(); ++number) {
+    steps_[number] = context_.create_buffer(sizeof number, gpu::use::uniform, "a step");
+    commands.write(steps_[number], number);
+  }
+  brdf_table_ = context_.create_texture(
+      {.size = {brdf_table_side, brdf_table_side}, .format = gpu::Format::rgba16_float}, "the BRDF table");
+  commands.write(brdf_table_, std::as_bytes(brdf_table_texels()));
+}
+
+}  // namespace myriad::render

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <unordered_map>
+
+#include "gpu/commands.hpp"
+#include "gpu/pipelines.hpp"
+#include "gpu/shader_library.hpp"
+
+namespace myriad::render {
+
+/// Every .wgsl file below this folder, embedded by the build.
+[[nodiscard]] std::span<const gpu::ShaderFile> shader_files();
+
+// Layouts and kernels are declared as constants beside the code that uses them; a Kit knows them by address.
+using Layout = std::vector<gpu::LayoutEntry>;
+
+struct Kernel {
+  std::string_view file;
+  std::string_view entry;
+  std::vector<const Layout*> layouts;
+  gpu::Defines defines{};
+};
+
+/// Threads in every kernel's workgroup.
+inline constexpr std::uint32_t workgroup_size = 256;
+
+[[nodiscard]] constexpr std::uint32_t divide_up(std::uint32_t value, std::uint32_t step) {
+  return (value + step - 1) / step;
+}
+
+/// What all of a renderer's scenes and passes share. Everything is made on first use.
+class Kit {
+ public:
+  explicit Kit(gpu::Context& context);
+
+  [[nodiscard]] gpu::Context& context() const { return context_; }
+  const gpu::Shader& shader(std::string_view file, const gpu::Defines& defines = {}) {
+    return shaders_.get(file, defines);
+  }
+  const gpu::BindLayout& layout(const Layout& entries);
+  const gpu::ComputePipeline& pipeline(const Kernel& kernel);
+  /// `describe` gives its RenderPipelineDesc, and runs only if this variant of the shader file is new.
+  template <class Describe>
+  const gpu::RenderPipeline& pipeline(std::string_view file, std::uint64_t variant, const Describe& describe) {
+    gpu::RenderPipeline& made = render_pipelines_[{variant, file}];
+    if (!made) {
+      made = gpu::create_render_pipeline(context_, describe());
+    }
+    return made;
+  }
+  const gpu::BindGroup& group(gpu::CachedBindGroup& cache, const Layout& entries,
+                              std::initializer_list<gpu::Binding> bindings) {
+    return cache.get(context_, layout(entries), bindings);
+  }
+  const gpu::SamplerState& sampler(const Sampler& desc);
+  /// Linear, clamped, and of the first mip alone.
+  const gpu::SamplerState& smooth_sampler();
+  /// A texture to bind where a layout wants one and the shader reads none.
+  const gpu::TextureView& placeholder();
+
+  /// Holds the FrameUniforms of the frame being recorded.
+  [[nodiscard]] const gpu::Buffer& frame_uniforms() const { return frame_uniforms_; }
+  /// A uniform buffer that holds `number`, for kernels that run several times in a pass. Valid after
+  /// `upload_constants`.
+  [[nodiscard]] const gpu::Buffer& step(std::uint32_t number) const { return steps_.at(number); }
+  /// The table of brdf_table.hpp. Valid after `upload_constants`.
+  [[nodiscard]] const gpu::Texture& brdf_table() const { return brdf_table_; }
+  void upload_constants(gpu::Commands& commands);
+
+ private:
+  gpu::Context& context_;
+  gpu::ShaderLibrary shaders_;
+  std::unordered_map<const Layout*, gpu::BindLayout> layouts_;
+  std::unordered_map<const Kernel*, gpu::ComputePipeline> kernels_;
+  std::map<std::pair<std::uint64_t, std::string_view>, gpu::RenderPipeline> render_pipelines_;
+  std::map<Sampler, gpu::SamplerState> samplers_;
+  gpu::Buffer frame_uniforms_;
+  std::array<gpu::Buffer, 4> steps_;
+  gpu::Texture brdf_table_;
+  gpu::Texture placeholder_;
+};
+
+}  // namespace myriad::render

@@ -1,0 +1,243 @@
+#include "render/mirror/appearance_table.hpp"
+
+#include <glm/common.hpp>
+
+namespace myriad::render {
+namespace {
+
+using detail::Access;
+
+constexpr GpuShape unresolved_shape{.info = shape::unresolved};
+/// An object costs about this many triangles before it has drawn one.
+constexpr std::uint32_t work_of_an_object = 8;
+/// With more copies than this allows, a large mesh is culled whole: most of them are far away and coarse anyway.
+constexpr std::uint64_t most_pieces_of_all_users = 1 << 20;
+
+bool is_missing(const detail::SceneState& scene, detail::Ref material) {
+  return material && scene.materials.find(material) == nullptr;
+}
+
+bool overrides_material(const detail::SceneState& scene, const detail::AppearanceKey& key) {
+  const detail::Customisation* custom = scene.customisations.find(key.customisation);
+  return custom != nullptr && custom->material != MaterialOverride{};
+}
+
+/// The error at which level `next` takes over; there is none past the coarsest.
+float error_of(const std::vector<DetailLevel>& levels, std::size_t next) {
+  return next < levels.size() ? levels[next].error : 0;
+}
+
+}  // namespace
+
+AppearanceTable::Effects AppearanceTable::sync(const detail::SceneState& scene, const detail::Changes& changes,
+                                               gpu::Commands& commands) {
+  const bool restyled = materials_.sync(scene, changes, commands);
+  const bool reshaped = geometry_.sync(scene, changes, commands);
+  Effects effects;
+  changes.appearances.for_each([&](std::uint32_t index) { refresh(scene, index, effects); });
+
+  // Assets keep no list of their appearances, so these changes cost one pass over them all.
+  const bool relinked = restyled || reshaped || changes.level_groups.any();
+  const bool copies_outdated = customised_ > 0 && changes.materials.any();
+  for (std::uint32_t index = 0; (relinked || copies_outdated) && index < entries_.size(); ++index) {
+    const Entry& entry = entries_[index];
+    if (entry.key && (relinked || entry.custom_materials.count > 0) && !changes.appearances.contains(index) &&
+        (uses_changed_asset(scene, changes, *entry.key) || (restyled && changes.textures.any()))) {
+      refresh(scene, index, effects);
+    }
+  }
+
+  materials_.upload(commands);
+  shapes_.upload(commands);
+  pieces_.upload(commands);
+  levels_.upload(commands);
+  batches_.upload(std::uint64_t{geometry_.records().allocated_end()} * depth_buckets_, commands);
+  return effects;
+}
+
+bool AppearanceTable::uses_changed_asset(const detail::SceneState& scene, const detail::Changes& changes,
+                                         const detail::AppearanceKey& key) {
+  const auto changed = [&](detail::Ref mesh, detail::Ref material) {
+    return changes.meshes.contains(mesh.index) || changes.mesh_details.contains(mesh.index) ||
+           changes.materials.contains(material.index);
+  };
+  const detail::LevelGroupAsset* group = scene.level_groups.find(key.levels);
+  return changed(key.mesh, key.material) || changes.level_groups.contains(key.levels.index) ||
+         (group != nullptr && std::ranges::any_of(group->desc.levels, [&](const Level& level) {
+            return changed(Access::ref(level.mesh), Access::ref(level.material));
+          }));
+}
+
+void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t index, Effects& effects) {
+  Entry& entry = grown_to(entries_, index);
+  const Entry entry_before = entry;
+  const GpuShape before = entry.key ? shapes_[index] : GpuShape{};
+  release(before);
+  for (std::uint32_t piece = entry.pieces.first; piece < entry.pieces.end(); ++piece) {
+    release(pieces_[piece]);
+  }
+  pieces_.free(entry.pieces);
+  customised_ -= entry.custom_materials.count;
+  materials_.rows().free(entry.custom_materials);
+  entry.key.reset();
+
+  const detail::Appearance* appearance = scene.appearances.find(index);
+  if (appearance == nullptr) {
+    return;
+  }
+  entry.key = appearance->key;
+  const GpuShape now = build(scene, *appearance, entry);
+  customised_ += entry.custom_materials.count;
+  shapes_.set(index, now);
+  if (entry_before.key == entry.key) {  // else it is new, and so are its objects' states
+    effects.bounds_changed = effects.bounds_changed || now.center != before.center || now.extent != before.extent ||
+                             now.has(shape::unresolved) != before.has(shape::unresolved);
+    effects.paths_changed = effects.paths_changed || now.has(shape::on_cpu) != before.has(shape::on_cpu) ||
+                            entry.pieces != entry_before.pieces;
+  }
+}
+
+void AppearanceTable::release(GpuShape shape) {
+  Range range = shape.levels();
+  for (std::uint32_t level = range.first; level < range.end(); ++level) {
+    batches_.release(levels_[level].batch, levels_[level].draw_room);
+  }
+  levels_.free(range);
+}
+
+GpuShape AppearanceTable::build(const detail::SceneState& scene, const detail::Appearance& appearance, Entry& entry) {
+  const detail::AppearanceKey& key = appearance.key;
+  if (key.levels) {
+    return build_group(scene, appearance, entry);
+  }
+  const detail::MeshAsset* mesh = scene.meshes.find(key.mesh);
+  if (mesh == nullptr || is_missing(scene, key.material)) {
+    return unresolved_shape;
+  }
+  entry.custom_materials = materials_.rows().allocate(overrides_material(scene, key) ? 1 : 0);
+  const Source source{appearance, *mesh, geometry_.mesh(key.mesh.index),
+                      look_of(scene, key, key.material, entry.custom_materials.first)};
+  const MeshLevels no_levels;
+  const MeshLevels& levels = mesh->levels ? *mesh->levels : no_levels;
+  for (std::size_t level = 0; level <= levels.coarser.size(); ++level) {
+    plan_level(source, level, error_of(levels.coarser, level));
+  }
+  const Bounds bounds = scene.local_bounds(key);
+  GpuShape whole = commit(bounds, 0, appearance.capacity);
+  const detail::Customisation* custom = scene.customisations.find(key.customisation);
+  if (!levels.pieces.empty() && !whole.has(shape::on_cpu) && (custom == nullptr || !custom->bounds) &&
+      levels.pieces.size() * appearance.capacity <= most_pieces_of_all_users) {
+    build_pieces(source, entry);
+    whole.info |= shape::in_pieces;
+  }
+  return whole;
+}
+
+void AppearanceTable::build_pieces(const Source& source, Entry& entry) {
+  const MeshLevels& levels = *source.mesh.levels;
+  entry.pieces = pieces_.allocate(static_cast<std::uint32_t>(levels.pieces.size()));
+  std::size_t run = 1 + levels.coarser.size();
+  std::uint32_t row = entry.pieces.first;
+  for (const MeshPiece& piece : levels.pieces) {
+    for (std::size_t level = 0; level < piece.levels.size(); ++level) {
+      plan_level(source, run++, error_of(piece.levels, level + 1));
+    }
+    pieces_.set(row++, commit(piece.bounds, 0, source.appearance.capacity));
+  }
+}
+
+GpuShape AppearanceTable::build_group(const detail::SceneState& scene, const detail::Appearance& appearance,
+                                      Entry& entry) {
+  const detail::AppearanceKey& key = appearance.key;
+  const detail::LevelGroupAsset* group = scene.level_groups.find(key.levels);
+  const auto material_of = [&](const Level& level) {
+    return level.material ? Access::ref(level.material) : key.material;
+  };
+  if (group == nullptr || std::ranges::any_of(group->desc.levels, [&](const Level& level) {
+        return scene.meshes.find(Access::ref(level.mesh)) == nullptr || is_missing(scene, material_of(level));
+      })) {
+    return unresolved_shape;
+  }
+  const auto count = static_cast<std::uint32_t>(group->desc.levels.size());
+  entry.custom_materials = materials_.rows().allocate(overrides_material(scene, key) ? count : 0);
+  const bool by_distance = group->desc.metric == LevelMetric::distance;
+  std::uint32_t custom_row = entry.custom_materials.first;
+  for (const Level& level : group->desc.levels) {
+    const detail::Ref mesh = Access::ref(level.mesh);
+    const Source source{appearance, *scene.meshes.find(mesh), geometry_.mesh(mesh.index),
+                        look_of(scene, key, material_of(level), custom_row++)};
+    // The inverse of a size on screen rises with distance, so one rule serves both.
+    plan_level(source, 0, by_distance ? level.limit : 1 / std::max(level.limit, 1e-30F));
+  }
+  return commit(scene.local_bounds(key), by_distance ? shape::by_distance : shape::by_screen_size, appearance.capacity);
+}
+
+Look AppearanceTable::look_of(const detail::SceneState& scene, const detail::AppearanceKey& key, detail::Ref material,
+                              std::uint32_t custom_row) {
+  const Look look = materials_.look(material);
+  return overrides_material(scene, key)
+             ? materials_.customise(look, scene.customisations.find(key.customisation)->material, custom_row)
+             : look;
+}
+
+void AppearanceTable::plan_level(const Source& source, std::size_t run, float limit) {
+  const Look& look = source.look;
+  const detail::AppearanceKey& key = source.appearance.key;
+  const GeometryStore::IndexRun& indices = source.stored.runs[run];
+  const Topology topology = source.mesh.data->topology;
+  const bool has_faces = topology == Topology::triangles;
+  const PipelineKey pipeline{.alpha_mode = look.alpha_mode,
+                             .translucent = key.translucent && look.alpha_mode < AlphaMode::blended,
+                             .cull = has_faces ? look.cull : CullMode::none,
+                             .mirrored = has_faces && key.mirrored,
+                             .unlit = look.unlit || !has_faces,
+                             .maps = look.maps,
+                             .topology = topology,
+                             .format = source.stored.format};
+  plan_.push_back({{.limit = limit,
+                    .record = indices.record,
+                    .material = look.row,
+                    .work = (indices.indices.count / 3) + work_of_an_object},
+                   {pipeline, look.textures, source.stored.vertex_slab, indices.slab}});
+}
+
+GpuShape AppearanceTable::commit(const Bounds& bounds, std::uint32_t info, std::uint32_t users) {
+  for (const PlannedLevel& planned : plan_) {
+    info |= planned.batch.pipeline.blends() ? shape::on_cpu : 0;
+    info |= planned.batch.pipeline.topology != Topology::triangles ? shape::thin : 0;
+  }
+  const Range range = levels_.allocate(static_cast<std::uint32_t>(plan_.size()));
+  // A level has at most one record for each depth bucket, and a user is at one level only.
+  std::uint32_t users_left = users;
+  for (std::uint32_t index = 0; index < range.count; ++index) {
+    auto& [level, batch] = plan_[index];
+    users_left = index > 0 && plan_[index - 1].batch == batch ? users_left : users;
+    level.draw_room = (info & shape::on_cpu) != 0 ? 0 : std::min(users_left, depth_buckets_);
+    users_left -= level.draw_room;
+    level.batch = batches_.acquire(batch, level.draw_room);
+    levels_.set(range.first + index, level);
+  }
+  plan_.clear();
+
+  GpuShape made{.first_level = range.first, .info = info | range.count};
+  if (!bounds.empty()) {
+    made.center = Vec3{bounds.center()};
+    made.extent = Vec3{glm::max(bounds.max - DVec3{made.center}, DVec3{made.center} - bounds.min)};
+  }
+  return made;
+}
+
+void AppearanceTable::allow_in_captures(const detail::SceneState& scene, const detail::DirtySet& meshes,
+                                        gpu::Commands& commands) {
+  for (std::uint32_t index = 0; index < entries_.size(); ++index) {
+    if (const std::optional<detail::AppearanceKey>& key = entries_[index].key) {
+      const bool allowed = scene.meshes.find(key->mesh) != nullptr && meshes.contains(key->mesh.index);
+      GpuShape row = shapes_[index];
+      row.info = allowed ? row.info | shape::levels_in_captures : row.info & ~shape::levels_in_captures;
+      shapes_.set(index, row);
+    }
+  }
+  shapes_.upload(commands);
+}
+
+}  // namespace myriad::render

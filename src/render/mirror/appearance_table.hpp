@@ -1,0 +1,116 @@
+#pragma once
+
+#include "render/mirror/batches.hpp"
+#include "render/mirror/geometry_store.hpp"
+#include "render/mirror/material_table.hpp"
+
+namespace myriad::render {
+
+namespace shape {
+inline constexpr std::uint32_t level_count_mask = 0x1f;
+inline constexpr std::uint32_t by_distance = 0x20;  ///< With neither of these two, levels are chosen by their error.
+inline constexpr std::uint32_t by_screen_size = 0x40;
+inline constexpr std::uint32_t on_cpu = 0x80;  ///< A level of it blends, so the CPU culls and sorts it.
+inline constexpr std::uint32_t unresolved = 0x100;
+inline constexpr std::uint32_t in_pieces = 0x200;  ///< Its pieces stand for its finest level.
+inline constexpr std::uint32_t thin = 0x400;       ///< Lines or points, which cover pixels outside their bounds.
+inline constexpr std::uint32_t levels_in_captures = 0x800;
+}  // namespace shape
+
+/// Shape in objects.wgsl.
+struct GpuShape {
+  Vec3 center{0};
+  std::uint32_t first_level = 0;
+  Vec3 extent{0};
+  std::uint32_t info = 0;
+  bool operator==(const GpuShape&) const = default;
+
+  [[nodiscard]] bool has(std::uint32_t bits) const { return (info & bits) != 0; }
+  [[nodiscard]] Range levels() const { return {first_level, info & shape::level_count_mask}; }
+};
+static_assert(sizeof(GpuShape) == 32);
+
+/// Level in objects.wgsl.
+struct GpuLevel {
+  float limit = 0;  ///< Past it, the next level draws.
+  std::uint32_t record = 0;
+  std::uint32_t batch = 0;
+  std::uint32_t material = 0;
+  std::uint32_t work = 0;       ///< What drawing it costs, in triangles.
+  std::uint32_t draw_room = 0;  ///< What it holds of its batch's records.
+  bool operator==(const GpuLevel&) const = default;
+};
+static_assert(sizeof(GpuLevel) == 24);
+
+/// For each of a scene's appearances: its bounds, and for each level its batch, geometry and material.
+class AppearanceTable {
+ public:
+  struct Effects {
+    bool bounds_changed = false;  ///< For objects that did not change themselves.
+    bool paths_changed = false;   ///< Such objects now blend, or come in other pieces, or the reverse.
+  };
+
+  /// Objects of a batch are sorted into `depth_buckets` ranges of depth, and each range has its own records.
+  AppearanceTable(GeometryStore& geometry, MaterialTable& materials, std::uint32_t depth_buckets)
+      : geometry_{geometry}, materials_{materials}, depth_buckets_{depth_buckets} {}
+
+  /// Syncs the geometry and the materials first.
+  Effects sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
+  /// Says which shapes may use their automatic levels in the next capture.
+  void allow_in_captures(const detail::SceneState& scene, const detail::DirtySet& meshes, gpu::Commands& commands);
+
+  [[nodiscard]] const GpuTable<GpuShape>& shapes() const { return shapes_; }
+  [[nodiscard]] const GpuTable<GpuShape>& pieces() const { return pieces_; }
+  [[nodiscard]] const GpuTable<GpuLevel>& levels() const { return levels_; }
+  [[nodiscard]] Range pieces_of(std::uint32_t appearance) const { return entries_[appearance].pieces; }
+  [[nodiscard]] const Batches& batches() const { return batches_; }
+  [[nodiscard]] std::uint64_t bytes() const {
+    return shapes_.buffer().size + pieces_.buffer().size + levels_.buffer().size + materials_.rows().buffer().size;
+  }
+  [[nodiscard]] std::uint32_t depth_buckets() const { return depth_buckets_; }
+
+ private:
+  struct Entry {
+    std::optional<detail::AppearanceKey> key;
+    Range pieces;
+    Range custom_materials;
+  };
+  /// What is the same for a run of levels.
+  struct Source {
+    const detail::Appearance& appearance;
+    const detail::MeshAsset& mesh;
+    const GeometryStore::StoredMesh& stored;
+    Look look;
+  };
+  struct PlannedLevel {
+    GpuLevel level;
+    BatchKey batch;
+  };
+
+  [[nodiscard]] static bool uses_changed_asset(const detail::SceneState& scene, const detail::Changes& changes,
+                                               const detail::AppearanceKey& key);
+  void refresh(const detail::SceneState& scene, std::uint32_t index, Effects& effects);
+  void release(GpuShape shape);
+  [[nodiscard]] GpuShape build(const detail::SceneState& scene, const detail::Appearance& appearance, Entry& entry);
+  [[nodiscard]] GpuShape build_group(const detail::SceneState& scene, const detail::Appearance& appearance,
+                                     Entry& entry);
+  void build_pieces(const Source& source, Entry& entry);
+  [[nodiscard]] Look look_of(const detail::SceneState& scene, const detail::AppearanceKey& key, detail::Ref material,
+                             std::uint32_t custom_row);
+  void plan_level(const Source& source, std::size_t run, float limit);
+  /// Makes a shape of the planned levels.
+  [[nodiscard]] GpuShape commit(const Bounds& bounds, std::uint32_t info, std::uint32_t users);
+
+  GeometryStore& geometry_;
+  MaterialTable& materials_;
+  std::uint32_t depth_buckets_;
+  std::vector<Entry> entries_;
+  std::uint32_t customised_ = 0;
+  GpuTable<GpuShape> shapes_{"the table of appearances"};
+  GpuTable<GpuShape> pieces_{"the table of mesh pieces"};
+  GpuTable<GpuLevel> levels_{"the table of levels"};
+  Batches batches_;
+  std::vector<PlannedLevel> plan_;
+};
+
+}  // namespace myriad::render

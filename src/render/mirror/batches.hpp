@@ -1,0 +1,65 @@
+#pragma once
+
+#include <myriad/material.hpp>
+
+#include "render/mirror/gpu_table.hpp"
+#include "render/mirror/interner.hpp"
+#include "render/mirror/vertex_format.hpp"
+
+namespace myriad::render {
+
+/// What of a part decides its pipeline. Opaque sorts before masked, so that cut-outs meet a full depth buffer.
+struct PipelineKey {
+  AlphaMode alpha_mode{};
+  bool translucent = false;  ///< Blended by the object's opacity, whatever its alpha mode.
+  CullMode cull{};
+  bool mirrored = false;
+  bool unlit = false;
+  std::uint8_t maps = 0;
+  Topology topology{};
+  VertexFormat format;
+  auto operator<=>(const PipelineKey&) const = default;
+
+  [[nodiscard]] bool blends() const { return translucent || alpha_mode >= AlphaMode::blended; }
+};
+
+/// Parts that agree in this draw together, whatever their meshes, factors, colours and poses.
+struct BatchKey {
+  PipelineKey pipeline;  // dearest to switch, so it sorts first
+  std::uint32_t textures = 0;
+  std::uint32_t vertex_slab = 0;
+  std::uint32_t index_slab = 0;
+  auto operator<=>(const BatchKey&) const = default;
+};
+
+/// The batches in use, and where each one's draw records go.
+class Batches {
+ public:
+  struct Placed {
+    std::uint32_t id = 0;
+    Range draws;
+  };
+
+  /// `draws` is the most records that the GPU could write for this holder.
+  std::uint32_t acquire(const BatchKey& key, std::uint32_t draws);
+  void release(std::uint32_t id, std::uint32_t draws);
+  /// Lays the batches out. None of them needs room for more than `most_draws`.
+  void upload(std::uint64_t most_draws, gpu::Commands& commands);
+
+  [[nodiscard]] const BatchKey& key(std::uint32_t id) const { return room_.key(id); }
+  [[nodiscard]] const std::map<BatchKey, std::uint32_t>& all() const { return room_.ids(); }
+  [[nodiscard]] std::uint32_t id_end() const { return room_.id_end(); }
+  /// Those whose draws the GPU writes, in the order of their keys.
+  [[nodiscard]] const std::vector<Placed>& on_gpu() const { return placed_; }
+  [[nodiscard]] std::uint32_t draw_room() const { return placed_.empty() ? 0 : placed_.back().draws.end(); }
+  [[nodiscard]] const gpu::Buffer& first_draws() const { return first_draws_.buffer(); }
+
+ private:
+  Interner<BatchKey, std::uint64_t> room_;
+  std::vector<Placed> placed_;
+  GpuTable<std::uint32_t> first_draws_{"the table of batches"};
+  std::uint64_t most_draws_ = 0;
+  bool changed_ = true;
+};
+
+}  // namespace myriad::render

@@ -1,0 +1,110 @@
+// Writes uploaded changes into the objects, and keeps each chunk's bounds. One workgroup a chunk.
+#include workgroup.wgsl
+#include objects.wgsl
+
+// A ChunkHeader (object_pages.cpp) for each workgroup, then their values.
+@group(0) @binding(0) var<storage> packet: array<u32>;
+@group(0) @binding(1) var<storage> appearances: array<Shape>;
+@group(0) @binding(2) var<storage, read_write> objects: array<Object>;
+@group(0) @binding(3) var<storage, read_write> chunk_bounds: array<ChunkBounds>;
+
+const HEADER_WORDS = 2u + 3u * MASK_WORDS;
+const POSITION_WORDS = 6u;
+const BASIS_WORDS = 9u;
+const STATE_WORDS = 9u;
+
+struct Section {
+  changed: bool,
+  mine: u32,  // where this lane's value is
+  end: u32,
+}
+
+fn find_section(mask: u32, start: u32, words_each: u32, lane: u32) -> Section {
+  var before = 0u;
+  var total = 0u;
+  for (var word = 0u; word < MASK_WORDS; word++) {
+    before += countOneBits(packet[mask + word] & lanes_before(lane, word));
+    total += countOneBits(packet[mask + word]);
+  }
+  let changed = ((packet[mask + lane / 32u] >> (lane % 32u)) & 1u) != 0u;
+  return Section(changed, start + before * words_each, start + total * words_each);
+}
+
+fn vector_at(word: u32) -> vec3f {
+  return bitcast<vec3f>(vec3u(packet[word], packet[word + 1u], packet[word + 2u]));
+}
+
+var<workgroup> partial: array<ChunkBounds, WORKGROUP>;
+
+fn join(first: u32, stride: u32) -> ChunkBounds {
+  var joined = partial[first];
+  for (var step = 1u; step < 16u; step++) {
+    let other = partial[first + step * stride];
+    joined = ChunkBounds(min(joined.low, other.low), max(joined.high, other.high));
+  }
+  return joined;
+}
+
+fn store_bounds(chunk: u32, lane: u32, object: Object) {
+  var bounds = ChunkBounds(vec3f(HUGE), vec3f(-HUGE));
+  if (object.layers != 0u) {
+    let box = box_of(object, appearances[object.appearance], position_high(object));
+    // Positions are rounded to floats here, so the bounds grow by that much.
+    var reach = reach_of(box) * 1.0001 + (abs(box.center) + abs(position_high(object))) * 1e-6;
+    if ((object.flags & NEVER_CULLED) != 0u) {
+      reach = vec3f(HUGE);
+    }
+    bounds = ChunkBounds(box.center - reach, box.center + reach);
+  }
+  partial[lane] = bounds;
+  workgroupBarrier();
+  if (lane < 16u) {
+    partial[lane] = join(lane, 16u);
+  }
+  workgroupBarrier();
+  if (lane == 0u) {
+    chunk_bounds[chunk] = join(0u, 1u);
+  }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn apply(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let header = group.x * HEADER_WORDS;
+  let chunk = packet[header];
+  let position = find_section(header + 2u, packet[header + 1u], POSITION_WORDS, lane);
+  let basis = find_section(header + 2u + MASK_WORDS, position.end, BASIS_WORDS, lane);
+  let state = find_section(header + 2u + 2u * MASK_WORDS, basis.end, STATE_WORDS, lane);
+
+  var object = objects[chunk * WORKGROUP + lane];
+  var high = position_high(object);
+  var rows = mat3x3f(object.row_x.xyz, object.row_y.xyz, object.row_z.xyz);
+  if (position.changed) {
+    high = vector_at(position.mine);
+    object.position_low = vector_at(position.mine + 3u);
+  }
+  if (basis.changed) {
+    rows = transpose(mat3x3f(vector_at(basis.mine), vector_at(basis.mine + 3u), vector_at(basis.mine + 6u)));
+  }
+  if (state.changed) {
+    let color = min(vec4f(vector_at(state.mine), bitcast<f32>(packet[state.mine + 3u])), vec4f(65504.0));
+    object.color = vec2u(pack2x16float(color.rg), pack2x16float(color.ba));
+    object.appearance = packet[state.mine + 4u];
+    object.layers = packet[state.mine + 5u];
+    object.flags = packet[state.mine + 6u];
+    object.id = packet[state.mine + 7u];
+    object.label = packet[state.mine + 8u];
+  }
+  object.row_x = vec4f(rows[0], high.x);
+  object.row_y = vec4f(rows[1], high.y);
+  object.row_z = vec4f(rows[2], high.z);
+  if (position.changed || basis.changed || state.changed) {
+    objects[chunk * WORKGROUP + lane] = object;
+  }
+  store_bounds(chunk, lane, object);
+}
+
+// For every chunk, when a mesh's bounds changed.
+@compute @workgroup_size(WORKGROUP)
+fn refresh_bounds(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  store_bounds(group.x, lane, objects[group.x * WORKGROUP + lane]);
+}

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "scene/scene_state.hpp"
+
+namespace myriad::render {
+
+/// Decides when a scene is asked for its meshes' automatic levels.
+class LevelRequests {
+ public:
+  /// Call it with every set of changes.
+  void note(const detail::SceneState& scene, const detail::Changes& changes);
+  /// Starts the levels of meshes that are drawn and have stopped changing. Call it once a frame.
+  void start_due(detail::SceneState& scene);
+
+  /// Makes the levels of every mesh in use, and waits.
+  static void finish_all(detail::SceneState& scene);
+  /// The same for the meshes whose levels save more in one picture than they cost. Returns those, and the cooked ones.
+  [[nodiscard]] static detail::DirtySet finish_for_capture(detail::SceneState& scene);
+
+ private:
+  struct Seen {
+    std::uint32_t generation = 0;
+    std::uint64_t due = 0;
+  };
+  std::vector<Seen> meshes_;
+  detail::DirtySet waiting_;
+  std::uint64_t frame_ = 0;
+};
+
+}  // namespace myriad::render

@@ -1,0 +1,29 @@
+#include "render/mirror/scene_mirror.hpp"
+
+namespace myriad::render {
+namespace {
+
+/// With no count from the GPU, every record that a batch has room for costs time, so there are fewer.
+std::uint32_t depth_buckets(const gpu::Capabilities& device) { return device.draw_count ? 64 : 8; }
+
+}  // namespace
+
+SceneMirror::SceneMirror(Kit& kit)
+    : geometry{kit.context().capabilities()},
+      materials{kit},
+      appearances{geometry, materials, depth_buckets(kit.context().capabilities())},
+      objects{kit} {}
+
+void SceneMirror::sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands) {
+  const AppearanceTable::Effects effects = appearances.sync(scene, changes, commands);
+  objects.sync(scene, changes, appearances, effects.bounds_changed, commands);
+  special.sync(scene, changes, appearances, effects.paths_changed, objects.page_slots(), commands);
+  lights.sync(scene, changes, commands);
+  level_requests.note(scene, changes);
+  if (changes.appearances.any() || changes.meshes.any() || changes.mesh_details.any() || changes.materials.any() ||
+      changes.textures.any() || changes.level_groups.any()) {
+    ++appearance_version;
+  }
+}
+
+}  // namespace myriad::render

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <myriad/mesh_data.hpp>
+#include <span>
+
+#include "gpu/pipelines.hpp"
+#include "render/mirror/range_allocator.hpp"
+
+namespace myriad::render {
+
+/// Which attributes a mesh has. Positions are a stream of their own, and the rest are interleaved in a second.
+struct VertexFormat {
+  bool normals = false;
+  bool tangents = false;
+  bool uv0 = false;
+  bool uv1 = false;
+  bool colors = false;
+  auto operator<=>(const VertexFormat&) const = default;
+
+  [[nodiscard]] static VertexFormat of(const MeshData& mesh);
+  /// Of the second stream; 0 if there is none.
+  [[nodiscard]] std::uint32_t stride() const;
+  /// At the locations of Vertex in vertex.wgsl.
+  [[nodiscard]] gpu::VertexStream stream() const;
+  void pack(const MeshData& mesh, Range vertices, std::span<std::byte> out) const;
+};
+
+}  // namespace myriad::render

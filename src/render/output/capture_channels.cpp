@@ -1,0 +1,115 @@
+#include "render/output/capture_channels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <unordered_map>
+
+namespace myriad::render {
+namespace {
+
+/// What forward.wgsl writes under DATA.
+struct SurfaceTexel {
+  std::uint32_t id;
+  std::uint32_t label;
+  float depth;
+  std::array<std::int16_t, 2> folded_normal;
+};
+static_assert(sizeof(SurfaceTexel) == 16);
+
+Vec3 normal_of(const SurfaceTexel& texel) {
+  if (texel.id == 0) {
+    return Vec3{0};
+  }
+  const Vec2 folded = Vec2{texel.folded_normal[0], texel.folded_normal[1]} / 32767.0F;
+  const float z = 1 - std::abs(folded.x) - std::abs(folded.y);
+  const float overhang = std::max(-z, 0.0F);
+  return glm::normalize(
+      Vec3{folded.x - std::copysign(overhang, folded.x), folded.y - std::copysign(overhang, folded.y), z});
+}
+
+Rgba8 straighten(Rgba8 texel) {
+  if (texel.a == 255 || texel == Rgba8{}) {
+    return texel;
+  }
+  const auto linear = [](std::uint8_t value) { return linear_from_srgb(static_cast<float>(value) / 255); };
+  const Vec3 light{linear(texel.r), linear(texel.g), linear(texel.b)};
+  // Added light has no alpha of its own, and would vanish without some.
+  const float alpha = static_cast<float>(texel.a) / 255;
+  const float brightest = std::max({light.r, light.g, light.b});
+  const float cover = brightest > alpha + (2.0F / 255) || texel.a == 0 ? brightest : alpha;
+  const auto byte = [](float value) { return static_cast<std::uint8_t>(std::lround(std::min(value, 1.0F) * 255)); };
+  return {byte(srgb_from_linear(light.r / cover)), byte(srgb_from_linear(light.g / cover)),
+          byte(srgb_from_linear(light.b / cover)), byte(cover)};
+}
+
+template <class Texel, class Convert>
+auto convert(const gpu::TextureReadback& source, const Convert& pixel_of) {
+  ImageOf<std::invoke_result_t<Convert, const Texel&>> image{source.size.width, source.size.height};
+  image.pixels.resize(std::size_t{image.width} * image.height);
+  for (std::uint32_t y = 0; y < image.height; ++y) {
+    std::ranges::transform(source.row<Texel>(y), &image.at(0, y), pixel_of);
+  }
+  return image;
+}
+
+}  // namespace
+
+Image straight_image(const gpu::TextureReadback& texels) {
+  return convert<Rgba8>(texels, [](Rgba8 texel) { return straighten(texel); });
+}
+
+void read_channels(const gpu::TextureReadback& data, const CaptureOptions& options, double metres_per_unit,
+                   Capture& capture) {
+  if (options.depth) {
+    capture.depth = convert<SurfaceTexel>(
+        data, [&](const SurfaceTexel& texel) { return static_cast<float>(texel.depth * metres_per_unit); });
+  }
+  if (options.normals) {
+    capture.normals = convert<SurfaceTexel>(data, [](const SurfaceTexel& texel) { return normal_of(texel); });
+  }
+  if (options.ids) {
+    capture.ids = convert<SurfaceTexel>(data, [](const SurfaceTexel& texel) { return texel.id; });
+  }
+  if (options.labels) {
+    capture.labels = convert<SurfaceTexel>(data, [](const SurfaceTexel& texel) { return texel.label; });
+  }
+}
+
+std::vector<Sighting> read_sightings(const gpu::TextureReadback& data, const Viewpoint& viewpoint) {
+  const auto point_at = [&](std::uint32_t x, std::uint32_t y, double depth) {
+    const DVec2 clip{((x + 0.5) * 2 / data.size.width) - 1, 1 - ((y + 0.5) * 2 / data.size.height)};
+    const auto on_ray = [&](double clip_depth) {
+      const glm::dvec4 point = viewpoint.eye_from_clip * glm::dvec4{clip, clip_depth, 1};
+      return DVec3{point} / point.w;
+    };
+    const DVec3 start = on_ray(1);
+    const DVec3 along = on_ray(0.5) - start;
+    const DVec3 forward{viewpoint.uniforms.forward};
+    return viewpoint.origin + start + (along * ((depth - glm::dot(start, forward)) / glm::dot(along, forward)));
+  };
+
+  std::vector<Sighting> sightings;
+  std::unordered_map<std::uint32_t, std::size_t> places;
+  for (std::uint32_t y = 0; y < data.size.height; ++y) {
+    const std::span<const SurfaceTexel> row = data.row<SurfaceTexel>(y);
+    for (std::uint32_t x = 0; x < row.size(); ++x) {
+      const SurfaceTexel& texel = row[x];
+      if (texel.id == 0) {
+        continue;
+      }
+      const auto [place, is_new] = places.try_emplace(texel.id, sightings.size());
+      Sighting& sighting = is_new ? sightings.emplace_back() : sightings[place->second];
+      if (is_new || texel.depth < sighting.depth) {
+        sighting = {texel.id,
+                    texel.depth,
+                    {{}, texel.label, point_at(x, y, texel.depth), normal_of(texel), sighting.hit.pixels}};
+      }
+      ++sighting.hit.pixels;
+    }
+  }
+  std::ranges::stable_sort(sightings, {}, &Sighting::depth);
+  return sightings;
+}
+
+}  // namespace myriad::render

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <myriad/capture.hpp>
+
+#include "gpu/commands.hpp"
+#include "render/frame_uniforms.hpp"
+
+// From what the GPU wrote to what a caller wants.
+namespace myriad::render {
+
+/// From premultiplied sRGB texels.
+[[nodiscard]] Image straight_image(const gpu::TextureReadback& texels);
+
+/// Fills the channels that `options` asks for, from a frame of surface data.
+void read_channels(const gpu::TextureReadback& data, const CaptureOptions& options, double metres_per_unit,
+                   Capture& capture);
+
+/// A PickHit before its node is looked up.
+struct Sighting {
+  std::uint32_t id = 0;
+  float depth = 0;
+  PickHit hit;
+};
+
+/// The objects in a frame of surface data, nearest first.
+[[nodiscard]] std::vector<Sighting> read_sightings(const gpu::TextureReadback& data, const Viewpoint& viewpoint);
+
+}  // namespace myriad::render

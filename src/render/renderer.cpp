@@ -1,0 +1,244 @@
+#include <chrono>
+#include <deque>
+#include <myriad/renderer.hpp>
+
+#include "base/fail.hpp"
+#include "render/snapshot.hpp"
+
+namespace myriad {
+namespace {
+
+using namespace render;
+using detail::Access;
+
+constexpr std::size_t frames_in_flight = 3;
+/// Of frames in callers' encoders. If `submitted` is never called, older ones just lose their counts.
+constexpr std::size_t followups_kept = 16;
+constexpr std::uint64_t followup_bytes_kept = 64 << 20;
+
+/// The part of `wanted` inside a picture, which may be empty.
+Rect clip(const Rect& wanted, Size picture) {
+  return {wanted.x, wanted.y, std::min(wanted.width, picture.width - std::min(wanted.x, picture.width)),
+          std::min(wanted.height, picture.height - std::min(wanted.y, picture.height))};
+}
+
+bool is_empty(const Rect& area) { return area.width == 0 || area.height == 0; }
+
+SnapshotRequest request_for(Size size, const CaptureOptions& options) {
+  if (size.width == 0 || size.height == 0) {
+    fail(ErrorCode::invalid_argument, "a capture cannot be {}x{} pixels", size.width, size.height);
+  }
+  return {options.view,
+          size,
+          {0, 0, size.width, size.height},
+          options.color,
+          options.depth || options.normals || options.ids || options.labels};
+}
+
+Capture capture_of(const Snapshot& snapshot, const CaptureOptions& options, double metres_per_unit) {
+  Capture capture;
+  if (snapshot.color) {
+    capture.color = straight_image(*snapshot.color);
+  }
+  if (snapshot.data) {
+    read_channels(*snapshot.data, options, metres_per_unit, capture);
+  }
+  if (snapshot.report) {
+    capture.stats = snapshot.report->stats();
+  }
+  return capture;
+}
+
+template <class Make>
+auto result_of(const Make& make) {
+  using Made = Result<decltype(make())>;
+  try {
+    return Made{make()};
+  } catch (const Error& error) {
+    return Made{error};
+  }
+}
+
+/// Nodes that were added after `generation`, into a slot that the pick saw, are not the ones that it saw.
+std::vector<PickHit> hits_of(const Snapshot& snapshot, std::uint32_t scene_id, std::uint32_t generation) {
+  std::vector<PickHit> hits;
+  const detail::SceneState* scene = detail::find_scene(scene_id);
+  for (Sighting& sighting : read_sightings(*snapshot.data, snapshot.viewpoint)) {
+    const std::uint32_t slot = sighting.id - 1;
+    if (scene == nullptr || slot >= scene->nodes.size() || !scene->nodes.has(slot, detail::flag::alive)) {
+      continue;
+    }
+    const std::uint32_t born = scene->nodes.generations[slot];
+    if (born - generation - 1 >= scene->nodes.last_generation - generation) {  // in a counter that wraps
+      sighting.hit.node = Access::make<Node>(scene_id, {slot, born});
+      hits.push_back(sighting.hit);
+    }
+  }
+  return hits;
+}
+
+}  // namespace
+
+struct Renderer::State {
+  explicit State(Device shared) : device{std::move(shared)}, workshop{gpu::Context::of(device)} {}
+
+  void wait_for_room() {
+    const auto start = std::chrono::steady_clock::now();
+    for (; submissions.size() >= frames_in_flight; submissions.pop_front()) {
+      workshop.context.advance(submissions.front());
+    }
+    waited += std::chrono::steady_clock::now() - start;
+  }
+
+  void keep(gpu::Followup followup) {
+    handed_over.push_back(std::move(followup));
+    const auto bytes = [&] {
+      std::uint64_t total = 0;
+      for (const gpu::Followup& kept : handed_over) {
+        total += kept.bytes();
+      }
+      return total;
+    };
+    while (handed_over.size() > followups_kept || (handed_over.size() > 1 && bytes() > followup_bytes_kept)) {
+      handed_over.pop_front();
+    }
+  }
+
+  static State& of(const Renderer& renderer) {
+    if (!renderer.state_) {
+      fail(ErrorCode::invalid_argument, "the Renderer was moved from");
+    }
+    return *renderer.state_;
+  }
+
+  Device device;
+  Workshop workshop;
+  std::deque<std::uint64_t> submissions;
+  std::deque<gpu::Followup> handed_over;
+  std::vector<PooledTexture> capture_targets;
+  std::vector<PooledTexture> pick_targets;
+  std::chrono::duration<double> waited{0};
+};
+
+Renderer::Renderer(const Device& device) : state_{std::make_unique<State>(device)} {}
+Renderer::Renderer(Renderer&& other) noexcept = default;
+Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
+Renderer::~Renderer() = default;
+
+const Device& Renderer::device() const { return State::of(*this).device; }
+
+double Renderer::waited_seconds() const { return State::of(*this).waited.count(); }
+
+void Renderer::render(const Scene& scene, const Camera& camera, View& view, const Target& target,
+                      WGPUCommandEncoderImpl* encoder) {
+  State& state = State::of(*this);
+  Workshop& workshop = state.workshop;
+  if (!view.state_) {
+    fail(ErrorCode::invalid_argument, "the View was moved from");
+  }
+  state.wait_for_room();
+  state.device.poll();
+  if (target.color == nullptr) {
+    return;
+  }
+  const ViewSettings& settings = view.settings;
+  Destination destination = wrap_target(workshop.context, target.color, target.depth, target.keep);
+  const Rect viewport = settings.viewport.value_or(destination.area);
+  destination.area = clip(viewport, destination.color.desc.size);
+  if (is_empty(destination.area)) {
+    return;
+  }
+  const Viewpoint viewpoint = make_viewpoint(camera, settings, {viewport.width, viewport.height},
+                                             {0, 0, destination.area.width, destination.area.height});
+
+  detail::SceneState& scene_state = Access::state(scene);
+  workshop.record(scene_state, encoder, settings.statistics,
+                  [&](SceneResources& resources, Timeline& timeline, gpu::Commands& commands) {
+                    if (settings.levels) {
+                      resources.mirror.level_requests.start_due(scene_state);
+                    }
+                    std::vector<PooledTexture> targets;
+                    if (auto report = record_frame({workshop, scene_state, resources, settings, viewpoint, destination,
+                                                    *view.state_, targets, timeline, commands})) {
+                      commands.when_done([report, weak = std::weak_ptr{view.state_}] {
+                        if (const auto living = weak.lock()) {
+                          living->report = report;
+                        }
+                      });
+                    }
+                    view.state_->targets = std::move(targets);
+                    if (encoder == nullptr) {
+                      state.submissions.push_back(commands.submit());
+                    } else {
+                      state.keep(commands.hand_over());
+                    }
+                  });
+}
+
+void Renderer::submitted() {
+  State& state = State::of(*this);
+  for (gpu::Followup& followup : std::exchange(state.handed_over, {})) {
+    followup.start(state.workshop.context, state.workshop.staging);
+  }
+}
+
+void Renderer::prepare(const Scene& scene, const ViewSettings& settings, const Target& target) {
+  Workshop& workshop = State::of(*this).workshop;
+  detail::SceneState& scene_state = Access::state(scene);
+  Destination destination{.color = {.desc = {{1, 1}, gpu::Format::rgba8_srgb}}, .area = {0, 0, 1, 1}};
+  if (target.color != nullptr) {
+    destination = wrap_target(workshop.context, target.color, target.depth, target.keep);
+    destination.area = settings.viewport.value_or(destination.area);
+  }
+  if (settings.levels) {
+    LevelRequests::finish_all(scene_state);
+  }
+  workshop.record(scene_state, nullptr, false, [&](SceneResources& resources, Timeline&, gpu::Commands& commands) {
+    commands.submit();
+    build_pipelines(workshop, resources, settings, destination);
+  });
+}
+
+Capture Renderer::capture(const Scene& scene, const Camera& camera, Size size, const CaptureOptions& options) {
+  State& state = State::of(*this);
+  const Snapshot snapshot = take_snapshot(state.workshop, Access::state(scene), camera, request_for(size, options),
+                                          state.capture_targets, {});
+  state.workshop.context.advance(snapshot.submission);
+  return capture_of(snapshot, options, scene.options().metres_per_unit);
+}
+
+void Renderer::capture(const Scene& scene, const Camera& camera, Size size, const CaptureOptions& options,
+                       std::function<void(Result<Capture>)> done) {
+  State& state = State::of(*this);
+  if (!done) {
+    fail(ErrorCode::invalid_argument, "capture was given no callback");
+  }
+  take_snapshot(
+      state.workshop, Access::state(scene), camera, request_for(size, options), state.capture_targets,
+      [options, unit = scene.options().metres_per_unit, callback = std::move(done)](const Snapshot& snapshot) {
+        callback(result_of([&] { return capture_of(snapshot, options, unit); }));
+      });
+}
+
+void Renderer::pick(const Scene& scene, const Camera& camera, const ViewSettings& settings, Size picture, Rect area,
+                    std::function<void(Result<std::vector<PickHit>>)> done) {
+  State& state = State::of(*this);
+  if (!done) {
+    fail(ErrorCode::invalid_argument, "pick was given no callback");
+  }
+  SnapshotRequest request{
+      .settings = settings, .picture = picture, .crop = clip(area, picture), .data = true, .repeatable = false};
+  request.settings.statistics = false;
+  if (is_empty(request.crop)) {
+    state.workshop.context.when_mapped(
+        {}, [callback = std::move(done)] { callback(Result<std::vector<PickHit>>{std::vector<PickHit>{}}); });
+    return;
+  }
+  detail::SceneState& scene_state = Access::state(scene);
+  take_snapshot(
+      state.workshop, scene_state, camera, request, state.pick_targets,
+      [id = scene_state.id, generation = scene_state.nodes.last_generation, callback = std::move(done)](
+          const Snapshot& snapshot) { callback(result_of([&] { return hits_of(snapshot, id, generation); })); });
+}
+
+}  // namespace myriad

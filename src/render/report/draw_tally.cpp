@@ -1,0 +1,142 @@
+#include "render/report/draw_tally.hpp"
+
+#include <fmt/format.h>
+
+namespace myriad::render {
+namespace {
+
+constexpr std::size_t names_for_a_batch = 3;
+constexpr std::size_t names_for_a_reason = 6;
+
+void add_name(std::vector<std::string>& names, std::string name, std::size_t most) {
+  if (names.size() < most && std::ranges::find(names, name) == names.end()) {
+    names.push_back(std::move(name));
+  }
+}
+
+std::string name_of(const detail::SceneState& scene, detail::Ref material) {
+  const detail::MaterialAsset* asset = scene.materials.find(material);
+  if (asset == nullptr) {
+    return "(default)";
+  }
+  return asset->desc.name.empty() ? fmt::format("(material {})", material.index) : asset->desc.name;
+}
+
+UnfoldedReason difference(const BatchKey& first, const BatchKey& second) {
+  const PipelineKey& a = first.pipeline;
+  const PipelineKey& b = second.pipeline;
+  if (a.topology != b.topology) {
+    return UnfoldedReason::vertex_format;
+  }
+  if (a.alpha_mode != b.alpha_mode || a.translucent != b.translucent || a.cull != b.cull || a.mirrored != b.mirrored) {
+    return UnfoldedReason::cull_or_alpha;
+  }
+  if (a.unlit != b.unlit) {
+    return UnfoldedReason::shader;
+  }
+  if (first.textures != second.textures) {
+    return UnfoldedReason::textures;
+  }
+  return a.format != b.format ? UnfoldedReason::vertex_format : UnfoldedReason::slab;
+}
+
+}  // namespace
+
+BatchNotes::BatchNotes(const detail::SceneState& scene, const SceneMirror& mirror)
+    : batches(mirror.appearances.batches().id_end()), on_gpu{mirror.appearances.batches().on_gpu()} {
+  for (const auto& [key, id] : mirror.appearances.batches().all()) {
+    batches[id].key = key;
+  }
+  for (std::uint32_t index = 0; index < scene.appearances.size(); ++index) {
+    const detail::Appearance* appearance = scene.appearances.find(index);
+    if (appearance == nullptr) {
+      continue;
+    }
+    const detail::AppearanceKey& key = appearance->key;
+    const detail::LevelGroupAsset* group = scene.level_groups.find(key.levels);
+    const Range levels = mirror.appearances.shapes()[index].levels();
+    for (std::uint32_t level = 0; level < levels.count; ++level) {
+      std::vector<std::string>& names = batches[mirror.appearances.levels()[levels.first + level].batch].materials;
+      const detail::Ref own =
+          group != nullptr ? detail::Access::ref(group->desc.levels[level].material) : detail::Ref{};
+      if (names.size() < names_for_a_batch) {
+        add_name(names, name_of(scene, own ? own : key.material), names_for_a_batch);
+      }
+    }
+    const detail::MeshAsset* mesh = scene.meshes.find(key.mesh);
+    if (mesh != nullptr && mesh->usage.users == 1 && single_copies.size() < names_for_a_reason) {
+      add_name(single_copies, name_of(scene, key.material), names_for_a_reason);
+    }
+  }
+}
+
+void DrawTally::add(std::uint32_t batch, std::uint32_t page, std::span<const gpu::DrawRecord> records) {
+  const BatchNotes::Batch& note = notes_.batches[batch];
+  const bool blends = note.key.pipeline.blends();
+  ++(blends ? stats_.draws.transparent : stats_.draws.opaque);
+  std::uint64_t parts = 0;
+  for (const gpu::DrawRecord& record : records) {
+    parts += record.instance_count;
+    if (note.key.pipeline.topology == Topology::triangles) {
+      stats_.triangles += std::uint64_t{record.index_count / 3} * record.instance_count;
+    }
+    copies_.push_back({(std::uint64_t{note.key.index_slab} << 32U) | record.first_index, record.instance_count});
+  }
+  if (parts == 0) {
+    return;
+  }
+  if (parts > 1) {
+    ++stats_.folded_draws;
+    stats_.folded_parts += parts;
+  }
+  Used& used = used_[note.key];
+  used.batch = batch;
+  const bool drawn_before = !used.pages.insert(page).second;
+  if (blends) {
+    const auto previous = std::exchange(last_blended_, std::pair{batch, page});
+    if (drawn_before && previous != last_blended_) {
+      blame(UnfoldedReason::blend_order, 1, note.materials);
+    }
+  }
+}
+
+void DrawTally::finish() {
+  stats_.batches = used_.size();
+  // In key order, the batch before is the one that differs least.
+  const BatchNotes::Batch* before = nullptr;
+  for (const auto& [key, used] : used_) {
+    const BatchNotes::Batch& note = notes_.batches[used.batch];
+    if (before != nullptr) {
+      blame(difference(before->key, key), 1, note.materials);
+      blame(difference(before->key, key), 0, before->materials);
+    }
+    if (used.pages.size() > 1) {
+      blame(UnfoldedReason::page, used.pages.size() - 1, note.materials);
+    }
+    before = &note;
+  }
+
+  std::ranges::sort(copies_, {}, &Copies::geometry);
+  std::uint64_t singles = 0;
+  for (std::size_t index = 0; index < copies_.size(); ++index) {
+    const auto same_as = [&](std::size_t other) {
+      return other < copies_.size() && copies_[other].geometry == copies_[index].geometry;
+    };
+    singles += copies_[index].count == 1 && !same_as(index - 1) && !same_as(index + 1) ? 1 : 0;
+  }
+  if (singles > 0) {
+    blame(UnfoldedReason::single_copy, singles, notes_.single_copies);
+  }
+  std::ranges::stable_sort(stats_.unfolded, std::ranges::greater{}, &Unfolded::count);
+}
+
+void DrawTally::blame(UnfoldedReason reason, std::uint64_t count, const std::vector<std::string>& materials) {
+  const auto found = std::ranges::find(stats_.unfolded, reason, &Unfolded::reason);
+  Unfolded& entry = found != stats_.unfolded.end() ? *found : stats_.unfolded.emplace_back(Unfolded{reason});
+  entry.count += count;
+  for (const std::string& name : materials) {
+    add_name(entry.materials, name, names_for_a_reason);
+  }
+}
+
+}  // namespace myriad::render

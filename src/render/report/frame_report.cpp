@@ -1,0 +1,106 @@
+#include "render/report/frame_report.hpp"
+
+namespace myriad::render {
+
+FrameReport::FrameReport(const detail::SceneState& scene, const SceneMirror& mirror,
+                         std::shared_ptr<const BatchNotes> notes)
+    : scene_{scene.id}, slots_{scene.nodes.size()}, notes_{std::move(notes)} {
+  mirror.special.extra_parts().for_each(
+      [&](std::uint32_t slot) { extra_parts_.emplace_back(slot, scene.nodes.owner(slot)); });
+}
+
+void FrameReport::add_lists(const std::vector<PageLists>& lists, gpu::Commands& commands) {
+  const std::uint64_t draws = notes_->on_gpu.empty() ? 0 : notes_->on_gpu.back().draws.end();
+  for (std::uint32_t page = 0; page < lists.size(); ++page) {
+    const std::uint64_t counters = counter::draw_counts + lists[page].parameters.batch_ids;
+    lists_.push_back({page, commands.read(lists[page].counters, counters * sizeof(std::uint32_t)),
+                      commands.read(lists[page].draws, draws * sizeof(gpu::DrawRecord))});
+  }
+}
+
+void FrameReport::add_states(const std::vector<PageLists>& lists, const std::vector<PageHistory>& history,
+                             gpu::Commands& commands) {
+  for (std::size_t page = 0; page < lists.size(); ++page) {
+    const std::uint64_t slots = std::uint64_t{lists[page].parameters.object_chunks} * detail::chunk_slots;
+    page_states_.push_back(commands.read(history[page].states, slots * sizeof(std::uint32_t)));
+  }
+}
+
+void FrameReport::add_sorted(const SortedList& list) {
+  judged_ = list.judged();
+  sorted_runs_ = list.runs();
+  sorted_draws_ = list.draws();
+}
+
+void FrameReport::close(std::uint64_t frame, const MemoryUse& memory, Timeline::Measured measured) {
+  known_ = {.frame = frame, .upload_bytes = measured.upload_bytes, .memory = memory};
+  measured_ = std::move(measured);
+}
+
+const std::vector<std::uint32_t>& FrameReport::node_states() {
+  if (!node_states_) {
+    std::vector<std::uint32_t> states;
+    for (const gpu::Readback& page : page_states_) {
+      const std::span<const std::uint32_t> words = page->as<std::uint32_t>();
+      states.insert(states.end(), words.begin(), words.end());
+    }
+    states.resize(slots_);
+    for (const auto& [slot, state] : judged_) {
+      states[slot] = state;
+    }
+    for (const auto& [slot, owner] : extra_parts_) {
+      const std::uint32_t part = std::exchange(states[slot], 0);
+      states[owner] = state::outcome(part) > state::outcome(states[owner]) ? part : states[owner];
+    }
+    node_states_ = std::move(states);
+    page_states_.clear();
+  }
+  return *node_states_;
+}
+
+const FrameStats& FrameReport::stats() {
+  if (stats_) {
+    return *stats_;
+  }
+  FrameStats stats = known_;
+  std::array<std::uint64_t, 16> counts{};
+  for (const std::uint32_t word : node_states()) {
+    ++counts[word >> state::outcome_shift];
+  }
+  const auto count_of = [&](Outcome outcome) { return counts[static_cast<std::size_t>(outcome)]; };
+  stats.objects = slots_ - count_of(Outcome::absent);
+  stats.unresolved = count_of(Outcome::unresolved);
+  stats.frustum_culled = count_of(Outcome::frustum_culled);
+  stats.too_small = count_of(Outcome::too_small);
+  stats.occluded = count_of(Outcome::occluded);
+  stats.drawn = count_of(Outcome::drawn);
+
+  DrawTally tally{*notes_, stats};
+  for (const Lists& lists : lists_) {
+    for (const auto& [batch, room] : notes_->on_gpu) {
+      const std::uint32_t count = lists.counters->as<std::uint32_t>()[counter::draw_counts + batch];
+      tally.add(batch, lists.page, lists.draws->as<gpu::DrawRecord>().subspan(room.first, count));
+    }
+  }
+  for (const auto& [batch, page, draws] : sorted_runs_) {
+    tally.add(batch, page, std::span{sorted_draws_}.subspan(draws.first, draws.count));
+  }
+  tally.finish();
+  stats.passes = measured_.with_gpu_times();
+  return stats_.emplace(std::move(stats));
+}
+
+ObjectStatus FrameReport::status(Node node) {
+  const detail::Ref ref = detail::Access::ref(node);
+  if (detail::Access::scene(node) != scene_ || ref.index >= slots_) {
+    return {};
+  }
+  const std::uint32_t word = node_states()[ref.index];
+  if ((word & epoch_mask) != epoch_of(ref.generation)) {
+    return {};
+  }
+  const Outcome outcome = state::outcome(word);
+  return {outcome, outcome == Outcome::drawn ? static_cast<int>(word & state::level_mask) : 0};
+}
+
+}  // namespace myriad::render

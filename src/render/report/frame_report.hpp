@@ -1,0 +1,50 @@
+#pragma once
+
+#include "render/report/draw_tally.hpp"
+#include "render/report/timeline.hpp"
+#include "render/visibility/sorted_list.hpp"
+
+namespace myriad::render {
+
+/// All that a frame with statistics brings back from the GPU. It is counted only when someone asks, after the GPU has
+/// finished the frame.
+class FrameReport {
+ public:
+  FrameReport(const detail::SceneState& scene, const SceneMirror& mirror, std::shared_ptr<const BatchNotes> notes);
+
+  /// After each phase of culling.
+  void add_lists(const std::vector<PageLists>& lists, gpu::Commands& commands);
+  /// After the last.
+  void add_states(const std::vector<PageLists>& lists, const std::vector<PageHistory>& history,
+                  gpu::Commands& commands);
+  void add_sorted(const SortedList& list);
+  void close(std::uint64_t frame, const MemoryUse& memory, Timeline::Measured measured);
+
+  [[nodiscard]] const FrameStats& stats();
+  [[nodiscard]] ObjectStatus status(Node node);
+
+ private:
+  struct Lists {
+    std::uint32_t page = 0;
+    gpu::Readback counters;
+    gpu::Readback draws;
+  };
+  /// By slot, with each node's outcome the best of its parts'.
+  const std::vector<std::uint32_t>& node_states();
+
+  std::uint32_t scene_;
+  std::uint32_t slots_;
+  std::shared_ptr<const BatchNotes> notes_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> extra_parts_;  // each with its owner
+  FrameStats known_;
+  Timeline::Measured measured_;
+  std::vector<Lists> lists_;
+  std::vector<gpu::Readback> page_states_;
+  std::vector<SortedList::Judged> judged_;
+  std::vector<SortedList::Run> sorted_runs_;
+  std::vector<gpu::DrawRecord> sorted_draws_;
+  std::optional<std::vector<std::uint32_t>> node_states_;
+  std::optional<FrameStats> stats_;
+};
+
+}  // namespace myriad::render

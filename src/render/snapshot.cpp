@@ -1,0 +1,75 @@
+#include "render/snapshot.hpp"
+
+namespace myriad::render {
+namespace {
+
+/// The first frame draws all, the second learns what is hidden, and the third leaves it out.
+constexpr int frames_to_settle = 3;
+
+}  // namespace
+
+Snapshot take_snapshot(Workshop& workshop, detail::SceneState& scene, const Camera& camera,
+                       const SnapshotRequest& request, std::vector<PooledTexture>& targets,
+                       std::function<void(const Snapshot&)> done) {
+  ViewSettings settings = request.settings;
+  settings.level_hysteresis = 0;
+  settings.freeze_culling = false;
+  // With no earlier frame, only hand-made occluders can hide anything.
+  settings.occlusion = settings.occlusion && (settings.statistics || !scene.occluders.empty());
+  Snapshot snapshot{.viewpoint = make_viewpoint(camera, settings, request.picture, request.crop)};
+  snapshot.viewpoint.uniforms.options |= request.repeatable ? option::captures : 0;
+  const Size size{request.crop.width, request.crop.height};
+
+  // Before the scene is touched, so that a picture that is too large costs no upload.
+  std::vector<PooledTexture> held;
+  const auto destination_of = [&](bool wanted, gpu::Format format) {
+    return wanted ? std::optional{Destination{.color = workshop.targets.take({size, format}, held),
+                                              .area = {0, 0, size.width, size.height}}}
+                  : std::nullopt;
+  };
+  const auto color = destination_of(request.color || settings.statistics, gpu::Format::rgba8_srgb);
+  const auto data = destination_of(request.data, gpu::Format::rgba32_uint);
+  const std::vector<PooledTexture> outputs = held;
+
+  const detail::DirtySet with_levels =
+      settings.levels && request.repeatable ? LevelRequests::finish_for_capture(scene) : detail::DirtySet{};
+  workshop.context.advance();
+  snapshot.submission =
+      workshop.record(scene, nullptr, false, [&](SceneResources& resources, Timeline&, gpu::Commands& commands) {
+        if (request.repeatable) {
+          resources.mirror.appearances.allow_in_captures(scene, with_levels, commands);
+        }
+        const auto draw = [&](const Destination& destination, int frames, bool reports) {
+          ViewState view;
+          ViewSettings own = settings;
+          for (int frame = 1; frame <= frames; ++frame) {
+            own.statistics = reports && frame == frames;
+            Timeline timeline{own.statistics, commands};
+            std::vector<PooledTexture> taken = outputs;
+            if (auto report = record_frame({workshop, scene, resources, own, snapshot.viewpoint, destination, view,
+                                            taken, timeline, commands})) {
+              snapshot.report = std::move(report);
+            }
+            held.insert(held.end(), taken.begin(), taken.end());
+          }
+        };
+        if (color) {
+          draw(*color, settings.statistics ? frames_to_settle : 1, settings.statistics);
+        }
+        if (request.color) {
+          snapshot.color = commands.read(color->color);
+        }
+        if (data) {
+          draw(*data, 1, false);
+          snapshot.data = commands.read(data->color);
+        }
+        if (done) {
+          commands.when_done([snapshot, callback = std::move(done)] { callback(snapshot); });
+        }
+        return commands.submit();
+      });
+  targets = std::move(held);
+  return snapshot;
+}
+
+}  // namespace myriad::render

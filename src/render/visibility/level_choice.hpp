@@ -1,0 +1,25 @@
+#pragma once
+
+#include "render/frame_uniforms.hpp"
+#include "render/mirror/appearance_table.hpp"
+
+// The CPU's side of level_choice.wgsl, and of the frustum test in cull.wgsl.
+namespace myriad::render {
+
+/// A shape's bounds under an object's pose, in eye space.
+struct PosedBox {
+  PosedBox(const GpuShape& shape, const Mat3& world_basis, Vec3 position);
+
+  [[nodiscard]] bool in_frustum(const FrameUniforms& frame) const;
+  [[nodiscard]] bool too_small(const FrameUniforms& frame) const;
+  /// What the limits of a shape with this `info` are compared with.
+  [[nodiscard]] float level_measure(const FrameUniforms& frame, std::uint32_t info) const;
+
+  Mat3 basis;
+  Vec3 center;
+  Mat3 axes;
+};
+
+[[nodiscard]] bool may_use_levels(const FrameUniforms& frame, const GpuShape& shape);
+
+}  // namespace myriad::render

@@ -1,0 +1,45 @@
+// level_choice.cpp does the same on the CPU, and the tests hold the two together.
+
+fn pixel_size_at(distance: f32) -> f32 {
+  return frame.pixel_size.x * distance + frame.pixel_size.y;
+}
+
+fn diameter_of(box: Box) -> f32 {
+  return 2.0 * length(vec3f(length(box.axes[0]), length(box.axes[1]), length(box.axes[2])));
+}
+
+fn gap_to(box: Box) -> f32 {
+  return length(max(abs(box.center - frame.level_point) - reach_of(box), vec3f(0.0)));
+}
+
+fn is_too_small(basis: mat3x3f, box: Box) -> bool {
+  let axes_left = u32(any(basis[0] != vec3f(0.0))) + u32(any(basis[1] != vec3f(0.0))) + u32(any(basis[2] != vec3f(0.0)));
+  return axes_left < 2u || diameter_of(box) < frame.min_pixels * pixel_size_at(gap_to(box));
+}
+
+// What a shape's limits are compared with. It rises with distance.
+fn level_measure(info: u32, basis: mat3x3f, box: Box) -> f32 {
+  let distance = length(box.center - frame.level_point);
+  if ((info & BY_DISTANCE) != 0u) {
+    return frame.level_bias * distance;
+  }
+  if ((info & BY_SCREEN_SIZE) != 0u) {
+    return frame.level_bias * pixel_size_at(distance) * frame.picture_height / max(diameter_of(box), 1e-20);
+  }
+  // The error that the view tolerates, in the mesh's units; less the hysteresis, so that it holds inside the band too.
+  let scale = max(max(length(basis[0]), length(basis[1])), max(length(basis[2]), 1e-20));
+  return frame.level_bias * frame.level_error * (1.0 - frame.hysteresis) * pixel_size_at(gap_to(box)) / scale;
+}
+
+fn may_use_levels(info: u32) -> bool {
+  return !has_option(CAPTURES) || (info & (BY_DISTANCE | BY_SCREEN_SIZE | LEVELS_IN_CAPTURES)) != 0u;
+}
+
+fn select_level(measure: f32, shape: Shape, current: i32) -> u32 {
+  var level = 0u;
+  for (var index = 0u; index + 1u < (shape.info & LEVEL_COUNT_MASK); index++) {
+    let band = select(select(-frame.hysteresis, frame.hysteresis, i32(index) >= current), 0.0, current < 0);
+    level += u32(measure > levels[shape.first_level + index].limit * (1.0 + band));
+  }
+  return level;
+}

@@ -1,0 +1,42 @@
+#include "render/visibility/occlusion_policy.hpp"
+
+#include <algorithm>
+
+namespace myriad::render {
+namespace {
+
+constexpr std::uint64_t frames_always_on = 10;
+constexpr std::uint64_t frames_between_counts = 4;
+constexpr std::uint64_t frames_between_trials = 32;
+/// The first frame after a cut hides little whatever the scene, so one poor frame proves nothing.
+constexpr std::uint32_t poor_frames_to_rest = 2;
+
+/// The pyramid and the second phase, in triangles that take as long.
+std::uint64_t price(std::uint64_t pixels) { return std::max<std::uint64_t>(pixels / 32, 4096); }
+
+}  // namespace
+
+OcclusionPolicy::Decision OcclusionPolicy::decide(std::uint64_t frame) {
+  const bool counts_due = frame % frames_between_counts == 0;
+  if (frame <= frames_always_on || poor_frames_ < poor_frames_to_rest) {
+    next_trial_ = frame + frames_between_trials;
+    return {true, counts_due};
+  }
+  if (could_pay_ && frame >= next_trial_) {
+    next_trial_ = frame + frames_between_trials;
+    return {true, true};
+  }
+  return {false, counts_due};
+}
+
+void OcclusionPolicy::observe(const Counts& counts) {
+  could_pay_ = counts.candidates >= price(counts.pixels);
+  if (counts.occluded) {
+    poor_frames_ = counts.hidden >= price(counts.pixels) ? 0 : std::min(poor_frames_ + 1, poor_frames_to_rest);
+    candidates_at_rest_ = counts.candidates;
+  } else if (counts.candidates > 2 * candidates_at_rest_) {
+    next_trial_ = 0;
+  }
+}
+
+}  // namespace myriad::render

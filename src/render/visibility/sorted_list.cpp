@@ -1,0 +1,179 @@
+#include "render/visibility/sorted_list.hpp"
+
+#include <bit>
+#include <glm/geometric.hpp>
+#include <numeric>
+
+#include "base/parallel.hpp"
+#include "render/visibility/level_choice.hpp"
+
+namespace myriad::render {
+namespace {
+
+constexpr std::uint32_t has_level = 0x10;
+constexpr std::size_t slots_for_a_job = 4096;
+
+/// Rises from far to near, and stays above the 0 that opaque parts have.
+std::uint32_t far_to_near(float depth) {
+  const auto bits = std::bit_cast<std::uint32_t>(depth);
+  return std::max(1U, (bits >> 31U) != 0 ? bits : 0x7fffffff - bits);
+}
+
+template <class Value>
+void upload_if_changed(const std::vector<Value>& values, std::vector<Value>& uploaded, gpu::Buffer& buffer,
+                       std::uint32_t uses, gpu::Commands& commands) {
+  if (values != uploaded) {
+    commands.grow(buffer, values.size() * sizeof(Value), uses, "the blended objects");
+    commands.write(buffer, 0, std::span{values});
+    uploaded = values;
+  }
+}
+
+}  // namespace
+
+struct SortedList::Inputs {
+  const detail::NodeTable& nodes;
+  const AppearanceTable& appearances;
+  const Viewpoint& culling;
+  const Viewpoint& drawing;
+};
+
+std::uint32_t SortedList::judge(const Inputs& inputs, std::uint32_t slot, std::uint32_t before,
+                                std::vector<Entry>& out) {
+  const auto& [nodes, appearances, culling, drawing] = inputs;
+  const FrameUniforms& frame = culling.uniforms;
+  const std::uint32_t owner = nodes.owner(slot);
+  const std::uint32_t epoch = epoch_of(nodes.generations[owner]);
+  const GpuShape& whole = appearances.shapes()[nodes.appearances[slot]];
+  if (whole.has(shape::unresolved)) {
+    return state::make(Outcome::unresolved, epoch, 0);
+  }
+  const std::uint32_t kept = (before & epoch_mask) == epoch ? before & (has_level | state::level_mask) : 0;
+  const Vec3 position{nodes.world_position(slot) - culling.origin};
+  const PosedBox box{whole, nodes.world_basis(slot), position};
+  if ((frame.options & option::culls) != 0 && !nodes.has(owner, detail::flag::never_culled) && !box.in_frustum(frame)) {
+    return state::make(Outcome::frustum_culled, epoch, kept);
+  }
+  if (box.too_small(frame)) {
+    return state::make(Outcome::too_small, epoch, kept);
+  }
+
+  const bool may_coarsen = may_use_levels(frame, whole);
+  const bool coarsens =
+      may_coarsen && (frame.options & option::chooses_levels) != 0 && !nodes.has(owner, detail::flag::detail_pinned);
+  const auto level_of = [&](const GpuShape& shape, const PosedBox& posed, int current) {
+    const Range rows = shape.levels();
+    if (!coarsens || rows.count == 1) {
+      return 0U;
+    }
+    std::array<float, max_levels> limits{};
+    for (std::uint32_t index = 0; index < rows.count; ++index) {
+      limits.at(index) = appearances.levels()[rows.first + index].limit;
+    }
+    return static_cast<std::uint32_t>(select_level(posed.level_measure(frame, shape.info),
+                                                   std::span{limits}.first(rows.count - 1), current, frame.hysteresis));
+  };
+  const std::uint32_t level = level_of(whole, box, kept != 0 ? static_cast<int>(kept & state::level_mask) : -1);
+  if (level == 0 && may_coarsen && whole.has(shape::in_pieces)) {  // only on the plain path: pieces never blend
+    const Range pieces = appearances.pieces_of(nodes.appearances[slot]);
+    for (std::uint32_t row = pieces.first; row < pieces.end(); ++row) {
+      const GpuShape& piece = appearances.pieces()[row];
+      const std::uint32_t piece_level = level_of(piece, {piece, box.basis, position}, -1);
+      out.push_back({0, slot, piece.first_level + piece_level, piece_level});
+    }
+  } else {
+    const std::uint32_t row = whole.first_level + level;
+    const float depth = glm::dot(drawing.uniforms.forward, box.center + Vec3{culling.origin - drawing.origin});
+    const bool blends = appearances.batches().key(appearances.levels()[row].batch).pipeline.blends();
+    out.push_back({blends ? far_to_near(depth) : 0, slot, row, level});
+  }
+  return state::make(Outcome::drawn, epoch, has_level | level);
+}
+
+void SortedList::build(const detail::SceneState& scene, const SceneMirror& mirror, const Viewpoint& culling,
+                       const Viewpoint& drawing, bool plain, std::uint32_t batch_shift) {
+  std::swap(judged_, judged_before_);
+  judged_.clear();
+  auto earlier = judged_before_.begin();
+  const auto list = [&](std::uint32_t slot) {
+    if ((drawn_layers(scene.nodes, slot) & drawing.uniforms.layers) == 0) {
+      return;
+    }
+    earlier = std::find_if(earlier, judged_before_.end(), [&](const Judged& other) { return other.slot >= slot; });
+    judged_.push_back({slot, earlier != judged_before_.end() && earlier->slot == slot ? earlier->state : 0});
+  };
+  if (plain) {
+    for (std::uint32_t slot = 0; slot < scene.nodes.size(); ++slot) {
+      list(slot);
+    }
+  } else {
+    mirror.special.on_cpu().for_each(list);
+  }
+
+  const Inputs inputs{scene.nodes, mirror.appearances, culling, drawing};
+  std::vector<std::vector<Entry>> found((judged_.size() + slots_for_a_job - 1) / slots_for_a_job);
+  parallel_for(*scene.options.jobs, judged_.size(), slots_for_a_job, [&](std::size_t begin, std::size_t end) {
+    std::vector<Entry> own;
+    for (Judged& judged : std::span{judged_}.subspan(begin, end - begin)) {
+      judged.state = judge(inputs, judged.slot, judged.state, own);
+    }
+    found[begin / slots_for_a_job] = std::move(own);
+  });
+  entries_.clear();
+  for (const std::vector<Entry>& some : found) {
+    entries_.insert(entries_.end(), some.begin(), some.end());
+  }
+  sort_entries();
+  make_draws(mirror, plain, batch_shift);
+}
+
+// A radix sort, which is stable: equal depths stay in slot order.
+void SortedList::sort_entries() {
+  spare_entries_.resize(entries_.size());
+  for (std::uint32_t shift = 0; shift < 32 && entries_.size() > 1; shift += 8) {
+    const auto digit = [shift](const Entry& entry) { return (entry.order >> shift) & 0xffU; };
+    std::array<std::uint32_t, 256> places{};
+    for (const Entry& entry : entries_) {
+      ++places[digit(entry)];
+    }
+    std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
+    for (const Entry& entry : entries_) {
+      spare_entries_[places[digit(entry)]++] = entry;
+    }
+    std::swap(entries_, spare_entries_);
+  }
+}
+
+void SortedList::make_draws(const SceneMirror& mirror, bool plain, std::uint32_t batch_shift) {
+  runs_.clear();
+  items_.clear();
+  draws_.clear();
+  const std::uint32_t page_slots = mirror.objects.page_slots();
+  std::uint32_t last_record = detail::none;
+  for (const Entry& entry : entries_) {
+    const GpuLevel& level = mirror.appearances.levels()[entry.level_row];
+    const std::uint32_t page = entry.slot / page_slots;
+    if (plain || runs_.empty() || runs_.back().batch != level.batch || runs_.back().page != page) {
+      runs_.push_back({level.batch, page, {static_cast<std::uint32_t>(draws_.size()), 0}});
+      last_record = detail::none;
+    }
+    if (std::exchange(last_record, level.record) != level.record) {
+      const GpuRecord& record = mirror.geometry.records()[level.record];
+      draws_.push_back({record.index_count, 0, record.first_index, static_cast<std::int32_t>(record.base_vertex),
+                        static_cast<std::uint32_t>(items_.size())});
+      ++runs_.back().draws.count;
+    }
+    ++draws_.back().instance_count;
+    items_.push_back({level.batch << batch_shift, entry.slot - (page * page_slots),
+                      level.material | (entry.level << item_level_shift)});
+  }
+}
+
+void SortedList::upload(gpu::Commands& commands) {
+  upload_if_changed(items_, uploaded_items_, item_buffer_, gpu::use::vertex, commands);
+  if (draws_.size() > runs_.size()) {  // a run of one record is drawn directly
+    upload_if_changed(draws_, uploaded_draws_, draw_buffer_, gpu::use::indirect, commands);
+  }
+}
+
+}  // namespace myriad::render

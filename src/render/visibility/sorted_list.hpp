@@ -1,0 +1,59 @@
+#pragma once
+
+#include "render/mirror/scene_mirror.hpp"
+#include "render/visibility/lists.hpp"
+
+namespace myriad::render {
+
+/// The parts that the CPU culls and orders for one view: the blended ones, or on the plain path all of them.
+class SortedList {
+ public:
+  /// Neighbours in the order that share a batch and a page.
+  struct Run {
+    std::uint32_t batch = 0;
+    std::uint32_t page = 0;
+    Range draws;
+  };
+  struct Judged {
+    std::uint32_t slot = 0;
+    std::uint32_t state = 0;  ///< As in cull.wgsl.
+  };
+
+  /// `culling` is what decides; `drawing` is what orders. They differ while culling is frozen.
+  void build(const detail::SceneState& scene, const SceneMirror& mirror, const Viewpoint& culling,
+             const Viewpoint& drawing, bool plain, std::uint32_t batch_shift);
+  /// Uploads nothing if the list is as it was.
+  void upload(gpu::Commands& commands);
+
+  [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
+  [[nodiscard]] const std::vector<gpu::DrawRecord>& draws() const { return draws_; }
+  [[nodiscard]] const std::vector<Judged>& judged() const { return judged_; }
+  [[nodiscard]] const gpu::Buffer& item_buffer() const { return item_buffer_; }
+  [[nodiscard]] const gpu::Buffer& draw_buffer() const { return draw_buffer_; }
+
+ private:
+  struct Entry {
+    std::uint32_t order = 0;
+    std::uint32_t slot = 0;
+    std::uint32_t level_row = 0;
+    std::uint32_t level = 0;
+  };
+  struct Inputs;
+  static std::uint32_t judge(const Inputs& inputs, std::uint32_t slot, std::uint32_t before, std::vector<Entry>& out);
+  void sort_entries();
+  void make_draws(const SceneMirror& mirror, bool plain, std::uint32_t batch_shift);
+
+  std::vector<Judged> judged_;  // by rising slot
+  std::vector<Judged> judged_before_;
+  std::vector<Entry> entries_;
+  std::vector<Entry> spare_entries_;
+  std::vector<Run> runs_;
+  std::vector<Item> items_;
+  std::vector<gpu::DrawRecord> draws_;
+  std::vector<Item> uploaded_items_;
+  std::vector<gpu::DrawRecord> uploaded_draws_;
+  gpu::Buffer item_buffer_;
+  gpu::Buffer draw_buffer_;
+};
+
+}  // namespace myriad::render

@@ -1,0 +1,187 @@
+#include "render/visibility/visibility.hpp"
+
+#include <bit>
+
+#include "base/fail.hpp"
+
+namespace myriad::render {
+namespace {
+
+using gpu::Slot;
+
+const Layout phase_layout{{Slot::uniform}, {Slot::uniform}, {Slot::read}};
+const Layout cull_layout{{Slot::uniform}, {Slot::write}, {Slot::write}, {Slot::read},
+                         {Slot::read},    {Slot::read},  {Slot::read}};
+const Layout history_layout{{Slot::write}};
+const Layout byte_layout{{Slot::uniform}};
+const Layout sort_layout{{Slot::uniform}, {Slot::write}, {Slot::read}, {Slot::write}, {Slot::write}};
+const Layout draws_layout{{Slot::uniform}, {Slot::write}, {Slot::read}, {Slot::read}, {Slot::read}, {Slot::write}};
+
+const Kernel cull_objects{"cull.wgsl", "cull", {&phase_layout, &cull_layout, &history_layout}};
+const Kernel cull_pieces{"cull.wgsl", "cull", {&phase_layout, &cull_layout, &history_layout}, {"PIECES"}};
+const Kernel gather{"sort.wgsl", "gather", {&byte_layout, &sort_layout}};
+const Kernel count_digits{"sort.wgsl", "count_digits", {&byte_layout, &sort_layout}};
+const Kernel scatter{"sort.wgsl", "scatter", {&byte_layout, &sort_layout}};
+const Kernel count_runs{"draws.wgsl", "count_runs", {&byte_layout, &draws_layout}};
+const Kernel write_draws_kernel{"draws.wgsl", "write_draws", {&byte_layout, &draws_layout}};
+
+constexpr std::uint64_t word_bytes = sizeof(std::uint32_t);
+constexpr std::uint32_t most_chunks = 65535;
+
+/// To tell `count` things apart.
+std::uint32_t bits_for(std::uint32_t count) {
+  return static_cast<std::uint32_t>(std::bit_width(std::max(count, 1U) - 1));
+}
+
+std::uint32_t chunks_of(const ListParameters& parameters) {
+  return parameters.object_chunks + divide_up(parameters.piece_uses, workgroup_size);
+}
+
+}  // namespace
+
+void Visibility::build_pipelines() {
+  for (const Kernel* kernel : {&cull_objects, &gather, &count_digits, &scatter, &count_runs, &write_draws_kernel}) {
+    kit_.pipeline(*kernel);
+  }
+  if (mirror_.appearances.pieces().allocated_end() > 0) {
+    kit_.pipeline(cull_pieces);
+  }
+}
+
+void Visibility::choose_key_layout() {
+  const std::uint32_t records = mirror_.geometry.records().allocated_end();
+  shared_.batch_ids = mirror_.appearances.batches().id_end();
+  shared_.record_bits = bits_for(records);
+  const std::uint32_t batch_bits = std::max(1U, bits_for(shared_.batch_ids));
+  if (shared_.record_bits + batch_bits > 32) {
+    fail(ErrorCode::limit,
+         "{} batches and {} meshes and levels are too many together: their product must be under 2^30",
+         shared_.batch_ids, records);
+  }
+  const std::uint32_t bucket_bits =
+      std::min(bits_for(mirror_.appearances.depth_buckets()), 32 - shared_.record_bits - batch_bits);
+  shared_.depth_buckets = 1U << bucket_bits;
+  shared_.batch_shift = shared_.record_bits + bucket_bits;
+  key_bytes_ = divide_up(shared_.batch_shift + bits_for(shared_.batch_ids), 8);
+}
+
+void Visibility::begin(std::vector<PageHistory>& history, gpu::Commands& commands) {
+  choose_key_layout();
+  const std::vector<ObjectPages::Page>& pages = mirror_.objects.pages();
+  lists_.resize(pages.size());
+  history.resize(pages.size());
+  for (std::uint32_t index = 0; index < pages.size(); ++index) {
+    ListParameters parameters = shared_;
+    parameters.object_chunks = pages[index].chunks;
+    parameters.piece_uses = mirror_.special.piece_uses(index).allocated_end();
+    parameters.first_piece_state = static_cast<std::uint32_t>(pages[index].objects.size / object_bytes);
+    const std::uint32_t chunks = chunks_of(parameters);
+    if (chunks > most_chunks) {
+      fail(ErrorCode::limit, "the copies of large meshes have {} pieces in all, and the most is about 8 million",
+           parameters.piece_uses);
+    }
+    parameters.tiles = std::min(divide_up(chunks, 4), workgroup_size);
+
+    PageLists& lists = lists_[index];
+    if (std::exchange(lists.parameters, parameters) != parameters) {
+      commands.grow(lists.parameter_buffer, sizeof parameters, gpu::use::uniform, "the draw lists");
+      commands.write(lists.parameter_buffer, parameters);
+    }
+    const auto fit = [&](gpu::Buffer& buffer, std::uint64_t bytes, std::uint32_t uses) {
+      commands.grow(buffer, bytes, gpu::use::storage | uses, "the draw lists");
+    };
+    for (gpu::Buffer& items : lists.items) {
+      fit(items, sizeof(Item) * workgroup_size * chunks, gpu::use::vertex);
+    }
+    fit(lists.counters, word_bytes * (counter::draw_counts + (2 * parameters.batch_ids) + chunks), gpu::use::indirect);
+    fit(lists.digit_counts, word_bytes * workgroup_size * parameters.tiles, 0);
+    fit(lists.draws, sizeof(gpu::DrawRecord) * mirror_.appearances.batches().draw_room(), gpu::use::indirect);
+
+    // When the pieces' states move, they start afresh: their old words must not pass for new slots'.
+    PageHistory& states = history[index];
+    const std::uint64_t bytes = word_bytes * (std::uint64_t{parameters.first_piece_state} + parameters.piece_uses);
+    if (states.first_piece_state != parameters.first_piece_state) {
+      const gpu::Buffer before = std::exchange(states.states, {});
+      commands.grow(states.states, bytes, gpu::use::storage, "a view's history");
+      commands.copy(before, states.states,
+                    word_bytes * std::min(states.first_piece_state, parameters.first_piece_state));
+      states.first_piece_state = parameters.first_piece_state;
+    }
+    commands.grow(states.states, bytes, gpu::use::storage, "a view's history", states.states.size);
+  }
+}
+
+void Visibility::run(Phase phase, const gpu::Buffer& pyramid, std::vector<PageHistory>& history,
+                     gpu::Commands& commands) {
+  for (const PageLists& lists : lists_) {
+    commands.clear(lists.counters, word_bytes * (counter::draw_counts + shared_.batch_ids));
+    if (!kit_.context().capabilities().draw_count) {
+      commands.clear(lists.draws, sizeof(gpu::DrawRecord) * mirror_.appearances.batches().draw_room());
+    }
+  }
+  const auto number = static_cast<std::uint32_t>(phase);
+  gpu::ComputePass pass = commands.compute(phase == Phase::first ? "cull" : "cull_again");
+  for (std::uint32_t index = 0; index < lists_.size(); ++index) {
+    pass.bind(0, kit_.group(phase_groups_[number], phase_layout, {kit_.frame_uniforms(), kit_.step(number), pyramid}));
+    cull(pass, index, history[index]);
+    sort(pass, lists_[index]);
+    write_draws(pass, lists_[index]);
+  }
+}
+
+void Visibility::cull(gpu::ComputePass& pass, std::uint32_t page_index, PageHistory& history) {
+  PageLists& lists = lists_[page_index];
+  const ObjectPages::Page& page = mirror_.objects.pages()[page_index];
+  const AppearanceTable& appearances = mirror_.appearances;
+  const auto bind = [&](gpu::CachedBindGroup& cache, const gpu::Buffer& shapes, const gpu::Buffer& guide) {
+    pass.bind(1, kit_.group(cache, cull_layout,
+                            {lists.parameter_buffer, lists.counters, lists.items[0], page.objects,
+                             appearances.levels().buffer(), shapes, guide}));
+  };
+  pass.bind(2, kit_.group(history.group, history_layout, {history.states}));
+  bind(lists.cull_objects, appearances.shapes().buffer(), page.chunk_bounds);
+  pass.dispatch(kit_.pipeline(cull_objects), page.chunks);
+  if (lists.parameters.piece_uses > 0) {
+    bind(lists.cull_pieces, appearances.pieces().buffer(), mirror_.special.piece_uses(page_index).buffer());
+    pass.dispatch(kit_.pipeline(cull_pieces), divide_up(lists.parameters.piece_uses, workgroup_size));
+  }
+}
+
+void Visibility::sort(gpu::ComputePass& pass, PageLists& lists) {
+  lists.sorted = 0;
+  // Binds a step that moves the items to the other buffer.
+  const auto bind_step = [&](std::uint32_t byte) {
+    const std::uint32_t from = std::exchange(lists.sorted, 1 - lists.sorted);
+    pass.bind(0, kit_.group(byte_groups_[byte], byte_layout, {kit_.step(byte)}));
+    pass.bind(1, kit_.group(lists.sort[from], sort_layout,
+                            {lists.parameter_buffer, lists.counters, lists.items[from], lists.items[lists.sorted],
+                             lists.digit_counts}));
+  };
+  bind_step(0);
+  pass.dispatch(kit_.pipeline(gather), chunks_of(lists.parameters));
+  for (std::uint32_t byte = 0; byte < key_bytes_; ++byte) {
+    bind_step(byte);
+    pass.dispatch(kit_.pipeline(count_digits), lists.parameters.tiles);
+    pass.dispatch(kit_.pipeline(scatter), lists.parameters.tiles);
+  }
+}
+
+void Visibility::write_draws(gpu::ComputePass& pass, PageLists& lists) {
+  pass.bind(
+      1, kit_.group(lists.emit, draws_layout,
+                    {lists.parameter_buffer, lists.counters, lists.items[lists.sorted],
+                     mirror_.geometry.records().buffer(), mirror_.appearances.batches().first_draws(), lists.draws}));
+  pass.dispatch(kit_.pipeline(count_runs), lists.parameters.tiles);
+  pass.dispatch(kit_.pipeline(write_draws_kernel), lists.parameters.tiles);
+}
+
+std::uint64_t Visibility::bytes() const {
+  std::uint64_t total = 0;
+  for (const PageLists& lists : lists_) {
+    total +=
+        lists.items[0].size + lists.items[1].size + lists.counters.size + lists.digit_counts.size + lists.draws.size;
+  }
+  return total;
+}
+
+}  // namespace myriad::render

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "render/mirror/scene_mirror.hpp"
+#include "render/visibility/lists.hpp"
+
+namespace myriad::render {
+
+enum class Phase : std::uint8_t { first, second };
+
+/// Turns a scene's opaque objects into indirect draws, all on the GPU: cull, sort by batch and depth, write records.
+class Visibility {
+ public:
+  Visibility(Kit& kit, const SceneMirror& mirror) : kit_{kit}, mirror_{mirror} {}
+
+  void build_pipelines();
+  /// Fits the lists and a view's history to the scene. Once a frame, before `run`.
+  void begin(std::vector<PageHistory>& history, gpu::Commands& commands);
+  /// Reads the frame's uniforms, and in the second phase the pyramid. Replaces the lists.
+  void run(Phase phase, const gpu::Buffer& pyramid, std::vector<PageHistory>& history, gpu::Commands& commands);
+
+  [[nodiscard]] const std::vector<PageLists>& lists() const { return lists_; }
+  /// Where an item's key holds its batch.
+  [[nodiscard]] std::uint32_t batch_shift() const { return shared_.batch_shift; }
+  [[nodiscard]] std::uint64_t bytes() const;
+
+ private:
+  void choose_key_layout();
+  void cull(gpu::ComputePass& pass, std::uint32_t page_index, PageHistory& history);
+  void sort(gpu::ComputePass& pass, PageLists& lists);
+  void write_draws(gpu::ComputePass& pass, PageLists& lists);
+
+  Kit& kit_;
+  const SceneMirror& mirror_;
+  std::vector<PageLists> lists_;
+  ListParameters shared_;  // what all pages agree on
+  std::uint32_t key_bytes_ = 0;
+  std::array<gpu::CachedBindGroup, 2> phase_groups_;
+  std::array<gpu::CachedBindGroup, 4> byte_groups_;
+};
+
+}  // namespace myriad::render

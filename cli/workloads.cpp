@@ -5,6 +5,7 @@
 #include <cmath>
 #include <myriad/shapes.hpp>
 #include <numbers>
+#include <utility>
 
 #include "geodesic.hpp"
 
@@ -119,20 +120,26 @@ Step field(const Workload& workload) {
 }
 
 Step churn(const Workload& workload) {
+  struct Leaving {
+    std::uint32_t cell = 0;
+    Node node{};
+  };
   const Cubes cubes{workload};
   return [workload, cubes, nodes = cubes.add_all(workload.count),
-          emptied = std::vector<std::uint32_t>(std::max(workload.count / 100, 1U)),
+          chosen = std::vector<Leaving>(std::max(workload.count / 100, 1U)),
           draws = std::uint32_t{0}](std::uint32_t frame) mutable {
     cubes.lattice.aim(workload.camera, frame);
-    for (std::uint32_t& cell : emptied) {
+    for (Leaving& leaving : chosen) {
       do {
-        cell = static_cast<std::uint32_t>(hash(draws++) * workload.count);
-      } while (!nodes[cell]);
-      workload.scene.remove(nodes[cell]);
-      nodes[cell] = {};
+        leaving.cell = static_cast<std::uint32_t>(hash(draws++) * workload.count);
+        leaving.node = std::exchange(nodes[leaving.cell], {});
+      } while (!leaving.node);
     }
-    for (const std::uint32_t cell : emptied) {
-      nodes[cell] = cubes.add(cell);
+    for (const Leaving& leaving : chosen) {
+      workload.scene.remove(leaving.node);
+    }
+    for (const Leaving& leaving : chosen) {
+      nodes[leaving.cell] = cubes.add(leaving.cell);
     }
   };
 }

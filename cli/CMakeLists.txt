@@ -1,6 +1,3 @@
-if(NOT TARGET myriad::myriad)
-  return()
-endif()
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -1,6 +1,3 @@
-if(NOT TARGET myriad::app)
-  return()
-endif()
 # Each .cpp file here is a program of that name.
 myriad_sources(examples .)
 foreach(source IN LISTS examples)

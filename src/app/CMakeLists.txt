@@ -1,6 +1,3 @@
-if(NOT TARGET myriad::myriad)
-  return()
-endif()
 find_package(SDL3 REQUIRED)
 
 myriad_sources(app_sources .)

@@ -165,7 +165,7 @@ void check_level_order(const LevelGroupDesc& desc) {
   const bool rising = desc.metric == LevelMetric::distance;
   for (std::size_t index = 0; index + 1 < desc.levels.size(); ++index) {
     const float limit = desc.levels[index].limit;
-    if (!(limit > 0 && std::isfinite(limit))) {
+    if (limit <= 0 || !std::isfinite(limit)) {
       fail(ErrorCode::invalid_argument, "levels[{}].limit is {}, but must be finite and above 0", index, limit);
     }
     if (index > 0 && (rising ? limit <= desc.levels[index - 1].limit : limit >= desc.levels[index - 1].limit)) {

@@ -66,7 +66,7 @@ Quat unit_rotation(Quat rotation) {
   if (std::abs(length_squared - 1) < 2.5e-7) {
     return rotation;  // so that a rotation that is read and set again stays the same
   }
-  if (!(length_squared > 0 && std::isfinite(length_squared))) {
+  if (length_squared == 0 || !std::isfinite(length_squared)) {
     fail(ErrorCode::invalid_argument, "the rotation (w {}, x {}, y {}, z {}) must be finite and not 0", rotation.w,
          rotation.x, rotation.y, rotation.z);
   }

@@ -69,7 +69,7 @@ SceneState& Access::state(const Scene& scene) {
 }
 
 SceneState::SceneState(SceneOptions chosen) : options{std::move(chosen)} {
-  if (!(options.metres_per_unit > 0 && std::isfinite(options.metres_per_unit))) {
+  if (options.metres_per_unit <= 0 || !std::isfinite(options.metres_per_unit)) {
     fail(ErrorCode::invalid_argument, "metres_per_unit is {}, but must be finite and above 0", options.metres_per_unit);
   }
   if (!options.jobs) {

@@ -56,6 +56,6 @@ struct Accessor {
                                  std::size_t out_stride) const;
 };
 
-[[nodiscard]] Accessor parse_accessor(Document& document, Json accessor);
+[[nodiscard]] Accessor parse_accessor(Document& document, Json json);
 
 }  // namespace myriad::formats::gltf

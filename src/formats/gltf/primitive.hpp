@@ -12,7 +12,7 @@ enum class Mode : std::uint8_t { points, lines, line_loop, line_strip, triangles
 [[nodiscard]] Mode mode_of(Json primitive);
 
 /// A primitive's indices as stored, each checked to be below `vertex_count`.
-[[nodiscard]] Indices read_indices(Document& document, Json indices, std::size_t vertex_count);
+[[nodiscard]] Indices read_indices(Document& document, Json json, std::size_t vertex_count);
 
 /// The accessor of an attribute, checked to have an element for each vertex.
 [[nodiscard]] const Accessor& vertex_accessor(Document& document, Json attribute, std::size_t vertex_count);
@@ -40,7 +40,7 @@ class PrimitiveReader {
   explicit PrimitiveReader(Document& document);
 
   /// As a list, with only the vertices that it uses. Nothing, and a warning, if it has nothing to draw.
-  [[nodiscard]] std::optional<MeshData> read(Json primitive, UvSources uv_sources);
+  [[nodiscard]] std::optional<MeshData> read(Json json, UvSources uv_sources);
 
  private:
   void read_attributes(Json attributes, UvSources uv_sources, const Indices& picked, MeshData& data);

@@ -17,8 +17,8 @@ class Rewrite {
   // Each accessor can be changed once.
 
   /// Element i of a vertex accessor becomes what was element `order[i]`. A sparse accessor stays sparse.
-  void gather(std::size_t accessor, std::span<const std::uint32_t> order);
-  void set_indices(std::size_t accessor, std::span<const std::uint32_t> indices);
+  void gather(std::size_t number, std::span<const std::uint32_t> order);
+  void set_indices(std::size_t number, std::span<const std::uint32_t> indices);
   /// Returns the new accessor's number.
   [[nodiscard]] std::size_t add_indices(std::span<const std::uint32_t> indices);
 

@@ -191,7 +191,7 @@ const turf = [[0.8, ground - 0.06], [0.93, ground - 0.05], [0.93, ground - 0.02]
 place(island, 'Turf', [faceted(lathe(turf, 26), toShore(0)), grass]);
 
 const boulder = faceted(lathe([[0.9, -0.3], [1, 0.3], [0.6, 0.8], [0, 0.95]], 5));
-for (const [angle, offshore, size] of [[-0.5, 0.05, 0.14], [-0.68, 0.12, 0.08], [-0.25, 0.26, 0.06], [1.5, 0.04, 0.13],
+for (const [angle, offshore, size] of [[-0.5, 0.05, 0.14], [-0.68, 0.12, 0.08], [0.75, 0.16, 0.06], [1.5, 0.04, 0.13],
   [1.72, 0.12, 0.09], [1.9, 0.36, 0.07], [2.7, 0.05, 0.12], [4.2, 0.03, 0.12]]) {
   place(island, 'Boulder', [boulder, stone], { at: around(shoreAt(angle) + offshore, angle, 0), size, turn: 7 * angle });
 }
@@ -203,7 +203,7 @@ for (const [x, z, size] of [[-0.6, 0.3, 0.42], [-0.62, -0.05, 0.58], [-0.48, -0.
   place(pine, 'Crown', [crown, needles]);
 }
 
-const jetty = place(island, 'Jetty', [], { turn: 0.62 });
+const jetty = place(island, 'Jetty', [], { turn: 0.2 });
 for (const plank of range(7)) {
   place(jetty, 'Plank', [block, wood], { at: [0, 0.09, 0.93 + 0.068 * plank], size: [0.22, 0.02, 0.058] });
 }
@@ -261,7 +261,7 @@ for (const [x, z, turn] of [[0.07, 0.21, 0], [0.17, 0.1, PI / 2], [0.17, -0.1, P
 
 const hull = faceted(lathe([[0.6, -0.01], [1, 0.07], [0.85, 0.07], [0.8, 0.045], [0, 0.045]], 8), ([x, y, z]) => [0.2 * x, y, 0.075 * z]);
 const sail = prism([[0, 0], [1, 0], [0, 1]]);
-for (const [at, turn, paint, size] of [[[1.12, 0, 0.1], 0.75, yellow, 1.1], [[-0.3, 0, 1.15], 0.2 + PI, red, 0.85]]) {
+for (const [at, turn, paint, size] of [[[1.0, 0, 0.55], 0.9, yellow, 1.1], [[-0.85, 0, 0.88], 0.2 + PI, red, 0.85]]) {
   const boat = place(null, 'Boat', [], { at, turn, size });
   place(boat, 'Hull', [hull, paint]);
   place(boat, 'Mast', [rod, wood], { size: [0.007, 0.43, 0.007] });

@@ -28,6 +28,11 @@ Model spawn(Scene& scene, ModelData data, const ModelArguments& model) {
   return added;
 }
 
+Part finest(const Part& part) {
+  const Level level = part.levels ? part.levels.desc().levels.front() : Level{.mesh = part.mesh};
+  return {.mesh = level.mesh, .material = level.material ? level.material : part.material};
+}
+
 std::vector<std::string> scene_names(const ModelData& data) {
   std::vector<std::string> names(data.scenes.size());
   std::ranges::transform(data.scenes, names.begin(), &ModelData::Scene::name);

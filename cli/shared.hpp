@@ -21,6 +21,9 @@ void note_adapter(const Device& device);
 /// Adds the model, and one copy of the scene that the arguments choose.
 Model spawn(Scene& scene, ModelData data, const ModelArguments& model);
 
+/// The mesh and material that a part shows at full detail.
+[[nodiscard]] Part finest(const Part& part);
+
 [[nodiscard]] std::vector<std::string> scene_names(const ModelData& data);
 /// Of the nodes that hold them, in the order of `Scene::cameras`.
 [[nodiscard]] std::vector<std::string> camera_names(const Scene& scene);

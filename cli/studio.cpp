@@ -3,15 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <ranges>
 
 #include "shared.hpp"
 
 namespace myriad::cli {
 namespace {
 
+using DVec4 = glm::dvec4;
+
 constexpr float default_fov = degrees(35);
+constexpr double filled = 0.88;                    // of the picture's width or height
 constexpr DVec3 three_quarter_view{0.6, 0.45, 1};  // glTF models face +Z
 // The lights are placed as the camera sees them, so that any view is lit alike.
 constexpr Vec3 toward_key{-0.55F, 0.7F, 0.6F};
@@ -23,30 +29,70 @@ Camera stored_camera(const Scene& scene, const std::string& wanted) {
   return {.lens = stored.lens, .position = stored.node.world_position(), .rotation = stored.node.world_rotation()};
 }
 
+/// How far the scene reaches along each of four directions.
+DVec4 reach_along(const Scene& scene, const std::array<DVec3, 4>& directions) {
+  constexpr std::size_t many_copies = 64;  // of such a mesh only the box counts, so the time follows the file's size
+  DVec4 reach{-std::numeric_limits<double>::infinity()};
+  for (const Node node : scene.nodes()) {
+    for (const Part& part : node.parts()) {
+      const Mesh mesh = finest(part).mesh;
+      const DMat4 pose = node.world_from_local();
+      const Bounds box = mesh.bounds();
+      for (int i = 0; i < 4 && !box.empty(); ++i) {
+        const DVec4 plane = DVec4{directions.at(i), 0} * pose;
+        const DVec3 local{plane};
+        double farthest = glm::dot(local, box.center()) + glm::dot(glm::abs(local), box.size() / 2.0);
+        if (!part.levels && mesh.usage().users < many_copies) {
+          const auto along = [&](Vec3 vertex) { return glm::dot(local, DVec3{vertex}); };
+          farthest = std::ranges::max(mesh.data().positions | std::views::transform(along));
+        }
+        reach[i] = std::max(reach[i], farthest + plane.w);
+      }
+    }
+  }
+  return reach;
+}
+
+/// The nearest three-quarter view of every vertex. Camera::frame fits a box, whose empty corners leave a round model
+/// small.
+DVec3 fitting_eye(const Scene& scene, DVec2 half_view, std::optional<DVec3> target) {
+  // Square in doubles, or a model far from the origin would slip out of view.
+  const DVec3 back = glm::normalize(three_quarter_view);
+  const DVec3 right = glm::normalize(glm::cross(scene.up(), back));
+  const DVec3 up = glm::cross(back, right);
+  // These are the outward normals of the view's sides, and the eye must reach as far along each as the scene does.
+  const DVec4 reach = reach_along(scene, {right + (half_view.x * back), up + (half_view.y * back),
+                                          -right + (half_view.x * back), -up + (half_view.y * back)});
+  const DVec2 high{reach[0], reach[1]};
+  const DVec2 low{reach[2], reach[3]};
+  const DVec2 across = target ? DVec2{glm::dot(*target, right), glm::dot(*target, up)} : (high - low) / 2.0;
+  const DVec2 depth = glm::max(high - across, low + across) / half_view;
+  return (across.x * right) + (across.y * up) + (std::max(depth.x, depth.y) * back);
+}
+
 /// Looks from the three-quarter view, unless there is an eye.
 Camera own_camera(const Scene& scene, const CameraArguments& flags, Size picture) {
-  Bounds bounds = scene.bounds();
+  const Bounds bounds = scene.bounds();
   if (bounds.empty()) {
     note("the scene has nothing to draw");
-    bounds = {.min = DVec3{-1}, .max = DVec3{1}};
   }
-  const DVec3 target = flags.target.value_or(bounds.center());
+  const double extent = bounds.empty() ? 0 : glm::length(bounds.size());
+  const DVec3 target = flags.target.value_or(bounds.empty() ? DVec3{0} : bounds.center());
   PerspectiveLens lens{.fov = flags.fov_degrees ? degrees(*flags.fov_degrees) : default_fov};
-  Camera camera{.lens = lens, .rotation = look_rotation(-three_quarter_view)};
+  Camera camera{.position = target + three_quarter_view, .rotation = look_rotation(-three_quarter_view)};
   if (flags.eye) {
     camera.position = *flags.eye;
     if (target != camera.position) {  // an eye at the model's centre keeps the usual direction
       camera.look_at(target);
     }
-  } else {
-    const DVec3 reach = glm::max(bounds.max - target, target - bounds.min);
-    camera.frame({.min = target - reach, .max = target + reach}, picture);
-    if (flags.target) {
-      camera.look_at(target);
+  } else if (extent > 0) {
+    const double half_height = filled * std::tan(lens.fov / 2.0);
+    camera.position = fitting_eye(scene, {half_height * picture.width / picture.height, half_height}, flags.target);
+    if (flags.target && glm::dot(camera.position - target, three_quarter_view) <= 0) {
+      camera.position = target + (0.1 * extent * three_quarter_view);  // a target far in front of the model
     }
   }
   // Reversed float depth keeps its precision at any range, so the planes need only keep out of the way.
-  const double extent = glm::length(bounds.size());
   lens.near_plane = std::min(extent > 0 ? extent * 1e-4 : lens.near_plane, lens.near_plane);
   camera.lens = lens;
   return camera;
@@ -105,7 +151,7 @@ void add_lights(Scene& scene, const Camera& camera, const LightArguments& flags)
   }
   if (automatic) {
     scene.add().set_light(
-        DirectionalLight{.toward_light = camera.rotation * toward_fill, .color = {0.85F, 0.92F, 1}, .intensity = 0.8F});
+        DirectionalLight{.toward_light = camera.rotation * toward_fill, .color = {0.85F, 0.92F, 1}, .intensity = 0.6F});
   }
   if (automatic || flags.ambient) {
     scene.set_ambient(Color::grey(flags.ambient.value_or(0.3F)));

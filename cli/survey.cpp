@@ -6,6 +6,9 @@
 #include <myriad/stats.hpp>
 #include <tuple>
 
+#include "render/mirror/vertex_format.hpp"
+#include "shared.hpp"
+
 namespace myriad::cli {
 namespace {
 
@@ -64,15 +67,14 @@ struct Traits {
       const TextureMap& map = material.*material_maps[i];
       textures[i] = {map.texture, map.texture ? map.sampler : Sampler{}};
     }
-    format = {mesh.topology,
-              {mesh.normals.empty(), mesh.tangents.empty(), mesh.uv0.empty(), mesh.uv1.empty(), mesh.colors.empty()}};
+    format = {mesh.topology, render::VertexFormat::of(mesh)};
     modes = {material.cull, material.alpha_mode, look.mirrored};
     unlit = material.unlit;
   }
   auto operator<=>(const Traits&) const = default;
 
   std::array<std::pair<Texture, Sampler>, material_maps.size()> textures{};
-  std::pair<Topology, std::array<bool, 5>> format{};
+  std::pair<Topology, render::VertexFormat> format{};
   std::tuple<CullMode, AlphaMode, bool> modes{};
   bool unlit = false;
 };
@@ -83,21 +85,31 @@ struct Batch {
 };
 using Batches = std::map<Traits, Batch>;
 
-/// Each value of the field but the most used one costs a draw.
-template <class Field>
-void weigh_split(Survey& survey, const Batches& batches, Field Traits::* field, UnfoldedReason reason) {
-  std::map<Field, Batch> groups;
-  for (const auto& [traits, batch] : batches) {
-    groups.try_emplace(traits.*field, Batch{.material = batch.material}).first->second.parts += batch.parts;
+UnfoldedReason first_difference(const Traits& one, const Traits& other) {
+  if (one.textures != other.textures) {
+    return UnfoldedReason::textures;
   }
-  const auto usual = std::ranges::max_element(groups, {}, [](const auto& group) { return group.second.parts; });
-  Finding finding = unfolded(reason, "extra draws");
-  for (auto group = groups.begin(); group != groups.end(); ++group) {
-    if (group != usual) {
-      blame(finding, 1, group->second.material);
+  if (one.format != other.format) {
+    return UnfoldedReason::vertex_format;
+  }
+  return one.modes != other.modes ? UnfoldedReason::cull_or_alpha : UnfoldedReason::shader;
+}
+
+/// Each batch after the first costs a draw, which is put down to how it differs from its neighbour in the order.
+void weigh_splits(Survey& survey, const Batches& batches) {
+  std::map<UnfoldedReason, Finding> findings;
+  const Batches::value_type* before = nullptr;
+  for (const auto& batch : batches) {
+    if (before != nullptr) {
+      const UnfoldedReason reason = first_difference(before->first, batch.first);
+      const Batch& rarer = before->second.parts < batch.second.parts ? before->second : batch.second;
+      blame(findings.try_emplace(reason, unfolded(reason, "extra draws")).first->second, 1, rarer.material);
     }
+    before = &batch;
   }
-  keep(survey, std::move(finding), felt_batches);
+  for (auto& [reason, finding] : findings) {
+    keep(survey, std::move(finding), felt_batches);
+  }
 }
 
 void survey_batches(Survey& survey, const std::map<Look, std::uint64_t>& looks) {
@@ -111,10 +123,7 @@ void survey_batches(Survey& survey, const std::map<Look, std::uint64_t>& looks) 
       batch.material = look.material.desc().name;
     }
   }
-  weigh_split(survey, batches, &Traits::textures, UnfoldedReason::textures);
-  weigh_split(survey, batches, &Traits::format, UnfoldedReason::vertex_format);
-  weigh_split(survey, batches, &Traits::modes, UnfoldedReason::cull_or_alpha);
-  weigh_split(survey, batches, &Traits::unlit, UnfoldedReason::shader);
+  weigh_splits(survey, batches);
 
   Finding blended = unfolded(UnfoldedReason::blend_order, "blended parts to sort in every frame");
   int blended_batches = 0;
@@ -152,8 +161,8 @@ void survey_nodes(Survey& survey, const Scene& scene) {
     const DMat4 pose = node.world_from_local();
     const bool mirrored = glm::dot(glm::cross(DVec3{pose[0]}, DVec3{pose[1]}), DVec3{pose[2]}) < 0;
     for (const Part& part : parts) {
-      const Level finest = part.levels ? part.levels.desc().levels.front() : Level{.mesh = part.mesh};
-      ++looks[{finest.mesh, finest.material ? finest.material : part.material, mirrored}];
+      const Part shown = finest(part);
+      ++looks[{shown.mesh, shown.material, mirrored}];
     }
   }
   if (lamps.count > few_lamps) {

@@ -125,10 +125,10 @@ TEST_F(Render, RootWidensWhatAModelMayRead) {
 TEST_F(Render, WithNoFlagsAModelOfAnySizeIsFramedAndLit) {
   for (const double scale : {1e-4, 1.0, 1e5}) {
     model["nodes"][0]["scale"] = {scale, scale, scale};
-    model["nodes"][0]["translation"] = {50 * scale, 0, 0};
+    model["nodes"][0]["translation"] = {6e6 * scale, 0, 0};
     const Image image = picture("--background transparent");
     const Rect box = covered(image);
-    EXPECT_GT(box.height, 36) << scale;
+    EXPECT_GT(box.height, 40) << scale;
     EXPECT_GT(box.y, 0) << scale;
     EXPECT_LT(box.y + box.height, 48) << scale;
     EXPECT_GT(image.at(32, 24).g, 180) << scale;

@@ -185,7 +185,7 @@ void Commands::grow(Buffer& buffer, std::uint64_t bytes, std::uint32_t uses, std
 
 Readback Commands::read(const Buffer& buffer, std::uint64_t bytes) {
   Readback readback =
-      followup_.readbacks.emplace_back(context_.create_mapped(std::max<std::uint64_t>(bytes, 4), Access::read));
+      followup_.readbacks.emplace_back(staging_.take_readback(bytes));
   copy(buffer, readback->buffer(), bytes);
   return readback;
 }
@@ -194,7 +194,7 @@ TextureReadback Commands::read(const Texture& texture) {
   const Size size = texture.desc.size;
   const std::uint32_t row_bytes = padded_row_bytes(texture.desc);
   Readback readback =
-      followup_.readbacks.emplace_back(context_.create_mapped(std::uint64_t{row_bytes} * size.height, Access::read));
+      followup_.readbacks.emplace_back(staging_.take_readback(std::uint64_t{row_bytes} * size.height));
   const WGPUTexelCopyTextureInfo from = texels_of(texture, 0);
   const WGPUTexelCopyBufferInfo to = rows_of(readback->buffer(), 0, row_bytes);
   const WGPUExtent3D extent{size.width, size.height, 1};

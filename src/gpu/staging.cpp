@@ -35,11 +35,33 @@ void Staging::recycle(const std::vector<Block>& blocks) {
   }
 }
 
-void Staging::trim() {
-  for (Spare& spare : spare_) {
-    ++spare.idle_frames;
+Staging::Block Staging::take_readback(std::uint64_t bytes) {
+  const auto is_free = [](const Spare& spare) { return spare.block.use_count() == 1 && !spare.block->pending(); };
+  const std::uint64_t size = (std::max<std::uint64_t>(bytes, 1) + 15) / 16 * 16;
+  for (Spare& spare : readbacks_) {
+    if (spare.block->buffer().size == size && is_free(spare)) {
+      if (spare.block->mapped()) {
+        spare.block->unmap();
+      }
+      spare.idle_frames = 0;
+      return spare.block;
+    }
   }
-  std::erase_if(spare_, [](const Spare& spare) { return spare.idle_frames > frames_kept_idle; });
+  if (size > smallest_block) {  // pictures of ever new sizes must not pile up
+    std::erase_if(readbacks_, [&](const Spare& spare) {
+      return is_free(spare) && spare.idle_frames > 1 && spare.block->buffer().size > smallest_block;
+    });
+  }
+  return readbacks_.emplace_back(Spare{context_.create_mapped(size, Access::read)}).block;
+}
+
+void Staging::trim() {
+  for (std::vector<Spare>* kept : {&spare_, &readbacks_}) {
+    for (Spare& spare : *kept) {
+      ++spare.idle_frames;
+    }
+    std::erase_if(*kept, [](const Spare& spare) { return spare.idle_frames > frames_kept_idle; });
+  }
 }
 
 std::uint64_t Staging::bytes() const {

@@ -8,7 +8,7 @@
 namespace myriad::gpu {
 
 /// Mapped buffers that uploads are written into. Each goes round: filled, submitted, mapped again.
-/// This is six times as fast as the queue's own writes.
+/// This is six times as fast as the queue's own writes. Read-backs are kept too: a driver can take 2 ms to make one.
 class Staging {
  public:
   using Block = std::shared_ptr<MappedBuffer>;
@@ -19,6 +19,8 @@ class Staging {
   [[nodiscard]] Block take(std::uint64_t bytes);
   /// For blocks whose commands have been submitted.
   void recycle(const std::vector<Block>& blocks);
+  /// An unmapped buffer of this size to copy into. It is used again once nobody holds it.
+  [[nodiscard]] Block take_readback(std::uint64_t bytes);
   /// Call once a frame: it releases blocks that have not been needed for a while.
   void trim();
   [[nodiscard]] std::uint64_t bytes() const;
@@ -30,6 +32,7 @@ class Staging {
   };
   Context& context_;
   std::vector<Spare> spare_;
+  std::vector<Spare> readbacks_;
 };
 
 }  // namespace myriad::gpu

@@ -71,7 +71,7 @@ class Frame : FrameInputs {
         resources.notes_version = resources.mirror.appearance_version;
         resources.notes = std::make_shared<const BatchNotes>(scene, resources.mirror);
       }
-      report_ = std::make_shared<FrameReport>(scene, resources.mirror, resources.notes);
+      report_ = std::make_shared<FrameReport>(scene, resources.notes);
     }
   }
 

@@ -73,6 +73,7 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
   const Entry entry_before = entry;
   const GpuShape before = entry.key ? shapes_[index] : GpuShape{};
   release(before);
+  special_shapes_ -= before.has(shape::on_cpu | shape::in_pieces) ? 1 : 0;
   for (std::uint32_t piece = entry.pieces.first; piece < entry.pieces.end(); ++piece) {
     release(pieces_[piece]);
   }
@@ -88,6 +89,7 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
   entry.key = appearance->key;
   const GpuShape now = build(scene, *appearance, entry);
   customised_ += entry.custom_materials.count;
+  special_shapes_ += now.has(shape::on_cpu | shape::in_pieces) ? 1 : 0;
   shapes_.set(index, now);
   if (entry_before.key == entry.key) {  // else it is new, and so are its objects' states
     effects.bounds_changed = effects.bounds_changed || now.center != before.center || now.extent != before.extent ||

@@ -63,6 +63,8 @@ class AppearanceTable {
   [[nodiscard]] const GpuTable<GpuShape>& pieces() const { return pieces_; }
   [[nodiscard]] const GpuTable<GpuLevel>& levels() const { return levels_; }
   [[nodiscard]] Range pieces_of(std::uint32_t appearance) const { return entries_[appearance].pieces; }
+  /// Whether any is `on_cpu` or `in_pieces`.
+  [[nodiscard]] bool has_special_shapes() const { return special_shapes_ > 0; }
   [[nodiscard]] const Batches& batches() const { return batches_; }
   [[nodiscard]] std::uint64_t bytes() const {
     return shapes_.buffer().size + pieces_.buffer().size + levels_.buffer().size + materials_.rows().buffer().size;
@@ -106,6 +108,7 @@ class AppearanceTable {
   std::uint32_t depth_buckets_;
   std::vector<Entry> entries_;
   std::uint32_t customised_ = 0;
+  std::uint32_t special_shapes_ = 0;
   GpuTable<GpuShape> shapes_{"the table of appearances"};
   GpuTable<GpuShape> pieces_{"the table of mesh pieces"};
   GpuTable<GpuLevel> levels_{"the table of levels"};

@@ -11,18 +11,14 @@ void SpecialSlots::sync(const detail::SceneState& scene, const detail::Changes& 
   while (piece_uses_.size() < divide_up(nodes.size(), page_slots)) {
     piece_uses_.emplace_back("the pieces of large meshes");
   }
-  const auto assign = [](detail::DirtySet& set, std::uint32_t slot, bool member) {
-    if (member) {
-      set.mark(slot);
-    } else if (set.any()) {
-      set.unmark(slot);
-    }
-  };
   const auto classify = [&](std::uint32_t slot) {
     const bool shown = drawn_layers(nodes, slot) != 0;
     const std::uint32_t info = shown ? appearances.shapes()[nodes.appearances[slot]].info : 0;
-    assign(on_cpu_, slot, (info & shape::on_cpu) != 0);
-    assign(extra_parts_, slot, shown && nodes.has(slot, detail::flag::extra_part));
+    if ((info & shape::on_cpu) != 0) {
+      on_cpu_.mark(slot);
+    } else {
+      on_cpu_.unmark(slot);
+    }
     if ((info & shape::in_pieces) != 0) {
       set_pieces(slot, appearances.pieces_of(nodes.appearances[slot]), page_slots);
     } else if (!places_.empty() && places_.contains(slot)) {
@@ -34,8 +30,10 @@ void SpecialSlots::sync(const detail::SceneState& scene, const detail::Changes& 
     for (std::uint32_t slot = 0; slot < nodes.size(); ++slot) {
       classify(slot);
     }
-  } else {
+  } else if (appearances.has_special_shapes() || !places_.empty()) {
     changes.states.for_each(classify);
+  } else {
+    on_cpu_.clear();
   }
   for (GpuTable<GpuPieceUse>& table : piece_uses_) {
     table.upload(commands);

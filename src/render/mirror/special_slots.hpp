@@ -13,7 +13,7 @@ struct GpuPieceUse {
   bool operator==(const GpuPieceUse&) const = default;
 };
 
-/// The slots that need more than a thread of the culling kernel: blended ones, large ones, and nodes' extra parts.
+/// The slots that need more than a thread of the culling kernel: blended ones, and large ones.
 class SpecialSlots {
  public:
   void sync(const detail::SceneState& scene, const detail::Changes& changes, const AppearanceTable& appearances,
@@ -21,14 +21,12 @@ class SpecialSlots {
 
   /// Those that the CPU culls and sorts.
   [[nodiscard]] const detail::DirtySet& on_cpu() const { return on_cpu_; }
-  [[nodiscard]] const detail::DirtySet& extra_parts() const { return extra_parts_; }
   [[nodiscard]] const GpuTable<GpuPieceUse>& piece_uses(std::uint32_t page) const { return piece_uses_[page]; }
 
  private:
   void set_pieces(std::uint32_t slot, Range pieces, std::uint32_t page_slots);
 
   detail::DirtySet on_cpu_;
-  detail::DirtySet extra_parts_;
   std::vector<GpuTable<GpuPieceUse>> piece_uses_;
   /// By slot. An object keeps its place, and with it its pieces' history, while others come and go.
   std::unordered_map<std::uint32_t, Range> places_;

@@ -2,11 +2,15 @@
 
 namespace myriad::render {
 
-FrameReport::FrameReport(const detail::SceneState& scene, const SceneMirror& mirror,
-                         std::shared_ptr<const BatchNotes> notes)
+FrameReport::FrameReport(const detail::SceneState& scene, std::shared_ptr<const BatchNotes> notes)
     : scene_{scene.id}, slots_{scene.nodes.size()}, notes_{std::move(notes)} {
-  mirror.special.extra_parts().for_each(
-      [&](std::uint32_t slot) { extra_parts_.emplace_back(slot, scene.nodes.owner(slot)); });
+  const detail::NodeTable& nodes = scene.nodes;
+  const bool has_extra_parts = nodes.node_count + nodes.free_slots.size() < slots_;
+  for (std::uint32_t slot = 0; has_extra_parts && slot < slots_; ++slot) {
+    if (nodes.has(slot, detail::flag::extra_part)) {
+      extra_parts_.emplace_back(slot, nodes.owner(slot));
+    }
+  }
 }
 
 void FrameReport::add_lists(const std::vector<PageLists>& lists, gpu::Commands& commands) {

@@ -10,7 +10,7 @@ namespace myriad::render {
 /// finished the frame.
 class FrameReport {
  public:
-  FrameReport(const detail::SceneState& scene, const SceneMirror& mirror, std::shared_ptr<const BatchNotes> notes);
+  FrameReport(const detail::SceneState& scene, std::shared_ptr<const BatchNotes> notes);
 
   /// After each phase of culling.
   void add_lists(const std::vector<PageLists>& lists, gpu::Commands& commands);

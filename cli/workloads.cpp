@@ -41,12 +41,19 @@ class Lattice {
     return (DVec3{index % side_, row % side_, layer} - ((side_ - 1) / 2.0)) * 3.0;
   }
 
-  /// Where the moving field has an object.
-  [[nodiscard]] DVec3 place(std::uint32_t index, std::uint32_t frame) const {
-    // Whole turns come off in doubles, so that the sine can be a float's.
-    const double turns = ((0.05 / full_turn) * frame) + ((0.1 / full_turn) * index);
-    const double fraction = turns - static_cast<double>(static_cast<std::int64_t>(turns));
-    return place(index) + DVec3{0, 0.5F * std::sin(static_cast<float>(full_turn * fraction)), 0};
+  /// Calls `put(index, position)` with where the moving field has each of a run of objects.
+  template <class Put>
+  void bob(std::size_t first, std::size_t count, std::uint32_t frame, const Put& put) const {
+    const auto end = static_cast<std::uint32_t>(first + count);
+    for (auto index = static_cast<std::uint32_t>(first); index < end;) {
+      const std::uint32_t row_end = std::min(end, index - (index % side_) + side_);
+      for (DVec3 base = place(index); index < row_end; ++index, base.x += 3) {
+        // Whole turns come off in doubles, so that the sine can be a float's.
+        const double turns = ((0.05 / full_turn) * frame) + ((0.1 / full_turn) * index);
+        const double fraction = turns - static_cast<double>(static_cast<std::int64_t>(turns));
+        put(index, DVec3{base.x, base.y + (0.5F * std::sin(static_cast<float>(full_turn * fraction))), base.z});
+      }
+    }
   }
 
   void aim(Camera& camera, std::uint32_t frame) const {
@@ -106,15 +113,11 @@ Step field(const Workload& workload) {
     lattice.aim(workload.camera, frame);
     if (workload.bulk) {
       workload.scene.edit_positions(nodes, [&](std::size_t first, std::span<DVec3> positions) {
-        auto index = static_cast<std::uint32_t>(first);
-        for (DVec3& position : positions) {
-          position = lattice.place(index++, frame);
-        }
+        lattice.bob(first, positions.size(), frame,
+                    [&](std::uint32_t index, DVec3 to) { positions[index - first] = to; });
       });
     } else {
-      for (std::uint32_t index = 0; index < workload.count; ++index) {
-        nodes[index].set_position(lattice.place(index, frame));
-      }
+      lattice.bob(0, nodes.size(), frame, [&](std::uint32_t index, DVec3 to) { nodes[index].set_position(to); });
     }
   };
 }

@@ -41,6 +41,6 @@ struct Usage {
 }  // namespace myriad
 
 template <std::derived_from<myriad::Handle> T>
-struct std::hash<T> {  // NOLINT(cert-dcl58-cpp): specialised for our own types alone
+struct std::hash<T> {  // NOLINT(bugprone-std-namespace-modification): specialised for our own types alone
   std::size_t operator()(const T& handle) const noexcept { return handle.hash(); }
 };

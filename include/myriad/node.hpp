@@ -44,7 +44,8 @@ class Node : public Handle {
   [[nodiscard]] Vec3 euler() const;
   [[nodiscard]] Vec3 scale() const;
   [[nodiscard]] DMat4 parent_from_local() const;
-  void set_position(DVec3 position) const;
+  void set_position(double x, double y, double z) const;
+  void set_position(DVec3 position) const { set_position(position.x, position.y, position.z); }
   /// Normalises it.
   void set_rotation(Quat rotation) const;
   void set_euler(Vec3 radians) const;

@@ -50,10 +50,16 @@ DMat4 Node::parent_from_local() const {
   return matrix_of(scene.nodes.local_basis(slot), scene.nodes.positions[slot]);
 }
 
-void Node::set_position(DVec3 position) const {
+// The three stay in registers. A vector would come through memory, written and read in different widths, which stalls.
+void Node::set_position(double x, double y, double z) const {
   const auto [scene, slot] = locate(*this);
-  check_finite("position", position);
-  scene.nodes.positions[slot] = position;
+  if (!is_finite(DVec3{x, y, z})) [[unlikely]] {
+    check_finite("position", DVec3{x, y, z});
+  }
+  DVec3& position = scene.nodes.positions[slot];
+  position.x = x;
+  position.y = y;
+  position.z = z;
   mark_pose(scene.nodes, slot, scene.pending.positions, scene.stale);
 }
 

@@ -1,6 +1,7 @@
 #include "scene/slots.hpp"
 
 #include "base/fail.hpp"
+#include "base/huge_pages.hpp"
 #include "scene/hierarchy.hpp"
 
 namespace myriad::detail {
@@ -15,10 +16,10 @@ std::uint32_t take_slot(SceneState& scene, const DVec3& position, std::uint16_t 
     if (slot == nodes.flags.capacity()) [[unlikely]] {
       // All four grow before any is written, so running out of memory leaves them equally long.
       const std::size_t capacity = std::max(2 * slot, 64U);
-      nodes.positions.reserve(capacity);
-      nodes.generations.reserve(capacity);
-      nodes.appearances.reserve(capacity);
-      nodes.flags.reserve(capacity);
+      reserve_in_huge_pages(nodes.positions, capacity);
+      reserve_in_huge_pages(nodes.generations, capacity);
+      reserve_in_huge_pages(nodes.appearances, capacity);
+      reserve_in_huge_pages(nodes.flags, capacity);
     }
     nodes.positions.push_back(position);
     nodes.generations.push_back(nodes.last_generation);

@@ -65,14 +65,25 @@ ObjectState state_of(const detail::NodeTable& nodes, std::uint32_t slot) {
           .label = nodes.labels[owner]};
 }
 
+template <class Make>
+std::byte* write_section(const DirtySet& set, std::uint32_t chunk, std::byte* out, const Make& value_of) {
+  std::uint32_t first = chunk * chunk_slots;
+  for (std::uint64_t bits : set.words(chunk)) {  // by hand, so that `out` stays in a register
+    for (; bits != 0; bits &= bits - 1) {
+      using Value = decltype(value_of(first));
+      new (out) Value{value_of(first + static_cast<std::uint32_t>(std::countr_zero(bits)))};
+      out += sizeof(Value);
+    }
+    first += 64;
+  }
+  return out;
+}
+
 void write_values(const detail::NodeTable& nodes, const detail::Changes& changes, std::uint32_t chunk, std::byte* out) {
-  const auto put = [&out](const auto& value) {
-    std::memcpy(out, &value, sizeof value);
-    out += sizeof value;
-  };
-  changes.positions.for_each_in(chunk, [&](std::uint32_t slot) { put(SplitPosition{nodes.world_position(slot)}); });
-  changes.bases.for_each_in(chunk, [&](std::uint32_t slot) { put(nodes.world_basis(slot)); });
-  changes.states.for_each_in(chunk, [&](std::uint32_t slot) { put(state_of(nodes, slot)); });
+  out = write_section(changes.positions, chunk, out,
+                      [&](auto slot) { return SplitPosition{nodes.world_position(slot)}; });
+  out = write_section(changes.bases, chunk, out, [&](auto slot) { return nodes.world_basis(slot); });
+  write_section(changes.states, chunk, out, [&](auto slot) { return state_of(nodes, slot); });
 }
 
 }  // namespace

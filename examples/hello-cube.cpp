@@ -1,8 +1,9 @@
 // A window with a turning cube: ./run example hello-cube
+#include <cstdio>
 #include <myriad/app.hpp>
 #include <myriad/myriad.hpp>
 
-int main() {
+int main() try {
   using namespace myriad;
   Scene scene;
   Mesh box = scene.add_mesh(shapes::box());
@@ -12,4 +13,7 @@ int main() {
 
   Camera camera = Camera::perspective({.eye = {2, 2, 3}});
   return run({.title = "Hello"}, std::move(scene), camera, [=](const Tick& tick) { cube.rotate_y(tick.seconds); });
+} catch (const myriad::Error& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

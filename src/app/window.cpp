@@ -14,6 +14,10 @@
 namespace myriad::app {
 namespace {
 
+[[noreturn]] void fail_without_display(std::string_view cause) {
+  fail(ErrorCode::device, "cannot open a window: there is no display (SDL: {}). Renderer::capture needs none", cause);
+}
+
 SDL_Window* open(const std::string& title, Size size) {
   if (size.width == 0 || size.height == 0) {
     fail(ErrorCode::invalid_argument, "AppOptions::size: a window cannot be {}x{}", size.width, size.height);
@@ -33,7 +37,7 @@ SDL_Window* open(const std::string& title, Size size) {
 
 Window::Video::Video() {
   if (!SDL_InitSubSystem(SDL_INIT_VIDEO)) {
-    fail(ErrorCode::device, "cannot open a window: {}", SDL_GetError());
+    fail_without_display(SDL_GetError());
   }
 }
 
@@ -68,9 +72,7 @@ gpu::NativeWindow Window::native() {
     }
     return gpu::MetalLayer{SDL_Metal_GetLayer(metal_view_.get())};
   }
-  fail(ErrorCode::device,
-       "cannot open a window: there is no display (SDL's video driver is \"{}\"). Renderer::capture needs none",
-       driver);
+  fail_without_display(std::string{driver} + " video driver");
 }
 
 Size Window::pixels() const {

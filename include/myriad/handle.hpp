@@ -12,7 +12,7 @@ namespace detail {
 struct Access;
 }
 
-/// What Node, Mesh, Material, Texture, LevelGroup and Model share: 12 bytes that name something in a scene.
+/// What Node, Mesh, Material, Texture and the like share: 12 bytes that name something in a scene.
 /// Only a scene makes them; a default one is empty. They stay valid when the scene is moved. Every call but `alive`
 /// on one that is empty, was removed, or outlived its scene raises ErrorCode::stale_handle.
 /// A handle follows its scene's rule for threads. Like a pointer, a const handle can change what it names.

@@ -10,14 +10,16 @@ namespace myriad {
 struct DirectionalLight {
   Vec3 toward_light{0, 0, 1};
   Color color{};
-  float intensity = 3;  ///< Lux. A white matte surface that faces it shows intensity / pi.
+  float intensity = 3;         ///< Lux. A white matte surface that faces it shows intensity / pi.
+  bool casts_shadows = false;  ///< Of a scene's directional lights, only the first that asks does.
   bool operator==(const DirectionalLight&) const = default;
 };
 
 struct PointLight {
   Color color{};
   float intensity = 10;  ///< Candela. It falls off with the square of the distance in metres.
-  float range = 0;       ///< In scene units. The light fades to nothing there; 0 is no limit.
+  float range = 0;       ///< In scene units. The light fades to nothing there; 0 is no limit, and costs every pixel.
+  bool casts_shadows = false;
   bool operator==(const PointLight&) const = default;
 };
 
@@ -28,6 +30,7 @@ struct SpotLight {
   float range = 0;
   float inner_angle = 0;  ///< From the axis. Full light inside this, and none outside `outer_angle`.
   float outer_angle = degrees(45);
+  bool casts_shadows = false;
   bool operator==(const SpotLight&) const = default;
 };
 

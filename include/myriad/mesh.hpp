@@ -16,6 +16,8 @@ struct VertexUpdate {
   std::span<const Vec2> uv0{};
   std::span<const Vec2> uv1{};
   std::span<const Color> colors{};
+  std::span<const Vec4> custom0{};
+  std::span<const Vec4> custom1{};
 };
 
 /// Geometry in a scene, shared by any number of objects.

@@ -19,7 +19,9 @@ struct MeshData {
   std::vector<Vec4> tangents{};  ///< w is the bitangent's sign. Without them, they are derived from the UVs.
   std::vector<Vec2> uv0{};       ///< (0, 0) is an image's top left.
   std::vector<Vec2> uv1{};
-  std::vector<Color> colors{};           ///< They multiply the base colour. Channels are clamped to 0..1.
+  std::vector<Color> colors{};  ///< They multiply the base colour. Channels are clamped to 0..1.
+  std::vector<Vec4> custom0{};  ///< For a material's own shader.
+  std::vector<Vec4> custom1{};
   std::vector<std::uint32_t> indices{};  ///< Without them, vertices are taken in order. Front faces wind anticlockwise.
 };
 

@@ -112,6 +112,18 @@ class Node : public Handle {
   [[nodiscard]] float opacity() const;
   void set_opacity(float opacity, Reach reach = Reach::node) const;
 
+  /// Both are on by default. Blended and transmissive surfaces, lines and points never cast.
+  [[nodiscard]] bool casts_shadows() const;
+  void set_casts_shadows(bool casts, Reach reach = Reach::node) const;
+  [[nodiscard]] bool receives_shadows() const;
+  void set_receives_shadows(bool receives, Reach reach = Reach::node) const;
+  /// A view with an outline effect draws one around selected objects.
+  [[nodiscard]] bool selected() const;
+  void set_selected(bool selected, Reach reach = Reach::node) const;
+  /// 0 to 1, and 1 by default: how much of its materials' vertex displacement this object shows.
+  [[nodiscard]] float displacement() const;
+  void set_displacement(float strength, Reach reach = Reach::node) const;
+
   /// A box in the node's own space that culling uses in place of its meshes' bounds.
   [[nodiscard]] std::optional<Bounds> custom_bounds() const;
   void set_custom_bounds(std::optional<Bounds> local) const;

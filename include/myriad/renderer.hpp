@@ -28,6 +28,10 @@ class Renderer {
   /// encoder before this renderer draws with any other. Such frames have no `View::stats` until `submitted` is called.
   void render(const Scene& scene, const Camera& camera, View& view, const Target& target,
               WGPUCommandEncoderImpl* encoder = nullptr);
+  /// Draws into a texture of this or another scene, at its size. This renderer shows the result wherever a material
+  /// uses the texture, until it is set or drawn into again; `Texture::image` stays as it was.
+  void render(const Scene& scene, const Camera& camera, View& view, Texture target,
+              WGPUCommandEncoderImpl* encoder = nullptr);
   /// Optional: says that every encoder given to `render` has been submitted. Upload buffers are then used again, and
   /// counts come back for statistics and for resting occlusion.
   void submitted();
@@ -48,6 +52,10 @@ class Renderer {
   /// `done` runs as a capture's does. Objects removed by then are left out.
   void pick(const Scene& scene, const Camera& camera, const ViewSettings& settings, Size picture, Rect area,
             std::function<void(Result<std::vector<PickHit>>)> done);
+
+  /// What drawing had to work around since the last call, each once: a mistake in a shader, or a material's dropped
+  /// maps.
+  [[nodiscard]] std::vector<std::string> take_warnings();
 
   /// The time that `render` has spent waiting for the GPU so far.
   [[nodiscard]] double waited_seconds() const;

@@ -7,6 +7,7 @@
 #include <myriad/model.hpp>
 #include <myriad/node.hpp>
 #include <myriad/query.hpp>
+#include <myriad/surroundings.hpp>
 #include <span>
 
 namespace myriad {
@@ -52,6 +53,7 @@ class Scene {
   Mesh add_mesh(MeshData data, std::string name = {});
   Material add_material(MaterialDesc desc = {});
   Texture add_texture(Image image, std::string name = {});
+  Shader add_shader(ShaderDesc desc);
   /// Refuses levels that are out of order.
   LevelGroup add_levels(LevelGroupDesc desc);
   /// Adds the model's meshes, materials and textures, and no nodes.
@@ -69,6 +71,7 @@ class Scene {
   void remove(LevelGroup levels);
   /// Materials that still use it draw without that map.
   void remove(Texture texture);
+  void remove(Shader shader);
   /// Removes the model, what it added, and the copies that were spawned from it.
   void remove(Model model);
   /// Removes everything, and gives the memory back.
@@ -88,6 +91,18 @@ class Scene {
   /// The radiance of a uniform surround: a white matte surface reflects this much. The default is a grey of 0.2.
   [[nodiscard]] Color ambient() const;
   void set_ambient(Color radiance);
+  [[nodiscard]] std::optional<Environment> environment() const;
+  /// A new panorama is filtered on the GPU in the next frame; intensity and rotation are free to change.
+  void set_environment(std::optional<Environment> environment);
+  /// What shows behind the objects. With none, or an EnvironmentSky and no environment, the view's background colour.
+  [[nodiscard]] std::optional<Sky> sky() const;
+  void set_sky(std::optional<Sky> sky);
+  [[nodiscard]] std::optional<Fog> fog() const;
+  void set_fog(std::optional<Fog> fog);
+
+  /// The scene's clock, in seconds, which materials' shaders read. It moves only when told to.
+  [[nodiscard]] double time() const;
+  void advance(double seconds);
 
   [[nodiscard]] std::size_t node_count() const;
   /// In the order of their ids.

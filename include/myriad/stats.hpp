@@ -15,7 +15,7 @@ enum class UnfoldedReason : std::uint8_t {
   textures,       ///< Other textures or samplers.
   vertex_format,  ///< Other attributes or topology.
   cull_or_alpha,  ///< Another cull mode or alpha mode, or a mirrored pose.
-  shader,         ///< Lit beside unlit.
+  shader,         ///< Lit beside unlit, other material features, or another shader of your own.
   page,           ///< More objects than one GPU buffer holds.
   slab,           ///< More geometry than one GPU buffer holds.
 };
@@ -67,7 +67,7 @@ struct FrameStats {
   struct Draws {
     std::uint64_t opaque = 0;
     std::uint64_t transparent = 0;
-    std::vector<std::uint64_t> shadow{};
+    std::vector<std::uint64_t> shadow{};  ///< For each cascade, then each lamp's map; 0 where the map was kept.
   } draws{};
   std::uint64_t folded_draws = 0;    ///< Draws that held more than one part,
   std::uint64_t folded_parts = 0;    ///< and how many they held in all.

@@ -6,7 +6,7 @@
 
 namespace myriad {
 
-/// An image in a scene. Its use says what its bytes mean: base colour and emissive maps are sRGB, the others linear.
+/// An image in a scene. Its use says what its bytes mean: maps of colours are sRGB, the others linear.
 /// Mipmaps are made by the renderer.
 class Texture : public Handle {
  public:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <myriad/effects.hpp>
 #include <myriad/node.hpp>
 #include <myriad/stats.hpp>
 #include <optional>
@@ -22,13 +23,41 @@ enum class DebugView : std::uint8_t {
   wireframe,  ///< The edges of the triangles that are drawn.
 };
 
+/// For the lights that cast shadows. Biases follow from these, and need no tuning.
+struct ShadowSettings {
+  bool enabled = true;
+  std::uint32_t cascades = 4;        ///< 1 to 4, for the sun.
+  std::optional<double> distance{};  ///< Where the sun's shadows fade out, in scene units. With none, at 100 metres.
+  std::uint32_t map_size = 2048;     ///< Texels a side of each cascade, and of each page of lamps' maps.
+  /// The budget for point and spot lights: up to 64 maps, of which a spot light takes 1 and a point light 6. The lamps
+  /// that matter most to the picture get them, and the rest cast no shadows.
+  std::uint32_t lamp_maps = 24;
+  float softness = 1;  ///< 0 to 4: how wide edges are. At 1, about three texels.
+};
+
+/// Cuts away all on the side that `normal` points to.
+struct SectionPlane {
+  DVec3 point{0};
+  Vec3 normal{0, 0, 1};
+};
+
+inline constexpr std::size_t max_section_planes = 6;
+
 struct ViewSettings {
   std::optional<Rect> viewport{};  ///< With none, the whole target.
   std::uint32_t layers = all_layers;
   Color background = Color::srgb(0x1e2126);  ///< Written as given: no exposure or tone curve. It may be transparent.
+  bool sky = true;                           ///< Shows the scene's sky, if it has one, in place of `background`.
   float exposure = 1;
   ToneMap tone_map = ToneMap::neutral;
   bool msaa = true;  ///< Four samples a pixel.
+  ShadowSettings shadows{};
+  /// Blends by a weighted average instead of sorting: right where surfaces cross, and approximate where they are nearly
+  /// opaque.
+  bool order_independent = false;
+  std::vector<SectionPlane> sections{};
+  bool section_caps = true;  ///< Fills the cut faces of closed, opaque meshes, in their base colour.
+  Effects effects{};
 
   bool culling = true;    ///< Off, everything is drawn, hidden behind others or not.
   bool occlusion = true;  ///< It changes no pixel, and rests by itself while it hides little.

@@ -17,11 +17,11 @@ Shared<WGPUCommandEncoderImpl> new_encoder(const Context& context) {
   return Shared{wgpuDeviceCreateCommandEncoder(context.device(), nullptr)};
 }
 
-WGPUTexelCopyTextureInfo texels_of(const Texture& texture, std::uint32_t mip, std::uint32_t first_row = 0) {
+WGPUTexelCopyTextureInfo texels_of(const Texture& texture, const TexelPlace& place) {
   WGPUTexelCopyTextureInfo info{};
   info.texture = texture.handle.get();
-  info.mipLevel = mip;
-  info.origin.y = first_row;
+  info.mipLevel = place.mip;
+  info.origin = {place.x, place.y, place.layer};
   info.aspect = WGPUTextureAspect_All;
   return info;
 }
@@ -118,7 +118,7 @@ std::span<std::byte> Commands::stage(const Buffer& buffer, std::uint64_t offset,
   return followup_.blocks.back()->bytes().subspan(from, bytes);
 }
 
-void Commands::write(const Texture& texture, std::span<const std::byte> texels) {
+void Commands::write(const Texture& texture, std::span<const std::byte> texels, std::uint32_t layer) {
   const Size size = texture.desc.size;
   const std::size_t source_row = texels.size() / size.height;
   const std::uint32_t row_bytes = padded_row_bytes(texture.desc);
@@ -132,7 +132,7 @@ void Commands::write(const Texture& texture, std::span<const std::byte> texels) 
       std::memcpy(&block.bytes()[offset + (row * row_bytes)], &texels[(first + row) * source_row], source_row);
     }
     const WGPUTexelCopyBufferInfo from = rows_of(block.buffer(), offset, row_bytes);
-    const WGPUTexelCopyTextureInfo to = texels_of(texture, 0, first);
+    const WGPUTexelCopyTextureInfo to = texels_of(texture, {.layer = layer, .y = first});
     wgpuCommandEncoderCopyBufferToTexture(encoder(), &from, &to, &extent);
     relieve();
   }
@@ -163,10 +163,11 @@ void Commands::copy(const Buffer& from, const Buffer& to, std::uint64_t bytes) {
   }
 }
 
-void Commands::copy(const Texture& from, std::uint32_t from_mip, const Texture& to, std::uint32_t to_mip) {
-  const WGPUTexelCopyTextureInfo source = texels_of(from, from_mip);
-  const WGPUTexelCopyTextureInfo destination = texels_of(to, to_mip);
-  const WGPUExtent3D extent{std::max(1U, to.desc.size.width >> to_mip), std::max(1U, to.desc.size.height >> to_mip), 1};
+void Commands::copy(const Texture& from, const TexelPlace& from_place, const Texture& to, const TexelPlace& to_place) {
+  const WGPUTexelCopyTextureInfo source = texels_of(from, from_place);
+  const WGPUTexelCopyTextureInfo destination = texels_of(to, to_place);
+  const Size size = to.desc.size;
+  const WGPUExtent3D extent{std::max(1U, size.width >> to_place.mip), std::max(1U, size.height >> to_place.mip), 1};
   wgpuCommandEncoderCopyTextureToTexture(encoder(), &source, &destination, &extent);
 }
 
@@ -184,8 +185,7 @@ void Commands::grow(Buffer& buffer, std::uint64_t bytes, std::uint32_t uses, std
 }
 
 Readback Commands::read(const Buffer& buffer, std::uint64_t bytes) {
-  Readback readback =
-      followup_.readbacks.emplace_back(staging_.take_readback(bytes));
+  Readback readback = followup_.readbacks.emplace_back(staging_.take_readback(bytes));
   copy(buffer, readback->buffer(), bytes);
   return readback;
 }
@@ -193,9 +193,8 @@ Readback Commands::read(const Buffer& buffer, std::uint64_t bytes) {
 TextureReadback Commands::read(const Texture& texture) {
   const Size size = texture.desc.size;
   const std::uint32_t row_bytes = padded_row_bytes(texture.desc);
-  Readback readback =
-      followup_.readbacks.emplace_back(staging_.take_readback(std::uint64_t{row_bytes} * size.height));
-  const WGPUTexelCopyTextureInfo from = texels_of(texture, 0);
+  Readback readback = followup_.readbacks.emplace_back(staging_.take_readback(std::uint64_t{row_bytes} * size.height));
+  const WGPUTexelCopyTextureInfo from = texels_of(texture, {});
   const WGPUTexelCopyBufferInfo to = rows_of(readback->buffer(), 0, row_bytes);
   const WGPUExtent3D extent{size.width, size.height, 1};
   wgpuCommandEncoderCopyTextureToBuffer(encoder(), &from, &to, &extent);
@@ -220,18 +219,19 @@ ComputePass Commands::compute(std::string_view name) {
 
 RenderPass Commands::render(std::string_view name, const RenderPassDesc& desc) {
   WGPURenderPassDescriptor native{};
-  WGPURenderPassColorAttachment color{};
-  if (desc.color != nullptr) {
-    const Color clear = desc.clear_color.value_or(Color{});
-    color.view = desc.color->handle.get();
+  std::vector<WGPURenderPassColorAttachment> colors;
+  for (const ColorAttachment& wanted : desc.colors) {
+    const Color clear = wanted.clear.value_or(Color{});
+    WGPURenderPassColorAttachment& color = colors.emplace_back();
+    color.view = wanted.view != nullptr ? wanted.view->handle.get() : nullptr;
     color.depthSlice = WGPU_DEPTH_SLICE_UNDEFINED;
-    color.resolveTarget = desc.resolve != nullptr ? desc.resolve->handle.get() : nullptr;
-    color.loadOp = desc.clear_color ? WGPULoadOp_Clear : WGPULoadOp_Load;
-    color.storeOp = desc.store_color ? WGPUStoreOp_Store : WGPUStoreOp_Discard;
+    color.resolveTarget = wanted.resolve != nullptr ? wanted.resolve->handle.get() : nullptr;
+    color.loadOp = wanted.clear ? WGPULoadOp_Clear : WGPULoadOp_Load;
+    color.storeOp = wanted.store ? WGPUStoreOp_Store : WGPUStoreOp_Discard;
     color.clearValue = {clear.r, clear.g, clear.b, clear.a};
-    native.colorAttachmentCount = 1;
-    native.colorAttachments = &color;
   }
+  native.colorAttachmentCount = colors.size();
+  native.colorAttachments = colors.data();
   WGPURenderPassDepthStencilAttachment depth{};
   if (desc.depth != nullptr) {
     depth.view = desc.depth->view.handle.get();

@@ -24,6 +24,13 @@ struct TextureReadback {
   }
 };
 
+struct TexelPlace {
+  std::uint32_t mip = 0;
+  std::uint32_t layer = 0;
+  std::uint32_t x = 0;
+  std::uint32_t y = 0;
+};
+
 /// What is left to do once commands have been submitted.
 struct Followup {
   std::vector<Staging::Block> blocks;
@@ -69,13 +76,14 @@ class Commands {
     write(buffer, 0, std::span{&value, 1});
   }
   /// Fills the first mip.
-  void write(const Texture& texture, std::span<const std::byte> texels);
+  void write(const Texture& texture, std::span<const std::byte> texels, std::uint32_t layer = 0);
   /// Bounds the memory that a large upload holds, by submitting what is recorded once that is much. No pass is open.
   void relieve();
 
   void clear(const Buffer& buffer, std::uint64_t bytes);
   void copy(const Buffer& from, const Buffer& to, std::uint64_t bytes);
-  void copy(const Texture& from, std::uint32_t from_mip, const Texture& to, std::uint32_t to_mip);
+  /// Fills one whole mip of one layer.
+  void copy(const Texture& from, const TexelPlace& from_place, const Texture& to, const TexelPlace& to_place);
   /// Replaces `buffer` by one at least half as large again if it is too small, and carries over its first `kept` bytes.
   void grow(Buffer& buffer, std::uint64_t bytes, std::uint32_t uses, std::string_view what, std::uint64_t kept = 0);
 

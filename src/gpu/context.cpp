@@ -14,14 +14,29 @@ std::uint64_t next_serial() {
   return ++last;
 }
 
-TextureView create_view(const Texture& texture, std::uint32_t first_mip, std::uint32_t mips, WGPUTextureAspect aspect) {
+TextureView view_of(const Texture& texture, const WGPUTextureViewDescriptor& desc) {
+  return {Shared{wgpuTextureCreateView(texture.handle.get(), &desc)}, next_serial()};
+}
+
+WGPUTextureViewDescriptor one_image(std::uint32_t mip, std::uint32_t layer) {
   WGPUTextureViewDescriptor desc{};
   desc.dimension = WGPUTextureViewDimension_2D;
-  desc.baseMipLevel = first_mip;
-  desc.mipLevelCount = mips;
+  desc.baseMipLevel = mip;
+  desc.mipLevelCount = 1;
+  desc.baseArrayLayer = layer;
   desc.arrayLayerCount = 1;
-  desc.aspect = aspect;
-  return {Shared{wgpuTextureCreateView(texture.handle.get(), &desc)}, next_serial()};
+  desc.aspect = WGPUTextureAspect_All;
+  return desc;
+}
+
+TextureView whole_view(const Texture& texture) {
+  WGPUTextureViewDescriptor desc = one_image(0, 0);
+  if (texture.desc.layers > 1) {
+    desc.dimension = texture.desc.cube ? WGPUTextureViewDimension_Cube : WGPUTextureViewDimension_2DArray;
+  }
+  desc.mipLevelCount = texture.desc.mips;
+  desc.arrayLayerCount = texture.desc.layers;
+  return view_of(texture, desc);
 }
 
 WGPUAddressMode address_mode(Wrap wrap) {
@@ -148,13 +163,14 @@ Texture Context::create_texture(const TextureDesc& desc, std::string_view what) 
   if (desc.samples == 1 && !is_depth(desc.format)) {
     native.usage |= WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst;
   }
+  native.usage |= desc.storage ? WGPUTextureUsage_StorageBinding : 0;
   native.dimension = WGPUTextureDimension_2D;
-  native.size = {desc.size.width, desc.size.height, 1};
+  native.size = {desc.size.width, desc.size.height, desc.layers};
   native.format = to_native(desc.format);
   native.mipLevelCount = desc.mips;
   native.sampleCount = desc.samples;
   Texture texture{.handle = Shared{wgpuDeviceCreateTexture(device(), &native)}, .desc = desc};
-  texture.view = create_view(texture, 0, desc.mips, WGPUTextureAspect_All);
+  texture.view = whole_view(texture);
   scope.check("make room for", what);
   return texture;
 }
@@ -175,15 +191,17 @@ Texture Context::wrap(WGPUTextureImpl* raw) {
   return texture;
 }
 
-TextureView Context::mip_view(const Texture& texture, std::uint32_t mip) {
-  return create_view(texture, mip, 1, WGPUTextureAspect_All);
+TextureView Context::mip_view(const Texture& texture, std::uint32_t mip, std::uint32_t layer) {
+  return view_of(texture, one_image(mip, layer));
 }
 
 TextureView Context::depth_view(const Texture& texture) {
-  return has_stencil(texture.desc.format) ? create_view(texture, 0, 1, WGPUTextureAspect_DepthOnly) : texture.view;
+  WGPUTextureViewDescriptor desc = one_image(0, 0);
+  desc.aspect = WGPUTextureAspect_DepthOnly;
+  return has_stencil(texture.desc.format) ? view_of(texture, desc) : texture.view;
 }
 
-SamplerState Context::create_sampler(const Sampler& sampler) {
+SamplerState Context::create_sampler(const Sampler& sampler, bool compares) {
   const bool all_linear =
       sampler.magnify == Filter::linear && sampler.minify == Filter::linear && sampler.mipmaps == MipFilter::linear;
   WGPUSamplerDescriptor desc{};
@@ -194,6 +212,7 @@ SamplerState Context::create_sampler(const Sampler& sampler) {
   desc.minFilter = filter_mode(sampler.minify);
   desc.mipmapFilter = sampler.mipmaps == MipFilter::linear ? WGPUMipmapFilterMode_Linear : WGPUMipmapFilterMode_Nearest;
   desc.lodMaxClamp = sampler.mipmaps == MipFilter::none ? 0.25F : 32;  // above 0, or the minify filter would never act
+  desc.compare = compares ? WGPUCompareFunction_GreaterEqual : WGPUCompareFunction_Undefined;
   desc.maxAnisotropy = all_linear ? std::clamp<std::uint16_t>(sampler.anisotropy, 1, 16) : 1;
   return {Shared{wgpuDeviceCreateSampler(device(), &desc)}, next_serial()};
 }

@@ -83,10 +83,11 @@ class Context {
   [[nodiscard]] Texture create_texture(const TextureDesc& desc, std::string_view what);
   /// A caller's texture, to draw into.
   [[nodiscard]] Texture wrap(WGPUTextureImpl* texture);
-  [[nodiscard]] TextureView mip_view(const Texture& texture, std::uint32_t mip);
+  [[nodiscard]] TextureView mip_view(const Texture& texture, std::uint32_t mip, std::uint32_t layer = 0);
   /// The texture's depth alone, for a shader to read.
   [[nodiscard]] TextureView depth_view(const Texture& texture);
-  [[nodiscard]] SamplerState create_sampler(const Sampler& sampler);
+  /// One that compares gives 1 where the reference is as near as the texel, or nearer.
+  [[nodiscard]] SamplerState create_sampler(const Sampler& sampler, bool compares = false);
 
   /// The caller has seen its error scope come back clean: wgpu aborts on a bad submission.
   std::uint64_t submit(WGPUCommandBufferImpl* commands);

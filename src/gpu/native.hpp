@@ -37,6 +37,12 @@ inline constexpr auto feature_wireframe = static_cast<WGPUFeatureName>(WGPUNativ
       return WGPUTextureFormat_RGB10A2Unorm;
     case Format::rgba16_float:
       return WGPUTextureFormat_RGBA16Float;
+    case Format::r8:
+      return WGPUTextureFormat_R8Unorm;
+    case Format::r16_float:
+      return WGPUTextureFormat_R16Float;
+    case Format::rg16_float:
+      return WGPUTextureFormat_RG16Float;
     case Format::r32_float:
       return WGPUTextureFormat_R32Float;
     case Format::rgba32_uint:

@@ -2,6 +2,7 @@
 
 #include <myriad/color.hpp>
 #include <optional>
+#include <vector>
 
 #include "gpu/resources.hpp"
 
@@ -33,15 +34,24 @@ class ComputePass {
   Shared<WGPUComputePassEncoderImpl> pass_;
 };
 
-struct RenderPassDesc {
-  const TextureView* color = nullptr;
+struct ColorAttachment {
+  const TextureView* view = nullptr;  ///< With none, the location is skipped.
   const TextureView* resolve = nullptr;
+  std::optional<Color> clear{};  ///< With none, it is loaded.
+  bool store = true;
+};
+
+struct RenderPassDesc {
+  std::vector<ColorAttachment> colors{};
   const Texture* depth = nullptr;
-  std::optional<Color> clear_color{};  ///< With none, the colour is loaded.
-  bool clear_depth = false;            ///< To 0, which is far.
-  bool store_color = true;
+  bool clear_depth = false;  ///< To 0, which is far.
   bool store_depth = true;
   std::optional<Rect> viewport{};
+};  ///< With none, the colour is loaded.
+bool clear_depth = false;  ///< To 0, which is far.
+bool store_color = true;
+bool store_depth = true;
+std::optional<Rect> viewport{};
 };
 
 /// It ends when it goes out of scope.

@@ -56,7 +56,61 @@ WGPUDepthStencilState depth_state(const RenderPipelineDesc& desc) {
   state.stencilFront.depthFailOp = WGPUStencilOperation_Keep;
   state.stencilFront.passOp = WGPUStencilOperation_Keep;
   state.stencilBack = state.stencilFront;
+  state.depthBiasSlopeScale = -desc.slope_bias;
   return state;
+}
+
+WGPUBindGroupLayoutEntry layout_entry(Slot slot) {
+  WGPUBindGroupLayoutEntry native{};
+  if (slot <= Slot::write) {
+    native.buffer.type = pick(slot, std::array{WGPUBufferBindingType_Uniform, WGPUBufferBindingType_ReadOnlyStorage,
+                                               WGPUBufferBindingType_Storage});
+  } else if (slot >= Slot::sampler) {
+    native.sampler.type = slot == Slot::sampler ? WGPUSamplerBindingType_Filtering : WGPUSamplerBindingType_Comparison;
+  } else if (slot == Slot::rgba16_float_output) {
+    native.storageTexture.access = WGPUStorageTextureAccess_WriteOnly;
+    native.storageTexture.format = WGPUTextureFormat_RGBA16Float;
+    native.storageTexture.viewDimension = WGPUTextureViewDimension_2D;
+  } else if (slot == Slot::depth_array) {
+    native.texture.sampleType = WGPUTextureSampleType_Depth;
+    native.texture.viewDimension = WGPUTextureViewDimension_2DArray;
+  } else {
+    const bool filtered = slot == Slot::texture || slot == Slot::cube;
+    native.texture.sampleType = filtered ? WGPUTextureSampleType_Float : WGPUTextureSampleType_UnfilterableFloat;
+    native.texture.viewDimension = slot == Slot::cube ? WGPUTextureViewDimension_Cube : WGPUTextureViewDimension_2D;
+    native.texture.multisampled = static_cast<WGPUBool>(slot == Slot::multisampled_texels);
+  }
+  return native;
+}
+
+WGPUBlendState blend_state(Blend blend) {
+  WGPUBlendState state{};
+  state.color.operation = blend == Blend::most_blue ? WGPUBlendOperation_Max : WGPUBlendOperation_Add;
+  state.color.srcFactor = WGPUBlendFactor_One;
+  state.color.dstFactor =
+      blend == Blend::over || blend == Blend::uncover ? WGPUBlendFactor_OneMinusSrcAlpha : WGPUBlendFactor_One;
+  state.alpha = state.color;
+  state.alpha.srcFactor = blend == Blend::uncover ? WGPUBlendFactor_Zero : WGPUBlendFactor_One;
+  return state;
+}
+
+/// `blends` gets the states that the result points into.
+std::vector<WGPUColorTargetState> color_targets(const RenderPipelineDesc& desc, std::vector<WGPUBlendState>& blends) {
+  std::vector<ColorTarget> wanted = desc.more_colors;
+  if (desc.color != Format::none) {
+    wanted.insert(wanted.begin(), {desc.color, desc.blend});
+  }
+  std::vector<WGPUColorTargetState> targets(wanted.size());
+  blends.resize(wanted.size());
+  for (std::size_t index = 0; index < wanted.size(); ++index) {
+    const Blend blend = wanted[index].blend;
+    blends[index] = blend_state(blend);
+    targets[index].format = to_native(wanted[index].format);
+    targets[index].blend = blend == Blend::replace || blend == Blend::keep ? nullptr : &blends[index];
+    targets[index].writeMask = blend == Blend::most_blue ? WGPUColorWriteMask_Blue : WGPUColorWriteMask_All;
+    targets[index].writeMask = blend == Blend::keep ? WGPUColorWriteMask_None : targets[index].writeMask;
+  }
+  return targets;
 }
 
 }  // namespace
@@ -64,22 +118,12 @@ WGPUDepthStencilState depth_state(const RenderPipelineDesc& desc) {
 BindLayout create_layout(Context& context, const std::vector<LayoutEntry>& entries) {
   const std::array stages{WGPUShaderStage_Compute, WGPUShaderStage_Vertex, WGPUShaderStage_Fragment,
                           WGPUShaderStage_Vertex | WGPUShaderStage_Fragment};
-  std::vector<WGPUBindGroupLayoutEntry> natives(entries.size());
+  std::vector<WGPUBindGroupLayoutEntry> natives;
   for (std::uint32_t index = 0; index < entries.size(); ++index) {
-    WGPUBindGroupLayoutEntry& native = natives[index];
-    const Slot slot = entries[index].slot;
-    native.binding = index;
-    native.visibility = pick(entries[index].stage, stages);
-    if (slot <= Slot::write) {
-      native.buffer.type = pick(slot, std::array{WGPUBufferBindingType_Uniform, WGPUBufferBindingType_ReadOnlyStorage,
-                                                 WGPUBufferBindingType_Storage});
-    } else if (slot == Slot::sampler) {
-      native.sampler.type = WGPUSamplerBindingType_Filtering;
-    } else {
-      native.texture.sampleType =
-          slot == Slot::texture ? WGPUTextureSampleType_Float : WGPUTextureSampleType_UnfilterableFloat;
-      native.texture.viewDimension = WGPUTextureViewDimension_2D;
-      native.texture.multisampled = static_cast<WGPUBool>(slot == Slot::multisampled_texels);
+    if (entries[index].slot != Slot::unused) {
+      WGPUBindGroupLayoutEntry& native = natives.emplace_back(layout_entry(entries[index].slot));
+      native.binding = index;
+      native.visibility = pick(entries[index].stage, stages);
     }
   }
   WGPUBindGroupLayoutDescriptor desc{};
@@ -100,6 +144,7 @@ const BindGroup& CachedBindGroup::get(Context& context, const BindLayout& layout
     entries[index].textureView = bindings[index].view;
     entries[index].sampler = bindings[index].sampler;
   }
+  std::erase_if(entries, [&](const WGPUBindGroupEntry& entry) { return bindings[entry.binding].serial == 0; });
   WGPUBindGroupDescriptor desc{};
   desc.layout = layout.get();
   desc.entryCount = entries.size();
@@ -167,21 +212,14 @@ RenderPipeline create_render_pipeline(Context& context, const RenderPipelineDesc
   const WGPUDepthStencilState depth = depth_state(desc);
   native.depthStencil = desc.depth != Format::none ? &depth : nullptr;
 
-  WGPUBlendState over{};
-  over.color.operation = WGPUBlendOperation_Add;
-  over.color.srcFactor = WGPUBlendFactor_One;
-  over.color.dstFactor = WGPUBlendFactor_OneMinusSrcAlpha;
-  over.alpha = over.color;
-  WGPUColorTargetState target{};
-  target.format = to_native(desc.color);
-  target.blend = desc.blend == Blend::over ? &over : nullptr;
-  target.writeMask = WGPUColorWriteMask_All;
+  std::vector<WGPUBlendState> blends;
+  const std::vector<WGPUColorTargetState> targets = color_targets(desc, blends);
   WGPUFragmentState fragment{};
   fragment.module = desc.shader.get();
   fragment.entryPoint = to_native("fragment");
-  fragment.targetCount = 1;
-  fragment.targets = &target;
-  native.fragment = desc.color != Format::none ? &fragment : nullptr;
+  fragment.targetCount = targets.size();
+  fragment.targets = targets.data();
+  native.fragment = !targets.empty() || desc.discards ? &fragment : nullptr;
 
   RenderPipeline pipeline{wgpuDeviceCreateRenderPipeline(context.device(), &native)};
   scope.check("build a render pipeline");

@@ -18,7 +18,12 @@ enum class Slot : std::uint8_t {
   texture,  ///< Filterable.
   texels,   ///< A texture that is only loaded from, as depth must be.
   multisampled_texels,
+  cube,
+  depth_array,
+  rgba16_float_output,  ///< A storage texture that is only written.
   sampler,
+  comparison_sampler,
+  unused,  ///< Skips a binding number.
 };
 
 enum class Stage : std::uint8_t { compute, vertex, fragment, vertex_and_fragment };
@@ -38,10 +43,11 @@ struct Binding {
   Binding(const TextureView& source) : view{source.handle.get()}, serial{source.serial} {}
   Binding(const SamplerState& source) : sampler{source.handle.get()}, serial{source.serial} {}
   // NOLINTEND(google-explicit-constructor)
+  Binding() = default;  ///< For Slot::unused.
   WGPUBufferImpl* buffer = nullptr;
   WGPUTextureViewImpl* view = nullptr;
   WGPUSamplerImpl* sampler = nullptr;
-  std::uint64_t serial;
+  std::uint64_t serial = 0;
 };
 
 /// A bind group that is made again whenever one of its resources was replaced.
@@ -77,7 +83,19 @@ struct VertexStream {
   bool per_instance = false;
 };
 
-enum class Blend : std::uint8_t { replace, over };  // `over` takes premultiplied alpha
+enum class Blend : std::uint8_t {
+  replace,
+  over,  ///< Takes premultiplied alpha.
+  add,
+  uncover,    ///< As `over`, but alpha only covers what is there, and adds none.
+  most_blue,  ///< Keeps the greater blue, and all other channels.
+  keep,
+};
+
+struct ColorTarget {
+  Format format = Format::none;  ///< With none, the location is skipped.
+  Blend blend = Blend::replace;
+};
 
 /// The shader's entry points are `vertex` and `fragment`.
 struct RenderPipelineDesc {
@@ -90,9 +108,12 @@ struct RenderPipelineDesc {
   bool wireframe = false;
   Format color = Format::none;
   Blend blend = Blend::replace;
+  std::vector<ColorTarget> more_colors;  ///< From location 1.
+  bool discards = false;                 ///< With no colour, the fragment shader runs only if this is set.
   Format depth = Format::none;
   bool tests_depth = true;  ///< Reversed: the greater or equal one wins.
   bool writes_depth = true;
+  float slope_bias = 0;  ///< Moves depth away by this many pixels' worth of its slope.
   std::uint32_t samples = 1;
 };
 

@@ -94,6 +94,9 @@ enum class Format : std::uint8_t {
   bgra8_srgb,
   rgb10a2,
   rgba16_float,
+  r8,
+  r16_float,
+  rg16_float,
   r32_float,
   rgba32_uint,
   depth16,
@@ -108,7 +111,19 @@ enum class Format : std::uint8_t {
   return format == Format::depth24_stencil8 || format == Format::depth32_stencil8;
 }
 [[nodiscard]] constexpr std::uint32_t texel_bytes(Format format) {
-  return format == Format::rgba32_uint ? 16 : (format == Format::rgba16_float ? 8 : 4);
+  switch (format) {
+    case Format::r8:
+      return 1;
+    case Format::r16_float:
+    case Format::depth16:
+      return 2;
+    case Format::rgba16_float:
+      return 8;
+    case Format::rgba32_uint:
+      return 16;
+    default:
+      return 4;
+  }
 }
 
 struct TextureDesc {
@@ -117,10 +132,14 @@ struct TextureDesc {
   std::uint32_t samples = 1;
   std::uint32_t mips = 1;
   bool bindable = true;
+  /// Above 1, an array. OpenGL guesses a texture's kind from this: make an array of 2 or more, but no multiple of 6.
+  std::uint32_t layers = 1;
+  bool cube = false;     ///< With 6 layers.
+  bool storage = false;  ///< Kernels write it. For rgba8, rgba16_float and r32_float.
   bool operator==(const TextureDesc&) const = default;
 
   [[nodiscard]] std::uint64_t bytes() const {
-    const std::uint64_t base = std::uint64_t{size.width} * size.height * samples * texel_bytes(format);
+    const std::uint64_t base = std::uint64_t{size.width} * size.height * samples * layers * texel_bytes(format);
     return mips > 1 ? base * 4 / 3 : base;
   }
 };

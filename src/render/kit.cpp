@@ -31,6 +31,13 @@ const gpu::ComputePipeline& Kit::pipeline(const Kernel& kernel) {
   return made;
 }
 
+void Kit::warn(std::string message) {
+  constexpr std::size_t most_kept = 1000;
+  if (warnings_.size() < most_kept && warned_.insert(std::hash<std::string>{}(message)).second) {
+    warnings_.push_back(std::move(message));
+  }
+}
+
 const gpu::SamplerState& Kit::sampler(const Sampler& desc) {
   gpu::SamplerState& made = samplers_[desc];
   if (!made.handle) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "gpu/commands.hpp"
@@ -54,6 +55,14 @@ class Kit {
                               std::initializer_list<gpu::Binding> bindings) {
     return cache.get(context_, layout(entries), bindings);
   }
+  /// For a shader that is not one of `shader_files`: `prelude` comes first, as it is, so that its lines keep their
+  /// numbers.
+  const gpu::Shader& shader(std::string_view file, const gpu::Defines& defines, std::string_view prelude) {
+    return shaders_.get(file, defines, prelude);
+  }
+  /// For Renderer::take_warnings. A message is kept once.
+  void warn(std::string message);
+  [[nodiscard]] std::vector<std::string> take_warnings() { return std::exchange(warnings_, {}); }
   const gpu::SamplerState& sampler(const Sampler& desc);
   /// Linear, clamped, and of the first mip alone.
   const gpu::SamplerState& smooth_sampler();
@@ -76,6 +85,8 @@ class Kit {
   std::unordered_map<const Kernel*, gpu::ComputePipeline> kernels_;
   std::map<std::pair<std::uint64_t, std::string_view>, gpu::RenderPipeline> render_pipelines_;
   std::map<Sampler, gpu::SamplerState> samplers_;
+  std::vector<std::string> warnings_;
+  std::set<std::size_t> warned_;
   gpu::Buffer frame_uniforms_;
   std::array<gpu::Buffer, 4> steps_;
   gpu::Texture brdf_table_;

@@ -127,6 +127,8 @@ Renderer::~Renderer() = default;
 
 const Device& Renderer::device() const { return State::of(*this).device; }
 
+std::vector<std::string> Renderer::take_warnings() { return State::of(*this).workshop.kit.take_warnings(); }
+
 double Renderer::waited_seconds() const { return State::of(*this).waited.count(); }
 
 void Renderer::render(const Scene& scene, const Camera& camera, View& view, const Target& target,

@@ -34,6 +34,10 @@ struct TextureAsset {
   Image image;
 };
 
+struct ShaderAsset {
+  ShaderDesc desc;
+};
+
 struct LevelGroupAsset {
   LevelGroupDesc desc;
   Usage usage;

@@ -30,6 +30,7 @@ struct Changes {
   DirtySet materials;
   DirtySet textures;
   DirtySet level_groups;
+  DirtySet shaders;
   /// Rewritten ranges. It stays short: past a few thousand, a reader's edits turn into `meshes` marks.
   std::vector<MeshEdit> mesh_edits;
 

@@ -23,6 +23,9 @@ inline constexpr std::uint16_t mirrored = 1U << 6U;  ///< In the world.
 inline constexpr std::uint16_t has_parent = 1U << 7U;
 inline constexpr std::uint16_t has_children = 1U << 8U;
 inline constexpr std::uint16_t attached = 1U << 9U;  ///< It may have a light, a lens or an occluder.
+inline constexpr std::uint16_t casts_no_shadows = 1U << 10U;
+inline constexpr std::uint16_t receives_no_shadows = 1U << 11U;
+inline constexpr std::uint16_t selected = 1U << 12U;
 inline constexpr std::uint16_t linked = has_parent | has_children;
 }  // namespace flag
 
@@ -47,10 +50,11 @@ struct NodeTable {
   Column<Links> links{Links{}};
   Column<DVec3> child_world_positions{DVec3{0}};  ///< A root's world pose is its own.
   Column<Mat3> child_world_bases{Mat3{1}};
-  // An extra part uses its owner's values of these, and of `never_culled` and `detail_pinned`.
+  // An extra part uses its owner's values of these, and of the flags that users set.
   Column<std::uint32_t> layers{default_layer};
   Column<std::uint32_t> labels{0};
   Column<Color> colors{Color{}};
+  Column<float> displacements{1};
   Column<std::string> names{std::string{}};
   Column<std::uint32_t> customisations{none};
 

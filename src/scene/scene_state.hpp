@@ -50,6 +50,10 @@ struct SceneState {
   std::uint32_t id = 0;  ///< What handles hold. No two scenes that live, or lived recently, share one.
   SceneOptions options;  ///< Its `jobs` is never null.
   Color ambient = Color::grey(0.2F);
+  std::optional<Environment> environment;
+  std::optional<Sky> sky;
+  std::optional<Fog> fog;
+  double time = 0;
 
   NodeTable nodes;
   std::map<std::uint32_t, Light> lights;      ///< By slot.
@@ -60,6 +64,7 @@ struct SceneState {
   Pool<MaterialAsset> materials;
   Pool<TextureAsset> textures;
   Pool<LevelGroupAsset> level_groups;
+  Pool<ShaderAsset> shaders;
   Pool<Customisation> customisations;
   Pool<Appearance> appearances;
   Pool<ModelAsset> models;

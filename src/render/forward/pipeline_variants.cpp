@@ -51,7 +51,6 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output) {
   const bool lit = shaded || output.debug == DebugView::level || output.debug == DebugView::batch;
   const bool needs_normal = (lit || output.data) && has_faces;
   const auto has_map = [&](std::uint32_t index) { return ((key.maps >> index) & 1U) != 0; };
-  constexpr std::array curves{"NEUTRAL", "ACES", "AGX", "NO_CURVE"};
 
   gpu::Defines defines;
   for (const auto& [name, on] : std::initializer_list<std::pair<std::string_view, bool>>{
@@ -60,7 +59,7 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output) {
            {"SHADED", shaded},  // by the scene's lights
            {"GLOWS", glows},    // unshaded, but with its emission
            {"LAMPS", shaded && output.lamps},
-           {curves.at(static_cast<std::size_t>(output.tone_map)), shaded},
+           {curve_define(output.tone_map), shaded},
            {"ENCODE", output.encodes},
            {"MASKED", key.alpha_mode == AlphaMode::masked},
            {"BLENDED", key.alpha_mode == AlphaMode::blended},

@@ -23,6 +23,12 @@ struct OutputKey {
   [[nodiscard]] std::uint64_t attachment_bits() const;
 };
 
+/// The name that tone_map.wgsl knows a curve by.
+[[nodiscard]] inline std::string_view curve_define(ToneMap curve) {
+  constexpr std::array names{"NEUTRAL", "ACES", "AGX", "NO_CURVE"};
+  return names.at(static_cast<std::size_t>(curve));
+}
+
 extern const Layout frame_layout;
 extern const Layout objects_layout;
 

@@ -67,12 +67,12 @@ void TextureStore::make_mipmaps(const gpu::Texture& texture, gpu::Commands& comm
     gpu::Texture coarser = kit_.context().create_texture({.size = size, .format = format}, "a mipmap");
     {
       gpu::CachedBindGroup group;
-      gpu::RenderPass pass = commands.render({}, {.color = &coarser.view, .clear_color = Color{}});
+      gpu::RenderPass pass = commands.render({}, {.colors = {{.view = &coarser.view, .clear = Color{}}}});
       pass.use(pipeline);
       pass.bind(0, kit_.group(group, mipmap_layout, {finer.view, kit_.smooth_sampler()}));
       pass.draw(3);
     }
-    commands.copy(coarser, 0, texture, mip);
+    commands.copy(coarser, {}, texture, {.mip = mip});
     finer = std::move(coarser);
   }
 }

@@ -87,12 +87,10 @@ void Canvas::take_textures(TargetPool& pool, std::vector<PooledTexture>& held) {
 gpu::RenderPassDesc Canvas::pass(bool first, bool last) const {
   const bool clears = first && (aside_ || (whole_ && !destination_.keep));
   const bool resolves = last && color_ != flat_;
-  return {.color = &color_->view,
-          .resolve = resolves ? &flat_->view : nullptr,
+  return {.colors = {{&color_->view, resolves ? &flat_->view : nullptr,
+                      clears ? std::optional{background_} : std::nullopt, !resolves}},
           .depth = depth_,
-          .clear_color = clears ? std::optional{background_} : std::nullopt,
           .clear_depth = clears || (first && !destination_.depth),
-          .store_color = !resolves,
           .store_depth = !last || destination_.depth,
           .viewport = viewport_};
 }
@@ -116,10 +114,10 @@ void Canvas::build_pipelines(Kit& kit) const {
 
 void Canvas::finish(Kit& kit, gpu::Commands& commands) const {
   gpu::CachedBindGroup group;
-  gpu::RenderPass pass =
-      commands.render("composite", {.color = &destination_.color.view,
-                                    .clear_color = whole_ && !destination_.keep ? std::optional{Color{}} : std::nullopt,
-                                    .viewport = destination_.area});
+  gpu::RenderPass pass = commands.render(
+      "composite", {.colors = {{.view = &destination_.color.view,
+                                .clear = whole_ && !destination_.keep ? std::optional{Color{}} : std::nullopt}},
+                    .viewport = destination_.area});
   pass.use(composite_pipeline(kit));
   pass.bind(0, kit.group(group, composite_layout, {flat_->view}));
   pass.draw(3);

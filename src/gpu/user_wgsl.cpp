@@ -1,0 +1,115 @@
+#include "gpu/user_wgsl.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <set>
+#include <utility>
+#include <vector>
+
+namespace myriad::gpu {
+namespace {
+
+constexpr std::string_view own_suffix = "_of_user";
+
+bool is_word(char letter) {
+  const auto code = static_cast<unsigned char>(letter);
+  return std::isalnum(code) != 0 || letter == '_' || code >= 0x80;
+}
+
+/// Words and single marks, as views into `text`, without comments.
+std::vector<std::string_view> tokens_of(std::string_view text) {
+  std::vector<std::string_view> tokens;
+  int comments = 0;  // they nest
+  while (!text.empty()) {
+    std::size_t length = 1;
+    if (text.starts_with("/*") || (comments > 0 && text.starts_with("*/"))) {
+      comments += text[0] == '/' ? 1 : -1;
+      length = 2;
+    } else if (comments == 0 && text.starts_with("//")) {
+      length = std::min(text.find('\n'), text.size());
+    } else if (comments == 0 && std::isspace(static_cast<unsigned char>(text[0])) == 0) {
+      length = std::max<std::size_t>(1, std::ranges::find_if_not(text, is_word) - text.begin());
+      tokens.push_back(text.substr(0, length));
+    }
+    text.remove_prefix(length);
+  }
+  return tokens;
+}
+
+std::set<std::string_view> declared_in(const std::vector<std::string_view>& tokens) {
+  static const std::set<std::string_view> keywords{"fn", "const", "var", "struct", "alias", "override"};
+  std::set<std::string_view> names;
+  int depth = 0;
+  for (auto token = tokens.begin(); token != tokens.end(); ++token) {
+    depth += int{*token == "{"} - int{*token == "}"};
+    if (depth == 0 && keywords.contains(*token) && token + 1 != tokens.end()) {
+      const auto before_name = token[1] == "<" ? std::find(token, tokens.end() - 1, ">") : token;
+      if (before_name + 1 != tokens.end()) {
+        names.insert(before_name[1]);
+      }
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+bool declares(std::string_view wgsl, std::string_view name) { return declared_in(tokens_of(wgsl)).contains(name); }
+
+std::string join_shaders(std::string_view theirs, const std::string& ours) {
+  if (theirs.empty()) {
+    return ours;
+  }
+  if (theirs.starts_with("\xef\xbb\xbf")) {
+    theirs.remove_prefix(3);
+  }
+  const std::vector<std::string_view> tokens = tokens_of(theirs);
+  const std::set<std::string_view> their_names = declared_in(tokens);
+  const std::set<std::string_view> our_names = declared_in(tokens_of(ours));
+  std::string joined;
+  const char* copied = theirs.data();
+  bool in_struct = false;
+  for (std::size_t index = 0; index < tokens.size(); ++index) {
+    const std::string_view token = tokens[index];
+    in_struct = token == "struct" || (in_struct && token != "}");
+    const bool is_member = (index > 0 && (tokens[index - 1] == "." || tokens[index - 1] == "@")) ||
+                           (in_struct && index + 1 < tokens.size() && tokens[index + 1] == ":");
+    if (!is_member && their_names.contains(token) && our_names.contains(token)) {
+      const char* end = token.data() + token.size();
+      joined.append(std::exchange(copied, end), end).append(own_suffix);
+    }
+  }
+  return joined.append(copied, theirs.data() + theirs.size()).append("\n").append(ours);
+}
+
+// wgpu's text is all there is to go by. It has "error: WHAT", and then quotes source as " 12 │ ...".
+std::string describe_mistake(std::string_view error, std::string_view theirs) {
+  const auto their_lines = static_cast<unsigned>(std::ranges::count(theirs, '\n') + 1);
+  std::string what;
+  unsigned line = 0;
+  while (!error.empty()) {
+    std::string_view text = error.substr(0, error.find('\n'));
+    error.remove_prefix(std::min(error.size(), text.size() + 1));
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(' ')));
+    unsigned number = 0;
+    const char* after = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+    const std::string_view rest = text.substr(static_cast<std::size_t>(after - text.data()));
+    if (number > 0 && number <= their_lines && rest.starts_with(" │")) {
+      line = number;  // the last is the narrowest: a function comes before the expression in it
+    } else if (const std::size_t at = text.find("error: ");
+               number == 0 && what.empty() && at != std::string_view::npos) {
+      what = text.substr(at + 7);
+    } else if (text.starts_with("= ") && !what.empty()) {
+      what.append("; ").append(text.substr(2));
+    } else if (error.empty() && what.empty()) {
+      what = text;
+    }
+  }
+  for (std::size_t at = what.find(own_suffix); at != std::string::npos; at = what.find(own_suffix)) {
+    what.erase(at, own_suffix.size());
+  }
+  return line > 0 ? "line " + std::to_string(line) + ": " + what : what;
+}
+
+}  // namespace myriad::gpu

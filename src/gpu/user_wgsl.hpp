@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// WGSL that users wrote.
+namespace myriad::gpu {
+
+/// Whether it declares this name outside any function, comments aside.
+[[nodiscard]] bool declares(std::string_view wgsl, std::string_view name);
+
+/// `theirs` and then `ours`. Their lines keep their numbers, and a name that both declare is changed in theirs, so
+/// users need not know our private names.
+[[nodiscard]] std::string join_shaders(std::string_view theirs, const std::string& ours);
+
+/// "line N: what is wrong", from the compiler's error for a joined shader.
+[[nodiscard]] std::string describe_mistake(std::string_view error, std::string_view theirs);
+
+}  // namespace myriad::gpu

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "render/frame_uniforms.hpp"
+#include "render/kit.hpp"
+#include "render/mirror/range_allocator.hpp"
+
+namespace myriad::render {
+
+/// For each cell of a view's frustum, the lamps that reach it. Views take turns with it.
+class LampClusters {
+ public:
+  explicit LampClusters(Kit& kit);
+
+  void build_pipelines();
+  /// Sorts the rows `ranged` of `lamps`, which all have a range. The frame's uniforms have been written.
+  void build(const Viewpoint& viewpoint, Size picture, const gpu::Buffer& lamps, Range ranged, gpu::Commands& commands);
+
+  /// For lamp_clusters.wgsl. Always valid.
+  [[nodiscard]] const gpu::Buffer& buffer() const;
+};
+
+}  // namespace myriad::render

@@ -102,9 +102,8 @@ class MaterialReader {
       document_.warn(levels, "a material's own levels are skipped; the finest is used");
     }
     const Json pbr = json["pbrMetallicRoughness"];
-    const std::array<Json, material_maps.size()> all_maps{pbr["baseColorTexture"], pbr["metallicRoughnessTexture"],
-                                                          json["normalTexture"], json["occlusionTexture"],
-                                                          json["emissiveTexture"]};
+    const std::array all_maps{pbr["baseColorTexture"], pbr["metallicRoughnessTexture"], json["normalTexture"],
+                              json["occlusionTexture"], json["emissiveTexture"]};
     const auto maps = std::span{all_maps}.first(material.desc.unlit ? 1 : all_maps.size());
     const UvSources sources = needs.uv_sources.emplace_back(choose_uv_sources(maps));
     for (std::size_t slot = 0; slot < maps.size(); ++slot) {

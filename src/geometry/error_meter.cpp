@@ -45,7 +45,9 @@ Vertex look_of(const Patch& patch, const Indices& indices, const Triangle& trian
           .uv0 = blend(&Vertex::uv0),
           .uv1 = blend(&Vertex::uv1),
           .color = blend(&Vertex::color),
-          .handedness = blend(&Vertex::handedness)};
+          .handedness = blend(&Vertex::handedness),
+          .custom0 = blend(&Vertex::custom0),
+          .custom1 = blend(&Vertex::custom1)};
 }
 
 // The error between two points this far apart, on a triangle of this width. `other_look` is called only if it can
@@ -64,7 +66,8 @@ float error_between(const Vertex& look, const Look& other_look, float distance, 
   const float slide =
       std::max(slide_of(look.uv0, other.uv0, uv_lengths.x), slide_of(look.uv1, other.uv1, uv_lengths.y));
   const float shade = glm::distance(look.normal, other.normal) + glm::distance(look.color, other.color) +
-                      std::abs(look.handedness - other.handedness);
+                      std::abs(look.handedness - other.handedness) + glm::distance(look.custom0, other.custom0) +
+                      glm::distance(look.custom1, other.custom1);
   return std::min(unseen, distance + weight * (slide + shade * shade_weight * width));
 }
 

@@ -47,7 +47,9 @@ Simplifier::Simplifier(const Patch& patch, std::span<const std::uint8_t> locked)
               .uv0 = Vec2{weight(&Vertex::uv0, uv_weight * patch.uv_length(patch.indices, &Vertex::uv0))},
               .uv1 = Vec2{weight(&Vertex::uv1, uv_weight * patch.uv_length(patch.indices, &Vertex::uv1))},
               .color = Vec4{weight(&Vertex::color, shade_weight)},
-              .handedness = weight(&Vertex::handedness, shade_weight)};
+              .handedness = weight(&Vertex::handedness, shade_weight),
+              .custom0 = Vec4{weight(&Vertex::custom0, shade_weight)},
+              .custom1 = Vec4{weight(&Vertex::custom1, shade_weight)}};
 }
 
 Indices Simplifier::collapse(const Indices& level, std::size_t target, unsigned options) const {

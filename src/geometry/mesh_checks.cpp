@@ -39,6 +39,18 @@ void check_count(const MeshData& mesh) {
   }
 }
 
+// The finaliser of SplitMix64.
+std::uint64_t mixed(std::uint64_t value) {
+  value = (value ^ (value >> 30U)) * 0xbf58476d1ce4e5b9U;
+  value = (value ^ (value >> 27U)) * 0x94d049bb133111ebU;
+  return value ^ (value >> 31U);
+}
+
+std::uint64_t hash_of(const Vec3& position) {
+  const auto bits = std::bit_cast<std::array<std::uint32_t, 3>>(position + 0.F);  // -0 becomes 0
+  return mixed(mixed(bits[0] | (std::uint64_t{bits[1]} << 32U)) + bits[2]);
+}
+
 }  // namespace
 
 void validate(const MeshData& mesh) {
@@ -54,11 +66,32 @@ void validate(const MeshData& mesh) {
   check_attribute("uv0", mesh.uv0, vertex_count);
   check_attribute("uv1", mesh.uv1, vertex_count);
   check_attribute("colors", mesh.colors, vertex_count);
+  check_attribute("custom0", mesh.custom0, vertex_count);
+  check_attribute("custom1", mesh.custom1, vertex_count);
   const auto bad = std::ranges::find_if(mesh.indices, [&](std::uint32_t index) { return index >= vertex_count; });
   if (bad != mesh.indices.end()) {
     fail(ErrorCode::invalid_argument, "the mesh's indices[{}] is {}, past its {} positions", bad - mesh.indices.begin(),
          *bad, vertex_count);
   }
+}
+
+bool is_closed(const MeshData& mesh, std::size_t draw_count) {
+  if (mesh.topology != Topology::triangles || draw_count < 3) {
+    return false;
+  }
+  const auto corner = [&](std::size_t place) {
+    return hash_of(mesh.positions[mesh.indices.empty() ? place : mesh.indices[place]]);
+  };
+  // An edge adds what its reverse takes away.
+  const auto edge = [](std::uint64_t from, std::uint64_t to) { return mixed(from + 3 * to) - mixed(to + 3 * from); };
+  std::uint64_t sum = 0;
+  for (std::size_t first = 0; first + 3 <= draw_count; first += 3) {
+    const std::uint64_t a = corner(first);
+    const std::uint64_t b = corner(first + 1);
+    const std::uint64_t c = corner(first + 2);
+    sum += edge(a, b) + edge(b, c) + edge(c, a);
+  }
+  return sum == 0;
 }
 
 Bounds bounds_of(std::span<const Vec3> positions) {

@@ -9,6 +9,10 @@ namespace myriad::geometry {
 /// every value is finite. An empty mesh is valid.
 void validate(const MeshData& mesh);
 
+/// Whether the triangles among the first `draw_count` corners leave no gap: each directed edge has its reverse, by
+/// position, so seams and meshes without indices count. One pass over hashes, with no memory.
+[[nodiscard]] bool is_closed(const MeshData& mesh, std::size_t draw_count);
+
 [[nodiscard]] Bounds bounds_of(std::span<const Vec3> positions);
 
 }  // namespace myriad::geometry

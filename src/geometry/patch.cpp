@@ -14,8 +14,9 @@ Patch::Vertex vertex_of(const MeshData& mesh, std::uint32_t index) {
   };
   const Color color = read(mesh.colors, Color::transparent());
   // Adding 0 turns -0 into 0, which welding would otherwise tell apart.
-  return {mesh.positions[index] + 0.F,   read(mesh.normals, Vec3{0}) + 0.F,    read(mesh.uv0, Vec2{0}) + 0.F,
-          read(mesh.uv1, Vec2{0}) + 0.F, {color.r, color.g, color.b, color.a}, read(mesh.tangents, Vec4{0}).w};
+  return {mesh.positions[index] + 0.F,       read(mesh.normals, Vec3{0}) + 0.F,    read(mesh.uv0, Vec2{0}) + 0.F,
+          read(mesh.uv1, Vec2{0}) + 0.F,     {color.r, color.g, color.b, color.a}, read(mesh.tangents, Vec4{0}).w,
+          read(mesh.custom0, Vec4{0}) + 0.F, read(mesh.custom1, Vec4{0}) + 0.F};
 }
 
 // A power of two, so that dividing by it moves no position relative to another.
@@ -27,6 +28,19 @@ double scale_of(const std::vector<Patch::Vertex>& vertices) {
   int exponent = 0;
   std::frexp(std::max({largest.x, largest.y, largest.z}), &exponent);
   return std::ldexp(1.0, exponent);
+}
+
+void stretch_to_unit_range(std::vector<Patch::Vertex>& vertices, Vec4 Patch::Vertex::* attribute) {
+  glm::dvec4 low{std::numeric_limits<double>::infinity()};
+  glm::dvec4 high = -low;
+  for (const Patch::Vertex& vertex : vertices) {
+    low = glm::min(low, glm::dvec4{vertex.*attribute});
+    high = glm::max(high, glm::dvec4{vertex.*attribute});
+  }
+  const glm::dvec4 spread = glm::max(high - low, std::numeric_limits<double>::min());
+  for (Patch::Vertex& vertex : vertices) {
+    vertex.*attribute = (glm::dvec4{vertex.*attribute} - low) / spread;
+  }
 }
 
 // Keeps one of each set of equal values, and returns where each value went.
@@ -82,6 +96,10 @@ Patch::Patch(const MeshData& mesh, std::span<const std::uint32_t> triangles) {
     vertex.position = DVec3{vertex.position} / scale;
     vertex.uv0 -= first.uv0;
     vertex.uv1 -= first.uv1;
+  }
+  if (!mesh.custom0.empty() || !mesh.custom1.empty()) {
+    stretch_to_unit_range(vertices, &Vertex::custom0);
+    stretch_to_unit_range(vertices, &Vertex::custom1);
   }
 }
 

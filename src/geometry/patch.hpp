@@ -19,6 +19,8 @@ struct Patch {
     Vec2 uv1{0};
     Vec4 color{0};
     float handedness = 0;  ///< The tangent's w.
+    Vec4 custom0{0};  ///< Their meaning is unknown, so each component is stretched to 0..1, and counts like a colour.
+    Vec4 custom1{0};
   };
 
   std::vector<Vertex> vertices;

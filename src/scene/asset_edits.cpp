@@ -1,4 +1,4 @@
-// Meshes, materials, textures and level groups.
+// Meshes, materials, textures, shaders and level groups.
 #include "scene/asset_edits.hpp"
 
 #include <algorithm>
@@ -88,6 +88,8 @@ void for_each_attribute(const VertexUpdate& update, MeshData& data, const Visit&
   visit("uv0", update.uv0, data.uv0);
   visit("uv1", update.uv1, data.uv1);
   visit("colors", update.colors, data.colors);
+  visit("custom0", update.custom0, data.custom0);
+  visit("custom1", update.custom1, data.custom1);
 }
 
 /// Exact bounds cost a pass over the mesh, so that waits until as many vertices have been written as it has.
@@ -145,6 +147,12 @@ Texture Scene::add_texture(Image image, std::string name) {
   return handle_of<Texture>(scene, detail::add_texture(scene, std::move(image), std::move(name)));
 }
 
+Shader Scene::add_shader(ShaderDesc desc) {
+  SceneState& scene = Access::state(*this);
+  check_shader(desc);
+  return handle_of<Shader>(scene, add_asset(scene.shaders, scene.pending.shaders, {std::move(desc)}));
+}
+
 LevelGroup Scene::add_levels(LevelGroupDesc desc) {
   SceneState& scene = Access::state(*this);
   check_level_order(desc);
@@ -161,6 +169,7 @@ void Scene::remove(Mesh mesh) { remove_asset(*this, mesh, &Changes::meshes); }
 void Scene::remove(Material material) { remove_asset(*this, material, &Changes::materials); }
 void Scene::remove(LevelGroup levels) { remove_asset(*this, levels, &Changes::level_groups); }
 void Scene::remove(Texture texture) { remove_asset(*this, texture, &Changes::textures); }
+void Scene::remove(Shader shader) { remove_asset(*this, shader, &Changes::shaders); }
 
 bool Mesh::alive() const { return is_alive(*this); }
 std::string Mesh::name() const { return asset_of(*this).name; }
@@ -256,6 +265,16 @@ void Texture::set(Image image) const {
   check_image(image);
   scene.textures[texture].image = std::move(image);
   scene.pending.textures.mark(texture);
+}
+
+bool Shader::alive() const { return is_alive(*this); }
+ShaderDesc Shader::desc() const { return asset_of(*this).desc; }
+
+void Shader::set(ShaderDesc desc) const {
+  const auto [scene, shader] = locate(*this);
+  check_shader(desc);
+  scene.shaders[shader].desc = std::move(desc);
+  scene.pending.shaders.mark(shader);
 }
 
 bool LevelGroup::alive() const { return is_alive(*this); }

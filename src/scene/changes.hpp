@@ -21,7 +21,7 @@ struct Changes {
   // By slot. A new slot is in all three, and a removed one in `states`.
   DirtySet positions;  ///< In the world.
   DirtySet bases;      ///< In the world.
-  DirtySet states;     ///< Appearance, flags, layers, label or colour; for an extra part, its owner's too.
+  DirtySet states;  ///< Appearance, flags, layers, label, colour or displacement; for an extra part, its owner's too.
 
   // By index in the pool.
   DirtySet appearances;   ///< Also when its capacity or its customisation changed.

@@ -1,26 +1,24 @@
 #include "scene/checks.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <myriad/camera.hpp>
 
 #include "base/fail.hpp"
+#include "scene/map_names.hpp"
 #include "scene/scene_state.hpp"
 
 namespace myriad::detail {
 namespace {
 
-void check_amount(const char* name, double value) { check_range(name, value, 0, largest_float); }
-void check_number(const char* name, double value) { check_range(name, value, -largest_float, largest_float); }
-
-template <class Enum>
-void check_enum(const char* name, Enum value, Enum last) {
-  check_range(name, static_cast<int>(value), 0, static_cast<int>(last));
+void check_owner(const char* kind, const Handle& handle, std::uint32_t scene) {
+  if (handle && Access::scene(handle) != scene) {
+    fail(ErrorCode::stale_handle, "{} {} belongs to another scene", kind, Access::ref(handle).index);
+  }
 }
 
 void check_map(const TextureMap& map, std::uint32_t scene) {
-  if (map.texture && Access::scene(map.texture) != scene) {
-    fail(ErrorCode::stale_handle, "texture {} belongs to another scene", Access::ref(map.texture).index);
-  }
+  check_owner("texture", map.texture, scene);
   check_enum("sampler.magnify", map.sampler.magnify, Filter::linear);
   check_enum("sampler.minify", map.sampler.minify, Filter::linear);
   check_enum("sampler.mipmaps", map.sampler.mipmaps, MipFilter::linear);
@@ -33,6 +31,41 @@ void check_map(const TextureMap& map, std::uint32_t scene) {
     check_number("offset", map.offset[axis]);
     check_number("scale", map.scale[axis]);
   }
+}
+
+/// A colour that says how much of the light is kept.
+void check_share(const char* name, const Color& color) {
+  check_color(name, color);
+  if (std::max({color.r, color.g, color.b}) > 1) {
+    fail(ErrorCode::invalid_argument, "{} is ({}, {}, {}), but no channel may pass 1", name, color.r, color.g, color.b);
+  }
+}
+
+/// The ranges are those of glTF's KHR_materials extensions.
+void check_layers(const MaterialDesc& desc) {
+  if (desc.ior != 0) {
+    check_range("ior, unless it is 0,", desc.ior, 1, largest_float);
+  }
+  check_range("specular", desc.specular, 0, 1);
+  check_color("specular_color", desc.specular_color);
+  check_range("transmission", desc.transmission, 0, 1);
+  check_amount("thickness", desc.thickness);
+  if (std::isnan(desc.attenuation_distance) || desc.attenuation_distance <= 0) {
+    fail(ErrorCode::invalid_argument, "attenuation_distance is {}, but must be above 0", desc.attenuation_distance);
+  }
+  check_share("attenuation_color", desc.attenuation_color);
+  check_amount("dispersion", desc.dispersion);
+  check_range("clearcoat", desc.clearcoat, 0, 1);
+  check_range("clearcoat_roughness", desc.clearcoat_roughness, 0, 1);
+  check_number("clearcoat_normal_scale", desc.clearcoat_normal_scale);
+  check_share("sheen_color", desc.sheen_color);
+  check_range("sheen_roughness", desc.sheen_roughness, 0, 1);
+  check_range("iridescence", desc.iridescence, 0, 1);
+  check_range("iridescence_ior", desc.iridescence_ior, 1, largest_float);
+  check_amount("iridescence_thickness_min", desc.iridescence_thickness_min);
+  check_amount("iridescence_thickness_max", desc.iridescence_thickness_max);
+  check_range("anisotropy", desc.anisotropy, 0, 1);
+  check_number("anisotropy_rotation", desc.anisotropy_rotation);
 }
 
 }  // namespace
@@ -99,11 +132,11 @@ void check_bounds(const char* name, const Bounds& bounds) {
   }
 }
 
-void check_image(const Image& image) {
-  if (image.empty() || image.pixels.size() != std::uint64_t{image.width} * image.height) {
+void check_image_size(Size size, std::size_t pixel_count) {
+  if (pixel_count == 0 || pixel_count != std::uint64_t{size.width} * size.height) {
     fail(ErrorCode::invalid_argument,
-         "the image is {} x {} and has {} pixels; it needs width * height, and at least one", image.width, image.height,
-         image.pixels.size());
+         "the image is {} x {} and has {} pixels; it needs width * height, and at least one", size.width, size.height,
+         pixel_count);
   }
 }
 
@@ -143,18 +176,21 @@ void check_material(const MaterialDesc& desc, std::uint32_t scene) {
       {desc.base_color, desc.metallic, desc.roughness, desc.emissive, desc.alpha_mode, desc.alpha_cutoff, desc.cull});
   check_number("normal_scale", desc.normal_scale);
   check_range("occlusion_strength", desc.occlusion_strength, 0, 1);
-  static constexpr std::array<const char*, material_maps.size()> names{"base_color_map", "metallic_roughness_map",
-                                                                       "normal_map", "occlusion_map", "emissive_map"};
-  for (std::size_t index = 0; index < names.size(); ++index) {
+  check_layers(desc);
+  check_owner("shader", desc.shader, scene);
+  check_components("parameters", std::as_bytes(std::span{desc.parameters}), sizeof(Vec4));
+  for (std::size_t index = 0; index < material_maps.size(); ++index) {
     try {
       if (const TextureMap& map = desc.*material_maps[index]; map != TextureMap{}) {
         check_map(map, scene);
       }
     } catch (const Error& error) {
-      fail(error.code(), "{}: {}", names[index], error.what());
+      fail(error.code(), "{}: {}", material_map_names[index], error.what());
     }
   }
 }
+
+void check_shader(const ShaderDesc& desc) { check_amount("max_displacement", desc.max_displacement); }
 
 void check_level_order(const LevelGroupDesc& desc) {
   if (desc.levels.empty() || desc.levels.size() > max_levels) {

@@ -30,16 +30,32 @@ void check_finite(const char* name, const glm::vec<3, Number>& value) {
 void check_components(const char* name, std::span<const std::byte> values, std::size_t stride);
 void check_indices(std::span<const std::uint32_t> indices, std::size_t vertex_count);
 void check_range(const char* name, double value, double low, double high);
+inline void check_amount(const char* name, double value) { check_range(name, value, 0, largest_float); }
+inline void check_number(const char* name, double value) { check_range(name, value, -largest_float, largest_float); }
+
+template <class Enum>
+void check_enum(const char* name, Enum value, Enum last) {
+  check_range(name, static_cast<int>(value), 0, static_cast<int>(last));
+}
+
 void check_direction(const char* name, const DVec3& direction);
 void check_color(const char* name, const Color& color);
 /// It must also not be empty.
 void check_bounds(const char* name, const Bounds& bounds);
-void check_image(const Image& image);
+void check_image_size(Size size, std::size_t pixel_count);
+
+template <class Pixel>
+void check_image(const ImageOf<Pixel>& image) {
+  check_image_size({image.width, image.height}, image.pixels.size());
+}
+
 void check_light(const Light& light);
 void check_lens(const Lens& lens);
 void check_override(const MaterialOverride& changes);
-/// Its textures may have been removed, but must be of the scene with this id.
+/// Its textures and shader may have been removed, but must be of the scene with this id.
 void check_material(const MaterialDesc& desc, std::uint32_t scene);
+/// Not its WGSL: only a renderer can compile that.
+void check_shader(const ShaderDesc& desc);
 /// The count and the limits; not the handles.
 void check_level_order(const LevelGroupDesc& desc);
 

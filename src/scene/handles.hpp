@@ -28,6 +28,11 @@ struct Kind<Texture> {
   static constexpr auto pool = &SceneState::textures;
 };
 template <>
+struct Kind<Shader> {
+  static constexpr const char* name = "shader";
+  static constexpr auto pool = &SceneState::shaders;
+};
+template <>
 struct Kind<LevelGroup> {
   static constexpr const char* name = "level group";
   static constexpr auto pool = &SceneState::level_groups;

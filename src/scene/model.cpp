@@ -26,7 +26,10 @@ void add_assets(SceneState& scene, ModelData& data, ModelAsset& model) {
   for (ModelData::Texture& texture : data.textures) {
     model.textures.push_back(add_texture(scene, std::move(texture.image), std::move(texture.name)));
   }
+  const float unit = model.tree.conversion ? model.tree.conversion->scale.x : 1;
   for (ModelData::Material& material : data.materials) {
+    float& reach = material.desc.attenuation_distance;
+    reach = std::max(reach * unit, std::numeric_limits<float>::min());
     for (std::size_t map = 0; map < material_maps.size(); ++map) {
       (material.desc.*material_maps[map]).texture =
           handle_of<Texture>(scene, ref_at(model.textures, material.textures[map]));
@@ -35,11 +38,11 @@ void add_assets(SceneState& scene, ModelData& data, ModelAsset& model) {
   }
   for (const ModelData::LevelGroup& group : data.level_groups) {
     LevelGroupDesc desc{.metric = group.metric};
-    const float unit =
-        group.metric == LevelMetric::distance && model.tree.conversion ? model.tree.conversion->scale.x : 1;
+    const float limit_unit = group.metric == LevelMetric::distance ? unit : 1;
     for (const ModelData::Level& level : group.levels) {
       desc.levels.push_back({handle_of<Mesh>(scene, model.meshes[level.mesh]),
-                             handle_of<Material>(scene, ref_at(model.materials, level.material)), level.limit * unit});
+                             handle_of<Material>(scene, ref_at(model.materials, level.material)),
+                             level.limit * limit_unit});
     }
     model.level_groups.push_back(add_levels(scene, std::move(desc)));
   }

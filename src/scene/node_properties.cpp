@@ -179,6 +179,23 @@ void Node::set_opacity(float opacity, Reach reach) const {
   });
 }
 
+bool Node::casts_shadows() const { return !has_flag(*this, flag::casts_no_shadows); }
+void Node::set_casts_shadows(bool casts, Reach reach) const { set_flag(*this, flag::casts_no_shadows, !casts, reach); }
+bool Node::receives_shadows() const { return !has_flag(*this, flag::receives_no_shadows); }
+
+void Node::set_receives_shadows(bool receives, Reach reach) const {
+  set_flag(*this, flag::receives_no_shadows, !receives, reach);
+}
+
+bool Node::selected() const { return has_flag(*this, flag::selected); }
+void Node::set_selected(bool selected, Reach reach) const { set_flag(*this, flag::selected, selected, reach); }
+float Node::displacement() const { return column_value(*this, &NodeTable::displacements); }
+
+void Node::set_displacement(float strength, Reach reach) const {
+  check_range("the displacement's strength", strength, 0, 1);
+  set_column(*this, &NodeTable::displacements, strength, reach);
+}
+
 std::optional<Bounds> Node::custom_bounds() const {
   const auto [scene, slot] = locate(*this);
   return customisation_of(scene, slot).bounds;

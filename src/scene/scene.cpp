@@ -104,6 +104,9 @@ void Scene::remove(std::span<const Node> nodes) {
 void Scene::clear() {
   SceneState& scene = Access::state(*this);
   scene.nodes = NodeTable{.last_generation = scene.nodes.last_generation};
+  scene.environment.reset();
+  scene.sky.reset();
+  scene.fog.reset();
   scene.lights.clear();
   scene.occluders.clear();
   scene.lenses.clear();
@@ -111,6 +114,7 @@ void Scene::clear() {
   scene.materials.clear();
   scene.textures.clear();
   scene.level_groups.clear();
+  scene.shaders.clear();
   scene.customisations.clear();
   scene.appearances.clear();
   scene.models.clear();
@@ -120,11 +124,11 @@ void Scene::clear() {
   scene.pending = Changes{.lights = true, .cleared = true};
 }
 
-Color Scene::ambient() const { return Access::state(*this).ambient; }
+double Scene::time() const { return Access::state(*this).time; }
 
-void Scene::set_ambient(Color radiance) {
-  check_color("the ambient radiance", radiance);
-  Access::state(*this).ambient = radiance;
+void Scene::advance(double seconds) {
+  check_number("the time step", seconds);
+  Access::state(*this).time += seconds;
 }
 
 std::size_t Scene::node_count() const { return Access::state(*this).nodes.node_count; }

@@ -95,6 +95,7 @@ std::shared_ptr<Changes> SceneState::subscribe() {
   changes->materials.mark_first(materials.size());
   changes->textures.mark_first(textures.size());
   changes->level_groups.mark_first(level_groups.size());
+  changes->shaders.mark_first(shaders.size());
   changes->lights = !lights.empty();
   drop_lost_readers(*this);
   readers.push_back(changes);

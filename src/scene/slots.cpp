@@ -78,6 +78,7 @@ void free_slot(SceneState& scene, std::uint32_t slot) {
   nodes.layers.reset(slot);
   nodes.labels.reset(slot);
   nodes.colors.reset(slot);
+  nodes.displacements.reset(slot);
   nodes.names.reset(slot);
   nodes.node_count -= nodes.has(slot, flag::extra_part) ? 0 : 1;
   nodes.flags[slot] = 0;

@@ -126,6 +126,31 @@ TEST(MeshChecks, EmptyMeshIsValidAndHasEmptyBounds) {
   EXPECT_TRUE(geometry::bounds_of({}).empty());
 }
 
+TEST(MeshChecks, ShapesWithAVolumeAreClosedUntilATriangleIsMissing) {
+  for (const KnownShape& shape : known_shapes()) {
+    SCOPED_TRACE(shape.name);
+    EXPECT_EQ(geometry::is_closed(shape.mesh, shape.mesh.indices.size()), shape.volume > 0);
+    EXPECT_FALSE(geometry::is_closed(shape.mesh, shape.mesh.indices.size() - 3));
+  }
+  for (const MeshData& odd :
+       {shapes::box({0.3F, 0.7F, 1.1F}), shapes::sphere({0.3F, 7, 5}), shapes::cone({0.3F, 0.7F, 7}),
+        shapes::cylinder({0.3F, 0.7F, 11}), shapes::capsule({0.3F, 1.1F, 7, 3}), shapes::torus({0.7F, 0.3F, 7, 5})}) {
+    EXPECT_TRUE(geometry::is_closed(odd, odd.indices.size()));
+  }
+}
+
+TEST(MeshChecks, MeshWithoutIndicesIsClosedUntilATriangleIsTurnedOver) {
+  const MeshData box = shapes::box();
+  MeshData loose;
+  for (const std::uint32_t index : box.indices) {
+    loose.positions.push_back(box.positions[index]);
+  }
+  EXPECT_TRUE(geometry::is_closed(loose, 36));
+  EXPECT_FALSE(geometry::is_closed(loose, 0));
+  std::swap(loose.positions[0], loose.positions[1]);
+  EXPECT_FALSE(geometry::is_closed(loose, 36));
+}
+
 TEST(MeshChecks, CountMustFitTheTopology) {
   const std::vector<Vec3> five(5);
   EXPECT_TRUE(is_refused({.positions = five}, "5 positions and no indices"));

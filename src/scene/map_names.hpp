@@ -1,0 +1,31 @@
+#pragma once
+
+#include <myriad/material.hpp>
+
+namespace myriad::detail {
+
+/// For messages, in the order of `material_maps`.
+inline constexpr std::array material_map_names{"base_color_map",
+                                               "metallic_roughness_map",
+                                               "normal_map",
+                                               "occlusion_map",
+                                               "emissive_map",
+                                               "specular_map",
+                                               "specular_color_map",
+                                               "transmission_map",
+                                               "thickness_map",
+                                               "clearcoat_map",
+                                               "clearcoat_roughness_map",
+                                               "clearcoat_normal_map",
+                                               "sheen_color_map",
+                                               "sheen_roughness_map",
+                                               "iridescence_map",
+                                               "iridescence_thickness_map",
+                                               "anisotropy_map",
+                                               "custom_color_map0",
+                                               "custom_color_map1",
+                                               "custom_data_map0",
+                                               "custom_data_map1"};
+static_assert(material_map_names.size() == material_maps.size());
+
+}  // namespace myriad::detail

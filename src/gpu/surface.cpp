@@ -10,6 +10,7 @@
 #include "base/fail.hpp"
 #include "gpu/context.hpp"
 
+// NOLINTBEGIN(bugprone-invalid-enum-default-initialization): WebGPU's structs start out zeroed
 namespace myriad::gpu {
 namespace {
 
@@ -135,3 +136,4 @@ void Surface::present() {
 }
 
 }  // namespace myriad::gpu
+// NOLINTEND(bugprone-invalid-enum-default-initialization)

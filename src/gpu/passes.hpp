@@ -47,11 +47,6 @@ struct RenderPassDesc {
   bool clear_depth = false;  ///< To 0, which is far.
   bool store_depth = true;
   std::optional<Rect> viewport{};
-};  ///< With none, the colour is loaded.
-bool clear_depth = false;  ///< To 0, which is far.
-bool store_color = true;
-bool store_depth = true;
-std::optional<Rect> viewport{};
 };
 
 /// It ends when it goes out of scope.

@@ -10,7 +10,6 @@
 #include "base/fail.hpp"
 #include "gpu/context.hpp"
 
-// NOLINTBEGIN(bugprone-invalid-enum-default-initialization): WebGPU's structs start out zeroed
 namespace myriad::gpu {
 namespace {
 
@@ -136,4 +135,3 @@ void Surface::present() {
 }
 
 }  // namespace myriad::gpu
-// NOLINTEND(bugprone-invalid-enum-default-initialization)

@@ -44,7 +44,8 @@ struct Assembler {
     }
     std::vector<bool> branches;
     for (std::string_view text = file->text; !text.empty();) {
-      const std::string_view line = take_until(text, '\n');
+      std::string_view line = take_until(text, '\n');
+      line.remove_suffix(line.ends_with('\r') ? 1 : 0);
       std::string_view rest = line;
       const std::string_view word = take_until(rest, ' ');
       if (word == "#if") {

@@ -64,14 +64,16 @@ bool MaterialTable::sync(const detail::SceneState& scene, const detail::Changes&
 
 bool MaterialTable::refresh(const detail::SceneState& scene, std::uint32_t index, gpu::Commands& commands) {
   Stored before = std::exchange(grown_to(materials_, index), {});
-  uv_transforms_.free(before.uv_transforms);
   Range row = before.ref ? Range{before.look.row, 1} : rows_.allocate(1);
   Stored& now = materials_[index];
   if (const detail::MaterialAsset* asset = scene.materials.find(index)) {
-    now = store(scene, asset->desc, row.first, commands);
+    now = store(scene, asset->desc, row.first, before.uv_transforms, commands);
     now.ref = scene.materials.ref(index);
   } else {
     rows_.free(row);
+  }
+  if (now.uv_transforms != before.uv_transforms) {
+    uv_transforms_.free(before.uv_transforms);
   }
   if (before.look.textures != detail::none) {
     texture_sets_.release(before.look.textures);  // last, so that an unchanged set keeps its id
@@ -80,7 +82,7 @@ bool MaterialTable::refresh(const detail::SceneState& scene, std::uint32_t index
 }
 
 MaterialTable::Stored MaterialTable::store(const detail::SceneState& scene, const MaterialDesc& desc, std::uint32_t row,
-                                           gpu::Commands& commands) {
+                                           Range uv_transforms, gpu::Commands& commands) {
   Stored stored{.look = look_of(desc, row)};
   TextureSet set;
   for (std::uint32_t map = 0; map < material_maps.size(); ++map) {
@@ -90,7 +92,7 @@ MaterialTable::Stored MaterialTable::store(const detail::SceneState& scene, cons
       continue;
     }
     if (stored.look.maps == 0) {
-      stored.uv_transforms = uv_transforms_.allocate(material_maps.size());
+      stored.uv_transforms = uv_transforms.count > 0 ? uv_transforms : uv_transforms_.allocate(material_maps.size());
     }
     stored.look.maps |= 1U << map;
     set[map] = {texture.index, source.sampler};

@@ -80,7 +80,9 @@ class MaterialTable {
 
   /// Returns as `sync` does.
   bool refresh(const detail::SceneState& scene, std::uint32_t index, gpu::Commands& commands);
-  Stored store(const detail::SceneState& scene, const MaterialDesc& desc, std::uint32_t row, gpu::Commands& commands);
+  /// It keeps its row, and its UV transforms if it had any, since objects' overridden copies point at them.
+  Stored store(const detail::SceneState& scene, const MaterialDesc& desc, std::uint32_t row, Range uv_transforms,
+               gpu::Commands& commands);
 
   Kit& kit_;
   TextureStore textures_;

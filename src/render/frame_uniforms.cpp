@@ -8,25 +8,6 @@
 namespace myriad::render {
 namespace {
 
-void check(const ViewSettings& settings) {
-  const auto require = [](bool holds, std::string_view name, std::string_view rule, float value) {
-    if (!holds || !std::isfinite(value)) {
-      fail(ErrorCode::invalid_argument, "the view's {} must be {}, not {}", name, rule, value);
-    }
-  };
-  require(settings.exposure >= 0, "exposure", "0 or more", settings.exposure);
-  require(settings.level_error >= 0, "level_error", "0 or more", settings.level_error);
-  require(settings.level_bias > 0, "level_bias", "above 0", settings.level_bias);
-  require(settings.level_hysteresis >= 0 && settings.level_hysteresis < 1, "level_hysteresis", "from 0 to under 1",
-          settings.level_hysteresis);
-  require(settings.min_pixels >= 0, "min_pixels", "0 or more", settings.min_pixels);
-  const Color& color = settings.background;
-  require(color.a >= 0 && color.a <= 1, "background alpha", "from 0 to 1", color.a);
-  require(true, "background", "finite", color.r + color.g + color.b);
-  const DVec3 point = settings.level_point.value_or(DVec3{0});
-  require(true, "level_point", "finite", static_cast<float>(point.x + point.y + point.z));
-}
-
 /// Stretches a part of the picture over all of clip space.
 DMat4 crop_matrix(Size picture, Rect crop) {
   const DVec2 zoom = DVec2{picture.width, picture.height} / DVec2{crop.width, crop.height};
@@ -72,8 +53,32 @@ void set_lens_terms(FrameUniforms& uniforms, const DMat4& clip_from_view, Size p
 
 }  // namespace
 
+void check_settings(const ViewSettings& settings) {
+  const auto require = [](bool holds, std::string_view name, std::string_view rule, float value) {
+    if (!holds || !std::isfinite(value)) {
+      fail(ErrorCode::invalid_argument, "the view's {} must be {}, not {}", name, rule, value);
+    }
+  };
+  require(settings.exposure >= 0, "exposure", "0 or more", settings.exposure);
+  require(settings.level_error >= 0, "level_error", "0 or more", settings.level_error);
+  require(settings.level_bias > 0, "level_bias", "above 0", settings.level_bias);
+  require(settings.level_hysteresis >= 0 && settings.level_hysteresis < 1, "level_hysteresis", "from 0 to under 1",
+          settings.level_hysteresis);
+  require(settings.min_pixels >= 0, "min_pixels", "0 or more", settings.min_pixels);
+  const Color& color = settings.background;
+  require(color.a >= 0 && color.a <= 1, "background alpha", "from 0 to 1", color.a);
+  require(true, "background", "finite", color.r + color.g + color.b);
+  const DVec3 point = settings.level_point.value_or(DVec3{0});
+  require(true, "level_point", "finite", static_cast<float>(point.x + point.y + point.z));
+  const Frustum volume = settings.culling_volume.value_or(Frustum{});
+  for (const glm::dvec4& plane : volume.planes) {
+    // A plane may lie at infinity.
+    require(true, "culling_volume", "finite", static_cast<float>(plane.x + plane.y + plane.z + std::atan(plane.w)));
+  }
+}
+
 Viewpoint make_viewpoint(const Camera& camera, const ViewSettings& settings, Size picture, Rect crop) {
-  check(settings);
+  check_settings(settings);
   const DMat4 world_from_view = camera.world_from_view();
   const DMat4 clip_from_view = camera.clip_from_view(picture);
   const DMat4 view_from_eye{glm::transpose(glm::dmat3{world_from_view})};

@@ -63,7 +63,10 @@ struct Viewpoint {
   FrameUniforms uniforms;  ///< With what the camera and the settings decide.
 };
 
-/// For the `crop` of a picture of size `picture`. Raises an error for settings that are out of range.
+/// Raises an error for settings that are out of range.
+void check_settings(const ViewSettings& settings);
+
+/// For the `crop` of a picture of size `picture`. Checks the settings.
 [[nodiscard]] Viewpoint make_viewpoint(const Camera& camera, const ViewSettings& settings, Size picture, Rect crop);
 
 }  // namespace myriad::render

@@ -186,6 +186,7 @@ void Renderer::submitted() {
 
 void Renderer::prepare(const Scene& scene, const ViewSettings& settings, const Target& target) {
   Workshop& workshop = State::of(*this).workshop;
+  check_settings(settings);
   detail::SceneState& scene_state = Access::state(scene);
   Destination destination{.color = {.desc = {{1, 1}, gpu::Format::rgba8_srgb}}, .area = {0, 0, 1, 1}};
   if (target.color != nullptr) {

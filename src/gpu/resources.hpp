@@ -107,6 +107,9 @@ enum class Format : std::uint8_t {
 };
 
 [[nodiscard]] constexpr bool is_depth(Format format) { return format >= Format::depth16; }
+[[nodiscard]] constexpr bool is_srgb(Format format) {
+  return format == Format::rgba8_srgb || format == Format::bgra8_srgb;
+}
 [[nodiscard]] constexpr bool has_stencil(Format format) {
   return format == Format::depth24_stencil8 || format == Format::depth32_stencil8;
 }

@@ -54,6 +54,9 @@ fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) Ou
   let light = shade(in.position, normal, toward_eye, color, metallic_roughness_of(in, material), occlusion_of(in, material));
   color = tone_map(min((light + emissive_of(in, material)) * frame.exposure, vec3f(65504.0)));
 #endif
+#if EXACT
+  color = nearest_stored(color);
+#endif
 #if GLOWS
   color += emissive_of(in, material);
 #endif

@@ -61,6 +61,7 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output) {
            {"LAMPS", shaded && output.lamps},
            {curve_define(output.tone_map), shaded},
            {"ENCODE", output.encodes},
+           {"EXACT", in_color && key.unlit && !key.blends() && gpu::is_srgb(output.color)},
            {"MASKED", key.alpha_mode == AlphaMode::masked},
            {"BLENDED", key.alpha_mode == AlphaMode::blended},
            {"ADDITIVE", additive},

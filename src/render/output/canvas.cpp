@@ -1,5 +1,7 @@
 #include "render/output/canvas.hpp"
 
+#include <cmath>
+
 #include "base/fail.hpp"
 
 namespace myriad::render {
@@ -14,8 +16,13 @@ bool needs_encoding(Format format) {
   return format == Format::rgba8 || format == Format::bgra8 || format == Format::rgb10a2;
 }
 
-Color premultiplied(Color color, bool encode) {
-  const auto channel = [&](float value) { return (encode ? srgb_from_linear(value) : value) * color.a; };
+Color premultiplied(Color color, Format format) {
+  const auto channel = [&](float value) {
+    if (gpu::is_srgb(format)) {  // as nearest_stored in encode.wgsl
+      return linear_from_srgb(std::round(srgb_from_linear(value * color.a) * 255) / 255);
+    }
+    return (needs_encoding(format) ? srgb_from_linear(value) : value) * color.a;
+  };
   return {channel(color.r), channel(color.g), channel(color.b), color.a};
 }
 
@@ -72,7 +79,7 @@ Canvas::Canvas(const Destination& destination, const ViewSettings& settings, con
   depth_desc_.bindable = depth_desc_.bindable && (!output_.multisampled || device.reads_multisampled);
   output_.depth = depth_desc_.format;
   const Color background = output_.debug == DebugView::overdraw ? Color::black() : settings.background;
-  background_ = data || destination.keep ? Color::transparent() : premultiplied(background, output_.encodes);
+  background_ = data || destination.keep ? Color::transparent() : premultiplied(background, output_.color);
 }
 
 void Canvas::take_textures(TargetPool& pool, std::vector<PooledTexture>& held) {

@@ -103,6 +103,11 @@ Context::Context(Parts parts) : parts_{std::move(parts)}, queue_{wgpuDeviceGetQu
                    .wireframe = has(feature_wireframe),
                    .reads_multisampled = info().backend != Backend::opengl,
                    .timestamp_nanoseconds = wgpuQueueGetTimestampPeriod(queue_.get())};
+  if (capabilities_.draw_count) {
+    constexpr std::uint32_t count = 1 << 28;
+    no_draw_limit_ = create_buffer(sizeof count, use::indirect, "a draw count");
+    wgpuQueueWriteBuffer(queue_.get(), no_draw_limit_.handle.get(), 0, &count, sizeof count);
+  }
 }
 
 Context::~Context() { wait_idle(); }

@@ -75,6 +75,9 @@ class Context {
   [[nodiscard]] WGPUDeviceImpl* device() const { return parts_.device.get(); }
   [[nodiscard]] const AdapterInfo& info() const { return parts_.info; }
   [[nodiscard]] const Capabilities& capabilities() const { return capabilities_; }
+  /// A draw count that limits nothing; empty without Capabilities::draw_count. Where one indirect draw has a count,
+  /// all must: lavapipe goes on applying the last count to draws that have none.
+  [[nodiscard]] const Buffer& no_draw_limit() const { return no_draw_limit_; }
 
   /// Full of zeros. `what` names it in an error.
   [[nodiscard]] Buffer create_buffer(std::uint64_t bytes, std::uint32_t uses, std::string_view what);
@@ -109,6 +112,7 @@ class Context {
   Parts parts_;
   Shared<WGPUQueueImpl> queue_;
   Capabilities capabilities_;
+  Buffer no_draw_limit_;
   std::deque<Waiting> waiting_;
 };
 

@@ -15,7 +15,8 @@ void ComputePass::dispatch(const ComputePipeline& pipeline, std::uint32_t x, std
   wgpuComputePassEncoderDispatchWorkgroups(pass_.get(), x, y, 1);
 }
 
-RenderPass::RenderPass(WGPURenderPassEncoderImpl* raw, const std::optional<Rect>& viewport) : pass_{raw} {
+RenderPass::RenderPass(WGPURenderPassEncoderImpl* raw, const std::optional<Rect>& viewport, const Buffer& no_limit)
+    : pass_{raw}, no_limit_{no_limit} {
   if (viewport) {
     const Vec4 area{viewport->x, viewport->y, viewport->width, viewport->height};
     wgpuRenderPassEncoderSetViewport(raw, area.x, area.y, area.z, area.w, 0, 1);
@@ -48,7 +49,11 @@ void RenderPass::draw(std::uint32_t vertices, std::uint32_t instances, std::uint
 }
 
 void RenderPass::draw_indirect(const Buffer& arguments) {
-  wgpuRenderPassEncoderDrawIndirect(pass_.get(), arguments.handle.get(), 0);
+  if (no_limit_.handle) {
+    wgpuRenderPassEncoderMultiDrawIndirectCount(pass_.get(), arguments.handle.get(), 0, no_limit_.handle.get(), 0, 1);
+  } else {
+    wgpuRenderPassEncoderDrawIndirect(pass_.get(), arguments.handle.get(), 0);
+  }
 }
 
 void RenderPass::draw(const DrawRecord& record) {
@@ -57,7 +62,11 @@ void RenderPass::draw(const DrawRecord& record) {
 }
 
 void RenderPass::multi_draw(const Buffer& records, std::uint32_t first, std::uint32_t count) {
-  wgpuRenderPassEncoderMultiDrawIndexedIndirect(pass_.get(), records.handle.get(), first * sizeof(DrawRecord), count);
+  if (no_limit_.handle) {
+    multi_draw(records, first, count, no_limit_, 0);
+  } else {
+    wgpuRenderPassEncoderMultiDrawIndexedIndirect(pass_.get(), records.handle.get(), first * sizeof(DrawRecord), count);
+  }
 }
 
 void RenderPass::multi_draw(const Buffer& records, std::uint32_t first, std::uint32_t most, const Buffer& counts,

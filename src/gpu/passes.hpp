@@ -52,7 +52,8 @@ struct RenderPassDesc {
 /// It ends when it goes out of scope.
 class RenderPass {
  public:
-  RenderPass(WGPURenderPassEncoderImpl* raw, const std::optional<Rect>& viewport);
+  /// `no_limit` is Context::no_draw_limit.
+  RenderPass(WGPURenderPassEncoderImpl* raw, const std::optional<Rect>& viewport, const Buffer& no_limit);
   RenderPass(const RenderPass&) = delete;
   RenderPass& operator=(const RenderPass&) = delete;
   ~RenderPass();
@@ -73,6 +74,7 @@ class RenderPass {
 
  private:
   Shared<WGPURenderPassEncoderImpl> pass_;
+  const Buffer& no_limit_;
   WGPURenderPipelineImpl* pipeline_ = nullptr;
 };
 

@@ -19,8 +19,12 @@ DMat4 crop_matrix(Size picture, Rect crop) {
   return matrix;
 }
 
-void set_planes(Viewpoint& viewpoint, const ViewSettings& settings, const DMat4& clip_from_eye) {
-  const Frustum volume = settings.culling_volume.value_or(Frustum::from_matrix(clip_from_eye));
+void set_planes(Viewpoint& viewpoint, const ViewSettings& settings, const DMat4& clip_from_eye, Rect crop) {
+  // Half a pixel wider on each side: a line or a point reaches that far past its bounds.
+  DMat4 widened{1};
+  widened[0][0] = crop.width / (crop.width + 1.0);
+  widened[1][1] = crop.height / (crop.height + 1.0);
+  const Frustum volume = settings.culling_volume.value_or(Frustum::from_matrix(widened * clip_from_eye));
   const DVec3 shift = settings.culling_volume ? viewpoint.origin : DVec3{0};
   for (std::size_t index = 0; index < volume.planes.size(); ++index) {
     const DVec3 normal{volume.planes[index]};
@@ -91,7 +95,7 @@ Viewpoint make_viewpoint(const Camera& camera, const ViewSettings& settings, Siz
   uniforms.origin_high = origin.high;
   uniforms.origin_low = origin.low;
   uniforms.forward = -Vec3{world_from_view[2]};
-  set_planes(viewpoint, settings, clip_from_eye);
+  set_planes(viewpoint, settings, clip_from_eye, crop);
   set_lens_terms(uniforms, clip_from_view, picture);
 
   uniforms.layers = settings.layers;

@@ -32,6 +32,7 @@ endfunction()
 myriad_tests(scene_tests LABEL cpu FOLDERS base math scene LIBRARIES myriad::scene)
 myriad_tests(geometry_tests LABEL cpu FOLDERS geometry LIBRARIES myriad::scene)
 myriad_tests(format_tests LABEL cpu FOLDERS formats LIBRARIES myriad::scene JPEG::JPEG PNG::PNG)
+myriad_tests(render_tests LABEL gpu FOLDERS gpu render LIBRARIES myriad::myriad myriad::webgpu)
 
 if(MYRIAD_CLI)
   myriad_tests(cli_tests LABEL gpu FOLDERS cli LIBRARIES myriad::scene)

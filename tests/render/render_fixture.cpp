@@ -1,0 +1,115 @@
+#include "render/render_fixture.hpp"
+
+#include <cmath>
+
+namespace myriad {
+
+void PrintTo(Rgba8 pixel, std::ostream* out) {
+  *out << '(' << int{pixel.r} << ", " << int{pixel.g} << ", " << int{pixel.b} << ", " << int{pixel.a} << ')';
+}
+
+namespace test {
+
+using testing::PrintToString;
+
+Rgba8 encoded(Color linear) {
+  return {byte_of(srgb_from_linear(linear.r)), byte_of(srgb_from_linear(linear.g)), byte_of(srgb_from_linear(linear.b)),
+          byte_of(linear.a)};
+}
+
+testing::AssertionResult shows(Rgba8 pixel, Color linear, int steps) {
+  const Rgba8 wanted = encoded(linear);
+  const int off = std::max({std::abs(pixel.r - wanted.r), std::abs(pixel.g - wanted.g), std::abs(pixel.b - wanted.b),
+                            std::abs(pixel.a - wanted.a)});
+  return testing::AssertionResult{off <= steps} << PrintToString(pixel) << " against " << PrintToString(wanted);
+}
+
+std::size_t count_of(const Image& image, Color linear) {
+  return static_cast<std::size_t>(std::ranges::count(image.pixels, encoded(linear)));
+}
+
+testing::AssertionResult same(const Image& actual, const Image& expected) {
+  if (actual.width != expected.width || actual.height != expected.height) {
+    return testing::AssertionFailure() << "their sizes differ";
+  }
+  const auto [one, other] = std::ranges::mismatch(actual.pixels, expected.pixels);
+  if (one == actual.pixels.end()) {
+    return testing::AssertionSuccess();
+  }
+  const auto index = one - actual.pixels.begin();
+  return testing::AssertionFailure() << "pixel " << index % actual.width << ", " << index / actual.width << " is "
+                                     << PrintToString(*one) << " and not " << PrintToString(*other);
+}
+
+MeshData square_data() {
+  return {.positions = {{-0.5F, -0.5F, 0}, {0.5F, -0.5F, 0}, {0.5F, 0.5F, 0}, {-0.5F, 0.5F, 0}},
+          .normals = std::vector<Vec3>(4, {0, 0, 1}),
+          .uv0 = {{0, 1}, {1, 1}, {1, 0}, {0, 0}},
+          .indices = {0, 1, 2, 0, 2, 3}};
+}
+
+float matte_under_one_lux(Vec3 toward_light, Vec3 normal) {
+  const Vec3 light = glm::normalize(toward_light);
+  const float n_dot_l = std::max(0.0F, glm::dot(normal, light));
+  const float n_dot_v = normal.z;
+  const float fresnel = 0.04F + (0.96F * std::pow(1 - glm::normalize(light + Vec3{0, 0, 1}).z, 5.0F));
+  const float albedo = 1 - (n_dot_v * std::log(1 + (1 / n_dot_v)));
+  const float compensation = 1 + (0.04F * ((1 / albedo) - 1));
+  return (1 - fresnel + (fresnel * compensation * 0.5F / (n_dot_l + n_dot_v))) * n_dot_l / std::numbers::pi_v<float>;
+}
+
+RenderTest::RenderTest() { scene.set_ambient(black); }
+
+void RenderTest::use(Gpu kind) { renderer = &shared_renderer(kind); }
+
+void RenderTest::use_perspective() {
+  camera = Camera::perspective({.eye = {0, 0, 0}, .target = {0, 0, -1}, .fov = degrees(90), .near_plane = 0.1});
+}
+
+Material RenderTest::unlit(Color color, AlphaMode mode) {
+  return scene.add_material({.base_color = color, .unlit = true, .alpha_mode = mode});
+}
+
+Node RenderTest::add_square(Material material, DVec3 position, float side) {
+  return scene.add({.mesh = square, .material = material, .position = position, .scale = Vec3{side}});
+}
+
+Node RenderTest::add_box(Material material, DVec3 position, Vec3 scale) {
+  return scene.add({.mesh = box, .material = material, .position = position, .scale = scale});
+}
+
+Node RenderTest::add_sun(Vec3 toward_light, float lux) {
+  const Node sun = scene.add();
+  sun.set_light(DirectionalLight{.toward_light = toward_light, .intensity = lux});
+  return sun;
+}
+
+Image RenderTest::frame() {
+  const RenderTexture texture{renderer->device(), size};
+  renderer->render(scene, camera, view, texture);
+  renderer->device().wait();
+  return texture.read();
+}
+
+FrameStats RenderTest::counted_frame() {
+  view.settings.statistics = true;
+  frame();
+  return view.stats().value();
+}
+
+Capture RenderTest::capture(CaptureOptions options) {
+  options.view = view.settings;
+  return renderer->capture(scene, camera, size, options);
+}
+
+Image RenderTest::plain_picture() {
+  View plain{view.settings};
+  plain.settings.plain = true;
+  std::swap(view, plain);
+  const Image picture = frame();
+  std::swap(view, plain);
+  return picture;
+}
+
+}  // namespace test
+}  // namespace myriad

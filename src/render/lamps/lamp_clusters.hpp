@@ -16,7 +16,18 @@ class LampClusters {
   void build(const Viewpoint& viewpoint, Size picture, const gpu::Buffer& lamps, Range ranged, gpu::Commands& commands);
 
   /// For lamp_clusters.wgsl. Always valid.
-  [[nodiscard]] const gpu::Buffer& buffer() const;
+  [[nodiscard]] const gpu::Buffer& buffer() const { return clusters_; }
+
+ private:
+  Kit& kit_;
+  gpu::Buffer grid_;
+  gpu::Buffer totals_;
+  gpu::Buffer reaches_;
+  gpu::Buffer masks_;
+  gpu::Buffer clusters_;
+  gpu::CachedBindGroup group_;
+  /// The most places that an earlier frame's lists asked for. A read-back may outlive this object.
+  std::shared_ptr<std::uint32_t> most_listed_ = std::make_shared<std::uint32_t>(0);
 };
 
 }  // namespace myriad::render

@@ -7,6 +7,7 @@
 #include <myriad/image.hpp>
 #include <myriad/jobs.hpp>
 #include <myriad/model.hpp>
+#include <myriad/surroundings.hpp>
 #include <span>
 
 // Reading and writing files. Any thread may call these. A saved file appears whole, or the old one stays.
@@ -47,6 +48,11 @@ CookReport cook_model(const std::filesystem::path& input, const std::filesystem:
 /// Reads a PNG or JPEG, as 8 bits a channel. Gamma, colour profiles and orientation tags are ignored, as glTF says.
 [[nodiscard]] Image read_image(const std::filesystem::path& file);
 [[nodiscard]] Image read_image(std::span<const std::byte> bytes);
+
+/// Reads a Radiance .hdr, or a PNG or JPEG as sRGB. Its shape says how it is laid out: 2:1 is equirectangular, 6:1 and
+/// 1:6 are strips of cube faces, and 4:3 and 3:4 are crosses of them.
+[[nodiscard]] Panorama read_panorama(const std::filesystem::path& file);
+[[nodiscard]] Panorama read_panorama(std::span<const std::byte> bytes);
 
 void save_png(const Image& image, const std::filesystem::path& file);
 /// Ids or labels without loss: red is the lowest byte, and alpha the highest.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <myriad/node.hpp>
 #include <optional>
@@ -37,10 +38,13 @@ struct ModelData {
     std::vector<Level> levels{};
     LevelMetric metric = LevelMetric::screen_size;
   };
+  /// For each variant that changes a part, the material that it gives it.
+  using Swaps = std::map<Index, Index>;
   struct Part {
     std::optional<Index> mesh{};  ///< This, or `levels`.
     std::optional<Index> material{};
     std::optional<Index> levels{};
+    std::optional<Index> swaps{};
   };
   struct Node {
     std::string name{};
@@ -67,6 +71,8 @@ struct ModelData {
   std::vector<Texture> textures{};
   std::vector<Material> materials{};
   std::vector<LevelGroup> level_groups{};
+  std::vector<std::string> variants{};  ///< The names of other choices of materials. None is empty, or there twice.
+  std::vector<Swaps> swaps{};
   std::vector<Node> nodes{};
   std::vector<Scene> scenes{};
   Index default_scene = 0;
@@ -82,6 +88,11 @@ class Model : public Handle {
   [[nodiscard]] std::vector<Mesh> meshes() const;
   [[nodiscard]] std::vector<Material> materials() const;
   [[nodiscard]] std::vector<Texture> textures() const;
+  [[nodiscard]] std::vector<std::string> variants() const;
+
+  /// Switches a copy that `Scene::spawn` returned to a variant, or with an empty name, back to the model's own
+  /// materials. It sets the material of each part that any variant changes, and of no other.
+  void set_variant(Node copy, std::string_view name) const;
 };
 
 struct SpawnDesc {
@@ -91,6 +102,7 @@ struct SpawnDesc {
   Vec3 scale{1};
   Node parent{};
   std::optional<std::size_t> scene{};  ///< Which of the model's scenes; with none, its default.
+  std::string_view variant{};          ///< One of `Model::variants`.
 };
 
 }  // namespace myriad

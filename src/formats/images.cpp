@@ -51,7 +51,8 @@ std::string_view image_media_type(ByteSpan bytes) {
   };
   static constexpr Signature signatures[]{{0, "\x89PNG", "image/png"},     {0, "\xff\xd8\xff", "image/jpeg"},
                                           {8, "WEBP", "image/webp"},       {4, "ftypavif", "image/avif"},
-                                          {0, "\xabKTX 20", "image/ktx2"}, {0, "DDS ", "image/vnd-ms.dds"}};
+                                          {0, "\xabKTX 20", "image/ktx2"}, {0, "DDS ", "image/vnd-ms.dds"},
+                                          {0, "#?", "image/vnd.radiance"}, {0, "v/1\x01", "image/x-exr"}};
   for (const Signature& signature : signatures) {
     if (as_text(bytes).substr(std::min(signature.offset, bytes.size())).starts_with(signature.text)) {
       return signature.type;
@@ -60,15 +61,19 @@ std::string_view image_media_type(ByteSpan bytes) {
   return {};
 }
 
-Size image_size(ByteSpan bytes) {
-  const Size size = decode(bytes, nullptr);
+void check_pixel_count(Size size, std::size_t bytes) {
   const std::uint64_t pixels = std::uint64_t{size.width} * size.height;
   if (pixels > max_pixels) {
     fail(ErrorCode::limit, "the image is {}x{}, past the limit of {} pixels", size.width, size.height, max_pixels);
   }
-  if (pixels / max_pixels_per_byte > bytes.size()) {
-    fail(ErrorCode::bad_file, "{} bytes are too few for an image of {}x{}", bytes.size(), size.width, size.height);
+  if (pixels / max_pixels_per_byte > bytes) {
+    fail(ErrorCode::bad_file, "{} bytes are too few for an image of {}x{}", bytes, size.width, size.height);
   }
+}
+
+Size image_size(ByteSpan bytes) {
+  const Size size = decode(bytes, nullptr);
+  check_pixel_count(size, bytes.size());
   return size;
 }
 
@@ -81,12 +86,7 @@ Image read_image(std::span<const std::byte> bytes) {
 }
 
 Image read_image(const std::filesystem::path& file) {
-  const formats::Bytes bytes = formats::read_file(file, ReadOptions{}.memory_limit);
-  try {
-    return read_image(bytes);
-  } catch (const Error& error) {
-    fail(error.code(), "{}: {}", formats::utf8(file), error.what());
-  }
+  return formats::decode_file(file, [](formats::ByteSpan bytes) { return read_image(bytes); });
 }
 
 void save_png(const Image& image, const std::filesystem::path& file) { formats::save_as_rgba(image, file); }

@@ -1,11 +1,17 @@
 #pragma once
 
+#include <myriad/error.hpp>
+
 #include "formats/file_io.hpp"
 
 namespace myriad::formats {
 
-/// The media type that the bytes' signature gives, for the kinds of image that models hold; else empty.
+/// The media type that the bytes' signature gives, for the kinds of image that models and panoramas come in; else
+/// empty.
 [[nodiscard]] std::string_view image_media_type(ByteSpan bytes);
+
+/// Refuses a size that is too large to allocate, or for a file of so many bytes to hold.
+void check_pixel_count(Size size, std::size_t bytes);
 
 /// From the header alone. Refuses what `read_image` would not allocate.
 [[nodiscard]] Size image_size(ByteSpan bytes);
@@ -13,6 +19,19 @@ namespace myriad::formats {
 // With no `pixels` these read only the header. With them, there must be room for the size that it gave.
 Size decode_png(ByteSpan bytes, Rgba8* pixels);
 Size decode_jpeg(ByteSpan bytes, Rgba8* pixels);
+
+[[nodiscard]] HdrImage decode_radiance(ByteSpan bytes);
+
+/// Returns `decode(the file's bytes)`, and puts the file's name before the message of its error.
+template <class Decode>
+[[nodiscard]] auto decode_file(const std::filesystem::path& file, Decode decode) {
+  const Bytes bytes = read_file(file, ReadOptions{}.memory_limit);
+  try {
+    return decode(bytes);
+  } catch (const Error& error) {
+    throw Error{error.code(), utf8(file) + ": " + error.what()};
+  }
+}
 
 [[nodiscard]] Bytes encode_png(Size size, ByteSpan rgba);
 

@@ -89,6 +89,12 @@ Json Json::required() const {
   return *this;
 }
 
+Json Json::nothing() const {
+  Json emptied = *this;
+  emptied.value_ = nullptr;
+  return emptied;
+}
+
 Json Json::operator[](std::string_view key) const {
   if (!*this) {
     return *this;
@@ -97,8 +103,7 @@ Json Json::operator[](std::string_view key) const {
   if (const auto member = value_->find(key); member != value_->end()) {
     return {*file_, *member};
   }
-  Json missing = *this;
-  missing.value_ = nullptr;
+  Json missing = nothing();
   missing.missing_key_ = key;
   return missing;
 }

@@ -23,6 +23,8 @@ class Json {
   explicit operator bool() const { return value_ != nullptr; }
   [[nodiscard]] const nlohmann::json& raw() const { return *required().value_; }
   [[nodiscard]] Json required() const;
+  /// The same place, as if it held nothing.
+  [[nodiscard]] Json nothing() const;
 
   /// A missing object has no members. `key` must outlive the cursor.
   [[nodiscard]] Json operator[](std::string_view key) const;

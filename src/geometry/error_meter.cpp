@@ -96,7 +96,7 @@ ErrorMeter::ErrorMeter(const Patch& patch)
       tree_{patch, patch.indices},
       area_{patch.area(patch.indices)},
       radius_{meshopt_simplifyScale(&patch.vertices[0].position.x, patch.vertices.size(), sizeof(Vertex)) / 2},
-      colored_{patch.varies(&Vertex::color)} {
+      colored_{patch.varies(&Vertex::color) || patch.varies(&Vertex::custom0) || patch.varies(&Vertex::custom1)} {
   uv_lengths_.reserve(patch.indices.size() / 3);
   for (std::size_t first = 0; first < patch.indices.size(); first += 3) {
     const std::span corners = std::span{patch.indices}.subspan(first, 3);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <ranges>
 
 #include "base/fail.hpp"
@@ -48,22 +49,26 @@ void add_assets(SceneState& scene, ModelData& data, ModelAsset& model) {
   }
 }
 
-void add_parts(SceneState& scene, const ModelAsset& model, const ModelTree::Node& source, std::uint32_t node) {
+void add_parts(SceneState& scene, const ModelAsset& model, const ModelTree::Node& source, std::uint32_t node,
+               SwappedParts& swapped) {
   for (const ModelData::Part& part : source.parts) {
-    append_part(scene, node,
-                {ref_at(model.meshes, part.mesh), ref_at(model.level_groups, part.levels),
-                 ref_at(model.materials, part.material)});
+    const std::uint32_t slot = append_part(scene, node,
+                                           {ref_at(model.meshes, part.mesh), ref_at(model.level_groups, part.levels),
+                                            ref_at(model.materials, part.material)});
+    if (part.swaps) {
+      swapped.parts.push_back({{slot, scene.nodes.generations[slot]}, *part.swaps, part.material});
+    }
   }
 }
 
-std::uint32_t copy_node(SceneState& scene, const ModelAsset& model, const ModelTree::Node& source,
-                        std::uint32_t parent) {
+std::uint32_t copy_node(SceneState& scene, const ModelAsset& model, const ModelTree::Node& source, std::uint32_t parent,
+                        SwappedParts& swapped) {
   const std::uint32_t node = add_node(scene, {.name = source.name, .parent = parent}, source.pose);
   if (source.copies.empty()) {
-    add_parts(scene, model, source, node);
+    add_parts(scene, model, source, node, swapped);
   }
   for (const LocalPose& pose : source.copies) {
-    add_parts(scene, model, source, add_node(scene, {.parent = node}, pose));
+    add_parts(scene, model, source, add_node(scene, {.parent = node}, pose), swapped);
   }
   if (source.light) {
     attach(scene.nodes, scene.lights, node, source.light);
@@ -77,7 +82,7 @@ std::uint32_t copy_node(SceneState& scene, const ModelAsset& model, const ModelT
 
 /// Parents first and depth first, so that in a fresh scene ids follow `traverse`.
 void copy_tree(SceneState& scene, const ModelAsset& model, const std::vector<ModelData::Index>& roots,
-               std::uint32_t top) {
+               std::uint32_t top, SwappedParts& swapped) {
   std::vector<std::pair<ModelData::Index, std::uint32_t>> waiting;
   const auto push = [&](const std::vector<ModelData::Index>& children, std::uint32_t parent) {
     for (const ModelData::Index child : children | std::views::reverse) {
@@ -89,16 +94,45 @@ void copy_tree(SceneState& scene, const ModelAsset& model, const std::vector<Mod
     const auto [index, parent] = waiting.back();
     waiting.pop_back();
     const ModelTree::Node& source = model.tree.nodes[index];
-    push(source.children, copy_node(scene, model, source, parent));
+    push(source.children, copy_node(scene, model, source, parent, swapped));
   }
 }
 
 void remember_copy(const NodeTable& nodes, ModelAsset& model, Ref copy) {
   if (model.spawned.size() == model.spawned.capacity()) {
     std::erase_if(model.spawned, [&](Ref node) { return !nodes.holds(node); });
+    std::erase_if(model.swapped, [&](const auto& entry) { return !nodes.holds(entry.second.copy); });
     model.spawned.reserve(2 * model.spawned.size());  // so that sweeps stay rare
   }
   model.spawned.push_back(copy);
+}
+
+/// `none` for an empty name.
+ModelData::Index variant_named(const ModelAsset& model, std::string_view name) {
+  if (name.empty()) {
+    return none;
+  }
+  const auto found = std::ranges::find(model.variants, name);
+  if (found == model.variants.end()) {
+    std::string names;
+    for (const std::string& variant : model.variants) {
+      names += (names.empty() ? "\"" : ", \"") + variant + '"';
+    }
+    fail(ErrorCode::invalid_argument, "model \"{}\" has no variant \"{}\": it has {}", model.name, name,
+         names.empty() ? "none" : names);
+  }
+  return static_cast<ModelData::Index>(found - model.variants.begin());
+}
+
+void show_variant(SceneState& scene, const ModelAsset& model, const SwappedParts& swapped, ModelData::Index variant) {
+  for (const auto& [slot, swaps, own_material] : swapped.parts) {
+    if (scene.nodes.holds(slot)) {
+      const auto swap = model.swaps[swaps].find(variant);
+      PartRefs part = part_at(scene, slot.index);
+      part.material = ref_at(model.materials, swap != model.swaps[swaps].end() ? swap->second : own_material);
+      assign_part(scene, slot.index, part);
+    }
+  }
 }
 
 template <class H>
@@ -131,6 +165,8 @@ Model Scene::add_model(ModelData data) {
     fail(error.code(), "model \"{}\": {}", model.name, error.what());
   }
   add_assets(scene, data, model);
+  model.variants = std::move(data.variants);
+  model.swaps = std::move(data.swaps);
   return handle_of<Model>(scene, scene.models.add(std::move(model)));
 }
 
@@ -143,6 +179,7 @@ Node Scene::spawn(Model model, const SpawnDesc& desc) {
     fail(ErrorCode::invalid_argument, "model \"{}\" has no scene {}: it has {}", asset.name, chosen,
          tree.scenes.size());
   }
+  const ModelData::Index variant = variant_named(asset, desc.variant);
   std::uint64_t slots = tree.conversion ? 2 : 1;
   for (const ModelData::Index root : tree.scenes[chosen].roots) {
     slots += tree.nodes[root].subtree_slots;
@@ -156,8 +193,13 @@ Node Scene::spawn(Model model, const SpawnDesc& desc) {
                          .parent = desc.parent});
   const Ref top = Access::ref(copy);
   remember_copy(scene.nodes, asset, top);
+  SwappedParts swapped{top};
   copy_tree(scene, asset, tree.scenes[chosen].roots,
-            tree.conversion ? add_node(scene, {.parent = top.index}, *tree.conversion) : top.index);
+            tree.conversion ? add_node(scene, {.parent = top.index}, *tree.conversion) : top.index, swapped);
+  if (!asset.variants.empty()) {
+    show_variant(scene, asset, swapped, variant);
+    asset.swapped[top.index] = std::move(swapped);
+  }
   return copy;
 }
 
@@ -177,5 +219,21 @@ std::string Model::name() const { return asset_of(*this).name; }
 std::vector<Mesh> Model::meshes() const { return handles_of<Mesh>(*this, &ModelAsset::meshes); }
 std::vector<Material> Model::materials() const { return handles_of<Material>(*this, &ModelAsset::materials); }
 std::vector<Texture> Model::textures() const { return handles_of<Texture>(*this, &ModelAsset::textures); }
+std::vector<std::string> Model::variants() const { return asset_of(*this).variants; }
+
+void Model::set_variant(Node copy, std::string_view name) const {
+  const auto [scene, index] = locate(*this);
+  const ModelAsset& model = scene.models[index];
+  const Ref top = ref_in(scene, copy);
+  const ModelData::Index variant = variant_named(model, name);
+  if (model.variants.empty()) {
+    return;
+  }
+  const auto found = model.swapped.find(top.index);
+  if (found == model.swapped.end() || found->second.copy != top) {
+    fail(ErrorCode::invalid_argument, "node {} is not one that spawning model \"{}\" returned", copy.id(), model.name);
+  }
+  show_variant(scene, model, found->second, variant);
+}
 
 }  // namespace myriad

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <myriad/model.hpp>
+#include <unordered_map>
 
 #include "scene/pool.hpp"
 #include "scene/pose.hpp"
@@ -25,6 +26,17 @@ struct ModelTree {
   std::optional<LocalPose> conversion;  ///< To the scene's up axis and unit, where they differ.
 };
 
+/// The parts of a spawned copy that variants change.
+struct SwappedParts {
+  struct Part {
+    Ref slot;
+    ModelData::Index swaps = 0;
+    std::optional<ModelData::Index> own_material;
+  };
+  Ref copy;
+  std::vector<Part> parts{};
+};
+
 struct ModelAsset {
   std::string name;
   ModelTree tree;
@@ -33,6 +45,9 @@ struct ModelAsset {
   std::vector<Ref> textures;
   std::vector<Ref> level_groups;
   std::vector<Ref> spawned;  ///< Removed ones are swept out before it grows.
+  std::vector<std::string> variants;
+  std::vector<ModelData::Swaps> swaps;
+  std::unordered_map<std::uint32_t, SwappedParts> swapped;  ///< By each copy's slot. Swept with `spawned`.
 };
 
 }  // namespace myriad::detail

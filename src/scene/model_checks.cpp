@@ -1,6 +1,7 @@
 #include "scene/model_checks.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
@@ -78,6 +79,21 @@ void check_assets(const SceneState& scene, const ModelData& data) {
   });
 }
 
+void check_variants(const ModelData& data) {
+  std::set<std::string_view> taken{""};
+  check_each("variants", data.variants, [&](const std::string& name, Index) {
+    if (!taken.insert(name).second) {
+      fail(ErrorCode::invalid_argument, "the name \"{}\" is empty, or another variant's too", name);
+    }
+  });
+  check_each("swaps", data.swaps, [&](const ModelData::Swaps& swaps, Index) {
+    for (const auto& [variant, material] : swaps) {
+      check_index("variant", variant, data.variants.size());
+      check_index("material", material, data.materials.size());
+    }
+  });
+}
+
 /// `scale` is the scene's units in one of the model's.
 Light converted(Light light, double scale) {
   std::visit(
@@ -117,6 +133,7 @@ ModelTree::Node checked_node(JobRunner& jobs, const ModelData& data, ModelData::
     check_index("mesh", part.mesh, data.meshes.size());
     check_index("material", part.material, data.materials.size());
     check_index("level group", part.levels, data.level_groups.size());
+    check_index("swaps", part.swaps, data.swaps.size());
   });
   const std::uint64_t part_slots = std::max<std::size_t>(node.parts.size(), 1);
   return {.name = std::move(node.name),
@@ -201,6 +218,7 @@ ModelTree checked_tree(const SceneState& scene, ModelData& data) {
   const double scale = data.metres_per_unit / scene.options.metres_per_unit;
   check_range("metres_per_unit, over the scene's,", scale, std::numeric_limits<float>::min(), largest_float);
   check_assets(scene, data);
+  check_variants(data);
   ModelTree tree{.default_scene = data.default_scene, .conversion = conversion(data.up, scene.options.up, scale)};
   tree.nodes.reserve(data.nodes.size());
   check_each("nodes", data.nodes, [&](ModelData::Node& node, Index) {

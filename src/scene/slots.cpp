@@ -134,9 +134,11 @@ void remove_node(SceneState& scene, std::uint32_t node) {
   free_slot(scene, node);
 }
 
-void append_part(SceneState& scene, std::uint32_t node, const PartRefs& part) {
+std::uint32_t append_part(SceneState& scene, std::uint32_t node, const PartRefs& part) {
   const bool is_first = scene.nodes.appearances[node] == none;
-  assign_part(scene, is_first ? node : add_part_slot(scene, node, first_child_node(scene.nodes, node)), part);
+  const std::uint32_t slot = is_first ? node : add_part_slot(scene, node, first_child_node(scene.nodes, node));
+  assign_part(scene, slot, part);
+  return slot;
 }
 
 void set_parts(SceneState& scene, std::uint32_t node, std::span<const PartRefs> parts) {

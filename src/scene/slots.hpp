@@ -23,8 +23,8 @@ void require_slots(const NodeTable& nodes, std::uint64_t count);
 std::uint32_t add_node(SceneState& scene, const NodeRecipe& recipe, const LocalPose& pose);
 /// Also removes all below it.
 void remove_node(SceneState& scene, std::uint32_t node);
-/// Costs the lesser of the numbers of its parts and its children.
-void append_part(SceneState& scene, std::uint32_t node, const PartRefs& part);
+/// Returns the part's slot. Costs the lesser of the numbers of the node's parts and its children.
+std::uint32_t append_part(SceneState& scene, std::uint32_t node, const PartRefs& part);
 void set_parts(SceneState& scene, std::uint32_t node, std::span<const PartRefs> parts);
 
 void set_scale(SceneState& scene, std::uint32_t node, Vec3 scale, Vec3 shear);

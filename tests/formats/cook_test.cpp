@@ -175,7 +175,8 @@ TEST_F(Cook, BlendedTrianglesKeepTheirOrder) {
   file.set("/materials", R"([{}, {"alphaMode": "BLEND"}])").primitive()["material"] = 1;
   EXPECT_TRUE(triangles_of(cook().read().meshes[0].data) == triangles_of(jumbled_ball()));
   file.set("/meshes/0/primitives/0/material", "0")
-      .set("/meshes/0/primitives/0/extensions/KHR_materials_variants/mappings/0/material", "1");
+      .set("/meshes/0/primitives/0/extensions/KHR_materials_variants/mappings/0", R"({"material": 1, "variants": [0]})")
+      .set("/extensions/KHR_materials_variants/variants/0/name", R"("glass")");
   EXPECT_TRUE(triangles_of(cook().read().meshes[0].data) == triangles_of(jumbled_ball()));
 }
 

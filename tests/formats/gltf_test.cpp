@@ -6,6 +6,8 @@
 namespace myriad::test {
 namespace {
 
+using Textures = decltype(ModelData::Material::textures);
+
 MeshData mesh_of(const GltfFile& file) { return file.read().meshes.at(0).data; }
 
 TEST(GltfMeshes, PrimitiveWithNoMaterialGetsOneWhiteRoughMetal) {
@@ -134,7 +136,7 @@ TEST(GltfMaterials, MapsKeepTheirSamplerAndTransform) {
   const Sampler sampler{Filter::nearest, Filter::linear, MipFilter::nearest, Wrap::clamp, Wrap::mirror};
   EXPECT_EQ(model.materials[0].desc.normal_map, (TextureMap{{}, sampler, 1, {1, 2}, 0.5, {3, 4}}));
   EXPECT_EQ(model.materials[0].desc.normal_scale, -2);
-  EXPECT_THAT(model.materials[0].textures, ElementsAre(std::nullopt, std::nullopt, 0, std::nullopt, std::nullopt));
+  EXPECT_EQ(model.materials[0].textures, (Textures{std::nullopt, std::nullopt, 0, std::nullopt, std::nullopt}));
   EXPECT_EQ(model.textures.at(0).image, Image::filled({3, 2}, {1, 2, 3, 4}));
 }
 
@@ -164,7 +166,7 @@ TEST(GltfMaterials, HighUvSetTakesAFreePlaceOrIsSkipped) {
   EXPECT_EQ(mesh_of(file).uv1, std::vector(3, Vec2{2, 2}));
 
   const ModelData full = file.set("/materials/0/occlusionTexture", R"({"index": 0, "texCoord": 1})").read();
-  EXPECT_THAT(full.materials[0].textures, ElementsAre(std::nullopt, std::nullopt, std::nullopt, 0, 0));
+  EXPECT_EQ(full.materials[0].textures, (Textures{std::nullopt, std::nullopt, std::nullopt, 0, 0}));
   EXPECT_THAT(full.warnings, ElementsAre(HasSubstr("materials[0].normalTexture: skipped")));
 }
 

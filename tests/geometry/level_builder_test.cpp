@@ -162,17 +162,22 @@ TEST(Levels, StrutBetweenTwoBallsStaysUntilTheErrorCoversIt) {
   expect_near_every_level(mesh, {{0.001F, 0.5F, 0}, {0.001F, -0.5F, 0}});
 }
 
-TEST(Levels, SpotOfColourStaysUntilItIsSmall) {
-  MeshData mesh = grid(32);
-  mesh.colors.resize(mesh.positions.size());
+TEST(Levels, SpotOfColourOrOfACustomAttributeStaysUntilItIsSmall) {
   const std::uint32_t spot = 10 * 33 + 7;
-  mesh.colors[spot] = {1, 0, 0, 1};
-  for (const DetailLevel& level : chain_of(mesh)) {
-    if (std::ranges::find(level.indices, spot) == level.indices.end()) {
-      EXPECT_GT(level.error, 1.0 / 32);  // Half its width.
+  MeshData coloured = grid(32);
+  coloured.colors.resize(coloured.positions.size());
+  coloured.colors[spot] = {1, 0, 0, 1};
+  MeshData marked = grid(32);
+  marked.custom1.resize(marked.positions.size(), Vec4{5.01F});
+  marked.custom1[spot] = {5.01F, 5, 5, 5.01F};
+  for (const MeshData& mesh : {coloured, marked}) {
+    for (const DetailLevel& level : chain_of(mesh)) {
+      if (std::ranges::find(level.indices, spot) == level.indices.end()) {
+        EXPECT_GT(level.error, 1.0 / 32);  // Half its width.
+      }
     }
+    EXPECT_LT(triangles_at(mesh, 1e-4F), 100);
   }
-  EXPECT_LT(triangles_at(mesh, 1e-4F), 100);
 }
 
 TEST(Levels, WarpedTextureCountsAsError) {

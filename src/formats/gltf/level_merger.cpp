@@ -115,7 +115,8 @@ const char* LevelMerger::merge(Index finest, std::span<const Coarser> coarser, s
   }
   for (const Pieces& chain : chains) {
     const Index group = add_group(chain, limits, size_of(whole));
-    model_.nodes[chain[0].node].parts[chain[0].slot] = {.material = chain[0].part.material, .levels = group};
+    model_.nodes[chain[0].node].parts[chain[0].slot] = {
+        .material = chain[0].part.material, .levels = group, .swaps = chain[0].part.swaps};
   }
   return nullptr;
 }

@@ -2,7 +2,7 @@
 #include <limits>
 
 #include "base/parallel.hpp"
-#include "formats/gltf/reader.hpp"
+#include "formats/gltf/material_layers.hpp"
 #include "formats/images.hpp"
 
 namespace myriad::formats::gltf {
@@ -47,30 +47,6 @@ Vec2 read_vec2(Json json, double fallback) {
   return Vec2{DVec2{x, y}};
 }
 
-MaterialDesc read_factors(Document& document, Json json) {
-  const Json pbr = json["pbrMetallicRoughness"];
-  MaterialDesc desc{.name = std::string{json["name"].text_or("")},
-                    .base_color = read_color(document, pbr["baseColorFactor"], 4, {}),
-                    .metallic = read_factor(document, pbr["metallicFactor"], 1, 1),
-                    .roughness = read_factor(document, pbr["roughnessFactor"], 1, 1),
-                    .emissive = read_color(document, json["emissiveFactor"], 3, Color::black()),
-                    .unlit = static_cast<bool>(json.extension("KHR_materials_unlit")),
-                    .alpha_cutoff = read_factor(document, json["alphaCutoff"], 0.5, unbounded),
-                    .cull = json["doubleSided"].flag_or(false) ? CullMode::none : CullMode::back,
-                    .normal_scale = static_cast<float>(json["normalTexture"]["scale"].number_or(1)),
-                    .occlusion_strength = read_factor(document, json["occlusionTexture"]["strength"], 1, 1)};
-  if (const Json mode = json["alphaMode"]) {
-    constexpr std::array modes{AlphaMode::opaque, AlphaMode::masked, AlphaMode::blended};
-    desc.alpha_mode = modes[mode.choice({"OPAQUE", "MASK", "BLEND"})];
-  }
-  const double strength =
-      read_factor(document, json.extension("KHR_materials_emissive_strength")["emissiveStrength"], 1, unbounded);
-  for (float* channel : {&desc.emissive.r, &desc.emissive.g, &desc.emissive.b}) {
-    *channel = static_cast<float>(std::min(*channel * strength, unbounded));
-  }
-  return desc;
-}
-
 std::uint64_t tex_coord_of(Json map) {
   return map.extension("KHR_texture_transform")["texCoord"].integer_or(map["texCoord"].integer_or(0));
 }
@@ -101,10 +77,7 @@ class MaterialReader {
     if (const Json levels = json.extension("MSFT_lod")) {
       document_.warn(levels, "a material's own levels are skipped; the finest is used");
     }
-    const Json pbr = json["pbrMetallicRoughness"];
-    const std::array all_maps{pbr["baseColorTexture"], pbr["metallicRoughnessTexture"], json["normalTexture"],
-                              json["occlusionTexture"], json["emissiveTexture"]};
-    const auto maps = std::span{all_maps}.first(material.desc.unlit ? 1 : all_maps.size());
+    const std::vector<Json> maps = maps_of(json);
     const UvSources sources = needs.uv_sources.emplace_back(choose_uv_sources(maps));
     for (std::size_t slot = 0; slot < maps.size(); ++slot) {
       if (maps[slot]) {
@@ -172,6 +145,14 @@ auto naming_image(Json image, Work work) {
   }
 }
 
+/// In green, from glossiness in alpha. The factor goes in too, as no factor on the result could stand for it.
+Image roughness_from(Image image, float glossiness) {
+  for (Rgba8& pixel : image.pixels) {
+    pixel = {255, static_cast<std::uint8_t>(255.5F - (glossiness * static_cast<float>(pixel.a))), 0, 255};
+  }
+  return image;
+}
+
 }  // namespace
 
 float read_factor(Document& document, Json factor, double fallback, double most) {
@@ -182,15 +163,17 @@ float read_factor(Document& document, Json factor, double fallback, double most)
   return static_cast<float>(std::clamp(value, 0.0, most));
 }
 
-Color read_color(Document& document, Json color, std::size_t channels, Color fallback) {
+Color read_color(Document& document, Json color, std::size_t channels, Color fallback, double most) {
   if (!color) {
     return fallback;
   }
   if (color.size() != channels) {
     color.fail("must have {} numbers, not {}", channels, color.size());
   }
-  const auto channel = [&](std::size_t index, double most) { return read_factor(document, color.at(index), 0, most); };
-  return {channel(0, unbounded), channel(1, unbounded), channel(2, unbounded), channels == 4 ? channel(3, 1) : 1};
+  const auto channel = [&](std::size_t index) {
+    return read_factor(document, color.at(index), 0, index < 3 ? most : 1);
+  };
+  return {channel(0), channel(1), channel(2), channels == 4 ? channel(3) : 1};
 }
 
 MaterialNeeds read_materials(Document& document, ModelData& model) {
@@ -213,6 +196,29 @@ void decode_textures(Document& document, std::span<const Json> images, JobRunner
   parallel_for(jobs, images.size(), 1, [&](std::size_t index, std::size_t /*end*/) {
     model.textures[index].image = naming_image(images[index], [&] { return read_image(encoded[index]); });
   });
+}
+
+void convert_glossiness(Document& document, ModelData& model) {
+  constexpr auto slot = static_cast<std::size_t>(
+      std::ranges::find(material_maps, &MaterialDesc::metallic_roughness_map) - material_maps.begin());
+  std::map<std::pair<ModelData::Index, float>, ModelData::Index> converted;
+  for (std::size_t index = 0; index < document["materials"].size(); ++index) {
+    const Json json = specular_glossiness_of(document["materials"].at(index));
+    ModelData::Material& material = model.materials[index];
+    std::optional<ModelData::Index>& texture = material.textures[slot];
+    if (!json || !texture) {
+      continue;
+    }
+    const float glossiness = 1 - std::exchange(material.desc.roughness, 1);
+    const auto [entry, is_new] =
+        converted.try_emplace({*texture, glossiness}, static_cast<ModelData::Index>(model.textures.size()));
+    if (is_new) {
+      const ModelData::Texture& source = model.textures[*texture];
+      document.spend(json, source.image.pixels.size() * sizeof(Rgba8));
+      model.textures.push_back({source.name + " (roughness)", roughness_from(source.image, glossiness)});
+    }
+    texture = entry->second;
+  }
 }
 
 }  // namespace myriad::formats::gltf

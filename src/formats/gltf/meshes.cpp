@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <limits>
+#include <set>
 
 #include "formats/gltf/primitive.hpp"
 #include "formats/gltf/stored_levels.hpp"
@@ -59,6 +60,31 @@ ModelData::Index material_of(const Document& document, Json primitive, ModelData
     model.materials.push_back({.desc = {.name = "default", .metallic = 1, .roughness = 1}});
   }
   return static_cast<ModelData::Index>(model.materials.size() - 1);
+}
+
+Json variants_of(const Document& document) { return document.root().extension("KHR_materials_variants")["variants"]; }
+
+/// Adds the primitive's materials in the variants to the model, if it has any.
+std::optional<ModelData::Index> read_swaps(Document& document, Json primitive, std::span<const UvSources> uv_sources,
+                                           ModelData& model) {
+  ModelData::Swaps swaps;
+  for (const Json mapping : primitive.extension("KHR_materials_variants")["mappings"].items()) {
+    const ModelData::Index material = mapping["material"].index_in(document["materials"]);
+    if (uv_sources[material] != uv_sources_of(document, primitive, uv_sources)) {
+      document.warn(mapping,
+                    "may draw with the wrong UVs, as it and the primitive's material use different sets past 1");
+    }
+    for (const Json variant : mapping["variants"].required().items()) {
+      if (!swaps.try_emplace(variant.index_in(variants_of(document)), material).second) {
+        document.warn(variant, "skipped, as the primitive already has a material for this variant");
+      }
+    }
+  }
+  if (swaps.empty()) {
+    return {};
+  }
+  model.swaps.push_back(std::move(swaps));
+  return static_cast<ModelData::Index>(model.swaps.size() - 1);
 }
 
 }  // namespace
@@ -213,6 +239,17 @@ void PrimitiveReader::read_attributes(Json attributes, UvSources uv_sources, con
   }
 }
 
+void read_variant_names(Document& document, ModelData& model) {
+  std::set<std::string> taken{""};
+  for (const Json variant : variants_of(document).items()) {
+    std::string name{variant["name"].text_or("")};
+    while (!taken.insert(name).second) {
+      name += (name.empty() ? "#" : " #") + std::to_string(model.variants.size());
+    }
+    model.variants.push_back(std::move(name));
+  }
+}
+
 MeshParts read_meshes(Document& document, std::span<const UvSources> uv_sources, ModelData& model) {
   PrimitiveReader reader{document};
   std::map<MeshKey, ModelData::Index> known;
@@ -236,7 +273,9 @@ MeshParts read_meshes(Document& document, std::span<const UvSources> uv_sources,
         std::optional<MeshLevels> levels = read_stored_levels(document, json, *data);
         model.meshes.push_back({std::string{name}, std::move(*data), std::move(levels)});
       }
-      parts.back().push_back({.mesh = known[key], .material = material_of(document, json, model)});
+      parts.back().push_back({.mesh = known[key],
+                              .material = material_of(document, json, model),
+                              .swaps = read_swaps(document, json, uv_sources, model)});
     }
   }
   return parts;

@@ -8,14 +8,12 @@ namespace myriad {
 namespace formats::gltf {
 namespace {
 
-constexpr std::array<std::string_view, 8> known_extensions{"EXT_mesh_gpu_instancing",
-                                                           "KHR_lights_punctual",
-                                                           "KHR_materials_emissive_strength",
-                                                           "KHR_materials_unlit",
-                                                           "KHR_mesh_quantization",
-                                                           "KHR_texture_transform",
-                                                           "MSFT_lod",
-                                                           levels_extension};
+constexpr auto known_extensions = std::to_array<std::string_view>(
+    {"EXT_mesh_gpu_instancing", "KHR_lights_punctual", "KHR_materials_anisotropy", "KHR_materials_clearcoat",
+     "KHR_materials_dispersion", "KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_iridescence",
+     "KHR_materials_pbrSpecularGlossiness", "KHR_materials_sheen", "KHR_materials_specular",
+     "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_variants", "KHR_materials_volume",
+     "KHR_mesh_quantization", "KHR_texture_transform", "MSFT_lod", levels_extension});
 
 void check_features(Document& document) {
   const Json required = document["extensionsRequired"];
@@ -56,10 +54,12 @@ ModelData read_gltf(Document& document, JobRunner& jobs) {
   check_features(document);
   ModelData model;
   const MaterialNeeds needs = read_materials(document, model);
+  read_variant_names(document, model);
   const MeshParts meshes = read_meshes(document, needs.uv_sources, model);
   read_nodes_and_scenes(document, meshes, model);
   read_level_groups(document, model);
   decode_textures(document, needs.images, jobs, model);  // last, as it is the slowest way to find a fault
+  convert_glossiness(document, model);
   model.warnings = document.warnings();
   return model;
 }

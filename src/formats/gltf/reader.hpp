@@ -23,6 +23,8 @@ struct MaterialNeeds {
 };
 [[nodiscard]] MaterialNeeds read_materials(Document& document, ModelData& model);
 
+void read_variant_names(Document& document, ModelData& model);
+
 /// The parts that each of the file's meshes gives a node.
 using MeshParts = std::vector<std::vector<ModelData::Part>>;
 [[nodiscard]] MeshParts read_meshes(Document& document, std::span<const UvSources> uv_sources, ModelData& model);
@@ -34,13 +36,17 @@ void read_level_groups(Document& document, ModelData& model);
 
 void decode_textures(Document& document, std::span<const Json> images, JobRunner& jobs, ModelData& model);
 
+/// Replaces each map of glossiness, which `read_materials` left in the place of roughness, with a texture of roughness.
+void convert_glossiness(Document& document, ModelData& model);
+
 [[nodiscard]] DMat4 matrix_of(DVec3 position, Quat rotation, Vec3 scale);
 
 inline constexpr double unbounded = std::numeric_limits<float>::max();
 
 /// A factor from 0 to `most`. Exporters stray a little outside, so it is clamped, with a warning, and not refused.
 [[nodiscard]] float read_factor(Document& document, Json factor, double fallback, double most);
-/// Three or four such factors, with no upper limit but on alpha.
-[[nodiscard]] Color read_color(Document& document, Json color, std::size_t channels, Color fallback);
+/// Three or four such factors. Alpha goes up to 1.
+[[nodiscard]] Color read_color(Document& document, Json color, std::size_t channels, Color fallback,
+                               double most = unbounded);
 
 }  // namespace myriad::formats::gltf

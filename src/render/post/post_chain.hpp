@@ -3,6 +3,7 @@
 #include "render/frame_uniforms.hpp"
 #include "render/kit.hpp"
 #include "render/output/target_pool.hpp"
+#include "render/post/post_programs.hpp"
 #include "render/report/timeline.hpp"
 
 namespace myriad::render {
@@ -20,8 +21,19 @@ struct PostNeeds {
 /// Raises an error for effects that are out of range.
 [[nodiscard]] PostNeeds needs_of(const Effects& effects);
 
+/// TAA samples each pixel at this many places in turn.
+inline constexpr std::uint32_t jitter_frames = 16;
+
 /// What a view's effects remember from frame to frame.
-struct PostHistory {};
+struct PostHistory {
+  struct Images {
+    gpu::Texture color;
+    gpu::Texture motion;
+  };
+  std::array<Images, 2> images{};  ///< TAA reads one frame's while it writes the other's.
+  std::uint32_t frames = 0;
+  std::uint32_t blended = 0;  ///< How many frames the last colour holds.
+};
 
 /// A drawn frame. All but `depth` have the picture's size and one sample.
 struct PostInputs {
@@ -56,6 +68,18 @@ class PostChain {
   /// Returns the finished picture, as `inputs.color` is without `light`; or null, if it is in `inputs.direct`.
   [[nodiscard]] const gpu::Texture* run(const PostInputs& inputs, PostHistory& history,
                                         std::vector<PooledTexture>& held, Timeline& timeline, gpu::Commands& commands);
+
+ private:
+  /// Those that can run, compiled. The last draws in the format `direct`, if there is one and that pays.
+  std::vector<PostPass> choose_passes(const ViewSettings& settings, Size size, const TemporalFrame& temporal,
+                                      gpu::Format direct, bool multisampled_depth);
+  void upload_uniforms(const PostInputs& inputs, std::span<const PostPass> passes, const PassPlan& plan,
+                       gpu::Commands& commands);
+
+  Kit& kit_;
+  TargetPool& pool_;
+  PostPrograms programs_;
+  std::vector<gpu::Buffer> uniforms_;  // for each step of a plan
 };
 
 }  // namespace myriad::render

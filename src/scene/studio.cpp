@@ -37,19 +37,19 @@ class SoftBox {
 
 /// A dark floor, and walls that brighten toward the ceiling and the front.
 float room_radiance(Vec3 direction) {
-  const float floor = 0.2F - (0.08F * direction.y);
-  const float walls = 0.34F + (0.16F * direction.y) + (0.06F * direction.z);
+  const float floor = 0.14F - (0.08F * direction.y);
+  const float walls = 0.26F + (0.1F * direction.y) + (0.07F * direction.z);
   return glm::mix(floor, walls, glm::smoothstep(-0.2F, 0.05F, direction.y));
 }
 
 std::array<HdrImage, cube_face_count> studio_faces() {
   // Models face +Z.
   const std::array boxes{
-      SoftBox{{-0.6, 0.6, 0.7}, {0.36F, 0.28F}, 7},     // key
-      SoftBox{{1, 0.2, 0.45}, {0.2F, 0.42F}, 3.2F},     // fill
-      SoftBox{{0.1, 1, -0.15}, {0.45F, 0.2F}, 2.4F},    // overhead
-      SoftBox{{0.55, 0.3, -0.9}, {0.09F, 0.48F}, 6},    // rim
-      SoftBox{{-0.9, 0.2, -0.6}, {0.11F, 0.42F}, 4.5F}  // rim
+      SoftBox{{-0.6, 0.6, 0.7}, {0.36F, 0.28F}, 5.8F},  // key
+      SoftBox{{1, 0.2, 0.45}, {0.2F, 0.42F}, 2.6F},     // fill
+      SoftBox{{0.1, 1, -0.15}, {0.45F, 0.2F}, 1.7F},    // overhead
+      SoftBox{{0.55, 0.3, -0.9}, {0.09F, 0.48F}, 5},    // rim
+      SoftBox{{-0.9, 0.2, -0.6}, {0.11F, 0.42F}, 3.6F}  // rim
   };
   std::array<HdrImage, cube_face_count> faces;
   for (std::uint32_t face = 0; face < cube_face_count; ++face) {

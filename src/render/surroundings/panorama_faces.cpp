@@ -13,6 +13,7 @@ namespace myriad::render {
 namespace {
 
 constexpr float pi = std::numbers::pi_v<float>;
+constexpr float samples_in_pixel = 1.5F;
 
 /// atan2 within 2e-6, at a fifth of its cost.
 float quick_angle(float y, float x) {
@@ -27,18 +28,33 @@ float quick_angle(float y, float x) {
   return std::copysign(x < 0 ? pi - in_quadrant : in_quadrant, y);
 }
 
-/// `place` runs from 0 to 1 over the image.
-Vec3 bilinear(const HdrImage& image, Vec2 place, bool wraps) {
-  const Vec2 shifted = place * Vec2{image.width, image.height} + 0.5F;
-  const std::uint32_t column = std::min(static_cast<std::uint32_t>(shifted.x), image.width);
-  const std::uint32_t row = std::min(static_cast<std::uint32_t>(shifted.y), image.height);
-  const Vec2 share = shifted - Vec2{column, row};
-  const std::uint32_t last = image.width - 1;
-  const std::uint32_t before_first = wraps ? last : 0;
-  const std::uint32_t left = column > 0 ? column - 1 : before_first;
-  const std::uint32_t right = column <= last ? column : last - before_first;
-  const auto along = [&](std::uint32_t y) { return glm::mix(image.at(left, y), image.at(right, y), share.x); };
-  return glm::mix(along(std::max(row, 1U) - 1), along(std::min(row, image.height - 1)), share.y);
+/// A tent filter, which at a `reach` of 1 pixel to each side is bilinear. `place` runs from 0 to 1 over the image.
+Vec3 sample(const HdrImage& image, Vec2 place, bool wraps, float reach = 1) {
+  const float down = (place.y * static_cast<float>(image.height)) + 0.5F;
+  const std::uint32_t row = std::min(static_cast<std::uint32_t>(down), image.height);
+  const std::uint32_t above = std::max(row, 1U) - 1;
+  const std::uint32_t below = std::min(row, image.height - 1);
+
+  const auto width = static_cast<int>(image.width);
+  const float centre = (place.x * static_cast<float>(width)) - 0.5F;
+  const float slope = 1 / reach;
+  Vec3 mean_above{0};
+  Vec3 mean_below{0};
+  float total = 0;
+  for (auto x = static_cast<int>(std::floor(centre - reach)) + 1; static_cast<float>(x) < centre + reach; ++x) {
+    const float weight = (1 - (std::abs(static_cast<float>(x) - centre) * slope)) * (0.5F * slope);
+    const auto column = static_cast<std::uint32_t>(wraps ? (x + (2 * width)) % width : std::clamp(x, 0, width - 1));
+    mean_above += image.at(column, above) * weight;
+    mean_below += image.at(column, below) * weight;
+    total += weight;
+  }
+  return glm::mix(mean_above, mean_below, down - static_cast<float>(row)) / total;
+}
+
+/// Samples along a texel that spans this many pixels. They lie closer than pixels do, or a sun of one pixel would be
+/// missed or counted twice.
+std::uint32_t samples_across(float pixels) {
+  return static_cast<std::uint32_t>(std::min(samples_in_pixel * pixels, 15.F)) + 1;
 }
 
 template <class Texel>
@@ -55,36 +71,32 @@ HdrImage fill_face(std::uint32_t side, JobRunner& jobs, const Texel& texel) {
   return face;
 }
 
-/// The mean of `radiance` over a grid of at least `across` by `across` face points in a texel.
+/// Each texel is the mean of `radiance` at `across` by `across` face points.
 template <class Radiance>
-Vec3 texel_mean(Vec2 texel, std::uint32_t side, float across, const Radiance& radiance) {
-  auto count = static_cast<std::uint32_t>(across);
-  count += static_cast<float>(count) < across ? 1 : 0;
-  const float step = 1 / static_cast<float>(count);
-  Vec3 sum{0};
-  for (std::uint32_t y = 0; y < count; ++y) {
-    for (std::uint32_t x = 0; x < count; ++x) {
-      sum += radiance(face_point(texel + (Vec2{x, y} + 0.5F) * step, side)) * (step * step);
+HdrImage resample(std::uint32_t side, std::uint32_t across, JobRunner& jobs, const Radiance& radiance) {
+  const float step = 1 / static_cast<float>(across);
+  return fill_face(side, jobs, [&](std::uint32_t x, std::uint32_t y) {
+    Vec3 mean{0};
+    for (std::uint32_t row = y * across; row < (y + 1) * across; ++row) {
+      for (std::uint32_t column = x * across; column < (x + 1) * across; ++column) {
+        mean += radiance(face_point(Vec2{column, row} + 0.5F, side * across)) * (step * step);
+      }
     }
-  }
-  return sum;
+    return mean;
+  });
 }
 
 HdrImage unwrap(const HdrImage& image, const Mat3& axes, std::uint32_t side, JobRunner& jobs) {
-  const auto radiance = [&](Vec2 point) {
+  const Vec2 pixels = Vec2{image.width, 2.0 * image.height} / (pi * static_cast<float>(side));
+  const std::uint32_t across = samples_across(pixels.y);
+  const float reach_at_equator = samples_in_pixel * pixels.x / static_cast<float>(across);
+  return resample(side, across, jobs, [&](Vec2 point) {
     const Vec3 direction = axes * Vec3{point, 1};
-    const float longitude = quick_angle(direction.z, direction.x);
-    const float from_top = quick_angle(glm::length(Vec2{direction.x, direction.z}), direction.y);
-    return bilinear(image, {(longitude / (2 * pi)) + 0.5F, from_top / pi}, true);
-  };
-  // Samples lie closer than pixels do, or a sun of one pixel would be missed or counted twice.
-  constexpr float samples_in_pixel = 1.5F;
-  const Vec2 samples = Vec2{image.width, 2.0 * image.height} * (samples_in_pixel / (pi * static_cast<float>(side)));
-  return fill_face(side, jobs, [&](std::uint32_t x, std::uint32_t y) {
-    const Vec3 direction = axes * Vec3{face_point(Vec2{x, y} + 0.5F, side), 1};
-    constexpr float narrowest = 1.F / 16;  // pixels narrow toward the poles
-    const float from_axis = std::max(glm::length(Vec2{direction.x, direction.z}), narrowest);
-    return texel_mean({x, y}, side, std::max(samples.x / from_axis, samples.y), radiance);
+    const float from_axis = glm::length(Vec2{direction.x, direction.z});
+    const Vec2 place{(quick_angle(direction.z, direction.x) / (2 * pi)) + 0.5F,
+                     quick_angle(from_axis, direction.y) / pi};
+    // Pixels narrow toward the poles.
+    return sample(image, place, true, std::clamp(reach_at_equator / from_axis, 1.F, static_cast<float>(image.width)));
   });
 }
 
@@ -96,7 +108,7 @@ std::uint32_t cube_side(const Panorama& panorama) {
     return std::bit_ceil(image.width);
   }
   // Twice as fine as the equator, so that resampling does not show, until that costs more than 64 MiB.
-  const std::uint32_t at_equator = std::bit_ceil(std::max(image.width / 4, image.height / 2));
+  const std::uint32_t at_equator = std::bit_ceil(std::min(image.width / 4, image.height / 2));
   return at_equator < 1024 ? 2 * at_equator : at_equator;
 }
 
@@ -108,10 +120,8 @@ HdrImage cube_face(const Panorama& panorama, std::uint32_t face, std::uint32_t s
   if (image.width == side) {
     return image;
   }
-  const float across = 2 * static_cast<float>(image.width) / static_cast<float>(side);
-  return fill_face(side, jobs, [&](std::uint32_t x, std::uint32_t y) {
-    return texel_mean({x, y}, side, across, [&](Vec2 point) { return bilinear(image, point * 0.5F + 0.5F, false); });
-  });
+  return resample(side, samples_across(static_cast<float>(image.width) / static_cast<float>(side)), jobs,
+                  [&](Vec2 point) { return sample(image, point * 0.5F + 0.5F, false); });
 }
 
 HdrImage halve_face(const HdrImage& face, JobRunner& jobs) {
@@ -120,9 +130,7 @@ HdrImage halve_face(const HdrImage& face, JobRunner& jobs) {
     float total = 0;
     for (const std::uint32_t row : {2 * y, (2 * y) + 1}) {
       for (const std::uint32_t column : {2 * x, (2 * x) + 1}) {
-        const Vec2 point = face_point(Vec2{column, row} + 0.5F, face.width);
-        const float squared = 1 + glm::dot(point, point);
-        const float solid_angle = 0.25F / (squared * std::sqrt(squared));
+        const float solid_angle = texel_solid_angle(face_point(Vec2{column, row} + 0.5F, face.width), face.width);
         sum += face.at(column, row) * solid_angle;
         total += solid_angle;
       }

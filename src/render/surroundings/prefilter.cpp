@@ -8,6 +8,7 @@
 
 #include "base/parallel.hpp"
 #include "math/cube_faces.hpp"
+#include "render/surroundings/lobes.hpp"
 #include "render/surroundings/panorama_faces.hpp"
 
 namespace myriad::render {
@@ -18,12 +19,10 @@ using gpu::Slot;
 const Layout convolve_layout{{Slot::read}, {Slot::cube}, {Slot::sampler}, {Slot::rgba16_float_output}};
 const Kernel convolve_kernel{"prefilter.wgsl", "convolve", {&convolve_layout}};
 
-constexpr float pi = std::numbers::pi_v<float>;
-constexpr std::uint32_t least_side = 128;
+constexpr std::uint32_t least_side = 128;  // and that of the cube that is convolved
 constexpr std::uint32_t most_side = 2048;
 constexpr std::uint32_t most_reflection_side = 512;
 constexpr std::uint32_t convolved_mips = 4;
-constexpr std::uint32_t most_convolved_side = 128;
 
 /// Of the mip that lies `steps` before the last. See `reflection_mip` in surroundings.wgsl.
 float roughness_of(std::uint32_t steps) { return 1 - std::sqrt(static_cast<float>(steps) / 4.4F); }
@@ -32,65 +31,24 @@ std::uint32_t mips_between(std::uint32_t side, std::uint32_t last_side) {
   return static_cast<std::uint32_t>(std::bit_width(side / last_side));
 }
 
-/// Tap in prefilter.wgsl.
-struct Tap {
-  Vec3 direction{0};
-  float weight = 0;
-  float mip = 0;
-  Vec3 padding{0};
+/// The start of Lobe in prefilter.wgsl.
+struct LobeHeader {
+  std::array<glm::mat3x4, cube_face_count> face_axes{};
+  float alpha_squared = 0;
+  std::uint32_t tap_count = 0;
+  std::array<std::uint32_t, 6> padding{};
 };
-static_assert(sizeof(Tap) == 32);
-
-/// The part of GGX times the cosine that lies between two angles from the mirror direction, with the eye on the normal
-/// (Karis, "Real Shading in Unreal Engine 4", 2013), and its mean angle.
-std::pair<float, float> ring_mass(float alpha, float inner, float outer) {
-  constexpr int steps = 16;
-  float mass = 0;
-  float moment = 0;
-  for (int step = 0; step < steps; ++step) {
-    const float angle = std::lerp(inner, outer, (static_cast<float>(step) + 0.5F) / steps);
-    const float spread = std::lerp(alpha * alpha, 1.F, std::pow(std::sin(angle / 2), 2.F));
-    const float density = std::sin(angle) * std::cos(angle) / (spread * spread);
-    mass += density;
-    moment += density * angle;
-  }
-  return {mass * (outer - inner), moment / mass};
-}
-
-/// Rings of taps that widen outward, each reading a mip whose texels overlap its neighbours'. Unlike importance
-/// sampling this leaves no gaps in the lobe's tail, where a small sun would show as dots.
-std::vector<Tap> lobe_taps(float alpha, float spacing, std::uint32_t source_side) {
-  constexpr float overlap = 1.2F;
-  std::vector<Tap> taps;
-  float total = 0;
-  for (float inner = 0; inner < pi / 2;) {
-    const float width = spacing * std::min(std::max(alpha, inner), 0.25F / std::sqrt(alpha));
-    const float outer = std::min(inner + width, pi / 2);
-    const auto [mass, angle] = ring_mass(alpha, inner, outer);
-    const auto count = static_cast<int>(std::ceil(2 * pi * std::sin(angle) / width));
-    const auto stagger = static_cast<float>(taps.size());
-    for (int index = 0; index < count; ++index) {
-      const float turn = stagger + (2 * pi * static_cast<float>(index) / static_cast<float>(count));
-      taps.push_back({.direction = {std::sin(angle) * Vec2{std::cos(turn), std::sin(turn)}, std::cos(angle)},
-                      .weight = mass / static_cast<float>(count),
-                      .mip = std::log2(overlap * width * static_cast<float>(source_side) / 2)});
-    }
-    total += mass;
-    inner = outer;
-  }
-  for (Tap& tap : taps) {
-    tap.weight /= total;
-  }
-  return taps;
-}
+static_assert(sizeof(LobeHeader) == 10 * sizeof(LobeTerm));
 
 /// For values from 0 to the largest half float.
 std::uint64_t half_bits(float value) { return (std::bit_cast<std::uint32_t>(value * 0x1p-112F) + 0x1000U) >> 13U; }
 
-float brightest(const HdrImage& image) {
-  float peak = 0;
-  for (const Vec3& pixel : image.pixels) {
-    peak = std::max(peak, std::max({pixel.x, pixel.y, pixel.z}));
+float brightest(const Panorama& panorama) {
+  float peak = 1e-20F;
+  for (const HdrImage& image : panorama.images()) {
+    for (const Vec3& pixel : image.pixels) {
+      peak = std::max(peak, brightest_channel(pixel));
+    }
   }
   return peak;
 }
@@ -100,53 +58,57 @@ class Prefilter {
   Prefilter(Kit& kit, JobRunner& jobs, gpu::Commands& commands) : kit_{kit}, jobs_{jobs}, commands_{commands} {}
 
   EnvironmentCubes run(const Panorama& panorama) {
-    float peak = 1e-20F;
-    for (const HdrImage& image : panorama.images()) {
-      peak = std::max(peak, brightest(image));
-    }
     const std::uint32_t side = std::clamp(cube_side(panorama), least_side, most_side);
     const std::uint32_t reflection_side = std::min(side, most_reflection_side);
-    const std::uint32_t first_convolved = std::min(reflection_side / 2, most_convolved_side);
-    const std::uint32_t roughest_side = first_convolved >> (convolved_mips - 1);
-    cubes_ = {.backdrop = create_cube(kit_.context(), side, mips_between(side, 2)),
+    const std::uint32_t roughest_side = std::min(reflection_side / 2, least_side) >> (convolved_mips - 1);
+    cubes_ = {.backdrop = create_cube(kit_.context(), side, mips_between(side, least_side)),
               .reflections = create_cube(kit_.context(), reflection_side, mips_between(reflection_side, roughest_side)),
-              .scale = std::ldexp(1.F, std::ilogb(peak) - 14)};
+              .scale = std::ldexp(1.F, std::ilogb(brightest(panorama)) - 14)};
 
-    // Where no direction far outshines the rest, a third of the taps is as smooth.
-    constexpr float gentle_contrast = 32;
-    const float spacing = peak < gentle_contrast * upload(panorama) ? 0.9F : 0.5F;
+    std::array<HdrImage, cube_face_count> faces;
+    for (std::uint32_t face = 0; face < cube_face_count; ++face) {
+      faces[face] = upload_sharp(cube_face(panorama, face, side, jobs_), face);
+    }
+    const HotSpots hot = take_hot_spots(faces);
+    const gpu::Texture source = upload_source(faces);
     for (std::uint32_t steps = 0; steps < convolved_mips; ++steps) {
-      const float roughness = roughness_of(steps);
-      convolve(lobe_taps(roughness * roughness, spacing, side), cubes_.reflections.desc.mips - 1 - steps);
+      convolve(source, hot, roughness_of(steps), cubes_.reflections.desc.mips - 1 - steps);
     }
     return std::move(cubes_);
   }
 
  private:
-  /// Fills all that is not convolved. Returns about the mean radiance.
-  float upload(const Panorama& panorama) {
-    const gpu::TextureDesc& desc = cubes_.backdrop.desc;
-    std::vector<gpu::Texture> carriers(desc.mips);
-    float mean = 0;
-    for (std::uint32_t face = 0; face < cube_face_count; ++face) {
-      HdrImage image = cube_face(panorama, face, desc.size.width, jobs_);
-      for (std::uint32_t mip = 0; mip < desc.mips; ++mip) {
-        carry(image, carriers[mip]);
-        commands_.copy(carriers[mip], {}, cubes_.backdrop, {.mip = mip, .layer = face});
-        const gpu::TextureDesc& reflections = cubes_.reflections.desc;
-        const std::uint32_t through = mips_between(reflections.size.width, image.width);
-        if (through > 0 && through <= reflections.mips - convolved_mips) {
-          commands_.copy(carriers[mip], {}, cubes_.reflections, {.mip = through - 1, .layer = face});
-        }
-        image = halve_face(image, jobs_);
+  /// Fills one face of all the mips that are not convolved, and returns the smallest.
+  HdrImage upload_sharp(HdrImage image, std::uint32_t face) {
+    const gpu::TextureDesc& reflections = cubes_.reflections.desc;
+    for (std::uint32_t mip = 0;; ++mip) {
+      const gpu::Texture& carrier = carry(image);
+      commands_.copy(carrier, {}, cubes_.backdrop, {.mip = mip, .layer = face});
+      const std::uint32_t through = mips_between(reflections.size.width, image.width);
+      if (through > 0 && through <= reflections.mips - convolved_mips) {
+        commands_.copy(carrier, {}, cubes_.reflections, {.mip = through - 1, .layer = face});
       }
-      mean += brightest(image) / cube_face_count;
+      if (image.width == least_side) {
+        return image;
+      }
+      image = halve_face(image, jobs_);
     }
-    return mean;
+  }
+
+  gpu::Texture upload_source(std::span<HdrImage> faces) {
+    gpu::Texture source = create_cube(kit_.context(), least_side, mips_between(least_side, 2));
+    for (std::uint32_t face = 0; face < cube_face_count; ++face) {
+      for (std::uint32_t mip = 0; mip < source.desc.mips; ++mip) {
+        commands_.copy(carry(faces[face]), {}, source, {.mip = mip, .layer = face});
+        faces[face] = halve_face(faces[face], jobs_);
+      }
+    }
+    return source;
   }
 
   /// Puts the image into a plain texture, from which any mip of a cube can be filled.
-  void carry(const HdrImage& image, gpu::Texture& carrier) {
+  const gpu::Texture& carry(const HdrImage& image) {
+    gpu::Texture& carrier = carriers_[image.width];
     if (!carrier.handle) {
       carrier = kit_.context().create_texture(
           {.size = {image.width, image.height}, .format = gpu::Format::rgba16_float}, "a face of the environment");
@@ -160,19 +122,28 @@ class Prefilter {
       }
     });
     commands_.write(carrier, std::as_bytes(std::span{texels}));
+    return carrier;
   }
 
-  void convolve(std::span<const Tap> taps, std::uint32_t mip) {
-    std::array<glm::mat3x4, cube_face_count> face_axes{};
+  gpu::Buffer upload_lobe(const HotSpots& hot, float alpha) {
+    Lobe lobe = make_lobe(alpha, hot.harsh, least_side);
+    LobeHeader header{.alpha_squared = alpha * alpha, .tap_count = static_cast<std::uint32_t>(lobe.taps.size())};
     for (std::uint32_t face = 0; face < cube_face_count; ++face) {
-      face_axes[face] = glm::mat3x4{cube_face_axes(face)};
+      header.face_axes[face] = glm::mat3x4{cube_face_axes(face)};
     }
-    static_assert(sizeof face_axes % sizeof(Tap) == 0);
-    const gpu::Buffer lobe =
-        kit_.context().create_buffer(sizeof face_axes + taps.size_bytes(), gpu::use::storage, "a lobe");
-    commands_.write(lobe, face_axes);
-    commands_.write(lobe, sizeof face_axes / sizeof(Tap), taps);
+    std::vector<LobeTerm> terms = std::move(lobe.taps);
+    for (const LobeTerm& spot : hot.spots) {
+      terms.push_back({.direction = spot.direction, .weight = spot.weight / cubes_.scale / lobe.integral});
+    }
+    gpu::Buffer buffer =
+        kit_.context().create_buffer(sizeof header + std::span{terms}.size_bytes(), gpu::use::storage, "a lobe");
+    commands_.write(buffer, header);
+    commands_.write(buffer, sizeof header / sizeof(LobeTerm), std::span<const LobeTerm>{terms});
+    return buffer;
+  }
 
+  void convolve(const gpu::Texture& source, const HotSpots& hot, float roughness, std::uint32_t mip) {
+    const gpu::Buffer lobe = upload_lobe(hot, roughness * roughness);
     const std::uint32_t side = cubes_.reflections.desc.size.width >> mip;
     const gpu::Texture sheet = kit_.context().create_texture(
         {.size = {3 * side, 2 * side}, .format = gpu::Format::rgba16_float, .storage = true}, "blurred reflections");
@@ -181,7 +152,7 @@ class Prefilter {
       const gpu::SamplerState& trilinear = kit_.sampler({.wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp});
       gpu::CachedBindGroup group;
       gpu::ComputePass pass = commands_.compute({});
-      pass.bind(0, kit_.group(group, convolve_layout, {lobe, cubes_.backdrop.view, trilinear, sheet.view}));
+      pass.bind(0, kit_.group(group, convolve_layout, {lobe, source.view, trilinear, sheet.view}));
       pass.dispatch(kit_.pipeline(convolve_kernel), 3 * side / tile_side, 2 * side / tile_side);
     }
     for (std::uint32_t face = 0; face < cube_face_count; ++face) {
@@ -194,6 +165,7 @@ class Prefilter {
   JobRunner& jobs_;
   gpu::Commands& commands_;
   EnvironmentCubes cubes_;
+  std::map<std::uint32_t, gpu::Texture> carriers_;  // by side
 };
 
 }  // namespace

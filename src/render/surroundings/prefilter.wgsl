@@ -1,21 +1,30 @@
 // Convolves a cube with one lobe, into a sheet that holds its faces in two rows of three.
 
-// Tap and Lobe in prefilter.cpp.
-struct Tap {
-  direction: vec3f,  // with the lobe along Z
-  weight: f32,
+// LobeTerm in lobes.hpp.
+struct Term {
+  direction: vec3f,
   mip: f32,
+  weight: vec3f,
 }
 
+// LobeHeader in prefilter.cpp.
 struct Lobe {
   face_axes: array<mat3x3f, 6>,
-  taps: array<Tap>,
+  alpha_squared: f32,
+  @size(28) tap_count: u32,
+  terms: array<Term>,  // taps, and then hot spots
 }
 
 @group(0) @binding(0) var<storage> lobe: Lobe;
 @group(0) @binding(1) var sharp: texture_cube<f32>;
 @group(0) @binding(2) var trilinear: sampler;
 @group(0) @binding(3) var sheet: texture_storage_2d<rgba16float, write>;
+
+// GGX times the cosine, not normalised.
+fn lobe_at(cosine: f32) -> f32 {
+  let spread = mix(lobe.alpha_squared, 1.0, 0.5 - 0.5 * cosine);
+  return max(cosine, 0.0) / (spread * spread);
+}
 
 // The sheet is a whole number of workgroups.
 @compute @workgroup_size(8, 8)
@@ -28,12 +37,15 @@ fn convolve(@builtin(global_invocation_id) id: vec3u) {
   let axes = mat3x3f(tangent, cross(normal, tangent), normal);
 
   var sum = vec3f(0.0);
-  for (var index = 0u; index < arrayLength(&lobe.taps); index++) {
-    let tap = lobe.taps[index];
+  for (var index = 0u; index < lobe.tap_count; index++) {
+    let tap = lobe.terms[index];
     let direction = axes * tap.direction;
     // Texels shrink toward a face's corners.
     let facing = max(max(abs(direction.x), abs(direction.y)), abs(direction.z));
     sum += textureSampleLevel(sharp, trilinear, direction, tap.mip - 1.5 * log2(facing)).rgb * tap.weight;
+  }
+  for (var index = lobe.tap_count; index < arrayLength(&lobe.terms); index++) {
+    sum += lobe.terms[index].weight * lobe_at(dot(normal, lobe.terms[index].direction));
   }
   textureStore(sheet, id.xy, vec4f(sum, 1.0));
 }

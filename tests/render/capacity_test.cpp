@@ -148,12 +148,17 @@ TEST_F(Capacity, AddingAndRemovingTenThousandTimesLeavesMemoryFlat) {
   };
   view.settings.occlusion = false;  // its coming and going is not growth
   const auto gpu_before = churn(3000);
-  const std::size_t heap_before = heap_bytes();
-  const auto gpu_after = churn(10'000);
-  EXPECT_LE(heap_bytes(), heap_before + (256 << 10));
-  for (std::size_t kind = 0; kind < gpu_after.size(); ++kind) {
-    EXPECT_LE(gpu_after[kind], gpu_before[kind]) << "kind " << kind;
+  // A leak shows in every round; a driver's own pools grow in a step now and then.
+  double least_growth = std::numeric_limits<double>::max();
+  for (int round = 0; round < 5; ++round) {
+    const auto heap_before = static_cast<double>(heap_bytes());
+    const auto gpu_after = churn(2000);
+    least_growth = std::min(least_growth, static_cast<double>(heap_bytes()) - heap_before);
+    for (std::size_t kind = 0; kind < gpu_after.size(); ++kind) {
+      EXPECT_LE(gpu_after[kind], gpu_before[kind]) << "kind " << kind;
+    }
   }
+  EXPECT_LT(least_growth, 2000 * 16) << "the smallest allocation, lost in each cycle";
 }
 
 TEST_F(Capacity, RemovedMeshesAndTexturesGiveTheirMemoryBack) {

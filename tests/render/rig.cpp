@@ -152,8 +152,7 @@ Image OwnTarget::picture() const {
       const gpu::RenderPass pass = commands.render({}, {.colors = {{&color.view, &flat.view}}});
     });
   }
-  using enum gpu::Format;
-  const bool loads_linear = format == rgba8_srgb || format == bgra8_srgb || format == rgba16_float;
+  const bool loads_linear = gpu::is_srgb(format) || format == gpu::Format::rgba16_float;
   const auto channel = [&](float value) { return byte_of(loads_linear ? srgb_from_linear(value) : value); };
   Image image{color.desc.size.width, color.desc.size.height};
   const ImageOf<Vec4> texels = read_texels(device, flat);

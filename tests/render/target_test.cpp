@@ -270,15 +270,16 @@ TEST_F(Targets, UnusableTargetsAreRefusedAndTheRendererGoesOn) {
   use(Gpu::adopted);
   add_square(unlit(red));
   const OwnTarget good = make({.depth = Format::depth32});
-  const OwnTarget single_channel = make({Format::r32_float});
+  const OwnTarget integer = make({Format::rgba32_uint});
   const OwnTarget multisampled = make({.depth = Format::depth32, .samples = 4});
   const OwnTarget small{good.device, {.size = {8, 8}, .depth = Format::depth32}};
   const auto drawing = [&](const gpu::Texture& color, const gpu::Texture& depth) {
-    return [=, this] { renderer->render(scene, camera, view, {color.handle.get(), depth.handle.get()}); };
+    const Target target{color.handle.get(), depth.handle.get()};
+    return [target, this] { renderer->render(scene, camera, view, target); };
   };
-  EXPECT_TRUE(refuses(drawing(single_channel.color, {}), "colour format", ErrorCode::unsupported));
+  EXPECT_TRUE(refuses(drawing(integer.color, {}), "colour format", ErrorCode::unsupported));
   EXPECT_TRUE(refuses(drawing(good.depth, {}), "colour format", ErrorCode::unsupported));
-  EXPECT_TRUE(refuses(drawing(good.color, single_channel.color), "depth format"));
+  EXPECT_TRUE(refuses(drawing(good.color, integer.color), "depth format"));
   EXPECT_TRUE(refuses(drawing(good.color, small.depth), "8x8"));
   EXPECT_TRUE(refuses(drawing(good.color, multisampled.depth), "4 samples"));
   EXPECT_EQ(count_of(draw(good), red), 64U);

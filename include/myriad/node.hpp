@@ -133,7 +133,7 @@ class Node : public Handle {
   [[nodiscard]] bool detail_pinned() const;
   void set_detail_pinned(bool pinned, Reach reach = Reach::node) const;
   /// A box in the node's own space that is not drawn, but culls what is wholly behind it: your promise that something
-  /// solid is there. Drawn objects occlude without one.
+  /// solid is there. Drawn objects occlude without one. A view with section planes ignores it.
   [[nodiscard]] std::optional<Bounds> occluder() const;
   void set_occluder(std::optional<Bounds> local) const;
 

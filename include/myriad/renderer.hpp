@@ -28,7 +28,7 @@ class Renderer {
   /// encoder before this renderer draws with any other. Such frames have no `View::stats` until `submitted` is called.
   void render(const Scene& scene, const Camera& camera, View& view, const Target& target,
               WGPUCommandEncoderImpl* encoder = nullptr);
-  /// Draws into a texture of this or another scene, at its size. This renderer shows the result wherever a material
+  /// Draws into a texture of this or another scene, all of it. This renderer shows the result wherever a material
   /// uses the texture, until it is set or drawn into again; `Texture::image` stays as it was.
   void render(const Scene& scene, const Camera& camera, View& view, Texture target,
               WGPUCommandEncoderImpl* encoder = nullptr);

@@ -102,6 +102,7 @@ Context::Context(Parts parts) : parts_{std::move(parts)}, queue_{wgpuDeviceGetQu
                    .timestamps = has(WGPUFeatureName_TimestampQuery),
                    .wireframe = has(feature_wireframe),
                    .reads_multisampled = info().backend != Backend::opengl,
+                   .buffers_beside_triangles = info().backend != Backend::opengl,
                    .timestamp_nanoseconds = wgpuQueueGetTimestampPeriod(queue_.get())};
   if (capabilities_.draw_count) {
     constexpr std::uint32_t count = 1 << 28;

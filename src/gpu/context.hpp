@@ -21,6 +21,8 @@ struct Capabilities {
   bool timestamps = false;
   bool wireframe = false;
   bool reads_multisampled = false;  ///< On OpenGL, a multisampled texture that can be bound draws nothing.
+  /// On Mesa's OpenGL, the pixels that are shaded only for their neighbours' derivatives read 0 from storage buffers.
+  bool buffers_beside_triangles = false;
   float timestamp_nanoseconds = 1;
 };
 

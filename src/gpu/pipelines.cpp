@@ -77,6 +77,7 @@ WGPUBindGroupLayoutEntry layout_entry(Slot slot) {
   } else {
     const bool filtered = slot == Slot::texture || slot == Slot::cube;
     native.texture.sampleType = filtered ? WGPUTextureSampleType_Float : WGPUTextureSampleType_UnfilterableFloat;
+    native.texture.sampleType = slot == Slot::uint_texels ? WGPUTextureSampleType_Uint : native.texture.sampleType;
     native.texture.viewDimension = slot == Slot::cube ? WGPUTextureViewDimension_Cube : WGPUTextureViewDimension_2D;
     native.texture.multisampled = static_cast<WGPUBool>(slot == Slot::multisampled_texels);
   }

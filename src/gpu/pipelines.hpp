@@ -18,6 +18,7 @@ enum class Slot : std::uint8_t {
   texture,  ///< Filterable.
   texels,   ///< A texture that is only loaded from, as depth must be.
   multisampled_texels,
+  uint_texels,
   cube,
   depth_array,
   rgba16_float_output,  ///< A storage texture that is only written.

@@ -1,45 +1,38 @@
 #include "render/frame.hpp"
 
+#include <glm/ext/matrix_transform.hpp>
+
+#include "render/forward/glass_copy.hpp"
+#include "render/frame_plan.hpp"
+#include "render/sections/cap_pass.hpp"
+#include "render/shadows/shadow_pass.hpp"
+
 namespace myriad::render {
 namespace {
-
-OutputKey output_of(const Canvas& canvas, const SceneMirror& mirror) {
-  FrameUniforms lights;
-  mirror.lights.describe(lights);
-  OutputKey output = canvas.output();
-  output.lamps = lights.lamp_count > 0;
-  return output;
-}
-
-bool may_occlude(const ViewSettings& settings, const Canvas& canvas) {
-  // Through a wireframe, hidden objects show.
-  return settings.occlusion && settings.culling && !settings.plain && canvas.depth_is_readable() &&
-         settings.debug != DebugView::wireframe;
-}
 
 class Frame : FrameInputs {
  public:
   explicit Frame(const FrameInputs& inputs)
       : FrameInputs{inputs},
         memory_{view.memory},
-        canvas_{destination, settings, workshop.context.capabilities()},
-        output_{output_of(canvas_, resources.mirror)},
-        uniforms_{viewpoint.uniforms} {}
+        plan_{scene, resources.mirror, settings, destination, workshop.context.capabilities()},
+        canvas_{plan_.canvas},
+        output_{plan_.output},
+        drawn_from_{viewpoint},
+        uniforms_{drawn_from_.uniforms} {}
 
   std::shared_ptr<FrameReport> record() {
     begin();
-    sort_blended();
+    sort();
+    prepare_light();
     cull(Phase::first);
     if (occlusion_.occludes) {
-      draw("opaque", true, false);
+      draw("opaque", false, false, [&](ForwardPass& pass) { draw_opaque(pass); });
       build_pyramid();
       cull(Phase::second);
     }
-    draw("forward", !occlusion_.occludes, true);
-    if (canvas_.is_aside()) {
-      timeline.begin("composite");
-      canvas_.finish(workshop.kit, commands);
-    }
+    draw_the_rest();
+    post_process();
     end();
     return report_;
   }
@@ -54,17 +47,22 @@ class Frame : FrameInputs {
     canvas_.take_textures(workshop.targets, targets);
     on_gpu_ = !settings.plain && !resources.mirror.objects.pages().empty();
     resources.visibility.begin(memory_.history, commands);
+    track_motion();
 
     const Rect& area = canvas_.viewport();
     const Color& background = canvas_.background();
+    const LightTable& lights = resources.mirror.lights;
     uniforms_.viewport = {area.x, area.y, area.width, area.height};
-    uniforms_.background = {background.r, background.g, background.b, background.a};
-    uniforms_.ambient = {scene.ambient.r, scene.ambient.g, scene.ambient.b};
+    uniforms_.background = {rgb(background), background.a};
+    uniforms_.ambient = rgb(scene.ambient);
     uniforms_.sample_reach = output_.multisampled ? 0.5F : 0;
     uniforms_.batch_shift = resources.visibility.batch_shift();
-    resources.mirror.lights.describe(uniforms_);
+    uniforms_.toward_sun = lights.sun().toward_light;
+    uniforms_.sun_color = lights.sun().color;
+    uniforms_.lamp_count = output_.clusters ? lights.ranged().first : lights.ranged().end();
+    uniforms_.time = static_cast<float>(scene.time);
+    uniforms_.metres_per_unit = static_cast<float>(scene.options.metres_per_unit);
     choose_culling();
-    commands.write(workshop.kit.frame_uniforms(), uniforms_);
 
     if (settings.statistics) {
       if (!resources.notes || resources.notes_version != resources.mirror.appearance_version) {
@@ -75,12 +73,34 @@ class Frame : FrameInputs {
     }
   }
 
+  /// Under TAA, jitters the view, and keeps where it and the objects were.
+  void track_motion() {
+    if (!output_.motion) {
+      memory_.previous.reset();
+      for (PageHistory& page : memory_.history) {
+        page.previous_objects = {};
+      }
+      return;
+    }
+    drawn_from_ = viewpoint.jittered(PostChain::jitter(memory_.post), canvas_.picture());
+    const Viewpoint& before = memory_.previous ? *memory_.previous : viewpoint;
+    previous_clip_from_eye_ = glm::translate(glm::inverse(before.eye_from_clip), viewpoint.origin - before.origin);
+    uniforms_.previous_clip_from_eye = Mat4{previous_clip_from_eye_};
+    memory_.previous = viewpoint;
+    for (std::size_t page = 0; page < memory_.history.size(); ++page) {
+      gpu::Buffer& kept = memory_.history[page].previous_objects;
+      memory_.history[page].previous_version *= kept.handle ? 1 : 0;
+      commands.grow(kept, resources.mirror.objects.pages()[page].objects.size, gpu::use::storage, "the last poses",
+                    kept.size);
+    }
+  }
+
   void choose_culling() {
     const bool replays = settings.freeze_culling && memory_.frozen;
     if (!replays) {
       memory_.frozen = settings.freeze_culling ? std::optional{viewpoint} : std::nullopt;
     }
-    if (on_gpu_ && !replays && may_occlude(settings, canvas_)) {
+    if (on_gpu_ && !replays && plan_.may_occlude) {
       occlusion_ = memory_.occlusion->decide(memory_.frames);
       // A hand-made occluder may change the picture, so it must not come and go.
       occlusion_.occludes =
@@ -91,19 +111,39 @@ class Frame : FrameInputs {
                          (settings.culling && !every_state_is_read ? option::skips_chunks : 0);
   }
 
-  void sort_blended() {
+  void sort() {
     timeline.begin("sort");
-    memory_.sorted.build(scene, resources.mirror, memory_.frozen ? *memory_.frozen : viewpoint, viewpoint,
-                         settings.plain, uniforms_.batch_shift);
+    memory_.sorted.build({scene, resources.mirror, memory_.frozen ? *memory_.frozen : viewpoint, viewpoint,
+                          settings.plain, plan_.order_independent, uniforms_.batch_shift});
     memory_.sorted.upload(commands);
+  }
+
+  void prepare_light() {
+    if (output_.sun_shadows || output_.lamp_shadows) {
+      timeline.begin("shadows");
+      shadow_draws_ = draw_shadows(*this, uniforms_);
+    } else if (output_.purpose == Purpose::color) {
+      memory_.shadows = {};
+    }
+    commands.write(workshop.kit.frame_uniforms(), uniforms_);
+    if (output_.clusters) {
+      timeline.begin("lamps");
+      const LightTable& lights = resources.mirror.lights;
+      workshop.clusters.build(drawn_from_, canvas_.picture(), lights.buffer(), lights.ranged(), commands);
+    }
+    if (plan_.caps && !memory_.history.empty()) {
+      timeline.begin("caps");
+      cap_inputs_ = count_cut_solids(*this, canvas_);
+    }
   }
 
   void cull(Phase phase) {
     if (!on_gpu_) {
       return;
     }
-    timeline.begin(phase == Phase::first ? "cull" : "cull_again");
-    resources.visibility.run(phase, workshop.pyramid.buffer(), memory_.history, commands);
+    const std::string_view name = phase == Phase::first ? "cull" : "cull_again";
+    timeline.begin(name);
+    resources.visibility.run(phase, name, workshop.pyramid.buffer(), memory_.history, commands);
     if (report_) {
       report_->add_lists(resources.visibility.lists(), commands);
     }
@@ -115,41 +155,145 @@ class Frame : FrameInputs {
     }
   }
 
-  void draw(std::string_view name, bool first, bool last) {
+  const gpu::BindGroup& frame_group() {
+    Kit& kit = workshop.kit;
+    SceneMirror& mirror = resources.mirror;
+    const ShadowMaps& shadows = memory_.shadows;
+    const bool shadowed = !shadows.maps().empty();
+    return kit.group(memory_.frame_groups[behind_glass_ != nullptr ? 1 : 0], frame_layout,
+                     {kit.frame_uniforms(), mirror.materials.rows().buffer(), mirror.materials.data(),
+                      mirror.lights.buffer(), kit.brdf_table().view, kit.mip_sampler(), mirror.surroundings.uniforms(),
+                      mirror.surroundings.reflections(), mirror.surroundings.backdrop(), workshop.clusters.buffer(),
+                      shadowed ? shadows.uniforms() : workshop.no_shadows,
+                      (shadowed ? shadows.texture() : workshop.no_shadow_maps).view, kit.shadow_sampler(),
+                      behind_glass_ != nullptr ? behind_glass_->view : kit.placeholder()});
+  }
+
+  /// A pass on the canvas. `resolves` makes its picture readable.
+  template <class Record>
+  void draw(std::string_view name, bool resolves, bool last, const Record& record_draws) {
     timeline.begin(name);
-    ForwardPass& forward = resources.forward;
-    gpu::RenderPass pass = commands.render(name, canvas_.pass(first, last));
-    forward.begin(pass);
+    const bool first = !std::exchange(begun_, true);
+    gpu::RenderPass pass = commands.render(name, canvas_.pass(first, resolves || last, last));
+    ForwardPass forward{sources(), pass, output_, frame_group()};
     if (first && canvas_.needs_background()) {
-      forward.draw_background(pass, output_);
+      forward.fill(fill_pipeline(workshop.kit, Fill::background, output_));
     }
-    const auto draw_list = [&](const auto& list) {
-      forward.draw(pass, output_, list);
+    record_draws(forward);
+  }
+
+  void draw_opaque(ForwardPass& pass) {
+    if (on_gpu_) {
+      pass.draw(resources.mirror.appearances.batches(), resources.visibility.lists());
       if (output_.debug == DebugView::bounds) {
-        forward.draw_bounds(pass, output_, list);
+        pass.draw_bounds(resources.visibility.lists());
+      }
+    }
+  }
+
+  void draw_the_rest() {
+    Kit& kit = workshop.kit;
+    const SortedList& sorted = memory_.sorted;
+    const bool copies = sorted.transmits() && canvas_.is_aside();
+    const bool averages = plan_.order_independent && !sorted.runs(Stage::blended).empty();
+    const auto draw_blended = [&](ForwardPass& pass) {
+      if (!averages) {
+        pass.draw(sorted, Stage::blended);
+      }
+      pass.draw(sorted, Stage::added);
+      if (output_.debug == DebugView::bounds) {
+        pass.draw_bounds(sorted);
       }
     };
-    if (on_gpu_) {
-      draw_list(resources.visibility.lists());
+    const auto draw_glass = [&](ForwardPass& pass) {
+      pass.draw(sorted, Stage::transmissive);
+      if (!averages) {
+        draw_blended(pass);
+      }
+    };
+
+    draw("forward", copies, !copies && !averages, [&](ForwardPass& pass) {
+      draw_opaque(pass);
+      pass.draw(sorted, Stage::opaque);
+      if (plan_.sky) {
+        pass.fill(fill_pipeline(kit, *plan_.sky, output_));
+      }
+      if (cap_inputs_) {
+        pass.fill(fill_pipeline(kit, Fill::caps, output_), &cap_inputs_);
+      }
+      if (!copies) {
+        draw_glass(pass);
+      }
+    });
+    if (copies) {
+      timeline.begin("glass_copy");
+      behind_glass_ = &copy_for_glass(*this, canvas_);
+      draw("glass", false, !averages, draw_glass);
     }
-    if (last) {
-      draw_list(memory_.sorted);
+    if (averages) {
+      const gpu::BindGroup sums = sum_blended();
+      draw("average", false, true, [&](ForwardPass& pass) {
+        pass.fill(fill_pipeline(kit, Fill::average, output_), &sums);
+        draw_blended(pass);
+      });
     }
+  }
+
+  /// Returns group 1 of Fill::average.
+  gpu::BindGroup sum_blended() {
+    timeline.begin("weighted");
+    const Canvas::Layer sum = canvas_.take_layer(light_format);
+    const Canvas::Layer revealed = canvas_.take_layer(revealed_format);
+    gpu::RenderPassDesc desc = canvas_.pass(false, false, false);
+    desc.colors = {sum.attachment(Color::transparent(), true, true), revealed.attachment(Color{}, true, true)};
+    if (output_.surface) {
+      desc.colors.push_back(canvas_.surface().attachment({}, false, false));
+    }
+    gpu::RenderPass pass = commands.render("weighted", desc);
+    ForwardPass{sources(), pass, plan_.weighted_output(), frame_group()}.draw(memory_.sorted, Stage::blended);
+    gpu::CachedBindGroup group;
+    return workshop.kit.group(group, average_layout, {sum.flat->view, revealed.flat->view});
   }
 
   void build_pyramid() {
     const gpu::Texture* occluders = nullptr;
-    if (!scene.occluders.empty()) {
+    if (!scene.occluders.empty() && !output_.sections) {  // a cut may open what was promised to be solid
       timeline.begin("occluders");
-      const Rect& area = canvas_.viewport();
-      occluders = &workshop.targets.take({{area.width, area.height}, gpu::Format::depth32}, targets);
-      workshop.occluders.draw(scene, viewpoint, *occluders, commands);
+      occluders = &workshop.targets.take({canvas_.picture(), gpu::Format::depth32}, targets);
+      workshop.occluders.draw(scene, drawn_from_, *occluders, commands);
     }
     timeline.begin("pyramid");
     workshop.pyramid.build(canvas_.depth(), occluders, uniforms_, commands);
   }
 
+  void post_process() {
+    if (!canvas_.post().any) {
+      memory_.post = {};
+    }
+    if (!canvas_.is_aside()) {
+      return;
+    }
+    const gpu::Texture* picture = canvas_.cropped(canvas_.color(), commands);
+    if (canvas_.post().any) {
+      picture = workshop.post.run(
+          {settings, drawn_from_, *picture, canvas_.cropped(canvas_.light(), commands),
+           canvas_.cropped(canvas_.surface(), commands), canvas_.post().depth ? &canvas_.depth() : nullptr,
+           canvas_.viewport(), previous_clip_from_eye_, scene.options.metres_per_unit, scene.time, canvas_.direct()},
+          memory_.post, targets, timeline, commands);
+    }
+    if (picture != nullptr) {
+      timeline.begin("composite");
+      canvas_.finish(workshop.kit, *picture, commands);
+    }
+  }
+
   void end() {
+    for (std::size_t index = 0; output_.motion && index < memory_.history.size(); ++index) {
+      const ObjectPages::Page& page = resources.mirror.objects.pages()[index];
+      if (std::exchange(memory_.history[index].previous_version, page.version) != page.version) {
+        commands.copy(page.objects, memory_.history[index].previous_objects, page.objects.size);
+      }
+    }
     if (occlusion_.wants_counts) {
       const OcclusionPolicy::Counts known{.occluded = occlusion_.occludes,
                                           .pixels = std::uint64_t{uniforms_.viewport.z} * uniforms_.viewport.w};
@@ -169,7 +313,8 @@ class Frame : FrameInputs {
         report_->add_states(resources.visibility.lists(), memory_.history, commands);
       }
       report_->add_sorted(memory_.sorted);
-      report_->close(view.frames, memory_use(), timeline.end());
+      report_->close({.frame = view.frames, .draws = {.shadow = std::move(shadow_draws_)}, .memory = memory_use()},
+                     timeline.end());
     }
   }
 
@@ -177,12 +322,14 @@ class Frame : FrameInputs {
     const SceneMirror& mirror = resources.mirror;
     MemoryUse use{.objects = mirror.objects.bytes() + mirror.appearances.bytes() + mirror.lights.buffer().size,
                   .geometry = mirror.geometry.bytes(),
-                  .textures = mirror.materials.texture_bytes(),
-                  .visibility = resources.visibility.bytes() + workshop.pyramid.buffer().size +
+                  .textures = mirror.materials.texture_bytes() + mirror.surroundings.bytes(),
+                  .visibility = resources.visibility.bytes() + resources.depth_visibility.bytes() +
+                                workshop.clusters.buffer().size + workshop.pyramid.buffer().size +
                                 memory_.sorted.item_buffer().size + memory_.sorted.draw_buffer().size,
+                  .targets = one_off ? 0 : memory_.shadows.bytes(),
                   .staging = workshop.staging.bytes()};
     for (const PageHistory& page : memory_.history) {
-      use.visibility += page.states.size;
+      use.visibility += page.states.size + page.previous_objects.size;
     }
     for (const PooledTexture& texture : targets) {
       use.targets += texture->desc.bytes();
@@ -191,29 +338,24 @@ class Frame : FrameInputs {
   }
 
   ViewState::Memory& memory_;
-  Canvas canvas_;
-  OutputKey output_;
-  FrameUniforms uniforms_;
+  FramePlan plan_;
+  Canvas& canvas_;
+  const OutputKey& output_;
+  Viewpoint drawn_from_;  // with the jitter
+  FrameUniforms& uniforms_;
+  DMat4 previous_clip_from_eye_{1};
   bool on_gpu_ = false;
+  bool begun_ = false;
   OcclusionPolicy::Decision occlusion_;
   std::array<std::vector<gpu::Readback>, 2> work_;  // for each phase and page
+  gpu::BindGroup cap_inputs_;
+  const gpu::Texture* behind_glass_ = nullptr;
+  std::vector<std::uint64_t> shadow_draws_;
   std::shared_ptr<FrameReport> report_;
 };
 
 }  // namespace
 
 std::shared_ptr<FrameReport> record_frame(const FrameInputs& inputs) { return Frame{inputs}.record(); }
-
-void build_pipelines(Workshop& workshop, SceneResources& resources, const ViewSettings& settings,
-                     const Destination& destination) {
-  const Canvas canvas{destination, settings, workshop.context.capabilities()};
-  const OutputKey output = output_of(canvas, resources.mirror);
-  canvas.build_pipelines(workshop.kit);
-  resources.forward.build_pipelines(output, canvas.needs_background());
-  resources.visibility.build_pipelines();
-  if (may_occlude(settings, canvas)) {
-    workshop.pyramid.build_pipelines(output.samples());
-  }
-}
 
 }  // namespace myriad::render

@@ -27,6 +27,14 @@ struct Frame {
   sample_reach: f32,  // how far from a pixel's centre its samples lie
   background: vec4f,
   viewport: vec4u,
+  eye_from_clip: mat4x4f,
+  previous_clip_from_eye: mat4x4f,
+  sections: array<vec4f, 6>,
+  section_count: u32,
+  time: f32,
+  jitter: vec2f,
+  metres_per_unit: f32,
+  texel: f32,  // of the shadow map being drawn, at a clip w of 1
   pyramid: array<vec4u, 16>,  // each level's first texel, width and height
 }
 
@@ -46,4 +54,14 @@ fn has_option(option: u32) -> bool {
 // The large parts cancel before anything is rounded.
 fn eye_from_world(high: vec3f, low: vec3f) -> vec3f {
   return (high - frame.origin_high) + (low - frame.origin_low);
+}
+
+fn eye_point(clip: vec2f, depth: f32) -> vec3f {
+  let point = frame.eye_from_clip * vec4f(clip, depth, 1.0);
+  return point.xyz / point.w;
+}
+
+// A vector of length 0 stays one.
+fn unit(vector: vec3f) -> vec3f {
+  return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
 }

@@ -4,6 +4,7 @@
 #include <glm/matrix.hpp>
 
 #include "base/fail.hpp"
+#include "render/post/post_chain.hpp"
 
 namespace myriad::render {
 namespace {
@@ -27,15 +28,18 @@ void set_planes(Viewpoint& viewpoint, const ViewSettings& settings, const DMat4&
   const Frustum volume = settings.culling_volume.value_or(Frustum::from_matrix(widened * clip_from_eye));
   const DVec3 shift = settings.culling_volume ? viewpoint.origin : DVec3{0};
   for (std::size_t index = 0; index < volume.planes.size(); ++index) {
-    const DVec3 normal{volume.planes[index]};
-    const double length = glm::length(normal);
-    const double offset = volume.planes[index].w + glm::dot(normal, shift);
-    viewpoint.uniforms.planes[index] = length > 0 ? Vec4{normal / length, offset / length} : Vec4{0, 0, 0, 1};
+    viewpoint.uniforms.planes[index] = in_eye_space(volume.planes[index], shift);
+  }
+  for (const SectionPlane& plane : settings.sections) {
+    const DVec3 normal{plane.normal};
+    viewpoint.uniforms.sections.at(viewpoint.uniforms.section_count++) =
+        in_eye_space({normal, -glm::dot(normal, plane.point)}, viewpoint.origin);
   }
 }
 
 /// Read off the matrix, so that a caller's own projection is served like any other.
-void set_lens_terms(FrameUniforms& uniforms, const DMat4& clip_from_view, Size picture) {
+void set_lens_terms(Viewpoint& viewpoint, const DMat4& clip_from_view, Size picture) {
+  FrameUniforms& uniforms = viewpoint.uniforms;
   const bool perspective = clip_from_view[2][3] != 0;
   const double pixels_per_clip =
       0.5 * std::max(std::abs(clip_from_view[0][0]) * picture.width, std::abs(clip_from_view[1][1]) * picture.height);
@@ -49,6 +53,7 @@ void set_lens_terms(FrameUniforms& uniforms, const DMat4& clip_from_view, Size p
     return -point.z / point.w;
   };
   const double near_depth = depth_at(1);
+  viewpoint.far_depth = depth_at(0) > near_depth ? depth_at(0) : no_far_plane;
   uniforms.near_depth = static_cast<float>(near_depth);
   // The depth beyond the near plane from which near-to-far buckets grow geometrically.
   const double first_bucket = perspective ? near_depth : (depth_at(0) - near_depth) / 4096;
@@ -56,6 +61,34 @@ void set_lens_terms(FrameUniforms& uniforms, const DMat4& clip_from_view, Size p
 }
 
 }  // namespace
+
+Vec4 in_eye_space(const glm::dvec4& plane, DVec3 origin) {
+  const DVec3 normal{plane};
+  const double length = glm::length(normal);
+  return length > 0 ? Vec4{normal / length, (plane.w + glm::dot(normal, origin)) / length} : Vec4{0, 0, 0, 1};
+}
+
+DVec3 Viewpoint::point_at(DVec2 clip, double depth) const {
+  const auto on_ray = [&](double clip_depth) {
+    const glm::dvec4 point = eye_from_clip * glm::dvec4{clip, clip_depth, 1};
+    return DVec3{point} / point.w;
+  };
+  const DVec3 start = on_ray(1);
+  const DVec3 along = on_ray(0.5) - start;
+  const DVec3 forward{uniforms.forward};
+  return start + (along * ((depth - glm::dot(start, forward)) / glm::dot(along, forward)));
+}
+
+Viewpoint Viewpoint::jittered(Vec2 pixels, Size picture) const {
+  DMat4 back{1};
+  back[3] = {-2.0 * pixels.x / picture.width, 2.0 * pixels.y / picture.height, 0, 1};
+  Viewpoint moved = *this;
+  moved.eye_from_clip = eye_from_clip * back;
+  moved.uniforms.eye_from_clip = Mat4{moved.eye_from_clip};
+  moved.uniforms.clip_from_eye = Mat4{glm::inverse(back)} * uniforms.clip_from_eye;
+  moved.uniforms.jitter = pixels;
+  return moved;
+}
 
 void check_settings(const ViewSettings& settings) {
   const auto require = [](bool holds, std::string_view name, std::string_view rule, float value) {
@@ -74,6 +107,21 @@ void check_settings(const ViewSettings& settings) {
   require(true, "background", "finite", color.r + color.g + color.b);
   const DVec3 point = settings.level_point.value_or(DVec3{0});
   require(true, "level_point", "finite", static_cast<float>(point.x + point.y + point.z));
+  const ShadowSettings& shadows = settings.shadows;
+  const auto count = [](std::size_t value) { return static_cast<float>(value); };
+  require(shadows.cascades >= 1 && shadows.cascades <= 4, "shadows.cascades", "from 1 to 4", count(shadows.cascades));
+  require(shadows.map_size >= 128 && shadows.map_size % 2 == 0, "shadows.map_size", "even, and 128 or more",
+          count(shadows.map_size));
+  require(shadows.lamp_maps <= 64, "shadows.lamp_maps", "at most 64", count(shadows.lamp_maps));
+  require(shadows.softness >= 0 && shadows.softness <= 4, "shadows.softness", "from 0 to 4", shadows.softness);
+  require(shadows.distance.value_or(1) > 0, "shadows.distance", "above 0 and finite",
+          static_cast<float>(shadows.distance.value_or(1)));
+  require(settings.sections.size() <= max_section_planes, "sections", "at most 6", count(settings.sections.size()));
+  for (const SectionPlane& plane : settings.sections) {
+    require(plane.normal != Vec3{0}, "section plane's normal", "finite and longer than 0", glm::length(plane.normal));
+    require(true, "section plane's point", "finite", static_cast<float>(plane.point.x + plane.point.y + plane.point.z));
+  }
+  std::ignore = needs_of(settings.effects);
   const Frustum volume = settings.culling_volume.value_or(Frustum{});
   for (const glm::dvec4& plane : volume.planes) {
     // A plane may lie at infinity.
@@ -92,11 +140,12 @@ Viewpoint make_viewpoint(const Camera& camera, const ViewSettings& settings, Siz
   FrameUniforms& uniforms = viewpoint.uniforms;
   const SplitPosition origin{viewpoint.origin};
   uniforms.clip_from_eye = Mat4{clip_from_eye};
+  uniforms.eye_from_clip = Mat4{viewpoint.eye_from_clip};
   uniforms.origin_high = origin.high;
   uniforms.origin_low = origin.low;
   uniforms.forward = -Vec3{world_from_view[2]};
   set_planes(viewpoint, settings, clip_from_eye, crop);
-  set_lens_terms(uniforms, clip_from_view, picture);
+  set_lens_terms(viewpoint, clip_from_view, picture);
 
   uniforms.layers = settings.layers;
   uniforms.options =

@@ -45,9 +45,18 @@ struct FrameUniforms {
   float sample_reach = 0;
   Vec4 background{0};
   glm::uvec4 viewport{0};
+  Mat4 eye_from_clip{1};
+  Mat4 previous_clip_from_eye{1};
+  std::array<Vec4, max_section_planes> sections{};
+  std::uint32_t section_count = 0;
+  float time = 0;
+  Vec2 jitter{0};
+  float metres_per_unit = 1;
+  float texel = 0;
+  Vec2 padding{0};
   std::array<glm::uvec4, 16> pyramid{};
 };
-static_assert(sizeof(FrameUniforms) == 608);
+static_assert(sizeof(FrameUniforms) == 864);
 
 /// A double as two floats, whose sum keeps 48 of its bits.
 struct SplitPosition {
@@ -60,8 +69,17 @@ struct SplitPosition {
 struct Viewpoint {
   DVec3 origin{0};
   DMat4 eye_from_clip{1};
+  double far_depth = 0;    ///< May be infinite.
   FrameUniforms uniforms;  ///< With what the camera and the settings decide.
+
+  /// In eye space: the point of the picture at `clip`, at a depth along the view's axis.
+  [[nodiscard]] DVec3 point_at(DVec2 clip, double depth) const;
+  /// With the picture moved by part of a pixel.
+  [[nodiscard]] Viewpoint jittered(Vec2 pixels, Size picture) const;
 };
+
+/// A plane in the world as one in eye space, with a normal of length 1.
+[[nodiscard]] Vec4 in_eye_space(const glm::dvec4& plane, DVec3 origin);
 
 /// Raises an error for settings that are out of range.
 void check_settings(const ViewSettings& settings);

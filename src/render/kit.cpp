@@ -50,6 +50,14 @@ const gpu::SamplerState& Kit::smooth_sampler() {
   return sampler({.mipmaps = MipFilter::none, .wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp});
 }
 
+const gpu::SamplerState& Kit::shadow_sampler() {
+  if (!shadow_sampler_.handle) {
+    shadow_sampler_ =
+        context_.create_sampler({.mipmaps = MipFilter::none, .wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp}, true);
+  }
+  return shadow_sampler_;
+}
+
 const gpu::TextureView& Kit::placeholder() {
   if (!placeholder_.handle) {
     placeholder_ = context_.create_texture({.size = {1, 1}, .format = gpu::Format::rgba8}, "a placeholder");
@@ -63,7 +71,7 @@ void Kit::upload_constants(gpu::Commands& commands) {
     commands.write(steps_[number], number);
   }
   brdf_table_ = context_.create_texture(
-      {.size = {brdf_table_side, brdf_table_side}, .format = gpu::Format::rgba16_float}, "the BRDF table");
+      {.size = {brdf_table_side, 2 * brdf_table_side}, .format = gpu::Format::rgba16_float}, "the BRDF table");
   commands.write(brdf_table_, std::as_bytes(brdf_table_texels()));
 }
 

@@ -24,6 +24,16 @@ struct Kernel {
   gpu::Defines defines{};
 };
 
+[[nodiscard]] inline gpu::Defines defines_where(std::initializer_list<std::pair<std::string_view, bool>> choices) {
+  gpu::Defines defines;
+  for (const auto& [name, on] : choices) {
+    if (on) {
+      defines.push_back(name);
+    }
+  }
+  return defines;
+}
+
 /// Threads in every kernel's workgroup.
 inline constexpr std::uint32_t workgroup_size = 256;
 
@@ -66,6 +76,9 @@ class Kit {
   const gpu::SamplerState& sampler(const Sampler& desc);
   /// Linear, clamped, and of the first mip alone.
   const gpu::SamplerState& smooth_sampler();
+  /// Trilinear and clamped.
+  const gpu::SamplerState& mip_sampler() { return sampler({.wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp}); }
+  const gpu::SamplerState& shadow_sampler();
   /// A texture to bind where a layout wants one and the shader reads none.
   const gpu::TextureView& placeholder();
 
@@ -91,6 +104,7 @@ class Kit {
   std::array<gpu::Buffer, 4> steps_;
   gpu::Texture brdf_table_;
   gpu::Texture placeholder_;
+  gpu::SamplerState shadow_sampler_;
 };
 
 }  // namespace myriad::render

@@ -82,12 +82,54 @@ std::vector<PickHit> hits_of(const Snapshot& snapshot, std::uint32_t scene_id, s
 struct Renderer::State {
   explicit State(Device shared) : device{std::move(shared)}, workshop{gpu::Context::of(device)} {}
 
-  void wait_for_room() {
+  void begin_frame(const std::shared_ptr<ViewState>& view) {
+    if (!view) {
+      fail(ErrorCode::invalid_argument, "the View was moved from");
+    }
     const auto start = std::chrono::steady_clock::now();
     for (; submissions.size() >= frames_in_flight; submissions.pop_front()) {
       workshop.context.advance(submissions.front());
     }
     waited += std::chrono::steady_clock::now() - start;
+    device.poll();
+  }
+
+  /// `then` records what must follow the frame.
+  void draw(const Scene& scene, const Camera& camera, const ViewSettings& settings,
+            const std::shared_ptr<ViewState>& view, Destination destination, std::vector<PooledTexture> targets,
+            WGPUCommandEncoderImpl* encoder,
+            const std::function<void(std::vector<PooledTexture>&, gpu::Commands&)>& then) {
+    const Rect viewport = settings.viewport.value_or(destination.area);
+    destination.area = clip(viewport, destination.color.desc.size);
+    if (is_empty(destination.area)) {
+      return;
+    }
+    const Viewpoint viewpoint = make_viewpoint(camera, settings, {viewport.width, viewport.height},
+                                               {0, 0, destination.area.width, destination.area.height});
+    detail::SceneState& drawn = Access::state(scene);
+    const auto work = [&](SceneResources& resources, Timeline& timeline, gpu::Commands& commands) {
+      if (settings.levels) {
+        resources.mirror.level_requests.start_due(drawn);
+      }
+      if (auto report = record_frame(
+              {workshop, drawn, resources, settings, viewpoint, destination, *view, targets, timeline, commands})) {
+        commands.when_done([report, weak = std::weak_ptr{view}] {
+          if (const auto living = weak.lock()) {
+            living->report = report;
+          }
+        });
+      }
+      if (then) {
+        then(targets, commands);
+      }
+      view->targets = std::move(targets);
+      if (encoder == nullptr) {
+        submissions.push_back(commands.submit());
+      } else {
+        keep(commands.hand_over());
+      }
+    };
+    workshop.record(drawn, encoder, settings.statistics, work);
   }
 
   void keep(gpu::Followup followup) {
@@ -134,47 +176,36 @@ double Renderer::waited_seconds() const { return State::of(*this).waited.count()
 void Renderer::render(const Scene& scene, const Camera& camera, View& view, const Target& target,
                       WGPUCommandEncoderImpl* encoder) {
   State& state = State::of(*this);
-  Workshop& workshop = state.workshop;
-  if (!view.state_) {
-    fail(ErrorCode::invalid_argument, "the View was moved from");
+  state.begin_frame(view.state_);
+  if (target.color != nullptr) {
+    state.draw(scene, camera, view.settings, view.state_,
+               wrap_target(state.workshop.context, target.color, target.depth, target.keep), {}, encoder, {});
   }
-  state.wait_for_room();
-  state.device.poll();
-  if (target.color == nullptr) {
-    return;
-  }
-  const ViewSettings& settings = view.settings;
-  Destination destination = wrap_target(workshop.context, target.color, target.depth, target.keep);
-  const Rect viewport = settings.viewport.value_or(destination.area);
-  destination.area = clip(viewport, destination.color.desc.size);
-  if (is_empty(destination.area)) {
-    return;
-  }
-  const Viewpoint viewpoint = make_viewpoint(camera, settings, {viewport.width, viewport.height},
-                                             {0, 0, destination.area.width, destination.area.height});
+}
 
-  detail::SceneState& scene_state = Access::state(scene);
-  workshop.record(scene_state, encoder, settings.statistics,
-                  [&](SceneResources& resources, Timeline& timeline, gpu::Commands& commands) {
-                    if (settings.levels) {
-                      resources.mirror.level_requests.start_due(scene_state);
-                    }
-                    std::vector<PooledTexture> targets;
-                    if (auto report = record_frame({workshop, scene_state, resources, settings, viewpoint, destination,
-                                                    *view.state_, targets, timeline, commands})) {
-                      commands.when_done([report, weak = std::weak_ptr{view.state_}] {
-                        if (const auto living = weak.lock()) {
-                          living->report = report;
-                        }
-                      });
-                    }
-                    view.state_->targets = std::move(targets);
-                    if (encoder == nullptr) {
-                      state.submissions.push_back(commands.submit());
-                    } else {
-                      state.keep(commands.hand_over());
-                    }
-                  });
+void Renderer::render(const Scene& scene, const Camera& camera, View& view, Texture target,
+                      WGPUCommandEncoderImpl* encoder) {
+  State& state = State::of(*this);
+  Workshop& workshop = state.workshop;
+  state.begin_frame(view.state_);
+  const Size size{target.image().width, target.image().height};
+  ViewSettings settings = view.settings;
+  settings.viewport.reset();
+  // Drawn aside and copied, so that the view may see its own last picture.
+  std::vector<PooledTexture> held;
+  const gpu::Texture& picture = workshop.targets.take({size, gpu::Format::rgba8_srgb}, held);
+  const auto copy_over = [&](std::vector<PooledTexture>& targets, gpu::Commands& commands) {
+    detail::SceneState& owner = *detail::find_scene(Access::scene(target));
+    Timeline untimed{false, commands};
+    SceneMirror& mirror = workshop.update(owner, untimed, commands).mirror;
+    const auto scratch = [&](const gpu::TextureDesc& desc) { return workshop.targets.take(desc, targets); };
+    mirror.materials.textures().overwrite(owner, Access::ref(target).index, picture, scratch, commands);
+    if (mirror.appearances.depth_batches().any_masked()) {
+      mirror.casters.note_change_everywhere();
+    }
+  };
+  state.draw(scene, camera, settings, view.state_, {.color = picture, .area = {0, 0, size.width, size.height}}, held,
+             encoder, copy_over);
 }
 
 void Renderer::submitted() {
@@ -198,7 +229,7 @@ void Renderer::prepare(const Scene& scene, const ViewSettings& settings, const T
   }
   workshop.record(scene_state, nullptr, false, [&](SceneResources& resources, Timeline&, gpu::Commands& commands) {
     commands.submit();
-    build_pipelines(workshop, resources, settings, destination);
+    build_pipelines(workshop, resources, scene_state, settings, destination);
   });
 }
 

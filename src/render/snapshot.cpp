@@ -4,7 +4,7 @@ namespace myriad::render {
 namespace {
 
 /// The first frame draws all, the second learns what is hidden, and the third leaves it out.
-constexpr int frames_to_settle = 3;
+constexpr std::uint32_t frames_to_settle = 3;
 
 }  // namespace
 
@@ -38,23 +38,25 @@ Snapshot take_snapshot(Workshop& workshop, detail::SceneState& scene, const Came
       workshop.record(scene, nullptr, false, [&](SceneResources& resources, Timeline&, gpu::Commands& commands) {
         if (request.repeatable) {
           resources.mirror.appearances.allow_in_captures(scene, with_levels, commands);
+          resources.mirror.casters.tighten(scene, resources.mirror.appearances);
         }
-        const auto draw = [&](const Destination& destination, int frames, bool reports) {
+        const auto draw = [&](const Destination& destination, std::uint32_t frames, bool reports) {
           ViewState view;
           ViewSettings own = settings;
-          for (int frame = 1; frame <= frames; ++frame) {
+          for (std::uint32_t frame = 1; frame <= frames; ++frame) {
             own.statistics = reports && frame == frames;
             Timeline timeline{own.statistics, commands};
             std::vector<PooledTexture> taken = outputs;
             if (auto report = record_frame({workshop, scene, resources, own, snapshot.viewpoint, destination, view,
-                                            taken, timeline, commands})) {
+                                            taken, timeline, commands, true})) {
               snapshot.report = std::move(report);
             }
             held.insert(held.end(), taken.begin(), taken.end());
           }
         };
         if (color) {
-          draw(*color, settings.statistics ? frames_to_settle : 1, settings.statistics);
+          draw(*color, std::max(settings.statistics ? frames_to_settle : 1, needs_of(settings.effects).capture_frames),
+               settings.statistics);
         }
         if (request.color) {
           snapshot.color = commands.read(color->color);

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "render/output/target_pool.hpp"
+#include "render/post/post_chain.hpp"
 #include "render/report/frame_report.hpp"
+#include "render/shadows/shadow_maps.hpp"
 #include "render/visibility/occlusion_policy.hpp"
 
 namespace myriad::render {
@@ -15,6 +17,10 @@ struct ViewState {
     std::vector<PageHistory> history;
     SortedList sorted;
     std::optional<Viewpoint> frozen;
+    std::optional<Viewpoint> previous;
+    ShadowMaps shadows;
+    PostHistory post;
+    std::array<gpu::CachedBindGroup, 2> frame_groups;  ///< Before and after the copy for glass.
     std::shared_ptr<OcclusionPolicy> occlusion = std::make_shared<OcclusionPolicy>();
   } memory;
 

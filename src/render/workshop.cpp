@@ -1,5 +1,7 @@
 #include "render/workshop.hpp"
 
+#include "render/shadows/shadow_maps.hpp"
+
 namespace myriad::render {
 namespace {
 
@@ -11,14 +13,26 @@ SceneResources::SceneResources(Kit& kit, std::shared_ptr<detail::Changes> subscr
     : serial{++last_serial},
       changes{std::move(subscription)},
       mirror{kit},
-      visibility{kit, mirror},
-      forward{kit, mirror} {}
+      visibility{kit, mirror, Visibility::For::camera},
+      depth_visibility{kit, mirror, Visibility::For::depth} {}
 
 Workshop::Workshop(gpu::Context& device)
-    : context{device}, staging{device}, kit{device}, targets{device}, pyramid{kit}, occluders{kit} {}
+    : context{device},
+      staging{device},
+      kit{device},
+      targets{device},
+      pyramid{kit},
+      occluders{kit},
+      program{kit},
+      clusters{kit},
+      post{kit, targets},
+      no_shadows{device.create_buffer(ShadowMaps::uniform_bytes, gpu::use::uniform, "a placeholder")},
+      no_shadow_maps{
+          device.create_texture({.size = {1, 1}, .format = gpu::Format::depth32, .layers = 2}, "a placeholder")} {}
 
 SceneResources& Workshop::update(detail::SceneState& scene, Timeline& timeline, gpu::Commands& commands) {
   timeline.begin("update");
+  updated_.push_back(scene.id);
   std::erase_if(scenes_, [](const auto& entry) { return detail::find_scene(entry.first) == nullptr; });
   staging.trim();
   scene.publish();

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "render/forward/forward_pass.hpp"
+#include "render/lamps/lamp_clusters.hpp"
 #include "render/output/target_pool.hpp"
+#include "render/post/post_chain.hpp"
 #include "render/report/draw_tally.hpp"
 #include "render/report/timeline.hpp"
 #include "render/visibility/depth_pyramid.hpp"
@@ -18,7 +20,8 @@ struct SceneResources {
   std::shared_ptr<detail::Changes> changes;
   SceneMirror mirror;
   Visibility visibility;
-  ForwardPass forward;
+  Visibility depth_visibility;
+  gpu::CachedBindGroup depth_frame_group;
   std::shared_ptr<const BatchNotes> notes;  ///< Made only for statistics.
   std::uint64_t notes_version = 0;
 };
@@ -33,16 +36,22 @@ class Workshop {
   /// call starts over.
   template <class Work>
   auto record(detail::SceneState& scene, WGPUCommandEncoderImpl* encoder, bool timed, const Work& work) {
+    updated_.clear();
     try {
       gpu::Commands commands{context, staging, encoder};
       Timeline timeline{timed, commands};
       return work(update(scene, timeline, commands), timeline, commands);
     } catch (...) {
-      scenes_.erase(scene.id);
+      for (const std::uint32_t id : updated_) {
+        scenes_.erase(id);
+      }
       has_constants_ = false;
       throw;
     }
   }
+
+  /// Inside `record`'s work: brings another scene up to date too.
+  SceneResources& update(detail::SceneState& scene, Timeline& timeline, gpu::Commands& commands);
 
   gpu::Context& context;
   gpu::Staging staging;
@@ -50,10 +59,15 @@ class Workshop {
   TargetPool targets;
   DepthPyramid pyramid;
   OccluderPass occluders;
+  Program program;
+  LampClusters clusters;
+  PostChain post;
+  // Bound by frames with no shadows.
+  gpu::Buffer no_shadows;
+  gpu::Texture no_shadow_maps;
 
  private:
-  SceneResources& update(detail::SceneState& scene, Timeline& timeline, gpu::Commands& commands);
-
+  std::vector<std::uint32_t> updated_;
   std::map<std::uint32_t, std::unique_ptr<SceneResources>> scenes_;
   bool has_constants_ = false;
 };

@@ -1,6 +1,7 @@
 // The twelve edges of each item's box.
 #include frame.wgsl
 #include objects.wgsl
+#include outputs.wgsl
 
 @group(1) @binding(0) var<storage> objects: array<Object>;
 @group(1) @binding(1) var<storage> appearances: array<Shape>;
@@ -16,6 +17,6 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) item: vec3u) -> @built
 }
 
 @fragment
-fn fragment() -> @location(0) vec4f {
-  return vec4f(1.0, 1.0, 0.0, 1.0);
+fn fragment() -> Targets {
+  return to_targets(unlit(vec3f(1.0, 1.0, 0.0), 1.0));
 }

@@ -1,101 +1,131 @@
-// The one shader of every part. pipeline_variants.cpp says what each name in an #if means.
+// The one shader of every part. program.cpp says what each name in an #if means.
 #include surface.wgsl
 #include lighting.wgsl
-#include tone_map.wgsl
-#include encode.wgsl
-
-#if DATA
-// A unit vector folded onto a square. capture_channels.cpp unfolds it.
-fn fold_normal(normal: vec3f) -> u32 {
-  let point = normal / max(dot(abs(normal), vec3f(1.0)), 1e-20);
-  let lower = (1.0 - abs(point.yx)) * select(vec2f(-1.0), vec2f(1.0), point.xy >= vec2f(0.0));
-  return pack2x16snorm(select(lower, point.xy, point.z >= 0.0));
-}
-
-alias Output = vec4u;
-#else
-alias Output = vec4f;
+#include outputs.wgsl
+#include sections.wgsl
+#if TRANSMISSION
+#include glass.wgsl
 #endif
 
-#if SHOW_LEVEL SHOW_BATCH
 fn hue(turn: f32) -> vec3f {
   return saturate(abs(fract(turn + vec3f(0.0, 2.0, 1.0) / 3.0) * 6.0 - 3.0) - 1.0);
 }
-#endif
+
+fn luminance(color: vec3f) -> f32 {
+  return dot(color, vec3f(0.2126, 0.7152, 0.0722));
+}
 
 @fragment
-fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) Output {
-  let material = materials[in.material_and_color.x];
-  let tint = vec4f(unpack2x16float(in.material_and_color.y), unpack2x16float(in.material_and_color.z));
-  let base = base_color_of(in, material);
-  var color = base.rgb * tint.rgb;
-  var alpha = 1.0;
-#if BLENDED ADDITIVE
-  alpha = base.a * tint.a;
+fn fragment(in: Varyings, @builtin(front_facing) faces_eye: bool) -> Targets {
+  material = materials[in.material_and_color.x & MATERIAL_MASK];
+  let flags = in.material_and_color.x >> FLAGS_SHIFT;
+  var position = vec3f(0.0);
+  var front = vec3f(0.0);
+#if POSITION
+  position = in.position;
 #endif
-#if TRANSLUCENT
-  alpha = tint.a;
-#endif
-
-#if LIT DATA
-  let toward_eye = unit(frame.toward_eye - frame.perspective * in.position);
-#if NO_FACES
-  let normal = toward_eye;
-#else
+  let toward_eye = unit(frame.toward_eye - frame.perspective * position);
 #if FRONTS_ONLY
-  let normal = normal_of(in, material, toward_eye, 1.0);
+  let side = 1.0;
 #else
-  let normal = normal_of(in, material, toward_eye, select(-1.0, 1.0, front));
+  let side = select(-1.0, 1.0, faces_eye);
 #endif
+#if NORMAL
+  front = front_normal(in, toward_eye, side);
 #endif
-#endif
-
+  let given = surface_of(in, toward_eye, front, side);
 #if SHADED
-  let light = shade(in.position, normal, toward_eye, color, metallic_roughness_of(in, material), occlusion_of(in, material));
-  color = tone_map(min((light + emissive_of(in, material)) * frame.exposure, vec3f(65504.0)));
-#endif
-#if EXACT
-  color = nearest_stored(color);
-#endif
-#if GLOWS
-  color += emissive_of(in, material);
+  read_layers(in, front, side);
 #endif
 
+  var alpha = 1.0;
+#if BLENDS
+  alpha = object_color(in).a;
+#endif
+#if MATERIAL_ALPHA
+  alpha = saturate(alpha * given.base_color.a);
+#endif
 #if MASKED
-  if (base.a < material.alpha_cutoff) {
+  if (given.base_color.a < material.alpha_cutoff) {
+    discard;
+  }
+#endif
+#if SECTIONS
+  if (is_cut(position)) {
     discard;
   }
 #endif
 
 #if DATA
-#if BLENDED TRANSLUCENT
+#if BLENDS
   if (alpha < 0.5 / 255.0) {
     discard;
   }
 #endif
-  return vec4u(in.identity, bitcast<u32>(dot(in.position, frame.forward)), fold_normal(normal));
+  return data_targets(in.identity, position, given.normal);
 #else
+  var shown = unlit(given.base_color.rgb, alpha);
+  var ambient_share = 0.0;
+#if SHADED
+  let point = Point(position, in.clip.xy, toward_eye, front * side, (flags & RECEIVES_NO_SHADOWS) == 0u);
+#if CATCHES_SHADOWS
+  let light = shade(point, Surface(vec4f(1.0), 0.0, 1.0, vec3f(0.0), given.normal, 1.0));
+  shown.alpha *= luminance(light.blocked) / max(luminance(light.total + light.blocked), 1e-9);
+#else
+  let light = shade(point, given);
+  var emitted = given.emissive;
+#if CLEARCOAT
+  emitted *= light.brdf.under_coat;
+#endif
+  shown = Shown((light.total + emitted) * frame.exposure, 1.0, vec3f(0.0), alpha, 1.0);
+  ambient_share = luminance(light.indirect) / max(luminance(light.total + emitted), 1e-9);
+#endif
+#if TRANSMISSION
+  let through = transmitted(point, light.brdf);
+  shown.display = through.rgb;
+  shown.cover = through.a;
+  ambient_share *= 1.0 - layers.transmission;
+#endif
+#endif
+#if EXACT
+  shown.display = nearest_stored(shown.display);
+#endif
+#if GLOWS
+  shown.display += given.emissive;
+#endif
+#if ADDITIVE
+  shown.cover = 0.0;
+#endif
+  shown = fogged(shown, position);
+
 #if SHOW_LEVEL
-  color = select(hue(0.45 - 0.11 * f32(in.identity.y)), vec3f(1.0), in.identity.y == 0u);
+  shown.display = select(hue(0.45 - 0.11 * f32(in.identity.y)), vec3f(1.0), in.identity.y == 0u);
 #endif
 #if SHOW_BATCH
-  color = hue(0.618034 * f32(in.identity.x));
+  shown.display = hue(0.618034 * f32(in.identity.x));
 #endif
 #if SHOW_LEVEL SHOW_BATCH
-  color *= 0.3 + 0.7 * abs(dot(normal, toward_eye));
+  shown.display *= 0.3 + 0.7 * abs(dot(given.normal, toward_eye));
 #endif
 #if SHOW_OVERDRAW
-  return for_target(vec4f(0.12, 0.04, 0.012, 0.0));
-#else
+  shown = Shown(vec3f(0.0), 0.0, vec3f(0.12, 0.04, 0.012), 1.0, 0.0);
+#endif
 #if SHOW_EDGES
-  return for_target(vec4f(mix(saturate(color), vec3f(1.0), 0.3), 1.0));
-#else
-#if ADDITIVE
-  return for_target(vec4f(color * saturate(alpha), 0.0));
-#else
-  return for_target(vec4f(color, 1.0) * saturate(alpha));
+  shown = unlit(mix(saturate(shown.display), vec3f(1.0), 0.3), 1.0);
 #endif
+
+  var out = to_targets(shown);
+#if WEIGHTED
+  out = weighted(out, position);
 #endif
+#if SURFACE_TARGET
+  out.surface = vec4f(0.0, 0.0, f32((flags & SELECTED) != 0u), ambient_share * shown.lit);
 #endif
+#if MOTION
+  let was = in.previous_clip.xy / max(in.previous_clip.z, 1e-9) * vec2f(0.5, -0.5) + 0.5;
+  let now = (in.clip.xy - vec2f(frame.viewport.xy) - frame.jitter) / vec2f(frame.viewport.zw);
+  out.surface = vec4f(clamp(was - now, vec2f(-4.0), vec2f(4.0)), out.surface.zw);
+#endif
+  return out;
 #endif
 }

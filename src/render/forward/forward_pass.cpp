@@ -1,137 +1,151 @@
 #include "render/forward/forward_pass.hpp"
 
 namespace myriad::render {
+namespace {
 
-void ForwardPass::build_pipelines(const OutputKey& output, bool background) {
-  if (background) {
-    background_pipeline(output);
-  }
-  for (const auto& [key, id] : mirror_.appearances.batches().all()) {
-    std::ignore = forward_pipeline(kit_, key.pipeline, output);
+/// Data has no added light, and a cut-out is no solid.
+bool is_left_out(const PipelineKey& key, const OutputKey& output) {
+  return (output.purpose == Purpose::data &&
+          (key.alpha_mode == AlphaMode::additive || key.has(feature::catches_shadows))) ||
+         (output.purpose == Purpose::weighted && (!key.blends() || key.alpha_mode == AlphaMode::additive)) ||
+         (output.purpose > Purpose::shadow && key.alpha_mode == AlphaMode::masked);
+}
+
+const gpu::RenderPipeline& pipeline_of(const ForwardPass::Sources& sources, const PipelineKey& key,
+                                       const OutputKey& output) {
+  return (key.shader == detail::none ? sources.program : sources.mirror.materials.program(key.shader))
+      .pipeline(key, output);
+}
+
+}  // namespace
+
+ForwardPass::ForwardPass(const Sources& sources, gpu::RenderPass& pass, const OutputKey& output,
+                         const gpu::BindGroup& frame_group)
+    : sources_{sources}, pass_{pass}, output_{output} {
+  pass.bind(0, frame_group);
+}
+
+void ForwardPass::build_pipelines(const Sources& sources, const Batches& batches, const OutputKey& output) {
+  for (const auto& [key, id] : batches.all()) {
+    if (!is_left_out(key.pipeline, output)) {
+      pipeline_of(sources, key.pipeline, output);
+    }
   }
 }
 
-void ForwardPass::begin(gpu::RenderPass& pass) {
-  page_.reset();
-  batch_.reset();
-  page_groups_.resize(mirror_.objects.pages().size());
-  pass.bind(0, kit_.group(frame_group_, frame_layout,
-                          {kit_.frame_uniforms(), mirror_.materials.rows().buffer(), mirror_.materials.uv_transforms(),
-                           mirror_.lights.buffer(), kit_.brdf_table().view, kit_.smooth_sampler()}));
-}
-
-void ForwardPass::bind_page(gpu::RenderPass& pass, std::uint32_t page) {
+void ForwardPass::bind_page(std::uint32_t page) {
   if (std::exchange(page_, page) != page) {
-    pass.bind(1, kit_.group(page_groups_[page], objects_layout,
-                            {mirror_.objects.pages()[page].objects, mirror_.appearances.shapes().buffer()}));
+    PageHistory& history = sources_.pages[page];
+    const gpu::Buffer& objects = sources_.mirror.objects.pages()[page].objects;
+    pass_.bind(1, sources_.kit.group(history.draw_group, objects_layout,
+                                     {objects, sources_.mirror.appearances.shapes().buffer(),
+                                      history.previous_objects.handle ? history.previous_objects : objects}));
   }
 }
 
-void ForwardPass::bind_batch(gpu::RenderPass& pass, const OutputKey& output, std::uint32_t batch) {
-  const BatchKey& key = mirror_.appearances.batches().key(batch);
+void ForwardPass::bind_batch(const BatchKey& key) {
+  SceneMirror& mirror = sources_.mirror;
   const std::optional<BatchKey> bound = std::exchange(batch_, key);
   if (!bound || bound->pipeline != key.pipeline) {
-    pass.use(forward_pipeline(kit_, key.pipeline, output));
+    pass_.use(pipeline_of(sources_, key.pipeline, output_));
   }
   if (key.pipeline.maps != 0 && (!bound || bound->textures != key.textures)) {
-    pass.bind(2, mirror_.materials.bind_textures(key.textures));
+    pass_.bind(2, mirror.materials.bind_textures(key.textures));
   }
   if (!bound || bound->vertex_slab != key.vertex_slab) {
-    const GeometryStore::VertexSlab& slab = mirror_.geometry.vertex_slab(key.vertex_slab);
-    pass.set_vertices(1, slab.positions);
+    const GeometryStore::VertexSlab& slab = mirror.geometry.vertex_slab(key.vertex_slab);
+    pass_.set_vertices(1, slab.positions);
     if (slab.attributes.handle) {
-      pass.set_vertices(2, slab.attributes);
+      pass_.set_vertices(2, slab.attributes);
     }
   }
   if (!bound || bound->index_slab != key.index_slab) {
-    pass.set_indices(mirror_.geometry.index_slab(key.index_slab).indices);
+    pass_.set_indices(mirror.geometry.index_slab(key.index_slab).indices);
   }
 }
 
-void ForwardPass::draw(gpu::RenderPass& pass, const OutputKey& output, const std::vector<PageLists>& lists) {
-  const bool gpu_counts = kit_.context().capabilities().draw_count;
+void ForwardPass::draw(const Batches& batches, const std::vector<PageLists>& lists) {
+  const bool gpu_counts = sources_.kit.context().capabilities().draw_count;
   for (std::uint32_t page = 0; page < lists.size(); ++page) {
     const PageLists& list = lists[page];
-    bind_page(pass, page);
-    pass.set_vertices(0, list.items[list.sorted]);
-    for (const auto& [batch, draws] : mirror_.appearances.batches().on_gpu()) {
-      bind_batch(pass, output, batch);
+    bind_page(page);
+    pass_.set_vertices(0, list.items[list.sorted]);
+    for (const auto& [batch, draws] : batches.on_gpu()) {
+      if (is_left_out(batches.key(batch).pipeline, output_)) {
+        continue;
+      }
+      bind_batch(batches.key(batch));
       if (gpu_counts) {
-        pass.multi_draw(list.draws, draws.first, draws.count, list.counters, counter::draw_counts + batch);
+        pass_.multi_draw(list.draws, draws.first, draws.count, list.counters, counter::draw_counts + batch);
       } else {
-        pass.multi_draw(list.draws, draws.first, draws.count);
+        pass_.multi_draw(list.draws, draws.first, draws.count);
       }
     }
   }
 }
 
-void ForwardPass::draw(gpu::RenderPass& pass, const OutputKey& output, const SortedList& list) {
-  if (!list.runs().empty()) {
-    pass.set_vertices(0, list.item_buffer());
+void ForwardPass::draw(const SortedList& list, Stage stage) {
+  const std::span<const SortedList::Run> runs = list.runs(stage);
+  if (!runs.empty()) {
+    pass_.set_vertices(0, list.item_buffer());
   }
-  for (const auto& [batch, page, draws] : list.runs()) {
-    if (output.data && mirror_.appearances.batches().key(batch).pipeline.alpha_mode == AlphaMode::additive) {
+  for (const SortedList::Run& run : runs) {
+    const BatchKey& key = sources_.mirror.appearances.batches().key(run.batch);
+    if (is_left_out(key.pipeline, output_)) {
       continue;
     }
-    bind_page(pass, page);
-    bind_batch(pass, output, batch);
-    if (draws.count == 1) {
-      pass.draw(list.draws()[draws.first]);
+    bind_page(run.page);
+    bind_batch(key);
+    if (run.draws.count == 1) {
+      pass_.draw(list.draws()[run.draws.first]);
     } else {
-      pass.multi_draw(list.draw_buffer(), draws.first, draws.count);
+      pass_.multi_draw(list.draw_buffer(), run.draws.first, run.draws.count);
     }
   }
 }
 
-const gpu::RenderPipeline& ForwardPass::background_pipeline(const OutputKey& output) {
-  return kit_.pipeline("background.wgsl", output.attachment_bits(), [&] {
-    return gpu::RenderPipelineDesc{.shader = kit_.shader("background.wgsl"),
-                                   .layouts = {kit_.layout(frame_layout)},
-                                   .color = output.color,
-                                   .depth = output.depth,
-                                   .tests_depth = false,
-                                   .samples = output.samples()};
-  });
-}
-
-void ForwardPass::draw_background(gpu::RenderPass& pass, const OutputKey& output) {
+void ForwardPass::fill(const gpu::RenderPipeline& pipeline, const gpu::BindGroup* inputs) {
   batch_.reset();
-  pass.use(background_pipeline(output));
-  pass.draw(3);
+  pass_.use(pipeline);
+  if (inputs != nullptr) {
+    page_.reset();
+    pass_.bind(1, *inputs);
+  }
+  pass_.draw(3);
 }
 
-const gpu::RenderPipeline& ForwardPass::bounds_pipeline(const OutputKey& output) {
+void ForwardPass::use_bounds_pipeline() {
+  Kit& kit = sources_.kit;
   batch_.reset();
-  return kit_.pipeline("bounds.wgsl", output.attachment_bits(), [&] {
-    return gpu::RenderPipelineDesc{.shader = kit_.shader("bounds.wgsl"),
-                                   .layouts = {kit_.layout(frame_layout), kit_.layout(objects_layout)},
-                                   .streams = {{{{0, gpu::VertexType::uint3}}, true}},
-                                   .topology = Topology::lines,
-                                   .color = output.color,
-                                   .depth = output.depth,
-                                   .writes_depth = false,
-                                   .samples = output.samples()};
-  });
+  pass_.use(kit.pipeline("bounds.wgsl", output_.variant(), [&] {
+    gpu::RenderPipelineDesc desc{.shader = kit.shader("bounds.wgsl", output_.defines(false)),
+                                 .layouts = {kit.layout(frame_layout), kit.layout(objects_layout)},
+                                 .streams = {{{{0, gpu::VertexType::uint3}}, true}},
+                                 .topology = Topology::lines,
+                                 .writes_depth = false};
+    set_targets(desc, output_, Mixing::replaces);
+    return desc;
+  }));
 }
 
-void ForwardPass::draw_bounds(gpu::RenderPass& pass, const OutputKey& output, const std::vector<PageLists>& lists) {
-  pass.use(bounds_pipeline(output));
+void ForwardPass::draw_bounds(const std::vector<PageLists>& lists) {
+  use_bounds_pipeline();
   for (std::uint32_t page = 0; page < lists.size(); ++page) {
-    bind_page(pass, page);
-    pass.set_vertices(0, lists[page].items[lists[page].sorted]);
-    pass.draw_indirect(lists[page].counters);
+    bind_page(page);
+    pass_.set_vertices(0, lists[page].items[lists[page].sorted]);
+    pass_.draw_indirect(lists[page].counters);
   }
 }
 
-void ForwardPass::draw_bounds(gpu::RenderPass& pass, const OutputKey& output, const SortedList& list) {
+void ForwardPass::draw_bounds(const SortedList& list) {
   constexpr std::uint32_t box_vertices = 24;
-  pass.use(bounds_pipeline(output));
+  use_bounds_pipeline();
   for (const SortedList::Run& run : list.runs()) {
     const std::uint32_t first = list.draws()[run.draws.first].first_instance;
     const gpu::DrawRecord& last = list.draws()[run.draws.end() - 1];
-    bind_page(pass, run.page);
-    pass.set_vertices(0, list.item_buffer());
-    pass.draw(box_vertices, last.first_instance + last.instance_count - first, first);
+    bind_page(run.page);
+    pass_.set_vertices(0, list.item_buffer());
+    pass_.draw(box_vertices, last.first_instance + last.instance_count - first, first);
   }
 }
 

@@ -1,37 +1,42 @@
 #pragma once
 
-#include "render/forward/pipeline_variants.hpp"
+#include "render/forward/program.hpp"
 #include "render/visibility/sorted_list.hpp"
 
 namespace myriad::render {
 
-/// Records a scene's draws into a render pass.
+/// Records a scene's parts into one render pass, and binds only what differs from the draw before.
 class ForwardPass {
  public:
-  ForwardPass(Kit& kit, SceneMirror& mirror) : kit_{kit}, mirror_{mirror} {}
+  struct Sources {
+    Kit& kit;
+    Program& program;  ///< For materials with no shader of their own.
+    SceneMirror& mirror;
+    std::vector<PageHistory>& pages;
+  };
 
-  void build_pipelines(const OutputKey& output, bool background);
-  /// Once for each render pass, before the others.
-  void begin(gpu::RenderPass& pass);
-  /// Fills the viewport with the frame's background, at the far plane.
-  void draw_background(gpu::RenderPass& pass, const OutputKey& output);
+  /// `frame_group` fits the output's purpose.
+  ForwardPass(const Sources& sources, gpu::RenderPass& pass, const OutputKey& output,
+              const gpu::BindGroup& frame_group);
+
+  static void build_pipelines(const Sources& sources, const Batches& batches, const OutputKey& output);
+
   /// One multi-draw for each batch and page.
-  void draw(gpu::RenderPass& pass, const OutputKey& output, const std::vector<PageLists>& lists);
-  void draw(gpu::RenderPass& pass, const OutputKey& output, const SortedList& list);
-  void draw_bounds(gpu::RenderPass& pass, const OutputKey& output, const std::vector<PageLists>& lists);
-  void draw_bounds(gpu::RenderPass& pass, const OutputKey& output, const SortedList& list);
+  void draw(const Batches& batches, const std::vector<PageLists>& lists);
+  void draw(const SortedList& list, Stage stage);
+  void draw_bounds(const std::vector<PageLists>& lists);
+  void draw_bounds(const SortedList& list);
+  /// One triangle over the viewport, with a group 1 of its own if it needs one.
+  void fill(const gpu::RenderPipeline& pipeline, const gpu::BindGroup* inputs = nullptr);
 
  private:
-  void bind_page(gpu::RenderPass& pass, std::uint32_t page);
-  void bind_batch(gpu::RenderPass& pass, const OutputKey& output, std::uint32_t batch);
-  const gpu::RenderPipeline& background_pipeline(const OutputKey& output);
-  const gpu::RenderPipeline& bounds_pipeline(const OutputKey& output);
+  void bind_page(std::uint32_t page);
+  void bind_batch(const BatchKey& key);
+  void use_bounds_pipeline();
 
-  Kit& kit_;
-  SceneMirror& mirror_;
-  gpu::CachedBindGroup frame_group_;
-  std::vector<gpu::CachedBindGroup> page_groups_;
-  // What the pass has bound.
+  Sources sources_;
+  gpu::RenderPass& pass_;
+  OutputKey output_;
   std::optional<std::uint32_t> page_;
   std::optional<BatchKey> batch_;
 };

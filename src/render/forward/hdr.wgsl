@@ -5,6 +5,6 @@
 
 fn compose(light: vec4f, display: vec4f) -> vec4f {
   // Light that was added over unlit pixels has no share of its own.
-  let share = max(light.a, min(1.0, max(light.r, max(light.g, light.b))));
+  let share = select(min(1.0, max(light.r, max(light.g, light.b))), light.a, light.a > 0.001);
   return vec4f(tone_map(light.rgb / max(share, 1e-4)) * share + display.rgb, display.a);
 }

@@ -1,89 +1,135 @@
-// The BRDF of glTF's appendix B, with the energy that single scattering loses put back
-// (Kulla and Conty, "Revisiting Physically Based Shading at Imageworks", 2017, in Turquin's form).
-#include frame.wgsl
-
-// GpuLamp in light_table.hpp.
-struct Lamp {
-  position_high: vec3f,
-  inverse_range_squared: f32,
-  position_low: vec3f,
-  directional: u32,
-  toward_light: vec3f,
-  cone_scale: f32,
-  color: vec3f,
-  cone_offset: f32,
-}
+// All the light that reaches a point, and what the surface sends on to the eye.
+#include brdf.wgsl
+#include lamp.wgsl
+#include surroundings.wgsl
+#if SUN_SHADOWS LAMP_SHADOWS
+#include shadows.wgsl
+#endif
+#if CLUSTERS
+#include lamp_clusters.wgsl
+#endif
 
 @group(0) @binding(3) var<storage> lamps: array<Lamp>;
-@group(0) @binding(4) var brdf_table: texture_2d<f32>;
-@group(0) @binding(5) var brdf_sampler: sampler;
 
-const PI = 3.14159265;
-const BRDF_TABLE_SIDE = 32.0;
-
-struct Lobes {
-  normal: vec3f,
+struct Point {
+  position: vec3f,
+  pixel: vec2f,
   toward_eye: vec3f,
-  n_dot_v: f32,
-  alpha_squared: f32,
-  masking: f32,
-  diffuse: vec3f,
-  f0: vec3f,
-  compensation: vec3f,
+  normal: vec3f,  // without maps
+  receives_shadows: bool,
 }
 
-// The BRDF times N.L.
-fn reflected(lobes: Lobes, toward_light: vec3f) -> vec3f {
-  let n_dot_l = saturate(dot(lobes.normal, toward_light));
-  let half_way = unit(toward_light + lobes.toward_eye);
-  let n_dot_h = saturate(dot(lobes.normal, half_way));
-  let grazing = saturate(1.0 - dot(lobes.toward_eye, half_way));
-  let fresnel = (grazing * grazing) * (grazing * grazing) * grazing;
-
-  let a2 = lobes.alpha_squared;
-  let spread = n_dot_h * n_dot_h * (a2 - 1.0) + 1.0;
-  let hidden = n_dot_l * lobes.masking + lobes.n_dot_v * sqrt(n_dot_l * n_dot_l * (1.0 - a2) + a2);
-  let specular = (0.5 * a2) / (spread * spread * hidden);
-  let diffuse = 0.96 - 0.96 * fresnel;
-  return (lobes.diffuse * diffuse + mix(lobes.f0, vec3f(1.0), fresnel) * lobes.compensation * specular) * (n_dot_l / PI);
+struct Reflection {
+  total: vec3f,
+  indirect: vec3f,
+  blocked: vec3f,  // what shadows took from the total
+  brdf: Brdf,
 }
 
-fn lamp_light(lobes: Lobes, lamp: Lamp, position: vec3f) -> vec3f {
+fn surround_along(lobe: Lobe, normal: vec3f, toward_eye: vec3f) -> vec3f {
+#if ENVIRONMENT
+  // A rough lobe's centre lies nearer the normal than the mirror direction does.
+  let direction = unit(mix(reflect(-toward_eye, normal), normal, lobe.roughness * lobe.roughness));
+  return frame.ambient + environment_radiance(direction, lobe.roughness);
+#else
+  return frame.ambient;
+#endif
+}
+
+fn indirect_light(brdf: Brdf) -> vec3f {
+  var irradiance = frame.ambient;
+#if ENVIRONMENT
+  irradiance += environment_irradiance(brdf.base.normal);
+#endif
+  var normal = brdf.base.normal;
+#if ANISOTROPY
+  // Stretched reflections, from a normal that leans toward the eye along the grain.
+  let leaning = unit(cross(cross(brdf.grain[1], brdf.toward_eye), brdf.grain[1]));
+  let roundness = 1.0 - layers.anisotropy * (1.0 - brdf.base.roughness);
+  normal = unit(mix(leaning, normal, roundness * roundness * roundness * roundness));
+#endif
+  var diffuse = brdf.let_in;
+#if TRANSMISSION
+  diffuse *= 1.0 - layers.transmission;
+#endif
+  let mirrored = (brdf.f0 * brdf.base.table.x + brdf.f90 * brdf.base.table.y) * brdf.compensation;
+#if ENVIRONMENT
+  // Light that bounced more than once among the microfacets has lost its direction.
+  let once = mirrored / brdf.compensation;
+  let base = once * surround_along(brdf.base, normal, brdf.toward_eye) + (mirrored - once + brdf.diffuse * diffuse) * irradiance;
+#else
+  let base = (mirrored + brdf.diffuse * diffuse) * irradiance;
+#endif
+  var sheen = vec3f(0.0);
+  var coat = vec3f(0.0);
+#if SHEEN
+  sheen = irradiance * brdf.sheen_albedo;
+#endif
+#if CLEARCOAT
+  coat = surround_along(brdf.coat, brdf.coat.normal, brdf.toward_eye) * (1.0 - brdf.coat.table.w);
+#endif
+  return layered(brdf, base, sheen, coat);
+}
+
+fn add_light(sum: ptr<function, Reflection>, toward_light: vec3f, color: vec3f, visibility: f32) {
+  let light = reflected((*sum).brdf, toward_light) * color;
+  (*sum).total += light * visibility;
+#if CATCHES_SHADOWS
+  (*sum).blocked += light * (1.0 - visibility);
+#endif
+}
+
+fn add_lamp(sum: ptr<function, Reflection>, point: Point, row: u32) {
+  let offset = eye_from_world(lamps[row].position_high, lamps[row].position_low) - point.position;
+  let distance_squared = max(dot(offset, offset), 1e-12);
+  let reach = distance_squared * lamps[row].inverse_range_squared;
+  if (reach >= 1.0) {
+    return;
+  }
+  let lamp = lamps[row];
   var toward_light = lamp.toward_light;
   var strength = 1.0;
-  if (lamp.directional == 0u) {
-    let offset = eye_from_world(lamp.position_high, lamp.position_low) - position;
-    let distance_squared = max(dot(offset, offset), 1e-12);
+  if ((lamp.flags & DIRECTIONAL) == 0u) {
     toward_light = offset * inverseSqrt(distance_squared);
-    let reach = distance_squared * lamp.inverse_range_squared;
     let cone = saturate(dot(toward_light, lamp.toward_light) * lamp.cone_scale + lamp.cone_offset);
-    strength = saturate(1.0 - reach * reach) * cone * cone / distance_squared;
+    strength = (1.0 - reach * reach) * cone * cone / distance_squared;
   }
-  return reflected(lobes, toward_light) * lamp.color * strength;
-}
-
-fn shade(position: vec3f, normal: vec3f, toward_eye: vec3f, base: vec3f, metallic_roughness: vec2f,
-         occlusion: f32) -> vec3f {
-  let metallic = metallic_roughness.x;
-  let roughness = clamp(metallic_roughness.y, 0.045, 1.0);
-  var lobes: Lobes;
-  lobes.normal = normal;
-  lobes.toward_eye = toward_eye;
-  lobes.n_dot_v = clamp(dot(normal, toward_eye), 1e-4, 1.0);
-  lobes.alpha_squared = (roughness * roughness) * (roughness * roughness);
-  lobes.masking = sqrt(lobes.n_dot_v * lobes.n_dot_v * (1.0 - lobes.alpha_squared) + lobes.alpha_squared);
-  lobes.diffuse = base * (1.0 - metallic);
-  lobes.f0 = mix(vec3f(0.04), base, metallic);
-  let at = (vec2f(lobes.n_dot_v, roughness) * (BRDF_TABLE_SIDE - 1.0) + 0.5) / BRDF_TABLE_SIDE;
-  let table = textureSampleLevel(brdf_table, brdf_sampler, at, 0.0);
-  lobes.compensation = 1.0 + lobes.f0 * table.z;
-
-  let surround = (lobes.f0 * table.x + table.y) * lobes.compensation + lobes.diffuse * table.w;
-  var light = surround * frame.ambient * occlusion + reflected(lobes, frame.toward_sun) * frame.sun_color;
-#if LAMPS
-  for (var index = 0u; index < frame.lamp_count; index++) {
-    light += lamp_light(lobes, lamps[index], position);
+#if !CLEARCOAT
+  if (strength * dot(toward_light, (*sum).brdf.base.normal) <= 0.0) {
+    return;
   }
 #endif
-  return light;
+  var visibility = 1.0;
+#if LAMP_SHADOWS
+  if (point.receives_shadows && (lamp.flags & CASTS_SHADOWS) != 0u) {
+    visibility = lamp_visibility(row, point.position, point.normal, offset);
+  }
+#endif
+  add_light(sum, toward_light, lamp.color * strength, visibility);
+}
+
+fn shade(point: Point, given: Surface) -> Reflection {
+  var sum: Reflection;
+  sum.brdf = brdf_of(given, point.toward_eye);
+  sum.indirect = indirect_light(sum.brdf) * given.occlusion;
+  sum.total = sum.indirect;
+  var visibility = 1.0;
+#if SUN_SHADOWS
+  if (point.receives_shadows && max(dot(given.normal, frame.toward_sun), dot(point.normal, frame.toward_sun)) > 0.0) {
+    visibility = sun_visibility(point.position, point.normal);
+  }
+#endif
+  add_light(&sum, frame.toward_sun, frame.sun_color, visibility);
+#if LAMPS
+  for (var row = 0u; row < frame.lamp_count; row++) {
+    add_lamp(&sum, point, row);
+  }
+#endif
+#if CLUSTERS
+  let near = lamps_near(point.pixel, point.position);
+  for (var place = near.x; place < near.y; place++) {
+    add_lamp(&sum, point, lamp_at(place));
+  }
+#endif
+  return sum;
 }

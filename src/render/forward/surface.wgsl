@@ -1,113 +1,134 @@
-// What a material makes of a point. Each function samples its maps, so call it before any discard.
+// What a material makes of a point. These functions sample maps, so call them before any discard.
 #include vertex.wgsl
 
-// GpuMaterial and GpuUvTransform in material_table.hpp.
-struct Material {
-  base_color: vec4f,
-  emissive: vec3f,
-  alpha_cutoff: f32,
-  metallic: f32,
-  roughness: f32,
-  normal_scale: f32,
-  occlusion_strength: f32,
-  first_uv_transform: u32,
+fn footprint_of(in: Varyings, map: u32) -> Footprint {
+  let given = attributes_of(in);
+  return transformed(map, Footprint(given.uv0, dpdx(given.uv0), dpdy(given.uv0)),
+                     Footprint(given.uv1, dpdx(given.uv1), dpdy(given.uv1)));
 }
 
-struct UvTransform {
-  rows: vec4f,
-  offset: vec2f,
-  uv_set: u32,
+fn texel_of(in: Varyings, map: u32) -> vec4f {
+#if SLOT_0
+  if (has_map(map)) {
+    return map_texel(map, footprint_of(in, map));
+  }
+#endif
+  return vec4f(1.0);
 }
 
-@group(0) @binding(1) var<storage> materials: array<Material>;
-@group(0) @binding(2) var<storage> uv_transforms: array<UvTransform>;
-@group(2) @binding(0) var base_color_map: texture_2d<f32>;
-@group(2) @binding(1) var base_color_sampler: sampler;
-@group(2) @binding(2) var metallic_roughness_map: texture_2d<f32>;
-@group(2) @binding(3) var metallic_roughness_sampler: sampler;
-@group(2) @binding(4) var normal_map: texture_2d<f32>;
-@group(2) @binding(5) var normal_sampler: sampler;
-@group(2) @binding(6) var occlusion_map: texture_2d<f32>;
-@group(2) @binding(7) var occlusion_sampler: sampler;
-@group(2) @binding(8) var emissive_map: texture_2d<f32>;
-@group(2) @binding(9) var emissive_sampler: sampler;
-
-fn uv_of(in: Varyings, material: Material, map: u32) -> vec2f {
-  let transform = uv_transforms[material.first_uv_transform + map];
-  var uv = vec2f(0.0);
-#if UV0
-  uv = in.uv0;
-#endif
-#if UV1
-  uv = select(uv, in.uv1, transform.uv_set == 1u);
-#endif
-  return vec2f(dot(transform.rows.xy, uv), dot(transform.rows.zw, uv)) + transform.offset;
-}
-
-// Without the object's own colour.
-fn base_color_of(in: Varyings, material: Material) -> vec4f {
-  var color = material.base_color;
-#if COLORS
-  color *= saturate(in.color);  // MSAA extrapolates past a triangle's edge
-#endif
-#if BASE_COLOR_MAP
-  color *= textureSample(base_color_map, base_color_sampler, uv_of(in, material, 0u));
-#endif
-  return color;
-}
-
-fn emissive_of(in: Varyings, material: Material) -> vec3f {
-#if EMISSIVE_MAP
-  return material.emissive * textureSample(emissive_map, emissive_sampler, uv_of(in, material, 4u)).rgb;
+#if NORMAL
+// The surface's own normal, on its front. `side` is 1 on a front face, and -1 on a back face.
+fn front_normal(in: Varyings, toward_eye: vec3f, side: f32) -> vec3f {
+#if NO_FACES
+  return toward_eye * side;
 #else
-  return material.emissive;
-#endif
-}
-
-fn metallic_roughness_of(in: Varyings, material: Material) -> vec2f {
-  var factors = vec2f(material.metallic, material.roughness);
-#if METALLIC_ROUGHNESS_MAP
-  factors *= textureSample(metallic_roughness_map, metallic_roughness_sampler, uv_of(in, material, 1u)).bg;
-#endif
-  return factors;
-}
-
-fn occlusion_of(in: Varyings, material: Material) -> f32 {
-#if OCCLUSION_MAP
-  let sampled = textureSample(occlusion_map, occlusion_sampler, uv_of(in, material, 3u)).r;
-  return 1.0 + material.occlusion_strength * (sampled - 1.0);
-#else
-  return 1.0;
-#endif
-}
-
-#if LIT DATA
-// On the side that the eye sees. `side` is 1 on a front face, and -1 on a back face.
-fn normal_of(in: Varyings, material: Material, toward_eye: vec3f, side: f32) -> vec3f {
 #if NORMALS
-  var normal = unit(in.normal);
+  return unit(in.normal);
 #else
   let across = unit(cross(unit(dpdx(in.position)), unit(dpdy(in.position))));
-  var normal = across * select(-side, side, dot(across, toward_eye) >= 0.0);
+  return across * select(-side, side, dot(across, toward_eye) >= 0.0);
 #endif
-#if NORMAL_MAP
-  let uv = uv_of(in, material, 2u);
+#endif
+}
+
+// The axes that a map's directions are in.
+fn tangent_frame(in: Varyings, normal: vec3f, map: u32) -> mat3x3f {
 #if TANGENTS
   let along_u = in.tangent.xyz;
   let flip = select(-1.0, 1.0, in.tangent.w >= 0.0);
 #else
-  // From how position and UV change across the screen. A normal map's +Y points toward falling v.
-  let uv_x = dpdx(uv);
-  let uv_y = dpdy(uv);
-  let winding = sign(uv_x.x * uv_y.y - uv_y.x * uv_x.y);
-  let along_u = unit(dpdx(in.position) * uv_y.y - dpdy(in.position) * uv_x.y) * winding;
-  let along_v = (dpdy(in.position) * uv_x.x - dpdx(in.position) * uv_y.x) * winding;
+  // From how position and UV change across the screen. A map's +Y points toward falling v.
+  let uv0 = attributes_of(in).uv0;
+  var uv = Footprint(uv0, dpdx(uv0), dpdy(uv0));
+  if (has_map(map)) {
+    uv = footprint_of(in, map);
+  }
+  let winding = sign(uv[1].x * uv[2].y - uv[2].x * uv[1].y);
+  let along_u = unit(dpdx(in.position) * uv[2].y - dpdy(in.position) * uv[1].y) * winding;
+  let along_v = (dpdy(in.position) * uv[1].x - dpdx(in.position) * uv[2].x) * winding;
   let flip = select(1.0, -1.0, dot(cross(normal, along_u), along_v) > 0.0);
 #endif
   let tangent = unit(along_u - normal * dot(normal, along_u));
-  let bent = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
-  normal = unit((tangent * bent.x + cross(normal, tangent) * (flip * bent.y)) * material.normal_scale + normal * bent.z);
+  return mat3x3f(tangent, cross(normal, tangent) * flip, normal);
+}
+
+fn bent_normal(in: Varyings, normal: vec3f, map: u32, scale: f32) -> vec3f {
+#if SLOT_0
+  if (has_map(map)) {
+    return unit(tangent_frame(in, normal, map) * ((texel_of(in, map).xyz * 2.0 - 1.0) * vec3f(scale, scale, 1.0)));
+  }
 #endif
-  return normal * side;
+  return normal;
+}
+#endif
+
+#if !DEPTH_ALONE
+fn object_color(in: Varyings) -> vec4f {
+  return vec4f(unpack2x16float(in.material_and_color.y), unpack2x16float(in.material_and_color.z));
+}
+
+// Its alpha is the material's, without the object's opacity. Its normal is on the side that the eye sees.
+fn surface_of(in: Varyings, toward_eye: vec3f, front: vec3f, side: f32) -> Surface {
+  var out: Surface;
+  out.base_color = material.base_color * attributes_of(in).color * texel_of(in, BASE_COLOR_MAP) * vec4f(object_color(in).rgb, 1.0);
+  let metallic_roughness = texel_of(in, METALLIC_ROUGHNESS_MAP);
+  out.metallic = material.metallic * metallic_roughness.b;
+  out.roughness = material.roughness * metallic_roughness.g;
+  out.emissive = material.emissive * texel_of(in, EMISSIVE_MAP).rgb;
+  out.occlusion = 1.0;
+  if (has_map(OCCLUSION_MAP)) {
+    out.occlusion += material.occlusion_strength * (texel_of(in, OCCLUSION_MAP).r - 1.0);
+  }
+#if NORMAL
+  out.normal = bent_normal(in, front, NORMAL_MAP, material.normal_scale) * side;
+#endif
+#if OWN_SURFACE
+  let given = attributes_of(in);
+  out = surface(SurfaceInput(in.local_position, given.uv0, given.uv1, given.color, given.custom0, given.custom1,
+                             in.position + frame.origin_high, toward_eye, shader_parameters(), frame.time,
+                             in.identity.x, in.identity.y), out);
+  out = Surface(max(out.base_color, vec4f(0.0)), saturate(out.metallic), out.roughness, max(out.emissive, vec3f(0.0)),
+                unit(out.normal), saturate(out.occlusion));
+#endif
+  return out;
+}
+#endif
+
+#if SHADED
+// Fills `layers`.
+fn read_layers(in: Varyings, front: vec3f, side: f32) {
+#if SPECULAR
+  layers.specular = factors(SPECULAR_ROW).w * texel_of(in, SPECULAR_MAP).a;
+  layers.dielectric_f0 = min(factors(SPECULAR_ROW).rgb * texel_of(in, SPECULAR_COLOR_MAP).rgb, vec3f(1.0)) * layers.specular;
+#endif
+#if TRANSMISSION
+  layers.transmission = factors(GLASS_ROW).x * texel_of(in, TRANSMISSION_MAP).r;
+#endif
+#if VOLUME
+  layers.thickness = factors(GLASS_ROW).y * texel_of(in, THICKNESS_MAP).g * in.scale;
+#endif
+#if CLEARCOAT
+  let coat = factors(CLEARCOAT_ROW);
+  layers.clearcoat = coat.x * texel_of(in, CLEARCOAT_MAP).r;
+  layers.clearcoat_roughness = coat.y * texel_of(in, CLEARCOAT_ROUGHNESS_MAP).g;
+  layers.clearcoat_normal = bent_normal(in, front, CLEARCOAT_NORMAL_MAP, coat.z) * side;
+#endif
+#if SHEEN
+  layers.sheen = factors(SHEEN_ROW) * vec4f(texel_of(in, SHEEN_COLOR_MAP).rgb, texel_of(in, SHEEN_ROUGHNESS_MAP).a);
+#endif
+#if IRIDESCENCE
+  let film = factors(IRIDESCENCE_ROW);
+  layers.film = vec3f(film.x * texel_of(in, IRIDESCENCE_MAP).r, film.y, mix(film.z, film.w, texel_of(in, IRIDESCENCE_THICKNESS_MAP).g));
+#endif
+#if ANISOTROPY
+  let grain = factors(ANISOTROPY_ROW);
+  var direction = vec3f(1.0, 0.0, 1.0);
+  if (has_map(ANISOTROPY_MAP)) {
+    direction = texel_of(in, ANISOTROPY_MAP).rgb * vec3f(2.0, 2.0, 1.0) - vec3f(1.0, 1.0, 0.0);
+  }
+  let turned = mat2x2f(grain.y, grain.z, -grain.z, grain.y) * direction.xy;
+  layers.grain = tangent_frame(in, front, select(NORMAL_MAP, ANISOTROPY_MAP, has_map(ANISOTROPY_MAP))) * vec3f(turned, 0.0);
+  layers.anisotropy = grain.x * direction.z;
+#endif
 }
 #endif

@@ -1,7 +1,10 @@
 #include frame.wgsl
 #include objects.wgsl
+#include material.wgsl
+#include user_types.wgsl
 
 @group(1) @binding(0) var<storage> objects: array<Object>;
+@group(1) @binding(2) var<storage> previous_objects: array<Object>;
 
 struct Vertex {
   @location(0) item: vec3u,  // key, slot, and material with level
@@ -21,12 +24,20 @@ struct Vertex {
 #if COLORS
   @location(6) color: vec4f,
 #endif
+#if CUSTOM0
+  @location(7) custom0: vec4f,
+#endif
+#if CUSTOM1
+  @location(8) custom1: vec4f,
+#endif
 }
 
 struct Varyings {
   @builtin(position) @invariant clip: vec4f,
-  @location(0) @interpolate(flat) material_and_color: vec3u,
-#if LIT DATA
+#if !DEPTH_ALONE
+  @location(0) @interpolate(flat) material_and_color: vec3u,  // the first also holds three flags
+#endif
+#if POSITION
   @location(1) position: vec3f,
 #endif
 #if NORMALS
@@ -44,15 +55,28 @@ struct Varyings {
 #if COLORS
   @location(6) color: vec4f,
 #endif
-#if DATA SHOW_LEVEL SHOW_BATCH
-  @location(7) @interpolate(flat) identity: vec2u,
+#if CUSTOM0
+  @location(7) custom0: vec4f,
+#endif
+#if CUSTOM1
+  @location(8) custom1: vec4f,
+#endif
+#if DATA SHOW_LEVEL SHOW_BATCH OWN_SURFACE
+  @location(9) @interpolate(flat) identity: vec2u,
+#endif
+#if OWN_SURFACE
+  @location(10) local_position: vec3f,
+#endif
+#if MOTION
+  @location(11) previous_clip: vec3f,  // x, y and w
+#endif
+#if VOLUME
+  @location(12) @interpolate(flat) scale: f32,
 #endif
 }
 
-// A vector of length 0 stays one.
-fn unit(vector: vec3f) -> vec3f {
-  return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
-}
+const MATERIAL_MASK = 0x0fffffffu;
+const FLAGS_SHIFT = 25u;
 
 #if MIRRORED
 const HANDEDNESS = -1.0;
@@ -60,29 +84,47 @@ const HANDEDNESS = -1.0;
 const HANDEDNESS = 1.0;
 #endif
 
+fn in_eye_space(object: Object, local: vec3f) -> vec3f {
+  let rows = mat3x3f(object.row_x.xyz, object.row_y.xyz, object.row_z.xyz);
+  return local * rows + eye_from_world(position_high(object), object.position_low);
+}
+
+// The attributes that a user's functions see, with defaults for those that the mesh lacks.
+struct Attributes {
+  uv0: vec2f,
+  uv1: vec2f,
+  color: vec4f,
+  custom0: vec4f,
+  custom1: vec4f,
+}
+
+fn attributes_of(in: Varyings) -> Attributes {
+  var attributes = Attributes(vec2f(0.0), vec2f(0.0), vec4f(1.0), vec4f(0.0), vec4f(0.0));
+#if UV0
+  attributes.uv0 = in.uv0;
+#endif
+#if UV1
+  attributes.uv1 = in.uv1;
+#endif
+#if COLORS
+  attributes.color = saturate(in.color);  // MSAA extrapolates past a triangle's edge
+#endif
+#if CUSTOM0
+  attributes.custom0 = in.custom0;
+#endif
+#if CUSTOM1
+  attributes.custom1 = in.custom1;
+#endif
+  return attributes;
+}
+
 @vertex
 fn vertex(in: Vertex) -> Varyings {
-  let object = &objects[in.item.y];
-  let x = (*object).row_x;
-  let y = (*object).row_y;
-  let z = (*object).row_z;
-  let rows = mat3x3f(x.xyz, y.xyz, z.xyz);
-  let position = in.position * rows + eye_from_world(vec3f(x.w, y.w, z.w), (*object).position_low);
-
+  let object = objects[in.item.y];
+  let x = object.row_x.xyz;
+  let y = object.row_y.xyz;
+  let z = object.row_z.xyz;
   var out: Varyings;
-  out.clip = frame.clip_from_eye * vec4f(position, 1.0);
-  out.material_and_color = vec3u(in.item.z & 0x0fffffffu, (*object).color);
-#if LIT DATA
-  out.position = position;
-#endif
-#if NORMALS
-  // The cofactors are the inverse transpose times the determinant, and exist when a scale is 0.
-  let cofactors = mat3x3f(cross(y.xyz, z.xyz), cross(z.xyz, x.xyz), cross(x.xyz, y.xyz));
-  out.normal = HANDEDNESS * unit(in.normal.xyz * cofactors);
-#endif
-#if TANGENTS
-  out.tangent = vec4f(unit(in.tangent.xyz * rows), HANDEDNESS * in.tangent.w);
-#endif
 #if UV0
   out.uv0 = in.uv0;
 #endif
@@ -92,11 +134,69 @@ fn vertex(in: Vertex) -> Varyings {
 #if COLORS
   out.color = in.color;
 #endif
-#if DATA
-  out.identity = vec2u((*object).id, (*object).label);
+#if CUSTOM0
+  out.custom0 = in.custom0;
+#endif
+#if CUSTOM1
+  out.custom1 = in.custom1;
+#endif
+  var local = in.position;
+  var normal = vec3f(0.0);
+#if NORMALS
+  normal = in.normal.xyz;
+#endif
+
+#if DISPLACES
+  if (object.displacement > 0.0) {
+    material = materials[in.item.z & MATERIAL_MASK];
+    let given = attributes_of(out);
+    let moved = displace(VertexInput(local, normal, given.uv0, given.uv1, given.color, given.custom0, given.custom1,
+                                     in_eye_space(object, local) + frame.origin_high, shader_parameters(), frame.time,
+                                     object.id, object.label));
+    // Bounds have room for the stated distance and no more.
+    let kept = min(1.0, material.max_displacement / max(length(moved.offset), 1e-20));
+    local += moved.offset * (kept * object.displacement);
+    normal = mix(normal, unit(moved.normal), object.displacement);
+  }
+#endif
+
+  let position = in_eye_space(object, local);
+  out.clip = frame.clip_from_eye * vec4f(position, 1.0);
+#if !DEPTH_ALONE
+  out.material_and_color = vec3u(in.item.z & MATERIAL_MASK, object.color);
+#endif
+#if SUN_SHADOWS LAMP_SHADOWS SURFACE_TARGET
+  out.material_and_color.x |= (object.flags & (RECEIVES_NO_SHADOWS | SELECTED)) << FLAGS_SHIFT;
+#endif
+#if COUNTS_SOLIDS
+  out.material_and_color.x |= select(0u, 0x80000000u, dot(x, cross(y, z)) < 0.0);
+#endif
+#if POSITION
+  out.position = position;
+#endif
+#if NORMALS
+  // The cofactors are the inverse transpose times the determinant, and exist when a scale is 0.
+  out.normal = HANDEDNESS * unit(normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y)));
+#endif
+#if TANGENTS
+  out.tangent = vec4f(unit(in.tangent.xyz * mat3x3f(x, y, z)), HANDEDNESS * in.tangent.w);
+#endif
+#if DATA OWN_SURFACE
+  out.identity = vec2u(object.id, object.label);
 #endif
 #if SHOW_LEVEL SHOW_BATCH
   out.identity = vec2u(in.item.x >> frame.batch_shift, in.item.z >> 28u);
+#endif
+#if OWN_SURFACE
+  out.local_position = in.position;
+#endif
+#if MOTION
+  let previous = previous_objects[in.item.y];
+  let existed = previous.layers != 0u && (previous.flags & EPOCH_MASK) == (object.flags & EPOCH_MASK);
+  out.previous_clip = (frame.previous_clip_from_eye * vec4f(select(position, in_eye_space(previous, local), existed), 1.0)).xyw;
+#endif
+#if VOLUME
+  out.scale = sqrt((dot(x, x) + dot(y, y) + dot(z, z)) / 3.0);
 #endif
   return out;
 }

@@ -38,11 +38,11 @@ AppearanceTable::Effects AppearanceTable::sync(const detail::SceneState& scene, 
 
   // Assets keep no list of their appearances, so these changes cost one pass over them all.
   const bool relinked = restyled || reshaped || changes.level_groups.any();
-  const bool copies_outdated = customised_ > 0 && changes.materials.any();
+  const bool copies_outdated = customised_ > 0 && materials_.touched().any();
   for (std::uint32_t index = 0; (relinked || copies_outdated) && index < entries_.size(); ++index) {
     const Entry& entry = entries_[index];
     if (entry.key && (relinked || entry.custom_materials.count > 0) && !changes.appearances.contains(index) &&
-        (uses_changed_asset(scene, changes, *entry.key) || (restyled && changes.textures.any()))) {
+        uses_changed_asset(scene, changes, *entry.key)) {
       refresh(scene, index, effects);
     }
   }
@@ -51,15 +51,22 @@ AppearanceTable::Effects AppearanceTable::sync(const detail::SceneState& scene, 
   shapes_.upload(commands);
   pieces_.upload(commands);
   levels_.upload(commands);
-  batches_.upload(std::uint64_t{geometry_.records().allocated_end()} * depth_buckets_, commands);
+  for (Batches* set : {&batches_, &depth_batches_}) {
+    set->upload(std::uint64_t{geometry_.records().allocated_end()} * depth_buckets_, commands);
+  }
+  const bool remeshed = reshaped || !changes.mesh_edits.empty();
+  knows_closed_ = knows_closed_ && !relinked && !remeshed && !changes.appearances.any();
+  const bool materials_cast = depth_batches_.any_masked() || depth_batches_.features() != 0;
+  effects.casters_changed =
+      relinked || remeshed || (materials_cast && (materials_.touched().any() || changes.textures.any()));
   return effects;
 }
 
 bool AppearanceTable::uses_changed_asset(const detail::SceneState& scene, const detail::Changes& changes,
-                                         const detail::AppearanceKey& key) {
+                                         const detail::AppearanceKey& key) const {
   const auto changed = [&](detail::Ref mesh, detail::Ref material) {
     return changes.meshes.contains(mesh.index) || changes.mesh_details.contains(mesh.index) ||
-           changes.materials.contains(material.index);
+           materials_.touched().contains(material.index);
   };
   const detail::LevelGroupAsset* group = scene.level_groups.find(key.levels);
   return changed(key.mesh, key.material) || changes.level_groups.contains(key.levels.index) ||
@@ -93,7 +100,7 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
   shapes_.set(index, now);
   if (entry_before.key == entry.key) {  // else it is new, and so are its objects' states
     effects.bounds_changed = effects.bounds_changed || now.center != before.center || now.extent != before.extent ||
-                             now.has(shape::unresolved) != before.has(shape::unresolved);
+                             ((now.info ^ before.info) & (shape::unresolved | shape::casts)) != 0;
     effects.paths_changed = effects.paths_changed || now.has(shape::on_cpu) != before.has(shape::on_cpu) ||
                             entry.pieces != entry_before.pieces;
   }
@@ -102,8 +109,14 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
 void AppearanceTable::release(GpuShape shape) {
   Range range = shape.levels();
   for (std::uint32_t level = range.first; level < range.end(); ++level) {
-    batches_.release(levels_[level].batch, levels_[level].draw_room);
+    const GpuLevel& row = levels_[level];
+    batches_.release(row.batch, row.draw_room);
+    if (row.depth_batch != detail::none) {
+      depth_batches_.release(row.depth_batch, row.depth_draw_room);
+    }
   }
+  shapes_in_use_ -= range.count > 0 ? 1 : 0;
+  levels_in_use_ -= range.count;
   levels_.free(range);
 }
 
@@ -120,7 +133,8 @@ GpuShape AppearanceTable::build(const detail::SceneState& scene, const detail::A
   const Source source{appearance, *mesh, geometry_.mesh(key.mesh.index),
                       look_of(scene, key, key.material, entry.custom_materials.first)};
   const MeshLevels no_levels;
-  const MeshLevels& levels = mesh->levels ? *mesh->levels : no_levels;
+  // A simplified mesh may lack the vertices that a shader moves.
+  const MeshLevels& levels = mesh->levels && source.look.max_displacement == 0 ? *mesh->levels : no_levels;
   for (std::size_t level = 0; level <= levels.coarser.size(); ++level) {
     plan_level(source, level, error_of(levels.coarser, level));
   }
@@ -188,35 +202,51 @@ void AppearanceTable::plan_level(const Source& source, std::size_t run, float li
   const GeometryStore::IndexRun& indices = source.stored.runs[run];
   const Topology topology = source.mesh.data->topology;
   const bool has_faces = topology == Topology::triangles;
-  const PipelineKey pipeline{.alpha_mode = look.alpha_mode,
-                             .translucent = key.translucent && look.alpha_mode < AlphaMode::blended,
-                             .cull = has_faces ? look.cull : CullMode::none,
-                             .mirrored = has_faces && key.mirrored,
-                             .unlit = look.unlit || !has_faces,
-                             .maps = look.maps,
-                             .topology = topology,
-                             .format = source.stored.format};
+  const PipelineKey pipeline{
+      .alpha_mode = look.alpha_mode,
+      .translucent = key.translucent && look.alpha_mode < AlphaMode::blended,
+      .cull = has_faces ? look.cull : CullMode::none,
+      .mirrored = has_faces && key.mirrored,
+      .unlit = look.unlit || !has_faces,
+      .features = has_faces ? look.features : static_cast<std::uint16_t>(look.features & feature::of_users),
+      .shader = look.shader,
+      .maps = look.maps,
+      .topology = topology,
+      .format = source.stored.format};
   plan_.push_back({{.limit = limit,
                     .record = indices.record,
                     .material = look.row,
                     .work = (indices.indices.count / 3) + work_of_an_object},
-                   {pipeline, look.textures, source.stored.vertex_slab, indices.slab}});
+                   {pipeline, look.textures, source.stored.vertex_slab, indices.slab},
+                   look.max_displacement});
 }
 
 GpuShape AppearanceTable::commit(const Bounds& bounds, std::uint32_t info, std::uint32_t users) {
+  const auto casts = [](const PipelineKey& key) { return !key.is_sorted() && key.topology == Topology::triangles; };
+  float displacement = 0;
   for (const PlannedLevel& planned : plan_) {
-    info |= planned.batch.pipeline.blends() ? shape::on_cpu : 0;
-    info |= planned.batch.pipeline.topology != Topology::triangles ? shape::thin : 0;
+    const PipelineKey& key = planned.batch.pipeline;
+    info |= (key.is_sorted() ? shape::on_cpu : 0) | (key.topology != Topology::triangles ? shape::thin : 0) |
+            (casts(key) ? shape::casts : 0);
+    displacement = std::max(displacement, planned.displacement);
   }
   const Range range = levels_.allocate(static_cast<std::uint32_t>(plan_.size()));
+  ++shapes_in_use_;
+  levels_in_use_ += range.count;
   // A level has at most one record for each depth bucket, and a user is at one level only.
   std::uint32_t users_left = users;
   for (std::uint32_t index = 0; index < range.count; ++index) {
-    auto& [level, batch] = plan_[index];
+    GpuLevel& level = plan_[index].level;
+    const BatchKey& batch = plan_[index].batch;
     users_left = index > 0 && plan_[index - 1].batch == batch ? users_left : users;
-    level.draw_room = (info & shape::on_cpu) != 0 ? 0 : std::min(users_left, depth_buckets_);
-    users_left -= level.draw_room;
+    const std::uint32_t room = std::min(users_left, depth_buckets_);
+    users_left -= room;
+    level.draw_room = (info & shape::on_cpu) != 0 ? 0 : room;
     level.batch = batches_.acquire(batch, level.draw_room);
+    if (casts(batch.pipeline)) {
+      level.depth_draw_room = room;
+      level.depth_batch = depth_batches_.acquire(batch.for_depth(), room);
+    }
     levels_.set(range.first + index, level);
   }
   plan_.clear();
@@ -224,22 +254,40 @@ GpuShape AppearanceTable::commit(const Bounds& bounds, std::uint32_t info, std::
   GpuShape made{.first_level = range.first, .info = info | range.count};
   if (!bounds.empty()) {
     made.center = Vec3{bounds.center()};
-    made.extent = Vec3{glm::max(bounds.max - DVec3{made.center}, DVec3{made.center} - bounds.min)};
+    made.extent = Vec3{glm::max(bounds.max - DVec3{made.center}, DVec3{made.center} - bounds.min)} + displacement;
   }
   return made;
 }
 
-void AppearanceTable::allow_in_captures(const detail::SceneState& scene, const detail::DirtySet& meshes,
-                                        gpu::Commands& commands) {
+void AppearanceTable::set_flag(std::uint32_t bit, const std::function<bool(const detail::AppearanceKey&)>& holds,
+                               gpu::Commands& commands) {
   for (std::uint32_t index = 0; index < entries_.size(); ++index) {
     if (const std::optional<detail::AppearanceKey>& key = entries_[index].key) {
-      const bool allowed = scene.meshes.find(key->mesh) != nullptr && meshes.contains(key->mesh.index);
       GpuShape row = shapes_[index];
-      row.info = allowed ? row.info | shape::levels_in_captures : row.info & ~shape::levels_in_captures;
+      row.info = holds(*key) ? row.info | bit : row.info & ~bit;
       shapes_.set(index, row);
     }
   }
   shapes_.upload(commands);
+}
+
+void AppearanceTable::allow_in_captures(const detail::SceneState& scene, const detail::DirtySet& meshes,
+                                        gpu::Commands& commands) {
+  const auto allowed = [&](const detail::AppearanceKey& key) {
+    return scene.meshes.find(key.mesh) != nullptr && meshes.contains(key.mesh.index);
+  };
+  set_flag(shape::levels_in_captures, allowed, commands);
+}
+
+void AppearanceTable::mark_closed(const detail::SceneState& scene, gpu::Commands& commands) {
+  const auto closed = [&](const detail::AppearanceKey& key) {
+    bool all = true;
+    scene.for_each_mesh(key, [&](std::uint32_t mesh) { all = all && geometry_.is_closed(scene, mesh); });
+    return all;
+  };
+  if (!std::exchange(knows_closed_, true)) {
+    set_flag(shape::closed, closed, commands);
+  }
 }
 
 }  // namespace myriad::render

@@ -10,11 +10,13 @@ namespace shape {
 inline constexpr std::uint32_t level_count_mask = 0x1f;
 inline constexpr std::uint32_t by_distance = 0x20;  ///< With neither of these two, levels are chosen by their error.
 inline constexpr std::uint32_t by_screen_size = 0x40;
-inline constexpr std::uint32_t on_cpu = 0x80;  ///< A level of it blends, so the CPU culls and sorts it.
+inline constexpr std::uint32_t on_cpu = 0x80;  ///< A level of it blends or transmits, so the CPU culls and sorts it.
 inline constexpr std::uint32_t unresolved = 0x100;
 inline constexpr std::uint32_t in_pieces = 0x200;  ///< Its pieces stand for its finest level.
 inline constexpr std::uint32_t thin = 0x400;       ///< Lines or points, which cover pixels outside their bounds.
 inline constexpr std::uint32_t levels_in_captures = 0x800;
+inline constexpr std::uint32_t casts = 0x1000;  ///< A level of it has a depth batch.
+inline constexpr std::uint32_t closed = 0x2000;
 }  // namespace shape
 
 /// Shape in objects.wgsl.
@@ -36,18 +38,21 @@ struct GpuLevel {
   std::uint32_t record = 0;
   std::uint32_t batch = 0;
   std::uint32_t material = 0;
-  std::uint32_t work = 0;       ///< What drawing it costs, in triangles.
-  std::uint32_t draw_room = 0;  ///< What it holds of its batch's records.
+  std::uint32_t work = 0;                    ///< What drawing it costs, in triangles.
+  std::uint32_t draw_room = 0;               ///< What it holds of its batch's records.
+  std::uint32_t depth_batch = detail::none;  ///< None if it casts no shadow.
+  std::uint32_t depth_draw_room = 0;
   bool operator==(const GpuLevel&) const = default;
 };
-static_assert(sizeof(GpuLevel) == 24);
+static_assert(sizeof(GpuLevel) == 32);
 
 /// For each of a scene's appearances: its bounds, and for each level its batch, geometry and material.
 class AppearanceTable {
  public:
   struct Effects {
-    bool bounds_changed = false;  ///< For objects that did not change themselves.
-    bool paths_changed = false;   ///< Such objects now blend, or come in other pieces, or the reverse.
+    bool bounds_changed = false;   ///< For objects that did not change themselves.
+    bool paths_changed = false;    ///< Such objects now blend, or come in other pieces, or the reverse.
+    bool casters_changed = false;  ///< Such objects may throw other shadows.
   };
 
   /// Objects of a batch are sorted into `depth_buckets` ranges of depth, and each range has its own records.
@@ -58,6 +63,8 @@ class AppearanceTable {
   Effects sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
   /// Says which shapes may use their automatic levels in the next capture.
   void allow_in_captures(const detail::SceneState& scene, const detail::DirtySet& meshes, gpu::Commands& commands);
+  /// Says which shapes are closed, for section caps. A mesh is looked at once, until it changes.
+  void mark_closed(const detail::SceneState& scene, gpu::Commands& commands);
 
   [[nodiscard]] const GpuTable<GpuShape>& shapes() const { return shapes_; }
   [[nodiscard]] const GpuTable<GpuShape>& pieces() const { return pieces_; }
@@ -66,6 +73,10 @@ class AppearanceTable {
   /// Whether any is `on_cpu` or `in_pieces`.
   [[nodiscard]] bool has_special_shapes() const { return special_shapes_ > 0; }
   [[nodiscard]] const Batches& batches() const { return batches_; }
+  /// For shadows and caps.
+  [[nodiscard]] const Batches& depth_batches() const { return depth_batches_; }
+  /// Whether any shape has more than one level, or pieces.
+  [[nodiscard]] bool has_levels() const { return levels_in_use_ > shapes_in_use_ || pieces_.allocated_end() > 0; }
   [[nodiscard]] std::uint64_t bytes() const {
     return shapes_.buffer().size + pieces_.buffer().size + levels_.buffer().size + materials_.rows().buffer().size;
   }
@@ -87,10 +98,13 @@ class AppearanceTable {
   struct PlannedLevel {
     GpuLevel level;
     BatchKey batch;
+    float displacement = 0;
   };
 
-  [[nodiscard]] static bool uses_changed_asset(const detail::SceneState& scene, const detail::Changes& changes,
-                                               const detail::AppearanceKey& key);
+  [[nodiscard]] bool uses_changed_asset(const detail::SceneState& scene, const detail::Changes& changes,
+                                        const detail::AppearanceKey& key) const;
+  void set_flag(std::uint32_t bit, const std::function<bool(const detail::AppearanceKey&)>& holds,
+                gpu::Commands& commands);
   void refresh(const detail::SceneState& scene, std::uint32_t index, Effects& effects);
   void release(GpuShape shape);
   [[nodiscard]] GpuShape build(const detail::SceneState& scene, const detail::Appearance& appearance, Entry& entry);
@@ -113,6 +127,10 @@ class AppearanceTable {
   GpuTable<GpuShape> pieces_{"the table of mesh pieces"};
   GpuTable<GpuLevel> levels_{"the table of levels"};
   Batches batches_;
+  Batches depth_batches_;
+  std::uint32_t shapes_in_use_ = 0;
+  std::uint32_t levels_in_use_ = 0;
+  bool knows_closed_ = false;
   std::vector<PlannedLevel> plan_;
 };
 

@@ -2,6 +2,20 @@
 
 namespace myriad::render {
 
+BatchKey BatchKey::for_depth() const {
+  BatchKey depth{.textures = detail::none, .vertex_slab = vertex_slab, .index_slab = index_slab};
+  const bool masked = pipeline.alpha_mode == AlphaMode::masked;
+  if (masked || pipeline.has(feature::displaces)) {
+    depth.pipeline = {.alpha_mode = pipeline.alpha_mode,
+                      .features = static_cast<std::uint16_t>(pipeline.features & feature::of_users),
+                      .shader = pipeline.shader,
+                      .maps = pipeline.maps,
+                      .format = pipeline.format};
+    depth.textures = textures;
+  }
+  return depth;
+}
+
 std::uint32_t Batches::acquire(const BatchKey& key, std::uint32_t draws) {
   const std::uint32_t id = room_.acquire(key);
   room_.value(id) += draws;
@@ -22,7 +36,11 @@ void Batches::upload(std::uint64_t most_draws, gpu::Commands& commands) {
   changed_ = false;
   most_draws_ = most_draws;
   placed_.clear();
+  features_ = 0;
+  any_masked_ = false;
   for (const auto& [key, id] : room_.ids()) {
+    features_ |= key.pipeline.features;
+    any_masked_ = any_masked_ || key.pipeline.alpha_mode == AlphaMode::masked;
     if (const auto room = static_cast<std::uint32_t>(std::min(room_.value(id), most_draws)); room > 0) {
       first_draws_.set(id, draw_room());
       placed_.push_back({id, {draw_room(), room}});

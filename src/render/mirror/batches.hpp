@@ -4,7 +4,9 @@
 
 #include "render/mirror/gpu_table.hpp"
 #include "render/mirror/interner.hpp"
+#include "render/mirror/material_rows.hpp"
 #include "render/mirror/vertex_format.hpp"
+#include "scene/pool.hpp"
 
 namespace myriad::render {
 
@@ -15,12 +17,17 @@ struct PipelineKey {
   CullMode cull{};
   bool mirrored = false;
   bool unlit = false;
-  std::uint8_t maps = 0;
+  std::uint16_t features = 0;
+  std::uint32_t shader = detail::none;
+  std::uint32_t maps = 0;
   Topology topology{};
   VertexFormat format;
   auto operator<=>(const PipelineKey&) const = default;
 
   [[nodiscard]] bool blends() const { return translucent || alpha_mode >= AlphaMode::blended; }
+  [[nodiscard]] bool has(std::uint16_t bits) const { return (features & bits) != 0; }
+  /// Its order matters, so the CPU sorts it.
+  [[nodiscard]] bool is_sorted() const { return blends() || has(feature::transmission); }
 };
 
 /// Parts that agree in this draw together, whatever their meshes, factors, colours and poses.
@@ -30,6 +37,9 @@ struct BatchKey {
   std::uint32_t vertex_slab = 0;
   std::uint32_t index_slab = 0;
   auto operator<=>(const BatchKey&) const = default;
+
+  /// For passes that want depth alone: without all that cannot change it. Both sides of every face count there.
+  [[nodiscard]] BatchKey for_depth() const;
 };
 
 /// The batches in use, and where each one's draw records go.
@@ -52,6 +62,9 @@ class Batches {
   /// Those whose draws the GPU writes, in the order of their keys.
   [[nodiscard]] const std::vector<Placed>& on_gpu() const { return placed_; }
   [[nodiscard]] std::uint32_t draw_room() const { return placed_.empty() ? 0 : placed_.back().draws.end(); }
+  /// Those that any batch has.
+  [[nodiscard]] std::uint16_t features() const { return features_; }
+  [[nodiscard]] bool any_masked() const { return any_masked_; }
   [[nodiscard]] const gpu::Buffer& first_draws() const { return first_draws_.buffer(); }
 
  private:
@@ -59,6 +72,8 @@ class Batches {
   std::vector<Placed> placed_;
   GpuTable<std::uint32_t> first_draws_{"the table of batches"};
   std::uint64_t most_draws_ = 0;
+  std::uint16_t features_ = 0;
+  bool any_masked_ = false;
   bool changed_ = true;
 };
 

@@ -11,7 +11,7 @@
 const HEADER_WORDS = 2u + 3u * MASK_WORDS;
 const POSITION_WORDS = 6u;
 const BASIS_WORDS = 9u;
-const STATE_WORDS = 9u;
+const STATE_WORDS = 10u;
 
 struct Section {
   changed: bool,
@@ -93,6 +93,7 @@ fn apply(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
     object.flags = packet[state.mine + 6u];
     object.id = packet[state.mine + 7u];
     object.label = packet[state.mine + 8u];
+    object.displacement = bitcast<f32>(packet[state.mine + 9u]);
   }
   object.row_x = vec4f(rows[0], high.x);
   object.row_y = vec4f(rows[1], high.y);

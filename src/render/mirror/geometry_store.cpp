@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/fail.hpp"
+#include "geometry/mesh_checks.hpp"
 
 namespace myriad::render {
 namespace {
@@ -70,6 +71,7 @@ bool GeometryStore::sync(const detail::SceneState& scene, const detail::Changes&
     if (asset == nullptr || changes.meshes.contains(edit.mesh)) {
       continue;
     }
+    meshes_[edit.mesh].closed.reset();
     if (edit.kind == detail::MeshEdit::Kind::vertices) {
       vertex_uploads_.push_back({asset->data.get(), edit.mesh, {edit.first, edit.count}});
     } else {
@@ -120,6 +122,7 @@ void GeometryStore::add_run(StoredMesh& mesh, const std::uint32_t* source, std::
 }
 
 void GeometryStore::update_details(StoredMesh& mesh, const detail::MeshAsset& asset) {
+  mesh.closed.reset();
   const IndexRun& whole = mesh.runs.front();
   records_.set(whole.record, {asset.draw_count, whole.indices.first, mesh.vertices.first});
   if (mesh.levels == asset.levels) {
@@ -200,6 +203,15 @@ void GeometryStore::upload(gpu::Commands& commands) {
   vertex_uploads_.clear();
   index_uploads_.clear();
   records_.upload(commands);
+}
+
+bool GeometryStore::is_closed(const detail::SceneState& scene, std::uint32_t index) {
+  std::optional<bool>& closed = meshes_[index].closed;
+  if (!closed) {
+    const detail::MeshAsset& asset = *scene.meshes.find(index);
+    closed = geometry::is_closed(*asset.data, asset.draw_count);
+  }
+  return *closed;
 }
 
 std::uint64_t GeometryStore::bytes() const {

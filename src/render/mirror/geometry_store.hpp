@@ -40,6 +40,7 @@ class GeometryStore {
     /// The mesh itself, its coarser levels, then each piece's levels. Empty if there is no mesh.
     std::vector<IndexRun> runs;
     std::shared_ptr<const MeshLevels> levels;
+    std::optional<bool> closed;
   };
 
   explicit GeometryStore(const gpu::Capabilities& limits);
@@ -51,6 +52,7 @@ class GeometryStore {
   [[nodiscard]] const VertexSlab& vertex_slab(std::uint32_t index) const { return vertex_slabs_[index]; }
   [[nodiscard]] const IndexSlab& index_slab(std::uint32_t index) const { return index_slabs_[index]; }
   [[nodiscard]] const GpuTable<GpuRecord>& records() const { return records_; }
+  [[nodiscard]] bool is_closed(const detail::SceneState& scene, std::uint32_t index);
   [[nodiscard]] std::uint64_t bytes() const;
 
  private:

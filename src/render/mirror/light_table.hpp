@@ -6,12 +6,17 @@
 
 namespace myriad::render {
 
-/// Lamp in lighting.wgsl.
+namespace lamp {
+inline constexpr std::uint32_t directional = 1;
+inline constexpr std::uint32_t casts_shadows = 2;
+}  // namespace lamp
+
+/// Lamp in lamp.wgsl.
 struct GpuLamp {
   Vec3 position_high{0};
   float inverse_range_squared = 0;
   Vec3 position_low{0};
-  std::uint32_t directional = 0;
+  std::uint32_t flags = 0;
   Vec3 toward_light{0};  ///< For a spot, against its axis.
   float cone_scale = 0;
   Vec3 color{0};
@@ -20,17 +25,33 @@ struct GpuLamp {
 };
 static_assert(sizeof(GpuLamp) == 64);
 
-/// A scene's visible lights. The first directional one is the sun, which needs no loop in the shader.
+/// A scene's visible lights: the sun, which needs no loop in the shader; those with no range; and those with one.
+/// The sun is the first directional light that casts shadows, or else the first.
 class LightTable {
  public:
+  struct Casting {
+    std::uint32_t row = 0;
+    std::uint32_t slot = 0;
+  };
+
   void sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
-  void describe(FrameUniforms& uniforms) const;
+
+  [[nodiscard]] const GpuLamp& sun() const { return sun_; }
+  [[nodiscard]] const GpuLamp& operator[](std::uint32_t row) const { return lamps_[row]; }
+  /// The last rows.
+  [[nodiscard]] Range ranged() const { return ranged_; }
+  /// The point and spot lights that cast shadows.
+  [[nodiscard]] const std::vector<Casting>& casting() const { return casting_; }
   [[nodiscard]] const gpu::Buffer& buffer() const { return lamps_.buffer(); }
 
  private:
+  void rebuild(const detail::SceneState& scene);
+
   GpuTable<GpuLamp> lamps_{"the lights"};
-  std::uint32_t count_ = 0;
+  Range ranged_;
   GpuLamp sun_;
+  std::vector<Casting> casting_;
+  std::vector<std::pair<std::uint32_t, GpuLamp>> visible_;
 };
 
 }  // namespace myriad::render

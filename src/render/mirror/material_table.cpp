@@ -1,79 +1,56 @@
 #include "render/mirror/material_table.hpp"
 
-#include <cmath>
-
 namespace myriad::render {
 namespace {
 
-bool holds_color(std::size_t map) {
-  return material_maps[map] == &MaterialDesc::base_color_map || material_maps[map] == &MaterialDesc::emissive_map;
-}
-
-Vec3 rgb(const Color& color) { return {color.r, color.g, color.b}; }
-
-GpuMaterial factors_of(const MaterialDesc& desc, std::uint32_t first_uv_transform) {
-  return {.base_color = desc.base_color,
-          .emissive = rgb(desc.emissive),
-          .alpha_cutoff = desc.alpha_cutoff,
-          .metallic = desc.metallic,
-          .roughness = desc.roughness,
-          .normal_scale = desc.normal_scale,
-          .occlusion_strength = desc.occlusion_strength,
-          .first_uv_transform = first_uv_transform};
-}
-
 Look look_of(const MaterialDesc& desc, std::uint32_t row) {
-  return {.row = row, .alpha_mode = desc.alpha_mode, .cull = desc.cull, .unlit = desc.unlit};
-}
-
-GpuUvTransform transform_of(const TextureMap& map) {
-  const float cosine = std::cos(map.rotation);
-  const float sine = std::sin(map.rotation);
-  return {.rows = Vec4{cosine, sine, -sine, cosine} * Vec4{map.scale, map.scale},
-          .offset = map.offset,
-          .uv_set = map.uv_set};
+  return {.row = row,
+          .features = features_of(desc),
+          .alpha_mode = desc.shadow_catcher ? AlphaMode::blended : desc.alpha_mode,
+          .cull = desc.cull,
+          .unlit = desc.unlit && !desc.shadow_catcher};
 }
 
 }  // namespace
 
-const Layout MaterialTable::textures_layout = [] {
-  Layout entries;
-  for (std::size_t map = 0; map < material_maps.size(); ++map) {
-    entries.push_back({gpu::Slot::texture, gpu::Stage::fragment});
-    entries.push_back({gpu::Slot::sampler, gpu::Stage::fragment});
-  }
-  return entries;
-}();
-
 MaterialTable::MaterialTable(Kit& kit)
-    : kit_{kit}, textures_{kit}, default_look_{look_of({}, rows_.allocate(1).first)} {
-  rows_.set(default_look_.row, factors_of({}, 0));
+    : kit_{kit}, textures_{kit}, shaders_{kit}, default_look_{look_of({}, rows_.allocate(1).first)} {
+  rows_.set(default_look_.row, factors_of({}));
 }
 
 bool MaterialTable::sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands) {
   const bool lost_texture = textures_.sync(scene, changes, commands);
-  bool restyled = false;
-  changes.materials.for_each([&](std::uint32_t index) { restyled = refresh(scene, index, commands) || restyled; });
-  for (std::uint32_t index = 0; lost_texture && index < materials_.size(); ++index) {
-    if (materials_[index].look.maps != 0) {
-      restyled = refresh(scene, index, commands) || restyled;
+  shaders_.sync(scene, changes);
+  touched_.clear();
+  touched_.merge(changes.materials);
+  for (std::uint32_t index = 0; (lost_texture || changes.shaders.any()) && index < materials_.size(); ++index) {
+    if ((lost_texture && materials_[index].look.maps != 0) ||
+        (changes.shaders.any() && materials_[index].names_shader)) {
+      touched_.mark(index);
     }
   }
+  bool restyled = false;
+  touched_.for_each([&](std::uint32_t index) { restyled = refresh(scene, index, commands) || restyled; });
   return restyled;
 }
 
 bool MaterialTable::refresh(const detail::SceneState& scene, std::uint32_t index, gpu::Commands& commands) {
   Stored before = std::exchange(grown_to(materials_, index), {});
+  data_.free(before.data);
   Range row = before.ref ? Range{before.look.row, 1} : rows_.allocate(1);
   Stored& now = materials_[index];
   if (const detail::MaterialAsset* asset = scene.materials.find(index)) {
-    now = store(scene, asset->desc, row.first, before.uv_transforms, commands);
+    const bool names_shader = static_cast<bool>(asset->desc.shader);
+    const detail::Ref shader = detail::Access::ref(asset->desc.shader);
+    if (scene.shaders.find(shader) != nullptr && !shaders_[shader.index].program) {
+      now = store(scene, {.base_color = {1, 0, 1}, .unlit = true, .cull = asset->desc.cull}, row.first, commands);
+    } else {
+      now = store(scene, asset->desc, row.first, commands);
+    }
     now.ref = scene.materials.ref(index);
+    now.names_shader = names_shader;
   } else {
     rows_.free(row);
-  }
-  if (now.uv_transforms != before.uv_transforms) {
-    uv_transforms_.free(before.uv_transforms);
   }
   if (before.look.textures != detail::none) {
     texture_sets_.release(before.look.textures);  // last, so that an unchanged set keeps its id
@@ -82,27 +59,50 @@ bool MaterialTable::refresh(const detail::SceneState& scene, std::uint32_t index
 }
 
 MaterialTable::Stored MaterialTable::store(const detail::SceneState& scene, const MaterialDesc& desc, std::uint32_t row,
-                                           Range uv_transforms, gpu::Commands& commands) {
+                                           gpu::Commands& commands) {
   Stored stored{.look = look_of(desc, row)};
-  TextureSet set;
+  Look& look = stored.look;
+  if (const detail::Ref shader = detail::Access::ref(desc.shader); scene.shaders.find(shader) != nullptr) {
+    look.shader = shader.index;
+    look.features |= shaders_[shader.index].features;
+    look.max_displacement = shaders_[shader.index].max_displacement;
+  }
+  const auto texture_of = [&](std::uint32_t map) { return detail::Access::ref((desc.*material_maps[map]).texture); };
   for (std::uint32_t map = 0; map < material_maps.size(); ++map) {
-    const TextureMap& source = desc.*material_maps[map];
-    const detail::Ref texture = detail::Access::ref(source.texture);
-    if (scene.textures.find(texture) == nullptr) {
-      continue;
-    }
-    if (stored.look.maps == 0) {
-      stored.uv_transforms = uv_transforms.count > 0 ? uv_transforms : uv_transforms_.allocate(material_maps.size());
-    }
-    stored.look.maps |= 1U << map;
-    set[map] = {texture.index, source.sampler};
-    textures_.require(scene, texture.index, holds_color(map), commands);
-    uv_transforms_.set(stored.uv_transforms.first + map, transform_of(source));
+    look.maps |= scene.textures.find(texture_of(map)) != nullptr ? 1U << map : 0;
   }
-  if (stored.look.maps != 0) {
-    stored.look.textures = texture_sets_.acquire(set);
+  look.maps &= useful_maps(desc, look.features);
+  if (const std::string dropped = drop_excess_maps(look.maps); !dropped.empty()) {
+    kit_.warn("material \"" + desc.name + "\" has more than " + std::to_string(most_material_maps) +
+              " maps, and draws without these: " + dropped);
   }
-  rows_.set(row, factors_of(desc, stored.uv_transforms.first));
+
+  std::vector<Vec4> data;
+  if (look.features != 0) {
+    const auto layers = layer_rows(desc);
+    data.assign(layers.begin(), layers.end());
+  }
+  const auto layer_count = static_cast<std::uint32_t>(data.size());
+  std::vector<BoundMap> set;
+  for (std::uint32_t map = 0; (look.maps >> map) != 0; ++map) {
+    if (((look.maps >> map) & 1U) != 0) {
+      const TextureMap& source = desc.*material_maps[map];
+      set.push_back({texture_of(map).index, holds_color(map), source.sampler});
+      textures_.require(scene, texture_of(map).index, holds_color(map), commands);
+      const auto transform = uv_transform_rows(source);
+      data.insert(data.end(), transform.begin(), transform.end());
+    }
+  }
+  look.textures = set.empty() ? detail::none : texture_sets_.acquire(set);
+  stored.data = data_.allocate(static_cast<std::uint32_t>(data.size()));
+  for (std::uint32_t index = 0; index < stored.data.count; ++index) {
+    data_.set(stored.data.first + index, data[index]);
+  }
+  GpuMaterial factors = factors_of(desc);
+  factors.first_layer = stored.data.first;
+  factors.first_uv_transform = stored.data.first + layer_count;
+  factors.max_displacement = look.max_displacement;
+  rows_.set(row, factors);
   return stored;
 }
 
@@ -115,26 +115,28 @@ Look MaterialTable::customise(Look look, const MaterialOverride& changes, std::u
   factors.alpha_cutoff = changes.alpha_cutoff.value_or(factors.alpha_cutoff);
   rows_.set(row, factors);
   look.row = row;
-  look.alpha_mode = changes.alpha_mode.value_or(look.alpha_mode);
+  if ((look.features & feature::catches_shadows) == 0) {
+    look.alpha_mode = changes.alpha_mode.value_or(look.alpha_mode);
+  }
   look.cull = changes.cull.value_or(look.cull);
   return look;
 }
 
 void MaterialTable::upload(gpu::Commands& commands) {
   rows_.upload(commands);
-  uv_transforms_.upload(commands);
+  data_.upload(commands);
 }
 
 const gpu::BindGroup& MaterialTable::bind_textures(std::uint32_t textures) {
+  const std::vector<BoundMap>& set = texture_sets_.key(textures);
   std::vector<gpu::Binding> bindings;
-  bindings.reserve(textures_layout.size());
-  for (std::size_t map = 0; map < material_maps.size(); ++map) {
-    const BoundMap& bound = texture_sets_.key(textures)[map];
-    bindings.emplace_back(bound.texture != detail::none ? textures_.view(bound.texture, holds_color(map))
-                                                        : kit_.placeholder());
+  bindings.reserve(2 * set.size());
+  for (const BoundMap& bound : set) {
+    bindings.emplace_back(textures_.view(bound.texture, bound.srgb));
     bindings.emplace_back(kit_.sampler(bound.sampler));
   }
-  return texture_sets_.value(textures).get(kit_.context(), kit_.layout(textures_layout), bindings);
+  return texture_sets_.value(textures).get(kit_.context(),
+                                           kit_.layout(maps_layout(static_cast<std::uint32_t>(set.size()))), bindings);
 }
 
 }  // namespace myriad::render

@@ -33,22 +33,15 @@ struct ObjectState {
   std::uint32_t flags = 0;
   std::uint32_t id = 0;
   std::uint32_t label = 0;
+  float displacement = 0;
 };
 static_assert(sizeof(ChunkHeader) == 104 && sizeof(SplitPosition) == 24 && sizeof(Mat3) == 36 &&
-              sizeof(ObjectState) == 36);
+              sizeof(ObjectState) == 40);
 
-template <class Value>
-constexpr std::uint32_t words_of = sizeof(Value) / sizeof(std::uint32_t);
-
-std::uint32_t count_in(const DirtySet& set, std::uint32_t chunk) {
-  int count = 0;
-  if (set.touches(chunk)) {
-    for (const std::uint64_t word : set.words(chunk)) {
-      count += std::popcount(word);
-    }
-  }
-  return static_cast<std::uint32_t>(count);
-}
+constexpr std::uint32_t chunk_header_words = sizeof(ChunkHeader) / sizeof(std::uint32_t);
+constexpr std::uint32_t position_words = sizeof(SplitPosition) / sizeof(std::uint32_t);
+constexpr std::uint32_t basis_words = sizeof(Mat3) / sizeof(std::uint32_t);
+constexpr std::uint32_t state_words = sizeof(ObjectState) / sizeof(std::uint32_t);
 
 ObjectState state_of(const detail::NodeTable& nodes, std::uint32_t slot) {
   const std::uint32_t layers = drawn_layers(nodes, slot);
@@ -56,13 +49,16 @@ ObjectState state_of(const detail::NodeTable& nodes, std::uint32_t slot) {
     return {};
   }
   const std::uint32_t owner = nodes.owner(slot);
+  const auto bit = [&](std::uint16_t flag, std::uint32_t in_wgsl) { return nodes.has(owner, flag) ? in_wgsl : 0; };
   return {.color = nodes.colors[owner],
           .appearance = nodes.appearances[slot],
           .layers = layers,
-          .flags = (nodes.has(owner, detail::flag::never_culled) ? 1U : 0U) |
-                   (nodes.has(owner, detail::flag::detail_pinned) ? 2U : 0U) | epoch_of(nodes.generations[owner]),
+          .flags = bit(detail::flag::never_culled, 1) | bit(detail::flag::detail_pinned, 2) |
+                   bit(detail::flag::casts_no_shadows, 4) | bit(detail::flag::receives_no_shadows, 8) |
+                   bit(detail::flag::selected, 16) | epoch_of(nodes.generations[owner]),
           .id = owner + 1,
-          .label = nodes.labels[owner]};
+          .label = nodes.labels[owner],
+          .displacement = nodes.displacements[owner]};
 }
 
 template <class Make>
@@ -88,6 +84,16 @@ void write_values(const detail::NodeTable& nodes, const detail::Changes& changes
 
 }  // namespace
 
+std::uint32_t count_in(const DirtySet& set, std::uint32_t chunk) {
+  int count = 0;
+  if (set.touches(chunk)) {
+    for (const std::uint64_t word : set.words(chunk)) {
+      count += std::popcount(word);
+    }
+  }
+  return static_cast<std::uint32_t>(count);
+}
+
 ObjectPages::ObjectPages(Kit& kit)
     : kit_{kit},
       page_chunks_{static_cast<std::uint32_t>(
@@ -108,6 +114,7 @@ void ObjectPages::sync(const detail::SceneState& scene, const detail::Changes& c
                   page.chunk_bounds.size);
     if (changes.positions.any() || changes.bases.any() || changes.states.any()) {
       upload_page(scene, changes, index, appearances, commands);
+      ++page.version;
     }
     if (bounds_changed) {
       run(refresh_kernel, page, page.chunks, appearances, commands);
@@ -118,16 +125,17 @@ void ObjectPages::sync(const detail::SceneState& scene, const detail::Changes& c
 void ObjectPages::upload_page(const detail::SceneState& scene, const detail::Changes& changes, std::uint32_t page_index,
                               const AppearanceTable& appearances, gpu::Commands& commands) {
   constexpr std::uint32_t chunk_words_at_most =
-      words_of<ChunkHeader> + (chunk_slots * (words_of<SplitPosition> + words_of<Mat3> + words_of<ObjectState>));
+      chunk_header_words + (chunk_slots * (position_words + basis_words + state_words));
   constexpr std::uint64_t packet_words = (gpu::Commands::piece_bytes / sizeof(std::uint32_t)) - chunk_words_at_most;
   Page& page = pages_[page_index];
   const std::uint32_t end = (page_index * page_chunks_) + page.chunks;
   for (std::uint32_t chunk = page_index * page_chunks_; chunk < end;) {
     changed_.clear();
     std::uint32_t value_words = 0;
-    for (; chunk < end && value_words + (changed_.size() * words_of<ChunkHeader>) <= packet_words; ++chunk) {
-      const std::uint32_t words = (count_in(changes.positions, chunk) * words_of<SplitPosition>)+(
-          count_in(changes.bases, chunk) * words_of<Mat3>)+(count_in(changes.states, chunk) * words_of<ObjectState>);
+    for (; chunk < end && value_words + (changed_.size() * chunk_header_words) <= packet_words; ++chunk) {
+      const std::uint32_t words = (count_in(changes.positions, chunk) * position_words) +
+                                  (count_in(changes.bases, chunk) * basis_words) +
+                                  (count_in(changes.states, chunk) * state_words);
       if (words > 0) {
         changed_.push_back({chunk, value_words});
         value_words += words;
@@ -143,7 +151,7 @@ void ObjectPages::upload_page(const detail::SceneState& scene, const detail::Cha
 
 void ObjectPages::stage_packet(const detail::SceneState& scene, const detail::Changes& changes,
                                std::uint32_t value_words, gpu::Commands& commands) {
-  const auto header_words = static_cast<std::uint32_t>(changed_.size() * words_of<ChunkHeader>);
+  const auto header_words = static_cast<std::uint32_t>(changed_.size() * chunk_header_words);
   const std::uint64_t bytes = std::uint64_t{header_words + value_words} * sizeof(std::uint32_t);
   commands.grow(packet_, bytes, gpu::use::storage, "changed objects");
   const std::span<std::byte> packet = commands.stage(packet_, 0, bytes);

@@ -19,11 +19,14 @@ inline constexpr std::uint32_t epoch_mask = 0x0fffff00;
   return shown ? nodes.layers[nodes.owner(slot)] : 0;
 }
 
+[[nodiscard]] std::uint32_t count_in(const detail::DirtySet& set, std::uint32_t chunk);
+
 /// A scene's objects on the GPU, by slot, in as many buffers as the device's limits call for.
 class ObjectPages {
  public:
   struct Page {
     std::uint32_t chunks = 0;
+    std::uint64_t version = 0;  ///< Of its objects.
     gpu::Buffer objects;
     gpu::Buffer chunk_bounds;
     gpu::CachedBindGroup group;

@@ -11,10 +11,14 @@ struct Object {
   flags: u32,
   id: u32,
   label: u32,
+  displacement: f32,
 }
 
 const NEVER_CULLED = 1u;
 const PINNED = 2u;
+const CASTS_NO_SHADOWS = 4u;
+const RECEIVES_NO_SHADOWS = 8u;
+const SELECTED = 16u;
 const EPOCH_MASK = 0x0fffff00u;  // tells an object from the slot's earlier ones
 
 fn position_high(object: Object) -> vec3f {
@@ -41,6 +45,8 @@ const UNRESOLVED = 0x100u;
 const IN_PIECES = 0x200u;
 const THIN = 0x400u;
 const LEVELS_IN_CAPTURES = 0x800u;
+const CASTS = 0x1000u;
+const CLOSED = 0x2000u;
 
 // GpuLevel in appearance_table.hpp.
 struct Level {
@@ -50,6 +56,8 @@ struct Level {
   material: u32,
   work: u32,
   draw_room: u32,
+  depth_batch: u32,
+  depth_draw_room: u32,
 }
 
 // A shape's bounds under an object's pose.

@@ -12,16 +12,24 @@ SceneMirror::SceneMirror(Kit& kit)
     : geometry{kit.context().capabilities()},
       materials{kit},
       appearances{geometry, materials, depth_buckets(kit.context().capabilities())},
-      objects{kit} {}
+      objects{kit},
+      surroundings{kit} {}
 
 void SceneMirror::sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands) {
   const AppearanceTable::Effects effects = appearances.sync(scene, changes, commands);
   objects.sync(scene, changes, appearances, effects.bounds_changed, commands);
   special.sync(scene, changes, appearances, effects.paths_changed, objects.page_slots(), commands);
   lights.sync(scene, changes, commands);
+  surroundings.sync(scene, lights.sun().toward_light, commands);
+  const bool shaders_moved =
+      std::exchange(time, scene.time) != scene.time && appearances.depth_batches().features() != 0;
+  casters.sync(scene, changes, appearances, effects.bounds_changed);
+  if (effects.casters_changed || shaders_moved) {
+    casters.note_change_everywhere();
+  }
   level_requests.note(scene, changes);
   if (changes.appearances.any() || changes.meshes.any() || changes.mesh_details.any() || changes.materials.any() ||
-      changes.textures.any() || changes.level_groups.any()) {
+      changes.textures.any() || changes.level_groups.any() || changes.shaders.any()) {
     ++appearance_version;
   }
 }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "render/mirror/caster_log.hpp"
 #include "render/mirror/level_requests.hpp"
 #include "render/mirror/light_table.hpp"
 #include "render/mirror/object_pages.hpp"
 #include "render/mirror/special_slots.hpp"
+#include "render/surroundings/surroundings.hpp"
 
 namespace myriad::render {
 
@@ -22,7 +24,10 @@ struct SceneMirror {
   ObjectPages objects;
   SpecialSlots special;
   LightTable lights;
+  CasterLog casters;
+  Surroundings surroundings;
   LevelRequests level_requests;
+  double time = 0;
   std::uint64_t appearance_version = 0;  ///< Changes when batches or their materials may have.
 };
 

@@ -1,16 +1,9 @@
 #include "render/mirror/texture_store.hpp"
 
-#include <bit>
-
 #include "render/mirror/gpu_table.hpp"
+#include "render/mirror/mipmaps.hpp"
 
 namespace myriad::render {
-namespace {
-
-const Layout mipmap_layout{{gpu::Slot::texture, gpu::Stage::fragment}, {gpu::Slot::sampler, gpu::Stage::fragment}};
-
-}  // namespace
-
 bool TextureStore::sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands) {
   bool removed = false;
   changes.textures.for_each([&](std::uint32_t index) {
@@ -43,37 +36,28 @@ void TextureStore::upload(const detail::TextureAsset& asset, bool srgb, gpu::Tex
   const Image& image = asset.image;
   const gpu::TextureDesc desc{.size = {image.width, image.height},
                               .format = srgb ? gpu::Format::rgba8_srgb : gpu::Format::rgba8,
-                              .mips = static_cast<std::uint32_t>(std::bit_width(std::max(image.width, image.height)))};
+                              .mips = mip_count({image.width, image.height})};
   if (texture.desc != desc) {
     texture = kit_.context().create_texture(desc, "texture \"" + asset.name + '"');
   }
   commands.write(texture, std::as_bytes(std::span{image.pixels}));
-  if (desc.mips > 1) {
-    make_mipmaps(texture, commands);
-  }
+  fill_mips(texture, commands);
 }
 
-// Each level is drawn into a texture of its own and copied over: on OpenGL, reading one mip of a texture while writing
-// another fails with no error.
-void TextureStore::make_mipmaps(const gpu::Texture& texture, gpu::Commands& commands) {
-  const gpu::Format format = texture.desc.format;
-  const gpu::RenderPipeline& pipeline = kit_.pipeline("mipmap.wgsl", static_cast<std::uint64_t>(format), [&] {
-    return gpu::RenderPipelineDesc{
-        .shader = kit_.shader("mipmap.wgsl"), .layouts = {kit_.layout(mipmap_layout)}, .color = format};
-  });
-  gpu::Texture finer = texture;
-  for (std::uint32_t mip = 1; mip < texture.desc.mips; ++mip) {
-    const Size size{std::max(1U, finer.desc.size.width / 2), std::max(1U, finer.desc.size.height / 2)};
-    gpu::Texture coarser = kit_.context().create_texture({.size = size, .format = format}, "a mipmap");
-    {
-      gpu::CachedBindGroup group;
-      gpu::RenderPass pass = commands.render({}, {.colors = {{.view = &coarser.view, .clear = Color{}}}});
-      pass.use(pipeline);
-      pass.bind(0, kit_.group(group, mipmap_layout, {finer.view, kit_.smooth_sampler()}));
-      pass.draw(3);
+void TextureStore::fill_mips(const gpu::Texture& texture, gpu::Commands& commands) {
+  const auto scratch = [&](const gpu::TextureDesc& desc) { return kit_.context().create_texture(desc, "a mipmap"); };
+  make_mipmaps(kit_, texture, {}, scratch, commands);
+}
+
+void TextureStore::overwrite(const detail::SceneState& scene, std::uint32_t index, const gpu::Texture& picture,
+                             const std::function<gpu::Texture(const gpu::TextureDesc&)>& scratch,
+                             gpu::Commands& commands) {
+  require(scene, index, true, commands);  // for a material that takes it up later
+  for (const gpu::Texture& copy : textures_[index].copies) {
+    if (copy.handle) {
+      commands.copy(picture, {}, copy, {});
+      make_mipmaps(kit_, copy, {}, scratch, commands);
     }
-    commands.copy(coarser, {}, texture, {.mip = mip});
-    finer = std::move(coarser);
   }
 }
 

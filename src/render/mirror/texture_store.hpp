@@ -14,6 +14,9 @@ class TextureStore {
   bool sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
   /// Uploads a living texture, unless it is here.
   void require(const detail::SceneState& scene, std::uint32_t index, bool srgb, gpu::Commands& commands);
+  /// With a picture of the same size in rgba8_srgb. `scratch` is as for `make_mipmaps`.
+  void overwrite(const detail::SceneState& scene, std::uint32_t index, const gpu::Texture& picture,
+                 const std::function<gpu::Texture(const gpu::TextureDesc&)>& scratch, gpu::Commands& commands);
 
   [[nodiscard]] const gpu::TextureView& view(std::uint32_t index, bool srgb) const {
     return textures_[index].copies[srgb ? 1 : 0].view;
@@ -26,7 +29,7 @@ class TextureStore {
     std::array<gpu::Texture, 2> copies;  ///< Linear, and sRGB.
   };
   void upload(const detail::TextureAsset& asset, bool srgb, gpu::Texture& texture, gpu::Commands& commands);
-  void make_mipmaps(const gpu::Texture& texture, gpu::Commands& commands);
+  void fill_mips(const gpu::Texture& texture, gpu::Commands& commands);
 
   Kit& kit_;
   std::vector<Stored> textures_;

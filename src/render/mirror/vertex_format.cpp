@@ -8,7 +8,7 @@
 namespace myriad::render {
 namespace {
 
-constexpr std::uint32_t attribute_bytes = 8;  // each of the five
+constexpr std::uint32_t attribute_bytes = 8;  // the custom ones take twice that
 
 std::array<std::int16_t, 4> pack_direction(Vec3 direction, float sign) {
   const float length = glm::length(direction);
@@ -28,20 +28,28 @@ std::array<std::uint16_t, 4> pack_color(const Color& color) {
 
 VertexFormat VertexFormat::of(const MeshData& mesh) {
   const bool normals = mesh.topology == Topology::triangles && !mesh.normals.empty();
-  return {normals, normals && !mesh.tangents.empty(), !mesh.uv0.empty(), !mesh.uv1.empty(), !mesh.colors.empty()};
+  return {normals,
+          normals && !mesh.tangents.empty(),
+          !mesh.uv0.empty(),
+          !mesh.uv1.empty(),
+          !mesh.colors.empty(),
+          !mesh.custom0.empty(),
+          !mesh.custom1.empty()};
 }
 
 std::uint32_t VertexFormat::stride() const {
   return attribute_bytes *
-         static_cast<std::uint32_t>(std::ranges::count(std::array{normals, tangents, uv0, uv1, colors}, true));
+         static_cast<std::uint32_t>(std::ranges::count(
+             std::array{normals, tangents, uv0, uv1, colors, custom0, custom0, custom1, custom1}, true));
 }
 
 gpu::VertexStream VertexFormat::stream() const {
   using enum gpu::VertexType;
   gpu::VertexStream layout;
   std::uint32_t location = 2;
-  for (const auto& [present, type] : {std::pair{normals, snorm16x4}, std::pair{tangents, snorm16x4},
-                                      std::pair{uv0, float2}, std::pair{uv1, float2}, std::pair{colors, unorm16x4}}) {
+  for (const auto& [present, type] :
+       {std::pair{normals, snorm16x4}, std::pair{tangents, snorm16x4}, std::pair{uv0, float2}, std::pair{uv1, float2},
+        std::pair{colors, unorm16x4}, std::pair{custom0, float4}, std::pair{custom1, float4}}) {
     if (present) {
       layout.attributes.push_back({location, type});
     }
@@ -53,9 +61,8 @@ gpu::VertexStream VertexFormat::stream() const {
 void VertexFormat::pack(const MeshData& mesh, Range vertices, std::span<std::byte> out) const {
   std::byte* next = out.data();
   const auto put = [&](const auto& value) {
-    static_assert(sizeof value == attribute_bytes);
-    std::memcpy(next, &value, attribute_bytes);
-    next += attribute_bytes;
+    std::memcpy(next, &value, sizeof value);
+    next += sizeof value;
   };
   for (std::uint32_t vertex = vertices.first; vertex < vertices.end(); ++vertex) {
     if (normals) {
@@ -72,6 +79,12 @@ void VertexFormat::pack(const MeshData& mesh, Range vertices, std::span<std::byt
     }
     if (colors) {
       put(pack_color(mesh.colors[vertex]));
+    }
+    if (custom0) {
+      put(mesh.custom0[vertex]);
+    }
+    if (custom1) {
+      put(mesh.custom1[vertex]);
     }
   }
 }

@@ -15,6 +15,8 @@ struct VertexFormat {
   bool uv0 = false;
   bool uv1 = false;
   bool colors = false;
+  bool custom0 = false;
+  bool custom1 = false;
   auto operator<=>(const VertexFormat&) const = default;
 
   [[nodiscard]] static VertexFormat of(const MeshData& mesh);

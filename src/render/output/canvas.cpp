@@ -16,6 +16,10 @@ bool needs_encoding(Format format) {
   return format == Format::rgba8 || format == Format::bgra8 || format == Format::rgb10a2;
 }
 
+gpu::TextureDesc multisampled(const gpu::TextureDesc& flat) {
+  return {.size = flat.size, .format = flat.format, .samples = 4, .bindable = false};
+}
+
 Color premultiplied(Color color, Format format) {
   const auto channel = [&](float value) {
     if (gpu::is_srgb(format)) {  // as nearest_stored in encode.wgsl
@@ -52,64 +56,118 @@ Destination wrap_target(gpu::Context& context, WGPUTextureImpl* color, WGPUTextu
   return destination;
 }
 
-Canvas::Canvas(const Destination& destination, const ViewSettings& settings, const gpu::Capabilities& device)
+Canvas::Canvas(const Destination& destination, const ViewSettings& settings, bool is_read,
+               const gpu::Capabilities& device)
     : destination_{destination}, viewport_{destination.area} {
   const gpu::TextureDesc& target = destination.color.desc;
   const bool data = target.format == Format::rgba32_uint;
+  if (!data && settings.debug == DebugView::none) {
+    post_ = needs_of(settings.effects);
+  }
   const bool fixed = destination.depth || target.samples > 1;  // the caller has chosen the attachments
+  const bool msaa_is_free = !data && !post_.temporal && (!post_.depth || device.reads_multisampled);
   whole_ = viewport_ == Rect{0, 0, target.size.width, target.size.height};
-  output_ = {.color = target.format,
-             .multisampled = fixed ? target.samples > 1 : settings.msaa && !data,
-             .data = data,
+  output_ = {.purpose = data ? Purpose::data : Purpose::color,
+             .color = target.format,
+             .multisampled =
+                 destination.depth ? target.samples > 1 : (fixed ? target.samples > 1 : settings.msaa) && msaa_is_free,
+             .hdr = post_.hdr,
+             .surface = post_.surface,
+             .motion = post_.temporal,
+             .sections = !settings.sections.empty(),
              .tone_map = data ? ToneMap::none : settings.tone_map,
              .debug = data ? DebugView::none : settings.debug};
   // Blending is right only in linear light, and a resolve overwrites its whole texture.
-  aside_ = !fixed && (needs_encoding(target.format) || (output_.multisampled && (!whole_ || destination.keep)));
+  aside_ = post_.any || (is_read && !data) ||
+           (!fixed && (needs_encoding(target.format) || (output_.multisampled && (!whole_ || destination.keep))));
   Size size = target.size;
   if (aside_) {
-    size = {viewport_.width, viewport_.height};
-    viewport_ = {0, 0, size.width, size.height};
     const bool deep = target.format == Format::rgb10a2 || target.format == Format::rgba16_float;
     output_.color = deep ? Format::rgba16_float : Format::rgba8_srgb;
+  }
+  if (aside_ && !destination.depth) {
+    size = picture();
+    viewport_ = {0, 0, size.width, size.height};
   }
   output_.encodes = needs_encoding(output_.color);
 
   depth_desc_ =
       destination.depth ? destination.depth->desc : gpu::TextureDesc{size, Format::depth32, output_.samples()};
   depth_desc_.bindable = depth_desc_.bindable && (!output_.multisampled || device.reads_multisampled);
+  if (post_.depth && !depth_desc_.bindable) {
+    fail(ErrorCode::invalid_argument, "the view's effects read depth, and the target's depth texture cannot be bound");
+  }
   output_.depth = depth_desc_.format;
   const Color background = output_.debug == DebugView::overdraw ? Color::black() : settings.background;
   background_ = data || destination.keep ? Color::transparent() : premultiplied(background, output_.color);
 }
 
-void Canvas::take_textures(TargetPool& pool, std::vector<PooledTexture>& held) {
-  const Size size = depth_desc_.size;
-  depth_ = destination_.depth ? &*destination_.depth : &pool.take(depth_desc_, held);
-  flat_ = aside_ ? &pool.take({size, output_.color}, held) : &destination_.color;
-  color_ = flat_->desc.samples == output_.samples()
-               ? flat_
-               : &pool.take({.size = size, .format = output_.color, .samples = 4, .bindable = false}, held);
+const gpu::Texture* Canvas::direct() const {
+  const gpu::TextureDesc& target = destination_.color.desc;
+  return whole_ && !destination_.keep && target.samples == 1 && !needs_encoding(target.format) ? &destination_.color
+                                                                                               : nullptr;
 }
 
-gpu::RenderPassDesc Canvas::pass(bool first, bool last) const {
-  const bool clears = first && (aside_ || (whole_ && !destination_.keep));
-  const bool resolves = last && color_ != flat_;
-  return {.colors = {{&color_->view, resolves ? &flat_->view : nullptr,
-                      clears ? std::optional{background_} : std::nullopt, !resolves}},
-          .depth = depth_,
-          .clear_depth = clears || (first && !destination_.depth),
-          .store_depth = !last || destination_.depth,
-          .viewport = viewport_};
+Canvas::Layer Canvas::take_layer(Format format, std::optional<Size> size) const {
+  const gpu::TextureDesc desc{size.value_or(depth_desc_.size), format};
+  const gpu::Texture* flat = &pool_->take(desc, *held_);
+  return {output_.multisampled ? &pool_->take(multisampled(desc), *held_) : flat, flat};
+}
+
+void Canvas::take_textures(TargetPool& pool, std::vector<PooledTexture>& held) {
+  pool_ = &pool;
+  held_ = &held;
+  depth_ = destination_.depth ? &*destination_.depth : &pool.take(depth_desc_, held);
+  const gpu::Texture& target = destination_.color;
+  if (aside_) {
+    color_ = take_layer(output_.color);
+  } else {
+    color_ = {target.desc.samples == output_.samples() ? &target : &pool.take(multisampled(target.desc), held),
+              &target};
+  }
+  light_ = output_.hdr ? take_layer(light_format) : Layer{};
+  surface_ = output_.surface ? take_layer(surface_format) : Layer{};
+}
+
+gpu::ColorAttachment Canvas::Layer::attachment(std::optional<Color> clear, bool resolves, bool last) const {
+  return {&drawn->view, resolves && drawn != flat ? &flat->view : nullptr, clear, !last || drawn == flat};
+}
+
+gpu::RenderPassDesc Canvas::pass(bool first, bool resolves, bool last) const {
+  const bool replaces_all = whole_ && !destination_.keep;
+  gpu::RenderPassDesc desc{.depth = depth_,
+                           .clear_depth = first && (replaces_all || !destination_.depth),
+                           .store_depth = !last || destination_.depth || post_.depth,
+                           .viewport = viewport_};
+  const bool clears = first && (aside_ || replaces_all);
+  desc.colors.push_back(color_.attachment(clears ? std::optional{background_} : std::nullopt, resolves, last));
+  for (const Layer& layer : {light_, surface_}) {
+    if (layer.drawn != nullptr) {
+      desc.colors.push_back(
+          layer.attachment(first ? std::optional{Color::transparent()} : std::nullopt, resolves, last));
+    }
+  }
+  return desc;
+}
+
+const gpu::Texture* Canvas::cropped(const Layer& layer, gpu::Commands& commands) const {
+  if (layer.flat == nullptr || layer.flat->desc.size == picture()) {
+    return layer.flat;
+  }
+  const gpu::Texture& part = pool_->take({picture(), layer.flat->desc.format}, *held_);
+  commands.copy(*layer.flat, {.x = viewport_.x, .y = viewport_.y}, part, {});
+  return &part;
 }
 
 const gpu::RenderPipeline& Canvas::composite_pipeline(Kit& kit) const {
-  const Format format = destination_.color.desc.format;
-  return kit.pipeline("composite.wgsl", (static_cast<std::uint64_t>(format) * 2) + (destination_.keep ? 1 : 0), [&] {
-    return gpu::RenderPipelineDesc{
-        .shader = kit.shader("composite.wgsl", needs_encoding(format) ? gpu::Defines{"ENCODE"} : gpu::Defines{}),
-        .layouts = {kit.layout(composite_layout)},
-        .color = format,
-        .blend = destination_.keep ? gpu::Blend::over : gpu::Blend::replace};
+  const gpu::TextureDesc& target = destination_.color.desc;
+  const OutputKey key{
+      .color = target.format, .multisampled = target.samples > 1, .encodes = needs_encoding(target.format)};
+  return kit.pipeline("composite.wgsl", key.variant() + (destination_.keep ? 1 : 0), [&] {
+    gpu::RenderPipelineDesc desc{.shader = kit.shader("composite.wgsl", key.defines(false)),
+                                 .layouts = {kit.layout(composite_layout)}};
+    set_targets(desc, key, destination_.keep ? Mixing::blends_unlit : Mixing::replaces);
+    return desc;
   });
 }
 
@@ -119,14 +177,13 @@ void Canvas::build_pipelines(Kit& kit) const {
   }
 }
 
-void Canvas::finish(Kit& kit, gpu::Commands& commands) const {
+void Canvas::finish(Kit& kit, const gpu::Texture& picture, gpu::Commands& commands) const {
   gpu::CachedBindGroup group;
+  const std::optional<Color> clear = whole_ && !destination_.keep ? std::optional{Color{}} : std::nullopt;
   gpu::RenderPass pass = commands.render(
-      "composite", {.colors = {{.view = &destination_.color.view,
-                                .clear = whole_ && !destination_.keep ? std::optional{Color{}} : std::nullopt}},
-                    .viewport = destination_.area});
+      "composite", {.colors = {{.view = &destination_.color.view, .clear = clear}}, .viewport = destination_.area});
   pass.use(composite_pipeline(kit));
-  pass.bind(0, kit.group(group, composite_layout, {flat_->view}));
+  pass.bind(0, kit.group(group, composite_layout, {picture.view}));
   pass.draw(3);
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "render/forward/pipeline_variants.hpp"
+#include "render/forward/output_key.hpp"
 #include "render/output/target_pool.hpp"
+#include "render/post/post_chain.hpp"
 
 namespace myriad::render {
 
@@ -20,37 +21,63 @@ struct Destination {
 /// otherwise the frame is drawn aside, and `finish` copies it in.
 class Canvas {
  public:
-  Canvas(const Destination& destination, const ViewSettings& settings, const gpu::Capabilities& device);
+  /// A texture to draw into, and the one with a single sample that it resolves into. They may be the same.
+  struct Layer {
+    const gpu::Texture* drawn = nullptr;
+    const gpu::Texture* flat = nullptr;
+    [[nodiscard]] gpu::ColorAttachment attachment(std::optional<Color> clear, bool resolves, bool last) const;
+  };
 
-  /// With no word on lamps.
+  /// `is_read` says that the frame reads its own picture while it draws.
+  Canvas(const Destination& destination, const ViewSettings& settings, bool is_read, const gpu::Capabilities& device);
+
+  /// With no word on the scene.
   [[nodiscard]] const OutputKey& output() const { return output_; }
+  [[nodiscard]] const PostNeeds& post() const { return post_; }
   /// Within the attachments.
   [[nodiscard]] const Rect& viewport() const { return viewport_; }
+  [[nodiscard]] Size picture() const { return {viewport_.width, viewport_.height}; }
   [[nodiscard]] bool is_aside() const { return aside_; }
   [[nodiscard]] bool depth_is_readable() const { return depth_desc_.bindable; }
   /// As the shader writes it.
   [[nodiscard]] const Color& background() const { return background_; }
   /// Whether the background must be drawn, because clearing would reach outside the viewport.
-  [[nodiscard]] bool needs_background() const { return !aside_ && !destination_.keep && !whole_; }
+  [[nodiscard]] bool needs_background() const {
+    return !destination_.keep && !whole_ && (!aside_ || destination_.depth);
+  }
+  /// The destination, if a pass can write all of it in linear colour.
+  [[nodiscard]] const gpu::Texture* direct() const;
 
   void take_textures(TargetPool& pool, std::vector<PooledTexture>& held);
+  /// Another, of this size or the attachments', with their samples.
+  [[nodiscard]] Layer take_layer(gpu::Format format, std::optional<Size> size = {}) const;
   [[nodiscard]] const gpu::Texture& depth() const { return *depth_; }
-  [[nodiscard]] gpu::RenderPassDesc pass(bool first, bool last) const;
+  [[nodiscard]] const Layer& color() const { return color_; }
+  [[nodiscard]] const Layer& light() const { return light_; }
+  [[nodiscard]] const Layer& surface() const { return surface_; }
+  [[nodiscard]] gpu::RenderPassDesc pass(bool first, bool resolves, bool last) const;
+
+  /// A layer's viewport alone, or null for a layer that the frame lacks. It is drawn aside.
+  [[nodiscard]] const gpu::Texture* cropped(const Layer& layer, gpu::Commands& commands) const;
   void build_pipelines(Kit& kit) const;
-  void finish(Kit& kit, gpu::Commands& commands) const;
+  void finish(Kit& kit, const gpu::Texture& picture, gpu::Commands& commands) const;
 
  private:
   [[nodiscard]] const gpu::RenderPipeline& composite_pipeline(Kit& kit) const;
 
   const Destination& destination_;
+  PostNeeds post_;
   OutputKey output_;
   Rect viewport_;
   Color background_;
   bool whole_ = false;
   bool aside_ = false;
   gpu::TextureDesc depth_desc_;
-  const gpu::Texture* flat_ = nullptr;   // the destination, or the texture aside
-  const gpu::Texture* color_ = nullptr;  // `flat_`, or a multisampled texture that resolves into it
+  TargetPool* pool_ = nullptr;
+  std::vector<PooledTexture>* held_ = nullptr;
+  Layer color_;
+  Layer light_;
+  Layer surface_;
   const gpu::Texture* depth_ = nullptr;
 };
 

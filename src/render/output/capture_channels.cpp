@@ -79,14 +79,7 @@ void read_channels(const gpu::TextureReadback& data, const CaptureOptions& optio
 std::vector<Sighting> read_sightings(const gpu::TextureReadback& data, const Viewpoint& viewpoint) {
   const auto point_at = [&](std::uint32_t x, std::uint32_t y, double depth) {
     const DVec2 clip{((x + 0.5) * 2 / data.size.width) - 1, 1 - ((y + 0.5) * 2 / data.size.height)};
-    const auto on_ray = [&](double clip_depth) {
-      const glm::dvec4 point = viewpoint.eye_from_clip * glm::dvec4{clip, clip_depth, 1};
-      return DVec3{point} / point.w;
-    };
-    const DVec3 start = on_ray(1);
-    const DVec3 along = on_ray(0.5) - start;
-    const DVec3 forward{viewpoint.uniforms.forward};
-    return viewpoint.origin + start + (along * ((depth - glm::dot(start, forward)) / glm::dot(along, forward)));
+    return viewpoint.origin + viewpoint.point_at(clip, depth);
   };
 
   std::vector<Sighting> sightings;

@@ -7,7 +7,7 @@
 #include <mutex>
 
 #include "base/fail.hpp"
-#include "render/forward/pipeline_variants.hpp"
+#include "render/forward/output_key.hpp"
 
 namespace myriad::render {
 namespace {

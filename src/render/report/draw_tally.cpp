@@ -31,10 +31,10 @@ UnfoldedReason difference(const BatchKey& first, const BatchKey& second) {
   if (a.alpha_mode != b.alpha_mode || a.translucent != b.translucent || a.cull != b.cull || a.mirrored != b.mirrored) {
     return UnfoldedReason::cull_or_alpha;
   }
-  if (a.unlit != b.unlit) {
+  if (a.unlit != b.unlit || a.features != b.features || a.shader != b.shader) {
     return UnfoldedReason::shader;
   }
-  if (first.textures != second.textures) {
+  if (first.textures != second.textures || a.maps != b.maps) {
     return UnfoldedReason::textures;
   }
   return a.format != b.format ? UnfoldedReason::vertex_format : UnfoldedReason::slab;
@@ -72,7 +72,7 @@ BatchNotes::BatchNotes(const detail::SceneState& scene, const SceneMirror& mirro
 
 void DrawTally::add(std::uint32_t batch, std::uint32_t page, std::span<const gpu::DrawRecord> records) {
   const BatchNotes::Batch& note = notes_.batches[batch];
-  const bool blends = note.key.pipeline.blends();
+  const bool blends = note.key.pipeline.is_sorted();
   ++(blends ? stats_.draws.transparent : stats_.draws.opaque);
   std::uint64_t parts = 0;
   for (const gpu::DrawRecord& record : records) {

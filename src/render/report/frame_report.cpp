@@ -36,8 +36,9 @@ void FrameReport::add_sorted(const SortedList& list) {
   sorted_draws_ = list.draws();
 }
 
-void FrameReport::close(std::uint64_t frame, const MemoryUse& memory, Timeline::Measured measured) {
-  known_ = {.frame = frame, .upload_bytes = measured.upload_bytes, .memory = memory};
+void FrameReport::close(FrameStats known, Timeline::Measured measured) {
+  known_ = std::move(known);
+  known_.upload_bytes = measured.upload_bytes;
   measured_ = std::move(measured);
 }
 
@@ -86,7 +87,7 @@ const FrameStats& FrameReport::stats() {
       tally.add(batch, lists.page, lists.draws->as<gpu::DrawRecord>().subspan(room.first, count));
     }
   }
-  for (const auto& [batch, page, draws] : sorted_runs_) {
+  for (const auto& [stage, batch, page, draws] : sorted_runs_) {
     tally.add(batch, page, std::span{sorted_draws_}.subspan(draws.first, draws.count));
   }
   tally.finish();

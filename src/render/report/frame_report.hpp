@@ -18,7 +18,8 @@ class FrameReport {
   void add_states(const std::vector<PageLists>& lists, const std::vector<PageHistory>& history,
                   gpu::Commands& commands);
   void add_sorted(const SortedList& list);
-  void close(std::uint64_t frame, const MemoryUse& memory, Timeline::Measured measured);
+  /// `known` has what the CPU counted itself.
+  void close(FrameStats known, Timeline::Measured measured);
 
   [[nodiscard]] const FrameStats& stats();
   [[nodiscard]] ObjectStatus status(Node node);

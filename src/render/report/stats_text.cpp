@@ -23,7 +23,9 @@ const Wording& wording(UnfoldedReason reason) {
        "Materials with different textures or samplers cannot share a draw: pack the images into one atlas."},
       {"vertex_format", "Meshes with different attributes or topology cannot share a draw: give them the same ones."},
       {"cull_or_alpha", "Cull modes, alpha modes and mirrored poses each need their own pipeline: use the same ones."},
-      {"shader", "Lit and unlit materials need different shaders: use one kind."},
+      {"shader",
+       "Lit and unlit materials, and those with other layers or another shader of your own, need different pipelines: "
+       "use fewer kinds."},
       {"page", "The objects fill more than one GPU buffer: a device with higher limits holds more in each."},
       {"slab", "The geometry fills more than one GPU buffer: use fewer vertices, or a device with higher limits."},
   }};

@@ -8,6 +8,10 @@ fn diameter_of(box: Box) -> f32 {
   return 2.0 * length(vec3f(length(box.axes[0]), length(box.axes[1]), length(box.axes[2])));
 }
 
+fn largest_scale(basis: mat3x3f) -> f32 {
+  return max(max(length(basis[0]), length(basis[1])), max(length(basis[2]), 1e-20));
+}
+
 fn gap_to(box: Box) -> f32 {
   return length(max(abs(box.center - frame.level_point) - reach_of(box), vec3f(0.0)));
 }
@@ -27,8 +31,7 @@ fn level_measure(info: u32, basis: mat3x3f, box: Box) -> f32 {
     return frame.level_bias * pixel_size_at(distance) * frame.picture_height / max(diameter_of(box), 1e-20);
   }
   // The error that the view tolerates, in the mesh's units; less the hysteresis, so that it holds inside the band too.
-  let scale = max(max(length(basis[0]), length(basis[1])), max(length(basis[2]), 1e-20));
-  return frame.level_bias * frame.level_error * (1.0 - frame.hysteresis) * pixel_size_at(gap_to(box)) / scale;
+  return frame.level_bias * frame.level_error * (1.0 - frame.hysteresis) * pixel_size_at(gap_to(box)) / largest_scale(basis);
 }
 
 fn may_use_levels(info: u32) -> bool {

@@ -54,6 +54,7 @@ struct PageLists {
   gpu::Buffer counters;
   gpu::Buffer digit_counts;
   gpu::Buffer draws;
+  gpu::Buffer left_to_pieces;  ///< A word for each slot, in passes that keep no history.
   gpu::CachedBindGroup cull_objects;
   gpu::CachedBindGroup cull_pieces;
   std::array<gpu::CachedBindGroup, 2> sort;
@@ -65,6 +66,10 @@ struct PageHistory {
   gpu::Buffer states;
   std::uint32_t first_piece_state = 0;
   gpu::CachedBindGroup group;
+  gpu::CachedBindGroup depth_group;
+  gpu::CachedBindGroup draw_group;
+  gpu::Buffer previous_objects;  ///< As the view last drew them; only under TAA.
+  std::uint64_t previous_version = 0;
 };
 
 }  // namespace myriad::render

@@ -13,10 +13,24 @@ namespace {
 constexpr std::uint32_t has_level = 0x10;
 constexpr std::size_t slots_for_a_job = 4096;
 
-/// Rises from far to near, and stays above the 0 that opaque parts have.
-std::uint32_t far_to_near(float depth) {
+constexpr std::uint32_t stage_shift = 30;
+
+/// The stage, and below it the place within the stage.
+std::uint32_t order_of(const PipelineKey& key, const GpuLevel& level, float depth, bool order_independent) {
+  constexpr std::uint32_t last = (1U << stage_shift) - 1;
+  const auto in = [](Stage stage, std::uint32_t place) {
+    return (static_cast<std::uint32_t>(stage) << stage_shift) | place;
+  };
   const auto bits = std::bit_cast<std::uint32_t>(depth);
-  return std::max(1U, (bits >> 31U) != 0 ? bits : 0x7fffffff - bits);
+  const std::uint32_t near_to_far = ((bits >> 31U) != 0 ? ~bits : bits | 0x80000000) >> (32 - stage_shift);
+  if (!key.blends()) {
+    return key.is_sorted() ? in(Stage::transmissive, near_to_far) : 0;
+  }
+  if (order_independent) {  // by batch and mesh, so that they fold
+    return in(key.alpha_mode == AlphaMode::additive ? Stage::added : Stage::blended,
+              ((level.batch << 18U) | (level.record & 0x3ffffU)) & last);
+  }
+  return in(Stage::blended, last - near_to_far);
 }
 
 template <class Value>
@@ -31,16 +45,12 @@ void upload_if_changed(const std::vector<Value>& values, std::vector<Value>& upl
 
 }  // namespace
 
-struct SortedList::Inputs {
-  const detail::NodeTable& nodes;
-  const AppearanceTable& appearances;
-  const Viewpoint& culling;
-  const Viewpoint& drawing;
-};
-
 std::uint32_t SortedList::judge(const Inputs& inputs, std::uint32_t slot, std::uint32_t before,
                                 std::vector<Entry>& out) {
-  const auto& [nodes, appearances, culling, drawing] = inputs;
+  const detail::NodeTable& nodes = inputs.scene.nodes;
+  const AppearanceTable& appearances = inputs.mirror.appearances;
+  const Viewpoint& culling = inputs.culling;
+  const Viewpoint& drawing = inputs.drawing;
   const FrameUniforms& frame = culling.uniforms;
   const std::uint32_t owner = nodes.owner(slot);
   const std::uint32_t epoch = epoch_of(nodes.generations[owner]);
@@ -84,33 +94,33 @@ std::uint32_t SortedList::judge(const Inputs& inputs, std::uint32_t slot, std::u
   } else {
     const std::uint32_t row = whole.first_level + level;
     const float depth = glm::dot(drawing.uniforms.forward, box.center + Vec3{culling.origin - drawing.origin});
-    const bool blends = appearances.batches().key(appearances.levels()[row].batch).pipeline.blends();
-    out.push_back({blends ? far_to_near(depth) : 0, slot, row, level});
+    const GpuLevel& chosen = appearances.levels()[row];
+    out.push_back({order_of(appearances.batches().key(chosen.batch).pipeline, chosen, depth, inputs.order_independent),
+                   slot, row, level});
   }
   return state::make(Outcome::drawn, epoch, has_level | level);
 }
 
-void SortedList::build(const detail::SceneState& scene, const SceneMirror& mirror, const Viewpoint& culling,
-                       const Viewpoint& drawing, bool plain, std::uint32_t batch_shift) {
+void SortedList::build(const Inputs& inputs) {
+  const detail::SceneState& scene = inputs.scene;
   std::swap(judged_, judged_before_);
   judged_.clear();
   auto earlier = judged_before_.begin();
   const auto list = [&](std::uint32_t slot) {
-    if ((drawn_layers(scene.nodes, slot) & drawing.uniforms.layers) == 0) {
+    if ((drawn_layers(scene.nodes, slot) & inputs.drawing.uniforms.layers) == 0) {
       return;
     }
     earlier = std::find_if(earlier, judged_before_.end(), [&](const Judged& other) { return other.slot >= slot; });
     judged_.push_back({slot, earlier != judged_before_.end() && earlier->slot == slot ? earlier->state : 0});
   };
-  if (plain) {
+  if (inputs.plain) {
     for (std::uint32_t slot = 0; slot < scene.nodes.size(); ++slot) {
       list(slot);
     }
   } else {
-    mirror.special.on_cpu().for_each(list);
+    inputs.mirror.special.on_cpu().for_each(list);
   }
 
-  const Inputs inputs{scene.nodes, mirror.appearances, culling, drawing};
   std::vector<std::vector<Entry>> found((judged_.size() + slots_for_a_job - 1) / slots_for_a_job);
   parallel_for(*scene.options.jobs, judged_.size(), slots_for_a_job, [&](std::size_t begin, std::size_t end) {
     std::vector<Entry> own;
@@ -124,7 +134,7 @@ void SortedList::build(const detail::SceneState& scene, const SceneMirror& mirro
     entries_.insert(entries_.end(), some.begin(), some.end());
   }
   sort_entries();
-  make_draws(mirror, plain, batch_shift);
+  make_draws(inputs);
 }
 
 // A radix sort, which is stable: equal depths stay in slot order.
@@ -144,7 +154,9 @@ void SortedList::sort_entries() {
   }
 }
 
-void SortedList::make_draws(const SceneMirror& mirror, bool plain, std::uint32_t batch_shift) {
+void SortedList::make_draws(const Inputs& inputs) {
+  const SceneMirror& mirror = inputs.mirror;
+  transmits_ = false;
   runs_.clear();
   items_.clear();
   draws_.clear();
@@ -153,8 +165,12 @@ void SortedList::make_draws(const SceneMirror& mirror, bool plain, std::uint32_t
   for (const Entry& entry : entries_) {
     const GpuLevel& level = mirror.appearances.levels()[entry.level_row];
     const std::uint32_t page = entry.slot / page_slots;
-    if (plain || runs_.empty() || runs_.back().batch != level.batch || runs_.back().page != page) {
-      runs_.push_back({level.batch, page, {static_cast<std::uint32_t>(draws_.size()), 0}});
+    if (inputs.plain || runs_.empty() || runs_.back().batch != level.batch || runs_.back().page != page) {
+      transmits_ = transmits_ || mirror.appearances.batches().key(level.batch).pipeline.has(feature::transmission);
+      runs_.push_back({static_cast<Stage>(entry.order >> stage_shift),
+                       level.batch,
+                       page,
+                       {static_cast<std::uint32_t>(draws_.size()), 0}});
       last_record = detail::none;
     }
     if (std::exchange(last_record, level.record) != level.record) {
@@ -164,9 +180,13 @@ void SortedList::make_draws(const SceneMirror& mirror, bool plain, std::uint32_t
       ++runs_.back().draws.count;
     }
     ++draws_.back().instance_count;
-    items_.push_back({level.batch << batch_shift, entry.slot - (page * page_slots),
+    items_.push_back({level.batch << inputs.batch_shift, entry.slot - (page * page_slots),
                       level.material | (entry.level << item_level_shift)});
   }
+}
+
+std::span<const SortedList::Run> SortedList::runs(Stage stage) const {
+  return std::ranges::equal_range(runs_, stage, {}, &Run::stage);
 }
 
 void SortedList::upload(gpu::Commands& commands) {

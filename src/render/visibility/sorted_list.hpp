@@ -5,11 +5,16 @@
 
 namespace myriad::render {
 
-/// The parts that the CPU culls and orders for one view: the blended ones, or on the plain path all of them.
+/// In the order of drawing. Additive parts have a stage of their own only when the blended ones are not sorted.
+enum class Stage : std::uint8_t { opaque, transmissive, blended, added };
+
+/// The parts that the CPU culls and orders for one view: the blended and transmissive ones, or on the plain path all of
+/// them.
 class SortedList {
  public:
   /// Neighbours in the order that share a batch and a page.
   struct Run {
+    Stage stage{};
     std::uint32_t batch = 0;
     std::uint32_t page = 0;
     Range draws;
@@ -19,13 +24,24 @@ class SortedList {
     std::uint32_t state = 0;  ///< As in cull.wgsl.
   };
 
-  /// `culling` is what decides; `drawing` is what orders. They differ while culling is frozen.
-  void build(const detail::SceneState& scene, const SceneMirror& mirror, const Viewpoint& culling,
-             const Viewpoint& drawing, bool plain, std::uint32_t batch_shift);
+  struct Inputs {
+    const detail::SceneState& scene;
+    const SceneMirror& mirror;
+    const Viewpoint& culling;  ///< What decides,
+    const Viewpoint& drawing;  ///< and what orders. They differ while culling is frozen.
+    bool plain = false;
+    bool order_independent = false;
+    std::uint32_t batch_shift = 0;
+  };
+
+  void build(const Inputs& inputs);
   /// Uploads nothing if the list is as it was.
   void upload(gpu::Commands& commands);
 
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
+  [[nodiscard]] std::span<const Run> runs(Stage stage) const;
+  /// Whether a part in it looks through the picture.
+  [[nodiscard]] bool transmits() const { return transmits_; }
   [[nodiscard]] const std::vector<gpu::DrawRecord>& draws() const { return draws_; }
   [[nodiscard]] const std::vector<Judged>& judged() const { return judged_; }
   [[nodiscard]] const gpu::Buffer& item_buffer() const { return item_buffer_; }
@@ -38,16 +54,16 @@ class SortedList {
     std::uint32_t level_row = 0;
     std::uint32_t level = 0;
   };
-  struct Inputs;
   static std::uint32_t judge(const Inputs& inputs, std::uint32_t slot, std::uint32_t before, std::vector<Entry>& out);
   void sort_entries();
-  void make_draws(const SceneMirror& mirror, bool plain, std::uint32_t batch_shift);
+  void make_draws(const Inputs& inputs);
 
   std::vector<Judged> judged_;  // by rising slot
   std::vector<Judged> judged_before_;
   std::vector<Entry> entries_;
   std::vector<Entry> spare_entries_;
   std::vector<Run> runs_;
+  bool transmits_ = false;
   std::vector<Item> items_;
   std::vector<gpu::DrawRecord> draws_;
   std::vector<Item> uploaded_items_;

@@ -10,6 +10,7 @@ namespace {
 using gpu::Slot;
 
 const Layout phase_layout{{Slot::uniform}, {Slot::uniform}, {Slot::read}};
+const Layout step_layout{{Slot::uniform}, {Slot::uniform}};
 const Layout cull_layout{{Slot::uniform}, {Slot::write}, {Slot::write}, {Slot::read},
                          {Slot::read},    {Slot::read},  {Slot::read}};
 const Layout history_layout{{Slot::write}};
@@ -17,8 +18,14 @@ const Layout byte_layout{{Slot::uniform}};
 const Layout sort_layout{{Slot::uniform}, {Slot::write}, {Slot::read}, {Slot::write}, {Slot::write}};
 const Layout draws_layout{{Slot::uniform}, {Slot::write}, {Slot::read}, {Slot::read}, {Slot::read}, {Slot::write}};
 
-const Kernel cull_objects{"cull.wgsl", "cull", {&phase_layout, &cull_layout, &history_layout}};
-const Kernel cull_pieces{"cull.wgsl", "cull", {&phase_layout, &cull_layout, &history_layout}, {"PIECES"}};
+const Layout depth_history_layout{{Slot::write}, {Slot::read}};
+// Of objects, and of pieces.
+const std::array<Kernel, 2> camera_kernels{
+    {{"cull.wgsl", "cull", {&phase_layout, &cull_layout, &history_layout}},
+     {"cull.wgsl", "cull", {&phase_layout, &cull_layout, &history_layout}, {"PIECES"}}}};
+const std::array<Kernel, 2> depth_kernels{
+    {{"cull.wgsl", "cull", {&step_layout, &cull_layout, &depth_history_layout}, {"DEPTH"}},
+     {"cull.wgsl", "cull", {&step_layout, &cull_layout, &depth_history_layout}, {"DEPTH", "PIECES"}}}};
 const Kernel gather{"sort.wgsl", "gather", {&byte_layout, &sort_layout}};
 const Kernel count_digits{"sort.wgsl", "count_digits", {&byte_layout, &sort_layout}};
 const Kernel scatter{"sort.wgsl", "scatter", {&byte_layout, &sort_layout}};
@@ -40,6 +47,7 @@ std::uint32_t chunks_of(const ListParameters& parameters) {
 }  // namespace
 
 void Visibility::build_pipelines() {
+  const auto& [cull_objects, cull_pieces] = for_depth_ ? depth_kernels : camera_kernels;
   for (const Kernel* kernel : {&cull_objects, &gather, &count_digits, &scatter, &count_runs, &write_draws_kernel}) {
     kit_.pipeline(*kernel);
   }
@@ -50,7 +58,7 @@ void Visibility::build_pipelines() {
 
 void Visibility::choose_key_layout() {
   const std::uint32_t records = mirror_.geometry.records().allocated_end();
-  shared_.batch_ids = mirror_.appearances.batches().id_end();
+  shared_.batch_ids = batches_.id_end();
   shared_.record_bits = bits_for(records);
   const std::uint32_t batch_bits = std::max(1U, bits_for(shared_.batch_ids));
   if (shared_.record_bits + batch_bits > 32) {
@@ -59,7 +67,7 @@ void Visibility::choose_key_layout() {
          shared_.batch_ids, records);
   }
   const std::uint32_t bucket_bits =
-      std::min(bits_for(mirror_.appearances.depth_buckets()), 32 - shared_.record_bits - batch_bits);
+      std::min(for_depth_ ? 0 : bits_for(mirror_.appearances.depth_buckets()), 32 - shared_.record_bits - batch_bits);
   shared_.depth_buckets = 1U << bucket_bits;
   shared_.batch_shift = shared_.record_bits + bucket_bits;
   key_bytes_ = divide_up(shared_.batch_shift + bits_for(shared_.batch_ids), 8);
@@ -94,8 +102,11 @@ void Visibility::begin(std::vector<PageHistory>& history, gpu::Commands& command
       fit(items, sizeof(Item) * workgroup_size * chunks, gpu::use::vertex);
     }
     fit(lists.counters, word_bytes * (counter::draw_counts + (2 * parameters.batch_ids) + chunks), gpu::use::indirect);
+    if (for_depth_) {
+      fit(lists.left_to_pieces, word_bytes * parameters.first_piece_state, 0);
+    }
     fit(lists.digit_counts, word_bytes * workgroup_size * parameters.tiles, 0);
-    fit(lists.draws, sizeof(gpu::DrawRecord) * mirror_.appearances.batches().draw_room(), gpu::use::indirect);
+    fit(lists.draws, sizeof(gpu::DrawRecord) * batches_.draw_room(), gpu::use::indirect);
 
     // When the pieces' states move, they start afresh: their old words must not pass for new slots'.
     PageHistory& states = history[index];
@@ -111,18 +122,20 @@ void Visibility::begin(std::vector<PageHistory>& history, gpu::Commands& command
   }
 }
 
-void Visibility::run(Phase phase, const gpu::Buffer& pyramid, std::vector<PageHistory>& history,
-                     gpu::Commands& commands) {
+void Visibility::run(Phase phase, std::string_view pass_name, const gpu::Buffer& pyramid,
+                     std::vector<PageHistory>& history, gpu::Commands& commands) {
   for (const PageLists& lists : lists_) {
     commands.clear(lists.counters, word_bytes * (counter::draw_counts + shared_.batch_ids));
     if (!kit_.context().capabilities().draw_count) {
-      commands.clear(lists.draws, sizeof(gpu::DrawRecord) * mirror_.appearances.batches().draw_room());
+      commands.clear(lists.draws, sizeof(gpu::DrawRecord) * batches_.draw_room());
     }
   }
   const auto number = static_cast<std::uint32_t>(phase);
-  gpu::ComputePass pass = commands.compute(phase == Phase::first ? "cull" : "cull_again");
+  gpu::ComputePass pass = commands.compute(pass_name);
   for (std::uint32_t index = 0; index < lists_.size(); ++index) {
-    pass.bind(0, kit_.group(phase_groups_[number], phase_layout, {kit_.frame_uniforms(), kit_.step(number), pyramid}));
+    gpu::CachedBindGroup& cache = phase_groups_[number];
+    pass.bind(0, for_depth_ ? kit_.group(cache, step_layout, {kit_.frame_uniforms(), kit_.step(number)})
+                            : kit_.group(cache, phase_layout, {kit_.frame_uniforms(), kit_.step(number), pyramid}));
     cull(pass, index, history[index]);
     sort(pass, lists_[index]);
     write_draws(pass, lists_[index]);
@@ -130,6 +143,7 @@ void Visibility::run(Phase phase, const gpu::Buffer& pyramid, std::vector<PageHi
 }
 
 void Visibility::cull(gpu::ComputePass& pass, std::uint32_t page_index, PageHistory& history) {
+  const auto& [cull_objects, cull_pieces] = for_depth_ ? depth_kernels : camera_kernels;
   PageLists& lists = lists_[page_index];
   const ObjectPages::Page& page = mirror_.objects.pages()[page_index];
   const AppearanceTable& appearances = mirror_.appearances;
@@ -138,7 +152,9 @@ void Visibility::cull(gpu::ComputePass& pass, std::uint32_t page_index, PageHist
                             {lists.parameter_buffer, lists.counters, lists.items[0], page.objects,
                              appearances.levels().buffer(), shapes, guide}));
   };
-  pass.bind(2, kit_.group(history.group, history_layout, {history.states}));
+  pass.bind(2, for_depth_
+                   ? kit_.group(history.depth_group, depth_history_layout, {lists.left_to_pieces, history.states})
+                   : kit_.group(history.group, history_layout, {history.states}));
   bind(lists.cull_objects, appearances.shapes().buffer(), page.chunk_bounds);
   pass.dispatch(kit_.pipeline(cull_objects), page.chunks);
   if (lists.parameters.piece_uses > 0) {
@@ -167,10 +183,9 @@ void Visibility::sort(gpu::ComputePass& pass, PageLists& lists) {
 }
 
 void Visibility::write_draws(gpu::ComputePass& pass, PageLists& lists) {
-  pass.bind(
-      1, kit_.group(lists.emit, draws_layout,
-                    {lists.parameter_buffer, lists.counters, lists.items[lists.sorted],
-                     mirror_.geometry.records().buffer(), mirror_.appearances.batches().first_draws(), lists.draws}));
+  pass.bind(1, kit_.group(lists.emit, draws_layout,
+                          {lists.parameter_buffer, lists.counters, lists.items[lists.sorted],
+                           mirror_.geometry.records().buffer(), batches_.first_draws(), lists.draws}));
   pass.dispatch(kit_.pipeline(count_runs), lists.parameters.tiles);
   pass.dispatch(kit_.pipeline(write_draws_kernel), lists.parameters.tiles);
 }

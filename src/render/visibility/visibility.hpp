@@ -5,18 +5,25 @@
 
 namespace myriad::render {
 
+/// For depth, the first finds a shadow map's casters, and the second the solids that section planes cut.
 enum class Phase : std::uint8_t { first, second };
 
 /// Turns a scene's opaque objects into indirect draws, all on the GPU: cull, sort by batch and depth, write records.
 class Visibility {
  public:
-  Visibility(Kit& kit, const SceneMirror& mirror) : kit_{kit}, mirror_{mirror} {}
+  enum class For : std::uint8_t { camera, depth };
+  Visibility(Kit& kit, const SceneMirror& mirror, For use)
+      : kit_{kit},
+        mirror_{mirror},
+        for_depth_{use == For::depth},
+        batches_{for_depth_ ? mirror.appearances.depth_batches() : mirror.appearances.batches()} {}
 
   void build_pipelines();
-  /// Fits the lists and a view's history to the scene. Once a frame, before `run`.
+  /// Fits the lists and a view's history to the scene. In each frame, before `run`.
   void begin(std::vector<PageHistory>& history, gpu::Commands& commands);
   /// Reads the frame's uniforms, and in the second phase the pyramid. Replaces the lists.
-  void run(Phase phase, const gpu::Buffer& pyramid, std::vector<PageHistory>& history, gpu::Commands& commands);
+  void run(Phase phase, std::string_view pass_name, const gpu::Buffer& pyramid, std::vector<PageHistory>& history,
+           gpu::Commands& commands);
 
   [[nodiscard]] const std::vector<PageLists>& lists() const { return lists_; }
   /// Where an item's key holds its batch.
@@ -31,6 +38,8 @@ class Visibility {
 
   Kit& kit_;
   const SceneMirror& mirror_;
+  bool for_depth_;
+  const Batches& batches_;
   std::vector<PageLists> lists_;
   ListParameters shared_;  // what all pages agree on
   std::uint32_t key_bytes_ = 0;

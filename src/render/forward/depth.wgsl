@@ -1,0 +1,52 @@
+// Parts without their shading: into a shadow map, or into the counts that section caps are made from.
+#include surface.wgsl
+#include sections.wgsl
+
+#if COUNTS_SOLIDS
+// Leaving a solid counts 1, and entering one -1.
+@fragment
+fn fragment(in: Varyings, @builtin(front_facing) faces_eye: bool) -> @location(0) SolidCount {
+  let enters = faces_eye != (in.material_and_color.x >= 0x80000000u);
+#if DATA
+  if (enters || is_before_cut(in.position)) {
+    discard;
+  }
+  return vec4u(in.identity, 0u, 0u);
+#else
+  if (is_before_cut(in.position)) {
+    discard;
+  }
+  // In steps that a half float adds exactly, so that the solids behind the cut cancel.
+  let color = saturate(materials[in.material_and_color.x & MATERIAL_MASK].base_color.rgb * object_color(in).rgb);
+  return vec4f(round(color * 256.0) / 256.0, 1.0) * select(1.0, -1.0, enters);
+#endif
+}
+
+#if DATA
+alias SolidCount = vec4u;
+#else
+alias SolidCount = vec4f;
+#endif
+
+#else
+#if MASKED SECTIONS
+@fragment
+fn fragment(in: Varyings) {
+#if MASKED
+  material = materials[in.material_and_color.x & MATERIAL_MASK];
+  var front = vec3f(0.0);
+#if NORMAL
+  front = front_normal(in, -frame.forward, 1.0);
+#endif
+  if (surface_of(in, -frame.forward, front, 1.0).base_color.a < material.alpha_cutoff) {
+    discard;
+  }
+#endif
+#if SECTIONS
+  if (is_cut(in.position)) {
+    discard;
+  }
+#endif
+}
+#endif
+#endif

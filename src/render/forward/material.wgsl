@@ -1,0 +1,201 @@
+// A material's factors and maps.
+// The constant MAPS has a bit for each of `material_maps` that is bound. They are bound in that order, with no gaps, and
+// SLOT_N is defined if there are more than N. So every choice below is made when the shader is compiled.
+
+// GpuMaterial in material_table.hpp.
+struct Material {
+  base_color: vec4f,
+  emissive: vec3f,
+  alpha_cutoff: f32,
+  metallic: f32,
+  roughness: f32,
+  normal_scale: f32,
+  occlusion_strength: f32,
+  first_layer: u32,  // in `material_data`, as is the next
+  first_uv_transform: u32,
+  max_displacement: f32,
+}
+
+@group(0) @binding(1) var<storage> materials: array<Material>;
+@group(0) @binding(2) var<storage> material_data: array<vec4f>;
+
+var<private> material: Material;
+
+const BASE_COLOR_MAP = 0u;
+const METALLIC_ROUGHNESS_MAP = 1u;
+const NORMAL_MAP = 2u;
+const OCCLUSION_MAP = 3u;
+const EMISSIVE_MAP = 4u;
+const SPECULAR_MAP = 5u;
+const SPECULAR_COLOR_MAP = 6u;
+const TRANSMISSION_MAP = 7u;
+const THICKNESS_MAP = 8u;
+const CLEARCOAT_MAP = 9u;
+const CLEARCOAT_ROUGHNESS_MAP = 10u;
+const CLEARCOAT_NORMAL_MAP = 11u;
+const SHEEN_COLOR_MAP = 12u;
+const SHEEN_ROUGHNESS_MAP = 13u;
+const IRIDESCENCE_MAP = 14u;
+const IRIDESCENCE_THICKNESS_MAP = 15u;
+const ANISOTROPY_MAP = 16u;
+const COLOR_MAP0 = 17u;
+const COLOR_MAP1 = 18u;
+const DATA_MAP0 = 19u;
+const DATA_MAP1 = 20u;
+
+// Rows of factors, as material_rows.cpp writes them.
+const SPECULAR_ROW = 0u;
+const GLASS_ROW = 1u;
+const ABSORPTION_ROW = 2u;
+const CLEARCOAT_ROW = 3u;
+const SHEEN_ROW = 4u;
+const IRIDESCENCE_ROW = 5u;
+const ANISOTROPY_ROW = 6u;
+const PARAMETER_ROWS = 7u;
+
+fn factors(row: u32) -> vec4f {
+  return material_data[material.first_layer + row];
+}
+
+fn shader_parameters() -> array<vec4f, 4> {
+  return array(factors(PARAMETER_ROWS), factors(PARAMETER_ROWS + 1u), factors(PARAMETER_ROWS + 2u), factors(PARAMETER_ROWS + 3u));
+}
+
+fn has_map(map: u32) -> bool {
+  return ((MAPS >> map) & 1u) != 0u;
+}
+
+fn slot_of(map: u32) -> u32 {
+  return countOneBits(MAPS & ((1u << map) - 1u));
+}
+
+// A UV, and how it changes across and down the screen.
+alias Footprint = mat3x2f;
+
+fn transformed(map: u32, uv0: Footprint, uv1: Footprint) -> Footprint {
+  let row = material.first_uv_transform + 2u * slot_of(map);
+  let matrix = mat2x2f(material_data[row].xz, material_data[row].yw);
+  let offset_and_set = material_data[row + 1u];
+  let second = offset_and_set.z > 0.0;
+  return Footprint(matrix * select(uv0[0], uv1[0], second) + offset_and_set.xy, matrix * select(uv0[1], uv1[1], second),
+                   matrix * select(uv0[2], uv1[2], second));
+}
+
+fn filtered(image: texture_2d<f32>, by: sampler, at: Footprint) -> vec4f {
+#if OWN_GRADIENTS
+  // Mesa's OpenGL reads no buffers for the pixels beside a triangle, so a UV that came from one has no derivative there.
+  return textureSampleGrad(image, by, at[0], at[1], at[2]);
+#else
+  return textureSample(image, by, at[0]);
+#endif
+}
+
+@group(2) @binding(0) var image0: texture_2d<f32>;
+@group(2) @binding(1) var sampler0: sampler;
+@group(2) @binding(2) var image1: texture_2d<f32>;
+@group(2) @binding(3) var sampler1: sampler;
+@group(2) @binding(4) var image2: texture_2d<f32>;
+@group(2) @binding(5) var sampler2: sampler;
+@group(2) @binding(6) var image3: texture_2d<f32>;
+@group(2) @binding(7) var sampler3: sampler;
+@group(2) @binding(8) var image4: texture_2d<f32>;
+@group(2) @binding(9) var sampler4: sampler;
+@group(2) @binding(10) var image5: texture_2d<f32>;
+@group(2) @binding(11) var sampler5: sampler;
+@group(2) @binding(12) var image6: texture_2d<f32>;
+@group(2) @binding(13) var sampler6: sampler;
+@group(2) @binding(14) var image7: texture_2d<f32>;
+@group(2) @binding(15) var sampler7: sampler;
+@group(2) @binding(16) var image8: texture_2d<f32>;
+@group(2) @binding(17) var sampler8: sampler;
+@group(2) @binding(18) var image9: texture_2d<f32>;
+@group(2) @binding(19) var sampler9: sampler;
+@group(2) @binding(20) var image10: texture_2d<f32>;
+@group(2) @binding(21) var sampler10: sampler;
+
+// White if the material lacks the map.
+fn map_texel(map: u32, at: Footprint) -> vec4f {
+  switch (select(99u, slot_of(map), has_map(map))) {
+#if SLOT_0
+    case 0u: { return filtered(image0, sampler0, at); }
+#endif
+#if SLOT_1
+    case 1u: { return filtered(image1, sampler1, at); }
+#endif
+#if SLOT_2
+    case 2u: { return filtered(image2, sampler2, at); }
+#endif
+#if SLOT_3
+    case 3u: { return filtered(image3, sampler3, at); }
+#endif
+#if SLOT_4
+    case 4u: { return filtered(image4, sampler4, at); }
+#endif
+#if SLOT_5
+    case 5u: { return filtered(image5, sampler5, at); }
+#endif
+#if SLOT_6
+    case 6u: { return filtered(image6, sampler6, at); }
+#endif
+#if SLOT_7
+    case 7u: { return filtered(image7, sampler7, at); }
+#endif
+#if SLOT_8
+    case 8u: { return filtered(image8, sampler8, at); }
+#endif
+#if SLOT_9
+    case 9u: { return filtered(image9, sampler9, at); }
+#endif
+#if SLOT_10
+    case 10u: { return filtered(image10, sampler10, at); }
+#endif
+    default: { return vec4f(1.0); }
+  }
+}
+
+#if DISPLACES OWN_SURFACE
+fn sample_map_level(map: u32, uv: vec2f, level: f32) -> vec4f {
+  let at = transformed(map, Footprint(uv, uv, uv), Footprint(uv, uv, uv))[0];
+  switch (select(99u, slot_of(map), has_map(map))) {
+#if SLOT_0
+    case 0u: { return textureSampleLevel(image0, sampler0, at, level); }
+#endif
+#if SLOT_1
+    case 1u: { return textureSampleLevel(image1, sampler1, at, level); }
+#endif
+#if SLOT_2
+    case 2u: { return textureSampleLevel(image2, sampler2, at, level); }
+#endif
+#if SLOT_3
+    case 3u: { return textureSampleLevel(image3, sampler3, at, level); }
+#endif
+#if SLOT_4
+    case 4u: { return textureSampleLevel(image4, sampler4, at, level); }
+#endif
+#if SLOT_5
+    case 5u: { return textureSampleLevel(image5, sampler5, at, level); }
+#endif
+#if SLOT_6
+    case 6u: { return textureSampleLevel(image6, sampler6, at, level); }
+#endif
+#if SLOT_7
+    case 7u: { return textureSampleLevel(image7, sampler7, at, level); }
+#endif
+#if SLOT_8
+    case 8u: { return textureSampleLevel(image8, sampler8, at, level); }
+#endif
+#if SLOT_9
+    case 9u: { return textureSampleLevel(image9, sampler9, at, level); }
+#endif
+#if SLOT_10
+    case 10u: { return textureSampleLevel(image10, sampler10, at, level); }
+#endif
+    default: { return vec4f(1.0); }
+  }
+}
+
+fn sample_map(map: u32, uv: vec2f) -> vec4f {
+  let at = Footprint(uv, dpdx(uv), dpdy(uv));
+  return map_texel(map, transformed(map, at, at));
+}
+#endif

@@ -1,0 +1,76 @@
+#include "render/forward/output_key.hpp"
+
+namespace myriad::render {
+
+using gpu::Blend;
+using gpu::Slot;
+using gpu::Stage;
+
+const Layout depth_frame_layout{{Slot::uniform, Stage::vertex_and_fragment},
+                                {Slot::read, Stage::vertex_and_fragment},
+                                {Slot::read, Stage::vertex_and_fragment}};
+const Layout frame_layout = [] {
+  Layout entries = depth_frame_layout;
+  for (const Slot slot : {Slot::read, Slot::texture, Slot::sampler,                    // lamps and the BRDF table
+                          Slot::uniform, Slot::cube, Slot::cube,                       // surroundings
+                          Slot::read,                                                  // clusters
+                          Slot::uniform, Slot::depth_array, Slot::comparison_sampler,  // shadows
+                          Slot::texture}) {                                            // what is behind glass
+    entries.push_back({slot, Stage::fragment});
+  }
+  return entries;
+}();
+const Layout objects_layout{{Slot::read, Stage::vertex}, {Slot::read, Stage::vertex}, {Slot::read, Stage::vertex}};
+
+std::string_view curve_define(ToneMap curve) {
+  constexpr std::array names{"NEUTRAL", "ACES", "AGX", "NO_CURVE"};
+  return names.at(static_cast<std::size_t>(curve));
+}
+
+std::uint64_t OutputKey::variant() const {
+  std::uint64_t bits = 0;
+  for (const bool flag : {multisampled, encodes, hdr, surface, motion, lamps, clusters, sun_shadows, lamp_shadows,
+                          environment, fog, sections}) {
+    bits = (bits << 1U) | (flag ? 1U : 0U);
+  }
+  const auto byte = [](auto choice) { return static_cast<std::uint8_t>(choice); };
+  for (const std::uint8_t choice : {byte(purpose), byte(color), byte(depth), byte(tone_map), byte(debug), byte(0)}) {
+    bits = (bits << 8U) | choice;
+  }
+  return bits;
+}
+
+gpu::Defines OutputKey::defines(bool shaded) const {
+  return defines_where({{"DATA", purpose == Purpose::data || purpose == Purpose::solid_owners},
+                        {"WEIGHTED", purpose == Purpose::weighted},
+                        {"ENCODE", encodes},
+                        {"HDR", hdr && purpose == Purpose::color},
+                        {"SURFACE_TARGET", surface},
+                        {"SHADED", shaded},
+                        {curve_define(tone_map), shaded},
+                        {"LAMPS", shaded && lamps},
+                        {"CLUSTERS", shaded && clusters},
+                        {"SUN_SHADOWS", shaded && sun_shadows},
+                        {"LAMP_SHADOWS", shaded && lamp_shadows},
+                        {"ENVIRONMENT", shaded && environment}});
+}
+
+void set_targets(gpu::RenderPipelineDesc& desc, const OutputKey& output, Mixing mixing) {
+  const bool replaces = mixing == Mixing::replaces;
+  desc.color = output.color;
+  desc.depth = output.depth;
+  desc.samples = output.samples();
+  desc.blend = replaces ? Blend::replace : Blend::over;
+  if (output.purpose == Purpose::weighted) {
+    desc.color = light_format;
+    desc.blend = Blend::add;
+    desc.more_colors.push_back({revealed_format, Blend::over});
+  } else if (output.hdr) {
+    desc.more_colors.push_back({light_format, mixing == Mixing::blends_unlit ? Blend::uncover : desc.blend});
+  }
+  if (output.surface) {
+    desc.more_colors.push_back({surface_format, replaces ? Blend::replace : Blend::most_blue});
+  }
+}
+
+}  // namespace myriad::render

@@ -1,0 +1,95 @@
+// From what a fragment shows to the frame's targets. output_key.cpp sets the blending to match.
+#include frame.wgsl
+#include tone_map.wgsl
+#include encode.wgsl
+#include sampler.wgsl
+#include surroundings.wgsl
+
+struct Targets {
+#if DATA
+  @location(0) data: vec4u,
+#else
+  @location(0) color: vec4f,
+#endif
+#if HDR WEIGHTED
+  @location(1) second: vec4f,
+#if SURFACE_TARGET
+  @location(2) surface: vec4f,
+#endif
+#else
+#if SURFACE_TARGET
+  @location(1) surface: vec4f,
+#endif
+#endif
+#if WRITES_DEPTH
+  @builtin(frag_depth) depth: f32,
+#endif
+}
+
+#if DATA
+// The normal is folded onto a square. capture_channels.cpp unfolds it.
+fn data_targets(identity: vec2u, position: vec3f, normal: vec3f) -> Targets {
+  let point = normal / max(dot(abs(normal), vec3f(1.0)), 1e-20);
+  let lower = (1.0 - abs(point.yx)) * select(vec2f(-1.0), vec2f(1.0), point.xy >= vec2f(0.0));
+  var out: Targets;
+  out.data = vec4u(identity, bitcast<u32>(dot(position, frame.forward)), pack2x16snorm(select(lower, point.xy, point.z >= 0.0)));
+  return out;
+}
+#else
+
+struct Shown {
+  light: vec3f,    // exposed radiance, for the tone curve
+  lit: f32,        // how much of that shows
+  display: vec3f,  // added as it is
+  alpha: f32,      // multiplies all
+  cover: f32,      // how much of what is behind it hides, at an alpha of 1
+}
+
+fn unlit(color: vec3f, alpha: f32) -> Shown {
+  return Shown(vec3f(0.0), 0.0, color, alpha, 1.0);
+}
+
+// What only adds light fades, and takes none of the fog's colour: that is already behind it.
+fn fogged(shown: Shown, position: vec3f) -> Shown {
+#if FOG
+  let amount = fog_amount(length(position));
+  let display = mix(shown.display, fog_color() * shown.cover, amount);
+  return Shown(shown.light, shown.lit * (1.0 - amount), display, shown.alpha, shown.cover);
+#else
+  return shown;
+#endif
+}
+
+fn to_targets(shown: Shown) -> Targets {
+  var color = shown.display;
+  var out: Targets;
+  let light = min(shown.light, vec3f(65504.0));
+#if HDR
+#if BLENDS
+  out.second = vec4f(light * shown.lit, shown.cover) * shown.alpha;
+#else
+  out.second = vec4f(light, 1.0) * shown.lit;
+#endif
+#else
+#if SHADED
+  color += tone_map(light) * shown.lit;
+#endif
+#endif
+  out.color = vec4f(color, shown.cover) * shown.alpha;
+#if !WEIGHTED
+  out.color = for_target(out.color);
+#endif
+  return out;
+}
+
+#if WEIGHTED
+// McGuire and Bavoil, "Weighted Blended Order-Independent Transparency", 2013.
+fn weighted(targets: Targets, position: vec3f) -> Targets {
+  let metres = dot(position, frame.forward) * frame.metres_per_unit;
+  var out = targets;
+  out.second = vec4f(0.0, 0.0, 0.0, targets.color.a);
+  out.color *= clamp(30.0 / (metres * metres + 1e-3), 0.01, 100.0);
+  return out;
+}
+#endif
+#endif

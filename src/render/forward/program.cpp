@@ -1,0 +1,157 @@
+#include "render/forward/program.hpp"
+
+#include <bit>
+
+#include "base/fail.hpp"
+#include "gpu/user_wgsl.hpp"
+
+namespace myriad::render {
+namespace {
+
+constexpr std::array<std::string_view, most_material_maps> slot_names{
+    "SLOT_0", "SLOT_1", "SLOT_2", "SLOT_3", "SLOT_4", "SLOT_5", "SLOT_6", "SLOT_7", "SLOT_8", "SLOT_9", "SLOT_10"};
+
+bool is_unshaded_pass(const OutputKey& output) { return output.purpose >= Purpose::shadow; }
+
+bool in_color(const OutputKey& output) {
+  return output.purpose <= Purpose::weighted && (output.debug == DebugView::none || output.debug == DebugView::bounds);
+}
+
+bool is_shaded(const PipelineKey& key, const OutputKey& output) {
+  return in_color(output) && !key.unlit && (key.alpha_mode != AlphaMode::additive || key.has(feature::lit_additive));
+}
+
+/// Only what the variant uses, so that more pipelines share a shader.
+gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, const gpu::Capabilities& device) {
+  const bool has_faces = key.topology == Topology::triangles;
+  const bool additive = key.alpha_mode == AlphaMode::additive;
+  const bool masked = key.alpha_mode == AlphaMode::masked;
+  const bool shaded = is_shaded(key, output);
+  const bool counts = output.purpose > Purpose::shadow;
+  const bool own_surface = key.has(feature::own_surface) && (!is_unshaded_pass(output) || masked);
+  const bool user = own_surface || key.has(feature::displaces);
+  const bool fog = output.fog && in_color(output) && (shaded || additive) && !key.has(feature::catches_shadows);
+  const bool normal = shaded || own_surface || output.purpose == Purpose::data || output.debug == DebugView::level ||
+                      output.debug == DebugView::batch;
+  const bool normals = key.format.normals && (normal || user);
+  const bool bends =
+      (key.maps & (map_bit(&MaterialDesc::normal_map) | map_bit(&MaterialDesc::clearcoat_normal_map))) != 0 ||
+      key.has(feature::anisotropy);
+  const bool uvs = key.maps != 0 || user || bends;
+  const auto layer = [&](std::uint16_t bit) { return shaded && key.has(bit); };
+
+  gpu::Defines defines = defines_where({
+      {"POSITION", normal || fog || output.sections || output.purpose == Purpose::weighted},
+      {"NORMAL", normal},
+      {"DEPTH_ALONE", output.purpose == Purpose::shadow && !masked},
+      {"COUNTS_SOLIDS", counts},
+      {"SECTIONS", output.sections},
+      {"FOG", fog},
+      {"MOTION", output.motion && !key.blends()},
+      {"OWN_GRADIENTS", key.maps != 0 && !device.buffers_beside_triangles},
+      {"GLOWS", in_color(output) && additive && !shaded && (!key.unlit || !has_faces)},  // unshaded, but it emits
+      {"EXACT", in_color(output) && key.unlit && !key.blends() && gpu::is_srgb(output.color)},
+      {"MASKED", masked},
+      {"BLENDS", key.blends()},
+      {"MATERIAL_ALPHA", key.alpha_mode >= AlphaMode::blended},
+      {"ADDITIVE", additive},
+      {"NO_FACES", !has_faces},
+      {"FRONTS_ONLY", key.cull == CullMode::back || !normal},
+      {"MIRRORED", normals && key.mirrored},
+      {"NORMALS", normals},
+      {"TANGENTS", normal && key.format.tangents && bends},
+      {"UV0", uvs && key.format.uv0},
+      {"UV1", uvs && key.format.uv1},
+      {"COLORS", key.format.colors},
+      {"CUSTOM0", user && key.format.custom0},
+      {"CUSTOM1", user && key.format.custom1},
+      {"DISPLACES", key.has(feature::displaces)},
+      {"OWN_SURFACE", own_surface},
+      {"SPECULAR", layer(feature::specular)},
+      {"TRANSMISSION", layer(feature::transmission)},
+      {"VOLUME", layer(feature::volume)},
+      {"DISPERSION", layer(feature::dispersion)},
+      {"CLEARCOAT", layer(feature::clearcoat)},
+      {"SHEEN", layer(feature::sheen)},
+      {"IRIDESCENCE", layer(feature::iridescence)},
+      {"ANISOTROPY", layer(feature::anisotropy)},
+      {"CATCHES_SHADOWS", layer(feature::catches_shadows)},
+      {"SHOW_LEVEL", output.debug == DebugView::level},
+      {"SHOW_BATCH", output.debug == DebugView::batch},
+      {"SHOW_OVERDRAW", output.debug == DebugView::overdraw},
+      {"SHOW_EDGES", output.debug == DebugView::wireframe},
+  });
+  const gpu::Defines of_output = output.defines(shaded);
+  defines.insert(defines.end(), of_output.begin(), of_output.end());
+  defines.insert(defines.end(), slot_names.begin(), slot_names.begin() + std::popcount(key.maps));
+  return defines;
+}
+
+}  // namespace
+
+const Layout& maps_layout(std::uint32_t count) {
+  static const auto layouts = [] {
+    std::array<Layout, most_material_maps + 1> all;
+    for (std::size_t maps = 1; maps < all.size(); ++maps) {
+      all[maps] = all[maps - 1];
+      all[maps].push_back({gpu::Slot::texture, gpu::Stage::vertex_and_fragment});
+      all[maps].push_back({gpu::Slot::sampler, gpu::Stage::vertex_and_fragment});
+    }
+    return all;
+  }();
+  return layouts.at(count);
+}
+
+const gpu::Shader& Program::shader(const PipelineKey& key, const OutputKey& output) {
+  const gpu::Defines defines = defines_of(key, output, kit_.context().capabilities());
+  gpu::Shader& made = shaders_[{defines, key.maps}];
+  if (!made) {
+    const std::string_view file = is_unshaded_pass(output) ? "depth.wgsl" : "forward.wgsl";
+    const std::string ours =
+        gpu::assemble_shader(shader_files(), file, defines) + "const MAPS = " + std::to_string(key.maps) + "u;\n";
+    const bool calls_user = std::ranges::count(defines, "DISPLACES") + std::ranges::count(defines, "OWN_SURFACE") > 0;
+    made = gpu::create_shader(kit_.context(), file, gpu::join_shaders(calls_user ? users_wgsl_ : std::string{}, ours));
+  }
+  return made;
+}
+
+gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKey& output) {
+  if (output.debug == DebugView::wireframe && !kit_.context().capabilities().wireframe) {
+    fail(ErrorCode::unsupported, "the wireframe view needs a device that draws polygons as lines, and this one cannot");
+  }
+  const bool blends = key.blends() && output.purpose != Purpose::data;
+  gpu::RenderPipelineDesc desc{.shader = shader(key, output),
+                               .layouts = {kit_.layout(is_unshaded_pass(output) ? depth_frame_layout : frame_layout),
+                                           kit_.layout(objects_layout)},
+                               .streams = {{{{0, gpu::VertexType::uint3}}, true}, {{{1, gpu::VertexType::float3}}}},
+                               .topology = key.topology,
+                               .cull = key.cull,
+                               .clockwise = key.mirrored,
+                               .wireframe = output.debug == DebugView::wireframe && key.topology == Topology::triangles,
+                               .discards = key.alpha_mode == AlphaMode::masked || output.sections,
+                               .writes_depth = !blends,
+                               .slope_bias = output.purpose == Purpose::shadow ? 0.5F : 0};
+  Mixing mixing = Mixing::replaces;
+  if (blends || output.debug == DebugView::overdraw) {
+    mixing = is_shaded(key, output) && !key.has(feature::catches_shadows) ? Mixing::blends_lit : Mixing::blends_unlit;
+  }
+  set_targets(desc, output, mixing);
+  desc.blend = output.purpose == Purpose::solid_counts ? gpu::Blend::add : desc.blend;
+  if (key.maps != 0) {
+    desc.layouts.push_back(kit_.layout(maps_layout(static_cast<std::uint32_t>(std::popcount(key.maps)))));
+  }
+  if (key.format.stride() > 0) {
+    desc.streams.push_back(key.format.stream());
+  }
+  return desc;
+}
+
+const gpu::RenderPipeline& Program::pipeline(const PipelineKey& key, const OutputKey& output) {
+  gpu::RenderPipeline& made = pipelines_[{key, output.variant()}];
+  if (!made) {
+    made = gpu::create_render_pipeline(kit_.context(), describe(key, output));
+  }
+  return made;
+}
+
+}  // namespace myriad::render

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+
+#include "render/mirror/appearance_table.hpp"
+
+namespace myriad::render {
+
+/// Where shadow casters changed, so that a map in which nothing did is not drawn again. It costs nothing until a light
+/// casts shadows.
+class CasterLog {
+ public:
+  /// `resized` says that casters which did not change themselves have other bounds.
+  void sync(const detail::SceneState& scene, const detail::Changes& changes, const AppearanceTable& appearances,
+            bool resized);
+  void note_change_everywhere();
+  /// Makes `bounds` exact, and so independent of the past.
+  void tighten(const detail::SceneState& scene, const AppearanceTable& appearances);
+
+  /// Rises with every change.
+  [[nodiscard]] std::uint64_t now() const { return first_logged_ + log_.size(); }
+  [[nodiscard]] bool changed_in(const Frustum& volume, std::uint64_t since) const;
+  /// Around all casters, and for a while where they were.
+  [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+
+ private:
+  void measure(const detail::SceneState& scene, const AppearanceTable& appearances, const detail::DirtySet& slots,
+               std::size_t count);
+
+  std::vector<Vec4> spheres_;  // by slot; a negative radius casts nothing
+  std::deque<Vec4> log_;
+  std::uint64_t first_logged_ = 0;
+  Bounds bounds_;
+  std::uint64_t changes_since_exact_ = 0;
+  bool in_use_ = false;
+  detail::DirtySet changed_;
+};
+
+}  // namespace myriad::render

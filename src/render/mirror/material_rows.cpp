@@ -1,0 +1,122 @@
+#include "render/mirror/material_rows.hpp"
+
+#include <bit>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/exponential.hpp>
+#include <utility>
+
+namespace myriad::render {
+namespace {
+
+using M = MaterialDesc;
+
+template <class... Maps>
+constexpr std::uint32_t bits(Maps... maps) {
+  return (map_bit(maps) | ...);
+}
+
+}  // namespace
+
+std::uint16_t features_of(const MaterialDesc& desc) {
+  if (desc.shadow_catcher) {
+    return feature::catches_shadows;
+  }
+  if (desc.unlit) {
+    return 0;
+  }
+  const bool own_specular = desc.ior != M{}.ior || desc.specular != 1 || rgb(desc.specular_color) != Vec3{1} ||
+                            desc.specular_map.texture || desc.specular_color_map.texture;
+  const bool volume = desc.transmission > 0 && desc.thickness > 0;
+  const auto when = [](bool holds, std::uint16_t bit) { return holds ? bit : 0; };
+  return static_cast<std::uint16_t>(
+      when(own_specular, feature::specular) | when(desc.transmission > 0, feature::transmission) |
+      when(volume, feature::volume) | when(volume && desc.dispersion > 0, feature::dispersion) |
+      when(desc.clearcoat > 0, feature::clearcoat) | when(rgb(desc.sheen_color) != Vec3{0}, feature::sheen) |
+      when(desc.iridescence > 0, feature::iridescence) | when(desc.anisotropy > 0, feature::anisotropy) |
+      when(desc.lit_when_additive, feature::lit_additive));
+}
+
+GpuMaterial factors_of(const MaterialDesc& desc) {
+  return {.base_color = desc.base_color,
+          .emissive = rgb(desc.emissive),
+          .alpha_cutoff = desc.alpha_cutoff,
+          .metallic = desc.metallic,
+          .roughness = desc.roughness,
+          .normal_scale = desc.normal_scale,
+          .occlusion_strength = desc.occlusion_strength};
+}
+
+std::array<Vec4, 11> layer_rows(const MaterialDesc& desc) {
+  const float head_on = (desc.ior - 1) / (desc.ior + 1);
+  const Vec3 absorption = -glm::log(glm::clamp(rgb(desc.attenuation_color), 1e-30F, 1.0F)) / desc.attenuation_distance;
+  return {Vec4{rgb(desc.specular_color) * head_on * head_on, desc.specular},
+          Vec4{desc.transmission, desc.thickness, desc.ior == 0 ? 1e6F : desc.ior, desc.dispersion},
+          Vec4{absorption, 0},
+          Vec4{desc.clearcoat, desc.clearcoat_roughness, desc.clearcoat_normal_scale, 0},
+          Vec4{rgb(desc.sheen_color), desc.sheen_roughness},
+          Vec4{desc.iridescence, desc.iridescence_ior, desc.iridescence_thickness_min, desc.iridescence_thickness_max},
+          Vec4{desc.anisotropy, std::cos(desc.anisotropy_rotation), std::sin(desc.anisotropy_rotation), 0},
+          desc.parameters[0],
+          desc.parameters[1],
+          desc.parameters[2],
+          desc.parameters[3]};
+}
+
+std::array<Vec4, 2> uv_transform_rows(const TextureMap& map) {
+  const float cosine = std::cos(map.rotation);
+  const float sine = std::sin(map.rotation);
+  return {Vec4{cosine, sine, -sine, cosine} * Vec4{map.scale, map.scale}, Vec4{map.offset, map.uv_set, 0}};
+}
+
+bool holds_color(std::size_t map) {
+  constexpr std::uint32_t colors = bits(&M::base_color_map, &M::emissive_map, &M::specular_color_map,
+                                        &M::sheen_color_map, &M::custom_color_map0, &M::custom_color_map1);
+  return ((colors >> map) & 1U) != 0;
+}
+
+std::uint32_t useful_maps(const MaterialDesc& desc, std::uint16_t features) {
+  constexpr std::uint32_t lit = bits(&M::metallic_roughness_map, &M::normal_map, &M::occlusion_map, &M::emissive_map);
+  constexpr std::array<std::pair<std::uint16_t, std::uint32_t>, 8> of_features{{
+      {feature::specular, bits(&M::specular_map, &M::specular_color_map)},
+      {feature::transmission, bits(&M::transmission_map)},
+      {feature::volume, bits(&M::thickness_map)},
+      {feature::clearcoat, bits(&M::clearcoat_map, &M::clearcoat_roughness_map, &M::clearcoat_normal_map)},
+      {feature::sheen, bits(&M::sheen_color_map, &M::sheen_roughness_map)},
+      {feature::iridescence, bits(&M::iridescence_map, &M::iridescence_thickness_map)},
+      {feature::anisotropy, bits(&M::anisotropy_map)},
+      {feature::of_users,
+       bits(&M::custom_color_map0, &M::custom_color_map1, &M::custom_data_map0, &M::custom_data_map1)},
+  }};
+  std::uint32_t maps = bits(&M::base_color_map) | (desc.unlit ? 0 : lit);
+  for (const auto& [needs, shown] : of_features) {
+    maps |= (features & needs) != 0 ? shown : 0;
+  }
+  return maps;
+}
+
+std::string drop_excess_maps(std::uint32_t& maps) {
+  constexpr std::array<std::pair<std::uint32_t, std::string_view>, material_maps.size() - most_material_maps>
+      least_visible{{
+          {bits(&M::sheen_roughness_map), "sheen_roughness_map"},
+          {bits(&M::specular_map), "specular_map"},
+          {bits(&M::clearcoat_roughness_map), "clearcoat_roughness_map"},
+          {bits(&M::thickness_map), "thickness_map"},
+          {bits(&M::specular_color_map), "specular_color_map"},
+          {bits(&M::iridescence_thickness_map), "iridescence_thickness_map"},
+          {bits(&M::occlusion_map), "occlusion_map"},
+          {bits(&M::anisotropy_map), "anisotropy_map"},
+          {bits(&M::clearcoat_normal_map), "clearcoat_normal_map"},
+          {bits(&M::sheen_color_map), "sheen_color_map"},
+      }};
+  std::string names;
+  for (const auto& [bit, name] : least_visible) {
+    if ((maps & bit) != 0 && std::cmp_greater(std::popcount(maps), most_material_maps)) {
+      maps &= ~bit;
+      names.append(names.empty() ? "" : ", ").append(name);
+    }
+  }
+  return names;
+}
+
+}  // namespace myriad::render

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <myriad/material.hpp>
+#include <string_view>
+
+// What the GPU needs of a material, as pure functions of its description.
+namespace myriad::render {
+
+/// What of a material needs code of its own in the shader.
+namespace feature {
+inline constexpr std::uint16_t specular = 1U << 0U;
+inline constexpr std::uint16_t transmission = 1U << 1U;
+inline constexpr std::uint16_t volume = 1U << 2U;
+inline constexpr std::uint16_t dispersion = 1U << 3U;
+inline constexpr std::uint16_t clearcoat = 1U << 4U;
+inline constexpr std::uint16_t sheen = 1U << 5U;
+inline constexpr std::uint16_t iridescence = 1U << 6U;
+inline constexpr std::uint16_t anisotropy = 1U << 7U;
+inline constexpr std::uint16_t lit_additive = 1U << 8U;
+inline constexpr std::uint16_t catches_shadows = 1U << 9U;
+inline constexpr std::uint16_t displaces = 1U << 10U;
+inline constexpr std::uint16_t own_surface = 1U << 11U;
+inline constexpr std::uint16_t of_users = displaces | own_surface;
+}  // namespace feature
+
+[[nodiscard]] constexpr std::uint32_t map_bit(TextureMap MaterialDesc::* map) {
+  std::uint32_t index = 0;
+  while (material_maps.at(index) != map) {
+    ++index;
+  }
+  return 1U << index;
+}
+
+/// Material in material.wgsl.
+struct GpuMaterial {
+  Color base_color;
+  Vec3 emissive{0};
+  float alpha_cutoff = 0;
+  float metallic = 0;
+  float roughness = 0;
+  float normal_scale = 0;
+  float occlusion_strength = 0;
+  std::uint32_t first_layer = 0;
+  std::uint32_t first_uv_transform = 0;
+  float max_displacement = 0;
+  std::uint32_t padding = 0;
+  bool operator==(const GpuMaterial&) const = default;
+};
+static_assert(sizeof(GpuMaterial) == 64);
+
+[[nodiscard]] inline Vec3 rgb(const Color& color) { return {color.r, color.g, color.b}; }
+
+/// Without those of its shader.
+[[nodiscard]] std::uint16_t features_of(const MaterialDesc& desc);
+[[nodiscard]] GpuMaterial factors_of(const MaterialDesc& desc);
+/// The rows that material.wgsl names, for a material with any feature.
+[[nodiscard]] std::array<Vec4, 11> layer_rows(const MaterialDesc& desc);
+[[nodiscard]] std::array<Vec4, 2> uv_transform_rows(const TextureMap& map);
+
+[[nodiscard]] bool holds_color(std::size_t map);
+/// A bit for each of `material_maps` that can show.
+[[nodiscard]] std::uint32_t useful_maps(const MaterialDesc& desc, std::uint16_t features);
+/// Clears bits of `maps`, least visible first, until it is within the budget. Returns the names of those maps.
+[[nodiscard]] std::string drop_excess_maps(std::uint32_t& maps);
+
+}  // namespace myriad::render

@@ -1,0 +1,41 @@
+#include "render/mirror/shader_table.hpp"
+
+#include <myriad/error.hpp>
+
+#include "gpu/user_wgsl.hpp"
+
+namespace myriad::render {
+
+void ShaderTable::sync(const detail::SceneState& scene, const detail::Changes& changes) {
+  changes.shaders.for_each([&](std::uint32_t index) {
+    const detail::ShaderAsset* asset = scene.shaders.find(index);
+    grown_to(shaders_, index) = asset != nullptr ? compile(asset->desc) : Compiled{};
+  });
+}
+
+ShaderTable::Compiled ShaderTable::compile(const ShaderDesc& desc) {
+  const std::string subject = "shader \"" + desc.name + "\": ";
+  const bool displaces = gpu::declares(desc.wgsl, "displace");
+  const auto features = static_cast<std::uint16_t>((displaces ? feature::displaces : 0) |
+                                                   (gpu::declares(desc.wgsl, "surface") ? feature::own_surface : 0));
+  auto program = std::make_unique<Program>(kit_, desc.wgsl);
+  try {
+    // With no function found, compiling as if there were one shows the syntax error that hid it.
+    const PipelineKey key{.features = features != 0 ? features : feature::own_surface,
+                          .maps = map_bit(&MaterialDesc::custom_color_map0),
+                          .format = {.normals = true, .uv0 = true}};
+    program->pipeline(key, {.color = gpu::Format::rgba8_srgb, .depth = gpu::Format::depth32});
+  } catch (const Error& error) {
+    const std::string mistake = gpu::describe_mistake(error.what(), desc.wgsl);
+    kit_.warn(subject + (features != 0 || mistake.starts_with("line ")
+                             ? mistake
+                             : "it defines neither `displace` nor `surface`"));
+    return {};
+  }
+  if (displaces && desc.max_displacement == 0) {
+    kit_.warn(subject + "it has a `displace`, but its max_displacement is 0, so no vertex moves");
+  }
+  return {std::move(program), features, displaces ? desc.max_displacement : 0};
+}
+
+}  // namespace myriad::render

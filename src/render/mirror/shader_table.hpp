@@ -1,0 +1,28 @@
+#pragma once
+
+#include "render/forward/program.hpp"
+#include "scene/scene_state.hpp"
+
+namespace myriad::render {
+
+/// A scene's own shaders, each compiled once when it changes, so that a mistake is found before a frame needs it.
+class ShaderTable {
+ public:
+  struct Compiled {
+    std::unique_ptr<Program> program;  ///< Null if it has a mistake.
+    std::uint16_t features = 0;
+    float max_displacement = 0;
+  };
+
+  explicit ShaderTable(Kit& kit) : kit_{kit} {}
+  void sync(const detail::SceneState& scene, const detail::Changes& changes);
+  [[nodiscard]] const Compiled& operator[](std::uint32_t index) const { return shaders_[index]; }
+
+ private:
+  [[nodiscard]] Compiled compile(const ShaderDesc& desc);
+
+  Kit& kit_;
+  std::vector<Compiled> shaders_;
+};
+
+}  // namespace myriad::render

@@ -1,0 +1,224 @@
+#include "render/shadows/shadow_maps.hpp"
+
+#include <glm/ext/matrix_transform.hpp>
+
+namespace myriad::render {
+namespace {
+
+constexpr std::uint32_t lamp_maps_a_layer = 4;
+/// A lamp that has maps keeps them until another matters this much more.
+constexpr double incumbent_advantage = 1.5;
+/// Levels in a kept map are right while the camera has moved less than this share of its distance from the map.
+constexpr double level_point_slack = 0.02;
+
+// Shadows in shadows.wgsl.
+struct GpuMap {
+  Mat4 texture_from_eye{1};
+  Vec4 area{0};
+  float texel = 0;
+  std::uint32_t layer = 0;
+  std::array<std::uint32_t, 2> padding{};
+};
+struct GpuHeader {
+  Vec4 cascade_ends{0};
+  std::uint32_t cascades = 0;
+  std::uint32_t lamps = 0;
+  std::uint32_t taps = 0;
+  float tap_step = 0;
+  float normal_bias = 0;
+  std::array<std::uint32_t, 3> padding{};
+  std::array<std::uint32_t, most_lamp_maps> lamp_words{};  // each a row, a first map, and whether there are six
+};
+static_assert(sizeof(GpuMap) == 96 && sizeof(GpuHeader) == 304);
+
+LampShape shape_of(const GpuLamp& lamp) {
+  const bool is_spot = lamp.cone_scale > 0;
+  return {DVec3{lamp.position_high} + DVec3{lamp.position_low}, -DVec3{lamp.toward_light},
+          is_spot && lamp.toward_light != Vec3{0}
+              ? std::acos(std::clamp(-lamp.cone_offset / lamp.cone_scale, -1.F, 1.F))
+              : std::numbers::pi,
+          1 / std::sqrt(double{lamp.inverse_range_squared})};
+}
+
+/// All of a view but its position that decides what its maps hold.
+std::vector<double> conditions_of(const ViewSettings& settings, const FrameUniforms& camera, bool has_levels) {
+  std::vector<double> values{static_cast<double>(settings.layers), static_cast<double>(camera.options)};
+  if (has_levels) {
+    values.insert(values.end(), {camera.pixel_size.x, camera.pixel_size.y, camera.picture_height, camera.level_error,
+                                 camera.level_bias, camera.hysteresis, camera.min_pixels});
+  }
+  for (const SectionPlane& plane : settings.sections) {
+    values.insert(values.end(),
+                  {plane.point.x, plane.point.y, plane.point.z, plane.normal.x, plane.normal.y, plane.normal.z});
+  }
+  return values;
+}
+
+}  // namespace
+
+const std::uint64_t ShadowMaps::uniform_bytes = sizeof(GpuHeader) + (sizeof(GpuMap) * (most_cascades + most_lamp_maps));
+
+void ShadowMaps::plan(const Inputs& inputs, gpu::Commands& commands) {
+  const ShadowSettings& settings = inputs.settings.shadows;
+  const GpuLamp& sun = inputs.mirror.lights.sun();
+  maps_.clear();
+  cascade_ends_.clear();
+  casters_ = settle_sphere(inputs.mirror.casters.bounds(), casters_);
+  if (settings.enabled && (sun.flags & lamp::casts_shadows) != 0 && sun.toward_light != Vec3{0}) {
+    for (const Cascade& cascade : fit_cascades(inputs.camera, DVec3{sun.toward_light}, casters_, settings,
+                                               inputs.scene.options.metres_per_unit)) {
+      maps_.push_back({cascade.view});
+      cascade_ends_.push_back(cascade.end);
+    }
+  }
+  choose_lamps(inputs);
+  if (maps_.empty()) {
+    if (!settings.enabled || inputs.mirror.lights.casting().empty()) {
+      texture_.reset();
+    }
+    return;
+  }
+  fit_texture(inputs);
+  place_maps(inputs);
+  upload(inputs, commands);
+}
+
+void ShadowMaps::choose_lamps(const Inputs& inputs) {
+  const ShadowSettings& settings = inputs.settings.shadows;
+  const std::vector<ShadowedLamp> before = std::exchange(lamps_, {});
+  if (!settings.enabled || casters_.radius < 0) {
+    return;
+  }
+  struct Candidate {
+    double importance;
+    LightTable::Casting light;
+    LampShape shape;
+  };
+  std::vector<Candidate> candidates;
+  for (const LightTable::Casting& light : inputs.mirror.lights.casting()) {
+    const GpuLamp& lamp = inputs.mirror.lights[light.row];
+    const LampShape shape = shape_of(lamp);
+    const DVec3 offset = shape.position - inputs.camera.origin;
+    const bool reaches_view = std::ranges::all_of(inputs.camera.uniforms.planes, [&](const Vec4& plane) {
+      return glm::dot(DVec3{plane}, offset) + plane.w + shape.range >= 0;
+    });
+    const double brightness = lamp.color.r + lamp.color.g + lamp.color.b;
+    if (reaches_view && brightness > 0) {
+      const bool had_maps = std::ranges::count(before, light.slot, &ShadowedLamp::slot) > 0;
+      candidates.push_back(
+          {brightness * (had_maps ? incumbent_advantage : 1) / (glm::dot(offset, offset) + 1e-12), light, shape});
+    }
+  }
+  std::ranges::stable_sort(candidates, std::ranges::greater{}, &Candidate::importance);
+  std::uint32_t left = settings.lamp_maps;
+  std::erase_if(candidates, [&](const Candidate& candidate) {
+    const bool fits = maps_needed(candidate.shape) <= left;
+    left -= fits ? maps_needed(candidate.shape) : 0;
+    return !fits;
+  });
+  std::ranges::sort(candidates, {}, [](const Candidate& candidate) { return candidate.light.slot; });
+  for (const auto& [importance, light, shape] : candidates) {
+    lamps_.push_back({light.row, light.slot, static_cast<std::uint32_t>(maps_.size()), maps_needed(shape)});
+    for (std::uint32_t face = 0; face < maps_needed(shape); ++face) {
+      maps_.push_back({lamp_view(shape, face, settings.map_size / 2, inputs.scene.options.metres_per_unit)});
+    }
+  }
+}
+
+// It only grows, so that lamps that come and go from the view do not make it anew each time.
+void ShadowMaps::fit_texture(const Inputs& inputs) {
+  const std::uint32_t side = inputs.settings.shadows.map_size;
+  const auto cascades = static_cast<std::uint32_t>(cascade_ends_.size());
+  const auto lamp_layers = divide_up(static_cast<std::uint32_t>(maps_.size()) - cascades, lamp_maps_a_layer);
+  if (texture_ && texture_->desc.size.width == side && cascades <= cascade_layers_ &&
+      cascade_layers_ + lamp_layers <= texture_->desc.layers) {
+    return;
+  }
+  std::uint32_t layers = std::max(cascades + lamp_layers, 2U);
+  layers += layers % 6 == 0 ? 1 : 0;  // OpenGL would take it for cubes
+  cascade_layers_ = cascades;
+  texture_.reset();
+  texture_ = inputs.make_texture({.size = {side, side}, .format = gpu::Format::depth32, .layers = layers});
+  places_.assign(cascades + ((layers - cascades) * lamp_maps_a_layer), std::nullopt);
+}
+
+void ShadowMaps::place_maps(const Inputs& inputs) {
+  const CasterLog& casters = inputs.mirror.casters;
+  const FrameUniforms& camera = inputs.camera.uniforms;
+  const bool has_levels = (inputs.settings.levels && inputs.mirror.appearances.has_levels()) || camera.min_pixels > 0;
+  if (std::vector<double> now = conditions_of(inputs.settings, camera, has_levels); now != conditions_) {
+    conditions_ = std::move(now);
+    std::ranges::fill(places_, std::nullopt);
+  }
+
+  // A lamp's map goes back to the place that holds it, if one does, and otherwise to any that is left.
+  std::vector<std::uint32_t> place_of(maps_.size(), detail::none);
+  const auto claim = [&](std::size_t map, const auto& suits) {
+    for (std::uint32_t place = cascade_layers_; place < places_.size() && place_of[map] == detail::none; ++place) {
+      place_of[map] = suits(places_[place]) && std::ranges::count(place_of, place) == 0 ? place : detail::none;
+    }
+  };
+  for (std::uint32_t map = 0; map < maps_.size(); ++map) {
+    place_of[map] = map < cascade_ends_.size() ? map : detail::none;
+    claim(map, [&](const std::optional<Drawn>& drawn) { return drawn && drawn->view == maps_[map].view; });
+  }
+
+  const DVec3 level_point = inputs.camera.origin + DVec3{camera.level_point};
+  const std::uint32_t side = texture_->desc.size.width;
+  for (std::size_t index = 0; index < maps_.size(); ++index) {
+    claim(index, [](const auto&) { return true; });
+    Map& map = maps_[index];
+    const std::uint32_t place = place_of[index];
+    if (place < cascade_layers_) {
+      map.layer = place;
+      map.area = {0, 0, side, side};
+    } else {
+      const std::uint32_t tile = place - cascade_layers_;
+      map.layer = cascade_layers_ + (tile / lamp_maps_a_layer);
+      map.area = {tile % 2 * (side / 2), tile / 2 % 2 * (side / 2), side / 2, side / 2};
+    }
+    std::optional<Drawn>& drawn = places_[place];
+    const double gap = std::max(0.0, glm::distance(level_point, map.view.anchor) - map.view.radius);
+    map.outdated = !drawn || drawn->view != map.view || casters.changed_in({map.view.casters}, drawn->caster_time) ||
+                   (has_levels && glm::distance(level_point, drawn->level_point) > level_point_slack * gap);
+    drawn = Drawn{map.view, casters.now(), map.outdated ? level_point : drawn->level_point};
+  }
+}
+
+void ShadowMaps::upload(const Inputs& inputs, gpu::Commands& commands) {
+  const float softness = inputs.settings.shadows.softness;
+  const double side = texture_->desc.size.width;
+  const auto gaps = static_cast<std::uint32_t>(std::ceil(softness));
+  GpuHeader header{.cascades = static_cast<std::uint32_t>(cascade_ends_.size()),
+                   .lamps = static_cast<std::uint32_t>(lamps_.size()),
+                   .taps = gaps + 1,
+                   .tap_step = static_cast<float>(softness / std::max(gaps, 1U) / side),
+                   .normal_bias = 0.6F + (0.7F * softness)};
+  for (std::size_t index = 0; index < cascade_ends_.size(); ++index) {
+    header.cascade_ends[static_cast<int>(index)] = static_cast<float>(cascade_ends_[index]);
+  }
+  std::ranges::transform(lamps_, header.lamp_words.begin(), [](const ShadowedLamp& lamp) {
+    return (lamp.row << 8U) | (lamp.first_map << 1U) | (lamp.maps > 1 ? 1U : 0U);
+  });
+
+  std::vector<std::byte> bytes(sizeof header + (maps_.size() * sizeof(GpuMap)));
+  std::memcpy(bytes.data(), &header, sizeof header);
+  for (std::size_t index = 0; index < maps_.size(); ++index) {
+    const Map& map = maps_[index];
+    const DVec2 low = DVec2{map.area.x, map.area.y} / side;
+    const double half = map.area.width / side / 2;
+    DMat4 texture_from_clip = glm::scale(DMat4{1}, {half, -half, 1});
+    texture_from_clip[3] = {low + half, 0, 1};
+    const GpuMap row{
+        Mat4{texture_from_clip * glm::translate(map.view.clip_from_anchor, inputs.camera.origin - map.view.anchor)},
+        Vec4{low + (3 / side), low + (2 * half) - (3 / side)}, static_cast<float>(map.view.texel), map.layer};
+    std::memcpy(&bytes[sizeof header + (index * sizeof row)], &row, sizeof row);
+  }
+  if (bytes != uploaded_) {
+    commands.grow(uniforms_, uniform_bytes, gpu::use::uniform, "the shadow maps' places");
+    commands.write(uniforms_, 0, std::span<const std::byte>{bytes});
+    uploaded_ = std::move(bytes);
+  }
+}
+
+}  // namespace myriad::render

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "render/mirror/scene_mirror.hpp"
+#include "render/output/target_pool.hpp"
+#include "render/shadows/shadow_views.hpp"
+
+namespace myriad::render {
+
+inline constexpr std::uint32_t most_cascades = 4;
+inline constexpr std::uint32_t most_lamp_maps = 64;
+
+/// One view's shadow maps: which there are, where each lies in their texture, and which must be drawn again.
+/// A cascade has a layer of the texture, and lamps' maps share layers, four to each.
+class ShadowMaps {
+ public:
+  struct Map {
+    ShadowView view;
+    std::uint32_t layer = 0;
+    Rect area;
+    bool outdated = true;
+  };
+  struct Inputs {
+    const detail::SceneState& scene;
+    const SceneMirror& mirror;
+    const ViewSettings& settings;
+    const Viewpoint& camera;
+    /// Makes the texture. If it does not give the same one again, all maps are drawn anew.
+    std::function<PooledTexture(const gpu::TextureDesc&)> make_texture;
+  };
+
+  /// The caller must then draw every outdated map.
+  void plan(const Inputs& inputs, gpu::Commands& commands);
+
+  /// Cascades first.
+  [[nodiscard]] const std::vector<Map>& maps() const { return maps_; }
+  // These two exist if there are maps.
+  [[nodiscard]] const gpu::Texture& texture() const { return *texture_; }
+  [[nodiscard]] const gpu::Buffer& uniforms() const { return uniforms_; }
+  [[nodiscard]] bool has_cascades() const { return !cascade_ends_.empty(); }
+  [[nodiscard]] bool has_lamps() const { return !lamps_.empty(); }
+  [[nodiscard]] std::uint64_t bytes() const { return texture_ ? texture_->desc.bytes() : 0; }
+
+  /// Of Shadows in shadows.wgsl.
+  static const std::uint64_t uniform_bytes;
+
+ private:
+  struct ShadowedLamp {
+    std::uint32_t row = 0;  ///< In the table of lamps.
+    std::uint32_t slot = 0;
+    std::uint32_t first_map = 0;
+    std::uint32_t maps = 0;
+  };
+  /// What a place in the texture holds.
+  struct Drawn {
+    ShadowView view;
+    std::uint64_t caster_time = 0;
+    DVec3 level_point{0};
+  };
+  void choose_lamps(const Inputs& inputs);
+  void fit_texture(const Inputs& inputs);
+  void place_maps(const Inputs& inputs);
+  void upload(const Inputs& inputs, gpu::Commands& commands);
+
+  std::vector<Map> maps_;
+  std::vector<double> cascade_ends_;
+  std::vector<ShadowedLamp> lamps_;
+  Sphere casters_;
+  PooledTexture texture_;
+  std::uint32_t cascade_layers_ = 0;
+  std::vector<std::optional<Drawn>> places_;
+  std::vector<double> conditions_;  // of the view, under which the maps were drawn
+  gpu::Buffer uniforms_;
+  std::vector<std::byte> uploaded_;
+};
+
+}  // namespace myriad::render

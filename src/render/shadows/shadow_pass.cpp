@@ -1,0 +1,71 @@
+#include "render/shadows/shadow_pass.hpp"
+
+#include <glm/ext/matrix_transform.hpp>
+
+namespace myriad::render {
+namespace {
+
+constexpr gpu::Format map_format = gpu::Format::depth32;
+
+/// Levels are still chosen from the camera.
+FrameUniforms uniforms_for(const ShadowView& view, FrameUniforms uniforms, DVec3 origin) {
+  uniforms.clip_from_eye = Mat4{glm::translate(view.clip_from_anchor, origin - view.anchor)};
+  std::ranges::transform(view.casters, uniforms.planes.begin(),
+                         [&](const glm::dvec4& plane) { return in_eye_space(plane, origin); });
+  uniforms.texel = static_cast<float>(view.texel);
+  uniforms.options &= option::culls | option::chooses_levels | option::captures;
+  uniforms.options |= (uniforms.options & option::culls) != 0 ? option::skips_chunks : 0;
+  return uniforms;
+}
+
+void draw_map(const FrameInputs& frame, const gpu::Texture& texture, const ShadowMaps::Map& map) {
+  Kit& kit = frame.workshop.kit;
+  gpu::Texture layer = texture;
+  layer.view = kit.context().mip_view(texture, 0, map.layer);
+  const bool whole = map.area.width == texture.desc.size.width;
+  gpu::RenderPass pass =
+      frame.commands.render("shadows", {.depth = &layer, .clear_depth = whole, .viewport = map.area});
+  ForwardPass forward{frame.sources(), pass, shadow_output(frame.settings), frame.depth_frame_group()};
+  if (!whole) {
+    forward.fill(kit.pipeline("fullscreen.wgsl", 0, [&] {
+      return gpu::RenderPipelineDesc{
+          .shader = kit.shader("fullscreen.wgsl"), .depth = map_format, .tests_depth = false};
+    }));
+  }
+  forward.draw(frame.resources.mirror.appearances.depth_batches(), frame.resources.depth_visibility.lists());
+}
+
+}  // namespace
+
+OutputKey shadow_output(const ViewSettings& settings) {
+  return {.purpose = Purpose::shadow, .depth = map_format, .sections = !settings.sections.empty()};
+}
+
+std::vector<std::uint64_t> draw_shadows(const FrameInputs& frame, const FrameUniforms& camera) {
+  SceneResources& resources = frame.resources;
+  ViewState::Memory& memory = frame.view.memory;
+  const auto make_texture = [&](const gpu::TextureDesc& desc) {
+    if (!frame.one_off) {
+      return std::make_shared<const gpu::Texture>(frame.workshop.context.create_texture(desc, "the shadow maps"));
+    }
+    frame.workshop.targets.take(desc, frame.targets);
+    return frame.targets.back();
+  };
+  memory.shadows.plan({frame.scene, resources.mirror, frame.settings, frame.viewpoint, make_texture}, frame.commands);
+
+  std::vector<std::uint64_t> draws;
+  for (const ShadowMaps::Map& map : memory.shadows.maps()) {
+    if (map.outdated) {
+      resources.depth_visibility.begin(memory.history, frame.commands);
+      frame.commands.write(frame.workshop.kit.frame_uniforms(), uniforms_for(map.view, camera, frame.viewpoint.origin));
+      resources.depth_visibility.run(Phase::first, "shadows", frame.workshop.pyramid.buffer(), memory.history,
+                                     frame.commands);
+      draw_map(frame, memory.shadows.texture(), map);
+    }
+    const std::size_t batches = resources.mirror.appearances.depth_batches().on_gpu().size();
+    draws.push_back(map.outdated ? batches * resources.depth_visibility.lists().size() : 0);
+  }
+  return draws;
+}
+
+}  // namespace myriad::render

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "render/frame_uniforms.hpp"
+
+// Where shadow maps look from. Pure geometry, in doubles.
+namespace myriad::render {
+
+struct ShadowView {
+  /// Looks from `anchor`, so that its numbers stay small wherever in the world it is.
+  DMat4 clip_from_anchor{1};
+  DVec3 anchor{0};
+  /// In the world: all that can cast into the part of the map that is used.
+  std::array<glm::dvec4, 6> casters{};
+  double texel = 0;   ///< Its width; for a lamp, at a distance of 1.
+  double radius = 0;  ///< Of a sphere about `anchor` that holds what the map shades.
+  bool operator==(const ShadowView&) const = default;
+};
+
+struct Sphere {
+  DVec3 center{0};
+  double radius = -1;
+};
+
+/// A sphere around `bounds`. It stays `before` while that fits, so that moving casters do not make edges crawl.
+[[nodiscard]] Sphere settle_sphere(const Bounds& bounds, const Sphere& before);
+
+/// Over this share of its depth, each cascade blends into the next, and the last into no shadow.
+inline constexpr double cascade_blend = 0.1;
+
+struct Cascade {
+  ShadowView view;
+  double end = 0;  ///< A depth along the camera's axis.
+};
+
+/// Each cascade keeps its size as the camera turns, and moves in whole texels. Once one would be larger than `casters`,
+/// a single map around those serves for the rest, and does not move at all.
+[[nodiscard]] std::vector<Cascade> fit_cascades(const Viewpoint& camera, DVec3 toward_sun, const Sphere& casters,
+                                                const ShadowSettings& settings, double metres_per_unit);
+
+struct LampShape {
+  DVec3 position{0};
+  DVec3 axis{0};          ///< Where a spot shines.
+  double half_angle = 0;  ///< Of all that it lights; pi for a point light.
+  double range = 0;       ///< May be infinite.
+};
+
+/// Cones wider than one map can hold take six, as a point light does.
+[[nodiscard]] std::uint32_t maps_needed(const LampShape& lamp);
+/// Of six, in the order +X, -X, +Y, -Y, +Z, -Z.
+[[nodiscard]] ShadowView lamp_view(const LampShape& lamp, std::uint32_t face, std::uint32_t texels,
+                                   double metres_per_unit);
+
+}  // namespace myriad::render

@@ -1,0 +1,94 @@
+// How much of a light reaches a point. shadow_maps.cpp writes these.
+#include frame.wgsl
+
+struct ShadowMap {
+  texture_from_eye: mat4x4f,
+  area: vec4f,  // the corners of its part of the layer, less the filter's reach
+  texel: f32,   // its width at a clip w of 1
+  layer: u32,
+}
+
+struct Shadows {
+  cascade_ends: vec4f,
+  cascades: u32,
+  lamps: u32,
+  taps: u32,  // along each side of the filter
+  tap_step: f32,
+  normal_bias: f32,  // in texels
+  lamp_words: array<vec4u, 16>,
+  maps: array<ShadowMap, 68>,
+}
+
+@group(0) @binding(10) var<uniform> shadows: Shadows;
+@group(0) @binding(11) var shadow_maps: texture_depth_2d_array;
+@group(0) @binding(12) var shadow_sampler: sampler_comparison;
+
+const CASCADE_BLEND = 0.1;
+
+// The point is lifted off its surface by as many texels as the filter reaches, which clears a surface at any slope, and
+// toward the light by the error that a coarser level in the map may have.
+fn light_in_map(index: u32, position: vec3f, normal: vec3f, toward_light: vec3f, distance: f32) -> f32 {
+  let cosine = dot(normal, toward_light);
+  let lift = normal * (shadows.normal_bias * sqrt(saturate(1.0 - cosine * cosine)) + 0.3) + toward_light * 0.7;
+  let lifted = position + lift * (shadows.maps[index].texel * distance);
+  let projected = shadows.maps[index].texture_from_eye * vec4f(lifted, 1.0);
+  let point = projected.xyz / projected.w;
+  let area = shadows.maps[index].area;
+  if (any(point.xy < area.xy) || any(point.xy > area.zw)) {
+    return 1.0;
+  }
+  let layer = shadows.maps[index].layer;
+  let depth = max(point.z, 0.0);  // past the far end, all that the map holds is in front
+  let corner = point.xy - 0.5 * shadows.tap_step * f32(shadows.taps - 1u);
+  if (shadows.taps == 2u) {
+    let far = corner + shadows.tap_step;
+    return 0.25 * (textureSampleCompareLevel(shadow_maps, shadow_sampler, corner, layer, depth) +
+                   textureSampleCompareLevel(shadow_maps, shadow_sampler, vec2f(far.x, corner.y), layer, depth) +
+                   textureSampleCompareLevel(shadow_maps, shadow_sampler, vec2f(corner.x, far.y), layer, depth) +
+                   textureSampleCompareLevel(shadow_maps, shadow_sampler, far, layer, depth));
+  }
+  var sum = 0.0;
+  for (var tap = 0u; tap < shadows.taps * shadows.taps; tap++) {
+    let at = corner + shadows.tap_step * vec2f(vec2u(tap % shadows.taps, tap / shadows.taps));
+    sum += textureSampleCompareLevel(shadow_maps, shadow_sampler, at, layer, depth);
+  }
+  return sum / f32(shadows.taps * shadows.taps);
+}
+
+fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
+  let depth = dot(position, frame.forward);
+  let passed = vec4u(vec4f(depth) >= shadows.cascade_ends) * vec4u(vec4u(0u, 1u, 2u, 3u) < vec4u(shadows.cascades));
+  let cascade = passed.x + passed.y + passed.z + passed.w;
+  if (cascade >= shadows.cascades) {
+    return 1.0;
+  }
+  let light = light_in_map(cascade, position, normal, frame.toward_sun, 1.0);
+  let end = shadows.cascade_ends[cascade];
+  let own_share = (end - depth) / (CASCADE_BLEND * (end - frame.near_depth));
+  if (own_share >= 1.0) {
+    return light;
+  }
+  var next = 1.0;
+  if (cascade + 1u < shadows.cascades) {
+    next = light_in_map(cascade + 1u, position, normal, frame.toward_sun, 1.0);
+  }
+  return mix(next, light, own_share);
+}
+
+// `offset` leads from the point to the lamp.
+fn lamp_visibility(row: u32, position: vec3f, normal: vec3f, offset: vec3f) -> f32 {
+  for (var index = 0u; index < shadows.lamps; index++) {
+    let word = shadows.lamp_words[index / 4u][index % 4u];
+    if ((word >> 8u) == row) {
+      var map = (word >> 1u) & 0x7fu;
+      let distance = length(offset);
+      if ((word & 1u) != 0u) {
+        let reach = abs(offset);
+        let axis = select(select(2u, 1u, reach.y >= reach.z), 0u, reach.x >= max(reach.y, reach.z));
+        map += 2u * axis + u32(offset[axis] > 0.0);
+      }
+      return light_in_map(map, position, normal, offset / distance, distance);
+    }
+  }
+  return 1.0;
+}

@@ -1,0 +1,89 @@
+// Which parts a depth pass draws: in phase 0 the casters of a shadow map, and in phase 1 the solids that a section plane
+// cuts. They take the level that the camera sees them at, so that nothing shadows itself with another shape.
+@group(2) @binding(1) var<storage> camera_states: array<u32>;
+
+fn straddles_a_section(box: Box) -> bool {
+  var straddles = false;
+  for (var index = 0u; index < frame.section_count; index++) {
+    let plane = frame.sections[index];
+    straddles = straddles || abs(dot(plane, vec4f(box.center, 1.0))) <= dot(abs(plane.xyz * box.axes), vec3f(1.0));
+  }
+  return straddles;
+}
+
+// A map cannot show an error under half its texel, and the bias covers that much.
+fn hidden_error(basis: mat3x3f, box: Box) -> f32 {
+  let w_row = transpose(frame.clip_from_eye)[3];
+  let nearest = dot(w_row, vec4f(box.center, 1.0)) - 0.5 * diameter_of(box) * length(w_row.xyz);
+  return 0.5 * frame.texel * max(nearest, 0.0) / largest_scale(basis);
+}
+
+fn takes_part(object: Object) -> bool {
+  return (object.layers & frame.layers) != 0u && (phase == 1u || (object.flags & CASTS_NO_SHADOWS) == 0u);
+}
+
+fn level_for_depth(object: Object, shape: Shape, box: Box, state_index: u32) -> u32 {
+  if (!has_option(CHOOSES_LEVELS) || (object.flags & PINNED) != 0u) {
+    return 0u;
+  }
+  let basis = basis_of(object);
+  let seen = camera_states[state_index];
+  let is_known = (seen & HAS_LEVEL) != 0u && (seen & EPOCH_MASK) == (object.flags & EPOCH_MASK);
+  let level = select_level(level_measure(shape.info, basis, box), shape, select(-1, i32(seen & LEVEL_MASK), is_known));
+  if ((shape.info & (BY_DISTANCE | BY_SCREEN_SIZE)) != 0u) {
+    return level;
+  }
+  return max(level, select_level(hidden_error(basis, box), shape, -1));
+}
+
+fn is_outside(object: Object, box: Box) -> bool {
+  return has_option(CULLS) && (object.flags & NEVER_CULLED) == 0u && !in_frustum(box);
+}
+
+fn candidate_at(slot: u32, shape: Shape, level_index: u32) -> Candidate {
+  let level = levels[shape.first_level + level_index];
+  let key = (level.depth_batch << lists.batch_shift) | level.record;
+  return Candidate(level.depth_batch != 0xffffffffu, Item(key, slot, level.material));
+}
+
+#if PIECES
+fn consider(index: u32) -> Candidate {
+  if (index >= lists.piece_uses || piece_uses[index].slot == 0xffffffffu) {
+    return Candidate();
+  }
+  let used = piece_uses[index];
+  let object = objects[used.slot];
+  let shape = shapes[used.piece];
+  let box = box_in_eye_space(object, shape);
+  if (!takes_part(object) || atomicLoad(&states[used.slot]) != LEFT_TO_PIECES || is_outside(object, box)) {
+    return Candidate();
+  }
+  return candidate_at(used.slot, shape, level_for_depth(object, shape, box, lists.first_piece_state + index));
+}
+#else
+fn consider(slot: u32) -> Candidate {
+  let object = objects[slot];
+  let shape = shapes[object.appearance];
+  if (!takes_part(object) || (shape.info & CASTS) == 0u) {
+    return Candidate();
+  }
+  let in_pieces = (shape.info & IN_PIECES) != 0u;
+  if (in_pieces) {
+    atomicStore(&states[slot], 0u);
+  }
+  let box = box_in_eye_space(object, shape);
+  if (is_outside(object, box) || is_too_small(basis_of(object), box) ||
+      (phase == 1u && ((shape.info & CLOSED) == 0u || !straddles_a_section(box)))) {
+    return Candidate();
+  }
+  if (!may_use_levels(shape.info)) {
+    return candidate_at(slot, shape, 0u);
+  }
+  let level = level_for_depth(object, shape, box, slot);
+  if (level == 0u && in_pieces) {
+    atomicStore(&states[slot], LEFT_TO_PIECES);
+    return Candidate();
+  }
+  return candidate_at(slot, shape, level);
+}
+#endif

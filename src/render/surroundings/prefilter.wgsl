@@ -11,7 +11,8 @@ struct Term {
 struct Lobe {
   face_axes: array<mat3x3f, 6>,
   alpha_squared: f32,
-  @size(28) tap_count: u32,
+  tap_count: u32,
+  padding: array<u32, 6>,  // OpenGL ignores @size
   terms: array<Term>,  // taps, and then hot spots
 }
 

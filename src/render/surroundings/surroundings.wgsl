@@ -52,8 +52,9 @@ fn fog_color() -> vec3f {
   return surroundings.fog_color;
 }
 
+// An orthographic view shows about one radian of sky.
 fn sky_pixel_angle() -> f32 {
-  return max(frame.pixel_size.x, 1e-6);
+  return select(1.0 / frame.picture_height, frame.pixel_size.x, frame.perspective > 0.0);
 }
 
 // A display colour.

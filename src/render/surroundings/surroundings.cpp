@@ -4,10 +4,10 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "render/mirror/material_rows.hpp"
+
 namespace myriad::render {
 namespace {
-
-Vec3 rgb(const Color& color) { return {color.r, color.g, color.b}; }
 
 void describe(const Environment& environment, const EnvironmentCubes& cubes, SurroundingsUniforms& uniforms) {
   const Vec3 x_axis{1, 0, 0};  // the same for either up axis

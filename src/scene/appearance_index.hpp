@@ -39,7 +39,7 @@ class AppearanceIndex {
   [[nodiscard]] std::uint32_t mask() const { return static_cast<std::uint32_t>(entries_.size() - 1); }
   void place(Entry entry);
 
-  std::vector<Entry> entries_ = std::vector<Entry>(16);  ///< A power of two, at most half full.
+  std::vector<Entry> entries_ = std::vector<Entry>(256);  ///< A power of two, at most a quarter full.
   std::size_t count_ = 0;
 };
 

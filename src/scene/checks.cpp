@@ -117,12 +117,9 @@ void check_direction(const char* name, const DVec3& direction) {
   }
 }
 
-void check_color(const char* name, const Color& color) {
-  const bool in_range = color.r >= 0 && color.g >= 0 && color.b >= 0 && color.a >= 0 && color.a <= 1;
-  if (!in_range || !is_finite(Vec3{color.r, color.g, color.b})) {
-    fail(ErrorCode::invalid_argument, "{} is ({}, {}, {}, {}), but must be finite and not negative, with alpha up to 1",
-         name, color.r, color.g, color.b, color.a);
-  }
+void fail_bad_color(const char* name, const Color& color) {
+  fail(ErrorCode::invalid_argument, "{} is ({}, {}, {}, {}), but must be finite and not negative, with alpha up to 1",
+       name, color.r, color.g, color.b, color.a);
 }
 
 void check_bounds(const char* name, const Bounds& bounds) {

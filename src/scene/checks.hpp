@@ -39,7 +39,16 @@ void check_enum(const char* name, Enum value, Enum last) {
 }
 
 void check_direction(const char* name, const DVec3& direction);
-void check_color(const char* name, const Color& color);
+
+[[noreturn]] void fail_bad_color(const char* name, const Color& color);
+
+inline void check_color(const char* name, const Color& color) {
+  const bool in_range = color.r >= 0 && color.g >= 0 && color.b >= 0 && color.a >= 0 && color.a <= 1;
+  if (!in_range || !is_finite(Vec3{color.r, color.g, color.b})) [[unlikely]] {
+    fail_bad_color(name, color);
+  }
+}
+
 /// It must also not be empty.
 void check_bounds(const char* name, const Bounds& bounds);
 void check_image_size(Size size, std::size_t pixel_count);

@@ -66,7 +66,11 @@ std::string Node::name() const { return column_value(*this, &NodeTable::names); 
 
 void Node::set_name(std::string name) const {
   const auto [scene, slot] = locate(*this);
-  scene.nodes.names.set(slot, std::move(name));
+  if (!name.empty()) {
+    scene.nodes.names.edit(slot) = std::move(name);
+  } else {
+    scene.nodes.names.reset(slot);
+  }
 }
 
 std::vector<Part> Node::parts() const {

@@ -1,8 +1,6 @@
 #include "scene/parts.hpp"
 
-#include "base/fail.hpp"
 #include "geometry/mesh_checks.hpp"
-#include "scene/handles.hpp"
 
 namespace myriad::detail {
 namespace {
@@ -63,7 +61,7 @@ void AppearanceIndex::place(Entry entry) {
 }
 
 void AppearanceIndex::insert(const AppearanceKey& key, std::uint32_t appearance) {
-  if (2 * (count_ + 1) > entries_.size()) {
+  if (4 * (count_ + 1) > entries_.size()) {
     for (const Entry& entry : std::exchange(entries_, std::vector<Entry>(2 * entries_.size()))) {
       if (entry.appearance != none) {
         place(entry);
@@ -87,41 +85,38 @@ void AppearanceIndex::erase(const AppearanceKey& key, std::uint32_t appearance) 
   }
 }
 
-PartRefs checked_part(const SceneState& scene, const Mesh& mesh, const Material& material, const LevelGroup& levels) {
-  if (mesh && levels) {
-    fail(ErrorCode::invalid_argument, "a part has a mesh or levels, not both");
-  }
-  if (material && !mesh && !levels) {
-    fail(ErrorCode::invalid_argument, "a material was given, but no mesh or levels to draw with it");
-  }
-  return {optional_ref_in(scene, mesh), optional_ref_in(scene, levels), optional_ref_in(scene, material)};
-}
-
 PartRefs part_at(const SceneState& scene, std::uint32_t slot) {
   const Appearance* appearance = scene.appearances.find(scene.nodes.appearances[slot]);
   return appearance != nullptr ? PartRefs{appearance->key.mesh, appearance->key.levels, appearance->key.material}
                                : PartRefs{};
 }
 
-void assign_part(SceneState& scene, std::uint32_t slot, const PartRefs& part) {
-  NodeTable& nodes = scene.nodes;
-  const std::uint32_t before = nodes.appearances[slot];
+void drop_part(SceneState& scene, std::uint32_t slot) {
   scene.pending.states.mark(slot);
-  if (part) {
-    const std::uint32_t owner = nodes.owner(slot);
-    const AppearanceKey key{part.mesh,
-                            part.levels,
-                            part.material,
-                            nodes.customisations[owner],
-                            nodes.has(slot, flag::mirrored),
-                            nodes.colors[owner].a < 1};
-    if (before != none && scene.appearances[before].key == key) {
-      return;
-    }
-    nodes.appearances[slot] = acquire(scene, key);
-  } else {
-    nodes.appearances[slot] = none;
+  if (const std::uint32_t before = std::exchange(scene.nodes.appearances[slot], none); before != none) {
+    release(scene, before);
   }
+}
+
+void assign_part(SceneState& scene, std::uint32_t slot, const PartRefs& part) {
+  if (!part) {
+    drop_part(scene, slot);
+    return;
+  }
+  NodeTable& nodes = scene.nodes;
+  scene.pending.states.mark(slot);
+  const std::uint32_t owner = nodes.owner(slot);
+  const AppearanceKey key{part.mesh,
+                          part.levels,
+                          part.material,
+                          nodes.customisations[owner],
+                          nodes.has(slot, flag::mirrored),
+                          nodes.colors[owner].a < 1};
+  const std::uint32_t before = nodes.appearances[slot];
+  if (before != none && scene.appearances[before].key == key) {
+    return;
+  }
+  nodes.appearances[slot] = acquire(scene, key);
   if (before != none) {
     release(scene, before);
   }

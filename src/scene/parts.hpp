@@ -1,6 +1,7 @@
 #pragma once
 
-#include "scene/scene_state.hpp"
+#include "base/fail.hpp"
+#include "scene/handles.hpp"
 
 // What slots draw: their appearances, and the counts of who uses what.
 namespace myriad::detail {
@@ -14,10 +15,21 @@ struct PartRefs {
 };
 
 /// Raises an error for stale handles, and unless the part is all empty or has just one of a mesh and levels.
-[[nodiscard]] PartRefs checked_part(const SceneState& scene, const Mesh& mesh, const Material& material,
-                                    const LevelGroup& levels);
+[[nodiscard]] inline PartRefs checked_part(const SceneState& scene, const Mesh& mesh, const Material& material,
+                                           const LevelGroup& levels) {
+  if (mesh && levels) [[unlikely]] {
+    fail(ErrorCode::invalid_argument, "a part has a mesh or levels, not both");
+  }
+  if (material && !mesh && !levels) [[unlikely]] {
+    fail(ErrorCode::invalid_argument, "a material was given, but no mesh or levels to draw with it");
+  }
+  return {optional_ref_in(scene, mesh), optional_ref_in(scene, levels), optional_ref_in(scene, material)};
+}
+
 /// Empty if the slot has none.
 [[nodiscard]] PartRefs part_at(const SceneState& scene, std::uint32_t slot);
+/// Marks the slot's state.
+void drop_part(SceneState& scene, std::uint32_t slot);
 /// An empty part takes the slot's away. Marks the slot's state.
 void assign_part(SceneState& scene, std::uint32_t slot, const PartRefs& part);
 

@@ -73,12 +73,6 @@ Quat unit_rotation(Quat rotation) {
   return Quat{precise / std::sqrt(length_squared)};
 }
 
-LocalPose checked_pose(const DVec3& position, Quat rotation, Vec3 scale) {
-  check_finite("position", position);
-  check_finite("scale", scale);
-  return {position, unit_rotation(rotation), scale};
-}
-
 LocalPose decompose(const DMat4& matrix) {
   for (int column = 0; column < 4; ++column) {
     check_finite("a column of the matrix", DVec3{matrix[column]});

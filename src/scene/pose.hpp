@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "scene/checks.hpp"
+
 namespace myriad::detail {
 
 using DMat3 = glm::dmat3;
@@ -26,7 +28,11 @@ struct LocalPose {
 
 // These raise an error for values that are not finite, and for a rotation of length 0.
 [[nodiscard]] Quat unit_rotation(Quat rotation);
-[[nodiscard]] LocalPose checked_pose(const DVec3& position, Quat rotation, Vec3 scale);
+[[nodiscard]] inline LocalPose checked_pose(const DVec3& position, const Quat& rotation, const Vec3& scale) {
+  check_finite("position", position);
+  check_finite("scale", scale);
+  return {position, rotation == no_rotation ? no_rotation : unit_rotation(rotation), scale};
+}
 /// Also takes flat and empty bases. Raises an error for a matrix that is not affine.
 [[nodiscard]] LocalPose decompose(const DMat4& matrix);
 /// On all cores, for Mat4 or DMat4. An error names the matrix's place in `list`.

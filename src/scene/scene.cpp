@@ -13,7 +13,8 @@ namespace {
 
 NodeRecipe checked_recipe(const SceneState& scene, const NodeDesc& desc) {
   check_color("color", desc.color);
-  return {desc.name,
+  // The caller has just written the name as two words. Read as one, it would wait for all earlier stores.
+  return {desc.name.empty() ? std::string_view{} : desc.name,
           checked_part(scene, desc.mesh, desc.material, desc.levels),
           optional_ref_in(scene, desc.parent).index,
           desc.color,
@@ -84,7 +85,6 @@ void Scene::remove(Node node) {
   if (const std::uint32_t slot = Access::filled_ref(node).index; slot < scene.nodes.size()) {
     prefetch(scene.nodes.flags[slot]);
     prefetch(scene.nodes.appearances[slot]);
-    prefetch(scene.nodes.positions[slot]);  // for the node that takes the slot next
   }
   remove_node(scene, ref_in(scene, node).index);
 }

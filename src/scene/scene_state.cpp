@@ -61,12 +61,7 @@ void fail_stale(const char* kind, const Handle& handle, std::uint32_t scene) {
   fail(ErrorCode::stale_handle, "the {} at index {} {}", kind, Access::ref(handle).index, cause);
 }
 
-SceneState& Access::state(const Scene& scene) {
-  if (!scene.state_) [[unlikely]] {
-    fail(ErrorCode::stale_handle, "the scene was moved from");
-  }
-  return *scene.state_;
-}
+void fail_moved_from() { fail(ErrorCode::stale_handle, "the scene was moved from"); }
 
 SceneState::SceneState(SceneOptions chosen) : options{std::move(chosen)} {
   if (options.metres_per_unit <= 0 || !std::isfinite(options.metres_per_unit)) {

@@ -18,6 +18,8 @@ namespace myriad::detail {
 
 class QueryTree;
 
+[[noreturn]] void fail_moved_from();
+
 /// The library's way into handles and scenes.
 struct Access {
   template <class H>
@@ -37,7 +39,12 @@ struct Access {
   /// Of a handle that is known not to be empty.
   [[nodiscard]] static Ref filled_ref(const Handle& handle) { return {handle.index_, handle.generation_}; }
   /// Raises an error for a scene that was moved from.
-  [[nodiscard]] static SceneState& state(const Scene& scene);
+  [[nodiscard]] static SceneState& state(const Scene& scene) {
+    if (!scene.state_) [[unlikely]] {
+      fail_moved_from();
+    }
+    return *scene.state_;
+  }
 };
 
 /// A scene's data. Renderers and queries read it after `publish`, and write nothing.

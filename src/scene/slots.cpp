@@ -3,9 +3,23 @@
 #include "base/fail.hpp"
 #include "base/huge_pages.hpp"
 #include "scene/hierarchy.hpp"
+#include "scene/prefetch.hpp"
 
 namespace myriad::detail {
 namespace {
+
+/// Free slots lie scattered. Fetching those that will be taken soon lets their cache misses overlap.
+void prefetch_free_slot(const NodeTable& nodes) {
+  constexpr std::size_t ahead = 8;
+  if (nodes.free_slots.size() >= ahead) {
+    const std::uint32_t slot = nodes.free_slots[nodes.free_slots.size() - ahead];
+    prefetch(nodes.positions[slot].x);
+    prefetch(nodes.positions[slot].z);  // it may lie across two lines
+    prefetch(nodes.generations[slot]);
+    prefetch(nodes.appearances[slot]);
+    prefetch(nodes.flags[slot]);
+  }
+}
 
 /// The slot has the default in every lazy column. Its state is marked when it is given its part.
 std::uint32_t take_slot(SceneState& scene, const DVec3& position, std::uint16_t flags) {
@@ -28,6 +42,7 @@ std::uint32_t take_slot(SceneState& scene, const DVec3& position, std::uint16_t 
   } else {
     slot = nodes.free_slots.back();
     nodes.free_slots.pop_back();
+    prefetch_free_slot(nodes);
     nodes.positions[slot] = position;
     nodes.generations[slot] = nodes.last_generation;
     nodes.flags[slot] = flags;
@@ -60,7 +75,7 @@ std::uint32_t first_child_node(const NodeTable& nodes, std::uint32_t node) {
 /// Of a slot with no children left.
 void free_slot(SceneState& scene, std::uint32_t slot) {
   NodeTable& nodes = scene.nodes;
-  assign_part(scene, slot, {});
+  drop_part(scene, slot);
   if (nodes.has(slot, flag::has_parent)) {
     unlink(nodes, slot);
   }
@@ -89,13 +104,9 @@ void free_slot(SceneState& scene, std::uint32_t slot) {
 
 }  // namespace
 
-void require_slots(const NodeTable& nodes, std::uint64_t count) {
-  const std::uint64_t used = nodes.size() - nodes.free_slots.size();
-  if (used + count > max_slots) [[unlikely]] {
-    fail(ErrorCode::limit,
-         "a scene holds at most {} nodes and extra parts; this one has {}, and {} more were asked for", max_slots, used,
-         count);
-  }
+void fail_out_of_slots(std::uint64_t used, std::uint64_t wanted) {
+  fail(ErrorCode::limit, "a scene holds at most {} nodes and extra parts; this one has {}, and {} more were asked for",
+       max_slots, used, wanted);
 }
 
 std::uint32_t add_node(SceneState& scene, const NodeRecipe& recipe, const LocalPose& pose) {

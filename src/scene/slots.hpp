@@ -17,8 +17,14 @@ struct NodeRecipe {
   std::uint32_t label = 0;
 };
 
+[[noreturn]] void fail_out_of_slots(std::uint64_t used, std::uint64_t wanted);
+
 /// Raises an error unless so many more slots fit.
-void require_slots(const NodeTable& nodes, std::uint64_t count);
+inline void require_slots(const NodeTable& nodes, std::uint64_t count) {
+  if (const std::uint64_t used = nodes.size() - nodes.free_slots.size(); used + count > max_slots) [[unlikely]] {
+    fail_out_of_slots(used, count);
+  }
+}
 
 std::uint32_t add_node(SceneState& scene, const NodeRecipe& recipe, const LocalPose& pose);
 /// Also removes all below it.

@@ -1,11 +1,14 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <glm/geometric.hpp>
 #include <numbers>
 
 #include "json.hpp"
+#include "lighting.hpp"
 #include "shared.hpp"
 #include "workloads.hpp"
 
@@ -105,6 +108,7 @@ class Player {
         frames.push_back(view_.stats().value());
       }
     }
+    warn(renderer_.take_warnings());
     return frames;
   }
 
@@ -123,6 +127,17 @@ class Player {
   Step step_;
   std::uint32_t frame_ = 0;
 };
+
+void select_nearest(const Scene& scene, DVec3 eye, std::size_t count) {
+  std::vector<Node> objects = scene.nodes();
+  std::erase_if(objects, [](Node node) { return !node.mesh(); });
+  const std::span nearest = std::span{objects}.first(std::min(count, objects.size()));
+  std::ranges::nth_element(objects, objects.begin() + std::ssize(nearest), {},
+                           [&](Node node) { return glm::distance(node.position(), eye); });
+  for (const Node node : nearest) {
+    node.set_selected(true);
+  }
+}
 
 /// The mean time of each pass that ran on the GPU.
 Json gpu_times(const std::vector<FrameStats>& frames) {
@@ -177,6 +192,9 @@ void print_summary(const Json& report, const FrameStats& last) {
              last.occluded);
   fmt::print("draws    {} for {} triangles, after {} bytes of uploads\n", last.draws.opaque + last.draws.transparent,
              last.triangles, last.upload_bytes);
+  if (!last.draws.shadow.empty()) {
+    fmt::print("shadows  {} draws, by map\n", fmt::join(last.draws.shadow, " + "));
+  }
   fmt::print("start    {:.2f} s to add the objects, {:.2f} s to prepare, {:.2f} s for the first frame\n",
              number("setup_s"), number("prepare_s"), number("first_frame_s"));
   fmt::print("memory   {:.0f} MB at the peak\n", number("peak_rss_mb"));
@@ -196,12 +214,15 @@ void bench(const BenchArguments& arguments) {
   if (wanted.moving && !kind.can_move) {
     throw UsageError{fmt::format("--moving: {} has no moving form", kind.name)};
   }
-  const DrawArguments& draw = arguments.draw;
+  DrawArguments draw = arguments.draw;
+  draw.view.shadows.enabled = draw.shadows.value_or(kind.has_shadows);
+  draw.view.shadows.distance = shadow_distance;
   const Device device = Device::create(draw.device);
   note_adapter(device);
 
   Scene scene;
-  Camera camera = set_stage(scene);
+  Camera camera = set_stage(scene, draw.view.shadows.enabled);
+  add_surroundings(scene, camera, draw);
   const Workload workload{scene, camera, wanted.count.value_or(kind.default_count), wanted.moving, wanted.bulk};
   Json report{{"workload", wanted.name},
               {"count", workload.count},
@@ -209,10 +230,15 @@ void bench(const BenchArguments& arguments) {
               {"bulk", wanted.bulk},
               {"size", fmt::format("{}x{}", draw.size.width, draw.size.height)},
               {"msaa", draw.view.msaa},
+              {"shadows", draw.view.shadows.enabled},
               {"adapter", device.adapter().name},
               {"backend", to_string(device.adapter().backend)}};
   Step step;
   report["setup_s"] = rounded(seconds_of([&] { step = kind.add_objects(workload); }));
+  if (arguments.selected > 0) {
+    select_nearest(scene, camera.position, arguments.selected);
+    draw.view.effects.outline.emplace();
+  }
   Player player{device, draw, workload, std::move(step)};
   report["prepare_s"] = rounded(seconds_of([&] { player.prepare(); }));
   report["first_frame_s"] = rounded(seconds_of([&] { player.time(1, 0); }));

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <myriad/device.hpp>
+#include <myriad/surroundings.hpp>
 #include <myriad/view.hpp>
 #include <optional>
 #include <stdexcept>
@@ -21,7 +22,19 @@ class UsageError : public std::runtime_error {
 struct ModelArguments {
   std::filesystem::path file{};
   std::filesystem::path root{};
-  std::optional<std::string> scene{};  ///< An index or a name.
+  std::optional<std::string> scene{};    ///< An index or a name.
+  std::optional<std::string> variant{};  ///< Likewise.
+};
+
+enum class SkyKind : std::uint8_t { gradient, environment };
+
+struct SurroundingsArguments {
+  std::filesystem::path environment{};  ///< Or "studio", or "none".
+  std::optional<float> environment_intensity{};
+  std::optional<float> environment_degrees{};
+  std::optional<SkyKind> sky{};
+  std::optional<float> sky_blur{};
+  std::optional<Fog> fog{};
 };
 
 /// For every command that draws.
@@ -29,6 +42,9 @@ struct DrawArguments {
   Size size{};
   DeviceOptions device{};
   ViewSettings view{};
+  std::optional<bool> shadows{};
+  bool ao_radius_is_given = false;
+  SurroundingsArguments surroundings{};
   std::filesystem::path trace{};
 };
 
@@ -56,6 +72,8 @@ struct RenderArguments {
   LightArguments lights{};
   std::filesystem::path output{};
   Channel channel = Channel::color;
+  std::vector<std::string> selected{};
+  bool ground = false;
   bool stats = false;
 };
 
@@ -81,6 +99,7 @@ struct BenchArguments {
   DrawArguments draw{.size = {1920, 1080}, .view = {.background = Color::black(), .msaa = false}};
   std::uint32_t frames = 200;
   std::uint32_t rays = 0;
+  std::uint32_t selected = 0;
   std::filesystem::path png{};
   bool json = false;
 };

@@ -12,9 +12,7 @@ void cook(const CookArguments& arguments) {
     throw UsageError{fmt::format("--output {}: a cooked model is a .glb file", output)};
   }
   const CookReport report = cook_model(arguments.model.file, arguments.output, {.root = arguments.model.root});
-  for (const std::string& warning : report.warnings) {
-    note("warning: " + warning);
-  }
+  warn(report.warnings);
   fmt::print("{}: {} bytes; meshes cooked: {}, of which with detail levels: {}\n", output, report.bytes, report.meshes,
              report.meshes_with_levels);
 }

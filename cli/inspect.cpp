@@ -18,6 +18,7 @@ struct Contents {
   std::size_t level_groups = 0;
   std::vector<bool> cooked{};
   std::vector<std::string> scenes{};
+  std::vector<std::string> variants{};
   std::vector<std::string> warnings{};
   // The rest is of the chosen scene.
   std::vector<std::string> cameras{};
@@ -33,6 +34,7 @@ Contents contents_of(const ModelArguments& arguments) {
                     .textures = data.textures.size(),
                     .level_groups = data.level_groups.size(),
                     .scenes = scene_names(data),
+                    .variants = data.variants,
                     .warnings = data.warnings};
   for (const ModelData::Mesh& mesh : data.meshes) {
     contents.cooked.push_back(mesh.levels.has_value());
@@ -42,6 +44,7 @@ Contents contents_of(const ModelArguments& arguments) {
   contents.cameras = camera_names(scene);
   contents.bounds = scene.bounds();
   contents.survey = survey(scene, model, contents.cooked);
+  std::ranges::copy(contents.survey.warnings, std::back_inserter(contents.warnings));
   return contents;
 }
 
@@ -75,6 +78,7 @@ void print_json(const Contents& contents) {
                     {"textures", contents.textures},
                     {"texture_bytes", survey.texture_bytes},
                     {"scenes", contents.scenes},
+                    {"variants", contents.variants},
                     {"objects", survey.objects},
                     {"parts", survey.parts},
                     {"triangles", survey.triangles},
@@ -89,6 +93,7 @@ void print_json(const Contents& contents) {
 void print_text(const Contents& contents) {
   const Survey& survey = contents.survey;
   fmt::print("scenes     {}\n", numbered(contents.scenes));
+  fmt::print("variants   {}\n", numbered(contents.variants));
   fmt::print("nodes      {}\n", contents.nodes);
   fmt::print("meshes     {} ({} cooked), with {} vertices and {} triangles\n", contents.meshes,
              std::ranges::count(contents.cooked, true), survey.stored_vertices, survey.stored_triangles);

@@ -2,16 +2,13 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <cstdio>
-#include <limits>
 #include <memory>
 #include <utility>
 
 #include "commands.hpp"
 #include "shared.hpp"
+#include "syntax.hpp"
 #include "workloads.hpp"
 
 namespace myriad::cli {
@@ -20,112 +17,24 @@ namespace {
 constexpr int exit_failure = 1;
 constexpr int exit_bad_usage = 2;
 
-/// All of `text` as one finite number.
-template <class Number, class... Base>
-std::optional<Number> to_number(std::string_view text, Base... base) {
-  Number number{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, number, base...);
-  return error == std::errc{} && stop == end && std::isfinite(number) ? std::optional{number} : std::nullopt;
-}
-
-/// Exactly `count` numbers with a separator between them.
-template <class Number, std::size_t count>
-std::optional<std::array<Number, count>> to_numbers(const std::string& text, char separator) {
-  const std::vector<std::string> words = CLI::detail::split(text, separator);
-  std::array<Number, count> numbers{};
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto number = words.size() == count ? to_number<Number>(CLI::detail::trim_copy(words[i])) : std::nullopt;
-    if (!number) {
-      return std::nullopt;
+/// An option that calls `take` with its value.
+template <class Value, class Take>
+CLI::Option* add_call(CLI::App& command, const std::string& name, const Syntax<Value>& syntax, const std::string& help,
+                      Take take) {
+  const auto store = [name, take, syntax](const std::string& given) {
+    const std::optional<Value> read = syntax.read(given);
+    if (!read) {
+      throw UsageError{fmt::format("{}: expected {}, not '{}'", name, syntax.expected, given)};
     }
-    numbers[i] = *number;
-  }
-  return numbers;
-}
-
-/// A kind of value: how --help shows it, how an error describes it, and how to read it.
-template <class Value>
-struct Syntax {
-  std::string shown;
-  std::string expected;
-  std::function<std::optional<Value>(const std::string&)> read;
-};
-
-template <class Number>
-Syntax<Number> number(std::string shown, std::string expected, bool (*allowed)(Number)) {
-  return {std::move(shown), std::move(expected), [allowed](const std::string& text) {
-            const auto value = to_number<Number>(text);
-            return value && allowed(*value) ? value : std::nullopt;
-          }};
-}
-
-template <class Number>
-Syntax<Number> positive(std::string shown) {
-  return number<Number>(std::move(shown), std::is_integral_v<Number> ? "a whole number above 0" : "a number above 0",
-                        [](Number value) { return value > 0; });
-}
-
-Syntax<float> not_negative(std::string shown) {
-  return number<float>(std::move(shown), "a number of 0 or more", [](float value) { return value >= 0; });
-}
-
-Syntax<DVec3> vector() {
-  return {"X,Y,Z", "three numbers, such as 1,2.5,-3", [](const std::string& text) {
-            const auto xyz = to_numbers<double, 3>(text, ',');
-            return xyz ? std::optional{DVec3{(*xyz)[0], (*xyz)[1], (*xyz)[2]}} : std::nullopt;
-          }};
-}
-
-Syntax<Size> size() {
-  return {"WxH", "a width and a height above 0, such as 1920x1080", [](const std::string& text) {
-            const auto sides = to_numbers<std::uint32_t, 2>(CLI::detail::to_lower(text), 'x');
-            return sides && std::ranges::min(*sides) > 0 ? std::optional{Size{(*sides)[0], (*sides)[1]}} : std::nullopt;
-          }};
-}
-
-Syntax<Color> background() {
-  return {"#rrggbb|transparent", "'#rrggbb' or transparent", [](const std::string& text) -> std::optional<Color> {
-            if (text == "transparent") {
-              return Color::transparent();
-            }
-            const std::string digits = text.substr(text.starts_with('#') ? 1 : 0);
-            const auto hex = to_number<std::uint32_t>(digits, 16);
-            return hex && digits.size() == 6 ? std::optional{Color::srgb(*hex)} : std::nullopt;
-          }};
-}
-
-template <class Value>
-Syntax<Value> one_of(const std::vector<std::pair<std::string, Value>>& choices) {
-  const std::string names = CLI::detail::join(choices, [](const auto& choice) { return choice.first; }, "|");
-  return {names, "one of " + names, [choices](const std::string& text) {
-            const auto found = std::ranges::find(choices, text, &std::pair<std::string, Value>::first);
-            return found != choices.end() ? std::optional{found->second} : std::nullopt;
-          }};
-}
-
-Syntax<std::string> text(std::string shown) {
-  return {std::move(shown), "a value",
-          [](const std::string& given) { return given.empty() ? std::nullopt : std::optional{given}; }};
-}
-
-Syntax<std::filesystem::path> path(std::string shown = "FILE") {
-  return {std::move(shown), "a path",
-          [](const std::string& given) { return given.empty() ? std::nullopt : std::optional{CLI::to_path(given)}; }};
+    take(*read);
+  };
+  return command.add_option_function<std::string>(name, store, help)->type_name(syntax.shown);
 }
 
 template <class Destination, class Value>
 CLI::Option* add(CLI::App& command, const std::string& name, Destination& destination, const Syntax<Value>& syntax,
                  const std::string& help) {
-  const auto store = [name, &destination, syntax](const std::string& given) {
-    const std::optional<Value> read = syntax.read(given);
-    if (!read) {
-      throw UsageError{fmt::format("{}: expected {}, not '{}'", name, syntax.expected, given)};
-    }
-    const Value& value = *read;
-    destination = value;
-  };
-  return command.add_option_function<std::string>(name, store, help)->type_name(syntax.shown);
+  return add_call(command, name, syntax, help, [&destination](const Value& value) { destination = value; });
 }
 
 CLI::Option* add_switch(CLI::App& command, const std::string& name, bool& setting, bool value,
@@ -133,17 +42,12 @@ CLI::Option* add_switch(CLI::App& command, const std::string& name, bool& settin
   return command.add_flag_callback(name, [&setting, value] { setting = value; }, help);
 }
 
-/// A flag that scripts may already pass, for a feature that Myriad lacks. Only the value `off` is accepted.
-void add_unavailable(CLI::App& command, const std::string& name, const std::string& feature,
-                     const std::string& off = {}) {
-  const auto check = [=](const std::string& given) {
-    if (off.empty() || given != off) {
-      throw UsageError{fmt::format("{} {}: Myriad has no {} yet{}", name, given, feature,
-                                   off.empty() ? "" : fmt::format("; only '{}' is accepted", off))};
-    }
+/// A flag that scripts may already pass, for a feature that Myriad lacks.
+void add_unavailable(CLI::App& command, const std::string& name, const std::string& feature) {
+  const auto refuse = [=](const std::string& given) {
+    throw UsageError{fmt::format("{} {}: Myriad has no {} yet", name, given, feature)};
   };
-  command.add_option_function<std::string>(name, check, fmt::format("There is no support for {} yet", feature))
-      ->type_name(off);
+  command.add_option_function<std::string>(name, refuse, fmt::format("There is no support for {} yet", feature));
 }
 
 void add_file_flags(CLI::App& command, ModelArguments& model) {
@@ -154,6 +58,7 @@ void add_file_flags(CLI::App& command, ModelArguments& model) {
 void add_model_flags(CLI::App& command, ModelArguments& model) {
   add_file_flags(command, model);
   add(command, "--scene", model.scene, text("INDEX|NAME"), "Which of the file's scenes (its default)");
+  add(command, "--variant", model.variant, text("INDEX|NAME"), "Which of the file's variants of its materials");
 }
 
 void add_device_flags(CLI::App& command, DeviceOptions& device) {
@@ -164,6 +69,50 @@ void add_device_flags(CLI::App& command, DeviceOptions& device) {
                        {"dx12", Backend::dx12}}),
       "The graphics API");
   add(command, "--adapter", device.adapter, text("INDEX|NAME"), "A GPU from `myriad devices`; part of a name will do");
+}
+
+void add_surroundings_flags(CLI::App& command, SurroundingsArguments& flags) {
+  add(command, "--environment", flags.environment, path("FILE|studio|none"),
+      "Light from all around: a .hdr, PNG or JPEG panorama, or the built-in studio");
+  add(command, "--environment-intensity", flags.environment_intensity, not_negative("FACTOR"), "Scales its light (1)");
+  add(command, "--environment-rotation", flags.environment_degrees, any_number("DEGREES"), "Turns it about +Y (0)");
+  add(command, "--sky", flags.sky,
+      one_of<SkyKind>({{"gradient", SkyKind::gradient}, {"environment", SkyKind::environment}}),
+      "What shows in place of the background colour");
+  add(command, "--sky-blur", flags.sky_blur, share(), "Shows the environment as the sky, so much blurred (0)");
+  add(command, "--fog", flags.fog, fog(),
+      "Exponential, with a density for each metre; or linear, between two distances");
+}
+
+/// Makes it, with its defaults, if it is not there.
+template <class Effect>
+Effect& switched_on(std::optional<Effect>& effect) {
+  return effect ? *effect : effect.emplace();
+}
+
+void add_effect_flags(CLI::App& command, DrawArguments& draw) {
+  Effects& effects = draw.view.effects;
+  command.add_flag_callback("--ao", [&] { switched_on(effects.ambient_occlusion); }, "Ambient occlusion");
+  add_call(command, "--ao-radius", positive<float>("METRES"), "The same, reaching so far", [&](float radius) {
+    switched_on(effects.ambient_occlusion).radius = radius;
+    draw.ao_radius_is_given = true;
+  });
+  command.add_flag_callback("--bloom", [&] { switched_on(effects.bloom); }, "Bright light glows");
+  add_call(command, "--bloom-intensity", not_negative("SHARE"), "The same, so strongly (0.3)",
+           [&](float intensity) { switched_on(effects.bloom).intensity = intensity; });
+  add_switch(command, "--hdr", effects.hdr, true, "Blend in a float target, and apply the tone curve last");
+  const auto add_grade = [&](const std::string& name, float ColorGrade::* member, const Syntax<float>& syntax,
+                             const std::string& help) {
+    add_call(command, name, syntax, help,
+             [&effects, member](float value) { switched_on(effects.grade).*member = value; });
+  };
+  add_grade("--contrast", &ColorGrade::contrast, positive<float>("POWER"), "Grades the picture (1)");
+  add_grade("--saturation", &ColorGrade::saturation, not_negative("FACTOR"), "Grades the picture; 0 is grey (1)");
+  add_grade("--temperature", &ColorGrade::temperature,
+            number<float>("-1..1", "a number from -1 to 1", [](float value) { return std::abs(value) <= 1; }),
+            "Grades the picture, from blue to amber (0)");
+  add_switch(command, "--taa", effects.taa, true, "Temporal anti-aliasing, in place of MSAA");
+  add_switch(command, "--fxaa", effects.fxaa, true, "Smooth edges in the finished picture");
 }
 
 void add_draw_flags(CLI::App& command, DrawArguments& draw) {
@@ -190,7 +139,19 @@ void add_draw_flags(CLI::App& command, DrawArguments& draw) {
       "Show how the frame is drawn");
   add(command, "--trace", draw.trace, path(), "Write the passes' times as JSON that Perfetto opens");
   add_device_flags(command, draw.device);
-  add_unavailable(command, "--shadows", "shadows", "off");
+  add(command, "--shadows", draw.shadows, one_of<bool>({{"on", true}, {"off", false}}),
+      "Whether lights cast shadows (on for a model and the city)");
+  add_surroundings_flags(command, draw.surroundings);
+  add_switch(command, "--oit", view.order_independent, true, "Blend by a weighted average instead of sorting");
+  add_call(command, "--section", section_plane(), "Cut away the side of a plane that its normal points to; repeatable",
+           [&view](const SectionPlane& plane) {
+             if (view.sections.size() == max_section_planes) {
+               throw UsageError{fmt::format("--section: at most {} can be given", max_section_planes)};
+             }
+             view.sections.push_back(plane);
+           })
+      ->trigger_on_parse();
+  add_effect_flags(command, draw);
 }
 
 void add_camera_flags(CLI::App& command, CameraArguments& camera) {
@@ -228,8 +189,11 @@ void add_render(CLI::App& program) {
   add(command, "--sun", arguments.lights.sun, vector(), "Adds a sun, in this direction from the model");
   add(command, "--sun-intensity", arguments.lights.sun_intensity, not_negative("LUX"), "The sun's light (3)");
   add(command, "--ambient", arguments.lights.ambient, not_negative("A"), "A white matte surface reflects this much");
+  add_call(command, "--select", text("NAME"), "Outline the nodes of this name, and all below them; repeatable",
+           [&selected = arguments.selected](const std::string& name) { selected.push_back(name); })
+      ->trigger_on_parse();
+  add_switch(command, "--ground", arguments.ground, true, "Show the model's shadow on an unseen floor");
   add_draw_flags(command, arguments.draw);
-  add_unavailable(command, "--environment", "environment lighting", "none");
   add_unavailable(command, "--animation", "animation");
   add_unavailable(command, "--time", "animation");
 }
@@ -255,11 +219,13 @@ void add_bench(CLI::App& program) {
   }
   WorkloadArguments& workload = arguments.workload;
   add(command, "workload", workload.name, one_of(names), "The scene")->required();
-  add(command, "--count", workload.count, positive<std::uint32_t>("N"), "Objects; for the scan, triangles");
+  add(command, "--count", workload.count, positive<std::uint32_t>("N"), "Objects; or the scan's triangles, or lamps");
   add(command, "--frames", arguments.frames, positive<std::uint32_t>("N"), "Frames to time, for at most 10 s (200)");
   CLI::Option* moving = add_switch(command, "--moving", workload.moving, true, "Move all of the field, every frame");
   add_switch(command, "--bulk", workload.bulk, true, "Move it through the parallel editor")->needs(moving);
   add(command, "--rays", arguments.rays, positive<std::uint32_t>("N"), "Also time this many rays on the CPU");
+  add(command, "--select", arguments.selected, positive<std::uint32_t>("N"),
+      "Outline the N objects nearest the camera");
   add(command, "--png", arguments.png, path(), "Save the last timed frame");
   add_switch(command, "--json", arguments.json, true, "Print one line of JSON");
   add_draw_flags(command, arguments.draw);

@@ -5,13 +5,14 @@
 #include <future>
 
 #include "formats/file_io.hpp"
+#include "framing.hpp"
+#include "lighting.hpp"
 #include "shared.hpp"
-#include "studio.hpp"
 
 namespace myriad::cli {
 namespace {
 
-/// Refuses a name that would lose the model, or that promises another format than the file gets.
+/// Refuses a name that would lose an input, or that promises another format than the file gets.
 void check_outputs(const RenderArguments& arguments) {
   constexpr std::array pictures{".png", ".pfm", ".jpg", ".jpeg", ".webp", ".exr", ".hdr", ".bmp", ".tif", ".tiff"};
   const std::string written = arguments.channel == Channel::depth ? ".pfm" : ".png";
@@ -21,9 +22,22 @@ void check_outputs(const RenderArguments& arguments) {
         fmt::format("--output {}: this channel is written as {}", formats::utf8(arguments.output), written)};
   }
   for (const std::filesystem::path& output : {arguments.output, arguments.draw.trace}) {
-    if (std::error_code ignored; std::filesystem::equivalent(output, arguments.model.file, ignored)) {
-      throw UsageError{fmt::format("{} is the model itself, and would be overwritten", formats::utf8(output))};
+    for (const std::filesystem::path& input : {arguments.model.file, arguments.draw.surroundings.environment}) {
+      if (std::error_code ignored; std::filesystem::equivalent(output, input, ignored)) {
+        throw UsageError{fmt::format("{} is an input, and would be overwritten", formats::utf8(output))};
+      }
     }
+  }
+}
+
+void select_by_name(const Scene& scene, const std::string& name) {
+  std::vector<Node> nodes = scene.nodes();
+  std::erase_if(nodes, [&](Node node) { return node.name() != name; });
+  if (nodes.empty()) {
+    throw UsageError{fmt::format("--select {}: the scene has no node of this name", name)};
+  }
+  for (const Node node : nodes) {
+    node.set_selected(true, Reach::subtree);
   }
 }
 
@@ -63,18 +77,20 @@ void render(const RenderArguments& arguments) {
   std::future<Device> device = std::async(std::launch::async, [&] { return Device::create(draw.device); });
 
   ModelData data = read(arguments.model);
-  for (const std::string& warning : data.warnings) {
-    note("warning: " + warning);
-  }
+  warn(data.warnings);
   Scene scene;
   spawn(scene, std::move(data), arguments.model);
   const Camera camera = choose_camera(scene, arguments.camera, draw.size);
-  add_lights(scene, camera, arguments.lights);
+  ViewSettings view = light_model(scene, camera, arguments);
+  for (const std::string& name : arguments.selected) {
+    select_by_name(scene, name);
+    view.effects.outline.emplace();
+  }
 
   Renderer renderer{device.get()};
   note_adapter(renderer.device());
   const Channel channel = arguments.channel;
-  CaptureOptions options{.view = draw.view,
+  CaptureOptions options{.view = view,
                          .color = channel == Channel::color,
                          .depth = channel == Channel::depth,
                          .normals = channel == Channel::normal,
@@ -82,6 +98,7 @@ void render(const RenderArguments& arguments) {
                          .labels = channel == Channel::label};
   options.view.statistics = arguments.stats || !draw.trace.empty();
   const Capture capture = renderer.capture(scene, camera, draw.size, options);
+  warn(renderer.take_warnings());
 
   if (capture.stats) {
     save_trace({&*capture.stats, 1}, draw.trace);

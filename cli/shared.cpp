@@ -10,6 +10,12 @@ namespace myriad::cli {
 
 void note(const std::string& message) { fmt::print(stderr, "myriad: {}\n", message); }
 
+void warn(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) {
+    note("warning: " + warning);
+  }
+}
+
 void note_adapter(const Device& device) {
   if (device.adapter().kind == AdapterKind::software) {
     note(fmt::format("drawing with a software driver, {}; a GPU would be much faster", device.adapter().name));
@@ -23,6 +29,8 @@ Model spawn(Scene& scene, ModelData data, const ModelArguments& model) {
   if (model.scene) {
     desc.scene = choose("scene", *model.scene, scene_names(data));
   }
+  const std::string variant = model.variant ? data.variants[choose("variant", *model.variant, data.variants)] : "";
+  desc.variant = variant;
   const Model added = scene.add_model(std::move(data));
   scene.spawn(added, desc);
   return added;

@@ -13,12 +13,14 @@ namespace myriad::cli {
 /// Prints a line on stderr.
 void note(const std::string& message);
 
+void warn(const std::vector<std::string>& warnings);
+
 /// Says so if it is a software driver.
 void note_adapter(const Device& device);
 
 [[nodiscard]] ModelData read(const ModelArguments& model);
 
-/// Adds the model, and one copy of the scene that the arguments choose.
+/// Adds the model, and one copy of the scene and variant that the arguments choose.
 Model spawn(Scene& scene, ModelData data, const ModelArguments& model);
 
 /// The mesh and material that a part shows at full detail.

@@ -1,11 +1,13 @@
 #include "survey.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <glm/geometric.hpp>
 #include <map>
 #include <myriad/stats.hpp>
 #include <tuple>
 
+#include "render/mirror/material_rows.hpp"
 #include "render/mirror/vertex_format.hpp"
 #include "shared.hpp"
 
@@ -50,6 +52,21 @@ std::uint64_t bytes_of(const std::vector<Values>&... arrays) {
   return ((arrays.size() * sizeof(Values)) + ...);
 }
 
+struct DrawnMaps {
+  std::uint32_t bits = 0;  ///< In the order of `material_maps`.
+  std::string dropped{};
+};
+
+DrawnMaps drawn_maps(const MaterialDesc& material) {
+  DrawnMaps maps;
+  for (std::size_t index = 0; index < material_maps.size(); ++index) {
+    maps.bits |= (material.*material_maps[index]).texture ? 1U << index : 0;
+  }
+  maps.bits &= render::useful_maps(material, render::features_of(material));
+  maps.dropped = render::drop_excess_maps(maps.bits);
+  return maps;
+}
+
 /// Parts that look alike. A scene has far fewer of these than it has parts.
 struct Look {
   Mesh mesh;
@@ -63,13 +80,15 @@ struct Traits {
   explicit Traits(const Look& look) {
     const MaterialDesc material = look.material ? look.material.desc() : MaterialDesc{};
     const MeshData& mesh = look.mesh.data();
-    for (std::size_t i = 0; i < textures.size(); ++i) {
-      const TextureMap& map = material.*material_maps[i];
-      textures[i] = {map.texture, map.texture ? map.sampler : Sampler{}};
+    for (std::uint32_t maps = drawn_maps(material).bits; maps != 0; maps &= maps - 1) {
+      const auto index = static_cast<std::size_t>(std::countr_zero(maps));
+      const TextureMap& map = material.*material_maps[index];
+      textures[index] = {map.texture, map.sampler};
     }
     format = {mesh.topology, render::VertexFormat::of(mesh)};
     modes = {material.cull, material.alpha_mode, look.mirrored};
     unlit = material.unlit;
+    features = render::features_of(material);
   }
   auto operator<=>(const Traits&) const = default;
 
@@ -77,6 +96,7 @@ struct Traits {
   std::pair<Topology, render::VertexFormat> format{};
   std::tuple<CullMode, AlphaMode, bool> modes{};
   bool unlit = false;
+  std::uint16_t features = 0;
 };
 
 struct Batch {
@@ -112,6 +132,23 @@ void weigh_splits(Survey& survey, const Batches& batches) {
   }
 }
 
+void weigh_glass(Survey& survey, const Batches& batches) {
+  constexpr double fixed_weight = 0.25;  // the copy costs the same for one part as for many
+  Finding glass{
+      .reason = "transmission",
+      .unit = "parts that let light through",
+      .advice = "With any in view, each frame copies and blurs its picture. Blending is cheaper for thin glass.",
+      .weight = fixed_weight};
+  for (const auto& [traits, batch] : batches) {
+    if ((traits.features & render::feature::transmission) != 0) {
+      blame(glass, batch.parts, batch.material);
+    }
+  }
+  if (glass.count > 0) {
+    survey.findings.push_back(std::move(glass));
+  }
+}
+
 void survey_batches(Survey& survey, const std::map<Look, std::uint64_t>& looks) {
   Batches batches;
   for (const auto& [look, parts] : looks) {
@@ -124,6 +161,7 @@ void survey_batches(Survey& survey, const std::map<Look, std::uint64_t>& looks) 
     }
   }
   weigh_splits(survey, batches);
+  weigh_glass(survey, batches);
 
   Finding blended = unfolded(UnfoldedReason::blend_order, "blended parts to sort in every frame");
   int blended_batches = 0;
@@ -141,15 +179,21 @@ void survey_batches(Survey& survey, const std::map<Look, std::uint64_t>& looks) 
   keep(survey, std::move(pages), felt_batches);
 }
 
+bool is_lamp_without_range(const Light& light) {
+  const auto* point = std::get_if<PointLight>(&light);
+  const auto* spot = std::get_if<SpotLight>(&light);
+  return (point != nullptr && point->range == 0) || (spot != nullptr && spot->range == 0);
+}
+
 void survey_nodes(Survey& survey, const Scene& scene) {
   Finding lamps{.reason = "lamps",
-                .unit = "point and spot lights",
-                .advice = "Every lit pixel goes through all the lights. Remove some, or bake them into textures."};
+                .unit = "point and spot lights with no range",
+                .advice = "Each costs every lit pixel. With a range, a lamp costs only the pixels near it."};
   std::map<Look, std::uint64_t> looks;
   for (const Node node : scene.nodes()) {
     if (const std::optional<Light> light = node.light()) {
       ++survey.lights;
-      if (!std::holds_alternative<DirectionalLight>(*light)) {
+      if (is_lamp_without_range(*light)) {
         blame(lamps, 1, node.name());
       }
     }
@@ -182,7 +226,8 @@ void survey_meshes(Survey& survey, const std::vector<Mesh>& meshes, const std::v
     const std::uint64_t triangles = triangles_of(mesh);
     survey.stored_triangles += triangles;
     survey.stored_vertices += mesh.positions.size();
-    bytes += bytes_of(mesh.positions, mesh.normals, mesh.tangents, mesh.uv0, mesh.uv1, mesh.colors, mesh.indices);
+    bytes += bytes_of(mesh.positions, mesh.normals, mesh.tangents, mesh.uv0, mesh.uv1, mesh.colors, mesh.custom0,
+                      mesh.custom1, mesh.indices);
     const std::size_t users = meshes[index].usage().users;
     if (triangles >= large_mesh_triangles && !cooked[index] && users > 0) {
       blame(uncooked, triangles, meshes[index].name());
@@ -223,6 +268,12 @@ Survey survey(const Scene& scene, Model model, const std::vector<bool>& cooked) 
   survey_nodes(result, scene);
   survey_meshes(result, model.meshes(), cooked);
   survey_textures(result, model.textures());
+  for (const Material material : model.materials()) {
+    const MaterialDesc desc = material.desc();
+    if (const std::string dropped = drawn_maps(desc).dropped; !dropped.empty()) {
+      result.warnings.push_back("material \"" + desc.name + "\" has too many maps, and draws without " + dropped);
+    }
+  }
   std::ranges::stable_sort(result.findings, std::ranges::greater{}, &Finding::weight);
   return result;
 }

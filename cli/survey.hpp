@@ -28,6 +28,7 @@ struct Survey {
   std::uint64_t texture_bytes = 0;  ///< As RGBA, with mipmaps.
   std::uint64_t lights = 0;
   std::vector<Finding> findings{};  ///< Worst first.
+  std::vector<std::string> warnings{};
 };
 
 /// `cooked` says, for each of the model's meshes, whether it came with its detail levels.

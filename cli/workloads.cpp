@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <glm/common.hpp>
 #include <myriad/shapes.hpp>
 #include <numbers>
 #include <utility>
@@ -55,6 +56,8 @@ class Lattice {
       }
     }
   }
+
+  [[nodiscard]] double width() const { return 3.0 * side_; }
 
   void aim(Camera& camera, std::uint32_t frame) const {
     camera.position = DVec3{side_ % 2 == 1 ? 1.5 : 0};
@@ -118,6 +121,27 @@ Step field(const Workload& workload) {
       });
     } else {
       lattice.bob(0, nodes.size(), frame, [&](std::uint32_t index, DVec3 to) { nodes[index].set_position(to); });
+    }
+  };
+}
+
+Step lamps(const Workload& workload) {
+  constexpr std::uint32_t cubes = 100'000;
+  // Steps by powers of the root of x^4 = x + 1 fill a cube evenly, however many are taken.
+  constexpr DVec3 stride{0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
+  const double width = Lattice{cubes}.width();
+  std::vector<std::pair<Node, DVec3>> homes;
+  for (std::uint32_t index = 0; index < workload.count; ++index) {
+    const Node lamp = workload.scene.add();
+    lamp.set_light(PointLight{.color = hue(hash(index)), .intensity = 20, .range = 6});
+    homes.emplace_back(lamp, (glm::fract((index + 1.0) * stride) - 0.5) * width);
+  }
+  return [homes = std::move(homes), turn = field({workload.scene, workload.camera, cubes})](std::uint32_t frame) {
+    turn(frame);
+    float angle = 0.05F * static_cast<float>(frame);
+    for (const auto& [lamp, home] : homes) {
+      angle = std::fmod(angle + 0.1F, static_cast<float>(full_turn));
+      lamp.set_position(home + DVec3{std::cos(angle), 0, std::sin(angle)});
     }
   };
 }
@@ -218,17 +242,20 @@ Step scan(const Workload& workload) {
 }  // namespace
 
 std::span<const WorkloadKind> workload_kinds() {
-  static constexpr std::array<WorkloadKind, 5> kinds{{{"field", 1'000'000, true, field},
-                                                      {"unique", 20'000, false, unique},
-                                                      {"churn", 1'000'000, false, churn},
-                                                      {"city", 1'000'000, false, city},
-                                                      {"scan", 5'000'000, false, scan}}};
+  static constexpr std::array<WorkloadKind, 6> kinds{{
+      {.name = "field", .default_count = 1'000'000, .add_objects = field, .can_move = true},
+      {.name = "unique", .default_count = 20'000, .add_objects = unique},
+      {.name = "churn", .default_count = 1'000'000, .add_objects = churn},
+      {.name = "city", .default_count = 1'000'000, .add_objects = city, .has_shadows = true},
+      {.name = "scan", .default_count = 5'000'000, .add_objects = scan},
+      {.name = "lamps", .default_count = 10'000, .add_objects = lamps},
+  }};
   return kinds;
 }
 
-Camera set_stage(Scene& scene) {
+Camera set_stage(Scene& scene, bool shadows) {
   scene.set_ambient(Color::grey(std::numbers::inv_pi_v<float>));  // what three.js calls an ambient light of 1
-  scene.add().set_light(DirectionalLight{.toward_light = {0.6, 1, 0.8}, .intensity = 3});
+  scene.add().set_light(DirectionalLight{.toward_light = {0.6, 1, 0.8}, .intensity = 3, .casts_shadows = shadows});
   return {.lens = PerspectiveLens{.fov = degrees(60), .near_plane = 0.1, .far_plane = 2000}};
 }
 

@@ -12,6 +12,8 @@ namespace myriad::cli {
 /// Brings the scene and the camera to a frame.
 using Step = std::function<void(std::uint32_t frame)>;
 
+inline constexpr double shadow_distance = 300;
+
 struct Workload {
   Scene& scene;
   Camera& camera;
@@ -23,14 +25,15 @@ struct Workload {
 struct WorkloadKind {
   std::string_view name;
   std::uint32_t default_count = 0;
-  bool can_move = false;
   Step (*add_objects)(const Workload&) = nullptr;
+  bool can_move = false;
+  bool has_shadows = false;  ///< Unless a flag says otherwise.
 };
 
 [[nodiscard]] std::span<const WorkloadKind> workload_kinds();
 
 /// Gives the scene the light, and returns the camera, that all workloads start from.
-[[nodiscard]] Camera set_stage(Scene& scene);
+[[nodiscard]] Camera set_stage(Scene& scene, bool shadows);
 
 /// A repeatable number in [0, 1).
 [[nodiscard]] double hash(std::uint32_t n);

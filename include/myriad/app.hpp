@@ -13,8 +13,8 @@ struct AppOptions {
   ViewSettings view{};
   DeviceOptions device{};
   bool vsync = true;
-  /// Gets the message of an error that ends the loop, and notes such as that a software driver is drawing.
-  /// With none, errors are raised from `run` and notes go to SDL's log.
+  /// Gets the message of an error that ends the loop, the renderer's warnings, and a note if a software driver draws.
+  /// With none, errors are raised from `run` and the rest go to SDL's log.
   std::function<void(const std::string&)> on_message{};
 };
 

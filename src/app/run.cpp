@@ -25,6 +25,7 @@ class Application {
         update_{std::move(update)} {}
 
   [[nodiscard]] const AdapterInfo& adapter() const { return device_.adapter(); }
+  [[nodiscard]] std::vector<std::string> take_warnings() { return renderer_.take_warnings(); }
   /// Whether the last frame drew nothing, and so did not wait for the display.
   [[nodiscard]] bool idle() const { return idle_; }
 
@@ -96,8 +97,12 @@ int run(AppOptions options, Scene scene, Camera camera, std::function<void(const
     if (application.adapter().kind == AdapterKind::software) {
       tell(options, "drawing with a software driver, " + application.adapter().name);
     }
-    while (application.frame()) {
-      if (application.idle()) {
+    for (bool going = true; going;) {
+      going = application.frame();
+      for (const std::string& warning : application.take_warnings()) {
+        tell(options, warning);
+      }
+      if (going && application.idle()) {
         SDL_WaitEventTimeout(nullptr, idle_frame_ms);
       }
     }

@@ -67,8 +67,14 @@ TEST_F(Usage, MistakesExitWithTwoAndNameTheCause) {
       {render + "--scene Night", "0 \"Main\""},
       {render + "--camera 0", "no such camera"},
       {render + "--channel depth", ".pfm"},
-      {render + "--shadows on", "no shadows"},
-      {render + "--environment studio", "no environment"},
+      {render + "--variant Red", "no such variant"},
+      {render + "--shadows soft", "on|off"},
+      {render + "--shadows off --ground", "--ground"},
+      {render + "--environment none --sky environment", "no environment"},
+      {render + "--sky gradient --sky-blur 0.5", "--sky-blur"},
+      {render + "--fog 5,2", "--fog"},
+      {render + "--section=1,2,3,0,0,0", "--section"},
+      {render + "--select Wheel", "no node of this name"},
       {render + "--animation 0", "no animation"},
       {"render model.gltf -o out.jpg", ".png"},
       {"render model.gltf -o ./model.gltf", "overwritten"},
@@ -159,9 +165,96 @@ TEST_F(Render, FileWithLightsGetsNoSunOfOurs) {
   model["extensions"]["KHR_lights_punctual"]["lights"] =
       json::parse(R"([{"type": "directional", "color": [1, 0, 0]}])");
   model["nodes"][0]["extensions"]["KHR_lights_punctual"]["light"] = 0;
-  const Rgba8 centre = picture(from_front + "--tone-map none").at(32, 24);
+  const Rgba8 centre = picture(from_front + "--tone-map none --environment none").at(32, 24);
   EXPECT_NEAR(centre.g, 124, 1);  // a scene's ambient 0.2
   EXPECT_GT(centre.r, 180);
+}
+
+TEST_F(Render, EnvironmentFileIsAllTheLightAndCanBeTheSky) {
+  Image sky = Image::filled({64, 32}, {255, 0, 0, 255});
+  save_png(sky, folder / "sky.png");
+  const std::string flags = from_front + "--tone-map none --environment sky.png ";
+  const Image lit = picture(flags + "--environment-intensity 0.5 --sky environment");
+  for (const Rgba8 pixel : {lit.at(32, 24), lit.at(0, 0)}) {
+    EXPECT_NEAR(pixel.r, 188, 1);
+    EXPECT_EQ(pixel.g, 0);
+  }
+  for (std::uint32_t y = 0; y < sky.height; ++y) {
+    std::fill_n(&sky.at(32, y), 32, Rgba8{0, 255, 0, 255});  // the half toward +Z
+  }
+  save_png(sky, folder / "sky.png");
+  EXPECT_EQ(picture(flags + "--sky environment").at(0, 24), (Rgba8{255, 0, 0, 255}));
+  EXPECT_EQ(picture(flags + "--sky environment --environment-rotation 180").at(0, 24), (Rgba8{0, 255, 0, 255}));
+  EXPECT_EQ(run("render model.gltf -o sky.png --environment sky.png").status, 2);
+  EXPECT_EQ(run("render model.gltf -o out.png --environment absent.hdr").status, 1);
+}
+
+TEST_F(Render, FogFadesTowardTheBackground) {
+  const std::string white_on_black = from_front + "--tone-map none --ambient 1 --background '#000000' ";
+  EXPECT_NEAR(picture(white_on_black + "--fog 0,4").at(32, 24).g, 188, 1);
+  EXPECT_NEAR(picture(white_on_black + "--fog 0.3466").at(32, 24).g, 188, 1);  // ln 2 over 2 m
+}
+
+TEST_F(Render, GroundShowsTheShadowWhereTheSunPutsItAndNothingElse) {
+  // From above, a metre is 4 pixels at the square's foot, and its shadow reaches 2 m toward -Z.
+  model["materials"][0]["doubleSided"] = true;
+  const std::string flags = "--eye=0,5,0 --target=0,-1,-1e-3 --fov 90 --sun=0,1,1 --background transparent";
+  const Image image = picture(flags + " --ground");
+  EXPECT_GT(image.at(32, 20).a, 60);
+  EXPECT_EQ(image.at(32, 13).a, 0);
+  EXPECT_EQ(image.at(39, 20).a, 0);
+  EXPECT_EQ(image.at(32, 28).a, 0);
+  EXPECT_EQ(picture("--channel id --ground"), picture("--channel id"));
+}
+
+TEST_F(Render, ShadowsAreOnUnlessSwitchedOff) {
+  model["materials"][0]["doubleSided"] = true;
+  model["nodes"].push_back({{"mesh", 0}, {"translation", {3, 0, 3}}});
+  model["scenes"][0]["nodes"].push_back(1);
+  const std::string flags = from_front + "--sun=1,0,1 --ambient 0 ";
+  EXPECT_EQ(picture(flags).at(32, 24).g, 0);
+  EXPECT_GT(picture(flags + "--shadows off").at(32, 24).g, 180);
+}
+
+TEST_F(Render, EachSectionCutsAndSelectionOutlines) {
+  model["nodes"][0]["name"] = "Square";
+  const std::string flags = from_front + "--background transparent ";
+  EXPECT_EQ(covered(picture(flags + "--section=0,0,0,1,0,0 --section=0,0.5,0,0,2,0")), (Rect{20, 18, 12, 18}));
+  const Image outlined = picture(flags + "--select Square");
+  EXPECT_GT(outlined.at(19, 24).r, outlined.at(19, 24).b + 100);
+}
+
+TEST_F(Render, VariantIsChosenByNameOrIndexAndListed) {
+  model["extensions"]["KHR_materials_variants"]["variants"] = json::parse(R"([{"name": "Plain"}, {"name": "Loud"}])");
+  model["materials"].push_back(json::parse(
+      R"({"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 1, 1]}, "extensions": {"KHR_materials_unlit": {}}})"));
+  model["meshes"][0]["primitives"][0]["extensions"]["KHR_materials_variants"]["mappings"] =
+      json::parse(R"([{"material": 1, "variants": [1]}])");
+  EXPECT_EQ(picture(from_front + "--variant Loud").at(32, 24), magenta);
+  EXPECT_NE(picture(from_front + "--variant 0").at(32, 24), magenta);
+  EXPECT_EQ(run("inspect model.gltf --json").json()["variants"], json({"Plain", "Loud"}));
+}
+
+TEST_F(Render, MapsPastTheBudgetAreNamedByRenderAndInspect) {
+  save_png(Image::filled({1, 1}, {128, 128, 255, 255}), folder / "map.png");
+  model["images"] = json::parse(R"([{"uri": "map.png"}])");
+  model["textures"] = json::parse(R"([{"source": 0}])");
+  model["accessors"].push_back({{"bufferView", 0}, {"componentType", 5126}, {"count", 6}, {"type", "VEC2"}});
+  model["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"] = 1;
+  json& material = model["materials"][0];
+  material["extensions"] = json::parse(
+      R"({"KHR_materials_clearcoat": {"clearcoatFactor": 1}, "KHR_materials_sheen": {"sheenColorFactor": [1, 1, 1]}})");
+  for (const char* map : {"pbrMetallicRoughness/baseColor", "pbrMetallicRoughness/metallicRoughness", "normal",
+                          "occlusion", "emissive"}) {
+    material[json::json_pointer{fmt::format("/{}Texture/index", map)}] = 0;
+  }
+  for (const char* map : {"clearcoat/clearcoat", "clearcoat/clearcoatRoughness", "clearcoat/clearcoatNormal",
+                          "sheen/sheenColor", "sheen/sheenRoughness", "specular/specular", "specular/specularColor"}) {
+    material[json::json_pointer{fmt::format("/extensions/KHR_materials_{}Texture/index", map)}] = 0;
+  }
+  EXPECT_THAT(draw("render model.gltf -o out.png --size 8x8").err,
+              testing::ContainsRegex("warning.*sheen_roughness_map"));
+  EXPECT_THAT(run("inspect model.gltf").out, testing::ContainsRegex("warning.*Chalk.*sheen_roughness_map"));
 }
 
 TEST_F(Render, SceneAndCameraAreChosenByNameOrIndexAndFlagsBeatThem) {
@@ -244,6 +337,22 @@ TEST_F(Inspect, AdviceComesWorstFirstAndNamesTheMaterials) {
   EXPECT_EQ(advice[1]["names"], json({"Leaf"}));
 }
 
+TEST_F(Inspect, GlassAndLayersCostTimeAndLampsWithARangeDoNot) {
+  model["extensions"]["KHR_lights_punctual"]["lights"] = json::parse(R"([{"type": "point", "range": 2}])");
+  model["materials"].push_back(
+      json::parse(R"({"name": "Pane", "extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}})"));
+  model["meshes"][0]["primitives"].push_back({{"attributes", {{"POSITION", 0}}}, {"material", 1}});
+  for (int i = 1; i <= 40; ++i) {
+    model["nodes"][i]["extensions"]["KHR_lights_punctual"]["light"] = 0;
+    model["scenes"][0]["nodes"].push_back(i);
+  }
+  const json advice = run("inspect model.gltf --json").json()["advice"];
+  ASSERT_EQ(advice.size(), 2);
+  EXPECT_EQ(advice[0]["reason"], "transmission");
+  EXPECT_EQ(advice[0]["names"], json({"Pane"}));
+  EXPECT_EQ(advice[1]["reason"], "shader");
+}
+
 TEST_F(Inspect, FlagsLargeUncookedMeshesAndHugeTextures) {
   constexpr std::size_t corners = 300'000;
   write("square.bin", std::string(corners * sizeof(Vec3), '\0'));
@@ -293,6 +402,33 @@ TEST_F(Bench, ChurnKeepsEveryCellFilled) {
   EXPECT_EQ(draw("bench churn --count 1000 --png churn.png" + briefly).json()["objects"], 1000);
   draw("bench field --count 1000 --png field.png" + briefly);
   EXPECT_EQ(read("churn.png"), read("field.png"));
+}
+
+TEST_F(Bench, OnlyTheCityHasShadowsUnlessTold) {
+  const auto maps = [&](const std::string& words) {
+    return draw("bench " + words + briefly).json()["draws"]["shadow"].size();
+  };
+  EXPECT_EQ(maps("city --count 16000"), 4);
+  EXPECT_EQ(maps("city --count 16 --shadows off"), 0);
+  EXPECT_EQ(maps("field --count 27"), 0);
+}
+
+TEST_F(Bench, LampsAllMoveInAFieldOfAHundredThousand) {
+  const json report = draw("bench lamps --count 2000" + briefly).json();
+  EXPECT_EQ(report["count"], 2000);
+  EXPECT_EQ(report["objects"], 100'000);
+  EXPECT_GT(report["upload_bytes"], 2000 * sizeof(Vec3));
+}
+
+TEST_F(Bench, EachEffectChangesThePicture) {
+  const std::string city = "bench city --count 1600 --shadows off --png out.png" + briefly;
+  draw(city);
+  const std::string plain = read("out.png");
+  for (const char* flags : {"--ao-radius 3", "--saturation 0", "--fxaa", "--taa", "--select 64", "--fog 0.05",
+                            "--sky gradient", "--environment studio", "--section=0,5,0,0,1,0"}) {
+    draw(city + ' ' + flags);
+    EXPECT_NE(read("out.png"), plain) << flags;
+  }
 }
 
 TEST_F(Bench, CityAndScanHaveTheirStatedTriangles) {

@@ -1,4 +1,4 @@
-#include "studio.hpp"
+#include "framing.hpp"
 
 #include <fmt/format.h>
 
@@ -19,9 +19,6 @@ using DVec4 = glm::dvec4;
 constexpr float default_fov = degrees(35);
 constexpr double filled = 0.88;                    // of the picture's width or height
 constexpr DVec3 three_quarter_view{0.6, 0.45, 1};  // glTF models face +Z
-// The lights are placed as the camera sees them, so that any view is lit alike.
-constexpr Vec3 toward_key{-0.55F, 0.7F, 0.6F};
-constexpr Vec3 toward_fill{0.8F, 0.05F, 0.45F};
 
 /// The file's camera, with its pose in the world.
 Camera stored_camera(const Scene& scene, const std::string& wanted) {
@@ -118,10 +115,6 @@ void apply_lens_flags(Lens& lens, const CameraArguments& flags) {
   std::visit(set_planes, lens);
 }
 
-bool has_lights(const Scene& scene) {
-  return std::ranges::any_of(scene.nodes(), [](Node node) { return node.light().has_value(); });
-}
-
 }  // namespace
 
 Camera choose_camera(const Scene& scene, const CameraArguments& flags, Size picture) {
@@ -137,25 +130,6 @@ Camera choose_camera(const Scene& scene, const CameraArguments& flags, Size pict
   }
   apply_lens_flags(camera.lens, flags);
   return camera;
-}
-
-void add_lights(Scene& scene, const Camera& camera, const LightArguments& flags) {
-  if (flags.sun == DVec3{0}) {
-    throw UsageError{"--sun: 0,0,0 is no direction"};
-  }
-  const bool automatic = !flags.sun && !flags.sun_intensity && !flags.ambient && !has_lights(scene);
-  if (automatic || flags.sun || flags.sun_intensity) {
-    DirectionalLight sun{.toward_light = flags.sun ? Vec3{glm::normalize(*flags.sun)} : camera.rotation * toward_key};
-    sun.intensity = flags.sun_intensity.value_or(sun.intensity);
-    scene.add().set_light(sun);
-  }
-  if (automatic) {
-    scene.add().set_light(
-        DirectionalLight{.toward_light = camera.rotation * toward_fill, .color = {0.85F, 0.92F, 1}, .intensity = 0.6F});
-  }
-  if (automatic || flags.ambient) {
-    scene.set_ambient(Color::grey(flags.ambient.value_or(0.3F)));
-  }
 }
 
 }  // namespace myriad::cli

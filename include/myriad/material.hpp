@@ -40,6 +40,9 @@ struct MaterialDesc {
   float normal_scale = 1;
   float occlusion_strength = 1;
 
+  /// Reads each object's `Node::custom`: x flashes it in its own colour, y is how much is left of a dissolve that runs
+  /// down its mesh's height, and zw moves its first UV set.
+  bool object_effects = false;
   bool lit_when_additive = false;  ///< Adds what an opaque surface would show.
   /// Shows only the shadows that fall on it, in the base colour and at most its alpha: a ground for product shots.
   bool shadow_catcher = false;

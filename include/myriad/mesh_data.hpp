@@ -1,15 +1,32 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <myriad/bounds.hpp>
 #include <myriad/color.hpp>
 #include <myriad/math.hpp>
+#include <string>
 #include <vector>
 
 namespace myriad {
 
 /// Lines and points are one pixel wide, and unlit.
 enum class Topology : std::uint8_t { triangles, lines, points };
+
+/// Up to four joints of a skin that move a vertex. A vertex's weights, over both sets, are scaled to sum to 1.
+struct JointWeights {
+  std::array<std::uint16_t, 4> joints{};
+  Vec4 weights{0};
+  bool operator==(const JointWeights&) const = default;
+};
+
+/// What a weight of 1 adds to each vertex. Each array is empty or as long as the mesh's `positions`.
+struct MorphTarget {
+  std::string name{};
+  std::vector<Vec3> positions{};
+  std::vector<Vec3> normals{};
+  std::vector<Vec3> tangents{};
+};
 
 /// Geometry as plain arrays, for any thread. Each attribute is empty or as long as `positions`.
 struct MeshData {
@@ -22,6 +39,9 @@ struct MeshData {
   std::vector<Color> colors{};  ///< They multiply the base colour. Channels are clamped to 0..1.
   std::vector<Vec4> custom0{};  ///< For a material's own shader.
   std::vector<Vec4> custom1{};
+  std::vector<JointWeights> skin0{};
+  std::vector<JointWeights> skin1{};  ///< A fifth to eighth joint; only with `skin0`.
+  std::vector<MorphTarget> morph_targets{};
   std::vector<std::uint32_t> indices{};  ///< Without them, vertices are taken in order. Front faces wind anticlockwise.
 };
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <myriad/clip.hpp>
 #include <myriad/node.hpp>
 #include <optional>
 #include <string>
@@ -58,6 +59,12 @@ struct ModelData {
     std::optional<Light> light{};
     std::optional<Lens> lens{};
     std::vector<Index> children{};
+    std::optional<Index> skin{};   ///< Its parts then follow the joints, and its own pose does not move them.
+    std::vector<float> weights{};  ///< Of its parts' morph targets; missing ones are 0.
+  };
+  struct Skin {
+    std::vector<Index> joints{};          ///< Nodes.
+    std::vector<Mat4> joint_from_mesh{};  ///< The inverse bind matrices: one for each joint, or none for identities.
   };
   struct Scene {
     std::string name{};
@@ -74,6 +81,8 @@ struct ModelData {
   std::vector<std::string> variants{};  ///< The names of other choices of materials. None is empty, or there twice.
   std::vector<Swaps> swaps{};
   std::vector<Node> nodes{};
+  std::vector<Skin> skins{};
+  std::vector<Clip> clips{};
   std::vector<Scene> scenes{};
   Index default_scene = 0;
   std::vector<std::string> warnings{};  ///< What the reader skipped, and why.

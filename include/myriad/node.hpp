@@ -4,6 +4,8 @@
 #include <myriad/lens.hpp>
 #include <myriad/levels.hpp>
 #include <myriad/light.hpp>
+#include <myriad/particles.hpp>
+#include <myriad/sprites.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +13,7 @@
 
 namespace myriad {
 
+inline constexpr Vec4 default_custom{0, 1, 0, 0};
 inline constexpr std::uint32_t default_layer = 1;
 inline constexpr std::uint32_t all_layers = 0xffffffff;
 
@@ -66,6 +69,10 @@ class Node : public Handle {
   [[nodiscard]] DVec3 world_position() const;
   [[nodiscard]] Quat world_rotation() const;
   [[nodiscard]] DMat4 world_from_local() const;
+  /// Under a FixedStep, the pose between the last two steps that a frame shows. Otherwise `world_from_local`.
+  [[nodiscard]] DMat4 drawn_world_from_local() const;
+  /// Under a FixedStep, this node and all below it jump to where this step leaves them, and do not glide.
+  void teleport() const;
   /// Around the parts of this node and all below it, hidden ones too.
   [[nodiscard]] Bounds world_bounds() const;
 
@@ -112,6 +119,26 @@ class Node : public Handle {
   [[nodiscard]] float opacity() const;
   void set_opacity(float opacity, Reach reach = Reach::node) const;
 
+  /// Four numbers for its materials' shaders, or for `MaterialDesc::object_effects`. They never split a batch.
+  [[nodiscard]] Vec4 custom() const;
+  void set_custom(Vec4 values, Reach reach = Reach::node) const;
+  /// A billboard's +Z faces the camera and its +Y is the picture's up. It keeps its position and its scale.
+  [[nodiscard]] bool billboard() const;
+  void set_billboard(bool billboard, Reach reach = Reach::node) const;
+
+  /// A node has a sheet or clips, not both. A run that leaves the sheet is refused.
+  [[nodiscard]] std::optional<SpriteSheet> sprite_sheet() const;
+  void set_sprite_sheet(const std::optional<SpriteSheet>& sheet) const;
+  [[nodiscard]] std::optional<SpriteClips> sprite_clips() const;
+  void set_sprite_clips(std::optional<SpriteClips> sheet) const;
+  /// Starts that clip, unless it is the current one.
+  void play_sprite(std::string_view name) const;
+  [[nodiscard]] std::string sprite_clip() const;
+  /// Whether a clip that does not loop has shown all its cells.
+  [[nodiscard]] bool sprite_finished() const;
+  /// The cell that shows now.
+  [[nodiscard]] std::uint32_t sprite_frame() const;
+
   /// Both are on by default. Blended and transmissive surfaces, lines and points never cast.
   [[nodiscard]] bool casts_shadows() const;
   void set_casts_shadows(bool casts, Reach reach = Reach::node) const;
@@ -139,6 +166,8 @@ class Node : public Handle {
 
   [[nodiscard]] std::optional<Light> light() const;
   void set_light(std::optional<Light> light) const;
+  [[nodiscard]] std::optional<ParticleEmitter> emitter() const;
+  void set_emitter(std::optional<ParticleEmitter> emitter) const;
   /// A node with a lens is one of `Scene::cameras`.
   [[nodiscard]] std::optional<Lens> lens() const;
   void set_lens(std::optional<Lens> lens) const;

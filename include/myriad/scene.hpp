@@ -83,6 +83,7 @@ class Scene {
   void set_poses(std::span<const Node> nodes, std::span<const DVec3> positions, std::span<const Quat> rotations);
   void set_poses(std::span<const Node> nodes, std::span<const Vec3> positions, std::span<const Quat> rotations);
   void set_colors(std::span<const Node> nodes, std::span<const Color> colors);
+  void set_customs(std::span<const Node> nodes, std::span<const Vec4> values);
   /// Calls `edit` on runs of `nodes`, on all cores at once; it must not use the scene or its handles. If it throws, or
   /// a node is stale or a value not finite, the error is raised here, and other runs may have been applied.
   void edit_positions(std::span<const Node> nodes, const BulkEdit<DVec3>& edit);
@@ -100,9 +101,18 @@ class Scene {
   [[nodiscard]] std::optional<Fog> fog() const;
   void set_fog(std::optional<Fog> fog);
 
-  /// The scene's clock, in seconds, which materials' shaders read. It moves only when told to.
-  [[nodiscard]] double time() const;
+  /// Moves both clocks, and all that plays on them. Time moves only when told to.
   void advance(double seconds);
+  /// The scene's clock, in seconds: for animation, sprite clips, particles and materials' shaders.
+  [[nodiscard]] double time() const;
+  /// How fast it runs; 0 or more.
+  [[nodiscard]] double time_scale() const;
+  void set_time_scale(double scale);
+  [[nodiscard]] bool paused() const;
+  void set_paused(bool paused);
+  /// The clock of sprite sheets, which is never paused or scaled.
+  [[nodiscard]] double real_time() const;
+  void set_real_time(double seconds);
 
   [[nodiscard]] std::size_t node_count() const;
   /// In the order of their ids.

@@ -30,7 +30,9 @@ class AppearanceIndex {
 
   /// A generation alone tells a pool's values apart.
   [[nodiscard]] static std::uint32_t hash_of(const AppearanceKey& key) {
-    const std::uint64_t variant = (key.customisation * 4ULL) + (key.mirrored ? 2 : 0) + (key.translucent ? 1 : 0);
+    const std::uint64_t variant = (std::uint64_t{key.pose_bounds} << 32U) + (key.customisation * 16ULL) +
+                                  (key.billboard ? 8 : 0) + (key.sprite ? 4 : 0) + (key.mirrored ? 2 : 0) +
+                                  (key.translucent ? 1 : 0);
     const std::uint64_t sum = (key.mesh.generation * 0x9e3779b97f4a7c15ULL) +
                               (key.material.generation * 0xc2b2ae3d27d4eb4fULL) +
                               (key.levels.generation * 0x165667b19e3779f9ULL) + (variant * 0xd6e8feb86659fd93ULL);

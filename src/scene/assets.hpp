@@ -58,6 +58,11 @@ struct AppearanceKey {
   std::uint32_t customisation = none;
   bool mirrored = false;
   bool translucent = false;  ///< The node's opacity is under 1.
+  bool billboard = false;
+  bool sprite = false;
+  /// Set for a part that its node's skin or morph weights deform: the box, in SceneState::pose_bounds, that holds it in
+  /// every pose it may take. When the box changes, its appearances are marked.
+  std::uint32_t pose_bounds = none;
   bool operator==(const AppearanceKey&) const = default;
 };
 

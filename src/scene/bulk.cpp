@@ -69,6 +69,16 @@ class Writer {
     return true;
   }
 
+  /// Custom data. Put off if it would grow the column.
+  bool write(std::uint32_t slot, const Vec4& custom) {
+    if (custom == nodes_->customs[slot] || slot >= nodes_->customs.size()) {
+      return custom == nodes_->customs[slot];
+    }
+    nodes_->customs.edit(slot) = custom;
+    for_each_part_slot(*nodes_, slot, [&](std::uint32_t part) { restated_.mark(part); });
+    return true;
+  }
+
  private:
   NodeTable* nodes_;
   SharedMarks moved_;
@@ -79,6 +89,7 @@ class Writer {
 
 void write_alone(const Node& node, const DVec3& position) { node.set_position(position); }
 void write_alone(const Node& node, const Color& color) { node.set_color(color); }
+void write_alone(const Node& node, const Vec4& custom) { node.set_custom(custom); }
 void write_alone(const Node& node, const Pose& pose) {
   node.set_position(pose.position);
   node.set_rotation(pose.rotation);
@@ -88,6 +99,7 @@ void write_alone(const Node& node, const Pose& pose) {
 }
 
 void check(const DVec3& position) { check_finite("position", position); }
+void check(const Vec4& custom) { check_components("custom", std::as_bytes(std::span{&custom, 1}), sizeof custom); }
 void check(const Color& color) { check_color("color", color); }
 void check(const Pose& pose) { static_cast<void>(checked_pose(pose.position, pose.rotation, pose.scale)); }
 
@@ -193,6 +205,10 @@ void Scene::set_poses(std::span<const Node> nodes, std::span<const Vec3> positio
 
 void Scene::set_colors(std::span<const Node> nodes, std::span<const Color> colors) {
   set_each<Color>(Access::state(*this), nodes, "colors", colors);
+}
+
+void Scene::set_customs(std::span<const Node> nodes, std::span<const Vec4> values) {
+  set_each<Vec4>(Access::state(*this), nodes, "values", values);
 }
 
 void Scene::edit_positions(std::span<const Node> nodes, const BulkEdit<DVec3>& edit) {

@@ -25,7 +25,7 @@ Pose mount_of(const Camera& camera) {
   if (!camera.node) {
     return {};
   }
-  const DMat4 matrix = camera.node.world_from_local();
+  const DMat4 matrix = camera.node.drawn_world_from_local();
   const DVec3 up{matrix[1]};
   const DVec3 back = DVec3{matrix[2]} == DVec3{0} ? glm::cross(DVec3{matrix[0]}, up) : DVec3{matrix[2]};
   return {look_axes(-back, up), matrix[3]};

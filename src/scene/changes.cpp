@@ -9,9 +9,19 @@ namespace {
 
 constexpr std::size_t max_mesh_edits = 4096;
 
-constexpr std::array dirty_sets{
-    &Changes::positions,    &Changes::bases,     &Changes::states,   &Changes::appearances,  &Changes::meshes,
-    &Changes::mesh_details, &Changes::materials, &Changes::textures, &Changes::level_groups, &Changes::shaders};
+constexpr std::array dirty_sets{&Changes::earlier_positions,
+                                &Changes::earlier_bases,
+                                &Changes::poses,
+                                &Changes::positions,
+                                &Changes::bases,
+                                &Changes::states,
+                                &Changes::appearances,
+                                &Changes::meshes,
+                                &Changes::mesh_details,
+                                &Changes::materials,
+                                &Changes::textures,
+                                &Changes::level_groups,
+                                &Changes::shaders};
 
 /// Reads first, so that threads do not fight over a cache line that already says so.
 template <class Flag>

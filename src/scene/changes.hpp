@@ -22,6 +22,9 @@ struct Changes {
   DirtySet positions;  ///< In the world.
   DirtySet bases;      ///< In the world.
   DirtySet states;  ///< Appearance, flags, layers, label, colour or displacement; for an extra part, its owner's too.
+  DirtySet earlier_positions;  ///< In EarlierPoses.
+  DirtySet earlier_bases;
+  DirtySet poses;  ///< Nodes whose skin or morph weights may have changed, come or gone.
 
   // By index in the pool.
   DirtySet appearances;   ///< Also when its capacity or its customisation changed.

@@ -213,6 +213,15 @@ void Node::set_custom_bounds(std::optional<Bounds> local) const {
   customise(scene, slot, {customisation_of(scene, slot).material, local});
 }
 
+Vec4 Node::custom() const { return column_value(*this, &NodeTable::customs); }
+
+void Node::set_custom(Vec4 values, Reach reach) const {
+  check_components("custom", std::as_bytes(std::span{&values, 1}), sizeof values);
+  set_column(*this, &NodeTable::customs, values, reach);
+}
+
+bool Node::billboard() const { return has_flag(*this, flag::billboard); }
+void Node::set_billboard(bool billboard, Reach reach) const { set_flag(*this, flag::billboard, billboard, reach); }
 bool Node::never_culled() const { return has_flag(*this, flag::never_culled); }
 void Node::set_never_culled(bool never, Reach reach) const { set_flag(*this, flag::never_culled, never, reach); }
 bool Node::detail_pinned() const { return has_flag(*this, flag::detail_pinned); }

@@ -22,10 +22,11 @@ inline constexpr std::uint16_t detail_pinned = 1U << 5U;
 inline constexpr std::uint16_t mirrored = 1U << 6U;  ///< In the world.
 inline constexpr std::uint16_t has_parent = 1U << 7U;
 inline constexpr std::uint16_t has_children = 1U << 8U;
-inline constexpr std::uint16_t attached = 1U << 9U;  ///< It may have a light, a lens or an occluder.
+inline constexpr std::uint16_t attached = 1U << 9U;  ///< It may have a light, a lens, an emitter or an occluder.
 inline constexpr std::uint16_t casts_no_shadows = 1U << 10U;
 inline constexpr std::uint16_t receives_no_shadows = 1U << 11U;
 inline constexpr std::uint16_t selected = 1U << 12U;
+inline constexpr std::uint16_t billboard = 1U << 13U;
 inline constexpr std::uint16_t linked = has_parent | has_children;
 }  // namespace flag
 
@@ -55,8 +56,12 @@ struct NodeTable {
   Column<std::uint32_t> labels{0};
   Column<Color> colors{Color{}};
   Column<float> displacements{1};
+  Column<Vec4> customs{default_custom};
+  Column<std::uint32_t> sprites{none};
   Column<std::string> names{std::string{}};
   Column<std::uint32_t> customisations{none};
+
+  Column<std::uint32_t> pose_bounds{none};  ///< For each part: see AppearanceKey.
 
   std::vector<std::uint32_t> free_slots;  ///< The last is used first.
   std::uint32_t last_generation = 0;

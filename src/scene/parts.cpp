@@ -111,7 +111,10 @@ void assign_part(SceneState& scene, std::uint32_t slot, const PartRefs& part) {
                           part.material,
                           nodes.customisations[owner],
                           nodes.has(slot, flag::mirrored),
-                          nodes.colors[owner].a < 1};
+                          nodes.colors[owner].a < 1,
+                          nodes.has(owner, flag::billboard),
+                          nodes.sprites[owner] != none,
+                          nodes.pose_bounds[slot]};
   const std::uint32_t before = nodes.appearances[slot];
   if (before != none && scene.appearances[before].key == key) {
     return;

@@ -110,6 +110,10 @@ void Scene::clear() {
   scene.lights.clear();
   scene.occluders.clear();
   scene.lenses.clear();
+  scene.emitters.clear();
+  scene.sprites.clear();
+  scene.pose_bounds.clear();
+  scene.interpolation = {.in_step = scene.interpolation.in_step};
   scene.meshes.clear();
   scene.materials.clear();
   scene.textures.clear();
@@ -128,7 +132,27 @@ double Scene::time() const { return Access::state(*this).time; }
 
 void Scene::advance(double seconds) {
   check_number("the time step", seconds);
-  Access::state(*this).time += seconds;
+  SceneState& scene = Access::state(*this);
+  scene.real_time += seconds;
+  scene.time += scene.paused ? 0 : seconds * scene.time_scale;
+}
+
+double Scene::time_scale() const { return Access::state(*this).time_scale; }
+
+void Scene::set_time_scale(double scale) {
+  if (!std::isfinite(scale) || scale < 0) {
+    fail(ErrorCode::invalid_argument, "the time scale is {}, but must be finite and 0 or more", scale);
+  }
+  Access::state(*this).time_scale = scale;
+}
+
+bool Scene::paused() const { return Access::state(*this).paused; }
+void Scene::set_paused(bool paused) { Access::state(*this).paused = paused; }
+double Scene::real_time() const { return Access::state(*this).real_time; }
+
+void Scene::set_real_time(double seconds) {
+  check_number("the real time", seconds);
+  Access::state(*this).real_time = seconds;
 }
 
 std::size_t Scene::node_count() const { return Access::state(*this).nodes.node_count; }

@@ -85,6 +85,11 @@ std::shared_ptr<Changes> SceneState::subscribe() {
   changes->positions.mark_first(nodes.size());
   changes->bases.mark_first(nodes.size());
   changes->states.mark_first(nodes.size());
+  if (interpolation.enabled) {
+    changes->earlier_positions.mark_first(nodes.size());
+    changes->earlier_bases.mark_first(nodes.size());
+  }
+  changes->poses.mark_first(nodes.pose_bounds.size());
   changes->appearances.mark_first(appearances.size());
   changes->meshes.mark_first(meshes.size());
   changes->materials.mark_first(materials.size());
@@ -103,6 +108,9 @@ void SceneState::publish() {
   if (!pending.any()) {
     return;
   }
+  if (interpolation.enabled) {
+    interpolation.take_in(nodes, pending);
+  }
   drop_lost_readers(*this);
   for (const std::weak_ptr<Changes>& reader : readers) {
     if (const std::shared_ptr<Changes> changes = reader.lock()) {
@@ -115,7 +123,8 @@ void SceneState::publish() {
 Bounds SceneState::mesh_bounds(const AppearanceKey& key) const {
   Bounds bounds;
   for_each_mesh(key, [&](std::uint32_t mesh) { bounds.include(meshes[mesh].bounds); });
-  return bounds;
+  const Bounds* posed = pose_bounds.find(key.pose_bounds);
+  return posed != nullptr && !bounds.empty() ? *posed : bounds;
 }
 
 Bounds SceneState::local_bounds(const AppearanceKey& key) const {

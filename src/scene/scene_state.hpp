@@ -11,8 +11,11 @@
 #include "scene/appearance_index.hpp"
 #include "scene/assets.hpp"
 #include "scene/changes.hpp"
+#include "scene/emitters.hpp"
+#include "scene/interpolation.hpp"
 #include "scene/model_asset.hpp"
 #include "scene/node_table.hpp"
+#include "scene/sprites.hpp"
 
 namespace myriad::detail {
 
@@ -61,11 +64,16 @@ struct SceneState {
   std::optional<Sky> sky;
   std::optional<Fog> fog;
   double time = 0;
+  double time_scale = 1;
+  double real_time = 0;
+  bool paused = false;
 
   NodeTable nodes;
   std::map<std::uint32_t, Light> lights;      ///< By slot.
   std::map<std::uint32_t, Bounds> occluders;  ///< A change marks the slot in `Changes::states`.
   std::map<std::uint32_t, Lens> lenses;
+  std::map<std::uint32_t, Emitter> emitters;
+  EarlierPoses interpolation;
 
   Pool<MeshAsset> meshes;
   Pool<MaterialAsset> materials;
@@ -73,6 +81,8 @@ struct SceneState {
   Pool<LevelGroupAsset> level_groups;
   Pool<ShaderAsset> shaders;
   Pool<Customisation> customisations;
+  Pool<Sprite> sprites;
+  Pool<Bounds> pose_bounds;
   Pool<Appearance> appearances;
   Pool<ModelAsset> models;
   AppearanceIndex appearance_index;
@@ -84,6 +94,10 @@ struct SceneState {
   std::shared_ptr<QueryTree> query_tree;  ///< Shared only so that a program without queries links none of it.
 
   [[nodiscard]] DVec3 up() const { return options.up == UpAxis::z ? DVec3{0, 0, 1} : DVec3{0, 1, 0}; }
+
+  /// The world pose that a frame shows.
+  [[nodiscard]] DVec3 drawn_position(std::uint32_t slot) const { return interpolation.drawn_position(nodes, slot); }
+  [[nodiscard]] Mat3 drawn_basis(std::uint32_t slot) const { return interpolation.drawn_basis(nodes, slot); }
 
   /// A record of changes for a new reader, in which everything that exists is marked.
   [[nodiscard]] std::shared_ptr<Changes> subscribe();

@@ -82,11 +82,17 @@ void free_slot(SceneState& scene, std::uint32_t slot) {
   if (nodes.has(slot, flag::attached)) {
     scene.pending.lights |= scene.lights.erase(slot) != 0;
     scene.lenses.erase(slot);
+    scene.emitters.erase(slot);
     scene.occluders.erase(slot);
   }
   if (nodes.customisations[slot] != none) {
     customise(scene, slot, {});
   }
+  if (nodes.sprites[slot] != none) {
+    scene.sprites.remove(nodes.sprites[slot]);
+    nodes.sprites.reset(slot);
+  }
+  nodes.customs.reset(slot);
   nodes.rotations.reset(slot);
   nodes.scales.reset(slot);
   nodes.shears.reset(slot);

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace myriad {
+
+struct ParticleEmitter {};
+
+}  // namespace myriad

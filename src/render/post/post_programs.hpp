@@ -19,6 +19,7 @@ class PostPrograms {
   /// Null for a user's pass with a mistake, which is reported. Valid until `end_frame`.
   const PostProgram* get(const PostPass& pass, bool multisampled_depth);
   void end_frame();
+  [[nodiscard]] std::size_t users_held() const { return users_.size(); }
 
  private:
   struct Entry {

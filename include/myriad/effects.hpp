@@ -21,7 +21,7 @@ struct Bloom {
 
 /// Darkens ambient and environment light in creases, by what the depth buffer shows.
 struct AmbientOcclusion {
-  float radius = 0.5F;  ///< In metres. Farther surfaces hide nothing.
+  float radius = 0.5F;  ///< In metres. Surfaces hide less over its last third, and nothing beyond.
   float strength = 1;   ///< At 1, as much light is lost as the surfaces nearby hide.
 };
 

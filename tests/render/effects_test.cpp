@@ -125,7 +125,7 @@ class Occlusion : public Effect {
   template <class Check>
   void with_each_lens(const Check& check) {
     for (const Lens& lens : std::vector<Lens>{
-             PerspectiveLens{}, OrthographicLens{.height = 4}, PinholeLens{{120, 90}, {40, 55}, size},
+             PerspectiveLens{}, OrthographicLens{.height = 4}, PinholeLens{{120, 90}, {40, 55}, {96, 96}},
              MatrixLens{glm::frustumRH_NO(-0.04, 0.06, -0.05, 0.05, 0.1, 50.0), ClipDepth::minus_one_to_one}}) {
       SCOPED_TRACE(lens.index());
       camera.lens = lens;
@@ -146,12 +146,20 @@ TEST_F(Occlusion, FlatFloorIsUntouchedThroughEveryLens) {
   }
 }
 
-TEST_F(Occlusion, WallHidesHalfTheSkyAtItsFootAndNonePastTheRadius) {
+// Seen from above, the directions that meet a wall within the radius fill a segment of the unit disc.
+TEST_F(Occlusion, WallHidesASegmentOfTheSky) {
   add_wall();
-  effects.ambient_occlusion->radius = 1.5F;
+  size = {192, 192};
+  constexpr float radius = 1.5F;
+  constexpr float unfaded = radius * 2 / 3;
+  effects.ambient_occlusion->radius = radius;
   with_each_lens([&] {
-    EXPECT_NEAR(kept_at({0, 0, 0.08}), 0.5, 0.1);
-    EXPECT_NEAR(kept_at({0, 0, 1.7}), 1, 0.01);
+    for (const float apart : {0.06F, 0.2F, 0.5F, 0.9F}) {
+      const float chord = apart / unfaded;
+      const float hidden = (std::acos(chord) - (chord * std::sqrt(1 - (chord * chord)))) / std::numbers::pi_v<float>;
+      EXPECT_NEAR(kept_at({0, 0, apart}), 1 - hidden, 0.03) << apart;
+    }
+    EXPECT_EQ(kept_at({0, 0, 1.7}), 1);
   });
 }
 
@@ -161,6 +169,17 @@ TEST_F(Occlusion, ObjectFarInFrontHasNoHalo) {
   const Image plain = frame();
   effects.ambient_occlusion->strength = 1;
   EXPECT_TRUE(same(frame(), plain));
+}
+
+TEST_F(Occlusion, BallAloneHasNoDarkRim) {
+  scene.add({.mesh = scene.add_mesh(shapes::sphere()), .material = matte, .position = {0, 2, 2.6}});
+  effects.ambient_occlusion->strength = 0;
+  const Image plain = frame();
+  effects.ambient_occlusion->strength = 1;
+  const Image picture = frame();
+  for (std::size_t index = 0; index < plain.pixels.size(); ++index) {
+    ASSERT_GT(linear(picture.pixels[index].g) / linear(plain.pixels[index].g), 0.95) << index;
+  }
 }
 
 TEST_F(Occlusion, SunlightIsNotDarkened) {
@@ -314,6 +333,18 @@ TEST_F(AntiAliasing, TaaKeepsAnEdgeInPlaceWhileTheCameraOrTheObjectMoves) {
   }
 }
 
+TEST_F(AntiAliasing, TaaKeepsASilhouetteSmoothWhileTheCameraSlidesPast) {
+  add_edge().translate({0, 0, -2});
+  use_perspective();
+  effects.taa = true;
+  Image picture;
+  for (int left = 24; left >= 0; --left) {
+    camera.position = DVec3{1, slope, 0} * (left * 0.4);
+    picture = frame();
+  }
+  EXPECT_LT(edge_error(picture), 0.25);
+}
+
 TEST_F(AntiAliasing, MovingObjectLeavesNoTrailOnAPattern) {
   add_checks();
   effects.taa = true;
@@ -334,11 +365,12 @@ TEST_F(AntiAliasing, MovingObjectLeavesNoTrailOnAPattern) {
 TEST_F(AntiAliasing, FirstFrameAfterACutOrAResizeHoldsNothingOfTheLast) {
   add_checks();
   effects.taa = true;
+  camera.position.x = 0.05;  // so that edges cross pixels
   const auto is_unmixed = [&](const Image& picture) {
     return count_of(picture, red) + count_of(picture, green) + count_of(picture, black) == picture.pixels.size();
   };
   EXPECT_FALSE(is_unmixed(settled()));
-  camera.position.x += 2.3;
+  camera.position.x += 2.25;
   EXPECT_TRUE(is_unmixed(frame()));
   EXPECT_FALSE(is_unmixed(settled()));
   size = {63, 33};
@@ -347,7 +379,7 @@ TEST_F(AntiAliasing, FirstFrameAfterACutOrAResizeHoldsNothingOfTheLast) {
 
 TEST_F(Effect, AllTogetherKeepAlphaAtAnySizeOnAnyDevice) {
   view.settings.background = Color::transparent();
-  add_square(unlit({1, 1, 1, 0.5F}, AlphaMode::blended), DVec3{0}, 2.5F);
+  add_square(unlit({1, 1, 1, 0.5F}, AlphaMode::blended), DVec3{0}, 3.8F);
   for (const Gpu kind : {Gpu::native, Gpu::portable}) {
     use(kind);
     for (const bool taa : {true, false}) {

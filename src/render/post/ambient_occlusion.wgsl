@@ -1,22 +1,28 @@
 // Ground-truth ambient occlusion (Jimenez, Wu, Pesce and Jarabo, 2016). Writes the normal, and the share of
-// cosine-weighted light that is hidden. Its noise repeats every 4x4 pixels, which compose.wgsl averages.
+// cosine-weighted light that is hidden. Its noise repeats every 4x4 pixels, which occlusion_blur.wgsl averages.
 #include effect.wgsl
 
 const SLICES = 2;
-const STEPS = 6;
+const STEPS = 8;
 const QUARTER_TURN = 1.5707963;
 
 // Along the surface, toward whichever neighbour continues it: stored depth is linear across a plane.
-fn tangent(at: vec2i, axis: vec2i, depth: f32, here: vec3f) -> vec3f {
-  var best = vec3f(0.0);
-  var least_bend = 4.0;
+fn tangent(at: vec2i, axis: vec2i, depth: f32, here: vec3f, to_eye: vec3f) -> vec3f {
+  // What is one pixel thin is taken to face the camera.
+  var best = normalize(point_at(vec2f(at + axis), depth) - here);
+  var least_cost = 4.0;
   for (var side = -1; side <= 1; side += 2) {
     let next = at + axis * side;
     let next_depth = stored_depth(next);
-    let bend = abs(2.0 * next_depth - stored_depth(next + axis * side) - depth);
-    if (is_in_picture(next) && next_depth > 0.0 && bend < least_bend) {
-      least_bend = bend;
-      best = normalize(point_at(vec2f(next), next_depth) - here);
+    if (is_in_picture(next) && next_depth > 0.0) {
+      let toward = normalize(point_at(vec2f(next), next_depth) - here);
+      let bend = abs(2.0 * next_depth - stored_depth(next + axis * side) - depth);
+      let rise = abs(next_depth - depth);
+      let is_a_leap = next_depth < depth && abs(dot(toward, to_eye)) > 0.98 && bend > 0.5 * rise;
+      if (!is_a_leap && bend + 0.1 * rise < least_cost) {
+        least_cost = bend + 0.1 * rise;
+        best = toward;
+      }
     }
   }
   return best;
@@ -34,11 +40,12 @@ fn shade(pixel: Pixel) -> vec4f {
     return vec4f(0.0);
   }
   let here = point_at(vec2f(pixel.at), depth);
-  let facing = cross(tangent(pixel.at, vec2i(1, 0), depth, here), tangent(pixel.at, vec2i(0, 1), depth, here));
+  let to_eye = -normalize(select(effect.forward, here, effect.perspective > 0.0));
+  let facing =
+      cross(tangent(pixel.at, vec2i(1, 0), depth, here, to_eye), tangent(pixel.at, vec2i(0, 1), depth, here, to_eye));
   if (dot(facing, facing) < 1e-12) {
     return vec4f(0.0);
   }
-  let to_eye = -normalize(select(effect.forward, here, effect.perspective > 0.0));
   let normal = normalize(select(-facing, facing, dot(facing, to_eye) > 0.0));
 
   let cell = (pixel.at.x & 3) + 4 * (pixel.at.y & 3);
@@ -62,7 +69,7 @@ fn shade(pixel: Pixel) -> vec4f {
       var cosine = open_cosine;
       for (var tap = 0; tap < STEPS; tap++) {
         let along = (f32(tap) + stagger) / f32(STEPS);
-        let at = pixel.at + vec2i(round(direction * side * (1.0 + along * along * reach)));
+        let at = pixel.at + vec2i(round(direction * side * (1.0 + along * sqrt(along) * reach)));
         let there = stored_depth(at);
         if (there > 0.0 && is_in_picture(at)) {
           let offset = point_at(vec2f(at), there) - here;

@@ -5,36 +5,35 @@
 #endif
 
 #if OCCLUSION
-// The mean over one period of the noise, of the neighbours that lie on the same surface.
-fn smooth_occlusion(at: vec2i) -> f32 {
-  let own = load(occlusion, at);
-  if (all(own.xyz == vec3f(0.0))) {
-    return 0.0;
-  }
-  let here = point_at(vec2f(at), stored_depth(at));
-  var sum = vec2f(own.w, 1.0);
-  for (var y = -2; y <= 2; y++) {
-    for (var x = -2; x <= 2; x++) {
-      let next = at + vec2i(x, y);
-      let other = load(occlusion, next);
-      let agreement = 2.0 * dot(own.xyz, other.xyz) - 1.0;
-      if (agreement > 0.0 && (x != 0 || y != 0) && is_in_picture(next)) {
-        let rise = abs(dot(normalize(point_at(vec2f(next), stored_depth(next)) - here), own.xyz));
-        let box = min(vec2f(1.0), 2.5 - abs(vec2f(vec2i(x, y))));
-        sum += vec2f(other.w, 1.0) * (box.x * box.y * agreement * saturate(1.0 - 2.0 * rise));
-      }
+#if MULTISAMPLED
+// Occlusion is known for first samples alone. The others take that of the neighbour which is nearest in depth, or a
+// bright thread would run along each edge.
+fn occlusion_at(at: vec2i) -> f32 {
+  let texel = effect.depth_corner + min(at, vec2i(effect.picture_size) - 1);
+  let depths = vec4f(textureLoad(effect_depth, texel, 0).r, textureLoad(effect_depth, texel, 1).r,
+                     textureLoad(effect_depth, texel, 2).r, textureLoad(effect_depth, texel, 3).r);
+  var found = vec4f(load(occlusion, at).w);
+  var gaps = abs(depths - depths.x);
+  for (var y = -1; y <= 1; y++) {
+    for (var x = -1; x <= 1; x++) {
+      let gap = abs(depths - stored_depth(at + vec2i(x, y)));
+      found = select(found, vec4f(load(occlusion, at + vec2i(x, y)).w), gap < gaps);
+      gaps = min(gaps, gap);
     }
   }
-  return sum.x / sum.y;
+  let drawn = sign(depths);
+  return dot(found, drawn) / max(dot(drawn, drawn), 1.0);
 }
+#else
+fn occlusion_at(at: vec2i) -> f32 {
+  return load(occlusion, at).w;
+}
+#endif
 
 fn share_left(at: vec2i) -> f32 {
   let strength = effect.parameters[0].x;
   let ambient = saturate(load(surface, at).w);
-  if (ambient == 0.0) {
-    return 1.0;
-  }
-  return 1.0 - ambient * saturate(strength * smooth_occlusion(at));
+  return 1.0 - ambient * saturate(strength * occlusion_at(at));
 }
 #else
 fn share_left(at: vec2i) -> f32 {
@@ -58,7 +57,8 @@ fn graded(premultiplied: vec4f) -> vec4f {
   rgb = GREY * pow(max(rgb / GREY, TINY), vec3f(contrast));
   rgb = max(mix(vec3f(luminance(rgb)), rgb, saturation), vec3f(0.0));
   rgb = pow(max(lift + (gain - lift) * rgb, TINY), power);
-  return vec4f(min(rgb, vec3f(65000.0)) * cover, premultiplied.a);
+  // Past white, a translucent pixel would turn into added light, and seem more opaque.
+  return vec4f(min(rgb, vec3f(select(65000.0, 1.0, cover < 1.0))) * cover, premultiplied.a);
 }
 #endif
 

@@ -97,9 +97,15 @@ class BuiltIns {
   }
 
   void add_occlusion(const AmbientOcclusion& occlusion, PostPass& compose) {
-    add("ambient_occlusion", "ambient_occlusion.wgsl", "occlusion.noisy").read("", image::depth).parameters[0].x =
-        occlusion.radius;
-    compose.read("", image::depth).read("occlusion", "occlusion.noisy").defines.emplace_back("OCCLUSION");
+    const auto add_step = [&](std::string_view file) -> PostPass& {
+      return add("ambient_occlusion", file, "occlusion.share").read("", image::depth);
+    };
+    add_step("ambient_occlusion.wgsl").parameters[0].x = occlusion.radius;
+    // The first blur cancels the noise's pattern, and the second the mottle around small objects.
+    for (int blur = 0; blur < 2; ++blur) {
+      add_step("occlusion_blur.wgsl").read("occlusion", "occlusion.share");
+    }
+    compose.read("", image::depth).read("occlusion", "occlusion.share").defines.emplace_back("OCCLUSION");
     compose.parameters[0].x = occlusion.strength;
   }
 
@@ -149,16 +155,18 @@ class BuiltIns {
       PostPass& pass = add("taa", file, std::move(writes));
       pass.node.has_own_target = true;
       pass.target = target;
-      const Mat4& matrix = temporal.last_pixel_from_pixel;
-      pass.parameters = {matrix[0], matrix[1], matrix[2], matrix[3], Vec4{temporal.jitter, temporal.weight, 0}};
       return pass;
     };
-    add_kept("taa_motion.wgsl", "taa.motion", temporal.motion).read("", image::depth).read("surface", image::surface);
+    const Mat4& matrix = temporal.last_pixel_from_pixel;
+    add_kept("taa_motion.wgsl", "taa.motion", temporal.motion)
+        .read("", image::depth)
+        .read("surface", image::surface)
+        .read("last_motion", image::last_motion)
+        .parameters = {matrix[0], matrix[1], matrix[2], matrix[3], Vec4{temporal.jitter, 1.0F / jitter_frames, 0}};
     add_kept("taa.wgsl", image::color, temporal.color)
         .read("color", image::color)
         .read("motion", "taa.motion")
-        .read("last_color", image::last_color)
-        .read("last_motion", image::last_motion);
+        .read("last_color", image::last_color);
   }
 
   const ViewSettings& settings_;
@@ -228,11 +236,7 @@ std::vector<PostPass> user_passes(const Effects& effects, Size size) {
                       .draws_directly = draws,
                       .user = &user});
   }
-  const PassPlan plan = plan_color(passes, given_to_users);
-  std::erase_if(passes, [&](const PostPass& pass) {
-    const auto index = static_cast<std::size_t>(pass.user - effects.passes.data());
-    return std::ranges::count(plan.steps, index, &PassPlan::Step::pass) == 0;
-  });
+  std::ignore = plan_color(passes, given_to_users);  // for its errors, which so name none of our own images
   return passes;
 }
 

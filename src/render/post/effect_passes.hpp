@@ -38,11 +38,13 @@ struct PostPass {
 
 inline constexpr gpu::Format post_format = gpu::Format::rgba16_float;
 
+/// TAA samples each pixel at this many places in turn.
+inline constexpr std::uint32_t jitter_frames = 16;
+
 /// What TAA needs of a frame.
 struct TemporalFrame {
   Mat4 last_pixel_from_pixel{1};
   Vec2 jitter{0};
-  float weight = 1;  ///< Of this frame, where nothing moves.
   const gpu::Texture* color = nullptr;
   const gpu::Texture* motion = nullptr;
 };
@@ -51,7 +53,7 @@ struct TemporalFrame {
 
 [[nodiscard]] std::vector<PostPass> built_in_passes(const ViewSettings& settings, Size size,
                                                     const TemporalFrame& temporal);
-/// Those of the user's passes that reach the colour. Raises an error for any that is declared wrongly.
+/// Raises an error for a pass that is declared wrongly.
 [[nodiscard]] std::vector<PostPass> user_passes(const Effects& effects, Size size);
 /// Removes the users' passes that read an image which none of them writes any more.
 void drop_starved(std::vector<PostPass>& passes);

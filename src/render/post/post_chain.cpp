@@ -40,7 +40,6 @@ TemporalFrame advance(PostHistory& history, const PostInputs& inputs, gpu::Conte
   const Size size = inputs.color.desc.size;
   if (history.images.back().motion.desc.size != size) {
     history.images = {};
-    history.blended = 0;
     for (PostHistory::Images& images : history.images) {
       images.color = context.create_texture(target_desc(size), "TAA's history");
       images.motion = context.create_texture(target_desc(size), "TAA's history");
@@ -49,14 +48,18 @@ TemporalFrame advance(PostHistory& history, const PostInputs& inputs, gpu::Conte
   std::swap(history.images.front(), history.images.back());
   const Vec2 jitter = PostChain::jitter(history);
   ++history.frames;
-  history.blended = std::min(history.blended + 1, jitter_frames);
   const DMat4 to_clip = clip_from_pixel(size);
   return {.last_pixel_from_pixel =
               Mat4{glm::inverse(to_clip) * inputs.previous_clip_from_eye * inputs.viewpoint.eye_from_clip * to_clip},
           .jitter = jitter,
-          .weight = 1 / static_cast<float>(history.blended),
           .color = &history.images.front().color,
           .motion = &history.images.front().motion};
+}
+
+std::vector<PostPass> all_passes(const ViewSettings& settings, Size size, const TemporalFrame& temporal) {
+  std::vector<PostPass> passes = built_in_passes(settings, size, temporal);
+  std::ranges::move(user_passes(settings.effects, size), std::back_inserter(passes));
+  return passes;
 }
 
 /// A step, ready to record.
@@ -101,10 +104,7 @@ Vec2 PostChain::jitter(const PostHistory& history) {
   return ((cell + 0.5F) / static_cast<float>(jitter_frames)) - 0.5F;
 }
 
-std::vector<PostPass> PostChain::choose_passes(const ViewSettings& settings, Size size, const TemporalFrame& temporal,
-                                               gpu::Format direct, bool multisampled_depth) {
-  std::vector<PostPass> passes = built_in_passes(settings, size, temporal);
-  std::ranges::move(user_passes(settings.effects, size), std::back_inserter(passes));
+PassPlan PostChain::plan_working(std::vector<PostPass>& passes, gpu::Format direct, bool multisampled_depth) {
   for (;;) {
     const auto last = std::ranges::find_if(passes.rbegin(), passes.rend(),
                                            [](const PostPass& pass) { return pass.node.writes == image::color; });
@@ -112,10 +112,18 @@ std::vector<PostPass> PostChain::choose_passes(const ViewSettings& settings, Siz
       last->drawn = direct;
       last->node.has_own_target = true;
     }
-    const auto is_broken = [&](const PostPass& pass) { return programs_.get(pass, multisampled_depth) == nullptr; };
-    if (std::erase_if(passes, is_broken) == 0) {
-      return passes;
+    PassPlan plan = plan_color(passes, given_images);
+    std::vector<const EffectPass*> broken;
+    for (const PassPlan::Step& step : plan.steps) {
+      if (programs_.get(passes[step.pass], multisampled_depth) == nullptr) {
+        broken.push_back(passes[step.pass].user);
+      }
     }
+    if (broken.empty()) {
+      return plan;
+    }
+    // The next plan may need passes whose colour a broken one would have painted over.
+    std::erase_if(passes, [&](const PostPass& pass) { return std::ranges::count(broken, pass.user) > 0; });
     drop_starved(passes);
   }
 }
@@ -123,7 +131,8 @@ std::vector<PostPass> PostChain::choose_passes(const ViewSettings& settings, Siz
 void PostChain::build_pipelines(const ViewSettings& settings, gpu::Format /*color*/, gpu::Format direct,
                                 std::uint32_t depth_samples) {
   constexpr Size large{4096, 4096};  // so that bloom has every kind of step
-  choose_passes(settings, large, {}, direct, depth_samples > 1);
+  std::vector<PostPass> passes = all_passes(settings, large, {});
+  plan_working(passes, direct, depth_samples > 1);
 }
 
 void PostChain::upload_uniforms(const PostInputs& inputs, std::span<const PostPass> passes, const PassPlan& plan,
@@ -160,9 +169,8 @@ const gpu::Texture* PostChain::run(const PostInputs& inputs, PostHistory& histor
   }
   const bool multisampled = inputs.depth != nullptr && inputs.depth->desc.samples > 1;
   const gpu::Format direct = inputs.direct != nullptr ? inputs.direct->desc.format : gpu::Format::none;
-  const std::vector<PostPass> passes =
-      choose_passes(inputs.settings, inputs.color.desc.size, temporal, direct, multisampled);
-  const PassPlan plan = plan_color(passes, given_images);
+  std::vector<PostPass> passes = all_passes(inputs.settings, inputs.color.desc.size, temporal);
+  const PassPlan plan = plan_working(passes, direct, multisampled);
   upload_uniforms(inputs, passes, plan, commands);
 
   std::vector<const gpu::Texture*> targets;

@@ -21,9 +21,6 @@ struct PostNeeds {
 /// Raises an error for effects that are out of range.
 [[nodiscard]] PostNeeds needs_of(const Effects& effects);
 
-/// TAA samples each pixel at this many places in turn.
-inline constexpr std::uint32_t jitter_frames = 16;
-
 /// What a view's effects remember from frame to frame.
 struct PostHistory {
   struct Images {
@@ -32,7 +29,6 @@ struct PostHistory {
   };
   std::array<Images, 2> images{};  ///< TAA reads one frame's while it writes the other's.
   std::uint32_t frames = 0;
-  std::uint32_t blended = 0;  ///< How many frames the last colour holds.
 };
 
 /// A drawn frame. All but `depth` have the picture's size and one sample.
@@ -70,9 +66,9 @@ class PostChain {
                                         std::vector<PooledTexture>& held, Timeline& timeline, gpu::Commands& commands);
 
  private:
-  /// Those that can run, compiled. The last draws in the format `direct`, if there is one and that pays.
-  std::vector<PostPass> choose_passes(const ViewSettings& settings, Size size, const TemporalFrame& temporal,
-                                      gpu::Format direct, bool multisampled_depth);
+  /// Compiles the passes that the picture needs, and takes those that cannot run out of `passes`. The last one draws in
+  /// the format `direct`, if there is one and that pays.
+  PassPlan plan_working(std::vector<PostPass>& passes, gpu::Format direct, bool multisampled_depth);
   void upload_uniforms(const PostInputs& inputs, std::span<const PostPass> passes, const PassPlan& plan,
                        gpu::Commands& commands);
 

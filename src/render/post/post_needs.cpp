@@ -66,8 +66,9 @@ PostNeeds needs_of(const Effects& effects) {
                   .surface = effects.ambient_occlusion || effects.taa || effects.outline,
                   .temporal = effects.taa,
                   .capture_frames = effects.taa ? jitter_frames : 1};
-  needs.any = needs.hdr || needs.surface || effects.fxaa || grades(effects) || !passes.empty();
-  return needs;
+  needs.any = needs.hdr || needs.surface || effects.fxaa || grades(effects) ||
+              std::ranges::count(effects.passes, image::color, &EffectPass::writes) > 0;
+  return needs.any ? needs : PostNeeds{};
 }
 
 }  // namespace myriad::render

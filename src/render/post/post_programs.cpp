@@ -73,7 +73,7 @@ PostProgram PostPrograms::compile(const PostPass& pass, bool multisampled_depth)
         .append(multisampled ? ": texture_multisampled_2d<f32>;\n" : ": texture_2d<f32>;\n");
     entries.push_back({multisampled ? Slot::multisampled_texels : is_depth ? Slot::texels : Slot::texture, stage});
     if (is_depth) {
-      defines.emplace_back("DEPTH");
+      defines.insert(defines.end(), {"DEPTH", multisampled ? "MULTISAMPLED" : "SINGLE_SAMPLED"});
     }
   }
 

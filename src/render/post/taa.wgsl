@@ -35,11 +35,12 @@ fn clipped(value: vec4f, low: vec4f, high: vec4f) -> vec4f {
 }
 
 fn shade(pixel: Pixel) -> vec4f {
-  let still_weight = effect.parameters[4].z;
   let now = load(color, pixel.at);
-  let moved = load(motion, pixel.at).xy;
-  let place = vec2f(pixel.at) + 0.5 + moved;
-  if (still_weight == 1.0 || any(place < vec2f(0.0)) || any(place > effect.size)) {
+  let own = load(motion, pixel.at);
+  let place = vec2f(pixel.at) + 0.5 + own.xy;
+  let weight = own.z;
+  let moving = own.w;
+  if (weight == 1.0) {
     return now;
   }
 
@@ -57,13 +58,7 @@ fn shade(pixel: Pixel) -> vec4f {
     }
   }
   // A still picture may keep anything that its neighbours show; a moving one only what is usual among them.
-  let moving = saturate(length(moved) / 2.0);
   let spread = sqrt(max(mean_square - mean * mean, vec4f(0.0))) * mix(3.0, 1.25, moving);
   let past = clipped(to_ycocg(history_at(place)), clamp(mean - spread, low, high), clamp(mean + spread, low, high));
-
-  // If what was there moved otherwise, it was another surface, or the camera has cut.
-  let swerve = distance(moved, load(last_motion, vec2i(place)).xy);
-  let doubt = saturate((swerve - 0.5) / 2.5);
-  let weight = mix(max(still_weight, 0.15 * moving), 1.0, doubt);
   return max(mix(from_ycocg(past), now, weight), vec4f(0.0));
 }

@@ -53,6 +53,14 @@ TEST_F(UserPass, DepthIsInMetresAlongTheAxis) {
   }
 }
 
+TEST_F(UserPass, DepthAndTimeAreTheScenesInMetresAndSeconds) {
+  Scene small{{.metres_per_unit = 0.01}};
+  small.add({.mesh = small.add_mesh(square_data()), .material = small.add_material({})});
+  small.advance(0.75);
+  passes = {{.wgsl = shading("vec4f(depth_at(pixel.at), effect.time, 0.0, 1.0)"), .reads = {"depth"}}};
+  EXPECT_TRUE(shows(at(renderer->capture(small, camera, size, {.view = view.settings}).color), {0.1F, 0.75F, 0}));
+}
+
 TEST_F(UserPass, KernelFeedsALaterPassThroughASmallerImage) {
   size = {33, 31};
   passes = {{.wgsl = shading("load(count, pixel.at / 4) / vec4f(100.0, 100.0, 100.0, 1.0)"), .reads = {"count"}},

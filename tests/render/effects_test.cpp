@@ -395,6 +395,24 @@ TEST_F(Effect, AllTogetherKeepAlphaAtAnySizeOnAnyDevice) {
   EXPECT_THAT(renderer->take_warnings(), testing::IsEmpty());
 }
 
+TEST_F(Occlusion, ViewportOfACallersTargetAndDepthShowsTheSamePicture) {
+  add_wall();
+  add_box(glowing(4), {0, 0.5, 1}).set_selected(true);
+  effects = everything;
+  const Image alone = frame();
+  restart_view();
+  const Rect area{13, 7, size.width, size.height};
+  view.settings.viewport = area;
+  const OwnTarget own{renderer->device(), {{120, 110}, gpu::Format::rgba8_srgb, gpu::Format::depth24_stencil8}};
+  renderer->render(scene, camera, view, own.target());
+  const Image whole = own.picture();
+  for (std::uint32_t index = 0; index < alone.pixels.size(); ++index) {
+    const std::uint32_t place = ((area.y + (index / size.width)) * whole.width) + area.x + (index % size.width);
+    ASSERT_NEAR(whole.pixels[place].g, alone.pixels[index].g, 2) << index;
+  }
+  EXPECT_EQ(whole.pixels.front(), Rgba8{});
+}
+
 TEST_F(Effect, EachIsTimedUnderItsName) {
   effects = everything;
   const FrameStats stats = counted_frame();

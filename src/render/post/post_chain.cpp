@@ -160,6 +160,7 @@ void PostChain::upload_uniforms(const PostInputs& inputs, std::span<const PostPa
 
 const gpu::Texture* PostChain::run(const PostInputs& inputs, PostHistory& history, std::vector<PooledTexture>& held,
                                    Timeline& timeline, gpu::Commands& commands) {
+  timeline.begin("plan_effects");
   gpu::Context& context = kit_.context();
   TemporalFrame temporal;
   if (inputs.settings.effects.taa) {

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <myriad/animation.hpp>
 #include <myriad/lens.hpp>
 #include <myriad/levels.hpp>
 #include <myriad/light.hpp>
 #include <myriad/particles.hpp>
 #include <myriad/sprites.hpp>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -125,6 +127,19 @@ class Node : public Handle {
   /// A billboard's +Z faces the camera and its +Y is the picture's up. It keeps its position and its scale.
   [[nodiscard]] bool billboard() const;
   void set_billboard(bool billboard, Reach reach = Reach::node) const;
+
+  /// Of a node that `Scene::spawn` returned, or that was given one. For any other, an empty handle.
+  [[nodiscard]] Player player() const;
+  /// `player().play`. Returns this node, so that it can follow `Scene::spawn`.
+  Node play(const ClipChoice& clip, const PlayOptions& options = {}) const;  // NOLINT(modernize-use-nodiscard)
+  /// Gives a node that is no spawned model a player for these clips, in place of any that it had. `Track::node` counts
+  /// in `targets`, or with none, is 0 for this node. Their poses and morph weights as they are now are the stored pose.
+  Player add_player(std::vector<Clip> clips,  // NOLINT(modernize-use-nodiscard)
+                    std::span<const Node> targets = {}) const;
+  /// One for each morph target of its meshes, as they show now.
+  [[nodiscard]] std::vector<float> morph_weights() const;
+  /// Holds these weights, whatever plays; missing ones are 0. With none at all, it gives them back to the model.
+  void set_morph_weights(const std::vector<float>& weights) const;
 
   /// A node has a sheet or clips, not both. A run that leaves the sheet is refused.
   [[nodiscard]] std::optional<SpriteSheet> sprite_sheet() const;

@@ -26,12 +26,6 @@ struct SceneOptions {
 template <class Value>
 using BulkEdit = std::function<void(std::size_t first, std::span<Value> values)>;
 
-struct Pose {
-  DVec3 position{0};
-  Quat rotation = no_rotation;
-  Vec3 scale{1};
-};
-
 /// Objects, lights and what they are made of. It needs no GPU.
 /// One thread at a time may use a scene and its handles; drawing and const calls count as use.
 /// A call that raises an error leaves the scene as it was, unless it says otherwise.

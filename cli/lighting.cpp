@@ -14,7 +14,8 @@ namespace {
 constexpr Vec3 toward_key{-0.55F, 0.7F, 0.6F};
 constexpr Vec3 toward_fill{0.8F, 0.05F, 0.45F};
 constexpr float studio_key_lux = 1.8F;
-constexpr float studio_share_beside_key = 0.8F;
+constexpr float studio_share_beside_key = 0.7F;
+constexpr float studio_ambient = 0.12F;  // flat metal that is seen from above mirrors the studio's dark floor
 
 constexpr double longest_ground_shadow = 4;  // in heights of the model
 constexpr double occlusion_share_of_model = 0.05;
@@ -151,6 +152,7 @@ ViewSettings light_model(Scene& scene, const Camera& camera, const RenderArgumen
     const float intensity = draw.surroundings.environment_intensity.value_or(1);
     draw.surroundings.environment_intensity = studio_share_beside_key * intensity;
     sun.intensity = studio_key_lux * intensity;
+    ambient = studio_ambient * intensity;
     scene.add().set_light(sun);
   } else if (automatic && environment == "none") {
     scene.add().set_light(sun);

@@ -44,7 +44,7 @@ std::array<ImageOf<Pixel>, 6> faces_of(const ImageOf<Pixel>& image, const CubeLa
 }
 
 template <class Pixel>
-Panorama panorama_of(ImageOf<Pixel> image) {
+Panorama panorama_of(ImageOf<Pixel> image) {  // NOLINT(performance-unnecessary-value-param): an HdrImage is moved
   if (image.height == image.width / 2 || image.height == (image.width + 1) / 2) {
     return Panorama::equirectangular(std::move(image));
   }

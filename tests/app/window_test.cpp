@@ -128,6 +128,19 @@ TEST_F(Window, AnErrorIsRaisedOrElseGoesToTheCallback) {
   EXPECT_EQ(last_message, "stumbled");
 }
 
+TEST_F(Window, MistakeInAShaderIsAMessageAlsoInTheLastFrame) {
+  std::string last_message;
+  options.on_message = [&](const std::string& message) { last_message = message; };
+  EXPECT_EQ(run_with([](const Tick& tick) {
+              Scene& shown = tick.scene;
+              const Shader shader = shown.add_shader({.name = "ripple", .wgsl = "fn surface("});
+              shown.add({.mesh = shown.add_mesh(shapes::box()), .material = shown.add_material({.shader = shader})});
+              tick.quit();
+            }),
+            0);
+  EXPECT_THAT(last_message, testing::HasSubstr("ripple"));
+}
+
 TEST_F(Window, WithNoDisplayTheErrorSaysSo) {
   SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "dummy");
   EXPECT_THAT([&] { run_with({}); }, testing::ThrowsMessage<Error>(testing::HasSubstr("no display")));

@@ -90,7 +90,8 @@ Bytes cube_file(const std::vector<std::string>& rows) {
   Data reds;
   for (std::size_t y = 0; y < 2 * rows.size(); ++y) {
     for (std::size_t x = 0; x < 2 * rows[0].size(); ++x) {
-      reds.push_back(static_cast<std::uint8_t>((10 * (rows[y / 2][x / 2] - '0')) + (2 * (y % 2)) + (x % 2)));
+      reds.push_back(
+          static_cast<std::uint8_t>((std::size_t{10} * (rows[y / 2][x / 2] - '0')) + (2 * (y % 2)) + (x % 2)));
     }
   }
   return hdr_file("-Y " + std::to_string(2 * rows.size()) + " +X " + std::to_string(2 * rows[0].size()), flat(reds));

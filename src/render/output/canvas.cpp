@@ -25,7 +25,7 @@ Color premultiplied(Color color, Format format) {
     if (gpu::is_srgb(format)) {  // as nearest_stored in encode.wgsl
       return linear_from_srgb(std::round(srgb_from_linear(value * color.a) * 255) / 255);
     }
-    return (needs_encoding(format) ? srgb_from_linear(value) : value) * color.a;
+    return value * color.a;
   };
   return {channel(color.r), channel(color.g), channel(color.b), color.a};
 }
@@ -78,8 +78,8 @@ Canvas::Canvas(const Destination& destination, const ViewSettings& settings, boo
              .tone_map = data ? ToneMap::none : settings.tone_map,
              .debug = data ? DebugView::none : settings.debug};
   // Blending is right only in linear light, and a resolve overwrites its whole texture.
-  aside_ = post_.any || (is_read && !data) ||
-           (!fixed && (needs_encoding(target.format) || (output_.multisampled && (!whole_ || destination.keep))));
+  aside_ = post_.any || (is_read && !data) || needs_encoding(target.format) ||
+           (!fixed && output_.multisampled && (!whole_ || destination.keep));
   Size size = target.size;
   if (aside_) {
     const bool deep = target.format == Format::rgb10a2 || target.format == Format::rgba16_float;
@@ -89,7 +89,6 @@ Canvas::Canvas(const Destination& destination, const ViewSettings& settings, boo
     size = picture();
     viewport_ = {0, 0, size.width, size.height};
   }
-  output_.encodes = needs_encoding(output_.color);
 
   depth_desc_ =
       destination.depth ? destination.depth->desc : gpu::TextureDesc{size, Format::depth32, output_.samples()};

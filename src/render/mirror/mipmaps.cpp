@@ -7,7 +7,24 @@ namespace {
 
 const Layout mipmap_layout{{gpu::Slot::texture, gpu::Stage::fragment}, {gpu::Slot::sampler, gpu::Stage::fragment}};
 
+void draw_from(Kit& kit, std::string_view file, const gpu::Texture& source, const gpu::Texture& target,
+               std::string_view pass_name, gpu::Commands& commands) {
+  gpu::CachedBindGroup group;
+  gpu::RenderPass pass = commands.render(pass_name, {.colors = {{.view = &target.view, .clear = Color{}}}});
+  pass.use(kit.pipeline(file, static_cast<std::uint64_t>(target.desc.format), [&] {
+    return gpu::RenderPipelineDesc{
+        .shader = kit.shader(file), .layouts = {kit.layout(mipmap_layout)}, .color = target.desc.format};
+  }));
+  pass.bind(0, kit.group(group, mipmap_layout, {source.view, kit.smooth_sampler()}));
+  pass.draw(3);
+}
+
 }  // namespace
+
+void straighten_alpha(Kit& kit, const gpu::Texture& premultiplied, const gpu::Texture& straight,
+                      gpu::Commands& commands) {
+  draw_from(kit, "straight_alpha.wgsl", premultiplied, straight, {}, commands);
+}
 
 std::uint32_t mip_count(Size size) {
   return static_cast<std::uint32_t>(std::bit_width(std::max(size.width, size.height)));
@@ -22,16 +39,7 @@ void make_mipmaps(Kit& kit, const gpu::Texture& texture, std::string_view pass_n
   for (std::uint32_t mip = 1; mip < texture.desc.mips; ++mip) {
     const Size size{std::max(1U, finer.desc.size.width / 2), std::max(1U, finer.desc.size.height / 2)};
     gpu::Texture coarser = scratch({.size = size, .format = format});
-    {
-      gpu::CachedBindGroup group;
-      gpu::RenderPass pass = commands.render(pass_name, {.colors = {{.view = &coarser.view, .clear = Color{}}}});
-      pass.use(kit.pipeline("mipmap.wgsl", static_cast<std::uint64_t>(format), [&] {
-        return gpu::RenderPipelineDesc{
-            .shader = kit.shader("mipmap.wgsl"), .layouts = {kit.layout(mipmap_layout)}, .color = format};
-      }));
-      pass.bind(0, kit.group(group, mipmap_layout, {finer.view, kit.smooth_sampler()}));
-      pass.draw(3);
-    }
+    draw_from(kit, "mipmap.wgsl", finer, coarser, pass_name, commands);
     commands.copy(coarser, {}, texture, {.mip = mip});
     finer = std::move(coarser);
   }

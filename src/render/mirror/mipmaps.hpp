@@ -11,4 +11,8 @@ namespace myriad::render {
 void make_mipmaps(Kit& kit, const gpu::Texture& texture, std::string_view pass_name,
                   const std::function<gpu::Texture(const gpu::TextureDesc&)>& scratch, gpu::Commands& commands);
 
+/// Textures have straight alpha, and a frame's is premultiplied. The two are of one size.
+void straighten_alpha(Kit& kit, const gpu::Texture& premultiplied, const gpu::Texture& straight,
+                      gpu::Commands& commands);
+
 }  // namespace myriad::render

@@ -53,9 +53,11 @@ void TextureStore::overwrite(const detail::SceneState& scene, std::uint32_t inde
                              const std::function<gpu::Texture(const gpu::TextureDesc&)>& scratch,
                              gpu::Commands& commands) {
   require(scene, index, true, commands);  // for a material that takes it up later
+  const gpu::Texture straight = scratch(picture.desc);
+  straighten_alpha(kit_, picture, straight, commands);
   for (const gpu::Texture& copy : textures_[index].copies) {
     if (copy.handle) {
-      commands.copy(picture, {}, copy, {});
+      commands.copy(straight, {}, copy, {});
       make_mipmaps(kit_, copy, {}, scratch, commands);
     }
   }

@@ -23,6 +23,7 @@ const gpu::RenderPipeline& fill_pipeline(Kit& kit, Fill fill, const OutputKey& o
                                      {"AVERAGE", fill == Fill::average},
                                      {"BLENDS", fill >= Fill::average},
                                      {"WRITES_DEPTH", fill == Fill::caps},
+                                     {"MOTION", lit_caps && output.motion},
                                      {"FOG", lit_caps && output.fog}}),
                       std::back_inserter(defines));
     gpu::RenderPipelineDesc desc{.shader = kit.shader(file, defines),
@@ -34,6 +35,9 @@ const gpu::RenderPipeline& fill_pipeline(Kit& kit, Fill fill, const OutputKey& o
     }
     const Mixing unlit = fill == Fill::average ? Mixing::blends_unlit : Mixing::replaces;
     set_targets(desc, output, lit_caps ? Mixing::blends_lit : unlit);
+    if (lit_caps && output.surface) {  // they blend only at their edges, and are opaque to effects
+      desc.more_colors.back().blend = gpu::Blend::replace;
+    }
     return desc;
   });
 }

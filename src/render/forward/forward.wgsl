@@ -11,10 +11,6 @@ fn hue(turn: f32) -> vec3f {
   return saturate(abs(fract(turn + vec3f(0.0, 2.0, 1.0) / 3.0) * 6.0 - 3.0) - 1.0);
 }
 
-fn luminance(color: vec3f) -> f32 {
-  return dot(color, vec3f(0.2126, 0.7152, 0.0722));
-}
-
 @fragment
 fn fragment(in: Varyings, @builtin(front_facing) faces_eye: bool) -> Targets {
   material = materials[in.material_and_color.x & MATERIAL_MASK];
@@ -119,12 +115,11 @@ fn fragment(in: Varyings, @builtin(front_facing) faces_eye: bool) -> Targets {
   out = weighted(out, position);
 #endif
 #if SURFACE_TARGET
-  out.surface = vec4f(0.0, 0.0, f32((flags & SELECTED) != 0u), ambient_share * shown.lit);
-#endif
+  var previous_clip = vec3f(0.0);
 #if MOTION
-  let was = in.previous_clip.xy / max(in.previous_clip.z, 1e-9) * vec2f(0.5, -0.5) + 0.5;
-  let now = (in.clip.xy - vec2f(frame.viewport.xy) - frame.jitter) / vec2f(frame.viewport.zw);
-  out.surface = vec4f(clamp(was - now, vec2f(-4.0), vec2f(4.0)), out.surface.zw);
+  previous_clip = in.previous_clip;
+#endif
+  out.surface = for_effects(in.clip.xy, previous_clip, (flags & SELECTED) != 0u, ambient_share * shown.lit);
 #endif
   return out;
 #endif

@@ -76,10 +76,22 @@ fn to_targets(shown: Shown) -> Targets {
 #endif
 #endif
   out.color = vec4f(color, shown.cover) * shown.alpha;
-#if !WEIGHTED
-  out.color = for_target(out.color);
-#endif
   return out;
+}
+
+// What effects read of a pixel: how far it has moved, whether it is selected, and the share of its light that is ambient.
+fn for_effects(pixel: vec2f, previous_clip: vec3f, selected: bool, ambient_share: f32) -> vec4f {
+  var moved = vec2f(0.0);
+#if MOTION
+  let was = previous_clip.xy / max(previous_clip.z, 1e-9) * vec2f(0.5, -0.5) + 0.5;
+  let now = (pixel - vec2f(frame.viewport.xy) - frame.jitter) / vec2f(frame.viewport.zw);
+  moved = clamp(was - now, vec2f(-4.0), vec2f(4.0));
+#endif
+  return vec4f(moved, f32(selected), ambient_share);
+}
+
+fn luminance(color: vec3f) -> f32 {
+  return dot(color, vec3f(0.2126, 0.7152, 0.0722));
 }
 
 #if WEIGHTED

@@ -156,7 +156,9 @@ fn vertex(in: Vertex) -> Varyings {
     // Bounds have room for the stated distance and no more.
     let kept = min(1.0, material.max_displacement / max(length(moved.offset), 1e-20));
     local += moved.offset * (kept * object.displacement);
-    normal = mix(normal, unit(moved.normal), object.displacement);
+    if (any(moved.normal != vec3f(0.0))) {
+      normal = mix(normal, unit(moved.normal), object.displacement);
+    }
   }
 #endif
 
@@ -165,10 +167,12 @@ fn vertex(in: Vertex) -> Varyings {
 #if !DEPTH_ALONE
   out.material_and_color = vec3u(in.item.z & MATERIAL_MASK, object.color);
 #endif
-#if SUN_SHADOWS LAMP_SHADOWS SURFACE_TARGET
+#if SUN_SHADOWS LAMP_SHADOWS SURFACE_TARGET COUNTS_SOLIDS
   out.material_and_color.x |= (object.flags & (RECEIVES_NO_SHADOWS | SELECTED)) << FLAGS_SHIFT;
 #endif
 #if COUNTS_SOLIDS
+  // Faces past the far plane count too. A constant z still clips what is behind the eye.
+  out.clip.z = 0.5 * (frame.clip_from_eye * vec4f(eye_point(vec2f(0.0), 1.0), 1.0)).w;
   out.material_and_color.x |= select(0u, 0x80000000u, dot(x, cross(y, z)) < 0.0);
 #endif
 #if POSITION

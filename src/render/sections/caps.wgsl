@@ -31,18 +31,22 @@ fn fragment(in: Covered) -> Targets {
   }
   let texel = vec2u(in.clip.xy) - frame.viewport.xy;
   let inside = textureLoad(solids, texel, 0);
-  if (enters <= 0.0 || enters > leaves || inside.a < 0.1) {
+  let count = floor(4.0 * inside.a + 0.5 * SELECTED_SOLID) / 4.0;
+  if (enters <= 0.0 || enters > leaves || count <= 0.0) {
     discard;
   }
   let position = start + along * enters;
 #if DATA
   var out = data_targets(textureLoad(owners, texel, 0).xy, position, normal);
 #else
-  let surface = Surface(vec4f(saturate(inside.rgb / inside.a), 1.0), 0.0, 0.9, vec3f(0.0), normal, 1.0);
+  let surface = Surface(vec4f(saturate(inside.rgb / count), 1.0), 0.0, 0.9, vec3f(0.0), normal, 1.0);
   let light = shade(Point(position, in.clip.xy, -along, normal, true), surface);
-  var out = to_targets(fogged(Shown(light.total * frame.exposure, 1.0, vec3f(0.0), saturate(inside.a), 1.0), position));
+  let shown = fogged(Shown(light.total * frame.exposure, 1.0, vec3f(0.0), saturate(count), 1.0), position);
+  var out = to_targets(shown);
 #if SURFACE_TARGET
-  out.surface = vec4f(0.0);
+  out.surface = for_effects(in.clip.xy, (frame.previous_clip_from_eye * vec4f(position, 1.0)).xyw,
+                            inside.a - count > SELECTED_SOLID / 8.0,
+                            shown.lit * luminance(light.indirect) / max(luminance(light.total), 1e-9));
 #endif
 #endif
   let projected = frame.clip_from_eye * vec4f(position, 1.0);

@@ -1,6 +1,9 @@
 // Section planes cut away the side that their normals point to.
 #include frame.wgsl
 
+// What a selected solid counts on top of its 1. Four samples' average of those stays clear of the quarters.
+const SELECTED_SOLID = 1.0 / 32.0;
+
 fn is_cut(position: vec3f) -> bool {
   var cut = false;
   for (var index = 0u; index < frame.section_count; index++) {

@@ -11,6 +11,8 @@ namespace myriad::gpu {
 namespace {
 
 constexpr std::string_view own_suffix = "_of_user";
+/// What users define for our code to call or run.
+const std::set<std::string_view> hooks{"displace", "surface", "shade", "main"};
 
 bool is_word(char letter) {
   const auto code = static_cast<unsigned char>(letter);
@@ -53,6 +55,21 @@ std::set<std::string_view> declared_in(const std::vector<std::string_view>& toke
   return names;
 }
 
+/// Where to look for a mistake that showed only in our code, in this quoted line: in the function of theirs that it
+/// calls, or else in what their text left unfinished.
+unsigned line_to_blame(std::string_view quoted, std::string_view theirs) {
+  const std::vector<std::string_view> tokens = tokens_of(theirs);
+  const std::vector<std::string_view> called = tokens_of(quoted);
+  const auto hook = std::ranges::adjacent_find(tokens, [&](std::string_view keyword, std::string_view name) {
+    return keyword == "fn" && hooks.contains(name) && std::ranges::count(called, name) > 0;
+  });
+  if (tokens.empty()) {
+    return 0;
+  }
+  const std::string_view token = hook != tokens.end() ? *hook : tokens.back();
+  return static_cast<unsigned>(std::count(theirs.data(), token.data(), '\n') + 1);
+}
+
 }  // namespace
 
 bool declares(std::string_view wgsl, std::string_view name) { return declared_in(tokens_of(wgsl)).contains(name); }
@@ -75,7 +92,7 @@ std::string join_shaders(std::string_view theirs, const std::string& ours) {
     in_struct = token == "struct" || (in_struct && token != "}");
     const bool is_member = (index > 0 && (tokens[index - 1] == "." || tokens[index - 1] == "@")) ||
                            (in_struct && index + 1 < tokens.size() && tokens[index + 1] == ":");
-    if (!is_member && their_names.contains(token) && our_names.contains(token)) {
+    if (!is_member && their_names.contains(token) && (our_names.contains(token) || !hooks.contains(token))) {
       const char* end = token.data() + token.size();
       joined.append(std::exchange(copied, end), end).append(own_suffix);
     }
@@ -87,6 +104,8 @@ std::string join_shaders(std::string_view theirs, const std::string& ours) {
 std::string describe_mistake(std::string_view error, std::string_view theirs) {
   const auto their_lines = static_cast<unsigned>(std::ranges::count(theirs, '\n') + 1);
   std::string what;
+  std::string quoted_of_ours;
+  unsigned quoted = 0;
   unsigned line = 0;
   while (!error.empty()) {
     std::string_view text = error.substr(0, error.find('\n'));
@@ -95,8 +114,15 @@ std::string describe_mistake(std::string_view error, std::string_view theirs) {
     unsigned number = 0;
     const char* after = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
     const std::string_view rest = text.substr(static_cast<std::size_t>(after - text.data()));
-    if (number > 0 && number <= their_lines && rest.starts_with(" │")) {
-      line = number;  // the last is the narrowest: a function comes before the expression in it
+    if (number > their_lines && rest.starts_with(" │")) {
+      quoted = 0;
+      quoted_of_ours.append(rest).push_back('\n');
+    } else if (number > 0 && rest.starts_with(" │")) {
+      quoted = number;
+      line = line == 0 ? number : line;
+    } else if (quoted > 0 && text.starts_with("│") && text.find('^') != std::string_view::npos &&
+               text.find("─") == std::string_view::npos) {
+      line = quoted;  // an underlined expression says more than the bracketed function around it
     } else if (const std::size_t at = text.find("error: ");
                number == 0 && what.empty() && at != std::string_view::npos) {
       what = text.substr(at + 7);
@@ -108,6 +134,10 @@ std::string describe_mistake(std::string_view error, std::string_view theirs) {
   }
   for (std::size_t at = what.find(own_suffix); at != std::string::npos; at = what.find(own_suffix)) {
     what.erase(at, own_suffix.size());
+  }
+  if (line == 0 && !quoted_of_ours.empty()) {
+    line = line_to_blame(quoted_of_ours, theirs);
+    what = what.starts_with("expected ") ? "the text ends too early; is a `}` or a `;` missing?" : what;
   }
   return line > 0 ? "line " + std::to_string(line) + ": " + what : what;
 }

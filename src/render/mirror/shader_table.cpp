@@ -21,15 +21,17 @@ ShaderTable::Compiled ShaderTable::compile(const ShaderDesc& desc) {
   auto program = std::make_unique<Program>(kit_, desc.wgsl);
   try {
     // With no function found, compiling as if there were one shows the syntax error that hid it.
-    const PipelineKey key{.features = features != 0 ? features : feature::own_surface,
+    const PipelineKey key{.alpha_mode = AlphaMode::masked,
+                          .features = features != 0 ? features : feature::own_surface,
                           .maps = map_bit(&MaterialDesc::custom_color_map0),
                           .format = {.normals = true, .uv0 = true}};
-    program->pipeline(key, {.color = gpu::Format::rgba8_srgb, .depth = gpu::Format::depth32});
+    // A shadow pass declares the least, so what compiles there leans on no name of ours that another pass lacks.
+    program->pipeline(key, {.purpose = Purpose::shadow, .depth = gpu::Format::depth32});
   } catch (const Error& error) {
     const std::string mistake = gpu::describe_mistake(error.what(), desc.wgsl);
-    kit_.warn(subject + (features != 0 || mistake.starts_with("line ")
-                             ? mistake
-                             : "it defines neither `displace` nor `surface`"));
+    const bool lacks_both =
+        features == 0 && (mistake.find("`surface`") != std::string::npos || !mistake.starts_with("line "));
+    kit_.warn(subject + (lacks_both ? "it defines neither `displace` nor `surface`" : mistake));
     return {};
   }
   if (displaces && desc.max_displacement == 0) {

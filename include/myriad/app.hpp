@@ -13,6 +13,8 @@ struct AppOptions {
   ViewSettings view{};
   DeviceOptions device{};
   bool vsync = true;
+  /// Calls `Scene::advance` with each frame's seconds, before `update`. Turn it off to move the clock yourself.
+  bool advance_scene = true;
   /// Gets the message of an error that ends the loop, the renderer's warnings, and a note if a software driver draws.
   /// With none, errors are raised from `run` and the rest go to SDL's log.
   std::function<void(const std::string&)> on_message{};

@@ -22,7 +22,8 @@ class Application {
         camera_{camera},
         renderer_{device_},
         view_{options.view},
-        update_{std::move(update)} {}
+        update_{std::move(update)},
+        advance_scene_{options.advance_scene} {}
 
   [[nodiscard]] const AdapterInfo& adapter() const { return device_.adapter(); }
   [[nodiscard]] std::vector<std::string> take_warnings() { return renderer_.take_warnings(); }
@@ -39,8 +40,12 @@ class Application {
       first_ = last_ = now;
     }
     const Size size = window_.pixels();
+    const std::chrono::duration<double> step = now - last_;
+    if (advance_scene_) {
+      scene_.advance(step.count());
+    }
     if (update_) {
-      update_({.seconds = std::chrono::duration<float>{now - last_}.count(),
+      update_({.seconds = static_cast<float>(step.count()),
                .elapsed = std::chrono::duration<double>{now - first_}.count(),
                .frame = frames_,
                .size = size,
@@ -72,6 +77,7 @@ class Application {
   Renderer renderer_;
   View view_;
   std::function<void(const Tick&)> update_;
+  bool advance_scene_;
   Clock::time_point first_;
   Clock::time_point last_;
   std::uint64_t frames_ = 0;

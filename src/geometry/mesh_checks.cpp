@@ -16,8 +16,10 @@ bool is_finite(const Value& value) {
   return std::ranges::all_of(components, [](float component) { return std::isfinite(component); });
 }
 
+bool is_finite(const JointWeights& influences) { return is_finite(influences.weights); }
+
 template <class Value>
-void check_attribute(const char* name, const std::vector<Value>& values, std::size_t vertex_count) {
+void check_attribute(std::string_view name, const std::vector<Value>& values, std::size_t vertex_count) {
   if (!values.empty() && values.size() != vertex_count) {
     fail(ErrorCode::invalid_argument, "the mesh has {} {} for {} positions; give one for each, or none", values.size(),
          name, vertex_count);
@@ -25,6 +27,31 @@ void check_attribute(const char* name, const std::vector<Value>& values, std::si
   const auto bad = std::ranges::find_if(values, [](const Value& value) { return !is_finite(value); });
   if (bad != values.end()) {
     fail(ErrorCode::invalid_argument, "the mesh's {}[{}] is not finite", name, bad - values.begin());
+  }
+}
+
+void check_skin(const char* name, const std::vector<JointWeights>& skin, std::size_t vertex_count) {
+  check_attribute(name, skin, vertex_count);
+  const auto bad =
+      std::ranges::find_if(skin, [](const JointWeights& vertex) { return glm::min(vertex.weights, 0.F) != Vec4{0}; });
+  if (bad != skin.end()) {
+    fail(ErrorCode::invalid_argument, "the mesh's {}[{}] has a negative weight", name, bad - skin.begin());
+  }
+}
+
+void check_deformation(const MeshData& mesh) {
+  const std::size_t vertex_count = mesh.positions.size();
+  if (mesh.skin0.empty() && !mesh.skin1.empty()) {
+    fail(ErrorCode::invalid_argument, "the mesh has skin1 but no skin0; the first four joints go in skin0");
+  }
+  check_skin("skin0", mesh.skin0, vertex_count);
+  check_skin("skin1", mesh.skin1, vertex_count);
+  for (std::size_t index = 0; index < mesh.morph_targets.size(); ++index) {
+    const MorphTarget& target = mesh.morph_targets[index];
+    const std::string name = "morph_targets[" + std::to_string(index) + "].";
+    check_attribute(name + "positions", target.positions, vertex_count);
+    check_attribute(name + "normals", target.normals, vertex_count);
+    check_attribute(name + "tangents", target.tangents, vertex_count);
   }
 }
 
@@ -68,6 +95,7 @@ void validate(const MeshData& mesh) {
   check_attribute("colors", mesh.colors, vertex_count);
   check_attribute("custom0", mesh.custom0, vertex_count);
   check_attribute("custom1", mesh.custom1, vertex_count);
+  check_deformation(mesh);
   const auto bad = std::ranges::find_if(mesh.indices, [&](std::uint32_t index) { return index >= vertex_count; });
   if (bad != mesh.indices.end()) {
     fail(ErrorCode::invalid_argument, "the mesh's indices[{}] is {}, past its {} positions", bad - mesh.indices.begin(),

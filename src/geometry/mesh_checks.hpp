@@ -5,8 +5,8 @@
 
 namespace myriad::geometry {
 
-/// Raises `invalid_argument` unless attribute lengths agree, indices are in range, the count fits the topology, and
-/// every value is finite. An empty mesh is valid.
+/// Raises `invalid_argument` unless attribute lengths agree, indices are in range, the count fits the topology,
+/// every value is finite, and no joint's weight is negative. An empty mesh is valid.
 void validate(const MeshData& mesh);
 
 /// Whether the triangles among the first `draw_count` corners leave no gap: each directed edge has its reverse, by

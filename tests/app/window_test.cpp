@@ -119,6 +119,18 @@ TEST_F(Window, ClosingItEndsTheLoop) {
   EXPECT_EQ(last_frame, 3);
 }
 
+TEST_F(Window, SceneClockFollowsTheFramesUnlessToldNotTo) {
+  for (const bool advance : {true, false}) {
+    options.advance_scene = advance;
+    run_with([&](const Tick& tick) {
+      EXPECT_NEAR(tick.scene.time(), advance ? tick.elapsed : 0, 1e-6);
+      if (tick.frame == 3) {
+        tick.quit();
+      }
+    });
+  }
+}
+
 TEST_F(Window, AnErrorIsRaisedOrElseGoesToTheCallback) {
   const auto stumble = [](const Tick&) { throw Error{ErrorCode::invalid_argument, "stumbled"}; };
   EXPECT_THROW(run_with(stumble), Error);

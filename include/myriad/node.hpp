@@ -182,7 +182,12 @@ class Node : public Handle {
   [[nodiscard]] std::optional<Light> light() const;
   void set_light(std::optional<Light> light) const;
   [[nodiscard]] std::optional<ParticleEmitter> emitter() const;
+  /// Starts it afresh, with none of the last one's particles.
   void set_emitter(std::optional<ParticleEmitter> emitter) const;
+  /// Ends the births, by making those so far its `burst_count`. The living fly on.
+  void stop_emitter() const;
+  /// Whether no particle lives and none is to come. Also true with no emitter.
+  [[nodiscard]] bool emitter_finished() const;
   /// A node with a lens is one of `Scene::cameras`.
   [[nodiscard]] std::optional<Lens> lens() const;
   void set_lens(std::optional<Lens> lens) const;

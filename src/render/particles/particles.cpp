@@ -1,0 +1,248 @@
+#include "render/particles/particles.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <glm/geometric.hpp>
+
+#include "base/fail.hpp"
+#include "render/frame_context.hpp"
+
+namespace myriad::render {
+namespace {
+
+using gpu::Slot;
+
+const Layout uniform_layout{{Slot::uniform}};
+const Layout flight_layout{{Slot::uniform}, {Slot::read}, {Slot::read}, {Slot::write}, {Slot::write}};
+const Layout sort_layout{{Slot::uniform}, {Slot::write}, {Slot::read}, {Slot::write}, {Slot::write}};
+const Layout sprites_layout{{Slot::read, gpu::Stage::vertex}};
+const Layout texture_layout{{Slot::texture, gpu::Stage::fragment}};
+
+const Kernel write_keys{"particle_sprites.wgsl", "write_keys", {&uniform_layout, &flight_layout}};
+const Kernel write_sprites{"particle_sprites.wgsl", "write_sprites", {&uniform_layout, &flight_layout}};
+const std::array sort_kernels{Kernel{"sort.wgsl", "count_digits", {&uniform_layout, &sort_layout}},
+                              Kernel{"sort.wgsl", "scatter", {&uniform_layout, &sort_layout}}};
+
+/// Parameters in particle_flight.wgsl.
+struct Parameters {
+  Vec3 right{0};
+  std::uint32_t sprites = 0;
+  Vec3 upward{0};
+  std::uint32_t sorted_sprites = 0;
+  Vec3 up{0};
+  std::uint32_t emitters = 0;
+  Vec3 ahead{0};
+  std::uint32_t depth_bits = 0;
+};
+static_assert(sizeof(Parameters) == 64);
+
+constexpr std::uint64_t sprite_bytes = 48;  // Sprite in particle_sprite.wgsl
+constexpr std::array<std::uint32_t, 6> quad_corners{0, 1, 2, 2, 1, 3};
+
+std::uint32_t sort_tiles(std::uint32_t sprites) {
+  return std::min(divide_up(sprites, 4 * workgroup_size), workgroup_size);
+}
+
+/// Null for a dot.
+const detail::TextureAsset* texture_of(const detail::SceneState& scene, const Texture& texture) {
+  return scene.textures.find(detail::Access::ref(texture));
+}
+
+}  // namespace
+
+std::vector<float> Particles::prepare(const FrameInputs& frame, const Viewpoint& drawn_from) {
+  const detail::SceneState& scene = frame.scene;
+  draws_.clear();
+  if (scene.emitters.empty()) {
+    if (memory_.sprites.handle) {
+      memory_ = {};
+    }
+    return {};
+  }
+  std::erase_if(memory_.texture_groups, [&](const auto& kept) { return scene.textures.find(kept.first) == nullptr; });
+  rows_.gather(scene, drawn_from);
+  if (rows_.seen.empty()) {
+    return {};
+  }
+  frame.timeline.begin("particles");
+  const Counts counts = lay_out_draws(frame);
+  upload(counts, frame, drawn_from);
+  simulate(counts, frame.commands);
+  std::vector<float> depths(rows_.seen.size());
+  std::ranges::transform(rows_.seen, depths.begin(), &SeenEmitter::depth);
+  return depths;
+}
+
+Particles::Counts Particles::lay_out_draws(const FrameInputs& frame) {
+  std::uint64_t total = 0;
+  for (const SeenEmitter& seen : rows_.seen) {
+    total += seen.count;
+  }
+  const std::uint64_t most =
+      std::min<std::uint64_t>(most_particles, kit_.context().capabilities().max_binding_bytes / sprite_bytes);
+  if (total > most) {
+    fail(ErrorCode::limit, "the emitters in view have {} particles, and this device draws at most {}", total, most);
+  }
+
+  std::ranges::stable_partition(rows_.seen, [](const SeenEmitter& seen) { return !seen.desc->additive; });
+  Counts counts;
+  std::uint32_t quads = 0;
+  for (SeenEmitter& seen : rows_.seen) {
+    const ParticleEmitter& desc = *seen.desc;
+    seen.row.first_sprite = counts.sprites;
+    draws_.push_back({counts.sprites, seen.count, desc.additive, texture_group(frame, desc.texture)});
+    quads = std::max(quads, draws_.back().texture ? seen.count : 0);
+    counts.sprites += seen.count;
+    if (!desc.additive) {
+      counts.sorted_sprites = counts.sprites;
+      ++counts.sorted_emitters;
+    }
+  }
+  fit_quad_indices(quads, frame.commands);
+  return counts;
+}
+
+gpu::BindGroup Particles::texture_group(const FrameInputs& frame, const Texture& texture) {
+  if (texture_of(frame.scene, texture) == nullptr) {
+    return {};
+  }
+  const std::uint32_t index = detail::Access::ref(texture).index;
+  TextureStore& textures = frame.resources.mirror.materials.textures();
+  textures.require(frame.scene, index, true, frame.commands);
+  return kit_.group(memory_.texture_groups[index], texture_layout, {textures.view(index, true)});
+}
+
+void Particles::fit_quad_indices(std::uint32_t quads, gpu::Commands& commands) {
+  if (quads * sizeof quad_corners <= memory_.quad_indices.size) {
+    return;
+  }
+  commands.grow(memory_.quad_indices, quads * sizeof quad_corners, gpu::use::index, "the particles' indices");
+  std::vector<std::uint32_t> indices(memory_.quad_indices.size / sizeof(std::uint32_t));
+  for (std::uint32_t index = 0; index < indices.size(); ++index) {
+    indices[index] = (index / 6 * 4) + quad_corners[index % 6];
+  }
+  commands.write(memory_.quad_indices, 0, std::span<const std::uint32_t>{indices});
+}
+
+void Particles::upload(const Counts& counts, const FrameInputs& frame, const Viewpoint& drawn_from) {
+  gpu::Commands& commands = frame.commands;
+  const auto fit = [&](gpu::Buffer& buffer, std::uint64_t bytes, std::uint32_t uses = gpu::use::storage) {
+    commands.grow(buffer, bytes, uses, "the particles");
+  };
+  const auto send = [&]<class Value>(gpu::Buffer& buffer, std::span<const Value> values, std::uint32_t uses) {
+    fit(buffer, values.size_bytes(), uses);
+    commands.write(buffer, 0, values);
+  };
+  const auto picture_axis = [&](DVec2 clip) {
+    return Vec3{glm::normalize(drawn_from.point_at(clip, 1) - drawn_from.point_at({0, 0}, 1))};
+  };
+  const Vec3 up{frame.scene.up()};
+  const auto emitter_bits = static_cast<std::uint32_t>(std::bit_width(std::max(counts.sorted_emitters, 1U) - 1));
+  const Parameters parameters{.right = picture_axis({1, 0}),
+                              .sprites = counts.sprites,
+                              .upward = picture_axis({0, 1}),
+                              .sorted_sprites = counts.sorted_sprites,
+                              .up = up,
+                              .emitters = static_cast<std::uint32_t>(rows_.seen.size()),
+                              .ahead = glm::cross(up, Vec3{1, 0, 0}),
+                              .depth_bits = std::min(24U, 32 - emitter_bits)};
+  std::vector<GpuEmitter> emitters(rows_.seen.size());
+  std::ranges::transform(rows_.seen, emitters.begin(), &SeenEmitter::row);
+  send(memory_.parameters, std::span{&parameters, 1}, gpu::use::uniform);
+  send(memory_.emitters, std::span<const GpuEmitter>{emitters}, gpu::use::storage);
+  send(memory_.points, std::span<const GpuPathPoint>{rows_.points}, gpu::use::storage);
+  fit(memory_.sprites, counts.sprites * sprite_bytes);
+  for (gpu::Buffer& items : memory_.items) {
+    fit(items, std::max(counts.sorted_sprites, 1U) * sizeof(Item));
+  }
+  if (counts.sorted_sprites > 0) {
+    const ListParameters lists{.tiles = sort_tiles(counts.sorted_sprites)};
+    const std::array<std::uint32_t, 2> counters{0, counts.sorted_sprites};  // TOTAL in lists.wgsl
+    send(memory_.sort_parameters, std::span{&lists, 1}, gpu::use::uniform);
+    send(memory_.sort_counters, std::span<const std::uint32_t>{counters}, gpu::use::storage);
+    fit(memory_.digit_counts, sizeof(std::uint32_t) * workgroup_size * lists.tiles);
+  }
+}
+
+void Particles::simulate(const Counts& counts, gpu::Commands& commands) {
+  gpu::ComputePass pass = commands.compute("particles");
+  const auto run = [&](const Kernel& kernel, std::uint32_t sprites) {
+    pass.bind(0, kit_.group(memory_.frame_group, uniform_layout, {kit_.frame_uniforms()}));
+    pass.bind(1, kit_.group(memory_.flight_group, flight_layout,
+                            {memory_.parameters, memory_.emitters, memory_.points, memory_.items[0], memory_.sprites}));
+    pass.dispatch(kit_.pipeline(kernel), divide_up(sprites, workgroup_size));
+  };
+  if (counts.sorted_sprites > 0) {
+    run(write_keys, counts.sorted_sprites);
+    sort(counts.sorted_sprites, pass);
+  }
+  run(write_sprites, counts.sprites);
+}
+
+// After all four bytes of the keys, the items are back in the first buffer.
+void Particles::sort(std::uint32_t sprites, gpu::ComputePass& pass) {
+  for (std::uint32_t byte = 0; byte < memory_.byte_groups.size(); ++byte) {
+    const std::uint32_t from = byte % 2;
+    pass.bind(0, kit_.group(memory_.byte_groups[byte], uniform_layout, {kit_.step(byte)}));
+    pass.bind(1, kit_.group(memory_.sort_groups[from], sort_layout,
+                            {memory_.sort_parameters, memory_.sort_counters, memory_.items[from],
+                             memory_.items[1 - from], memory_.digit_counts}));
+    for (const Kernel& kernel : sort_kernels) {
+      pass.dispatch(kit_.pipeline(kernel), sort_tiles(sprites));
+    }
+  }
+}
+
+const gpu::RenderPipeline& Particles::pipeline(const OutputKey& output, bool additive, bool textured) {
+  constexpr std::string_view file = "particle_draw.wgsl";
+  return kit_.pipeline(file, output.variant() + (additive ? 1 : 0) + (textured ? 2 : 0), [&] {
+    gpu::Defines defines = defines_where({{"BLENDS", true},
+                                          {"ADDITIVE", additive},
+                                          {"TEXTURED", textured},
+                                          {"FOG", output.fog},
+                                          {"SECTIONS", output.sections}});
+    std::ranges::copy(output.defines(false), std::back_inserter(defines));
+    gpu::RenderPipelineDesc desc{.shader = kit_.shader(file, defines),
+                                 .layouts = {kit_.layout(frame_layout), kit_.layout(sprites_layout)},
+                                 .writes_depth = false};
+    if (textured) {
+      desc.layouts.push_back(kit_.layout(texture_layout));
+    }
+    set_targets(desc, output, Mixing::blends_unlit);
+    return desc;
+  });
+}
+
+// One instance holds all of an emitter's particles, since tiny instances leave most of a warp idle. Its number says
+// where they start.
+void Particles::draw(gpu::RenderPass& pass, const OutputKey& output, std::uint32_t index) {
+  const Draw& emitter = draws_.at(index);
+  pass.use(pipeline(output, emitter.additive, static_cast<bool>(emitter.texture)));
+  pass.bind(1, kit_.group(memory_.draw_group, sprites_layout, {memory_.sprites}));
+  if (emitter.texture) {
+    pass.bind(2, emitter.texture);
+    pass.set_indices(memory_.quad_indices);
+    pass.draw({.index_count = 6 * emitter.count, .instance_count = 1, .first_instance = emitter.first_sprite});
+  } else {
+    pass.draw(3 * emitter.count, 1, emitter.first_sprite);
+  }
+}
+
+void Particles::build_pipelines(const detail::SceneState& scene, const OutputKey& output) {
+  for (const auto& [slot, emitter] : scene.emitters) {
+    pipeline(output, emitter.desc.additive, texture_of(scene, emitter.desc.texture) != nullptr);
+    kit_.pipeline(write_sprites);
+    if (!emitter.desc.additive) {
+      for (const Kernel* kernel : {&write_keys, &sort_kernels.front(), &sort_kernels.back()}) {
+        kit_.pipeline(*kernel);
+      }
+    }
+  }
+}
+
+std::uint64_t Particles::bytes() const {
+  return memory_.emitters.size + memory_.points.size + memory_.sprites.size + memory_.quad_indices.size +
+         memory_.items[0].size + memory_.items[1].size + memory_.digit_counts.size;
+}
+
+}  // namespace myriad::render

@@ -1,0 +1,188 @@
+#include "scene/emitters.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "scene/checks.hpp"
+#include "scene/handles.hpp"
+#include "scene/pose.hpp"
+
+namespace myriad {
+
+using namespace detail;
+
+namespace {
+
+constexpr double trail_points_in_a_life = 256;
+
+void check_above_zero(const char* name, float value) {
+  if (std::isnan(value) || value <= 0) {
+    fail(ErrorCode::invalid_argument, "{} is {}, but must be above 0", name, value);
+  }
+}
+
+void check_emitter(const ParticleEmitter& desc) {
+  check_range("frame_count", desc.frame_count, 1, 65535);
+  check_amount("frame_rate", desc.frame_rate);
+  check_enum("facing", desc.facing, ParticleFacing::flat);
+  check_above_zero("rate", desc.rate);
+  check_above_zero("lifetime", desc.lifetime);
+  check_number("lifetime", desc.lifetime);
+  check_range("max_particles", desc.max_particles, 1, most_particles);
+  check_amount("head_start", desc.head_start);
+  check_amount("size", desc.size);
+  check_amount("end_size", desc.end_size.value_or(0));
+  check_color("color", desc.color);
+  check_color("end_color", desc.end_color.value_or(Color{}));
+  check_range("fade_in_end", desc.fade_in_end, 0, 1);
+  check_range("fade_out_start", desc.fade_out_start, 0, 1);
+  check_finite("velocity", desc.velocity);
+  check_amount("velocity_jitter", desc.velocity_jitter);
+  check_range("cone_half_angle", desc.cone_half_angle.value_or(0), 0,
+              std::max(degrees(180), std::numbers::pi_v<float>));
+  check_amount("ring_radius", desc.ring_radius);
+  check_number("radial_speed", desc.radial_speed);
+  check_finite("acceleration", desc.acceleration);
+  check_amount("stretch", desc.stretch);
+  check_number("min_spin", desc.min_spin);
+  check_range("max_spin", desc.max_spin, desc.min_spin, largest_float);
+  check_enum("space", desc.space, ParticleSpace::local);
+}
+
+/// Births come in rounds of `max_particles`, and a round waits until the first of the one before has died.
+/// Counts are doubles, which cannot overflow.
+struct Births {
+  explicit Births(const ParticleEmitter& desc)
+      : round{static_cast<double>(desc.max_particles)},
+        rate{desc.rate},
+        period{std::max<double>(desc.lifetime, round / rate)},
+        total{desc.burst_count ? static_cast<double>(*desc.burst_count) : std::numeric_limits<double>::infinity()} {}
+
+  [[nodiscard]] double count_by(double time) const {
+    if (time < 0) {
+      return 0;
+    }
+    const double rounds = std::floor(time / period);
+    const double in_round = std::isinf(rate) ? round : std::floor((time - (rounds * period)) * rate) + 1;
+    return std::min((rounds * round) + std::clamp(in_round, 1.0, round), total);
+  }
+  [[nodiscard]] double time_of(double number) const {
+    return (std::floor(number / round) * period) + (std::fmod(number, round) / rate);
+  }
+
+  double round;
+  double rate;
+  double period;
+  double total;
+};
+
+bool same_pose(const TrailPoint& one, const TrailPoint& other) {
+  return one.position == other.position && one.rotation == other.rotation;
+}
+
+/// The last point at or before `time`, or else the first.
+auto point_before(const std::vector<TrailPoint>& trail, double time) {
+  const auto after = std::ranges::upper_bound(trail, time, {}, &TrailPoint::time);
+  return after == trail.begin() ? after : after - 1;
+}
+
+void extend(std::vector<TrailPoint>& trail, const TrailPoint& now, double lifetime) {
+  trail.erase(std::ranges::lower_bound(trail, now.time, {}, &TrailPoint::time), trail.end());
+  if (trail.size() >= 2) {
+    const TrailPoint& before_last = trail[trail.size() - 2];
+    const bool stands = same_pose(before_last, trail.back()) && same_pose(before_last, now);
+    if (stands || now.time - before_last.time < lifetime / trail_points_in_a_life) {
+      trail.pop_back();
+    }
+  }
+  trail.push_back(now);
+  trail.erase(trail.begin(), point_before(trail, now.time - lifetime));
+}
+
+Emitter* emitter_of(const Located& node) {
+  const auto found = node.scene.emitters.find(node.index);
+  return found == node.scene.emitters.end() ? nullptr : &found->second;
+}
+
+}  // namespace
+
+LivingParticles Emitter::living(double time) const {
+  const Births births{desc};
+  const double elapsed = time - start;
+  const double end = births.count_by(elapsed);
+  const double first = std::max(births.count_by(elapsed - desc.lifetime), end - births.round);
+  if (!(first < end)) {
+    return {};
+  }
+  return {.first_number = static_cast<std::uint32_t>(std::fmod(first, 0x1p32)),
+          .count = static_cast<std::uint32_t>(std::min(end - first, births.round)),
+          .first_delayed = static_cast<std::uint32_t>(births.round - std::fmod(first, births.round)),
+          .oldest_age = elapsed - births.time_of(first),
+          .interval = 1 / births.rate,
+          .delay = births.period - (births.round / births.rate)};
+}
+
+void Emitter::path_since(double since, const TrailPoint& now, std::vector<TrailPoint>& path) const {
+  path.clear();
+  std::copy_if(point_before(trail, since), trail.end(), std::back_inserter(path),
+               [&](const TrailPoint& point) { return point.time < now.time; });
+  if (std::ranges::all_of(path, [&](const TrailPoint& point) { return same_pose(point, now); })) {
+    path.clear();
+  }
+  path.push_back(now);
+}
+
+TrailPoint detail::trail_point(const SceneState& scene, std::uint32_t slot) {
+  return {scene.time, scene.drawn_position(slot), facing_of(scene.drawn_basis(slot))};
+}
+
+void detail::record_trails(SceneState& scene) {
+  if (scene.emitters.empty()) {
+    return;
+  }
+  scene.publish();
+  for (auto& [slot, emitter] : scene.emitters) {
+    if (emitter.desc.space == ParticleSpace::world) {
+      extend(emitter.trail, trail_point(scene, slot), emitter.desc.lifetime);
+    }
+  }
+}
+
+std::optional<ParticleEmitter> Node::emitter() const {
+  const Emitter* emitter = emitter_of(locate(*this));
+  return emitter != nullptr ? std::optional{emitter->desc} : std::nullopt;
+}
+
+void Node::set_emitter(std::optional<ParticleEmitter> emitter) const {
+  const auto [scene, slot] = locate(*this);
+  if (!emitter) {
+    scene.emitters.erase(slot);
+    return;
+  }
+  check_emitter(*emitter);
+  if (Access::scene(emitter->texture) != scene.id) {  // one of ours that was removed is a dot
+    optional_ref_in(scene, emitter->texture);
+  }
+  scene.emitters.insert_or_assign(slot, Emitter{*emitter, scene.time - emitter->head_start});
+  scene.nodes.set(slot, flag::attached, true);
+}
+
+void Node::stop_emitter() const {
+  const Located node = locate(*this);
+  if (Emitter* emitter = emitter_of(node)) {
+    const double born = Births{emitter->desc}.count_by(node.scene.time - emitter->start);
+    emitter->desc.burst_count = static_cast<std::uint64_t>(std::min(born, 0x1p63));
+  }
+}
+
+bool Node::emitter_finished() const {
+  const Located node = locate(*this);
+  const Emitter* emitter = emitter_of(node);
+  if (emitter == nullptr) {
+    return true;
+  }
+  const Births births{emitter->desc};
+  return births.count_by(node.scene.time - emitter->start - emitter->desc.lifetime) >= births.total;
+}
+
+}  // namespace myriad

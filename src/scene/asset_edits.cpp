@@ -8,7 +8,8 @@
 #include "geometry/mesh_checks.hpp"
 #include "scene/checks.hpp"
 #include "scene/handles.hpp"
-#include "scene/parts.hpp"
+#include "scene/part_bounds.hpp"
+#include "scene/rig_events.hpp"
 
 namespace myriad {
 
@@ -165,7 +166,11 @@ LevelGroup Scene::add_levels(LevelGroupDesc desc) {
   return handle_of<LevelGroup>(scene, detail::add_levels(scene, std::move(desc)));
 }
 
-void Scene::remove(Mesh mesh) { remove_asset(*this, mesh, &Changes::meshes); }
+void Scene::remove(Mesh mesh) {
+  remove_asset(*this, mesh, &Changes::meshes);
+  mesh_changed(Access::state(*this), Access::ref(mesh).index);
+}
+
 void Scene::remove(Material material) { remove_asset(*this, material, &Changes::materials); }
 void Scene::remove(LevelGroup levels) { remove_asset(*this, levels, &Changes::level_groups); }
 void Scene::remove(Texture texture) { remove_asset(*this, texture, &Changes::textures); }
@@ -192,6 +197,7 @@ void Mesh::set(MeshData data) const {
   replacement.usage = asset.usage;
   asset = std::move(replacement);
   scene.pending.meshes.mark(mesh);
+  mesh_changed(scene, mesh);
 }
 
 void Mesh::update_vertices(const VertexUpdate& update) const {
@@ -212,6 +218,9 @@ void Mesh::update_vertices(const VertexUpdate& update) const {
                                               static_cast<std::uint32_t>(count)});
   for_each_attribute(update, *asset.data,
                      [&](const char*, auto values, auto& target) { copy_range(values, target, update.first); });
+  if (!update.positions.empty()) {
+    mesh_changed(scene, mesh);
+  }
   grow_bounds(scene, mesh, std::span{asset.data->positions}.subspan(update.first, update.positions.size()));
 }
 

@@ -61,7 +61,7 @@ struct AppearanceKey {
   bool billboard = false;
   bool sprite = false;
   /// Set for a part that its node's skin or morph weights deform: the box, in SceneState::pose_bounds, that holds it in
-  /// every pose it may take. When the box changes, its appearances are marked.
+  /// every pose it may take. A box never changes: the part moves to another.
   std::uint32_t pose_bounds = none;
   bool operator==(const AppearanceKey&) const = default;
 };

@@ -12,7 +12,7 @@ namespace {
 using glm::dvec4;
 
 // Kept apart from a matrix so that positions are subtracted before they are turned, which loses nothing far away.
-struct Pose {
+struct Mount {
   glm::dmat3 axes{1};
   DVec3 origin{0};
 
@@ -21,7 +21,7 @@ struct Pose {
 };
 
 // The node's place and direction, without its scale, shear or mirroring.
-Pose mount_of(const Camera& camera) {
+Mount mount_of(const Camera& camera) {
   if (!camera.node) {
     return {};
   }
@@ -31,14 +31,14 @@ Pose mount_of(const Camera& camera) {
   return {look_axes(-back, up), matrix[3]};
 }
 
-Pose pose_of(const Camera& camera) {
+Mount pose_of(const Camera& camera) {
   const glm::dquat rotation{camera.rotation};
   const DVec3& position = camera.position;
   if (!std::isfinite(position.x + position.y + position.z + glm::length(rotation))) {
     fail(ErrorCode::invalid_argument, "the camera's position ({}, {}, {}) and its rotation must be finite", position.x,
          position.y, position.z);
   }
-  const Pose mount = mount_of(camera);
+  const Mount mount = mount_of(camera);
   return {mount.axes * glm::mat3_cast(glm::normalize(rotation)), mount.to_world(position)};
 }
 
@@ -210,7 +210,7 @@ Camera Camera::orthographic(const Orthographic& desc) {
 }
 
 void Camera::look_at(DVec3 target, DVec3 up) {
-  const Pose mount = mount_of(*this);
+  const Mount mount = mount_of(*this);
   const DVec3 direction = mount.to_local(target) - position;
   if (direction != DVec3{0}) {
     rotation = look_rotation(direction, up * mount.axes);
@@ -241,7 +241,7 @@ void Camera::frame(const Bounds& bounds, Size picture, float margin) {
 }
 
 DMat4 Camera::world_from_view() const {
-  const Pose pose = pose_of(*this);
+  const Mount pose = pose_of(*this);
   DMat4 matrix{pose.axes};
   matrix[3] = {pose.origin, 1};
   return matrix;
@@ -250,7 +250,7 @@ DMat4 Camera::world_from_view() const {
 DMat4 Camera::clip_from_view(Size picture) const { return projection_of(*this, picture).matrix(); }
 
 Frustum Camera::frustum(Size picture) const {
-  const Pose pose = pose_of(*this);
+  const Mount pose = pose_of(*this);
   Frustum result = Frustum::from_matrix(clip_from_view(picture));
   for (dvec4& plane : result.planes) {
     const DVec3 normal = pose.axes * DVec3{plane};
@@ -277,7 +277,7 @@ Ray Camera::ray(DVec2 pixel, Size picture) const {
   const Ray line = rows.line_through(clip_from_pixel(pixel, picture));
   const dvec4 near_plane = rows.w - rows.z;
   const double depth = -glm::dot(near_plane, dvec4{line.origin, 1}) / glm::dot(DVec3{near_plane}, line.direction);
-  const Pose pose = pose_of(*this);
+  const Mount pose = pose_of(*this);
   return {pose.to_world(line.origin + line.direction * depth), pose.axes * glm::normalize(line.direction)};
 }
 

@@ -5,6 +5,8 @@
 #include "scene/asset_edits.hpp"
 #include "scene/handles.hpp"
 #include "scene/model_checks.hpp"
+#include "scene/names.hpp"
+#include "scene/rigs/rigs.hpp"
 #include "scene/slots.hpp"
 
 namespace myriad {
@@ -49,54 +51,83 @@ void add_assets(SceneState& scene, ModelData& data, ModelAsset& model) {
   }
 }
 
-void add_parts(SceneState& scene, const ModelAsset& model, const ModelTree::Node& source, std::uint32_t node,
-               SwappedParts& swapped) {
-  for (const ModelData::Part& part : source.parts) {
-    const std::uint32_t slot = append_part(scene, node,
-                                           {ref_at(model.meshes, part.mesh), ref_at(model.level_groups, part.levels),
-                                            ref_at(model.materials, part.material)});
-    if (part.swaps) {
-      swapped.parts.push_back({{slot, scene.nodes.generations[slot]}, *part.swaps, part.material});
-    }
-  }
-}
+/// Makes the nodes of one copy.
+struct TreeCopy {
+  SceneState& scene;
+  const ModelAsset& model;
+  Ref player;
+  std::uint32_t top;  ///< The node whose space is the model's.
+  SwappedParts& swapped;
 
-std::uint32_t copy_node(SceneState& scene, const ModelAsset& model, const ModelTree::Node& source, std::uint32_t parent,
-                        SwappedParts& swapped) {
-  const std::uint32_t node = add_node(scene, {.name = source.name, .parent = parent}, source.pose);
-  if (source.copies.empty()) {
-    add_parts(scene, model, source, node, swapped);
-  }
-  for (const LocalPose& pose : source.copies) {
-    add_parts(scene, model, source, add_node(scene, {.parent = node}, pose), swapped);
-  }
-  if (source.light) {
-    attach(scene.nodes, scene.lights, node, source.light);
-    scene.pending.lights = true;
-  }
-  if (source.lens) {
-    attach(scene.nodes, scene.lenses, node, source.lens);
-  }
-  return node;
-}
-
-/// Parents first and depth first, so that in a fresh scene ids follow `traverse`.
-void copy_tree(SceneState& scene, const ModelAsset& model, const std::vector<ModelData::Index>& roots,
-               std::uint32_t top, SwappedParts& swapped) {
-  std::vector<std::pair<ModelData::Index, std::uint32_t>> waiting;
-  const auto push = [&](const std::vector<ModelData::Index>& children, std::uint32_t parent) {
-    for (const ModelData::Index child : children | std::views::reverse) {
-      waiting.emplace_back(child, parent);
-    }
-  };
-  push(roots, top);
-  while (!waiting.empty()) {
-    const auto [index, parent] = waiting.back();
-    waiting.pop_back();
+  void add_parts(ModelData::Index index, std::uint32_t node) const {
     const ModelTree::Node& source = model.tree.nodes[index];
-    push(source.children, copy_node(scene, model, source, parent, swapped));
+    for (const ModelData::Part& part : source.parts) {
+      const std::uint32_t slot = append_part(scene, node,
+                                             {ref_at(model.meshes, part.mesh), ref_at(model.level_groups, part.levels),
+                                              ref_at(model.materials, part.material)});
+      if (part.swaps) {
+        swapped.parts.push_back({{slot, scene.nodes.generations[slot]}, *part.swaps, part.material});
+      }
+    }
+    if (source.skin || !model.rig->skeleton.bones[index].weights.empty()) {
+      add_deformer(scene, node, player, index, source.skin.value_or(none));
+    }
   }
-}
+
+  void add_parts_or_copies(ModelData::Index index, std::uint32_t node) const {
+    const std::vector<LocalPose>& copies = model.tree.nodes[index].copies;
+    if (copies.empty()) {
+      add_parts(index, node);
+    }
+    for (const LocalPose& pose : copies) {
+      add_parts(index, add_node(scene, {.parent = node}, pose));
+    }
+  }
+
+  /// Returns the node that its children go below.
+  [[nodiscard]] std::uint32_t copy_node(ModelData::Index index, std::uint32_t parent) const {
+    const ModelTree::Node& source = model.tree.nodes[index];
+    if (source.skin && !source.parts.empty()) {
+      add_parts_or_copies(index, add_node(scene, {.name = source.name, .parent = top}, {}));
+    }
+    const std::uint32_t place = model.rig->roles[index].place;
+    if (place == none) {
+      return parent;
+    }
+    const std::uint32_t node = add_node(scene, {.name = source.name, .parent = parent}, source.pose);
+    scene.rigs->players[player.index].nodes[place] = {node, scene.nodes.generations[node]};
+    if (!source.skin) {
+      add_parts_or_copies(index, node);
+    }
+    if (source.light) {
+      attach(scene.nodes, scene.lights, node, source.light);
+      scene.pending.lights = true;
+    }
+    if (source.lens) {
+      attach(scene.nodes, scene.lenses, node, source.lens);
+    }
+    return node;
+  }
+
+  /// Parents first and depth first, so that in a fresh scene ids follow `traverse`.
+  void copy_tree(const std::vector<ModelData::Index>& roots) const {
+    std::vector<std::pair<ModelData::Index, std::uint32_t>> waiting;
+    const auto push = [&](const std::vector<ModelData::Index>& children, std::uint32_t parent) {
+      for (const ModelData::Index child : children | std::views::reverse) {
+        waiting.emplace_back(child, parent);
+      }
+    };
+    push(roots, top);
+    while (!waiting.empty()) {
+      const auto [index, parent] = waiting.back();
+      waiting.pop_back();
+      push(model.tree.nodes[index].children, copy_node(index, parent));
+    }
+    if (!model.rig->placed_joints.empty()) {
+      change_player(scene, player.index);  // a joint's pose takes in those above it that have no nodes
+    }
+  }
+};
 
 void remember_copy(const NodeTable& nodes, ModelAsset& model, Ref copy) {
   if (model.spawned.size() == model.spawned.capacity()) {
@@ -114,12 +145,8 @@ ModelData::Index variant_named(const ModelAsset& model, std::string_view name) {
   }
   const auto found = std::ranges::find(model.variants, name);
   if (found == model.variants.end()) {
-    std::string names;
-    for (const std::string& variant : model.variants) {
-      names += (names.empty() ? "\"" : ", \"") + variant + '"';
-    }
     fail(ErrorCode::invalid_argument, "model \"{}\" has no variant \"{}\": it has {}", model.name, name,
-         names.empty() ? "none" : names);
+         quoted_names(model.variants));
   }
   return static_cast<ModelData::Index>(found - model.variants.begin());
 }
@@ -161,6 +188,7 @@ Model Scene::add_model(ModelData data) {
   ModelAsset model{.name = std::move(data.name)};
   try {
     model.tree = checked_tree(scene, data);
+    model.rig = checked_rig(data, model.tree, "model \"" + model.name + '"');
   } catch (const Error& error) {
     fail(error.code(), "model \"{}\": {}", model.name, error.what());
   }
@@ -194,8 +222,9 @@ Node Scene::spawn(Model model, const SpawnDesc& desc) {
   const Ref top = Access::ref(copy);
   remember_copy(scene.nodes, asset, top);
   SwappedParts swapped{top};
-  copy_tree(scene, asset, tree.scenes[chosen].roots,
-            tree.conversion ? add_node(scene, {.parent = top.index}, *tree.conversion) : top.index, swapped);
+  TreeCopy{scene, asset, add_player(scene, top.index, asset.rig),
+           tree.conversion ? add_node(scene, {.parent = top.index}, *tree.conversion) : top.index, swapped}
+      .copy_tree(tree.scenes[chosen].roots);
   if (!asset.variants.empty()) {
     show_variant(scene, asset, swapped, variant);
     asset.swapped[top.index] = std::move(swapped);

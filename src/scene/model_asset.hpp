@@ -8,6 +8,8 @@
 
 namespace myriad::detail {
 
+struct RigAsset;
+
 /// A model's checked tree, with light ranges and lenses in the scene's units.
 struct ModelTree {
   struct Node {
@@ -18,7 +20,9 @@ struct ModelTree {
     std::optional<Light> light;
     std::optional<Lens> lens;
     std::vector<ModelData::Index> children;
-    std::uint64_t subtree_slots = 0;  ///< What a copy of it and all below it takes.
+    std::optional<ModelData::Index> skin;
+    ModelData::Index parent = none;
+    std::uint64_t subtree_slots = 0;  ///< The most that a copy of it and all below it takes.
   };
   std::vector<Node> nodes;
   std::vector<ModelData::Scene> scenes;  ///< At least one.
@@ -40,6 +44,7 @@ struct SwappedParts {
 struct ModelAsset {
   std::string name;
   ModelTree tree;
+  std::shared_ptr<RigAsset> rig;
   std::vector<Ref> meshes;
   std::vector<Ref> materials;
   std::vector<Ref> textures;

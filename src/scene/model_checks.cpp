@@ -135,6 +135,7 @@ ModelTree::Node checked_node(JobRunner& jobs, const ModelData& data, ModelData::
     check_index("level group", part.levels, data.level_groups.size());
     check_index("swaps", part.swaps, data.swaps.size());
   });
+  check_index("skin", node.skin, data.skins.size());
   const std::uint64_t part_slots = std::max<std::size_t>(node.parts.size(), 1);
   return {.name = std::move(node.name),
           .pose = node.matrix ? decompose(*node.matrix) : checked_pose(node.position, node.rotation, node.scale),
@@ -143,7 +144,9 @@ ModelTree::Node checked_node(JobRunner& jobs, const ModelData& data, ModelData::
           .light = node.light ? std::optional{converted(*node.light, scale)} : std::nullopt,
           .lens = node.lens ? std::optional{converted(*node.lens, scale)} : std::nullopt,
           .children = std::move(node.children),
-          .subtree_slots = node.copies.empty() ? part_slots : 1 + (node.copies.size() * part_slots)};
+          .skin = node.skin,
+          .subtree_slots =
+              (node.skin ? 1 : 0) + (node.copies.empty() ? part_slots : 1 + (node.copies.size() * part_slots))};
 }
 
 /// Each node's parent, or `none`.
@@ -226,6 +229,9 @@ ModelTree checked_tree(const SceneState& scene, ModelData& data) {
   });
   const std::vector<Index> parents = checked_parents(tree.nodes);
   sum_subtree_slots(tree.nodes, parents);
+  for (Index node = 0; node < parents.size(); ++node) {
+    tree.nodes[node].parent = parents[node];
+  }
   tree.scenes = checked_scenes(data, parents);
   return tree;
 }

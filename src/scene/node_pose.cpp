@@ -5,6 +5,8 @@
 #include "scene/checks.hpp"
 #include "scene/handles.hpp"
 #include "scene/hierarchy.hpp"
+#include "scene/part_bounds.hpp"
+#include "scene/rig_events.hpp"
 #include "scene/slots.hpp"
 
 namespace myriad {
@@ -136,10 +138,10 @@ Bounds Node::world_bounds() const {
   if (node.scene.nodes.has(node.index, flag::linked)) {
     resolve(node.scene);
   }
-  Bounds bounds;
-  for_each_in_subtree(node.scene.nodes, node.index,
-                      [&](std::uint32_t slot) { bounds.include(part_bounds(node.scene, slot)); });
-  return bounds;
+  settle_deformers(node.scene);
+  PartsBounds parts{node.scene};
+  for_each_in_subtree(node.scene.nodes, node.index, [&](std::uint32_t slot) { parts.include(slot); });
+  return parts.bounds();
 }
 
 Node Node::parent() const {

@@ -61,6 +61,8 @@ struct NodeTable {
   Column<std::string> names{std::string{}};
   Column<std::uint32_t> customisations{none};
 
+  Column<std::uint32_t> players{none};  ///< These two index the pools of Rigs.
+  Column<std::uint32_t> deformers{none};
   Column<std::uint32_t> pose_bounds{none};  ///< For each part: see AppearanceKey.
 
   std::vector<std::uint32_t> free_slots;  ///< The last is used first.

@@ -1,6 +1,6 @@
 #include "scene/parts.hpp"
 
-#include "geometry/mesh_checks.hpp"
+#include "scene/rig_events.hpp"
 
 namespace myriad::detail {
 namespace {
@@ -50,6 +50,12 @@ void release(SceneState& scene, std::uint32_t index) {
   }
 }
 
+void tell_deformer(SceneState& scene, std::uint32_t slot) {
+  if (scene.nodes.deformers.size() != 0 && scene.nodes.deformers[scene.nodes.owner(slot)] != none) [[unlikely]] {
+    deformed_part_changed(scene, slot);
+  }
+}
+
 }  // namespace
 
 void AppearanceIndex::place(Entry entry) {
@@ -95,6 +101,7 @@ void drop_part(SceneState& scene, std::uint32_t slot) {
   scene.pending.states.mark(slot);
   if (const std::uint32_t before = std::exchange(scene.nodes.appearances[slot], none); before != none) {
     release(scene, before);
+    tell_deformer(scene, slot);
   }
 }
 
@@ -120,6 +127,10 @@ void assign_part(SceneState& scene, std::uint32_t slot, const PartRefs& part) {
     return;
   }
   nodes.appearances[slot] = acquire(scene, key);
+  if (before == none || scene.appearances[before].key.mesh != key.mesh ||
+      scene.appearances[before].key.levels != key.levels) {
+    tell_deformer(scene, slot);
+  }
   if (before != none) {
     release(scene, before);
   }
@@ -155,26 +166,6 @@ void customise(SceneState& scene, std::uint32_t node, const Customisation& wante
       scene.pending.appearances.mark(scene.nodes.appearances[slot]);
     }
   });
-}
-
-void tighten_bounds(SceneState& scene, std::uint32_t mesh) {
-  MeshAsset& asset = scene.meshes[mesh];
-  if (std::exchange(asset.moved_vertices, 0) == 0) {
-    return;
-  }
-  if (const Bounds exact = geometry::bounds_of(asset.data->positions); exact != asset.bounds) {
-    asset.bounds = exact;
-    scene.pending.mesh_details.mark(mesh);
-  }
-}
-
-Bounds part_bounds(SceneState& scene, std::uint32_t slot) {
-  const Appearance* appearance = scene.appearances.find(scene.nodes.appearances[slot]);
-  if (appearance == nullptr) {
-    return {};
-  }
-  scene.for_each_mesh(appearance->key, [&](std::uint32_t mesh) { tighten_bounds(scene, mesh); });
-  return scene.nodes.in_world(slot, scene.mesh_bounds(appearance->key));
 }
 
 }  // namespace myriad::detail

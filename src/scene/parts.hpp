@@ -51,23 +51,4 @@ void for_each_part_slot(const NodeTable& nodes, std::uint32_t node, const Visit&
   }
 }
 
-/// Makes a mesh's bounds exact, if range updates have left them loose.
-void tighten_bounds(SceneState& scene, std::uint32_t mesh);
-/// The world box around the exact bounds of a slot's meshes, by its stored world pose. Empty if it has none.
-[[nodiscard]] Bounds part_bounds(SceneState& scene, std::uint32_t slot);
-
-/// Around the parts of the slots that `counts` accepts, given the slot and its key. Costs O(nodes).
-template <class Counts>
-[[nodiscard]] Bounds bounds_of_parts(SceneState& scene, const Counts& counts) {
-  scene.publish();
-  Bounds bounds;
-  for (std::uint32_t slot = 0; slot < scene.nodes.size(); ++slot) {
-    const std::uint32_t appearance = scene.nodes.appearances[slot];
-    if (appearance != none && counts(slot, scene.appearances[appearance].key)) {
-      bounds.include(part_bounds(scene, slot));
-    }
-  }
-  return bounds;
-}
-
 }  // namespace myriad::detail

@@ -2,7 +2,9 @@
 
 #include "scene/checks.hpp"
 #include "scene/handles.hpp"
+#include "scene/part_bounds.hpp"
 #include "scene/prefetch.hpp"
+#include "scene/rig_events.hpp"
 #include "scene/slots.hpp"
 
 namespace myriad {
@@ -113,6 +115,7 @@ void Scene::clear() {
   scene.emitters.clear();
   scene.sprites.clear();
   scene.pose_bounds.clear();
+  reset_rigs(scene);
   scene.interpolation = {.in_step = scene.interpolation.in_step};
   scene.meshes.clear();
   scene.materials.clear();
@@ -134,7 +137,10 @@ void Scene::advance(double seconds) {
   check_number("the time step", seconds);
   SceneState& scene = Access::state(*this);
   scene.real_time += seconds;
-  scene.time += scene.paused ? 0 : seconds * scene.time_scale;
+  if (const double step = scene.paused ? 0 : seconds * scene.time_scale; step != 0) {
+    scene.time += step;
+    advance_players(scene);
+  }
 }
 
 double Scene::time_scale() const { return Access::state(*this).time_scale; }

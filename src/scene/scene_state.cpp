@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "scene/handles.hpp"
 #include "scene/hierarchy.hpp"
+#include "scene/rig_events.hpp"
 
 namespace myriad::detail {
 namespace {
@@ -70,6 +71,7 @@ SceneState::SceneState(SceneOptions chosen) : options{std::move(chosen)} {
   if (!options.jobs) {
     options.jobs = default_jobs();
   }
+  reset_rigs(*this);
   id = enter_scene_table(this);
 }
 
@@ -89,7 +91,7 @@ std::shared_ptr<Changes> SceneState::subscribe() {
     changes->earlier_positions.mark_first(nodes.size());
     changes->earlier_bases.mark_first(nodes.size());
   }
-  changes->poses.mark_first(nodes.pose_bounds.size());
+  changes->poses.mark_first(nodes.deformers.size());
   changes->appearances.mark_first(appearances.size());
   changes->meshes.mark_first(meshes.size());
   changes->materials.mark_first(materials.size());
@@ -104,6 +106,7 @@ std::shared_ptr<Changes> SceneState::subscribe() {
 
 void SceneState::publish() {
   resolve(*this);
+  settle_deformers(*this);
   take_finished_levels(*this);
   if (!pending.any()) {
     return;

@@ -20,6 +20,7 @@
 namespace myriad::detail {
 
 class QueryTree;
+struct Rigs;
 
 [[noreturn]] void fail_moved_from();
 
@@ -74,6 +75,7 @@ struct SceneState {
   std::map<std::uint32_t, Lens> lenses;
   std::map<std::uint32_t, Emitter> emitters;
   EarlierPoses interpolation;
+  std::shared_ptr<Rigs> rigs;  ///< Never null. Shared only so that this header needs none of its types.
 
   Pool<MeshAsset> meshes;
   Pool<MaterialAsset> materials;

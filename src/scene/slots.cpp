@@ -4,6 +4,7 @@
 #include "base/huge_pages.hpp"
 #include "scene/hierarchy.hpp"
 #include "scene/prefetch.hpp"
+#include "scene/rig_events.hpp"
 
 namespace myriad::detail {
 namespace {
@@ -84,6 +85,12 @@ void free_slot(SceneState& scene, std::uint32_t slot) {
     scene.lenses.erase(slot);
     scene.emitters.erase(slot);
     scene.occluders.erase(slot);
+  }
+  if (nodes.deformers[slot] != none) {
+    remove_deformer(scene, slot);
+  }
+  if (nodes.players[slot] != none) {
+    remove_player(scene, slot);
   }
   if (nodes.customisations[slot] != none) {
     customise(scene, slot, {});

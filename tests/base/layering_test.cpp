@@ -46,12 +46,13 @@ const std::map<std::string, std::set<std::string>> layers{
     {"base", {}},
     {"math", {"base"}},
     {"geometry", {"base", "math"}},
-    {"scene", {"base", "math", "geometry"}},
-    {"formats", {"base", "math", "geometry", "scene"}},
+    {"animation", {"base", "math", "geometry"}},
+    {"scene", {"base", "math", "geometry", "animation"}},
+    {"formats", {"base", "math", "geometry", "animation", "scene"}},
     {"gpu", {"base", "math"}},
-    {"render", {"base", "math", "geometry", "scene", "gpu"}},
-    {"app", {"base", "math", "geometry", "scene", "formats", "gpu", "render"}},
-    {"cli", {"base", "math", "geometry", "scene", "formats", "gpu", "render", "app"}},
+    {"render", {"base", "math", "geometry", "animation", "scene", "gpu"}},
+    {"app", {"base", "math", "geometry", "animation", "scene", "formats", "gpu", "render"}},
+    {"cli", {"base", "math", "geometry", "animation", "scene", "formats", "gpu", "render", "app"}},
 };
 
 /// Public headers that only a layer and those above it may use.

@@ -1,7 +1,7 @@
 #include "base/fail.hpp"
 #include "scene/checks.hpp"
 #include "scene/handles.hpp"
-#include "scene/parts.hpp"
+#include "scene/part_bounds.hpp"
 #include "scene/query/query_tree.hpp"
 
 namespace myriad {
@@ -54,6 +54,16 @@ std::uint32_t part_number(const NodeTable& nodes, std::uint32_t slot) {
   return number;
 }
 
+/// As it is drawn. A billboard faces the ray, as it would a camera that looked along it.
+World pose_for_ray(const SceneState& scene, std::uint32_t slot, const Ray& ray) {
+  World pose{scene.drawn_position(slot), scene.drawn_basis(slot), scene.nodes.has(slot, flag::mirrored)};
+  if (scene.nodes.has(scene.nodes.owner(slot), flag::billboard)) {
+    const Vec3 scale{glm::length(pose.basis[0]), glm::length(pose.basis[1]), glm::length(pose.basis[2])};
+    pose = {pose.position, basis_of(look_rotation(ray.direction, scene.up()), scale, Vec3{0})};
+  }
+  return pose;
+}
+
 Ray checked_unit_ray(const Ray& ray) {
   check_finite("the ray's origin", ray.origin);
   check_direction("the ray's direction", ray.direction);
@@ -67,7 +77,7 @@ std::vector<Node> nodes_touching(SceneState& scene, const Volume& volume, const 
   QueryTree::of(scene).parts().inside(
       [&](const Bounds& bounds) { return volume.intersects(bounds); },
       [&](std::uint32_t slot) {
-        if (surface_at(scene, slot, filter) && volume.intersects(part_bounds(scene, slot))) {
+        if (surface_at(scene, slot, filter) && volume.intersects(drawn_part_bounds(scene, slot))) {
           slots.push_back(scene.nodes.owner(slot));
         }
       });
@@ -95,8 +105,7 @@ std::optional<RayHit> Scene::cast_ray(const Ray& ray, const RayOptions& options)
       return;
     }
     const std::optional<TriangleHit> found =
-        tree.triangles(surface->mesh)
-            .cast(*scene.options.jobs, scene.meshes[surface->mesh], world_of(scene, slot),
+        tree.cast(slot, surface->mesh, pose_for_ray(scene, slot, space.ray),
                   options.culled_faces ? CullMode::none : surface->cull, space, reach);
     if (!found) {
       return;

@@ -1,9 +1,14 @@
 #include "scene/query/query_tree.hpp"
 
 #include "base/parallel.hpp"
+#include "geometry/mesh_checks.hpp"
+#include "scene/part_bounds.hpp"
+#include "scene/rigs/posed_parts.hpp"
 
 namespace myriad::detail {
 namespace {
+
+constexpr std::size_t most_posed_vertices = std::size_t{1} << 20U;
 
 std::uint32_t shape_of(const AppearanceKey& key) { return key.mesh ? 2 * key.mesh.index : (2 * key.levels.index) + 1; }
 
@@ -41,10 +46,38 @@ QueryTree::QueryTree(SceneState& scene) : scene_{&scene}, changes_{scene.subscri
   changes_->clear();
 }
 
-Bounds QueryTree::bounds_at(std::uint32_t slot) const {
-  const NodeTable& nodes = scene_->nodes;
-  const Appearance* appearance = scene_->appearances.find(nodes.appearances[slot]);
-  return appearance != nullptr ? nodes.in_world(slot, scene_->mesh_bounds(appearance->key)) : Bounds{};
+std::optional<TriangleHit> QueryTree::cast(std::uint32_t slot, std::uint32_t mesh, const World& pose, CullMode cull,
+                                           const RaySpace& space, double reach) {
+  JobRunner& jobs = *scene_->options.jobs;
+  const MeshAsset& asset = scene_->meshes[mesh];
+  if (scene_->nodes.pose_bounds[slot] == none) {
+    return searches_[mesh].cast(jobs, asset, pose, cull, space, reach);
+  }
+  if (!posed_.contains(slot)) {
+    if (posed_vertices_ > most_posed_vertices) {
+      posed_.clear();
+      posed_vertices_ = 0;
+    }
+    auto data = std::make_shared<MeshData>(
+        MeshData{.positions = posed_positions(*scene_, slot, mesh), .indices = asset.data->indices});
+    posed_vertices_ += data->positions.size();
+    posed_[slot].mesh = {.data = data,
+                         .bounds = geometry::bounds_of(data->positions),
+                         .draw_count = asset.draw_count,
+                         .rewritten = true};
+  }
+  PosedMesh& posed = posed_[slot];
+  return posed.search.cast(jobs, posed.mesh, pose, cull, space, reach);
+}
+
+void QueryTree::drop_outdated_poses() {
+  const bool meshes_changed = changes_->meshes.any() || changes_->mesh_details.any() || !changes_->mesh_edits.empty();
+  std::erase_if(posed_, [&](const auto& entry) {
+    const bool outdated = meshes_changed || changes_->states.contains(entry.first) ||
+                          changes_->poses.contains(scene_->nodes.owner(entry.first));
+    posed_vertices_ -= outdated ? entry.second.mesh.data->positions.size() : 0;
+    return outdated;
+  });
 }
 
 void QueryTree::rebuild() {
@@ -59,7 +92,7 @@ void QueryTree::rebuild() {
   const DVec3 origin = crowded_point(nodes, items);
   parallel_for(*scene_->options.jobs, items.size(), 4096, [&](std::size_t begin, std::size_t end) {
     for (BoxTree::Item& item : std::span{items}.subspan(begin, end - begin)) {
-      item.box = Box::around(bounds_at(item.id), origin);
+      item.box = Box::around(swept_part_bounds(*scene_, item.id), origin);
     }
   });
   std::erase_if(items, [](const BoxTree::Item& item) { return item.box.empty(); });
@@ -73,13 +106,16 @@ void QueryTree::follow_assets() {
 }
 
 void QueryTree::catch_up() {
+  drop_outdated_poses();
   follow_assets();
   DirtySet& changed = changes_->positions;
+  changed.merge(changes_->earlier_positions);
+  changed.merge(changes_->earlier_bases);
   changed.merge(changes_->bases);
   changed.merge(changes_->states);
   std::vector<std::uint32_t> slots;
   changed.for_each([&](std::uint32_t slot) { slots.push_back(slot); });
-  const auto box_at = [&](std::uint32_t slot) { return Box::around(bounds_at(slot), tree_.origin()); };
+  const auto box_at = [&](std::uint32_t slot) { return Box::around(swept_part_bounds(*scene_, slot), tree_.origin()); };
   if (!tree_.update(*scene_->options.jobs, slots, box_at)) {
     rebuild();
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "scene/query/moving_tree.hpp"
 #include "scene/query/triangle_search.hpp"
 #include "scene/scene_state.hpp"
@@ -15,7 +17,9 @@ class QueryTree {
   explicit QueryTree(SceneState& scene);
 
   [[nodiscard]] const BoxTree& parts() const { return tree_; }
-  [[nodiscard]] TriangleSearch& triangles(std::uint32_t mesh) { return searches_[mesh]; }
+  /// At a mesh of the slot's part, deformed as it is now.
+  [[nodiscard]] std::optional<TriangleHit> cast(std::uint32_t slot, std::uint32_t mesh, const World& pose,
+                                                CullMode cull, const RaySpace& space, double reach);
 
  private:
   /// A mesh or a level group: what gives parts their local bounds.
@@ -29,22 +33,29 @@ class QueryTree {
     std::uint32_t next = none;
     std::uint32_t previous = none;
   };
+  /// Kept until the pose changes, for the rays that follow.
+  struct PosedMesh {
+    MeshAsset mesh;
+    TriangleSearch search;
+  };
 
   void catch_up();
+  void drop_outdated_poses();
   /// Marks the users of shapes whose bounds changed, and lists each slot under its new shape.
   void follow_assets();
   void follow_user(std::uint32_t slot);
   void follow_shapes();
   void follow_shape(const AppearanceKey& key);
   void rebuild();
-  [[nodiscard]] Bounds bounds_at(std::uint32_t slot) const;
 
   SceneState* scene_;
   std::shared_ptr<Changes> changes_;
   MovingTree tree_;
-  std::vector<Shape> shapes_;             ///< Meshes at even indices, and level groups at odd ones.
-  std::vector<User> users_;               ///< By slot.
-  std::vector<TriangleSearch> searches_;  ///< By mesh.
+  std::vector<Shape> shapes_;                           ///< Meshes at even indices, and level groups at odd ones.
+  std::vector<User> users_;                             ///< By slot.
+  std::vector<TriangleSearch> searches_;                ///< By mesh.
+  std::unordered_map<std::uint32_t, PosedMesh> posed_;  ///< By slot.
+  std::size_t posed_vertices_ = 0;
   DirtySet grouped_meshes_;  ///< Those that have been in a level group. A change to one has every group looked at.
 };
 

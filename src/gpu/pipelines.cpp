@@ -26,8 +26,9 @@ Shared<WGPUPipelineLayoutImpl> pipeline_layout(Context& context, const std::vect
 std::vector<WGPUVertexBufferLayout> vertex_layouts(const std::vector<VertexStream>& streams,
                                                    std::vector<std::vector<WGPUVertexAttribute>>& attributes) {
   constexpr std::array formats{WGPUVertexFormat_Float32x2, WGPUVertexFormat_Float32x3, WGPUVertexFormat_Float32x4,
-                               WGPUVertexFormat_Snorm16x4, WGPUVertexFormat_Unorm16x4, WGPUVertexFormat_Uint32x3};
-  constexpr std::array sizes{8U, 12U, 16U, 8U, 8U, 12U};
+                               WGPUVertexFormat_Snorm16x4, WGPUVertexFormat_Unorm16x4, WGPUVertexFormat_Uint32x3,
+                               WGPUVertexFormat_Uint32x2,  WGPUVertexFormat_Uint16x4};
+  constexpr std::array sizes{8U, 12U, 16U, 8U, 8U, 12U, 8U, 8U};
   std::vector<WGPUVertexBufferLayout> layouts(streams.size());
   attributes.resize(streams.size());
   for (std::size_t index = 0; index < streams.size(); ++index) {

@@ -71,7 +71,7 @@ class CachedBindGroup {
 [[nodiscard]] ComputePipeline create_compute_pipeline(Context& context, const Shader& shader, std::string_view entry,
                                                       const std::vector<BindLayout>& layouts);
 
-enum class VertexType : std::uint8_t { float2, float3, float4, snorm16x4, unorm16x4, uint3 };
+enum class VertexType : std::uint8_t { float2, float3, float4, snorm16x4, unorm16x4, uint3, uint2, uint16x4 };
 
 struct VertexAttribute {
   std::uint32_t location = 0;

@@ -23,8 +23,9 @@ class Frame : FrameInputs {
 
   std::shared_ptr<FrameReport> record() {
     begin();
-    sort();
+    pose();
     prepare_light();
+    sort();
     cull(Phase::first);
     if (occlusion_.occludes) {
       draw("opaque", false, false, [&](ForwardPass& pass) { draw_opaque(pass); });
@@ -61,6 +62,7 @@ class Frame : FrameInputs {
     uniforms_.sun_color = lights.sun().color;
     uniforms_.lamp_count = output_.clusters ? lights.ranged().first : lights.ranged().end();
     uniforms_.time = static_cast<float>(scene.time);
+    uniforms_.real_time = static_cast<float>(scene.real_time);
     uniforms_.metres_per_unit = static_cast<float>(scene.options.metres_per_unit);
     choose_culling();
 
@@ -112,18 +114,36 @@ class Frame : FrameInputs {
   }
 
   void sort() {
+    std::vector<float> emitter_depths;
+    if (output_.purpose == Purpose::color) {
+      emitter_depths = resources.particles.prepare(*this, drawn_from_);
+    }
     timeline.begin("sort");
     memory_.sorted.build({scene, resources.mirror, memory_.frozen ? *memory_.frozen : viewpoint, viewpoint,
-                          settings.plain, plan_.order_independent, uniforms_.batch_shift});
+                          settings.plain, plan_.order_independent, uniforms_.batch_shift, emitter_depths});
     memory_.sorted.upload(commands);
+  }
+
+  /// What the camera and the shadow maps are about to see.
+  void pose() {
+    PoseTable::Sight sight{viewpoint.origin, settings.layers,
+                           (uniforms_.options & option::culls) == 0 || settings.freeze_culling};
+    if (output_.sun_shadows || output_.lamp_shadows) {
+      sight.volumes = plan_shadows(*this);
+    } else if (output_.purpose == Purpose::color) {
+      memory_.shadows = {};
+    }
+    if (resources.mirror.poses.any_outdated()) {
+      timeline.begin("pose");
+      sight.volumes.insert(sight.volumes.begin(), uniforms_.planes);
+      resources.mirror.poses.update(scene, resources.mirror.appearances, sight, commands);
+    }
   }
 
   void prepare_light() {
     if (output_.sun_shadows || output_.lamp_shadows) {
       timeline.begin("shadows");
       shadow_draws_ = draw_shadows(*this, uniforms_);
-    } else if (output_.purpose == Purpose::color) {
-      memory_.shadows = {};
     }
     commands.write(workshop.kit.frame_uniforms(), uniforms_);
     if (output_.clusters) {
@@ -198,9 +218,9 @@ class Frame : FrameInputs {
     const bool averages = plan_.order_independent && !sorted.runs(Stage::blended).empty();
     const auto draw_blended = [&](ForwardPass& pass) {
       if (!averages) {
-        pass.draw(sorted, Stage::blended);
+        pass.draw(sorted, Stage::blended, &resources.particles);
       }
-      pass.draw(sorted, Stage::added);
+      pass.draw(sorted, Stage::added, &resources.particles);
       if (output_.debug == DebugView::bounds) {
         pass.draw_bounds(sorted);
       }
@@ -324,12 +344,16 @@ class Frame : FrameInputs {
                   .geometry = mirror.geometry.bytes(),
                   .textures = mirror.materials.texture_bytes() + mirror.surroundings.bytes(),
                   .visibility = resources.visibility.bytes() + resources.depth_visibility.bytes() +
-                                workshop.clusters.buffer().size + workshop.pyramid.buffer().size +
-                                memory_.sorted.item_buffer().size + memory_.sorted.draw_buffer().size,
+                                workshop.clusters.buffer().size + resources.particles.bytes() +
+                                workshop.pyramid.buffer().size + memory_.sorted.item_buffer().size +
+                                memory_.sorted.draw_buffer().size,
                   .targets = one_off ? 0 : memory_.shadows.bytes(),
                   .staging = workshop.staging.bytes()};
     for (const PageHistory& page : memory_.history) {
       use.visibility += page.states.size + page.previous_objects.size;
+    }
+    for (const PostHistory::Images& images : memory_.post.images) {
+      use.targets += images.color.desc.bytes() + images.motion.desc.bytes();
     }
     for (const PooledTexture& texture : targets) {
       use.targets += texture->desc.bytes();

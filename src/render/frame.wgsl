@@ -35,6 +35,7 @@ struct Frame {
   jitter: vec2f,
   metres_per_unit: f32,
   texel: f32,  // of the shadow map being drawn, at a clip w of 1
+  real_time: f32,
   pyramid: array<vec4u, 16>,  // each level's first texel, width and height
 }
 

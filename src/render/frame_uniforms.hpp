@@ -16,10 +16,13 @@ inline constexpr std::uint32_t captures = 1U << 4U;
 inline constexpr std::uint32_t replays = 1U << 5U;
 }  // namespace option
 
+/// They face inward.
+using Planes = std::array<Vec4, 6>;
+
 /// Frame in frame.wgsl. "Eye space" has the world's axes, and its origin at the camera.
 struct FrameUniforms {
   Mat4 clip_from_eye{1};
-  std::array<Vec4, 6> planes{};
+  Planes planes{};
   Vec3 origin_high{0};
   std::uint32_t layers = 0;
   Vec3 origin_low{0};
@@ -53,7 +56,8 @@ struct FrameUniforms {
   Vec2 jitter{0};
   float metres_per_unit = 1;
   float texel = 0;
-  Vec2 padding{0};
+  float real_time = 0;
+  float padding = 0;
   std::array<glm::uvec4, 16> pyramid{};
 };
 static_assert(sizeof(FrameUniforms) == 864);

@@ -19,6 +19,7 @@ void build_pipelines(Workshop& workshop, SceneResources& resources, const detail
   plan.canvas.build_pipelines(workshop.kit);
   resources.visibility.build_pipelines();
   ForwardPass::build_pipelines(sources, appearances.batches(), output);
+  resources.particles.build_pipelines(scene, output);
   if (plan.may_occlude) {
     workshop.pyramid.build_pipelines(output.samples());
   }

@@ -14,7 +14,8 @@ SceneResources::SceneResources(Kit& kit, std::shared_ptr<detail::Changes> subscr
       changes{std::move(subscription)},
       mirror{kit},
       visibility{kit, mirror, Visibility::For::camera},
-      depth_visibility{kit, mirror, Visibility::For::depth} {}
+      depth_visibility{kit, mirror, Visibility::For::depth},
+      particles{kit} {}
 
 Workshop::Workshop(gpu::Context& device)
     : context{device},

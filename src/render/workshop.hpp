@@ -3,6 +3,7 @@
 #include "render/forward/forward_pass.hpp"
 #include "render/lamps/lamp_clusters.hpp"
 #include "render/output/target_pool.hpp"
+#include "render/particles/particles.hpp"
 #include "render/post/post_chain.hpp"
 #include "render/report/draw_tally.hpp"
 #include "render/report/timeline.hpp"
@@ -21,6 +22,7 @@ struct SceneResources {
   SceneMirror mirror;
   Visibility visibility;
   Visibility depth_visibility;
+  Particles particles;
   gpu::CachedBindGroup depth_frame_group;
   std::shared_ptr<const BatchNotes> notes;  ///< Made only for statistics.
   std::uint64_t notes_version = 0;

@@ -227,6 +227,34 @@ TEST_F(Shadows, AMapInWhichNothingChangedIsNotDrawnAgain) {
   EXPECT_GT(light_at({0, 0, 0}), 0.99);
 }
 
+TEST_F(Shadows, FarCascadesServeAMovingCameraForAWhile) {
+  look_along_the_floor();
+  for (int roof = 0; roof < 30; ++roof) {
+    add_roof({(roof % 5) - 2, 0, -3 * roof}, 1);
+  }
+  frame();
+  std::uint64_t farthest_drawn = 0;
+  for (int step = 0; step < 40; ++step) {
+    camera.position.z -= 1;
+    farthest_drawn += counted_frame().draws.shadow.back();
+    const Image kept = frame();
+    const Image fresh = plain_picture();
+    const auto close = [](Rgba8 a, Rgba8 b) { return std::abs(a.g - b.g) <= 3; };  // the maps' numbers round otherwise
+    ASSERT_TRUE(std::ranges::equal(kept.pixels, fresh.pixels, close)) << step;
+  }
+  EXPECT_GE(farthest_drawn, 1);
+  EXPECT_LE(farthest_drawn, 4);
+}
+
+TEST_F(Shadows, AutomaticLevelsLeaveALitSurfaceClean) {
+  scene.remove(floor);
+  scene.add({.mesh = scene.add_mesh(shapes::sphere({.radius = 3, .segments = 128, .rings = 64})), .material = matte});
+  view.settings.shadows.map_size = 128;
+  renderer->prepare(scene, view.settings);
+  view.settings.level_error = 0.05F;
+  EXPECT_GT(std::ranges::min(light_share().pixels), 0.85);
+}
+
 TEST_F(Shadows, KeptMapsGiveThePictureOfFreshOnesThroughAnyEdit) {
   look_along_the_floor();
   const Node roof = add_roof({0, 0, 0}, 1);

@@ -35,7 +35,7 @@ struct SolidCount {
 }
 
 #else
-#if MASKED SECTIONS
+#if MASKED SECTIONS OBJECT_EFFECTS
 @fragment
 fn fragment(in: Varyings) {
 #if MASKED
@@ -45,6 +45,11 @@ fn fragment(in: Varyings) {
   front = front_normal(in, -frame.forward, 1.0);
 #endif
   if (surface_of(in, -frame.forward, front, 1.0).base_color.a < material.alpha_cutoff) {
+    discard;
+  }
+#endif
+#if OBJECT_EFFECTS
+  if (in.flash_and_dissolve.y > 0.0) {
     discard;
   }
 #endif

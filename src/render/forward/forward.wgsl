@@ -46,6 +46,11 @@ fn fragment(in: Varyings, @builtin(front_facing) faces_eye: bool) -> Targets {
     discard;
   }
 #endif
+#if OBJECT_EFFECTS
+  if (in.flash_and_dissolve.y > 0.0) {
+    discard;
+  }
+#endif
 #if SECTIONS
   if (is_cut(position)) {
     discard;
@@ -81,6 +86,13 @@ fn fragment(in: Varyings, @builtin(front_facing) faces_eye: bool) -> Targets {
   shown.display = through.rgb;
   shown.cover = through.a;
   ambient_share *= 1.0 - layers.transmission;
+#endif
+#endif
+#if OBJECT_EFFECTS
+#if !SHADED
+#if !GLOWS
+  shown.display *= 1.0 + in.flash_and_dissolve.x;
+#endif
 #endif
 #endif
 #if EXACT

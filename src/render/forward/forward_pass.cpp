@@ -8,7 +8,7 @@ bool is_left_out(const PipelineKey& key, const OutputKey& output) {
   return (output.purpose == Purpose::data &&
           (key.alpha_mode == AlphaMode::additive || key.has(feature::catches_shadows))) ||
          (output.purpose == Purpose::weighted && (!key.blends() || key.alpha_mode == AlphaMode::additive)) ||
-         (output.purpose > Purpose::shadow && key.alpha_mode == AlphaMode::masked);
+         (output.purpose > Purpose::shadow && key.has_holes());
 }
 
 const gpu::RenderPipeline& pipeline_of(const ForwardPass::Sources& sources, const PipelineKey& key,
@@ -36,10 +36,11 @@ void ForwardPass::build_pipelines(const Sources& sources, const Batches& batches
 void ForwardPass::bind_page(std::uint32_t page) {
   if (std::exchange(page_, page) != page) {
     PageHistory& history = sources_.pages[page];
-    const gpu::Buffer& objects = sources_.mirror.objects.pages()[page].objects;
+    const ObjectPages::Page& held = sources_.mirror.objects.pages()[page];
     pass_.bind(1, sources_.kit.group(history.draw_group, objects_layout,
-                                     {objects, sources_.mirror.appearances.shapes().buffer(),
-                                      history.previous_objects.handle ? history.previous_objects : objects}));
+                                     {held.objects, sources_.mirror.appearances.shapes().buffer(),
+                                      history.previous_objects.handle ? history.previous_objects : held.objects,
+                                      held.extras, sources_.mirror.deforms.buffer}));
   }
 }
 
@@ -84,12 +85,21 @@ void ForwardPass::draw(const Batches& batches, const std::vector<PageLists>& lis
   }
 }
 
-void ForwardPass::draw(const SortedList& list, Stage stage) {
-  const std::span<const SortedList::Run> runs = list.runs(stage);
-  if (!runs.empty()) {
-    pass_.set_vertices(0, list.item_buffer());
-  }
-  for (const SortedList::Run& run : runs) {
+void ForwardPass::draw(const SortedList& list, Stage stage, Particles* particles) {
+  bool has_items = false;
+  for (const SortedList::Run& run : list.runs(stage)) {
+    if (run.emitter) {
+      if (particles != nullptr) {
+        particles->draw(pass_, output_, *run.emitter);
+        page_.reset();
+        batch_.reset();
+        has_items = false;
+      }
+      continue;
+    }
+    if (!std::exchange(has_items, true)) {
+      pass_.set_vertices(0, list.item_buffer());
+    }
     const BatchKey& key = sources_.mirror.appearances.batches().key(run.batch);
     if (is_left_out(key.pipeline, output_)) {
       continue;
@@ -141,6 +151,9 @@ void ForwardPass::draw_bounds(const SortedList& list) {
   constexpr std::uint32_t box_vertices = 24;
   use_bounds_pipeline();
   for (const SortedList::Run& run : list.runs()) {
+    if (run.emitter) {
+      continue;
+    }
     const std::uint32_t first = list.draws()[run.draws.first].first_instance;
     const gpu::DrawRecord& last = list.draws()[run.draws.end() - 1];
     bind_page(run.page);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/forward/program.hpp"
+#include "render/particles/particles.hpp"
 #include "render/visibility/sorted_list.hpp"
 
 namespace myriad::render {
@@ -23,7 +24,7 @@ class ForwardPass {
 
   /// One multi-draw for each batch and page.
   void draw(const Batches& batches, const std::vector<PageLists>& lists);
-  void draw(const SortedList& list, Stage stage);
+  void draw(const SortedList& list, Stage stage, Particles* particles = nullptr);
   void draw_bounds(const std::vector<PageLists>& lists);
   void draw_bounds(const SortedList& list);
   /// One triangle over the viewport, with a group 1 of its own if it needs one.

@@ -20,7 +20,7 @@ const Layout frame_layout = [] {
   }
   return entries;
 }();
-const Layout objects_layout{{Slot::read, Stage::vertex}, {Slot::read, Stage::vertex}, {Slot::read, Stage::vertex}};
+const Layout objects_layout(5, {Slot::read, Stage::vertex});
 
 std::string_view curve_define(ToneMap curve) {
   constexpr std::array names{"NEUTRAL", "ACES", "AGX", "NO_CURVE"};

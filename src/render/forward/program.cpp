@@ -38,12 +38,13 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, const g
       (key.maps & (map_bit(&MaterialDesc::normal_map) | map_bit(&MaterialDesc::clearcoat_normal_map))) != 0 ||
       key.has(feature::anisotropy);
   const bool uvs = key.maps != 0 || user || bends;
-  const auto layer = [&](std::uint16_t bit) { return shaded && key.has(bit); };
+  const bool effects = key.has(feature::object_effects);
+  const auto layer = [&](std::uint32_t bit) { return shaded && key.has(bit); };
 
   gpu::Defines defines = defines_where({
       {"POSITION", normal || fog || output.sections || output.purpose == Purpose::weighted},
       {"NORMAL", normal},
-      {"DEPTH_ALONE", output.purpose == Purpose::shadow && !masked},
+      {"DEPTH_ALONE", output.purpose == Purpose::shadow && !key.has_holes()},
       {"COUNTS_SOLIDS", counts},
       {"SECTIONS", output.sections},
       {"FOG", fog},
@@ -65,6 +66,12 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, const g
       {"COLORS", key.format.colors},
       {"CUSTOM0", user && key.format.custom0},
       {"CUSTOM1", user && key.format.custom1},
+      {"SKIN", key.has(feature::skinned)},
+      {"SKIN1", key.has(feature::skinned) && key.format.skin1},
+      {"MORPHS", key.has(feature::morphed)},
+      {"FACES_CAMERA", key.has(feature::billboard)},
+      {"SPRITE", uvs && key.has(feature::sprite)},
+      {"OBJECT_EFFECTS", effects},
       {"DISPLACES", key.has(feature::displaces)},
       {"OWN_SURFACE", own_surface},
       {"SPECULAR", layer(feature::specular)},
@@ -128,7 +135,7 @@ gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKe
                                .cull = key.cull,
                                .clockwise = key.mirrored,
                                .wireframe = output.debug == DebugView::wireframe && key.topology == Topology::triangles,
-                               .discards = key.alpha_mode == AlphaMode::masked || output.sections,
+                               .discards = key.has_holes() || output.sections,
                                .writes_depth = !blends,
                                .slope_bias = output.purpose == Purpose::shadow ? 0.5F : 0};
   Mixing mixing = Mixing::replaces;

@@ -81,11 +81,17 @@ fn surface_of(in: Varyings, toward_eye: vec3f, front: vec3f, side: f32) -> Surfa
   }
 #if NORMAL
   out.normal = bent_normal(in, front, NORMAL_MAP, material.normal_scale) * side;
+  if (has_map(NORMAL_MAP)) {  // a bump that faces away would glint as if seen edge on
+    out.normal -= 2.0 * min(dot(out.normal, toward_eye), 0.0) * toward_eye;
+  }
+#endif
+#if OBJECT_EFFECTS
+  out.emissive += out.base_color.rgb * in.flash_and_dissolve.x;
 #endif
 #if OWN_SURFACE
   let given = attributes_of(in);
   out = surface(SurfaceInput(in.local_position, given.uv0, given.uv1, given.color, given.custom0, given.custom1,
-                             in.position + frame.origin_high, toward_eye, shader_parameters(), frame.time,
+                             in.position + frame.origin_high, toward_eye, shader_parameters(), in.custom, frame.time,
                              in.identity.x, in.identity.y), out);
   out = Surface(max(out.base_color, vec4f(0.0)), saturate(out.metallic), out.roughness, max(out.emissive, vec3f(0.0)),
                 unit(out.normal), saturate(out.occlusion));

@@ -2,6 +2,8 @@
 #include objects.wgsl
 #include material.wgsl
 #include user_types.wgsl
+#include deform.wgsl
+#include per_object.wgsl
 
 @group(1) @binding(0) var<storage> objects: array<Object>;
 @group(1) @binding(2) var<storage> previous_objects: array<Object>;
@@ -29,6 +31,17 @@ struct Vertex {
 #endif
 #if CUSTOM1
   @location(8) custom1: vec4f,
+#endif
+#if SKIN
+  @location(9) joints0: vec4u,
+  @location(10) weights0: vec4f,
+#endif
+#if SKIN1
+  @location(11) joints1: vec4u,
+  @location(12) weights1: vec4f,
+#endif
+#if MORPHS
+  @location(13) morphs: vec2u,
 #endif
 }
 
@@ -66,6 +79,10 @@ struct Varyings {
 #endif
 #if OWN_SURFACE
   @location(10) local_position: vec3f,
+  @location(13) @interpolate(flat) custom: vec4f,
+#endif
+#if OBJECT_EFFECTS
+  @location(14) flash_and_dissolve: vec2f,  // the second is above 0 where the surface is gone
 #endif
 #if MOTION
   @location(11) previous_clip: vec3f,  // x, y and w
@@ -118,15 +135,44 @@ fn attributes_of(in: Varyings) -> Attributes {
   return attributes;
 }
 
+fn posed(in: Vertex, pose: u32) -> Corner {
+  var corner = Corner(in.position, vec3f(0.0), vec3f(0.0));
+#if NORMALS
+  corner.normal = in.normal.xyz;
+#endif
+#if TANGENTS
+  corner.tangent = in.tangent.xyz;
+#endif
+#if MORPHS
+  corner = morphed(corner, pose, in.morphs);
+#endif
+#if SKIN
+  var sum = joint_sum(pose, in.joints0, in.weights0);
+  var weights = in.weights0;
+#if SKIN1
+  sum += joint_sum(pose, in.joints1, in.weights1);
+  weights += in.weights1;
+#endif
+  corner = skinned(corner, pose, sum, dot(weights, vec4f(1.0)));
+#endif
+  return corner;
+}
+
 @vertex
 fn vertex(in: Vertex) -> Varyings {
-  let object = objects[in.item.y];
+  let object = as_drawn(objects[in.item.y]);
   let x = object.row_x.xyz;
   let y = object.row_y.xyz;
   let z = object.row_z.xyz;
   var out: Varyings;
 #if UV0
   out.uv0 = in.uv0;
+#if OBJECT_EFFECTS
+  out.uv0 += custom_of(in.item.y).zw;
+#endif
+#if SPRITE
+  out.uv0 = in_current_cell(out.uv0, extras[in.item.y]);
+#endif
 #endif
 #if UV1
   out.uv1 = in.uv1;
@@ -140,10 +186,11 @@ fn vertex(in: Vertex) -> Varyings {
 #if CUSTOM1
   out.custom1 = in.custom1;
 #endif
-  var local = in.position;
-  var normal = vec3f(0.0);
-#if NORMALS
-  normal = in.normal.xyz;
+  let corner = posed(in, object.pose);
+  var local = corner.position;
+  var normal = corner.normal;
+#if OBJECT_EFFECTS
+  out.flash_and_dissolve = flash_and_dissolve(custom_of(in.item.y), local.y, appearances[object.appearance]);
 #endif
 
 #if DISPLACES
@@ -151,7 +198,7 @@ fn vertex(in: Vertex) -> Varyings {
     material = materials[in.item.z & MATERIAL_MASK];
     let given = attributes_of(out);
     let moved = displace(VertexInput(local, normal, given.uv0, given.uv1, given.color, given.custom0, given.custom1,
-                                     in_eye_space(object, local) + frame.origin_high, shader_parameters(), frame.time,
+                                     in_eye_space(object, local) + frame.origin_high, shader_parameters(), custom_of(in.item.y), frame.time,
                                      object.id, object.label));
     // Bounds have room for the stated distance and no more.
     let kept = min(1.0, material.max_displacement / max(length(moved.offset), 1e-20));
@@ -179,11 +226,10 @@ fn vertex(in: Vertex) -> Varyings {
   out.position = position;
 #endif
 #if NORMALS
-  // The cofactors are the inverse transpose times the determinant, and exist when a scale is 0.
-  out.normal = HANDEDNESS * unit(normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y)));
+  out.normal = HANDEDNESS * unit(normal * cofactors_of(mat3x3f(x, y, z)));
 #endif
 #if TANGENTS
-  out.tangent = vec4f(unit(in.tangent.xyz * mat3x3f(x, y, z)), HANDEDNESS * in.tangent.w);
+  out.tangent = vec4f(unit(corner.tangent * mat3x3f(x, y, z)), HANDEDNESS * in.tangent.w);
 #endif
 #if DATA OWN_SURFACE
   out.identity = vec2u(object.id, object.label);
@@ -193,9 +239,10 @@ fn vertex(in: Vertex) -> Varyings {
 #endif
 #if OWN_SURFACE
   out.local_position = in.position;
+  out.custom = custom_of(in.item.y);
 #endif
 #if MOTION
-  let previous = previous_objects[in.item.y];
+  let previous = as_drawn(previous_objects[in.item.y]);
   let existed = previous.layers != 0u && (previous.flags & EPOCH_MASK) == (object.flags & EPOCH_MASK);
   out.previous_clip = (frame.previous_clip_from_eye * vec4f(select(position, in_eye_space(previous, local), existed), 1.0)).xyw;
 #endif

@@ -56,7 +56,7 @@ AppearanceTable::Effects AppearanceTable::sync(const detail::SceneState& scene, 
   }
   const bool remeshed = reshaped || !changes.mesh_edits.empty();
   knows_closed_ = knows_closed_ && !relinked && !remeshed && !changes.appearances.any();
-  const bool materials_cast = depth_batches_.any_masked() || depth_batches_.features() != 0;
+  const bool materials_cast = depth_batches_.any_masked() || (depth_batches_.features() & feature::of_users) != 0;
   effects.casters_changed =
       relinked || remeshed || (materials_cast && (materials_.touched().any() || changes.textures.any()));
   return effects;
@@ -141,7 +141,9 @@ GpuShape AppearanceTable::build(const detail::SceneState& scene, const detail::A
   const Bounds bounds = scene.local_bounds(key);
   GpuShape whole = commit(bounds, 0, appearance.capacity);
   const detail::Customisation* custom = scene.customisations.find(key.customisation);
-  if (!levels.pieces.empty() && !whole.has(shape::on_cpu) && (custom == nullptr || !custom->bounds) &&
+  // Pieces' bounds are those of the mesh at rest.
+  if (!levels.pieces.empty() && key.pose_bounds == detail::none && !key.billboard && !whole.has(shape::on_cpu) &&
+      (custom == nullptr || !custom->bounds) &&
       levels.pieces.size() * appearance.capacity <= most_pieces_of_all_users) {
     build_pieces(source, entry);
     whole.info |= shape::in_pieces;
@@ -202,17 +204,21 @@ void AppearanceTable::plan_level(const Source& source, std::size_t run, float li
   const GeometryStore::IndexRun& indices = source.stored.runs[run];
   const Topology topology = source.mesh.data->topology;
   const bool has_faces = topology == Topology::triangles;
-  const PipelineKey pipeline{
-      .alpha_mode = look.alpha_mode,
-      .translucent = key.translucent && look.alpha_mode < AlphaMode::blended,
-      .cull = has_faces ? look.cull : CullMode::none,
-      .mirrored = has_faces && key.mirrored,
-      .unlit = look.unlit || !has_faces,
-      .features = has_faces ? look.features : static_cast<std::uint16_t>(look.features & feature::of_users),
-      .shader = look.shader,
-      .maps = look.maps,
-      .topology = topology,
-      .format = source.stored.format};
+  const VertexFormat& format = source.stored.format;
+  const bool deformed = key.pose_bounds != detail::none;
+  const std::uint32_t of_object =
+      (deformed && format.skin0 ? feature::skinned : 0) | (deformed && format.morphs ? feature::morphed : 0) |
+      (key.billboard ? feature::billboard : 0) | (key.sprite && format.uv0 ? feature::sprite : 0);
+  const PipelineKey pipeline{.alpha_mode = look.alpha_mode,
+                             .translucent = key.translucent && look.alpha_mode < AlphaMode::blended,
+                             .cull = has_faces ? look.cull : CullMode::none,
+                             .mirrored = has_faces && key.mirrored && !key.billboard,
+                             .unlit = look.unlit || !has_faces,
+                             .features = (has_faces ? look.features : look.features & feature::unshaded) | of_object,
+                             .shader = look.shader,
+                             .maps = look.maps,
+                             .topology = topology,
+                             .format = format};
   plan_.push_back({{.limit = limit,
                     .record = indices.record,
                     .material = look.row,
@@ -227,7 +233,7 @@ GpuShape AppearanceTable::commit(const Bounds& bounds, std::uint32_t info, std::
   for (const PlannedLevel& planned : plan_) {
     const PipelineKey& key = planned.batch.pipeline;
     info |= (key.is_sorted() ? shape::on_cpu : 0) | (key.topology != Topology::triangles ? shape::thin : 0) |
-            (casts(key) ? shape::casts : 0);
+            (casts(key) ? shape::casts : 0) | (key.has(feature::billboard) ? shape::billboard : 0);
     displacement = std::max(displacement, planned.displacement);
   }
   const Range range = levels_.allocate(static_cast<std::uint32_t>(plan_.size()));

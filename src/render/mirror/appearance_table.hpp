@@ -17,6 +17,7 @@ inline constexpr std::uint32_t thin = 0x400;       ///< Lines or points, which c
 inline constexpr std::uint32_t levels_in_captures = 0x800;
 inline constexpr std::uint32_t casts = 0x1000;  ///< A level of it has a depth batch.
 inline constexpr std::uint32_t closed = 0x2000;
+inline constexpr std::uint32_t billboard = 0x4000;
 }  // namespace shape
 
 /// Shape in objects.wgsl.

@@ -4,14 +4,16 @@ namespace myriad::render {
 
 BatchKey BatchKey::for_depth() const {
   BatchKey depth{.textures = detail::none, .vertex_slab = vertex_slab, .index_slab = index_slab};
-  const bool masked = pipeline.alpha_mode == AlphaMode::masked;
-  if (masked || pipeline.has(feature::displaces)) {
+  const std::uint32_t shaping = pipeline.features & feature::shaping;
+  if (pipeline.alpha_mode == AlphaMode::masked || pipeline.has(feature::displaces)) {
     depth.pipeline = {.alpha_mode = pipeline.alpha_mode,
-                      .features = static_cast<std::uint16_t>(pipeline.features & feature::of_users),
+                      .features = pipeline.features & feature::unshaded,
                       .shader = pipeline.shader,
                       .maps = pipeline.maps,
                       .format = pipeline.format};
     depth.textures = textures;
+  } else if (shaping != 0) {
+    depth.pipeline = {.features = shaping, .format = pipeline.format};
   }
   return depth;
 }

@@ -17,7 +17,7 @@ struct PipelineKey {
   CullMode cull{};
   bool mirrored = false;
   bool unlit = false;
-  std::uint16_t features = 0;
+  std::uint32_t features = 0;
   std::uint32_t shader = detail::none;
   std::uint32_t maps = 0;
   Topology topology{};
@@ -25,7 +25,9 @@ struct PipelineKey {
   auto operator<=>(const PipelineKey&) const = default;
 
   [[nodiscard]] bool blends() const { return translucent || alpha_mode >= AlphaMode::blended; }
-  [[nodiscard]] bool has(std::uint16_t bits) const { return (features & bits) != 0; }
+  [[nodiscard]] bool has(std::uint32_t bits) const { return (features & bits) != 0; }
+  /// Its fragments may be discarded.
+  [[nodiscard]] bool has_holes() const { return alpha_mode == AlphaMode::masked || has(feature::object_effects); }
   /// Its order matters, so the CPU sorts it.
   [[nodiscard]] bool is_sorted() const { return blends() || has(feature::transmission); }
 };
@@ -63,7 +65,7 @@ class Batches {
   [[nodiscard]] const std::vector<Placed>& on_gpu() const { return placed_; }
   [[nodiscard]] std::uint32_t draw_room() const { return placed_.empty() ? 0 : placed_.back().draws.end(); }
   /// Those that any batch has.
-  [[nodiscard]] std::uint16_t features() const { return features_; }
+  [[nodiscard]] std::uint32_t features() const { return features_; }
   [[nodiscard]] bool any_masked() const { return any_masked_; }
   [[nodiscard]] const gpu::Buffer& first_draws() const { return first_draws_.buffer(); }
 
@@ -72,7 +74,7 @@ class Batches {
   std::vector<Placed> placed_;
   GpuTable<std::uint32_t> first_draws_{"the table of batches"};
   std::uint64_t most_draws_ = 0;
-  std::uint16_t features_ = 0;
+  std::uint32_t features_ = 0;
   bool any_masked_ = false;
   bool changed_ = true;
 };

@@ -6,6 +6,8 @@
 
 #include "base/parallel.hpp"
 #include "render/mirror/object_pages.hpp"
+#include "render/visibility/level_choice.hpp"
+#include "scene/parts.hpp"
 
 namespace myriad::render {
 namespace {
@@ -21,7 +23,8 @@ bool any_light_casts(const detail::SceneState& scene) {
   });
 }
 
-Bounds caster_bounds(const detail::NodeTable& nodes, const AppearanceTable& appearances, std::uint32_t slot) {
+Bounds caster_bounds(const detail::SceneState& scene, const AppearanceTable& appearances, std::uint32_t slot) {
+  const detail::NodeTable& nodes = scene.nodes;
   if (drawn_layers(nodes, slot) == 0 || nodes.has(nodes.owner(slot), detail::flag::casts_no_shadows)) {
     return {};
   }
@@ -29,10 +32,13 @@ Bounds caster_bounds(const detail::NodeTable& nodes, const AppearanceTable& appe
   if (!shape.has(shape::casts)) {
     return {};
   }
-  const Mat3 basis = nodes.world_basis(slot);
-  const DVec3 center = nodes.world_position(slot) + DVec3{basis * shape.center};
-  const DVec3 reach{Mat3{glm::abs(basis[0]), glm::abs(basis[1]), glm::abs(basis[2])} * shape.extent};
-  return {center - reach, center + reach};
+  if (scene.interpolation.enabled && !shape.has(shape::billboard)) {
+    return scene.interpolation.swept(nodes, slot, {shape.center - shape.extent, shape.center + shape.extent});
+  }
+  const PosedBox box{shape, nodes.world_basis(slot), Vec3{0}};
+  const DVec3 center = nodes.world_position(slot) + DVec3{box.center};
+  const DVec3 earlier = scene.interpolation.enabled ? scene.interpolation.positions[slot] : center;
+  return {glm::min(center, earlier) - DVec3{box.reach()}, glm::max(center, earlier) + DVec3{box.reach()}};
 }
 
 Vec4 sphere_around(const Bounds& box) {
@@ -67,39 +73,48 @@ void CasterLog::sync(const detail::SceneState& scene, const detail::Changes& cha
     return;
   }
 
+  const std::size_t moved = collect(
+      {&changes.positions, &changes.bases, &changes.states, &changes.earlier_positions, &changes.earlier_bases});
+  log_changed(scene.nodes, moved);  // where they were
+  changes_since_exact_ += moved;
+  if (moved > 0 && 2 * changes_since_exact_ > scene.nodes.size()) {
+    tighten(scene, appearances);
+  } else if (moved > 0) {
+    measure(scene, appearances, changed_, moved);
+  }
+  log_changed(scene.nodes, moved);
+
+  // These change within their spheres.
+  log_changed(scene.nodes, collect({&changes.poses}));
+  if (std::exchange(blend_, scene.interpolation.blend) != scene.interpolation.blend) {
+    log_changed(scene.nodes, collect({&scene.interpolation.moving, &scene.interpolation.turning}));
+  }
+}
+
+std::size_t CasterLog::collect(std::initializer_list<const detail::DirtySet*> sets) {
   changed_.clear();
-  for (const detail::DirtySet* set : {&changes.positions, &changes.bases, &changes.states}) {
+  for (const detail::DirtySet* set : sets) {
     changed_.merge(*set);
   }
   std::size_t count = 0;
   for (std::uint32_t chunk = 0; changed_.any() && chunk < changed_.chunk_count(); ++chunk) {
     count += count_in(changed_, chunk);
   }
-  if (count == 0) {
+  return count;
+}
+
+void CasterLog::log_changed(const detail::NodeTable& nodes, std::size_t count) {
+  if (2 * count > most_logged) {
+    note_change_everywhere();
     return;
   }
-  const auto log_spheres = [&] {
-    changed_.for_each([&](std::uint32_t slot) {
+  changed_.for_each([&](std::uint32_t node) {
+    detail::for_each_part_slot(nodes, node, [&](std::uint32_t slot) {
       if (slot < spheres_.size() && spheres_[slot].w >= 0) {
         log_.push_back(spheres_[slot]);
       }
     });
-  };
-  const bool few = 2 * count <= most_logged;
-  if (few) {
-    log_spheres();  // where they were
-  }
-  changes_since_exact_ += count;
-  if (2 * changes_since_exact_ > scene.nodes.size()) {
-    tighten(scene, appearances);
-  } else {
-    measure(scene, appearances, changed_, count);
-  }
-  if (few) {
-    log_spheres();
-  } else {
-    note_change_everywhere();
-  }
+  });
   for (; log_.size() > most_logged; log_.pop_front()) {
     ++first_logged_;
   }
@@ -123,7 +138,7 @@ void CasterLog::measure(const detail::SceneState& scene, const AppearanceTable& 
     Bounds own;
     for (auto chunk = static_cast<std::uint32_t>(begin); chunk < end; ++chunk) {
       slots.for_each_in(chunk, [&](std::uint32_t slot) {
-        const Bounds box = caster_bounds(scene.nodes, appearances, slot);
+        const Bounds box = caster_bounds(scene, appearances, slot);
         spheres_[slot] = sphere_around(box);
         own = {glm::min(own.min, box.min), glm::max(own.max, box.max)};
       });

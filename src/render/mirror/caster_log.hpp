@@ -24,6 +24,9 @@ class CasterLog {
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
 
  private:
+  /// Into `changed_`. Returns how many slots that is.
+  std::size_t collect(std::initializer_list<const detail::DirtySet*> sets);
+  void log_changed(const detail::NodeTable& nodes, std::size_t count);
   void measure(const detail::SceneState& scene, const AppearanceTable& appearances, const detail::DirtySet& slots,
                std::size_t count);
 
@@ -32,6 +35,7 @@ class CasterLog {
   std::uint64_t first_logged_ = 0;
   Bounds bounds_;
   std::uint64_t changes_since_exact_ = 0;
+  float blend_ = 1;
   bool in_use_ = false;
   detail::DirtySet changed_;
 };

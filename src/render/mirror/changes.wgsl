@@ -1,17 +1,15 @@
-// Writes uploaded changes into the objects, and keeps each chunk's bounds. One workgroup a chunk.
-#include workgroup.wgsl
-#include objects.wgsl
+// Writes uploaded changes into the objects. One workgroup a chunk.
+#include chunk_bounds.wgsl
 
-// A ChunkHeader (object_pages.cpp) for each workgroup, then their values.
+// A ChunkHeader (object_packet.cpp) for each workgroup, then their values.
 @group(0) @binding(0) var<storage> packet: array<u32>;
-@group(0) @binding(1) var<storage> appearances: array<Shape>;
-@group(0) @binding(2) var<storage, read_write> objects: array<Object>;
-@group(0) @binding(3) var<storage, read_write> chunk_bounds: array<ChunkBounds>;
+@group(0) @binding(4) var<storage, read_write> extras: array<Extra>;
 
 const HEADER_WORDS = 2u + 3u * MASK_WORDS;
 const POSITION_WORDS = 6u;
 const BASIS_WORDS = 9u;
-const STATE_WORDS = 10u;
+const STATE_WORDS = 11u;
+const EXTRA_WORDS = 12u;
 
 struct Section {
   changed: bool,
@@ -30,41 +28,12 @@ fn find_section(mask: u32, start: u32, words_each: u32, lane: u32) -> Section {
   return Section(changed, start + before * words_each, start + total * words_each);
 }
 
+fn words_at(word: u32) -> vec4u {
+  return vec4u(packet[word], packet[word + 1u], packet[word + 2u], packet[word + 3u]);
+}
+
 fn vector_at(word: u32) -> vec3f {
   return bitcast<vec3f>(vec3u(packet[word], packet[word + 1u], packet[word + 2u]));
-}
-
-var<workgroup> partial: array<ChunkBounds, WORKGROUP>;
-
-fn join(first: u32, stride: u32) -> ChunkBounds {
-  var joined = partial[first];
-  for (var step = 1u; step < 16u; step++) {
-    let other = partial[first + step * stride];
-    joined = ChunkBounds(min(joined.low, other.low), max(joined.high, other.high));
-  }
-  return joined;
-}
-
-fn store_bounds(chunk: u32, lane: u32, object: Object) {
-  var bounds = ChunkBounds(vec3f(HUGE), vec3f(-HUGE));
-  if (object.layers != 0u) {
-    let box = box_of(object, appearances[object.appearance], position_high(object));
-    // Positions are rounded to floats here, so the bounds grow by that much.
-    var reach = reach_of(box) * 1.0001 + (abs(box.center) + abs(position_high(object))) * 1e-6;
-    if ((object.flags & NEVER_CULLED) != 0u) {
-      reach = vec3f(HUGE);
-    }
-    bounds = ChunkBounds(box.center - reach, box.center + reach);
-  }
-  partial[lane] = bounds;
-  workgroupBarrier();
-  if (lane < 16u) {
-    partial[lane] = join(lane, 16u);
-  }
-  workgroupBarrier();
-  if (lane == 0u) {
-    chunk_bounds[chunk] = join(0u, 1u);
-  }
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -86,7 +55,7 @@ fn apply(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
     rows = transpose(mat3x3f(vector_at(basis.mine), vector_at(basis.mine + 3u), vector_at(basis.mine + 6u)));
   }
   if (state.changed) {
-    let color = min(vec4f(vector_at(state.mine), bitcast<f32>(packet[state.mine + 3u])), vec4f(65504.0));
+    let color = min(bitcast<vec4f>(words_at(state.mine)), vec4f(65504.0));
     object.color = vec2u(pack2x16float(color.rg), pack2x16float(color.ba));
     object.appearance = packet[state.mine + 4u];
     object.layers = packet[state.mine + 5u];
@@ -94,6 +63,11 @@ fn apply(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
     object.id = packet[state.mine + 7u];
     object.label = packet[state.mine + 8u];
     object.displacement = bitcast<f32>(packet[state.mine + 9u]);
+    object.pose = packet[state.mine + 10u];
+#if EXTRAS
+    let extra = find_section(header + 2u + 2u * MASK_WORDS, state.end, EXTRA_WORDS, lane).mine;
+    extras[chunk * WORKGROUP + lane] = Extra(bitcast<vec4f>(words_at(extra)), words_at(extra + 4u), bitcast<vec4f>(words_at(extra + 8u)));
+#endif
   }
   object.row_x = vec4f(rows[0], high.x);
   object.row_y = vec4f(rows[1], high.y);

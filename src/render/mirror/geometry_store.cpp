@@ -27,22 +27,24 @@ std::pair<std::uint32_t, Range> place(std::vector<Slab>& slabs, std::size_t coun
   return {index, grown_to(slabs, index).ranges.allocate(size)};
 }
 
-/// Calls `fill(part, memory)` for parts of `range` that are small enough to stage. Its first element goes to `first`.
+/// Calls `fill(part, memory)` for parts of `range` that are small enough to stage. It goes to `offset`, in bytes.
 template <class Fill>
-void stage_in_pieces(gpu::Commands& commands, const gpu::Buffer& buffer, std::uint64_t stride, std::uint64_t first,
+void stage_in_pieces(gpu::Commands& commands, const gpu::Buffer& buffer, std::uint64_t stride, std::uint64_t offset,
                      Range range, const Fill& fill) {
-  const auto step = static_cast<std::uint32_t>(gpu::Commands::piece_bytes / stride);
+  const auto step = static_cast<std::uint32_t>(std::max<std::uint64_t>(gpu::Commands::piece_bytes / stride, 1));
   for (std::uint32_t done = 0; done < range.count; done += step) {
     const Range part{range.first + done, std::min(step, range.count - done)};
-    fill(part, commands.stage(buffer, (first + done) * stride, part.count * stride));
+    fill(part, commands.stage(buffer, offset + (done * stride), part.count * stride));
     commands.relieve();
   }
 }
 
 }  // namespace
 
-GeometryStore::GeometryStore(const gpu::Capabilities& limits)
-    : max_buffer_bytes_{limits.max_buffer_bytes}, slab_bytes_{std::min(limits.max_buffer_bytes, largest_slab_bytes)} {}
+GeometryStore::GeometryStore(const gpu::Capabilities& limits, DeformStore& deforms)
+    : deforms_{deforms},
+      max_buffer_bytes_{limits.max_buffer_bytes},
+      slab_bytes_{std::min(limits.max_buffer_bytes, largest_slab_bytes)} {}
 
 bool GeometryStore::sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands) {
   bool reshaped = false;
@@ -52,6 +54,7 @@ bool GeometryStore::sync(const detail::SceneState& scene, const detail::Changes&
       reshaped = true;
       free_runs(mesh, 0);
       vertex_slabs_[mesh.vertex_slab].ranges.free(mesh.vertices);
+      deforms_.rows.free(mesh.morphs);
       mesh = {};
     }
   });
@@ -102,6 +105,11 @@ void GeometryStore::add_mesh(std::uint32_t index, const detail::MeshAsset& asset
                                                     [&](const VertexSlab& slab) { return slab.format == mesh.format; });
   vertex_slabs_[mesh.vertex_slab].format = mesh.format;
   vertex_uploads_.push_back({&data, index, {0, static_cast<std::uint32_t>(data.positions.size())}});
+  if (mesh.format.morphs) {
+    check_fits(data.positions.size() * morph_rows(data) * sizeof(Vec4), asset);
+    mesh.morphs = deforms_.rows.allocate(vertex_uploads_.back().range.count * morph_rows(data));
+    morph_uploads_.push_back(vertex_uploads_.back());
+  }
   if (data.indices.empty()) {
     add_run(mesh, nullptr, data.positions.size(), asset);
   } else {
@@ -183,9 +191,10 @@ void GeometryStore::upload(gpu::Commands& commands) {
   for (const VertexUpload& job : vertex_uploads_) {
     const StoredMesh& mesh = meshes_[job.mesh];
     if (const std::uint32_t stride = mesh.format.stride(); stride > 0) {
-      stage_in_pieces(commands, vertex_slabs_[mesh.vertex_slab].attributes, stride,
-                      mesh.vertices.first + job.range.first, job.range,
-                      [&](Range part, std::span<std::byte> out) { mesh.format.pack(*job.data, part, out); });
+      stage_in_pieces(
+          commands, vertex_slabs_[mesh.vertex_slab].attributes, stride,
+          std::uint64_t{mesh.vertices.first + job.range.first} * stride, job.range,
+          [&](Range part, std::span<std::byte> out) { mesh.format.pack(*job.data, part, mesh.morphs.first, out); });
     }
   }
   for (const auto& [source, slab, range] : index_uploads_) {
@@ -193,12 +202,18 @@ void GeometryStore::upload(gpu::Commands& commands) {
     if (source != nullptr) {
       commands.write(buffer, range.first, std::span{source, range.count});
     } else {
-      stage_in_pieces(commands, buffer, sizeof(std::uint32_t), range.first, {0, range.count},
+      stage_in_pieces(commands, buffer, sizeof(std::uint32_t), range.first * sizeof(std::uint32_t), {0, range.count},
                       [](Range part, std::span<std::byte> out) {
                         auto* indices = reinterpret_cast<std::uint32_t*>(out.data());
                         std::iota(indices, indices + part.count, part.first);
                       });
     }
+  }
+  deforms_.fit(commands);
+  for (const VertexUpload& job : std::exchange(morph_uploads_, {})) {
+    stage_in_pieces(commands, deforms_.buffer, morph_rows(*job.data) * sizeof(Vec4),
+                    meshes_[job.mesh].morphs.first * sizeof(Vec4), job.range,
+                    [&](Range part, std::span<std::byte> out) { pack_morphs(*job.data, part, out); });
   }
   vertex_uploads_.clear();
   index_uploads_.clear();
@@ -215,7 +230,7 @@ bool GeometryStore::is_closed(const detail::SceneState& scene, std::uint32_t ind
 }
 
 std::uint64_t GeometryStore::bytes() const {
-  std::uint64_t total = records_.buffer().size;
+  std::uint64_t total = records_.buffer().size + deforms_.buffer.size;
   for (const VertexSlab& slab : vertex_slabs_) {
     total += slab.positions.size + slab.attributes.size;
   }

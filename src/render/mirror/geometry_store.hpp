@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/mirror/deform_store.hpp"
 #include "render/mirror/gpu_table.hpp"
 #include "render/mirror/vertex_format.hpp"
 #include "scene/scene_state.hpp"
@@ -37,13 +38,14 @@ class GeometryStore {
     VertexFormat format;
     std::uint32_t vertex_slab = 0;
     Range vertices;
+    Range morphs;
     /// The mesh itself, its coarser levels, then each piece's levels. Empty if there is no mesh.
     std::vector<IndexRun> runs;
     std::shared_ptr<const MeshLevels> levels;
     std::optional<bool> closed;
   };
 
-  explicit GeometryStore(const gpu::Capabilities& limits);
+  GeometryStore(const gpu::Capabilities& limits, DeformStore& deforms);
 
   /// Returns whether a mesh that was already here changed in more than its vertices' and indices' values.
   bool sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
@@ -75,6 +77,8 @@ class GeometryStore {
   void size_slabs(gpu::Commands& commands);
   void upload(gpu::Commands& commands);
 
+  DeformStore& deforms_;
+  std::vector<VertexUpload> morph_uploads_;
   std::uint64_t max_buffer_bytes_;
   std::uint64_t slab_bytes_;
   std::vector<StoredMesh> meshes_;

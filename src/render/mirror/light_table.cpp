@@ -9,7 +9,7 @@ namespace {
 template <class Kind>
 GpuLamp lamp_of(const Kind& light, const detail::SceneState& scene, std::uint32_t slot) {
   const auto in_world = [&](Vec3 direction) {
-    const DVec3 turned = glm::dmat3{scene.nodes.world_basis(slot)} * DVec3{direction};
+    const DVec3 turned = glm::dmat3{scene.drawn_basis(slot)} * DVec3{direction};
     return glm::length(turned) > 0 ? Vec3{glm::normalize(turned)} : Vec3{0};
   };
   GpuLamp made{.flags = light.casts_shadows ? lamp::casts_shadows : 0,
@@ -18,7 +18,7 @@ GpuLamp lamp_of(const Kind& light, const detail::SceneState& scene, std::uint32_
     made.flags |= lamp::directional;
     made.toward_light = in_world(light.toward_light);
   } else {
-    const SplitPosition position{scene.nodes.world_position(slot)};
+    const SplitPosition position{scene.drawn_position(slot)};
     made.position_high = position.high;
     made.position_low = position.low;
     made.inverse_range_squared = light.range > 0 ? 1 / (light.range * light.range) : 0;
@@ -35,7 +35,9 @@ GpuLamp lamp_of(const Kind& light, const detail::SceneState& scene, std::uint32_
 }  // namespace
 
 void LightTable::sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands) {
-  if (changes.lights || changes.positions.any() || changes.bases.any() || changes.states.any()) {
+  const bool reblended = std::exchange(blend_, scene.interpolation.blend) != scene.interpolation.blend;
+  if (reblended || changes.earlier_positions.any() || changes.earlier_bases.any() || changes.lights ||
+      changes.positions.any() || changes.bases.any() || changes.states.any()) {
     rebuild(scene);
   }
   lamps_.upload(commands);

@@ -49,6 +49,7 @@ class LightTable {
 
   GpuTable<GpuLamp> lamps_{"the lights"};
   Range ranged_;
+  float blend_ = 1;
   GpuLamp sun_;
   std::vector<Casting> casting_;
   std::vector<std::pair<std::uint32_t, GpuLamp>> visible_;

@@ -6,6 +6,8 @@
 #include <glm/exponential.hpp>
 #include <utility>
 
+#include "scene/map_names.hpp"
+
 namespace myriad::render {
 namespace {
 
@@ -18,23 +20,23 @@ constexpr std::uint32_t bits(Maps... maps) {
 
 }  // namespace
 
-std::uint16_t features_of(const MaterialDesc& desc) {
+std::uint32_t features_of(const MaterialDesc& desc) {
   if (desc.shadow_catcher) {
     return feature::catches_shadows;
   }
+  const std::uint32_t effects = desc.object_effects ? feature::object_effects : 0;
   if (desc.unlit) {
-    return 0;
+    return effects;
   }
   const bool own_specular = desc.ior != M{}.ior || desc.specular != 1 || rgb(desc.specular_color) != Vec3{1} ||
                             desc.specular_map.texture || desc.specular_color_map.texture;
   const bool volume = desc.transmission > 0 && desc.thickness > 0;
-  const auto when = [](bool holds, std::uint16_t bit) { return holds ? bit : 0; };
-  return static_cast<std::uint16_t>(
-      when(own_specular, feature::specular) | when(desc.transmission > 0, feature::transmission) |
-      when(volume, feature::volume) | when(volume && desc.dispersion > 0, feature::dispersion) |
-      when(desc.clearcoat > 0, feature::clearcoat) | when(rgb(desc.sheen_color) != Vec3{0}, feature::sheen) |
-      when(desc.iridescence > 0, feature::iridescence) | when(desc.anisotropy > 0, feature::anisotropy) |
-      when(desc.lit_when_additive, feature::lit_additive));
+  const auto when = [](bool holds, std::uint32_t bit) { return holds ? bit : 0; };
+  return effects | when(own_specular, feature::specular) | when(desc.transmission > 0, feature::transmission) |
+         when(volume, feature::volume) | when(volume && desc.dispersion > 0, feature::dispersion) |
+         when(desc.clearcoat > 0, feature::clearcoat) | when(rgb(desc.sheen_color) != Vec3{0}, feature::sheen) |
+         when(desc.iridescence > 0, feature::iridescence) | when(desc.anisotropy > 0, feature::anisotropy) |
+         when(desc.lit_when_additive, feature::lit_additive);
 }
 
 GpuMaterial factors_of(const MaterialDesc& desc) {
@@ -75,9 +77,9 @@ bool holds_color(std::size_t map) {
   return ((colors >> map) & 1U) != 0;
 }
 
-std::uint32_t useful_maps(const MaterialDesc& desc, std::uint16_t features) {
+std::uint32_t useful_maps(const MaterialDesc& desc, std::uint32_t features) {
   constexpr std::uint32_t lit = bits(&M::metallic_roughness_map, &M::normal_map, &M::occlusion_map, &M::emissive_map);
-  constexpr std::array<std::pair<std::uint16_t, std::uint32_t>, 8> of_features{{
+  constexpr std::array<std::pair<std::uint32_t, std::uint32_t>, 8> of_features{{
       {feature::specular, bits(&M::specular_map, &M::specular_color_map)},
       {feature::transmission, bits(&M::transmission_map)},
       {feature::volume, bits(&M::thickness_map)},
@@ -96,24 +98,17 @@ std::uint32_t useful_maps(const MaterialDesc& desc, std::uint16_t features) {
 }
 
 std::string drop_excess_maps(std::uint32_t& maps) {
-  constexpr std::array<std::pair<std::uint32_t, std::string_view>, material_maps.size() - most_material_maps>
-      least_visible{{
-          {bits(&M::sheen_roughness_map), "sheen_roughness_map"},
-          {bits(&M::specular_map), "specular_map"},
-          {bits(&M::clearcoat_roughness_map), "clearcoat_roughness_map"},
-          {bits(&M::thickness_map), "thickness_map"},
-          {bits(&M::specular_color_map), "specular_color_map"},
-          {bits(&M::iridescence_thickness_map), "iridescence_thickness_map"},
-          {bits(&M::occlusion_map), "occlusion_map"},
-          {bits(&M::anisotropy_map), "anisotropy_map"},
-          {bits(&M::clearcoat_normal_map), "clearcoat_normal_map"},
-          {bits(&M::sheen_color_map), "sheen_color_map"},
-      }};
+  constexpr std::array least_visible{&M::sheen_roughness_map, &M::specular_map,       &M::clearcoat_roughness_map,
+                                     &M::thickness_map,       &M::specular_color_map, &M::iridescence_thickness_map,
+                                     &M::occlusion_map,       &M::anisotropy_map,     &M::clearcoat_normal_map,
+                                     &M::sheen_color_map};
+  static_assert(least_visible.size() == material_maps.size() - most_material_maps);
   std::string names;
-  for (const auto& [bit, name] : least_visible) {
+  for (const auto map : least_visible) {
+    const std::uint32_t bit = map_bit(map);
     if ((maps & bit) != 0 && std::cmp_greater(std::popcount(maps), most_material_maps)) {
       maps &= ~bit;
-      names.append(names.empty() ? "" : ", ").append(name);
+      names.append(names.empty() ? "" : ", ").append(detail::material_map_names.at(std::countr_zero(bit)));
     }
   }
   return names;

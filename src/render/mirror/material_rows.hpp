@@ -6,21 +6,32 @@
 // What the GPU needs of a material, as pure functions of its description.
 namespace myriad::render {
 
-/// What of a material needs code of its own in the shader.
+/// What of a part needs code of its own in the shader.
 namespace feature {
-inline constexpr std::uint16_t specular = 1U << 0U;
-inline constexpr std::uint16_t transmission = 1U << 1U;
-inline constexpr std::uint16_t volume = 1U << 2U;
-inline constexpr std::uint16_t dispersion = 1U << 3U;
-inline constexpr std::uint16_t clearcoat = 1U << 4U;
-inline constexpr std::uint16_t sheen = 1U << 5U;
-inline constexpr std::uint16_t iridescence = 1U << 6U;
-inline constexpr std::uint16_t anisotropy = 1U << 7U;
-inline constexpr std::uint16_t lit_additive = 1U << 8U;
-inline constexpr std::uint16_t catches_shadows = 1U << 9U;
-inline constexpr std::uint16_t displaces = 1U << 10U;
-inline constexpr std::uint16_t own_surface = 1U << 11U;
-inline constexpr std::uint16_t of_users = displaces | own_surface;
+inline constexpr std::uint32_t specular = 1U << 0U;
+inline constexpr std::uint32_t transmission = 1U << 1U;
+inline constexpr std::uint32_t volume = 1U << 2U;
+inline constexpr std::uint32_t dispersion = 1U << 3U;
+inline constexpr std::uint32_t clearcoat = 1U << 4U;
+inline constexpr std::uint32_t sheen = 1U << 5U;
+inline constexpr std::uint32_t iridescence = 1U << 6U;
+inline constexpr std::uint32_t anisotropy = 1U << 7U;
+inline constexpr std::uint32_t lit_additive = 1U << 8U;
+inline constexpr std::uint32_t catches_shadows = 1U << 9U;
+inline constexpr std::uint32_t displaces = 1U << 10U;
+inline constexpr std::uint32_t own_surface = 1U << 11U;
+inline constexpr std::uint32_t object_effects = 1U << 12U;
+// These four come from the object.
+inline constexpr std::uint32_t skinned = 1U << 13U;
+inline constexpr std::uint32_t morphed = 1U << 14U;
+inline constexpr std::uint32_t billboard = 1U << 15U;
+inline constexpr std::uint32_t sprite = 1U << 16U;
+
+inline constexpr std::uint32_t of_users = displaces | own_surface;
+/// Those that change depth with no map.
+inline constexpr std::uint32_t shaping = object_effects | skinned | morphed | billboard;
+/// Those that matter without lighting.
+inline constexpr std::uint32_t unshaded = of_users | shaping | sprite;
 }  // namespace feature
 
 [[nodiscard]] constexpr std::uint32_t map_bit(TextureMap MaterialDesc::* map) {
@@ -51,7 +62,7 @@ static_assert(sizeof(GpuMaterial) == 64);
 [[nodiscard]] inline Vec3 rgb(const Color& color) { return {color.r, color.g, color.b}; }
 
 /// Without those of its shader.
-[[nodiscard]] std::uint16_t features_of(const MaterialDesc& desc);
+[[nodiscard]] std::uint32_t features_of(const MaterialDesc& desc);
 [[nodiscard]] GpuMaterial factors_of(const MaterialDesc& desc);
 /// The rows that material.wgsl names, for a material with any feature.
 [[nodiscard]] std::array<Vec4, 11> layer_rows(const MaterialDesc& desc);
@@ -59,7 +70,7 @@ static_assert(sizeof(GpuMaterial) == 64);
 
 [[nodiscard]] bool holds_color(std::size_t map);
 /// A bit for each of `material_maps` that can show.
-[[nodiscard]] std::uint32_t useful_maps(const MaterialDesc& desc, std::uint16_t features);
+[[nodiscard]] std::uint32_t useful_maps(const MaterialDesc& desc, std::uint32_t features);
 /// Clears bits of `maps`, least visible first, until it is within the budget. Returns the names of those maps.
 [[nodiscard]] std::string drop_excess_maps(std::uint32_t& maps);
 

@@ -13,7 +13,7 @@ struct Look {
   std::uint32_t textures = detail::none;  ///< A set of textures and samplers.
   std::uint32_t maps = 0;                 ///< A bit for each of `material_maps` that is bound.
   std::uint32_t shader = detail::none;
-  std::uint16_t features = 0;
+  std::uint32_t features = 0;
   float max_displacement = 0;
   AlphaMode alpha_mode{};
   CullMode cull{};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/mirror/appearance_table.hpp"
+#include "render/mirror/object_packet.hpp"
 
 namespace myriad::render {
 
@@ -19,8 +19,6 @@ inline constexpr std::uint32_t epoch_mask = 0x0fffff00;
   return shown ? nodes.layers[nodes.owner(slot)] : 0;
 }
 
-[[nodiscard]] std::uint32_t count_in(const detail::DirtySet& set, std::uint32_t chunk);
-
 /// A scene's objects on the GPU, by slot, in as many buffers as the device's limits call for.
 class ObjectPages {
  public:
@@ -29,35 +27,40 @@ class ObjectPages {
     std::uint64_t version = 0;  ///< Of its objects.
     gpu::Buffer objects;
     gpu::Buffer chunk_bounds;
-    gpu::CachedBindGroup group;
+    gpu::Buffer extras;  ///< A few zeros, until the scene has custom data or sprites.
+    // Under a fixed step, changes go into these two, and `objects` is blended from them.
+    gpu::Buffer earlier;
+    gpu::Buffer latest;
+    GpuTable<std::uint32_t> blended_chunks{"the moving chunks"};
+    std::array<gpu::CachedBindGroup, 3> groups;
   };
 
-  explicit ObjectPages(Kit& kit);
+  ObjectPages(Kit& kit, const AppearanceTable& appearances, const PoseTable& poses);
 
-  void sync(const detail::SceneState& scene, const detail::Changes& changes, const AppearanceTable& appearances,
-            bool bounds_changed, gpu::Commands& commands);
+  void sync(const detail::SceneState& scene, const detail::Changes& changes, bool bounds_changed,
+            gpu::Commands& commands);
 
   [[nodiscard]] std::uint32_t page_slots() const { return page_chunks_ * detail::chunk_slots; }
   [[nodiscard]] const std::vector<Page>& pages() const { return pages_; }
   [[nodiscard]] std::uint64_t bytes() const;
 
  private:
-  struct ChangedChunk {
-    std::uint32_t chunk = 0;       ///< In the scene.
-    std::uint32_t first_word = 0;  ///< Of its values, after the packet's headers.
-  };
-  void upload_page(const detail::SceneState& scene, const detail::Changes& changes, std::uint32_t page_index,
-                   const AppearanceTable& appearances, gpu::Commands& commands);
-  void stage_packet(const detail::SceneState& scene, const detail::Changes& changes, std::uint32_t value_words,
-                    gpu::Commands& commands);
-  void run(const Kernel& kernel, Page& page, std::uint32_t chunks, const AppearanceTable& appearances,
-           gpu::Commands& commands);
+  static void fit(Page& page, bool interpolates, bool extras, gpu::Commands& commands);
+  // These two return whether anything changed.
+  bool apply(const ObjectPacket::Source& source, Page& page, const gpu::Buffer& objects, Range chunks,
+             gpu::Commands& commands);
+  bool interpolate(std::initializer_list<const detail::DirtySet*> slots, Page& page, Range chunks,
+                   gpu::Commands& commands);
+  void run(const Kernel& kernel, Page& page, const gpu::Buffer& objects, std::uint32_t chunks, gpu::Commands& commands);
 
   Kit& kit_;
+  const AppearanceTable& appearances_;
+  const PoseTable& poses_;
   std::uint32_t page_chunks_;
   std::vector<Page> pages_;
-  gpu::Buffer packet_;
-  std::vector<ChangedChunk> changed_;
+  ObjectPacket packet_;
+  float blend_ = -1;
+  gpu::Buffer blend_buffer_;
 };
 
 }  // namespace myriad::render

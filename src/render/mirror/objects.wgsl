@@ -12,6 +12,14 @@ struct Object {
   id: u32,
   label: u32,
   displacement: f32,
+  pose: u32,  // its first row in deform.wgsl
+}
+
+// What few scenes use. All zeros is the default.
+struct Extra {
+  custom_change: vec4f,
+  cells: vec4u,   // a sheet's columns and rows, the first frame, and how many, with two flags
+  timing: vec4f,  // the rate, when the clip began, and the scroll
 }
 
 const NEVER_CULLED = 1u;
@@ -27,6 +35,10 @@ fn position_high(object: Object) -> vec3f {
 
 fn basis_of(object: Object) -> mat3x3f {
   return transpose(mat3x3f(object.row_x.xyz, object.row_y.xyz, object.row_z.xyz));
+}
+
+fn scales_of(basis: mat3x3f) -> vec3f {
+  return vec3f(length(basis[0]), length(basis[1]), length(basis[2]));
 }
 
 // GpuShape in appearance_table.hpp: the bounds and levels of an appearance, or of a piece of its mesh.
@@ -47,6 +59,7 @@ const THIN = 0x400u;
 const LEVELS_IN_CAPTURES = 0x800u;
 const CASTS = 0x1000u;
 const CLOSED = 0x2000u;
+const BILLBOARD = 0x4000u;
 
 // GpuLevel in appearance_table.hpp.
 struct Level {
@@ -68,6 +81,10 @@ struct Box {
 
 fn box_of(object: Object, shape: Shape, position: vec3f) -> Box {
   let basis = basis_of(object);
+  if ((shape.info & BILLBOARD) != 0u) {  // it may face any way
+    let radius = length(scales_of(basis) * (abs(shape.center) + shape.extent));
+    return Box(position, mat3x3f(radius, 0.0, 0.0, 0.0, radius, 0.0, 0.0, 0.0, radius));
+  }
   let axes = mat3x3f(basis[0] * shape.extent.x, basis[1] * shape.extent.y, basis[2] * shape.extent.z);
   return Box(basis * shape.center + position, axes);
 }

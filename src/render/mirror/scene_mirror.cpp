@@ -9,20 +9,23 @@ std::uint32_t depth_buckets(const gpu::Capabilities& device) { return device.dra
 }  // namespace
 
 SceneMirror::SceneMirror(Kit& kit)
-    : geometry{kit.context().capabilities()},
+    : geometry{kit.context().capabilities(), deforms},
       materials{kit},
       appearances{geometry, materials, depth_buckets(kit.context().capabilities())},
-      objects{kit},
+      poses{deforms},
+      objects{kit, appearances, poses},
       surroundings{kit} {}
 
 void SceneMirror::sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands) {
   const AppearanceTable::Effects effects = appearances.sync(scene, changes, commands);
-  objects.sync(scene, changes, appearances, effects.bounds_changed, commands);
+  poses.sync(scene, changes, commands);
+  objects.sync(scene, changes, effects.bounds_changed, commands);
   special.sync(scene, changes, appearances, effects.paths_changed, objects.page_slots(), commands);
   lights.sync(scene, changes, commands);
   surroundings.sync(scene, lights.sun().toward_light, commands);
-  const bool shaders_moved =
-      std::exchange(time, scene.time) != scene.time && appearances.depth_batches().features() != 0;
+  const DVec2 now{scene.time, scene.real_time};
+  const bool shaders_moved = std::exchange(clocks, now) != now &&
+                             (appearances.depth_batches().features() & (feature::of_users | feature::sprite)) != 0;
   casters.sync(scene, changes, appearances, effects.bounds_changed);
   if (effects.casters_changed || shaders_moved) {
     casters.note_change_everywhere();

@@ -18,16 +18,18 @@ struct SceneMirror {
   /// Uploads what changed. After an error, the mirror must be thrown away.
   void sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
 
+  DeformStore deforms;
   GeometryStore geometry;
   MaterialTable materials;
   AppearanceTable appearances;
+  PoseTable poses;
   ObjectPages objects;
   SpecialSlots special;
   LightTable lights;
   CasterLog casters;
   Surroundings surroundings;
   LevelRequests level_requests;
-  double time = 0;
+  DVec2 clocks{0};
   std::uint64_t appearance_version = 0;  ///< Changes when batches or their materials may have.
 };
 

@@ -16,8 +16,8 @@ void ShaderTable::sync(const detail::SceneState& scene, const detail::Changes& c
 ShaderTable::Compiled ShaderTable::compile(const ShaderDesc& desc) {
   const std::string subject = "shader \"" + desc.name + "\": ";
   const bool displaces = gpu::declares(desc.wgsl, "displace");
-  const auto features = static_cast<std::uint16_t>((displaces ? feature::displaces : 0) |
-                                                   (gpu::declares(desc.wgsl, "surface") ? feature::own_surface : 0));
+  const std::uint32_t features =
+      (displaces ? feature::displaces : 0) | (gpu::declares(desc.wgsl, "surface") ? feature::own_surface : 0);
   auto program = std::make_unique<Program>(kit_, desc.wgsl);
   try {
     // With no function found, compiling as if there were one shows the syntax error that hid it.

@@ -10,7 +10,7 @@ class ShaderTable {
  public:
   struct Compiled {
     std::unique_ptr<Program> program;  ///< Null if it has a mistake.
-    std::uint16_t features = 0;
+    std::uint32_t features = 0;
     float max_displacement = 0;
   };
 

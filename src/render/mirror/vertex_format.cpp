@@ -8,7 +8,7 @@
 namespace myriad::render {
 namespace {
 
-constexpr std::uint32_t attribute_bytes = 8;  // the custom ones take twice that
+constexpr std::uint32_t attribute_bytes = 8;  // custom ones and sets of joints take twice that
 
 std::array<std::int16_t, 4> pack_direction(Vec3 direction, float sign) {
   const float length = glm::length(direction);
@@ -24,7 +24,33 @@ std::array<std::uint16_t, 4> pack_color(const Color& color) {
   return {nearest(color.r), nearest(color.g), nearest(color.b), nearest(color.a)};
 }
 
+/// 1 for positions alone, 2 with normals, and 3 with tangents too.
+std::uint32_t morph_kinds(const MeshData& mesh) {
+  std::uint32_t kinds = 1;
+  for (const MorphTarget& target : mesh.morph_targets) {
+    kinds = std::max({kinds, target.normals.empty() ? 1U : 2U, target.tangents.empty() ? 1U : 3U});
+  }
+  return kinds;
+}
+
 }  // namespace
+
+std::uint32_t morph_rows(const MeshData& mesh) {
+  return static_cast<std::uint32_t>(mesh.morph_targets.size()) * morph_kinds(mesh);
+}
+
+void pack_morphs(const MeshData& mesh, Range vertices, std::span<std::byte> out) {
+  constexpr std::array all_kinds{&MorphTarget::positions, &MorphTarget::normals, &MorphTarget::tangents};
+  const auto kinds = std::span{all_kinds}.first(morph_kinds(mesh));
+  auto* row = reinterpret_cast<Vec4*>(out.data());
+  for (std::uint32_t vertex = vertices.first; vertex < vertices.end(); ++vertex) {
+    for (const MorphTarget& target : mesh.morph_targets) {
+      for (const auto kind : kinds) {
+        *row++ = {(target.*kind).empty() ? Vec3{0} : (target.*kind)[vertex], 0};
+      }
+    }
+  }
+}
 
 VertexFormat VertexFormat::of(const MeshData& mesh) {
   const bool normals = mesh.topology == Topology::triangles && !mesh.normals.empty();
@@ -34,13 +60,17 @@ VertexFormat VertexFormat::of(const MeshData& mesh) {
           !mesh.uv1.empty(),
           !mesh.colors.empty(),
           !mesh.custom0.empty(),
-          !mesh.custom1.empty()};
+          !mesh.custom1.empty(),
+          !mesh.skin0.empty(),
+          !mesh.skin1.empty(),
+          !mesh.morph_targets.empty()};
 }
 
 std::uint32_t VertexFormat::stride() const {
   return attribute_bytes *
-         static_cast<std::uint32_t>(std::ranges::count(
-             std::array{normals, tangents, uv0, uv1, colors, custom0, custom0, custom1, custom1}, true));
+         static_cast<std::uint32_t>(std::ranges::count(std::array{normals, tangents, uv0, uv1, colors, custom0, custom0,
+                                                                  custom1, custom1, skin0, skin0, skin1, skin1, morphs},
+                                                       true));
 }
 
 gpu::VertexStream VertexFormat::stream() const {
@@ -49,7 +79,9 @@ gpu::VertexStream VertexFormat::stream() const {
   std::uint32_t location = 2;
   for (const auto& [present, type] :
        {std::pair{normals, snorm16x4}, std::pair{tangents, snorm16x4}, std::pair{uv0, float2}, std::pair{uv1, float2},
-        std::pair{colors, unorm16x4}, std::pair{custom0, float4}, std::pair{custom1, float4}}) {
+        std::pair{colors, unorm16x4}, std::pair{custom0, float4}, std::pair{custom1, float4},
+        std::pair{skin0, uint16x4}, std::pair{skin0, unorm16x4}, std::pair{skin1, uint16x4},
+        std::pair{skin1, unorm16x4}, std::pair{morphs, uint2}}) {
     if (present) {
       layout.attributes.push_back({location, type});
     }
@@ -58,7 +90,10 @@ gpu::VertexStream VertexFormat::stream() const {
   return layout;
 }
 
-void VertexFormat::pack(const MeshData& mesh, Range vertices, std::span<std::byte> out) const {
+void VertexFormat::pack(const MeshData& mesh, Range vertices, std::uint32_t first_morph_row,
+                        std::span<std::byte> out) const {
+  const std::uint32_t rows_of_vertex = morph_rows(mesh);
+  const auto morph_shape = static_cast<std::uint32_t>(mesh.morph_targets.size() << 2U) | morph_kinds(mesh);
   std::byte* next = out.data();
   const auto put = [&](const auto& value) {
     std::memcpy(next, &value, sizeof value);
@@ -85,6 +120,22 @@ void VertexFormat::pack(const MeshData& mesh, Range vertices, std::span<std::byt
     }
     if (custom1) {
       put(mesh.custom1[vertex]);
+    }
+    if (skin0) {
+      const Vec4 more = skin1 ? mesh.skin1[vertex].weights : Vec4{0};
+      const float total = std::max(glm::dot(mesh.skin0[vertex].weights + more, Vec4{1}), 1e-30F);
+      const auto put_set = [&](const JointWeights& set) {
+        const Vec4 shares = set.weights / total;
+        put(set.joints);
+        put(pack_color({shares.x, shares.y, shares.z, shares.w}));
+      };
+      put_set(mesh.skin0[vertex]);
+      if (skin1) {
+        put_set(mesh.skin1[vertex]);
+      }
+    }
+    if (morphs) {
+      put(std::array{first_morph_row + (vertex * rows_of_vertex), morph_shape});
     }
   }
 }

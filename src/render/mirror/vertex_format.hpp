@@ -17,6 +17,9 @@ struct VertexFormat {
   bool colors = false;
   bool custom0 = false;
   bool custom1 = false;
+  bool skin0 = false;
+  bool skin1 = false;
+  bool morphs = false;
   auto operator<=>(const VertexFormat&) const = default;
 
   [[nodiscard]] static VertexFormat of(const MeshData& mesh);
@@ -24,7 +27,12 @@ struct VertexFormat {
   [[nodiscard]] std::uint32_t stride() const;
   /// At the locations of Vertex in vertex.wgsl.
   [[nodiscard]] gpu::VertexStream stream() const;
-  void pack(const MeshData& mesh, Range vertices, std::span<std::byte> out) const;
+  /// `first_morph_row` is where the mesh's `pack_morphs` lies.
+  void pack(const MeshData& mesh, Range vertices, std::uint32_t first_morph_row, std::span<std::byte> out) const;
 };
+
+/// The rows of four floats that each vertex's morph targets take.
+[[nodiscard]] std::uint32_t morph_rows(const MeshData& mesh);
+void pack_morphs(const MeshData& mesh, Range vertices, std::span<std::byte> out);
 
 }  // namespace myriad::render

@@ -87,8 +87,12 @@ const FrameStats& FrameReport::stats() {
       tally.add(batch, lists.page, lists.draws->as<gpu::DrawRecord>().subspan(room.first, count));
     }
   }
-  for (const auto& [stage, batch, page, draws] : sorted_runs_) {
-    tally.add(batch, page, std::span{sorted_draws_}.subspan(draws.first, draws.count));
+  for (const auto& [stage, batch, page, draws, emitter] : sorted_runs_) {
+    if (emitter) {
+      ++stats.draws.transparent;
+    } else {
+      tally.add(batch, page, std::span{sorted_draws_}.subspan(draws.first, draws.count));
+    }
   }
   tally.finish();
   stats.passes = measured_.with_gpu_times();

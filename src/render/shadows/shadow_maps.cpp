@@ -8,8 +8,11 @@ namespace {
 constexpr std::uint32_t lamp_maps_a_layer = 4;
 /// A lamp that has maps keeps them until another matters this much more.
 constexpr double incumbent_advantage = 1.5;
-/// Levels in a kept map are right while the camera has moved less than this share of its distance from the map.
+/// Hand-made levels in a kept map are right while the camera has moved less than this share of its distance from the
+/// map.
 constexpr double level_point_slack = 0.02;
+/// Automatic ones are, while the error that the camera tolerates has changed by less than this share of a texel.
+constexpr double level_error_slack = 0.25;
 
 // Shadows in shadows.wgsl.
 struct GpuMap {
@@ -67,7 +70,7 @@ void ShadowMaps::plan(const Inputs& inputs, gpu::Commands& commands) {
   if (settings.enabled && (sun.flags & lamp::casts_shadows) != 0 && sun.toward_light != Vec3{0}) {
     for (const Cascade& cascade : fit_cascades(inputs.camera, DVec3{sun.toward_light}, casters_, settings,
                                                inputs.scene.options.metres_per_unit)) {
-      maps_.push_back({cascade.view});
+      maps_.push_back({cascade.view, cascade.slack});
       cascade_ends_.push_back(cascade.end);
     }
   }
@@ -142,11 +145,28 @@ void ShadowMaps::fit_texture(const Inputs& inputs) {
   places_.assign(cascades + ((layers - cascades) * lamp_maps_a_layer), std::nullopt);
 }
 
+bool ShadowMaps::has_stale_levels(const Inputs& inputs, const Drawn& drawn, bool is_lamp) {
+  const FrameUniforms& camera = inputs.camera.uniforms;
+  const DVec3 level_point = inputs.camera.origin + DVec3{camera.level_point};
+  const double moved = glm::distance(level_point, drawn.level_point);
+  if (inputs.scene.level_groups.count() > 0 || camera.min_pixels > 0) {
+    return moved > level_point_slack * std::max(0.0, glm::distance(level_point, drawn.view.anchor) - drawn.view.radius);
+  }
+  const double texel = drawn.view.texel * (is_lamp ? 1 / inputs.scene.options.metres_per_unit : 1);
+  return moved * camera.pixel_size.x * camera.level_error * camera.level_bias > level_error_slack * texel;
+}
+
 void ShadowMaps::place_maps(const Inputs& inputs) {
   const CasterLog& casters = inputs.mirror.casters;
   const FrameUniforms& camera = inputs.camera.uniforms;
   const bool has_levels = (inputs.settings.levels && inputs.mirror.appearances.has_levels()) || camera.min_pixels > 0;
-  if (std::vector<double> now = conditions_of(inputs.settings, camera, has_levels); now != conditions_) {
+  std::vector<double> now = conditions_of(inputs.settings, camera, has_levels);
+  if ((inputs.mirror.appearances.depth_batches().features() & feature::billboard) != 0) {  // they face the camera
+    const DVec3 up{camera.eye_from_clip[1]};
+    now.insert(now.end(), {inputs.camera.origin.x, inputs.camera.origin.y, inputs.camera.origin.z, up.x, up.y, up.z,
+                           camera.toward_eye.x, camera.toward_eye.y, camera.toward_eye.z});
+  }
+  if (now != conditions_) {
     conditions_ = std::move(now);
     std::ranges::fill(places_, std::nullopt);
   }
@@ -178,10 +198,18 @@ void ShadowMaps::place_maps(const Inputs& inputs) {
       map.area = {tile % 2 * (side / 2), tile / 2 % 2 * (side / 2), side / 2, side / 2};
     }
     std::optional<Drawn>& drawn = places_[place];
-    const double gap = std::max(0.0, glm::distance(level_point, map.view.anchor) - map.view.radius);
-    map.outdated = !drawn || drawn->view != map.view || casters.changed_in({map.view.casters}, drawn->caster_time) ||
-                   (has_levels && glm::distance(level_point, drawn->level_point) > level_point_slack * gap);
-    drawn = Drawn{map.view, casters.now(), map.outdated ? level_point : drawn->level_point};
+    const bool changed = drawn && casters.changed_in({drawn->view.casters}, drawn->caster_time);
+    const bool is_lamp = place >= cascade_layers_;
+    map.outdated = !drawn || changed || !(is_lamp ? drawn->view == map.view : covers(drawn->view, map.view)) ||
+                   (has_levels && has_stale_levels(inputs, *drawn, is_lamp));
+    if (map.outdated) {
+      for (glm::dvec4& plane : map.view.casters) {
+        plane.w += changed || inputs.one_off ? 0 : map.slack;  // what changed once will likely change again
+      }
+      drawn = Drawn{map.view, 0, level_point};
+    }
+    map.view = drawn->view;
+    drawn->caster_time = casters.now();
   }
 }
 

@@ -15,6 +15,7 @@ class ShadowMaps {
  public:
   struct Map {
     ShadowView view;
+    double slack = 0;
     std::uint32_t layer = 0;
     Rect area;
     bool outdated = true;
@@ -26,6 +27,7 @@ class ShadowMaps {
     const Viewpoint& camera;
     /// Makes the texture. If it does not give the same one again, all maps are drawn anew.
     std::function<PooledTexture(const gpu::TextureDesc&)> make_texture;
+    bool one_off = false;
   };
 
   /// The caller must then draw every outdated map.
@@ -59,6 +61,7 @@ class ShadowMaps {
   void choose_lamps(const Inputs& inputs);
   void fit_texture(const Inputs& inputs);
   void place_maps(const Inputs& inputs);
+  [[nodiscard]] static bool has_stale_levels(const Inputs& inputs, const Drawn& drawn, bool is_lamp);
   void upload(const Inputs& inputs, gpu::Commands& commands);
 
   std::vector<Map> maps_;

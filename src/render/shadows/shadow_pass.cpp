@@ -7,11 +7,17 @@ namespace {
 
 constexpr gpu::Format map_format = gpu::Format::depth32;
 
+Planes planes_of(const ShadowView& view, DVec3 origin) {
+  Planes planes{};
+  std::ranges::transform(view.casters, planes.begin(),
+                         [&](const glm::dvec4& plane) { return in_eye_space(plane, origin); });
+  return planes;
+}
+
 /// Levels are still chosen from the camera.
 FrameUniforms uniforms_for(const ShadowView& view, FrameUniforms uniforms, DVec3 origin) {
   uniforms.clip_from_eye = Mat4{glm::translate(view.clip_from_anchor, origin - view.anchor)};
-  std::ranges::transform(view.casters, uniforms.planes.begin(),
-                         [&](const glm::dvec4& plane) { return in_eye_space(plane, origin); });
+  uniforms.planes = planes_of(view, origin);
   uniforms.texel = static_cast<float>(view.texel);
   uniforms.options &= option::culls | option::chooses_levels | option::captures;
   uniforms.options |= (uniforms.options & option::culls) != 0 ? option::skips_chunks : 0;
@@ -41,9 +47,8 @@ OutputKey shadow_output(const ViewSettings& settings) {
   return {.purpose = Purpose::shadow, .depth = map_format, .sections = !settings.sections.empty()};
 }
 
-std::vector<std::uint64_t> draw_shadows(const FrameInputs& frame, const FrameUniforms& camera) {
-  SceneResources& resources = frame.resources;
-  ViewState::Memory& memory = frame.view.memory;
+std::vector<Planes> plan_shadows(const FrameInputs& frame) {
+  ShadowMaps& shadows = frame.view.memory.shadows;
   const auto make_texture = [&](const gpu::TextureDesc& desc) {
     if (!frame.one_off) {
       return std::make_shared<const gpu::Texture>(frame.workshop.context.create_texture(desc, "the shadow maps"));
@@ -51,8 +56,20 @@ std::vector<std::uint64_t> draw_shadows(const FrameInputs& frame, const FrameUni
     frame.workshop.targets.take(desc, frame.targets);
     return frame.targets.back();
   };
-  memory.shadows.plan({frame.scene, resources.mirror, frame.settings, frame.viewpoint, make_texture}, frame.commands);
+  shadows.plan({frame.scene, frame.resources.mirror, frame.settings, frame.viewpoint, make_texture, frame.one_off},
+               frame.commands);
+  std::vector<Planes> volumes;
+  for (const ShadowMaps::Map& map : shadows.maps()) {
+    if (map.outdated) {
+      volumes.push_back(planes_of(map.view, frame.viewpoint.origin));
+    }
+  }
+  return volumes;
+}
 
+std::vector<std::uint64_t> draw_shadows(const FrameInputs& frame, const FrameUniforms& camera) {
+  SceneResources& resources = frame.resources;
+  ViewState::Memory& memory = frame.view.memory;
   std::vector<std::uint64_t> draws;
   for (const ShadowMaps::Map& map : memory.shadows.maps()) {
     if (map.outdated) {

@@ -16,6 +16,8 @@ constexpr double depth_ratio = 80;
 /// A sun's map reaches this many radii toward the sun. Depth is a float that is 0 at the far end, so that costs
 /// nothing.
 constexpr double depth_radii = 1e5;
+/// A cascade is this much wider than it must be, so that the camera can move for a while before it is drawn again.
+constexpr double cascade_slack = 0.125;
 constexpr glm::dvec4 no_plane{0, 0, 0, 1};
 
 /// Its columns are right, up and back.
@@ -66,16 +68,20 @@ ShadowView sun_view(const glm::dmat3& axes, const Sphere& sphere, const Bounds& 
   projection[3] = {0, 0, 1 / depth_radii, 1};
   view.clip_from_anchor = projection * DMat4{glm::transpose(axes)};
 
-  // In coarse steps, so that a camera that hardly moves keeps the map.
-  const double step = 2 * border_texels * texel;
-  const DVec3 low = snapped + ((glm::floor(used.min / step) - 1.0) * step);
-  const DVec3 high = snapped + ((glm::ceil(used.max / step) + 1.0) * step);
+  const DVec3 low = exact + used.min - ((border_texels - 1) * texel);
+  const DVec3 high = exact + used.max + ((border_texels - 1) * texel);
   view.casters = {glm::dvec4{axes[0], -low.x}, {-axes[0], high.x}, {axes[1], -low.y},
                   {-axes[1], high.y},          {axes[2], -low.z},  no_plane};
   return view;
 }
 
 }  // namespace
+
+bool covers(const ShadowView& drawn, const ShadowView& wanted) {
+  const auto is_outside = [](const glm::dvec4& outer, const glm::dvec4& inner) { return outer.w >= inner.w; };
+  return drawn.clip_from_anchor == wanted.clip_from_anchor &&
+         std::ranges::equal(drawn.casters, wanted.casters, is_outside);
+}
 
 Sphere settle_sphere(const Bounds& bounds, const Sphere& before) {
   if (bounds.empty()) {
@@ -112,7 +118,7 @@ std::vector<Cascade> fit_cascades(const Viewpoint& camera, DVec3 toward_sun, con
     const Sphere slice = sphere_around(nearer, farther);
     if (slice.radius >= casters.radius) {
       const Bounds all{DVec3{-casters.radius}, DVec3{casters.radius}};
-      cascades.push_back({sun_view(axes, casters, all, settings.map_size),
+      cascades.push_back({sun_view(axes, casters, all, settings.map_size), 0,
                           settings.distance && reach < camera.far_depth ? reach : 1e30});
       break;
     }
@@ -125,7 +131,8 @@ std::vector<Cascade> fit_cascades(const Viewpoint& camera, DVec3 toward_sun, con
     if (index == settings.cascades && reach >= camera.far_depth) {
       end = 1e30;  // nothing lies beyond, so there is nothing to fade into
     }
-    cascades.push_back({sun_view(axes, {camera.origin + slice.center, slice.radius}, used, settings.map_size), end});
+    const Sphere roomy{camera.origin + slice.center, slice.radius * (1 + cascade_slack)};
+    cascades.push_back({sun_view(axes, roomy, used, settings.map_size), slice.radius * cascade_slack, end});
   }
   return cascades;
 }

@@ -20,6 +20,9 @@ struct ShadowView {
   bool operator==(const ShadowView&) const = default;
 };
 
+/// Whether a map drawn from `drawn` holds all that one drawn from `wanted` would, in the same texels.
+[[nodiscard]] bool covers(const ShadowView& drawn, const ShadowView& wanted);
+
 struct Sphere {
   DVec3 center{0};
   double radius = -1;
@@ -33,7 +36,8 @@ inline constexpr double cascade_blend = 0.1;
 
 struct Cascade {
   ShadowView view;
-  double end = 0;  ///< A depth along the camera's axis.
+  double slack = 0;  ///< How much further out its caster planes can lie, and still be inside the map.
+  double end = 0;    ///< A depth along the camera's axis.
 };
 
 /// Each cascade keeps its size as the camera turns, and moves in whole texels. Once one would be larger than `casters`,

@@ -11,11 +11,11 @@ fn straddles_a_section(box: Box) -> bool {
   return straddles;
 }
 
-// A map cannot show an error under half its texel, and the bias covers that much.
+// A map cannot show an error under one texel, and the bias covers that much.
 fn hidden_error(basis: mat3x3f, box: Box) -> f32 {
   let w_row = transpose(frame.clip_from_eye)[3];
   let nearest = dot(w_row, vec4f(box.center, 1.0)) - 0.5 * diameter_of(box) * length(w_row.xyz);
-  return 0.5 * frame.texel * max(nearest, 0.0) / largest_scale(basis);
+  return frame.texel * max(nearest, 0.0) / largest_scale(basis);
 }
 
 fn takes_part(object: Object) -> bool {

@@ -17,8 +17,7 @@ float pixel_size_at(const FrameUniforms& frame, float distance) {
 float diameter_of(const PosedBox& box) { return 2 * glm::length(column_lengths(box.axes)); }
 
 float gap_to(const FrameUniforms& frame, const PosedBox& box) {
-  const Vec3 reach = glm::abs(box.axes[0]) + glm::abs(box.axes[1]) + glm::abs(box.axes[2]);
-  return glm::length(glm::max(glm::abs(box.center - frame.level_point) - reach, Vec3{0}));
+  return glm::length(glm::max(glm::abs(box.center - frame.level_point) - box.reach(), Vec3{0}));
 }
 
 }  // namespace
@@ -26,11 +25,18 @@ float gap_to(const FrameUniforms& frame, const PosedBox& box) {
 PosedBox::PosedBox(const GpuShape& shape, const Mat3& world_basis, Vec3 position)
     : basis{world_basis},
       center{(basis * shape.center) + position},
-      axes{basis[0] * shape.extent.x, basis[1] * shape.extent.y, basis[2] * shape.extent.z} {}
+      axes{basis[0] * shape.extent.x, basis[1] * shape.extent.y, basis[2] * shape.extent.z} {
+  if (shape.has(shape::billboard)) {
+    center = position;
+    axes = Mat3{glm::length(column_lengths(basis) * (glm::abs(shape.center) + shape.extent))};
+  }
+}
 
-bool PosedBox::in_frustum(const FrameUniforms& frame) const {
+Vec3 PosedBox::reach() const { return glm::abs(axes[0]) + glm::abs(axes[1]) + glm::abs(axes[2]); }
+
+bool PosedBox::touches(const Planes& planes) const {
   const float slack = 1e-5F * glm::dot(glm::abs(center), Vec3{1});
-  return std::ranges::all_of(frame.planes, [&](const Vec4& plane) {
+  return std::ranges::all_of(planes, [&](const Vec4& plane) {
     const Vec3 normal{plane};
     return glm::dot(normal, center) + plane.w + slack + (1.0001F * glm::dot(glm::abs(normal * axes), Vec3{1})) >= 0;
   });

@@ -10,7 +10,9 @@ namespace myriad::render {
 struct PosedBox {
   PosedBox(const GpuShape& shape, const Mat3& world_basis, Vec3 position);
 
-  [[nodiscard]] bool in_frustum(const FrameUniforms& frame) const;
+  /// Half the size of the axis-aligned box around it.
+  [[nodiscard]] Vec3 reach() const;
+  [[nodiscard]] bool touches(const Planes& planes) const;
   [[nodiscard]] bool too_small(const FrameUniforms& frame) const;
   /// What the limits of a shape with this `info` are compared with.
   [[nodiscard]] float level_measure(const FrameUniforms& frame, std::uint32_t info) const;

@@ -5,7 +5,7 @@ fn pixel_size_at(distance: f32) -> f32 {
 }
 
 fn diameter_of(box: Box) -> f32 {
-  return 2.0 * length(vec3f(length(box.axes[0]), length(box.axes[1]), length(box.axes[2])));
+  return 2.0 * length(scales_of(box.axes));
 }
 
 fn largest_scale(basis: mat3x3f) -> f32 {

@@ -12,10 +12,10 @@ void OccluderPass::draw(const detail::SceneState& scene, const Viewpoint& viewpo
   std::vector<Mat4> clip_from_boxes;
   for (const auto& [slot, bounds] : scene.occluders) {
     const PosedBox box{{.center = Vec3{bounds.center()}, .extent = Vec3{bounds.size() * 0.5}},
-                       nodes.world_basis(slot),
-                       Vec3{nodes.world_position(slot) - viewpoint.origin}};
+                       scene.drawn_basis(slot),
+                       Vec3{scene.drawn_position(slot) - viewpoint.origin}};
     if (nodes.has(slot, detail::flag::hidden_in_world) || (nodes.layers[slot] & viewpoint.uniforms.layers) == 0 ||
-        !box.in_frustum(viewpoint.uniforms)) {
+        !box.touches(viewpoint.uniforms.planes)) {
       continue;
     }
     // A box looks the same mirrored, so turning one axis round keeps its faces outward.

@@ -59,9 +59,10 @@ std::uint32_t SortedList::judge(const Inputs& inputs, std::uint32_t slot, std::u
     return state::make(Outcome::unresolved, epoch, 0);
   }
   const std::uint32_t kept = (before & epoch_mask) == epoch ? before & (has_level | state::level_mask) : 0;
-  const Vec3 position{nodes.world_position(slot) - culling.origin};
-  const PosedBox box{whole, nodes.world_basis(slot), position};
-  if ((frame.options & option::culls) != 0 && !nodes.has(owner, detail::flag::never_culled) && !box.in_frustum(frame)) {
+  const Vec3 position{inputs.scene.drawn_position(slot) - culling.origin};
+  const PosedBox box{whole, inputs.scene.drawn_basis(slot), position};
+  if ((frame.options & option::culls) != 0 && !nodes.has(owner, detail::flag::never_culled) &&
+      !box.touches(frame.planes)) {
     return state::make(Outcome::frustum_culled, epoch, kept);
   }
   if (box.too_small(frame)) {
@@ -133,6 +134,12 @@ void SortedList::build(const Inputs& inputs) {
   for (const std::vector<Entry>& some : found) {
     entries_.insert(entries_.end(), some.begin(), some.end());
   }
+  for (std::uint32_t emitter = 0; emitter < inputs.emitter_depths.size(); ++emitter) {
+    const std::uint32_t order = order_of({.alpha_mode = AlphaMode::blended}, {}, inputs.emitter_depths[emitter], false);
+    const std::uint32_t after_average =
+        inputs.order_independent ? static_cast<std::uint32_t>(Stage::added) << stage_shift : 0;
+    entries_.push_back({order | after_average, emitter, detail::none});
+  }
   sort_entries();
   make_draws(inputs);
 }
@@ -163,6 +170,11 @@ void SortedList::make_draws(const Inputs& inputs) {
   const std::uint32_t page_slots = mirror.objects.page_slots();
   std::uint32_t last_record = detail::none;
   for (const Entry& entry : entries_) {
+    if (entry.level_row == detail::none) {
+      runs_.push_back(
+          {.stage = static_cast<Stage>(entry.order >> stage_shift), .batch = detail::none, .emitter = entry.slot});
+      continue;
+    }
     const GpuLevel& level = mirror.appearances.levels()[entry.level_row];
     const std::uint32_t page = entry.slot / page_slots;
     if (inputs.plain || runs_.empty() || runs_.back().batch != level.batch || runs_.back().page != page) {
@@ -191,7 +203,8 @@ std::span<const SortedList::Run> SortedList::runs(Stage stage) const {
 
 void SortedList::upload(gpu::Commands& commands) {
   upload_if_changed(items_, uploaded_items_, item_buffer_, gpu::use::vertex, commands);
-  if (draws_.size() > runs_.size()) {  // a run of one record is drawn directly
+  if (std::ranges::any_of(
+          runs_, [](const Run& run) { return run.draws.count > 1; })) {  // a run of one record is drawn directly
     upload_if_changed(draws_, uploaded_draws_, draw_buffer_, gpu::use::indirect, commands);
   }
 }

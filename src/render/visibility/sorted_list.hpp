@@ -18,6 +18,7 @@ class SortedList {
     std::uint32_t batch = 0;
     std::uint32_t page = 0;
     Range draws;
+    std::optional<std::uint32_t> emitter{};  ///< If set, the run is that emitter's particles alone.
   };
   struct Judged {
     std::uint32_t slot = 0;
@@ -32,6 +33,7 @@ class SortedList {
     bool plain = false;
     bool order_independent = false;
     std::uint32_t batch_shift = 0;
+    std::span<const float> emitter_depths;
   };
 
   void build(const Inputs& inputs);

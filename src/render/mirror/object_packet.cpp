@@ -1,0 +1,165 @@
+#include "render/mirror/object_packet.hpp"
+
+#include <bit>
+
+#include "base/parallel.hpp"
+#include "render/mirror/object_pages.hpp"
+
+namespace myriad::render {
+namespace {
+
+using detail::chunk_slots;
+using detail::DirtySet;
+
+constexpr std::uint32_t words_for_a_job = 1 << 16;
+
+// A chunk's values are its changed positions, then bases, then states, then extras.
+struct ChunkHeader {
+  std::uint32_t chunk;
+  std::uint32_t first_word;
+  std::array<DirtySet::Words, 3> masks;
+};
+struct ObjectState {
+  Color color;
+  std::uint32_t appearance = 0;
+  std::uint32_t layers = 0;
+  std::uint32_t flags = 0;
+  std::uint32_t id = 0;
+  std::uint32_t label = 0;
+  float displacement = 0;
+  std::uint32_t pose = 0;
+};
+struct Extra {
+  Vec4 custom_change{0};
+  glm::uvec4 cells{0};
+  Vec4 timing{0};
+};
+static_assert(sizeof(ChunkHeader) == 104 && sizeof(SplitPosition) == 24 && sizeof(Mat3) == 36 &&
+              sizeof(ObjectState) == 44 && sizeof(Extra) == extra_bytes);
+
+ObjectState state_of(const ObjectPacket::Source& source, std::uint32_t slot) {
+  const detail::NodeTable& nodes = source.scene.nodes;
+  const std::uint32_t layers = drawn_layers(nodes, slot);
+  if (layers == 0) {
+    return {};
+  }
+  const std::uint32_t owner = nodes.owner(slot);
+  const auto bit = [&](std::uint16_t flag, std::uint32_t in_wgsl) { return nodes.has(owner, flag) ? in_wgsl : 0; };
+  return {.color = nodes.colors[owner],
+          .appearance = nodes.appearances[slot],
+          .layers = layers,
+          .flags = bit(detail::flag::never_culled, 1) | bit(detail::flag::detail_pinned, 2) |
+                   bit(detail::flag::casts_no_shadows, 4) | bit(detail::flag::receives_no_shadows, 8) |
+                   bit(detail::flag::selected, 16) | epoch_of(nodes.generations[owner]),
+          .id = owner + 1,
+          .label = nodes.labels[owner],
+          .displacement = nodes.displacements[owner],
+          .pose = source.poses.first_row(owner)};
+}
+
+Extra extra_of(const detail::SceneState& scene, std::uint32_t slot) {
+  constexpr std::uint32_t on_scene_clock = 1U << 31U;
+  constexpr std::uint32_t plays_once = 1U << 30U;
+  const std::uint32_t owner = scene.nodes.owner(slot);
+  Extra extra{scene.nodes.customs[owner] - default_custom};
+  if (const detail::Sprite* sprite = scene.sprites.find(scene.nodes.sprites[owner])) {
+    const SpriteSheet& run = sprite->run;
+    extra.cells = {run.columns, run.rows, run.first_frame,
+                   sprite->frames() | (sprite->clips ? on_scene_clock : 0) | (sprite->loops() ? 0 : plays_once)};
+    extra.timing = {run.rate, sprite->started, run.scroll};
+  }
+  return extra;
+}
+
+template <class Make>
+std::byte* write_section(const DirtySet& set, std::uint32_t chunk, std::byte* out, const Make& value_of) {
+  std::uint32_t first = chunk * chunk_slots;
+  for (std::uint64_t bits : set.words(chunk)) {  // by hand, so that `out` stays in a register
+    for (; bits != 0; bits &= bits - 1) {
+      using Value = decltype(value_of(first));
+      new (out) Value{value_of(first + static_cast<std::uint32_t>(std::countr_zero(bits)))};
+      out += sizeof(Value);
+    }
+    first += 64;
+  }
+  return out;
+}
+
+void write_values(const ObjectPacket::Source& source, std::uint32_t chunk, std::byte* out) {
+  const detail::NodeTable& nodes = source.scene.nodes;
+  if (source.earlier) {
+    const detail::EarlierPoses& earlier = source.scene.interpolation;
+    out =
+        write_section(source.positions, chunk, out, [&](auto slot) { return SplitPosition{earlier.positions[slot]}; });
+    write_section(source.bases, chunk, out, [&](auto slot) { return earlier.bases[slot]; });
+    return;
+  }
+  out =
+      write_section(source.positions, chunk, out, [&](auto slot) { return SplitPosition{nodes.world_position(slot)}; });
+  out = write_section(source.bases, chunk, out, [&](auto slot) { return nodes.world_basis(slot); });
+  out = write_section(source.states, chunk, out, [&](auto slot) { return state_of(source, slot); });
+  if (source.extras) {
+    write_section(source.states, chunk, out, [&](auto slot) { return extra_of(source.scene, slot); });
+  }
+}
+
+constexpr std::uint32_t words_in(std::size_t bytes) {
+  return static_cast<std::uint32_t>(bytes / sizeof(std::uint32_t));
+}
+
+}  // namespace
+
+std::uint32_t count_in(const DirtySet& set, std::uint32_t chunk) {
+  int count = 0;
+  if (set.touches(chunk)) {
+    for (const std::uint64_t word : set.words(chunk)) {
+      count += std::popcount(word);
+    }
+  }
+  return static_cast<std::uint32_t>(count);
+}
+
+ObjectPacket::ObjectPacket(gpu::Context& context)
+    : buffer_{context.create_buffer(0, gpu::use::storage, "changed objects")} {}
+
+std::uint32_t ObjectPacket::upload(const Source& source, std::uint32_t& chunk, Range page_chunks,
+                                   gpu::Commands& commands) {
+  const std::size_t state_bytes = sizeof(ObjectState) + (source.extras ? sizeof(Extra) : 0);
+  const std::size_t chunk_bytes_at_most =
+      sizeof(ChunkHeader) + (chunk_slots * (sizeof(SplitPosition) + sizeof(Mat3) + state_bytes));
+  changed_.clear();
+  std::size_t value_bytes = 0;
+  for (; chunk < page_chunks.end() &&
+         value_bytes + (changed_.size() * sizeof(ChunkHeader)) + chunk_bytes_at_most <= gpu::Commands::piece_bytes;
+       ++chunk) {
+    const std::size_t bytes = (count_in(source.positions, chunk) * sizeof(SplitPosition)) +
+                              (count_in(source.bases, chunk) * sizeof(Mat3)) +
+                              (count_in(source.states, chunk) * state_bytes);
+    if (bytes > 0) {
+      changed_.push_back({chunk, words_in(value_bytes)});
+      value_bytes += bytes;
+    }
+  }
+  const auto chunks = static_cast<std::uint32_t>(changed_.size());
+  if (chunks == 0) {
+    return 0;
+  }
+
+  const std::size_t header_bytes = chunks * sizeof(ChunkHeader);
+  commands.grow(buffer_, header_bytes + value_bytes, gpu::use::storage, "changed objects");
+  const std::span<std::byte> packet = commands.stage(buffer_, 0, header_bytes + value_bytes);
+  const std::size_t grain = divide_up(chunks, divide_up(words_in(packet.size()), words_for_a_job));
+  parallel_for(*source.scene.options.jobs, chunks, grain, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) {
+      const std::uint32_t own = changed_[index].chunk;
+      const ChunkHeader header{own - page_chunks.first,
+                               words_in(header_bytes) + changed_[index].first_word,
+                               {source.positions.words(own), source.bases.words(own), source.states.words(own)}};
+      std::memcpy(&packet[index * sizeof header], &header, sizeof header);
+      write_values(source, own, &packet[header.first_word * sizeof(std::uint32_t)]);
+    }
+  });
+  return chunks;
+}
+
+}  // namespace myriad::render

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "render/mirror/pose_table.hpp"
+
+namespace myriad::render {
+
+/// Changed objects, packed for changes.wgsl: a header for each chunk, then their values.
+class ObjectPacket {
+ public:
+  /// Which slots go into it, and where their poses come from.
+  struct Source {
+    const detail::SceneState& scene;
+    const PoseTable& poses;
+    const detail::DirtySet& positions;
+    const detail::DirtySet& bases;
+    const detail::DirtySet& states;
+    bool earlier = false;  ///< The poses before the last fixed step.
+    bool extras = false;   ///< Custom data and sprites follow the states.
+  };
+
+  explicit ObjectPacket(gpu::Context& context);
+
+  /// Uploads changed chunks from `chunk` on, as many as fit a packet, and moves `chunk` past them. Returns how many.
+  std::uint32_t upload(const Source& source, std::uint32_t& chunk, Range page_chunks, gpu::Commands& commands);
+  [[nodiscard]] const gpu::Buffer& buffer() const { return buffer_; }
+
+ private:
+  struct ChangedChunk {
+    std::uint32_t chunk = 0;       ///< In the scene.
+    std::uint32_t first_word = 0;  ///< Of its values, after the headers.
+  };
+  gpu::Buffer buffer_;
+  std::vector<ChangedChunk> changed_;
+};
+
+/// Of Extra in objects.wgsl.
+inline constexpr std::uint64_t extra_bytes = 48;
+
+[[nodiscard]] std::uint32_t count_in(const detail::DirtySet& set, std::uint32_t chunk);
+
+}  // namespace myriad::render

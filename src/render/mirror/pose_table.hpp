@@ -1,0 +1,50 @@
+#pragma once
+
+#include "render/frame_uniforms.hpp"
+#include "render/mirror/appearance_table.hpp"
+#include "render/mirror/deform_store.hpp"
+#include "scene/deformers.hpp"
+
+namespace myriad::render {
+
+/// The joint matrices and morph weights of a scene's deformed nodes. A pose that changed is evaluated and uploaded only
+/// once something can see it.
+class PoseTable {
+ public:
+  explicit PoseTable(DeformStore& store) : store_{store} {}
+
+  /// Finds room for new nodes, before their objects are uploaded.
+  void sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
+
+  struct Sight {
+    DVec3 origin{0};
+    std::uint32_t layers = 0;
+    bool everything = false;
+    std::vector<Planes> volumes;  ///< In eye space.
+  };
+  [[nodiscard]] bool any_outdated() const { return outdated_.any(); }
+  void update(const detail::SceneState& scene, const AppearanceTable& appearances, const Sight& sight,
+              gpu::Commands& commands);
+
+  [[nodiscard]] std::uint32_t first_row(std::uint32_t node) const {
+    return node < poses_.size() ? poses_[node].rows.first : 0;
+  }
+
+ private:
+  struct Stored {
+    Range rows;
+    detail::PoseSize size;
+  };
+  struct Job {
+    std::uint32_t node = 0;
+    std::byte* memory = nullptr;
+  };
+  void evaluate(const detail::SceneState& scene);
+
+  DeformStore& store_;
+  std::vector<Stored> poses_;  // by slot
+  detail::DirtySet outdated_;
+  std::vector<Job> jobs_;
+};
+
+}  // namespace myriad::render

@@ -1,9 +1,11 @@
 #include "scene/interpolation.hpp"
 
+#include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 #include <myriad/fixed_step.hpp>
 
 #include "base/fail.hpp"
+#include "base/parallel.hpp"
 #include "scene/handles.hpp"
 #include "scene/hierarchy.hpp"
 
@@ -24,18 +26,107 @@ std::optional<Quat> rotation_of(const Mat3& basis) {
   return glm::quat_cast(Mat3{x, glm::cross(z, x), z});
 }
 
+/// Calls `visit` with each chunk that the set touches, on all cores if there are many.
+template <class Visit>
+void for_each_chunk(JobRunner& jobs, const DirtySet& set, const Visit& visit) {
+  std::vector<std::uint32_t> chunks;
+  for (std::uint32_t chunk = 0; set.any() && chunk < set.chunk_count(); ++chunk) {
+    if (set.touches(chunk)) {
+      chunks.push_back(chunk);
+    }
+  }
+  parallel_for(jobs, chunks.size(), 64, [&](std::size_t begin, std::size_t end) {
+    std::ranges::for_each(std::span{chunks}.subspan(begin, end - begin), visit);
+  });
+}
+
+/// Of the 64 slots of a word, those among `bits` that `accepts`.
+template <class Accepts>
+std::uint64_t filtered(std::uint32_t word, std::uint64_t bits, const Accepts& accepts) {
+  std::uint64_t kept = 0;
+  for (; bits != 0; bits &= bits - 1) {
+    const auto bit = static_cast<std::uint32_t>(std::countr_zero(bits));
+    kept |= std::uint64_t{accepts((word * 64) + bit)} << bit;
+  }
+  return kept;
+}
+
+/// The positions of all slots, or their bases.
+struct Channel {
+  const DirtySet& changed;
+  DirtySet& gliding;
+  DirtySet& rewritten;
+};
+
+/// Sorts changed slots 64 at a time. `cannot_glide(chunk, word in it, bits)` picks further ones that must jump,
+/// and `settle(slot)` makes the earlier value the current one. Children that jump are marked in `riders`.
+template <class CannotGlide, class Settle>
+void sort_changes(const EarlierPoses& past, const NodeTable& nodes, const Channel& channel, DirtySet& riders,
+                  const CannotGlide& cannot_glide, const Settle& settle) {
+  constexpr std::uint32_t chunk_words = chunk_slots / 64;
+  const std::uint32_t born_in_step = nodes.last_generation - past.generation_before_step;
+  const auto is_new = [&](std::uint32_t slot) {
+    return nodes.generations[slot] - past.generation_before_step - 1 < born_in_step;
+  };
+  for (DirtySet* set : {&channel.gliding, &channel.rewritten, &riders}) {
+    set->reserve(nodes.size());
+  }
+  for_each_chunk(*past.jobs, channel.changed, [&](std::uint32_t chunk) {
+    for (std::uint32_t index = 0; index < chunk_words; ++index) {
+      const std::uint32_t word = (chunk * chunk_words) + index;
+      const std::uint64_t changed = channel.changed.words(chunk)[index];
+      std::uint64_t glides = past.in_step ? changed & ~past.teleported.words(chunk)[index] : 0;
+      glides &= ~filtered(word, born_in_step > 0 ? glides : 0, is_new);
+      glides &= ~cannot_glide(chunk, index, glides);
+      const std::uint64_t jumps = changed & ~glides;
+      const std::uint64_t children = filtered(word, jumps, [&](std::uint32_t slot) {
+        channel.gliding.unmark(slot);
+        settle(slot);
+        return nodes.has(slot, flag::has_parent);
+      });
+      for (const auto& [set, bits] :
+           {std::pair{&channel.gliding, glides}, std::pair{&channel.rewritten, jumps}, std::pair{&riders, children}}) {
+        if (bits != 0) {
+          set->mark_shared(word, bits);
+        }
+      }
+    }
+  });
+}
+
+/// Calls `ride(slot, parent)` for each of `riders`, parents first, and empties the set.
+template <class Ride>
+void for_each_rider(const NodeTable& nodes, DirtySet& riders, const Ride& ride) {
+  std::vector<std::uint32_t> path;
+  riders.for_each([&](std::uint32_t first) {
+    for (std::uint32_t slot = first; riders.contains(slot); slot = nodes.links[slot].parent) {
+      riders.unmark(slot);
+      path.push_back(slot);
+    }
+    for (; !path.empty(); path.pop_back()) {
+      ride(path.back(), nodes.links[path.back()].parent);
+    }
+  });
+  riders.clear();
+}
+
 void begin_step(SceneState& scene) {
   scene.publish();
   EarlierPoses& past = scene.interpolation;
   const NodeTable& nodes = scene.nodes;
   if (!std::exchange(past.enabled, true)) {
+    past.jobs = scene.options.jobs.get();
     past.positions.resize(nodes.size());
     past.bases.resize(nodes.size());
     past.moving.mark_first(nodes.size());
     past.turning.mark_first(nodes.size());
   }
-  past.moving.for_each([&](std::uint32_t slot) { past.positions[slot] = nodes.world_position(slot); });
-  past.turning.for_each([&](std::uint32_t slot) { past.bases[slot] = nodes.world_basis(slot); });
+  for_each_chunk(*past.jobs, past.moving, [&](std::uint32_t chunk) {
+    past.moving.for_each_in(chunk, [&](std::uint32_t slot) { past.positions[slot] = nodes.world_position(slot); });
+  });
+  for_each_chunk(*past.jobs, past.turning, [&](std::uint32_t chunk) {
+    past.turning.for_each_in(chunk, [&](std::uint32_t slot) { past.bases[slot] = nodes.world_basis(slot); });
+  });
   scene.pending.earlier_positions.merge(past.moving);
   scene.pending.earlier_bases.merge(past.turning);
   past.moving.clear();
@@ -69,28 +160,29 @@ Mat3 detail::blend_bases(const Mat3& from, const Mat3& to, float blend) {
 void EarlierPoses::take_in(const NodeTable& nodes, Changes& pending) {
   positions.resize(nodes.size());
   bases.resize(nodes.size());
-  const std::uint32_t born_in_step = nodes.last_generation - generation_before_step;
-  const auto glides = [&](std::uint32_t slot) {
-    return in_step && nodes.generations[slot] - generation_before_step - 1 >= born_in_step &&
-           !(teleported.any() && teleported.contains(slot));
+
+  // Half way to its mirror image, an object would be inside out. Only one whose state changed can have been mirrored.
+  const auto flipped = [&](std::uint32_t chunk, std::uint32_t index, std::uint64_t bits) {
+    return filtered((chunk * (chunk_slots / 64)) + index, bits & pending.states.words(chunk)[index],
+                    [&](auto slot) { return (glm::determinant(bases[slot]) < 0) != nodes.has(slot, flag::mirrored); });
   };
-  pending.positions.for_each([&](std::uint32_t slot) {
-    if (glides(slot)) {
-      moving.mark(slot);
-    } else {
-      moving.unmark(slot);
-      positions[slot] = nodes.world_position(slot);
-      pending.earlier_positions.mark(slot);
+  sort_changes(*this, nodes, {pending.bases, turning, pending.earlier_bases}, riders, flipped,
+               [&](std::uint32_t slot) { bases[slot] = nodes.world_basis(slot); });
+  for_each_rider(nodes, riders, [&](std::uint32_t slot, std::uint32_t parent) {
+    if (turning.contains(parent)) {
+      bases[slot] = bases[parent] * nodes.local_basis(slot);
+      turning.mark(slot);
     }
   });
-  pending.bases.for_each([&](std::uint32_t slot) {
-    // Half way to its mirror image, an object would be inside out.
-    if (glides(slot) && (glm::determinant(bases[slot]) < 0) == nodes.has(slot, flag::mirrored)) {
-      turning.mark(slot);
-    } else {
-      turning.unmark(slot);
-      bases[slot] = nodes.world_basis(slot);
-      pending.earlier_bases.mark(slot);
+
+  sort_changes(
+      *this, nodes, {pending.positions, moving, pending.earlier_positions}, riders,
+      [](auto...) { return std::uint64_t{0}; },
+      [&](std::uint32_t slot) { positions[slot] = nodes.world_position(slot); });
+  for_each_rider(nodes, riders, [&](std::uint32_t slot, std::uint32_t parent) {
+    if (moving.contains(parent) || turning.contains(parent)) {
+      positions[slot] = positions[parent] + (DMat3{bases[parent]} * nodes.positions[slot]);
+      moving.mark(slot);
     }
   });
 }
@@ -135,8 +227,8 @@ std::uint32_t FixedStep::advance(Scene& scene, double seconds, const std::functi
   if (state.interpolation.in_step) {
     fail(ErrorCode::invalid_argument, "a fixed step cannot advance inside a step of the same scene");
   }
-  constexpr double rounding = 1e-9;  // two sixtieths of a second make one thirtieth
-  pending_steps_ += seconds * options_.rate;
+  constexpr double rounding = 1e-6;  // two sixtieths of a second make one thirtieth, also as floats
+  pending_steps_ += std::min(seconds * options_.rate, 1e15);
   const double due = std::floor(pending_steps_ + rounding);
   pending_steps_ = std::max(pending_steps_ - due, 0.0);
   const auto steps = static_cast<std::uint32_t>(std::min<double>(due, options_.max_steps));

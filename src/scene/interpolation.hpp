@@ -1,6 +1,7 @@
 #pragma once
 
 #include <myriad/bounds.hpp>
+#include <myriad/jobs.hpp>
 
 #include "scene/changes.hpp"
 #include "scene/node_table.hpp"
@@ -13,14 +14,17 @@ struct EarlierPoses {
   bool in_step = false;
   float blend = 1;
   std::uint32_t generation_before_step = 0;
+  JobRunner* jobs = nullptr;  ///< The scene's, once enabled.
   std::vector<DVec3> positions;
   std::vector<Mat3> bases;
-  // The slots whose earlier value differs from the current one.
+  // The slots whose earlier value may differ from the current one.
   DirtySet moving;
   DirtySet turning;
   DirtySet teleported;  ///< In this step.
+  DirtySet riders;      ///< Room for `take_in`.
 
-  /// Part of `publish`: sorts the changed poses into those that glide and those that jump.
+  /// Part of `publish`: sorts the changed poses into those that glide and those that jump. A child that jumps
+  /// does so in its parent's space, and glides with the parent.
   void take_in(const NodeTable& nodes, Changes& pending);
 
   [[nodiscard]] DVec3 drawn_position(const NodeTable& nodes, std::uint32_t slot) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/fail.hpp"
 #include "scene/parts.hpp"
@@ -42,7 +43,7 @@ const Sprite* sprite_of(const Node& node) {
 const Sprite& clips_of(const Node& node) {
   const Sprite* sprite = sprite_of(node);
   if (sprite == nullptr || !sprite->clips) {
-    fail(ErrorCode::invalid_argument, "node \"{}\" has no sprite clips", node.name());
+    fail(ErrorCode::invalid_argument, "the node \"{}\" (id {}) has no sprite clips", node.name(), node.id());
   }
   return *sprite;
 }
@@ -53,7 +54,8 @@ void replace(const Node& node, bool of_clips, std::optional<Sprite> wanted) {
   const Sprite* present = sprite_of(node);
   if (present != nullptr && static_cast<bool>(present->clips) != of_clips) {
     if (wanted) {
-      fail(ErrorCode::invalid_argument, "node \"{}\" cannot have both a sprite sheet and sprite clips", node.name());
+      fail(ErrorCode::invalid_argument, "the node \"{}\" (id {}) cannot have both a sprite sheet and sprite clips",
+           node.name(), node.id());
     }
     return;
   }
@@ -67,7 +69,9 @@ void replace(const Node& node, bool of_clips, std::optional<Sprite> wanted) {
 /// How many cells the sprite has moved on, without looping.
 double cells_passed(const Node& node, const Sprite& sprite) {
   const SceneState& scene = locate(node).scene;
-  return std::floor((sprite.clips ? scene.time - sprite.started : scene.real_time) * sprite.run.rate);
+  constexpr double exact = 1e15;  // past this, doubles skip whole cells
+  const double seconds = sprite.clips ? scene.time - sprite.started : scene.real_time;
+  return std::floor(std::clamp(seconds * sprite.run.rate, -exact, exact));
 }
 
 }  // namespace
@@ -97,9 +101,10 @@ void Node::set_sprite_clips(std::optional<SpriteClips> sheet) const {
   if (sheet->clips.empty()) {
     fail(ErrorCode::invalid_argument, "sprite clips need at least one clip");
   }
+  std::set<std::string_view> names;
   for (const SpriteClip& clip : sheet->clips) {
     check_run(run_of(*sheet, clip), "sprite clip \"" + clip.name + '"');
-    if (std::ranges::count(sheet->clips, clip.name, &SpriteClip::name) > 1) {
+    if (!names.insert(clip.name).second) {
       fail(ErrorCode::invalid_argument, "two sprite clips are named \"{}\"", clip.name);
     }
   }

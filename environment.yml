@@ -20,6 +20,8 @@ dependencies:
   - nlohmann_json
   - fmt
   - sdl3
+  # myriad/ecs.hpp, its tests and an example
+  - entt
   # software GPU
   - mesa-lavapipe
   - libvulkan-loader

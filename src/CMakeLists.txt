@@ -9,7 +9,7 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
 # All that works with no GPU.
-myriad_sources(scene_sources base math geometry animation scene formats)
+myriad_sources(scene_sources base math geometry animation scene ecs formats)
 add_library(myriad_scene STATIC ${scene_sources})
 add_library(myriad::scene ALIAS myriad_scene)
 myriad_target(myriad_scene)

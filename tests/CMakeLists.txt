@@ -1,3 +1,4 @@
+find_package(EnTT REQUIRED)
 find_package(fmt REQUIRED)
 find_package(GTest REQUIRED)
 find_package(JPEG REQUIRED)
@@ -31,6 +32,7 @@ endfunction()
 
 myriad_tests(scene_tests LABEL cpu FOLDERS base math scene LIBRARIES myriad::scene)
 myriad_tests(geometry_tests LABEL cpu FOLDERS geometry LIBRARIES myriad::scene)
+myriad_tests(ecs_tests LABEL cpu FOLDERS ecs LIBRARIES myriad::scene EnTT::EnTT)
 myriad_tests(format_tests LABEL cpu FOLDERS formats LIBRARIES myriad::scene JPEG::JPEG PNG::PNG)
 myriad_tests(render_tests LABEL gpu FOLDERS gpu render LIBRARIES myriad::myriad myriad::webgpu)
 

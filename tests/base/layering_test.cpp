@@ -48,6 +48,7 @@ const std::map<std::string, std::set<std::string>> layers{
     {"geometry", {"base", "math"}},
     {"animation", {"base", "math", "geometry"}},
     {"scene", {"base", "math", "geometry", "animation"}},
+    {"ecs", {"base", "math", "geometry", "animation", "scene"}},
     {"formats", {"base", "math", "geometry", "animation", "scene"}},
     {"gpu", {"base", "math"}},
     {"render", {"base", "math", "geometry", "animation", "scene", "gpu"}},
@@ -102,8 +103,10 @@ TEST(Layering, OnlyTheGpuLayerCallsWebGpu) {
 TEST(Layering, PublicHeadersShowNoDependencyButGlm) {
   for (const Line& line : lines_in({"include"})) {
     const bool standard = line.included.find_first_of("./") == std::string::npos;
-    const bool ours = line.included.starts_with("myriad/") && line.included != "myriad/webgpu.hpp";
-    const bool interop = line.file == "include/myriad/webgpu.hpp" && line.included == "webgpu.h";
+    const bool ours = line.included.starts_with("myriad/") && line.included != "myriad/webgpu.hpp" &&
+                      line.included != "myriad/ecs.hpp";
+    const bool interop = (line.file == "include/myriad/webgpu.hpp" && line.included == "webgpu.h") ||
+                         (line.file == "include/myriad/ecs.hpp" && line.included.starts_with("entt/"));
     EXPECT_TRUE(standard || ours || interop || line.included.starts_with("glm/"))
         << line.file << " includes " << line.included;
   }

@@ -10,7 +10,7 @@ function(docs_program name code)
   add_executable(${name} ${source})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_compile_options(${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
-  target_link_libraries(${name} PRIVATE myriad::app myriad::webgpu)
+  target_link_libraries(${name} PRIVATE myriad::app myriad::webgpu EnTT::EnTT)
   add_dependencies(cpu_tests ${name})
 endfunction()
 

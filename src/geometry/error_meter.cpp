@@ -28,14 +28,17 @@ float length_of(const Triangle& triangle) {
   return std::max(glm::length(triangle.first_edge), glm::length(triangle.second_edge));
 }
 
-// The attributes at a point of a triangle, with the normal that it is lit by.
-Vertex look_of(const Patch& patch, const Indices& indices, const Triangle& triangle, Vec2 weights) {
-  const Vertex& a = patch.corner(indices, triangle.index, 0);
-  const Vertex& b = patch.corner(indices, triangle.index, 1);
-  const Vertex& c = patch.corner(indices, triangle.index, 2);
-  const auto blend = [&](auto attribute) {
+// Returns a function that gives any attribute at a point of a triangle.
+auto blender(const Patch& patch, const Indices& indices, const Triangle& triangle, Vec2 weights) {
+  return [&a = patch.corner(indices, triangle.index, 0), &b = patch.corner(indices, triangle.index, 1),
+          &c = patch.corner(indices, triangle.index, 2), weights](auto attribute) {
     return a.*attribute + weights.x * (b.*attribute - a.*attribute) + weights.y * (c.*attribute - a.*attribute);
   };
+}
+
+// The attributes at a point of a triangle, with the normal that it is lit by.
+Vertex look_of(const Patch& patch, const Indices& indices, const Triangle& triangle, Vec2 weights) {
+  const auto blend = blender(patch, indices, triangle, weights);
   Vec3 normal = blend(&Vertex::normal);
   if (normal == Vec3{0}) {
     normal = glm::cross(triangle.first_edge, triangle.second_edge);
@@ -86,7 +89,8 @@ struct ErrorMeter::Level {
     const Vertex look = look_of(patch, indices, shown, weights);
     return meter.tree_.least_cost(look.position, enough, hint, [&](const Triangle& full, Vec2 nearest, float distance) {
       const auto other = [&] { return look_of(patch, patch.indices, full, nearest); };
-      return error_between(look, other, distance, meter.uv_lengths_[full.index], shown.width, weight);
+      return std::max(error_between(look, other, distance, meter.uv_lengths_[full.index], shown.width, weight),
+                      meter.posed_gap(full, nearest, *this, shown, weights));
     });
   }
 };
@@ -96,7 +100,8 @@ ErrorMeter::ErrorMeter(const Patch& patch)
       tree_{patch, patch.indices},
       area_{patch.area(patch.indices)},
       radius_{meshopt_simplifyScale(&patch.vertices[0].position.x, patch.vertices.size(), sizeof(Vertex)) / 2},
-      colored_{patch.varies(&Vertex::color) || patch.varies(&Vertex::custom0) || patch.varies(&Vertex::custom1)} {
+      colored_{patch.varies(&Vertex::color) || patch.varies(&Vertex::custom0) || patch.varies(&Vertex::custom1)},
+      deforms_{patch.varies(&Vertex::motion)} {
   uv_lengths_.reserve(patch.indices.size() / 3);
   for (std::size_t first = 0; first < patch.indices.size(); first += 3) {
     const std::span corners = std::span{patch.indices}.subspan(first, 3);
@@ -159,17 +164,27 @@ float ErrorMeter::worst_lost(const Level& level, float worst) const {
         // catch the eye, so they get the upper bound.
         const float width =
             colored_ ? std::max({full.width, shown.width, length_of(shown) / 2}) : std::sqrt(full.width * shown.width);
-        return error_between(look, other, distance, uv_lengths_[full.index], width, point_weight);
+        return std::max(error_between(look, other, distance, uv_lengths_[full.index], width, point_weight),
+                        posed_gap(full, corner_weights[corner], level, shown, nearest));
       };
       worst = std::max(worst, level.tree.least_cost(look.position, worst, hint, cost));
     }
     // A strut or a pane can vanish while its corners stay near its neighbours.
-    if (length_of(full) > 2 * worst) {
-      const auto cost = [](const Triangle& /*shown*/, Vec2 /*nearest*/, float distance) { return distance; };
+    if (deforms_ || length_of(full) > 2 * worst) {
+      const auto cost = [&](const Triangle& shown, Vec2 nearest, float distance) {
+        return std::max(distance, posed_gap(full, center_weights, level, shown, nearest));
+      };
       worst = std::max(worst, level.tree.least_cost(full.at(center_weights), worst, hint, cost));
     }
   }
   return worst;
+}
+
+float ErrorMeter::posed_gap(const Triangle& full, Vec2 on_full, const Level& level, const Triangle& shown,
+                            Vec2 on_shown) const {
+  return deforms_ ? gap_between(blender(patch_, patch_.indices, full, on_full)(&Vertex::motion),
+                                blender(patch_, level.indices, shown, on_shown)(&Vertex::motion))
+                  : 0;
 }
 
 }  // namespace myriad::geometry

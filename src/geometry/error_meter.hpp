@@ -8,7 +8,8 @@ namespace myriad::geometry {
 /// distance to planes, blind to a spike or a wire that shrinks along its own length.
 ///
 /// A point's error is how far away the other surface has a point that looks the same, so a texture that has slid by a
-/// pixel counts as a surface that has moved by one. The patch must outlive the meter.
+/// pixel counts as a surface that has moved by one, and so does a point that a pose would move a pixel elsewhere. The
+/// patch must outlive the meter.
 class ErrorMeter {
  public:
   explicit ErrorMeter(const Patch& patch);
@@ -24,12 +25,17 @@ class ErrorMeter {
   [[nodiscard]] static float worst_shown(Level& level, float worst);
   [[nodiscard]] float worst_lost(const Level& level, float worst) const;
 
+  // How far apart a point of the patch and one of a level come when posed.
+  [[nodiscard]] float posed_gap(const TriangleTree::Triangle& full, Vec2 on_full, const Level& level,
+                                const TriangleTree::Triangle& shown, Vec2 on_shown) const;
+
   const Patch& patch_;
   TriangleTree tree_;
   std::vector<Vec2> uv_lengths_;  // For each triangle and UV set.
   double area_;
   float radius_;
   bool colored_;
+  bool deforms_;
 };
 
 }  // namespace myriad::geometry

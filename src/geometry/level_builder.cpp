@@ -2,6 +2,7 @@
 
 #include <meshoptimizer.h>
 
+#include <myriad/levels.hpp>
 #include <numeric>
 
 #include "base/parallel.hpp"
@@ -137,10 +138,32 @@ MeshLevels build_in_pieces(const MeshData& mesh, JobRunner& jobs, const std::ato
   return {level_chain(Patch{mesh, whole.indices}, {}, whole.error, cancelled), std::move(pieces)};
 }
 
+// The triangles of a mesh with no indices, in their order, on the first of each set of equal vertices. Empty if that
+// saves little.
+Indices welded(const MeshData& mesh) {
+  Indices indices = equal_groups(mesh);
+  Indices firsts;
+  for (std::uint32_t vertex = 0; vertex < indices.size(); ++vertex) {
+    if (indices[vertex] == firsts.size()) {
+      firsts.push_back(vertex);
+    }
+    indices[vertex] = firsts[indices[vertex]];
+  }
+  return 2 * firsts.size() <= indices.size() ? indices : Indices{};
+}
+
 MeshLevels build_whole(const MeshData& mesh, const std::atomic<bool>& cancelled) {
-  Indices in_order(mesh.indices.empty() ? mesh.positions.size() : 0);
+  if (!mesh.indices.empty()) {
+    return {level_chain(Patch{mesh, mesh.indices}, {}, 0, cancelled)};
+  }
+  Indices in_order(mesh.positions.size());
   std::iota(in_order.begin(), in_order.end(), 0U);
-  return {level_chain(Patch{mesh, mesh.indices.empty() ? in_order : mesh.indices}, {}, 0, cancelled)};
+  std::vector<DetailLevel> levels = level_chain(Patch{mesh, in_order}, {}, 0, cancelled);
+  if (Indices exact = welded(mesh); !exact.empty()) {
+    levels.insert(levels.begin(), {std::move(exact), 0});
+    levels.resize(std::min(levels.size(), max_levels - 1));
+  }
+  return {std::move(levels)};
 }
 
 }  // namespace
@@ -153,8 +176,10 @@ MeshLevels build_levels(const MeshData& mesh, JobRunner& jobs, const std::atomic
   if (!worth_levels(mesh)) {
     return {};
   }
-  MeshLevels levels = triangle_count(mesh) > most_without_pieces ? build_in_pieces(mesh, jobs, cancelled)
-                                                                 : build_whole(mesh, cancelled);
+  // A piece's bounds would not follow a pose.
+  MeshLevels levels = triangle_count(mesh) > most_without_pieces && !can_deform(mesh)
+                          ? build_in_pieces(mesh, jobs, cancelled)
+                          : build_whole(mesh, cancelled);
   return cancelled ? MeshLevels{} : std::move(levels);
 }
 

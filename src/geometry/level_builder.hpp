@@ -10,7 +10,8 @@ namespace myriad::geometry {
 [[nodiscard]] bool worth_levels(const MeshData& mesh);
 
 /// A mesh that cannot be simplified gets no levels; nor does one in which many thousands of triangles meet at a point.
-/// The same for any runner. Once `cancelled` is set it returns soon, with nothing.
+/// With no indices, its first level may be all its triangles on shared vertices, with no error. One that can be
+/// deformed gets no pieces. The same for any runner. Once `cancelled` is set it returns soon, with nothing.
 [[nodiscard]] MeshLevels build_levels(const MeshData& mesh, JobRunner& jobs, const std::atomic<bool>& cancelled);
 
 }  // namespace myriad::geometry

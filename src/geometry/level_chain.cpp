@@ -15,6 +15,7 @@ constexpr float worthwhile_share = 0.8F;
 // What attributes count for against distance, in choosing what to remove. These gave the fewest triangles for an error.
 constexpr float shade_weight = 0.5F;
 constexpr float uv_weight = 0.3F;
+constexpr float motion_weight = 0.5F;
 constexpr float any_error = std::numeric_limits<float>::max();
 
 using Vertex = Patch::Vertex;
@@ -33,7 +34,7 @@ class Simplifier {
 
   const Patch& patch_;
   std::span<const std::uint8_t> locked_;
-  Vertex weights_;  // UV weights are for triangles of width 1.
+  Vertex weights_;  // The weights of UVs and motion are for triangles of width 1.
   double area_;
 };
 
@@ -49,16 +50,19 @@ Simplifier::Simplifier(const Patch& patch, std::span<const std::uint8_t> locked)
               .color = Vec4{weight(&Vertex::color, shade_weight)},
               .handedness = weight(&Vertex::handedness, shade_weight),
               .custom0 = Vec4{weight(&Vertex::custom0, shade_weight)},
-              .custom1 = Vec4{weight(&Vertex::custom1, shade_weight)}};
+              .custom1 = Vec4{weight(&Vertex::custom1, shade_weight)},
+              .motion = Motion{0} + weight(&Vertex::motion, motion_weight)};
 }
 
 Indices Simplifier::collapse(const Indices& level, std::size_t target, unsigned options) const {
-  // The simplifier multiplies an attribute's error by the width of the triangles. A slid texture does not depend on it.
+  // The simplifier multiplies an attribute's error by the width of the triangles. A slide or a gap does not depend on
+  // it.
   const auto width = static_cast<float>(std::sqrt(3 * area_ / static_cast<double>(target)));
   Vertex weights = weights_;
   weights.uv0 /= std::max(width, 1e-9F);
   weights.uv1 /= std::max(width, 1e-9F);
-  constexpr std::size_t attribute_count = (sizeof(Vertex) - sizeof(Vec3)) / sizeof(float);
+  weights.motion /= std::max(width, 1e-9F);
+  constexpr std::size_t attribute_count = (offsetof(Vertex, motion_group) - sizeof(Vec3)) / sizeof(float);
   const Vertex& first = patch_.vertices.front();
   Indices result(level.size());
   result.resize(meshopt_simplifyWithAttributes(

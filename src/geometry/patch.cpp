@@ -71,12 +71,14 @@ Indices in_cache_order(Indices triangles) {
 }
 
 Patch::Patch(const MeshData& mesh, std::span<const std::uint32_t> triangles) {
+  const Indices groups = can_deform(mesh) ? motion_groups(mesh) : Indices{};
+  const auto group_of = [&](std::uint32_t index) { return groups.empty() ? 0 : groups[index]; };
+  const auto differ = [&](std::uint32_t a, std::uint32_t b) {
+    return mesh.positions[a] != mesh.positions[b] || group_of(a) != group_of(b);
+  };
   for (std::size_t first = 0; first < triangles.size(); first += 3) {
     const std::span corners = triangles.subspan(first, 3);
-    const Vec3 a = mesh.positions[corners[0]];
-    const Vec3 b = mesh.positions[corners[1]];
-    const Vec3 c = mesh.positions[corners[2]];
-    if (a != b && b != c && c != a) {
+    if (differ(corners[0], corners[1]) && differ(corners[1], corners[2]) && differ(corners[2], corners[0])) {
       indices.insert(indices.end(), corners.begin(), corners.end());
     }
   }
@@ -84,6 +86,7 @@ Patch::Patch(const MeshData& mesh, std::span<const std::uint32_t> triangles) {
   vertices.reserve(used.size());
   for (const std::uint32_t index : used) {
     vertices.push_back(vertex_of(mesh, index));
+    vertices.back().motion_group = group_of(index);
   }
   const Indices places = weld(vertices);
   meshopt_remapIndexBuffer(indices.data(), indices.data(), indices.size(), places.data());
@@ -96,6 +99,12 @@ Patch::Patch(const MeshData& mesh, std::span<const std::uint32_t> triangles) {
     vertex.position = DVec3{vertex.position} / scale;
     vertex.uv0 -= first.uv0;
     vertex.uv1 -= first.uv1;
+  }
+  if (can_deform(mesh)) {
+    const std::vector<Motion> motions = trial_motions(mesh, scale);
+    for (std::size_t vertex = 0; vertex < vertices.size(); ++vertex) {
+      vertices[vertex].motion = motions[sources[vertex]];
+    }
   }
   if (!mesh.custom0.empty() || !mesh.custom1.empty()) {
     stretch_to_unit_range(vertices, &Vertex::custom0);

@@ -4,12 +4,14 @@
 #include <myriad/mesh_data.hpp>
 #include <span>
 
+#include "geometry/motion.hpp"
+
 namespace myriad::geometry {
 
 using Indices = std::vector<std::uint32_t>;
 
 /// Some triangles of a mesh with vertices of their own, so that work on them costs nothing for the rest of the mesh.
-/// Equal vertices are welded, and triangles with two corners in one place are left out.
+/// Equal vertices are welded, and triangles with two corners that stay in one place are left out.
 struct Patch {
   /// What the mesh lacks is zero. UVs are moved near 0, where the simplifier's squares keep their precision.
   struct Vertex {
@@ -21,6 +23,8 @@ struct Patch {
     float handedness = 0;  ///< The tangent's w.
     Vec4 custom0{0};  ///< Their meaning is unknown, so each component is stretched to 0..1, and counts like a colour.
     Vec4 custom1{0};
+    Motion motion{0};
+    std::uint32_t motion_group = 0;  ///< Last, as it only keeps vertices apart, and is no attribute.
   };
 
   std::vector<Vertex> vertices;

@@ -6,6 +6,7 @@
 #include <myriad/levels.hpp>
 #include <myriad/shapes.hpp>
 #include <random>
+#include <set>
 
 #include "geometry/mesh_checks.hpp"
 #include "geometry/surface_measures.hpp"
@@ -211,10 +212,93 @@ TEST(Levels, TextureSeamStaysUntilItsTrianglesAreSmall) {
 TEST(Levels, UnindexedMeshIsWelded) {
   const MeshData mesh = shapes::sphere();
   const std::vector<DetailLevel> expected = chain_of(mesh);
-  const std::vector<DetailLevel> levels = chain_of(unindexed(mesh));
-  ASSERT_EQ(levels.size(), expected.size());
-  EXPECT_EQ(levels.front().error, expected.front().error);
-  EXPECT_LT(test::vertices_per_triangle(levels.front().indices), 0.9);
+  const MeshData loose = unindexed(mesh);
+  const std::vector<DetailLevel> levels = chain_of(loose);
+  ASSERT_EQ(levels.size(), expected.size() + 1);
+  EXPECT_EQ(levels[1].error, expected[0].error);
+  EXPECT_LT(test::vertices_per_triangle(levels[1].indices), 0.9);
+
+  EXPECT_EQ(levels[0].error, 0);
+  EXPECT_LE(std::set(levels[0].indices.begin(), levels[0].indices.end()).size(), mesh.positions.size());
+  ASSERT_EQ(levels[0].indices.size(), loose.positions.size());
+  for (std::size_t corner = 0; corner < loose.positions.size(); ++corner) {
+    ASSERT_EQ(loose.positions[levels[0].indices[corner]], loose.positions[corner]);
+    ASSERT_EQ(loose.uv0[levels[0].indices[corner]], loose.uv0[corner]);
+  }
+}
+
+/// A flat square, 1 across, whose joint 1 has this share of each vertex.
+MeshData skinned_grid(std::uint32_t cells, float (*share_at)(float x)) {
+  MeshData mesh = grid(cells);
+  for (const Vec3& position : mesh.positions) {
+    mesh.skin0.push_back({{0, 1, 0, 0}, {1 - share_at(position.x), share_at(position.x), 0, 0}});
+  }
+  return mesh;
+}
+
+/// Also, a level that is nearly exact must still save most of the triangles.
+void expect_right_when_posed(const MeshData& mesh, const MeshData& posed, float fine_error) {
+  for (const DetailLevel& level : chain_of(mesh)) {
+    for (const Vec3& point : posed.positions) {
+      ASSERT_LE(distance_to(posed, level.indices, point), 1.5 * level.error) << triangles_in(level) << " triangles";
+    }
+  }
+  EXPECT_LE(triangles_at(mesh, fine_error), mesh.indices.size() / 12);
+  EXPECT_LE(triangles_at(mesh, 1), 8);
+}
+
+TEST(Levels, SharpOrGradualJointKeepsItsTrianglesUntilTheErrorCoversABend) {
+  for (const auto share_at : {+[](float x) { return x > 0 ? 1.F : 0.F; }, +[](float x) { return x + 0.5F; }}) {
+    const MeshData mesh = skinned_grid(16, share_at);
+    MeshData posed = mesh;
+    for (Vec3& position : posed.positions) {
+      position += share_at(position.x) * (from_euler({0, 0, 1}) * position - position);
+    }
+    expect_right_when_posed(mesh, posed, 0.03F);
+  }
+}
+
+TEST(Levels, RegionThatAMorphTargetRaisesKeepsItsTriangles) {
+  MeshData mesh = grid(16);
+  MeshData posed = mesh;
+  mesh.morph_targets.resize(3);
+  for (Vec3& position : posed.positions) {
+    position.y = std::max(0.F, 0.2F - glm::length(position));
+    mesh.morph_targets[1].positions.emplace_back(0, position.y, 0);
+    mesh.morph_targets[2].positions.emplace_back(0, -position.y, 0);  // must not cancel the other
+  }
+  expect_right_when_posed(mesh, posed, 0.03F);
+}
+
+TEST(Levels, VerticesThatMoveApartAreNotWelded) {
+  // The two halves of a square have a joint or a morph delta each, and part along the middle.
+  for (const bool skinned : {true, false}) {
+    MeshData mesh = unindexed(grid(16));
+    std::vector<bool> is_right;
+    mesh.morph_targets.resize(skinned ? 0 : 1);
+    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+      const Vec3* corners = &mesh.positions[vertex / 3 * 3];
+      is_right.push_back(corners[0].x + corners[1].x + corners[2].x > 0);
+      if (skinned) {
+        mesh.skin0.push_back({{static_cast<std::uint16_t>(is_right.back()), 0, 0, 0}, {1, 0, 0, 0}});
+      } else {
+        mesh.morph_targets[0].positions.emplace_back(0, is_right.back() ? 1 : 0, 0);
+      }
+    }
+    const std::vector<DetailLevel> levels = chain_of(mesh);
+    EXPECT_EQ(std::set(levels[0].indices.begin(), levels[0].indices.end()).size(), 18 * 17);
+    for (const DetailLevel& level : levels) {
+      for (std::size_t corner = 0; level.error < 0.05 && corner < level.indices.size(); ++corner) {
+        ASSERT_EQ(is_right[level.indices[corner]], is_right[level.indices[corner / 3 * 3]]);
+      }
+    }
+  }
+}
+
+TEST(Levels, LargeSkinnedMeshGetsLevelsButNoPieces) {
+  const MeshLevels levels = levels_of(skinned_grid(182, [](float x) { return x + 0.5F; }));
+  EXPECT_TRUE(levels.pieces.empty());
+  EXPECT_GE(levels.coarser.size(), 5);
 }
 
 TEST(Levels, FacetedMeshGetsACoarseTail) {

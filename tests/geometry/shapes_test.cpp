@@ -167,5 +167,18 @@ TEST(MeshChecks, FaultsAreNamedWithTheirPlace) {
   EXPECT_TRUE(is_refused({.positions = three, .colors = {{}, {.a = NAN}, {}}}, "colors[1] is not finite"));
 }
 
+TEST(MeshChecks, SkinsAndMorphTargetsMustFitTheVertices) {
+  const std::vector<Vec3> three(3);
+  const std::vector<JointWeights> skin(3, {{0xffff, 0xffff, 0, 0}, {1, 2, 0, 0}});
+  EXPECT_NO_THROW(geometry::validate({.positions = three, .skin0 = skin, .skin1 = skin, .morph_targets = {{}}}));
+  EXPECT_TRUE(is_refused({.positions = three, .skin1 = skin}, "skin1 but no skin0"));
+  EXPECT_TRUE(is_refused({.positions = three, .skin0 = {skin[0]}}, "1 skin0 for 3 positions"));
+  EXPECT_TRUE(is_refused({.positions = three, .skin0 = {{}, {.weights = Vec4{NAN}}, {}}}, "skin0[1] is not finite"));
+  EXPECT_TRUE(is_refused({.positions = three, .skin0 = skin, .skin1 = {{}, {}, {.weights = {2, -1, 0, 0}}}},
+                         "skin1[2] has a negative weight"));
+  EXPECT_TRUE(is_refused({.positions = three, .morph_targets = {{}, {.normals = {Vec3{0}}}}},
+                         "1 morph_targets[1].normals for 3 positions"));
+}
+
 }  // namespace
 }  // namespace myriad

@@ -146,6 +146,8 @@ std::vector<Json> Json::items() const {
 }
 
 bool Json::is_object() const { return *this && value_->is_object(); }
+bool Json::is_array() const { return *this && value_->is_array(); }
+bool Json::is_text() const { return *this && value_->is_string(); }
 
 bool Json::flag_or(bool fallback) const {
   if (!*this) {

@@ -37,6 +37,8 @@ class Json {
   [[nodiscard]] std::vector<Json> items() const;
 
   [[nodiscard]] bool is_object() const;
+  [[nodiscard]] bool is_array() const;
+  [[nodiscard]] bool is_text() const;
   [[nodiscard]] bool flag_or(bool fallback) const;
   [[nodiscard]] std::string_view text() const;
   [[nodiscard]] std::string_view text_or(std::string_view fallback) const { return *this ? text() : fallback; }

@@ -274,6 +274,28 @@ TEST_F(Cook, LevelsOfALaterVersionOrOfAnEditedMeshAreSkipped) {
   EXPECT_TRUE(cook().read().meshes[0].levels);
 }
 
+TEST_F(Cook, SkinMovesWithItsVerticesAndNewWeightsVoidTheLevels) {
+  const auto weights_at = [](Vec3 position) { return Vec4{glm::abs(position), 1}; };
+  std::vector<Vec4> weights;
+  std::ranges::transform(jumbled_ball().positions, std::back_inserter(weights), weights_at);
+  const std::vector<std::array<std::uint8_t, 4>> joints(weights.size(), {0, 1, 2, 3});
+  file.primitive()["attributes"]["JOINTS_0"] = file.add_accessor(joints, "VEC4", u8);
+  file.primitive()["attributes"]["WEIGHTS_0"] = file.add_accessor(weights, "VEC4");
+  file = cook();
+  const ModelData::Mesh mesh = file.read().meshes[0];
+  ASSERT_TRUE(mesh.levels);
+  for (std::size_t vertex = 0; vertex < mesh.data.positions.size(); ++vertex) {
+    const JointWeights& skin = mesh.data.skin0[vertex];
+    Vec4 by_joint{0};
+    for (int slot = 0; slot < 4; ++slot) {
+      by_joint[skin.joints[slot]] += skin.weights[slot];
+    }
+    ASSERT_EQ(by_joint, weights_at(mesh.data.positions[vertex]));
+  }
+  file.primitive()["attributes"]["WEIGHTS_0"] = file.add_accessor(weights, "VEC4");
+  EXPECT_FALSE(file.read().meshes[0].levels);
+}
+
 TEST_F(Cook, BrokenLevelsAreNamed) {
   const GltfFile cooked = cook();
   const std::string levels = "/meshes/0/primitives/0/extensions/MYRIAD_levels";

@@ -232,16 +232,13 @@ TEST(GltfNodes, ChainOfAHundredThousandLoads) {
 TEST(GltfWarnings, EachSkippedThingIsNamedOnce) {
   GltfFile file = GltfFile::triangle();
   file.set("/extensionsUsed", R"(["KHR_materials_unlit", "ACME_glitter"])")
-      .set("/animations", "[{}]")
-      .set("/skins", "[{}]")
       .set("/textures", "[{}]")
       .set("/materials/0/normalTexture/index", "0")
-      .set("/meshes/0/primitives/0/targets", R"([{"POSITION": 0}])")
+      .set("/meshes/0/primitives/0/targets", R"([{"COLOR_0": 0}])")
       .set("/meshes/1/primitives", R"([{"attributes": {}}, {"attributes": {"NORMAL": 0}}])");
-  EXPECT_THAT(file.read().warnings,
-              ElementsAre(HasSubstr(R"(skipped "ACME_glitter",)"), HasSubstr("animations: "), HasSubstr("skins: "),
-                          HasSubstr("textures[0]: "), HasSubstr("morph targets"),
-                          "meshes[1].primitives[0] and 1 more: skipped, as it has no POSITION"));
+  EXPECT_THAT(file.read().warnings, ElementsAre(HasSubstr(R"(skipped "ACME_glitter",)"), HasSubstr("textures[0]: "),
+                                                HasSubstr("targets[0].COLOR_0: skipped"),
+                                                "meshes[1].primitives[0] and 1 more: skipped, as it has no POSITION"));
 }
 
 TEST(GltfSample, LoadsWithNoWarnings) {

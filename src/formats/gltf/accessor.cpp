@@ -182,6 +182,18 @@ bool Accessor::read_floats(std::span<const std::uint32_t> picked, std::span<std:
   });
 }
 
+std::vector<float> Accessor::read_numbers(bool& finite) const {
+  std::vector<float> numbers(count * width());
+  finite = read_floats({}, std::as_writable_bytes(std::span{numbers}), width() * sizeof(float));
+  return numbers;
+}
+
+void expect_finite(Json use, bool finite) {
+  if (!finite) {
+    use.fail("accessors[{}] holds numbers that are not finite", use.integer());
+  }
+}
+
 Accessor parse_accessor(Document& document, Json json) {
   Accessor accessor{.type = json["type"].text(), .count = json["count"].integer(1, 0xffffffff)};
   parse_encoding(json, accessor);

@@ -36,6 +36,8 @@ struct Accessor {
   ByteSpan sparse_values;
 
   [[nodiscard]] const std::byte* element(std::size_t index) const;
+  /// The components in an element.
+  [[nodiscard]] std::size_t width() const { return element_size / size_of(component); }
 
   /// Raises an error at `use` unless the accessor has one of the types and one of the encodings.
   void expect(Json use, std::initializer_list<std::string_view> types, Encodings encodings) const;
@@ -50,11 +52,16 @@ struct Accessor {
     finite = read_floats(picked, std::as_writable_bytes(std::span{values}), sizeof(Value));
     return values;
   }
+  /// The same, but the components of all the elements, one after another.
+  [[nodiscard]] std::vector<float> read_numbers(bool& finite) const;
 
  private:
   [[nodiscard]] bool read_floats(std::span<const std::uint32_t> picked, std::span<std::byte> out,
                                  std::size_t out_stride) const;
 };
+
+/// Raises an error at `use` unless its accessor was found `finite`.
+void expect_finite(Json use, bool finite);
 
 [[nodiscard]] Accessor parse_accessor(Document& document, Json json);
 

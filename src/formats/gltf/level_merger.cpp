@@ -45,12 +45,27 @@ Vec3 turned(const glm::dmat3& matrix, Vec3 direction) {
   return result == DVec3{0} ? direction : Vec3{glm::normalize(result)};
 }
 
+template <class Direction>
+void turn_deltas(const glm::dmat3& matrix, const std::vector<Direction>& directions, std::vector<Vec3>& deltas) {
+  for (std::size_t vertex = 0; vertex < deltas.size(); ++vertex) {
+    const Vec3 from{directions[vertex]};
+    deltas[vertex] = turned(matrix, from + deltas[vertex]) - turned(matrix, from);
+  }
+}
+
 void transform(MeshData& mesh, const DMat4& matrix) {
   const glm::dmat3 linear{matrix};
   const glm::dmat3 for_normals = glm::transpose(glm::inverse(linear));
   const bool mirrors = glm::determinant(linear) < 0;
   for (Vec3& position : mesh.positions) {
     position = Vec3{glm::clamp(matrix * glm::dvec4{position, 1}, -unbounded, unbounded)};
+  }
+  for (MorphTarget& target : mesh.morph_targets) {
+    for (Vec3& delta : target.positions) {
+      delta = Vec3{glm::clamp(linear * DVec3{delta}, -unbounded, unbounded)};
+    }
+    turn_deltas(for_normals, mesh.normals, target.normals);
+    turn_deltas(linear, mesh.tangents, target.tangents);
   }
   for (Vec3& normal : mesh.normals) {
     normal = turned(for_normals, normal);
@@ -80,6 +95,13 @@ const char* LevelMerger::merge(Index finest, std::span<const Coarser> coarser, s
   const Bounds whole = bounds_of(levels[0]);
   for (const Coarser level : coarser) {
     place(levels.emplace_back(collect(level.node, with_children)), finest, level, whole);
+  }
+  for (Pieces& level : levels) {
+    for (Piece& piece : level) {
+      if (model_.nodes[piece.node].skin) {  // only its joints place it
+        piece.finest_from_mesh = DMat4{1};
+      }
+    }
   }
   if (const char* obstacle = find_obstacle(levels)) {
     return obstacle;
@@ -167,6 +189,9 @@ const char* LevelMerger::find_obstacle(std::span<const Pieces> levels) const {
       if (!piece.part.mesh) {
         return "its levels hold levels of their own";
       }
+      if (model_.nodes[piece.node].skin != model_.nodes[first.node].skin) {
+        return "its levels have different skins";
+      }
       if (!is_tame(piece.finest_from_mesh)) {
         return "a level's transform cannot be undone";
       }
@@ -240,7 +265,9 @@ LevelMerger::Index LevelMerger::moved_mesh(Index mesh, const DMat4& matrix) {
   const auto [entry, is_new] = moved_.try_emplace({mesh, std::bit_cast<std::array<float, 16>>(Mat4{matrix})});
   if (is_new) {
     const MeshData& data = model_.meshes[mesh].data;
-    constexpr std::size_t largest_vertex = (2 * sizeof(Vec3)) + sizeof(Vec4) + (2 * sizeof(Vec2)) + sizeof(Color);
+    const std::size_t largest_vertex = (2 * sizeof(Vec3)) + sizeof(Vec4) + (2 * sizeof(Vec2)) + sizeof(Color) +
+                                       (data.skin0.empty() ? 0 : 2 * sizeof(JointWeights)) +
+                                       (data.morph_targets.size() * 3 * sizeof(Vec3));
     document_.spend(document_["nodes"], (data.positions.size() * largest_vertex) +
                                             (data.indices.size() * sizeof(std::uint32_t)) +
                                             model_.meshes[mesh].name.size());

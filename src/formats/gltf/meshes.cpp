@@ -87,6 +87,43 @@ std::optional<ModelData::Index> read_swaps(Document& document, Json primitive, s
   return static_cast<ModelData::Index>(model.swaps.size() - 1);
 }
 
+std::size_t joint_count_of(const MeshData& data) {
+  std::size_t count = 0;
+  for (const std::vector<JointWeights>* set : {&data.skin0, &data.skin1}) {
+    for (const JointWeights& vertex : *set) {
+      count = std::max<std::size_t>(count, std::ranges::max(vertex.joints) + 1);
+    }
+  }
+  return count;
+}
+
+/// All primitives that have morph targets must have equally many.
+std::size_t target_count_of(Json mesh) {
+  std::size_t count = 0;
+  for (const Json primitive : mesh["primitives"].items()) {
+    const std::size_t own = primitive["targets"].size();
+    if (own != 0 && count != 0 && own != count) {
+      primitive["targets"].fail("has {} morph targets, but the primitives before it have {}", own, count);
+    }
+    count = std::max(count, own);
+  }
+  return count;
+}
+
+/// Extras may hold anything, so names of another form are no error.
+void name_targets(Document& document, Json extras, std::span<MorphTarget> targets) {
+  if (!extras.is_object() || !extras["targetNames"].is_array()) {
+    return;
+  }
+  const Json names = extras["targetNames"];
+  for (std::size_t index = 0; index < std::min(names.size(), targets.size()); ++index) {
+    if (names.at(index).is_text()) {
+      document.spend(names, names.at(index).text().size());
+      targets[index].name = names.at(index).text();
+    }
+  }
+}
+
 }  // namespace
 
 Mode mode_of(Json primitive) {
@@ -123,14 +160,22 @@ UvSources uv_sources_of(const Document& document, Json primitive, std::span<cons
 MeshKey key_of(Json primitive, UvSources uv_sources) {
   const auto id = [](Json accessor) { return accessor.integer_or(std::numeric_limits<std::uint64_t>::max()); };
   const Json attributes = primitive["attributes"].required();
-  return {id(attributes["POSITION"]),
-          id(attributes["NORMAL"]),
-          id(attributes["TANGENT"]),
-          id(attributes[uv_name(uv_sources[0])]),
-          id(attributes[uv_name(uv_sources[1])]),
-          id(attributes["COLOR_0"]),
-          id(primitive["indices"]),
-          static_cast<std::uint64_t>(mode_of(primitive))};
+  MeshKey key{id(attributes["POSITION"]),
+              id(attributes["NORMAL"]),
+              id(attributes["TANGENT"]),
+              id(attributes[uv_name(uv_sources[0])]),
+              id(attributes[uv_name(uv_sources[1])]),
+              id(attributes["COLOR_0"]),
+              id(primitive["indices"]),
+              static_cast<std::uint64_t>(mode_of(primitive)),
+              primitive["targets"].size()};
+  for (const Json target : primitive["targets"].items()) {
+    key.insert(key.end(), {id(target["POSITION"]), id(target["NORMAL"]), id(target["TANGENT"])});
+  }
+  for (const SkinSet& set : skin_sets(attributes)) {
+    key.insert(key.end(), {id(set.joints), id(set.weights)});
+  }
+  return key;
 }
 
 PrimitiveReader::PrimitiveReader(Document& document)
@@ -168,7 +213,10 @@ std::optional<MeshData> PrimitiveReader::read(Json json, UvSources uv_sources) {
     }
     indices.resize(count - (count % corners));
   }
-  read_attributes(attributes, uv_sources, picker_.pick(indices, vertex_count), data);
+  const Vertices vertices{vertex_count, picker_.pick(indices, vertex_count)};
+  read_attributes(attributes, uv_sources, vertices, data);
+  read_skin(attributes, vertices, data);
+  read_targets(json["targets"], vertices, data);
   return data;
 }
 
@@ -198,17 +246,13 @@ Indices VertexPicker::pick(std::span<std::uint32_t> indices, std::size_t count) 
   return uses_all ? Indices{} : std::move(picked);
 }
 
-void PrimitiveReader::read_attributes(Json attributes, UvSources uv_sources, const Indices& picked, MeshData& data) {
-  const std::size_t count = document_.accessor(attributes["POSITION"]).count;
+void PrimitiveReader::read_attributes(Json attributes, UvSources uv_sources, const Vertices& vertices, MeshData& data) {
   // Each of these returns whether all its numbers were finite.
   const auto read = [&]<class Value>(std::vector<Value>& values, Json json,
                                      std::initializer_list<std::string_view> types, Encodings encodings) {
     bool finite = true;
     if (json) {
-      document_.accessor(json).expect(json, types, encoding::float32 | encodings);
-      const Accessor& accessor = vertex_accessor(document_, json, count);
-      document_.spend(json, (picked.empty() ? count : picked.size()) * sizeof(Value));
-      values = accessor.read<Value>(picked, finite);
+      values = read_values<Value>(json, types, encoding::float32 | encodings, vertices, finite);
     }
     return finite;
   };
@@ -223,9 +267,7 @@ void PrimitiveReader::read_attributes(Json attributes, UvSources uv_sources, con
   using namespace encoding;
   const Encodings places = quantized_ ? int8 | uint8 | int16 | uint16 | snorm | unorm : 0;
   const Encodings directions = quantized_ ? snorm : 0;
-  if (!read(data.positions, attributes["POSITION"], {"VEC3"}, places)) {
-    attributes["POSITION"].fail("accessors[{}] holds numbers that are not finite", attributes["POSITION"].integer());
-  }
+  data.positions = read_finite<Vec3>(attributes["POSITION"], "VEC3", float32 | places, vertices);
   read_or_drop(data.normals, "NORMAL", {"VEC3"}, directions);
   if (!data.normals.empty()) {
     read_or_drop(data.tangents, "TANGENT", {"VEC4"}, directions);
@@ -250,16 +292,28 @@ void read_variant_names(Document& document, ModelData& model) {
   }
 }
 
-MeshParts read_meshes(Document& document, std::span<const UvSources> uv_sources, ModelData& model) {
+std::vector<float> read_morph_weights(Json weights, std::size_t target_count) {
+  if (!weights || target_count == 0) {
+    return {};
+  }
+  if (weights.size() != target_count) {
+    weights.fail("has {} weights for {} morph targets", weights.size(), target_count);
+  }
+  std::vector<float> values;
+  for (const Json weight : weights.items()) {
+    values.push_back(static_cast<float>(weight.number()));
+  }
+  return values;
+}
+
+std::vector<FileMesh> read_meshes(Document& document, std::span<const UvSources> uv_sources, ModelData& model) {
   PrimitiveReader reader{document};
   std::map<MeshKey, ModelData::Index> known;
-  MeshParts parts;
+  std::vector<std::size_t> joint_counts;  // for each of the model's meshes
+  std::vector<FileMesh> meshes;
   for (const Json mesh : document["meshes"].items()) {
-    parts.emplace_back();
+    FileMesh& made = meshes.emplace_back();
     for (const Json json : mesh["primitives"].required().items()) {
-      if (json["targets"].size() > 0) {
-        document.warn(json["targets"], "morph targets and their default weights are skipped");
-      }
       const UvSources sources = uv_sources_of(document, json, uv_sources);
       const MeshKey key = key_of(json, sources);
       if (!known.contains(key)) {
@@ -269,16 +323,21 @@ MeshParts read_meshes(Document& document, std::span<const UvSources> uv_sources,
         }
         const std::string_view name = mesh["name"].text_or("");
         document.spend(json, sizeof(ModelData::Mesh) + name.size());
+        name_targets(document, mesh["extras"], data->morph_targets);
+        joint_counts.push_back(joint_count_of(*data));
         known[key] = static_cast<ModelData::Index>(model.meshes.size());
         std::optional<MeshLevels> levels = read_stored_levels(document, json, *data);
         model.meshes.push_back({std::string{name}, std::move(*data), std::move(levels)});
       }
-      parts.back().push_back({.mesh = known[key],
-                              .material = material_of(document, json, model),
-                              .swaps = read_swaps(document, json, uv_sources, model)});
+      made.joint_count = std::max(made.joint_count, joint_counts[known[key]]);
+      made.parts.push_back({.mesh = known[key],
+                            .material = material_of(document, json, model),
+                            .swaps = read_swaps(document, json, uv_sources, model)});
     }
+    made.target_count = target_count_of(mesh);
+    made.weights = read_morph_weights(mesh["weights"], made.target_count);
   }
-  return parts;
+  return meshes;
 }
 
 }  // namespace myriad::formats::gltf

@@ -61,29 +61,6 @@ Light read_light(Document& document, Json light) {
                    .outer_angle = outer};
 }
 
-Quat unit_rotation(glm::dvec4 xyzw, Json source) {
-  const double length = glm::length(xyzw);
-  if (length == 0) {
-    source.fail("a quaternion of all zeros is not a rotation");
-  }
-  const Vec4 unit{xyzw / length};
-  return Quat::wxyz(unit.w, unit.x, unit.y, unit.z);
-}
-
-DMat4 read_matrix(Json json) {
-  const auto numbers = json.numbers_or<16>({});
-  DMat4 matrix;
-  for (int column = 0; column < 4; ++column) {
-    const double* from = &numbers[static_cast<std::size_t>(column) * 4];
-    const double last = column == 3 ? 1 : 0;
-    if (std::abs(from[3] - last) > 1e-4) {
-      json.fail("its last row must be 0, 0, 0, 1; glTF stores a matrix column by column");
-    }
-    matrix[column] = {from[0], from[1], from[2], last};
-  }
-  return matrix;
-}
-
 DVec3 read_vec3(Json json, double fallback) {
   const auto [x, y, z] = json.numbers_or<3>({fallback, fallback, fallback});
   return {x, y, z};
@@ -106,9 +83,7 @@ std::vector<Mat4> read_copies(Document& document, Json attributes) {
     document.accessor(json).expect(json, {type}, encoding::float32 | encodings);
     bool finite = true;
     std::vector<Value> values = document.accessor(json).read<Value>({}, finite);
-    if (!finite) {
-      json.fail("accessors[{}] holds numbers that are not finite", json.integer());
-    }
+    expect_finite(json, finite);
     return values;
   };
   const Json rotation = attributes["ROTATION"];
@@ -123,10 +98,27 @@ std::vector<Mat4> read_copies(Document& document, Json attributes) {
   return copies;
 }
 
-ModelData::Node read_node(Document& document, Json json, const MeshParts& meshes) {
+void attach_mesh(Document& document, Json json, const FileMesh& mesh, const ModelData& model, ModelData::Node& node) {
+  document.spend(json["mesh"], (mesh.parts.size() * sizeof(ModelData::Part)) + (mesh.target_count * sizeof(float)));
+  node.parts = mesh.parts;
+  node.weights = json["weights"] ? read_morph_weights(json["weights"], mesh.target_count) : mesh.weights;
+  if (const Json skin = json["skin"]) {
+    const Index index = skin.index_in(document["skins"]);
+    if (const std::size_t joints = model.skins[index].joints.size(); mesh.joint_count > joints) {
+      skin.fail("meshes[{}] uses joint {}, past the {} joints of skins[{}]", json["mesh"].integer(),
+                mesh.joint_count - 1, joints, index);
+    }
+    node.skin = mesh.joint_count > 0 ? std::optional{index} : std::nullopt;
+  }
+  if (const Json instancing = json.extension("EXT_mesh_gpu_instancing")) {
+    node.copies = read_copies(document, instancing["attributes"].required());
+  }
+}
+
+ModelData::Node read_node(Document& document, Json json, std::span<const FileMesh> meshes, const ModelData& model) {
   ModelData::Node node{.name = std::string{json["name"].text_or("")}};
   if (json["matrix"]) {
-    node.matrix = read_matrix(json["matrix"]);
+    node.matrix = affine_matrix(json["matrix"].numbers_or<16>({}), json["matrix"]);
   } else {
     const auto [x, y, z, w] = json["rotation"].numbers_or<4>({0, 0, 0, 1});
     node.position = read_vec3(json["translation"], 0);
@@ -134,12 +126,7 @@ ModelData::Node read_node(Document& document, Json json, const MeshParts& meshes
     node.scale = Vec3{read_vec3(json["scale"], 1)};
   }
   if (const Json mesh = json["mesh"]) {
-    const std::vector<ModelData::Part>& parts = meshes[mesh.index_in(document["meshes"])];
-    document.spend(mesh, parts.size() * sizeof(ModelData::Part));
-    node.parts = parts;
-    if (const Json instancing = json.extension("EXT_mesh_gpu_instancing")) {
-      node.copies = read_copies(document, instancing["attributes"].required());
-    }
+    attach_mesh(document, json, meshes[mesh.index_in(document["meshes"])], model, node);
   }
   if (const Json camera = json["camera"]) {
     node.lens = read_lens(camera.entry_in(document["cameras"]));
@@ -214,16 +201,38 @@ void read_scenes(const Document& document, std::span<const Index> parents, Model
 
 }  // namespace
 
+Quat unit_rotation(glm::dvec4 xyzw, Json source) {
+  const double length = glm::length(xyzw);
+  if (length == 0) {
+    source.fail("a quaternion of all zeros is not a rotation");
+  }
+  const Vec4 unit{xyzw / length};
+  return Quat::wxyz(unit.w, unit.x, unit.y, unit.z);
+}
+
+DMat4 affine_matrix(const std::array<double, 16>& columns, Json source) {
+  DMat4 matrix;
+  for (int column = 0; column < 4; ++column) {
+    const double* from = &columns[static_cast<std::size_t>(column) * 4];
+    const double last = column == 3 ? 1 : 0;
+    if (std::abs(from[3] - last) > 1e-4) {
+      source.fail("its last row must be 0, 0, 0, 1; glTF stores a matrix column by column");
+    }
+    matrix[column] = {from[0], from[1], from[2], last};
+  }
+  return matrix;
+}
+
 DMat4 matrix_of(DVec3 position, Quat rotation, Vec3 scale) {
   return detail::matrix_of(detail::DMat3{detail::basis_of(rotation, scale, Vec3{0})}, position);
 }
 
-void read_nodes_and_scenes(Document& document, const MeshParts& meshes, ModelData& model) {
+void read_nodes_and_scenes(Document& document, std::span<const FileMesh> meshes, ModelData& model) {
   const Json nodes = document["nodes"];
   document.spend(nodes, nodes.size() * sizeof(ModelData::Node));
   model.nodes.reserve(nodes.size());
   for (const Json node : nodes.items()) {
-    model.nodes.push_back(read_node(document, node, meshes));
+    model.nodes.push_back(read_node(document, node, meshes, model));
   }
   const std::vector<Index> parents = link_children(nodes, model);
   refuse_cycles(nodes, parents);

@@ -20,8 +20,15 @@ enum class Mode : std::uint8_t { points, lines, line_loop, line_strip, triangles
 /// Picks its material's from those of all materials.
 [[nodiscard]] UvSources uv_sources_of(const Document& document, Json primitive, std::span<const UvSources> all);
 
+/// The attributes JOINTS_n and WEIGHTS_n, which come together.
+struct SkinSet {
+  Json joints;
+  Json weights;
+};
+[[nodiscard]] std::vector<SkinSet> skin_sets(Json attributes);
+
 /// Primitives with equal keys are the same mesh, as when a file repeats a shape in several materials.
-using MeshKey = std::array<std::uint64_t, 8>;
+using MeshKey = std::vector<std::uint64_t>;
 [[nodiscard]] MeshKey key_of(Json primitive, UvSources uv_sources);
 
 /// Makes work on a primitive cost what it uses, however large the accessors that it shares with others.
@@ -43,7 +50,30 @@ class PrimitiveReader {
   [[nodiscard]] std::optional<MeshData> read(Json json, UvSources uv_sources);
 
  private:
-  void read_attributes(Json attributes, UvSources uv_sources, const Indices& picked, MeshData& data);
+  struct Vertices {
+    std::size_t count = 0;  // in the accessors
+    Indices picked;
+  };
+
+  void read_attributes(Json attributes, UvSources uv_sources, const Vertices& vertices, MeshData& data);
+  void read_skin(Json attributes, const Vertices& vertices, MeshData& data);
+  void read_targets(Json targets, const Vertices& vertices, MeshData& data);
+
+  template <class Value>
+  std::vector<Value> read_values(Json use, std::initializer_list<std::string_view> types, Encodings encodings,
+                                 const Vertices& vertices, bool& finite) {
+    document_.accessor(use).expect(use, types, encodings);
+    const Accessor& accessor = vertex_accessor(document_, use, vertices.count);
+    document_.spend(use, (vertices.picked.empty() ? vertices.count : vertices.picked.size()) * sizeof(Value));
+    return accessor.read<Value>(vertices.picked, finite);
+  }
+  template <class Value>
+  std::vector<Value> read_finite(Json use, std::string_view type, Encodings encodings, const Vertices& vertices) {
+    bool finite = true;
+    std::vector<Value> values = read_values<Value>(use, {type}, encodings, vertices, finite);
+    expect_finite(use, finite);
+    return values;
+  }
 
   Document& document_;
   bool quantized_;

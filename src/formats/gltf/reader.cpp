@@ -24,12 +24,6 @@ void check_features(Document& document) {
   if (const std::string lacking = lacking_extensions(used); !lacking.empty()) {
     document.warn(used, "skipped " + lacking + ", which Myriad cannot read");
   }
-  if (document["animations"].size() > 0) {
-    document.warn(document["animations"], "clips are skipped; nodes stand as stored");
-  }
-  if (document["skins"].size() > 0) {
-    document.warn(document["skins"], "skins are skipped; skinned meshes are drawn unposed");
-  }
 }
 
 ModelData read_named(ByteSpan bytes, const std::string& name, const Resolver& resolve, const ReadOptions& options) {
@@ -55,8 +49,10 @@ ModelData read_gltf(Document& document, JobRunner& jobs) {
   ModelData model;
   const MaterialNeeds needs = read_materials(document, model);
   read_variant_names(document, model);
-  const MeshParts meshes = read_meshes(document, needs.uv_sources, model);
+  const std::vector<FileMesh> meshes = read_meshes(document, needs.uv_sources, model);
+  read_skins(document, model);
   read_nodes_and_scenes(document, meshes, model);
+  read_clips(document, meshes, model);
   read_level_groups(document, model);
   decode_textures(document, needs.images, jobs, model);  // last, as it is the slowest way to find a fault
   convert_glossiness(document, model);

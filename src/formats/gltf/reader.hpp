@@ -25,11 +25,23 @@ struct MaterialNeeds {
 
 void read_variant_names(Document& document, ModelData& model);
 
-/// The parts that each of the file's meshes gives a node.
-using MeshParts = std::vector<std::vector<ModelData::Part>>;
-[[nodiscard]] MeshParts read_meshes(Document& document, std::span<const UvSources> uv_sources, ModelData& model);
+/// What one of the file's meshes gives a node.
+struct FileMesh {
+  std::vector<ModelData::Part> parts;
+  std::size_t joint_count = 0;  ///< That a skin must have.
+  std::size_t target_count = 0;
+  std::vector<float> weights;
+};
+[[nodiscard]] std::vector<FileMesh> read_meshes(Document& document, std::span<const UvSources> uv_sources,
+                                                ModelData& model);
+/// A mesh's or a node's `weights`. Nothing, if there are none or no targets.
+[[nodiscard]] std::vector<float> read_morph_weights(Json weights, std::size_t target_count);
 
-void read_nodes_and_scenes(Document& document, const MeshParts& meshes, ModelData& model);
+void read_skins(Document& document, ModelData& model);
+
+void read_nodes_and_scenes(Document& document, std::span<const FileMesh> meshes, ModelData& model);
+
+void read_clips(Document& document, std::span<const FileMesh> meshes, ModelData& model);
 
 /// Turns MSFT_lod, and siblings named `*_LOD0`, `*_LOD1` and so on, into level groups on the finest node.
 void read_level_groups(Document& document, ModelData& model);
@@ -40,6 +52,9 @@ void decode_textures(Document& document, std::span<const Json> images, JobRunner
 void convert_glossiness(Document& document, ModelData& model);
 
 [[nodiscard]] DMat4 matrix_of(DVec3 position, Quat rotation, Vec3 scale);
+// These raise their errors at `source`.
+[[nodiscard]] Quat unit_rotation(glm::dvec4 xyzw, Json source);
+[[nodiscard]] DMat4 affine_matrix(const std::array<double, 16>& columns, Json source);
 
 inline constexpr double unbounded = std::numeric_limits<float>::max();
 

@@ -13,8 +13,17 @@ constexpr std::uint64_t version = 1;
 /// Other tools may keep an extension that they do not know while they edit the mesh under it.
 std::uint32_t checksum_of(const MeshData& mesh) {
   uLong sum = 0;
-  for (const ByteSpan bytes : {std::as_bytes(std::span{mesh.indices}), std::as_bytes(std::span{mesh.positions})}) {
-    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  const auto add = [&](const auto& values) {
+    if (const ByteSpan bytes = std::as_bytes(std::span{values}); !bytes.empty()) {  // zlib restarts at a null pointer
+      sum = crc32_z(sum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+    }
+  };
+  add(mesh.indices);
+  add(mesh.positions);
+  add(mesh.skin0);
+  add(mesh.skin1);
+  for (const MorphTarget& target : mesh.morph_targets) {
+    add(target.positions);
   }
   return static_cast<std::uint32_t>(sum);
 }

@@ -206,10 +206,10 @@ TEST_F(Shaders, MistakeIsAWarningWithItsLineAndMagentaUntilItIsFixed) {
            {"/* " + good, "it defines neither"},
        }) {
     const std::string name = "wrong " + std::to_string(++count);
+    const std::string subject = "shader \"" + name + "\": ";
     material.desc().shader.set({name, wgsl, 1});
     const Image picture = frame();
-    EXPECT_THAT(renderer->take_warnings(),
-                ElementsAre(AllOf(StartsWith("shader \"" + name + "\": " + start), Not(HasSubstr("_of_user")))));
+    EXPECT_THAT(renderer->take_warnings(), ElementsAre(AllOf(StartsWith(subject + start), Not(HasSubstr("_of_user")))));
     EXPECT_EQ(count_of(picture, magenta), 64U) << wgsl;
     EXPECT_EQ(count_of(picture, red), 64U) << wgsl;
   }

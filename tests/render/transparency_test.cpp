@@ -23,9 +23,10 @@ class Transparency : public RenderTest, public testing::WithParamInterface<std::
   void add_edge() { add_square(unlit(white), {4, 0, -5}, 8); }
   /// Where the middle row shows that edge, in units.
   static float edge_in(const Image& picture, std::uint8_t Rgba8::* channel = &Rgba8::g) {
+    const std::uint32_t middle = picture.height / 2;
     float bright = 0;
     for (std::uint32_t x = 0; x < picture.width; ++x) {
-      bright += linear_from_srgb(static_cast<float>(picture.at(x, picture.height / 2).*channel) / 255);
+      bright += linear_from_srgb(static_cast<float>(picture.at(x, middle).*channel) / 255);
     }
     return 2 - (bright / 8);
   }

@@ -6,3 +6,6 @@ foreach(source IN LISTS examples)
   myriad_target(${name})
   target_link_libraries(${name} PRIVATE myriad::app)
 endforeach()
+
+find_package(EnTT REQUIRED)
+target_link_libraries(bullet-hell PRIVATE EnTT::EnTT)

@@ -15,7 +15,7 @@ constexpr float worthwhile_share = 0.8F;
 // What attributes count for against distance, in choosing what to remove. These gave the fewest triangles for an error.
 constexpr float shade_weight = 0.5F;
 constexpr float uv_weight = 0.3F;
-constexpr float motion_weight = 0.5F;
+constexpr float motion_weight = 0.1F;
 constexpr float any_error = std::numeric_limits<float>::max();
 
 using Vertex = Patch::Vertex;

@@ -62,9 +62,9 @@ double peak_memory_mb() {
 }
 
 /// Draws a workload's frames one after another, off screen.
-class Player {
+class FrameLoop {
  public:
-  Player(const Device& device, const DrawArguments& draw, const Workload& workload, Step step)
+  FrameLoop(const Device& device, const DrawArguments& draw, const Workload& workload, Step step)
       : renderer_{device}, target_{device, draw.size}, view_{draw.view}, workload_{workload}, step_{std::move(step)} {}
 
   void prepare() { renderer_.prepare(workload_.scene, view_.settings); }
@@ -211,23 +211,27 @@ void print_summary(const Json& report, const FrameStats& last) {
 void bench(const BenchArguments& arguments) {
   const WorkloadArguments& wanted = arguments.workload;
   const WorkloadKind& kind = *std::ranges::find(workload_kinds(), wanted.name, &WorkloadKind::name);
-  if (wanted.moving && !kind.can_move) {
-    throw UsageError{fmt::format("--moving: {} has no moving form", kind.name)};
+  if ((wanted.moving || wanted.interpolated) && !kind.can_move) {
+    throw UsageError{
+        fmt::format("{}: {} has no moving form", wanted.moving ? "--moving" : "--interpolated", kind.name)};
+  }
+  if (!wanted.model.empty() && !kind.takes_model) {
+    throw UsageError{fmt::format("--model: {} takes no model", kind.name)};
   }
   DrawArguments draw = arguments.draw;
   draw.view.shadows.enabled = draw.shadows.value_or(kind.has_shadows);
-  draw.view.shadows.distance = shadow_distance;
   const Device device = Device::create(draw.device);
   note_adapter(device);
 
   Scene scene;
-  Camera camera = set_stage(scene, draw.view.shadows.enabled);
+  Camera camera = set_stage(scene, draw.view.shadows);
   add_surroundings(scene, camera, draw);
-  const Workload workload{scene, camera, wanted.count.value_or(kind.default_count), wanted.moving, wanted.bulk};
+  const Workload workload{scene, camera, wanted.count.value_or(kind.default_count), wanted, draw};
   Json report{{"workload", wanted.name},
               {"count", workload.count},
               {"moving", wanted.moving},
               {"bulk", wanted.bulk},
+              {"interpolated", wanted.interpolated},
               {"size", fmt::format("{}x{}", draw.size.width, draw.size.height)},
               {"msaa", draw.view.msaa},
               {"shadows", draw.view.shadows.enabled},
@@ -239,17 +243,17 @@ void bench(const BenchArguments& arguments) {
     select_nearest(scene, camera.position, arguments.selected);
     draw.view.effects.outline.emplace();
   }
-  Player player{device, draw, workload, std::move(step)};
-  report["prepare_s"] = rounded(seconds_of([&] { player.prepare(); }));
-  report["first_frame_s"] = rounded(seconds_of([&] { player.time(1, 0); }));
-  player.time(warm_up_frames, warm_up_seconds);
-  report.update(player.time(arguments.frames, timed_seconds));
+  FrameLoop loop{device, draw, workload, std::move(step)};
+  report["prepare_s"] = rounded(seconds_of([&] { loop.prepare(); }));
+  report["first_frame_s"] = rounded(seconds_of([&] { loop.time(1, 0); }));
+  loop.time(warm_up_frames, warm_up_seconds);
+  report.update(loop.time(arguments.frames, timed_seconds));
   report["peak_rss_mb"] = rounded(peak_memory_mb());
   if (!arguments.png.empty()) {
-    save_png(player.picture(), arguments.png);
+    save_png(loop.picture(), arguments.png);
   }
 
-  const std::vector<FrameStats> counted = player.count();
+  const std::vector<FrameStats> counted = loop.count();
   save_trace(counted, draw.trace);
   report["gpu_ms"] = gpu_times(counted);
   if (arguments.rays > 0) {

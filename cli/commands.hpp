@@ -24,6 +24,8 @@ struct ModelArguments {
   std::filesystem::path root{};
   std::optional<std::string> scene{};    ///< An index or a name.
   std::optional<std::string> variant{};  ///< Likewise.
+  std::optional<std::string> animation{};
+  double seconds = 0;  ///< Into the animation.
 };
 
 enum class SkyKind : std::uint8_t { gradient, environment };
@@ -92,6 +94,8 @@ struct WorkloadArguments {
   std::optional<std::uint32_t> count{};
   bool moving = false;
   bool bulk = false;
+  bool interpolated = false;
+  std::filesystem::path model{};
 };
 
 struct BenchArguments {

@@ -9,6 +9,7 @@
 #include <glm/geometric.hpp>
 #include <ranges>
 
+#include "geometry/motion.hpp"
 #include "shared.hpp"
 
 namespace myriad::cli {
@@ -33,13 +34,14 @@ DVec4 reach_along(const Scene& scene, const std::array<DVec3, 4>& directions) {
   for (const Node node : scene.nodes()) {
     for (const Part& part : node.parts()) {
       const Mesh mesh = finest(part).mesh;
-      const DMat4 pose = node.world_from_local();
-      const Bounds box = mesh.bounds();
+      const bool posed = geometry::can_deform(mesh.data());  // then its stored vertices say little
+      const DMat4 pose = posed ? DMat4{1} : node.world_from_local();
+      const Bounds box = posed ? node.world_bounds() : mesh.bounds();
       for (int i = 0; i < 4 && !box.empty(); ++i) {
         const DVec4 plane = DVec4{directions.at(i), 0} * pose;
         const DVec3 local{plane};
         double farthest = glm::dot(local, box.center()) + glm::dot(glm::abs(local), box.size() / 2.0);
-        if (!part.levels && mesh.usage().users < many_copies) {
+        if (!posed && !part.levels && mesh.usage().users < many_copies) {
           const auto along = [&](Vec3 vertex) { return glm::dot(local, DVec3{vertex}); };
           farthest = std::ranges::max(mesh.data().positions | std::views::transform(along));
         }

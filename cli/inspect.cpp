@@ -10,6 +10,12 @@
 namespace myriad::cli {
 namespace {
 
+struct Morphs {
+  std::string mesh;
+  std::vector<std::string> targets;
+  bool operator==(const Morphs&) const = default;
+};
+
 struct Contents {
   std::size_t nodes = 0;
   std::size_t meshes = 0;
@@ -19,6 +25,9 @@ struct Contents {
   std::vector<bool> cooked{};
   std::vector<std::string> scenes{};
   std::vector<std::string> variants{};
+  std::vector<ClipInfo> clips{};
+  std::vector<std::size_t> skins{};  // the joints of each
+  std::vector<Morphs> morphs{};
   std::vector<std::string> warnings{};
   // The rest is of the chosen scene.
   std::vector<std::string> cameras{};
@@ -33,14 +42,23 @@ Contents contents_of(const ModelArguments& arguments) {
                     .materials = data.materials.size(),
                     .textures = data.textures.size(),
                     .level_groups = data.level_groups.size(),
-                    .scenes = scene_names(data),
+                    .scenes = names_of(data.scenes),
                     .variants = data.variants,
                     .warnings = data.warnings};
   for (const ModelData::Mesh& mesh : data.meshes) {
     contents.cooked.push_back(mesh.levels.has_value());
+    if (!mesh.data.morph_targets.empty()) {
+      contents.morphs.push_back({mesh.name, names_of(mesh.data.morph_targets)});
+    }
+  }
+  // A file's mesh is one of ours for each of its primitives.
+  contents.morphs.erase(std::ranges::unique(contents.morphs).begin(), contents.morphs.end());
+  for (const ModelData::Skin& skin : data.skins) {
+    contents.skins.push_back(skin.joints.size());
   }
   Scene scene;
   const Model model = spawn(scene, std::move(data), arguments);
+  contents.clips = model.clips();
   contents.cameras = camera_names(scene);
   contents.bounds = scene.bounds();
   contents.survey = survey(scene, model, contents.cooked);
@@ -55,18 +73,25 @@ const char* severity(const Finding& finding) {
   return finding.weight >= 0.2 ? "medium" : "low";
 }
 
+template <class Item, class Describe>
+Json array_of(const std::vector<Item>& items, const Describe& describe) {
+  Json array = Json::array();
+  std::ranges::transform(items, std::back_inserter(array), describe);
+  return array;
+}
+
 void print_json(const Contents& contents) {
   const Survey& survey = contents.survey;
   const auto xyz = [](DVec3 point) { return Json{point.x, point.y, point.z}; };
-  Json advice = Json::array();
-  for (const Finding& finding : survey.findings) {
-    advice.push_back({{"reason", finding.reason},
-                      {"severity", severity(finding)},
-                      {"count", finding.count},
-                      {"unit", finding.unit},
-                      {"names", finding.names},
-                      {"advice", finding.advice}});
-  }
+  const Json advice = array_of(survey.findings, [](const Finding& finding) {
+    return Json{{"reason", finding.reason}, {"severity", severity(finding)}, {"count", finding.count},
+                {"unit", finding.unit},     {"names", finding.names},        {"advice", finding.advice}};
+  });
+  const Json clips = array_of(
+      contents.clips, [](const ClipInfo& clip) { return Json{{"name", clip.name}, {"seconds", clip.duration}}; });
+  const Json skins = array_of(contents.skins, [](std::size_t joints) { return Json{{"joints", joints}}; });
+  const Json morphs = array_of(
+      contents.morphs, [](const Morphs& of_mesh) { return Json{{"mesh", of_mesh.mesh}, {"names", of_mesh.targets}}; });
   const Bounds& bounds = contents.bounds;
   const Json report{{"nodes", contents.nodes},
                     {"meshes", contents.meshes},
@@ -79,6 +104,9 @@ void print_json(const Contents& contents) {
                     {"texture_bytes", survey.texture_bytes},
                     {"scenes", contents.scenes},
                     {"variants", contents.variants},
+                    {"clips", clips},
+                    {"skins", skins},
+                    {"morph_targets", morphs},
                     {"objects", survey.objects},
                     {"parts", survey.parts},
                     {"triangles", survey.triangles},
@@ -88,6 +116,18 @@ void print_json(const Contents& contents) {
                     {"warnings", contents.warnings},
                     {"advice", advice}};
   fmt::print("{}\n", to_line(report));
+}
+
+void print_motion(const Contents& contents) {
+  for (std::size_t index = 0; index < contents.clips.size(); ++index) {
+    fmt::print("clip       {} \"{}\", {:.3g} s\n", index, contents.clips[index].name, contents.clips[index].duration);
+  }
+  if (!contents.skins.empty()) {
+    fmt::print("skins      {}, with {} joints\n", contents.skins.size(), fmt::join(contents.skins, " + "));
+  }
+  for (const Morphs& morphs : contents.morphs) {
+    fmt::print("morphs     of \"{}\": {}\n", morphs.mesh, numbered(morphs.targets));
+  }
 }
 
 void print_text(const Contents& contents) {
@@ -100,6 +140,7 @@ void print_text(const Contents& contents) {
   fmt::print("materials  {}\n", contents.materials);
   fmt::print("textures   {}, which take {:.1f} MB\n", contents.textures,
              static_cast<double>(survey.texture_bytes) / (1 << 20));
+  print_motion(contents);
   fmt::print("objects    {}, with {} triangles in all\n", survey.objects, survey.triangles);
   fmt::print("lights     {}\n", survey.lights);
   fmt::print("cameras    {}\n", numbered(contents.cameras));

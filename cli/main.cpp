@@ -42,14 +42,6 @@ CLI::Option* add_switch(CLI::App& command, const std::string& name, bool& settin
   return command.add_flag_callback(name, [&setting, value] { setting = value; }, help);
 }
 
-/// A flag that scripts may already pass, for a feature that Myriad lacks.
-void add_unavailable(CLI::App& command, const std::string& name, const std::string& feature) {
-  const auto refuse = [=](const std::string& given) {
-    throw UsageError{fmt::format("{} {}: Myriad has no {} yet", name, given, feature)};
-  };
-  command.add_option_function<std::string>(name, refuse, fmt::format("There is no support for {} yet", feature));
-}
-
 void add_file_flags(CLI::App& command, ModelArguments& model) {
   add(command, "file", model.file, path(), "A .gltf or .glb file")->required();
   add(command, "--root", model.root, path("DIR"), "The folder that the model may read from (its own)");
@@ -140,7 +132,7 @@ void add_draw_flags(CLI::App& command, DrawArguments& draw) {
   add(command, "--trace", draw.trace, path(), "Write the passes' times as JSON that Perfetto opens");
   add_device_flags(command, draw.device);
   add(command, "--shadows", draw.shadows, one_of<bool>({{"on", true}, {"off", false}}),
-      "Whether lights cast shadows (on for a model and the city)");
+      "Whether lights cast shadows (on for a model, the city and the crowd)");
   add_surroundings_flags(command, draw.surroundings);
   add_switch(command, "--oit", view.order_independent, true, "Blend by a weighted average instead of sorting");
   add_call(command, "--section", section_plane(), "Cut away the side of a plane that its normal points to; repeatable",
@@ -184,6 +176,10 @@ void add_render(CLI::App& program) {
                        {"depth", Channel::depth},
                        {"normal", Channel::normal}}),
       "What each pixel holds (color)");
+  CLI::Option* animation =
+      add(command, "--animation", arguments.model.animation, text("INDEX|NAME"), "Pose it by one of the file's clips");
+  add(command, "--time", arguments.model.seconds, not_negative("SECONDS"), "How far into the clip (0)")
+      ->needs(animation);
   add_switch(command, "--stats", arguments.stats, true, "Print the frame's statistics as JSON");
   add_camera_flags(command, arguments.camera);
   add(command, "--sun", arguments.lights.sun, vector(), "Adds a sun, in this direction from the model");
@@ -194,8 +190,6 @@ void add_render(CLI::App& program) {
       ->trigger_on_parse();
   add_switch(command, "--ground", arguments.ground, true, "Show the model's shadow on an unseen floor");
   add_draw_flags(command, arguments.draw);
-  add_unavailable(command, "--animation", "animation");
-  add_unavailable(command, "--time", "animation");
 }
 
 void add_inspect(CLI::App& program) {
@@ -219,10 +213,13 @@ void add_bench(CLI::App& program) {
   }
   WorkloadArguments& workload = arguments.workload;
   add(command, "workload", workload.name, one_of(names), "The scene")->required();
-  add(command, "--count", workload.count, positive<std::uint32_t>("N"), "Objects; or the scan's triangles, or lamps");
+  add(command, "--count", workload.count, positive<std::uint32_t>("N"), "Objects; or triangles, lamps or particles");
   add(command, "--frames", arguments.frames, positive<std::uint32_t>("N"), "Frames to time, for at most 10 s (200)");
   CLI::Option* moving = add_switch(command, "--moving", workload.moving, true, "Move all of the field, every frame");
   add_switch(command, "--bulk", workload.bulk, true, "Move it through the parallel editor")->needs(moving);
+  add_switch(command, "--interpolated", workload.interpolated, true, "Draw the field between two fixed steps")
+      ->excludes(moving);
+  add(command, "--model", workload.model, path(), "The crowd's animated model (a built-in creature)");
   add(command, "--rays", arguments.rays, positive<std::uint32_t>("N"), "Also time this many rays on the CPU");
   add(command, "--select", arguments.selected, positive<std::uint32_t>("N"),
       "Outline the N objects nearest the camera");

@@ -27,24 +27,21 @@ ModelData read(const ModelArguments& model) { return read_model(model.file, {.ro
 Model spawn(Scene& scene, ModelData data, const ModelArguments& model) {
   SpawnDesc desc;
   if (model.scene) {
-    desc.scene = choose("scene", *model.scene, scene_names(data));
+    desc.scene = choose("scene", *model.scene, names_of(data.scenes));
   }
   const std::string variant = model.variant ? data.variants[choose("variant", *model.variant, data.variants)] : "";
   desc.variant = variant;
   const Model added = scene.add_model(std::move(data));
-  scene.spawn(added, desc);
+  const Node copy = scene.spawn(added, desc);
+  if (model.animation) {
+    copy.play(choose("animation", *model.animation, names_of(added.clips())), {.loop = false, .time = model.seconds});
+  }
   return added;
 }
 
 Part finest(const Part& part) {
   const Level level = part.levels ? part.levels.desc().levels.front() : Level{.mesh = part.mesh};
   return {.mesh = level.mesh, .material = level.material ? level.material : part.material};
-}
-
-std::vector<std::string> scene_names(const ModelData& data) {
-  std::vector<std::string> names(data.scenes.size());
-  std::ranges::transform(data.scenes, names.begin(), &ModelData::Scene::name);
-  return names;
 }
 
 std::vector<std::string> camera_names(const Scene& scene) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <myriad/myriad.hpp>
 #include <span>
 #include <string>
@@ -20,13 +21,18 @@ void note_adapter(const Device& device);
 
 [[nodiscard]] ModelData read(const ModelArguments& model);
 
-/// Adds the model, and one copy of the scene and variant that the arguments choose.
+/// Adds the model, and one copy of the scene, variant and pose that the arguments choose.
 Model spawn(Scene& scene, ModelData data, const ModelArguments& model);
 
 /// The mesh and material that a part shows at full detail.
 [[nodiscard]] Part finest(const Part& part);
 
-[[nodiscard]] std::vector<std::string> scene_names(const ModelData& data);
+template <class Item>
+[[nodiscard]] std::vector<std::string> names_of(const std::vector<Item>& items) {
+  std::vector<std::string> names(items.size());
+  std::ranges::transform(items, names.begin(), &Item::name);
+  return names;
+}
 /// Of the nodes that hold them, in the order of `Scene::cameras`.
 [[nodiscard]] std::vector<std::string> camera_names(const Scene& scene);
 /// `0 "Day", 1 "Night"`, cut short if there are many.

@@ -227,7 +227,7 @@ void survey_meshes(Survey& survey, const std::vector<Mesh>& meshes, const std::v
     survey.stored_triangles += triangles;
     survey.stored_vertices += mesh.positions.size();
     bytes += bytes_of(mesh.positions, mesh.normals, mesh.tangents, mesh.uv0, mesh.uv1, mesh.colors, mesh.custom0,
-                      mesh.custom1, mesh.indices);
+                      mesh.custom1, mesh.skin0, mesh.skin1, mesh.indices);
     const std::size_t users = meshes[index].usage().users;
     if (triangles >= large_mesh_triangles && !cooked[index] && users > 0) {
       blame(uncooked, triangles, meshes[index].name());

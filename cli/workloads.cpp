@@ -4,17 +4,22 @@
 #include <array>
 #include <cmath>
 #include <glm/common.hpp>
+#include <myriad/fixed_step.hpp>
 #include <myriad/shapes.hpp>
 #include <numbers>
 #include <utility>
 
+#include "creature.hpp"
+#include "formats/file_io.hpp"
 #include "geodesic.hpp"
+#include "shared.hpp"
 
 namespace myriad::cli {
 namespace {
 
 constexpr double full_turn = 2 * std::numbers::pi;
 constexpr double metres_a_frame = 0.5;
+constexpr double seconds_a_frame = 1.0 / 60;
 
 /// A hue at a saturation of 0.6 and a lightness of 0.5, taken as linear.
 Color hue(double turn) {
@@ -104,9 +109,35 @@ Step turn_in_place(const Workload& workload) {
   };
 }
 
+Step advance_clock(Scene& scene) {
+  return [&scene](std::uint32_t /*frame*/) { scene.advance(seconds_a_frame); };
+}
+
+Node add_ground(Scene& scene, double width) {
+  return scene.add({.mesh = scene.add_mesh(shapes::plane({.size = Vec2{static_cast<float>(width)}})),
+                    .material = scene.add_material({.base_color = Color::srgb(0x808080)})});
+}
+
+/// One step moves every cube. Each frame then comes nearer the next step, and none reaches it.
+Step between_steps(const Workload& workload, const Cubes& cubes) {
+  const std::vector<Node> nodes = cubes.add_all(workload.count);
+  FixedStep clock{{.rate = 1}};
+  clock.advance(workload.scene, 1, [&](double /*seconds*/) {
+    cubes.lattice.bob(0, nodes.size(), 0, [&](std::uint32_t index, DVec3 to) { nodes[index].set_position(to); });
+  });
+  return [&scene = workload.scene, clock, turn = turn_in_place(workload)](std::uint32_t frame) mutable {
+    constexpr double frames_to_halfway = 100;
+    turn(frame);
+    clock.advance(scene, ((frame + 1) / (frame + 1 + frames_to_halfway)) - clock.blend(), [](double /*seconds*/) {});
+  };
+}
+
 Step field(const Workload& workload) {
   const Cubes cubes{workload};
-  if (!workload.moving) {
+  if (workload.flags.interpolated) {
+    return between_steps(workload, cubes);
+  }
+  if (!workload.flags.moving) {
     for (std::uint32_t index = 0; index < workload.count; ++index) {
       cubes.add(index);
     }
@@ -114,7 +145,7 @@ Step field(const Workload& workload) {
   }
   return [workload, lattice = cubes.lattice, nodes = cubes.add_all(workload.count)](std::uint32_t frame) {
     lattice.aim(workload.camera, frame);
-    if (workload.bulk) {
+    if (workload.flags.bulk) {
       workload.scene.edit_positions(nodes, [&](std::size_t first, std::span<DVec3> positions) {
         lattice.bob(first, positions.size(), frame,
                     [&](std::uint32_t index, DVec3 to) { positions[index - first] = to; });
@@ -136,7 +167,8 @@ Step lamps(const Workload& workload) {
     lamp.set_light(PointLight{.color = hue(hash(index)), .intensity = 20, .range = 6});
     homes.emplace_back(lamp, (glm::fract((index + 1.0) * stride) - 0.5) * width);
   }
-  return [homes = std::move(homes), turn = field({workload.scene, workload.camera, cubes})](std::uint32_t frame) {
+  return [homes = std::move(homes),
+          turn = field({workload.scene, workload.camera, cubes, workload.flags, workload.draw})](std::uint32_t frame) {
     turn(frame);
     float angle = 0.05F * static_cast<float>(frame);
     for (const auto& [lamp, home] : homes) {
@@ -206,8 +238,7 @@ Step city(const Workload& workload) {
       geodesic_sphere(16), [](Vec3 outward, std::uint32_t) { return 0.5F + (0.05F * bumps(8.0F * outward)); }));
   const Material stone = scene.add_material({.base_color = Color::srgb(0xc8bca8)});
   const Material leaves = scene.add_material({.base_color = Color::srgb(0x4c9a40)});
-  scene.add({.mesh = scene.add_mesh(shapes::plane({.size = Vec2{static_cast<float>((side + 1) * pitch)}})),
-             .material = scene.add_material({.base_color = Color::srgb(0x808080)})});
+  add_ground(scene, (side + 1) * pitch);
   for (std::uint32_t block = 0; block < blocks; ++block) {
     const DVec3 centre{coordinate(block % side), 0, coordinate(block / side)};
     const double height = 10 + (50 * hash(block));
@@ -239,23 +270,92 @@ Step scan(const Workload& workload) {
   };
 }
 
+/// What makes the model's longest side this long.
+float scale_to_length(Scene& scene, Model model, double length) {
+  const Node sample = scene.spawn(model);
+  const Bounds bounds = sample.world_bounds();
+  scene.remove(sample);
+  const DVec3 size = bounds.empty() ? DVec3{0} : bounds.size();
+  const double longest = std::max({size.x, size.y, size.z});
+  return static_cast<float>(longest > 0 ? length / longest : 1);
+}
+
+Step crowd(const Workload& workload) {
+  constexpr double pitch = 3;
+  const std::filesystem::path& file = workload.flags.model;
+  ModelData data = file.empty() ? creature() : read_model(file);
+  warn(data.warnings);
+  if (data.clips.empty()) {
+    throw UsageError{"--model " + formats::utf8(file) + ": it has no animation"};
+  }
+  Scene& scene = workload.scene;
+  const Model model = scene.add_model(std::move(data));
+  const std::vector<ClipInfo> clips = model.clips();
+  const Vec3 scale{scale_to_length(scene, model, 2)};
+  const auto side = static_cast<std::uint32_t>(std::ceil(std::sqrt(workload.count)));
+  const double width = side * pitch;
+  const auto coordinate = [&](std::uint32_t cell) { return (cell - ((side - 1) / 2.0)) * pitch; };
+
+  add_ground(scene, width).set_casts_shadows(false);
+  for (std::uint32_t index = 0; index < workload.count; ++index) {
+    const std::size_t clip = index % clips.size();
+    scene.spawn(model, {.position = {coordinate(index % side), 0, coordinate(index / side)}, .scale = scale})
+        .play(clip, {.time = hash(index) * clips[clip].duration});
+  }
+  workload.camera.position = {0, 0.5 * width, 0.75 * width};
+  workload.camera.look_at({0, 0, 0.15 * width});
+  double& far_plane = std::get<PerspectiveLens>(workload.camera.lens).far_plane;
+  far_plane = std::max(far_plane, 2 * width);
+  // One map, as the three.js driver has. The far corners are 1.44 widths away, and shadows fade before their end.
+  workload.draw.view.shadows.cascades = 1;
+  workload.draw.view.shadows.distance = 2 * width;
+  return advance_clock(scene);
+}
+
+/// A ring of sparks that drift apart, seen from above. The farthest that one can get is just inside the picture.
+Step particles(const Workload& workload) {
+  constexpr float lifetime = 4;
+  const Size picture = workload.draw.size;
+  const double height = 100 * std::max(1.0, static_cast<double>(picture.height) / picture.width);
+  const double pixel = 2 * height * std::tan(std::get<PerspectiveLens>(workload.camera.lens).fov / 2) / picture.height;
+  workload.scene.add().set_emitter(ParticleEmitter{.additive = true,
+                                                   .rate = static_cast<float>(workload.count) / lifetime,
+                                                   .lifetime = lifetime,
+                                                   .max_particles = workload.count,
+                                                   .head_start = lifetime,
+                                                   .size = static_cast<float>(2 * pixel),
+                                                   .color = {0.1F, 0.03F, 0.005F},
+                                                   .end_color = Color{0.05F, 0.1F, 0.4F},
+                                                   .fade_out_start = 1,
+                                                   .velocity = Vec3{0},
+                                                   .velocity_jitter = 20 / lifetime,
+                                                   .ring_radius = 25});
+  workload.camera.position = {0, height, 0};
+  workload.camera.rotation = from_euler({-full_turn / 4, 0, 0});
+  return advance_clock(workload.scene);
+}
+
 }  // namespace
 
 std::span<const WorkloadKind> workload_kinds() {
-  static constexpr std::array<WorkloadKind, 6> kinds{{
+  static constexpr std::array<WorkloadKind, 8> kinds{{
       {.name = "field", .default_count = 1'000'000, .add_objects = field, .can_move = true},
       {.name = "unique", .default_count = 20'000, .add_objects = unique},
       {.name = "churn", .default_count = 1'000'000, .add_objects = churn},
       {.name = "city", .default_count = 1'000'000, .add_objects = city, .has_shadows = true},
       {.name = "scan", .default_count = 5'000'000, .add_objects = scan},
       {.name = "lamps", .default_count = 10'000, .add_objects = lamps},
+      {.name = "crowd", .default_count = 10'000, .add_objects = crowd, .takes_model = true, .has_shadows = true},
+      {.name = "particles", .default_count = 1'000'000, .add_objects = particles},
   }};
   return kinds;
 }
 
-Camera set_stage(Scene& scene, bool shadows) {
+Camera set_stage(Scene& scene, ShadowSettings& shadows) {
+  shadows.distance = 300;
   scene.set_ambient(Color::grey(std::numbers::inv_pi_v<float>));  // what three.js calls an ambient light of 1
-  scene.add().set_light(DirectionalLight{.toward_light = {0.6, 1, 0.8}, .intensity = 3, .casts_shadows = shadows});
+  scene.add().set_light(
+      DirectionalLight{.toward_light = {0.6, 1, 0.8}, .intensity = 3, .casts_shadows = shadows.enabled});
   return {.lens = PerspectiveLens{.fov = degrees(60), .near_plane = 0.1, .far_plane = 2000}};
 }
 

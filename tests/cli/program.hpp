@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -12,6 +13,29 @@
 #include <string>
 
 namespace myriad::test {
+
+// From here the square covers the 24 x 24 pixels at the picture's centre.
+inline const std::string from_front = "--eye=0,0,2 --target=0,0,0 --fov 90 ";
+inline const std::string briefly = " --size 96x54 --frames 2 --json";
+
+/// The pixels that are not clear, and the box around them.
+inline Rect covered(const Image& image) {
+  std::uint32_t left = image.width;
+  std::uint32_t top = image.height;
+  std::uint32_t right = 0;
+  std::uint32_t bottom = 0;
+  for (std::uint32_t y = 0; y < image.height; ++y) {
+    for (std::uint32_t x = 0; x < image.width; ++x) {
+      if (image.at(x, y).a != 0) {
+        left = std::min(left, x);
+        top = std::min(top, y);
+        right = std::max(right, x + 1);
+        bottom = std::max(bottom, y + 1);
+      }
+    }
+  }
+  return right == 0 ? Rect{} : Rect{left, top, right - left, bottom - top};
+}
 
 struct Ran {
   int status = 0;

@@ -15,28 +15,7 @@ using Render = Program;
 using Inspect = Program;
 using Bench = Program;
 
-// From here the square covers the 24 x 24 pixels at the picture's centre.
-const std::string from_front = "--eye=0,0,2 --target=0,0,0 --fov 90 ";
 constexpr Rgba8 magenta{255, 0, 255, 255};
-
-/// The pixels that are not clear, and the box around them.
-Rect covered(const Image& image) {
-  std::uint32_t left = image.width;
-  std::uint32_t top = image.height;
-  std::uint32_t right = 0;
-  std::uint32_t bottom = 0;
-  for (std::uint32_t y = 0; y < image.height; ++y) {
-    for (std::uint32_t x = 0; x < image.width; ++x) {
-      if (image.at(x, y).a != 0) {
-        left = std::min(left, x);
-        top = std::min(top, y);
-        right = std::max(right, x + 1);
-        bottom = std::max(bottom, y + 1);
-      }
-    }
-  }
-  return right == 0 ? Rect{} : Rect{left, top, right - left, bottom - top};
-}
 
 TEST_F(Usage, HelpAndVersionGoToStandardOutput) {
   const Ran help = run("render --help");
@@ -75,13 +54,18 @@ TEST_F(Usage, MistakesExitWithTwoAndNameTheCause) {
       {render + "--fog 5,2", "--fog"},
       {render + "--section=1,2,3,0,0,0", "--section"},
       {render + "--select Wheel", "no node of this name"},
-      {render + "--animation 0", "no animation"},
+      {render + "--animation 0", "no such animation"},
+      {render + "--time 1", "--animation"},
       {"render model.gltf -o out.jpg", ".png"},
       {"render model.gltf -o ./model.gltf", "overwritten"},
       {"bench meadow", "field|unique"},
       {"bench field --count 0", "--count"},
       {"bench field --bulk", "--moving"},
       {"bench city --moving", "--moving"},
+      {"bench city --interpolated", "--interpolated"},
+      {"bench field --moving --interpolated", "--interpolated"},
+      {"bench field --model model.gltf", "--model"},
+      {"bench crowd --model model.gltf", "no animation"},
   };
   for (const auto& [arguments, cause] : mistakes) {
     const Ran ran = run(arguments);
@@ -370,8 +354,6 @@ TEST_F(Inspect, FlagsLargeUncookedMeshesAndHugeTextures) {
   EXPECT_EQ(advice[1]["count"], 8);
 }
 
-const std::string briefly = " --size 96x54 --frames 2 --json";
-
 TEST_F(Bench, StillFieldAndUniqueTakeTwoDrawsAndUnderFourKilobytes) {
   for (const std::string workload : {"field", "unique"}) {
     const json report = draw(fmt::format("bench {} --count 1000{}", workload, briefly)).json();
@@ -404,7 +386,7 @@ TEST_F(Bench, ChurnKeepsEveryCellFilled) {
   EXPECT_EQ(read("churn.png"), read("field.png"));
 }
 
-TEST_F(Bench, OnlyTheCityHasShadowsUnlessTold) {
+TEST_F(Bench, CityHasShadowsAndTheFieldNoneUnlessTold) {
   const auto maps = [&](const std::string& words) {
     return draw("bench " + words + briefly).json()["draws"]["shadow"].size();
   };

@@ -32,6 +32,10 @@ def describe(cell):
     return "{heading}: {renderer} {arguments}".format(**cell)
 
 
+def is_crowd(cell):
+    return cell["arguments"].startswith("crowd")
+
+
 def with_overrides(words, overrides):
     """The cell's arguments, with these flags in place of any that it has itself."""
     for flag, value in overrides.items():
@@ -48,6 +52,7 @@ def command_of(cell, options, stem):
         "ogre": (shlex.split(options.ogre), "ppm"),
     }[cell["renderer"]]
     overrides = {"--count": options.count, "--frames": options.frames, "--size": options.size,
+                 "--model": options.model if is_crowd(cell) else None,
                  f"--{picture}": f"{stem}.{picture}" if options.pictures else None}
     return start + with_overrides(shlex.split(cell["arguments"]), overrides)
 
@@ -56,6 +61,8 @@ def run(cell, options):
     """What the driver printed, or why there is no figure."""
     if cell["renderer"] == "ogre" and not options.ogre:
         return {"failed": "not set up"}
+    if cell["renderer"] != "myriad" and is_crowd(cell) and not options.model:
+        return {"failed": "no --model"}
     stem = options.out / re.sub(r"\W+", "-", "{renderer} {arguments}".format(**cell))
     with open(f"{stem}.log", "wb") as log:
         try:
@@ -121,6 +128,8 @@ def parse_options():
         help="the program ($BENCH_MYRIAD, or else ./run myriad)")
     add("--ogre", default=os.environ.get("BENCH_OGRE", ""), metavar="COMMAND",
         help="Ogre-Next's driver, with its --media and --plugin ($BENCH_OGRE)")
+    add("--model", default=os.environ.get("BENCH_MODEL"), metavar="GLB",
+        help="the crowd's skinned, animated model ($BENCH_MODEL); without one, only Myriad runs the crowd")
     for flag in ("--count", "--frames", "--size"):
         add(flag, help="give this to every cell, for a quick trial")
     return parser.parse_intermixed_args()

@@ -75,7 +75,7 @@ class Node : public Handle {
   [[nodiscard]] DMat4 drawn_world_from_local() const;
   /// Under a FixedStep, this node and all below it jump to where this step leaves them, and do not glide.
   void teleport() const;
-  /// Around the parts of this node and all below it, hidden ones too.
+  /// Around the parts of this node and all below it as they are posed now, hidden ones too.
   [[nodiscard]] Bounds world_bounds() const;
 
   /// Empty for a root.

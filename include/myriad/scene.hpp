@@ -52,7 +52,8 @@ class Scene {
   LevelGroup add_levels(LevelGroupDesc desc);
   /// Adds the model's meshes, materials and textures, and no nodes.
   Model add_model(ModelData data);
-  /// A new node, with a copy of the model's tree below it. Copies share meshes and materials.
+  /// A new node, with a copy of the model's tree below it. Copies share meshes and materials, and each has a
+  /// Player.
   Node spawn(Model model, const SpawnDesc& desc = {});
 
   /// Removes the node and all below it. Their handles go stale; meshes and materials stay. Costs O(removed nodes).
@@ -122,7 +123,7 @@ class Scene {
   [[nodiscard]] Node find(std::string_view name) const;
   /// The node with this `Node::id`, or an empty handle.
   [[nodiscard]] Node node_with_id(std::uint32_t id) const;
-  /// Around all visible objects. Costs O(nodes).
+  /// Around all visible objects, as they are posed now. Costs O(nodes).
   [[nodiscard]] Bounds bounds() const;
 
   // Queries. The first builds a hierarchy over the objects, which then follows edits.

@@ -219,14 +219,16 @@ Bounds reach_bounds(std::span<const Flesh> flesh, const Skeleton& skeleton, cons
                     std::span<const std::uint32_t> clips, std::span<const Held> held) {
   std::vector<Freedom> links;
   links.reserve(skin.chain.size());
-  const auto freedom_of = [&](std::uint32_t link) { return link == absent ? Freedom{} : links[link]; };
+  const auto freedom_of = [&](std::uint32_t link) {
+    return link == absent ? Freedom{.basis = skin.root()} : links[link];
+  };
   for (const Skin::Link& link : skin.chain) {
     links.push_back(
         freedom_below(freedom_of(link.parent), skeleton, skeleton.bones[link.bone], clips, find_held(held, link.bone)));
   }
   Bounds bounds;
   for (const Flesh& part : flesh) {
-    const Freedom reach = freedom_of(part.link).carrying(part.box, part.radius);
+    const Freedom reach = (part.link == absent ? Freedom{} : links[part.link]).carrying(part.box, part.radius);
     bounds.include(widened(reach.origin, reach.radius));
   }
   return bounds;

@@ -135,10 +135,11 @@ Affine Sampler::relative(std::uint32_t bone, std::uint32_t ancestor) {
 
 [[gnu::flatten]] std::span<const Affine> Sampler::chain(const Skin& skin) {
   chain_.resize(std::max(chain_.size(), skin.chain.size()));
+  const Affine root = skin.root();
   Affine* next = chain_.data();
   for (const Skin::Link& link : skin.chain) {
     const Affine own = affine_of(local(link.bone), skeleton_->bones[link.bone].shear);
-    *next++ = link.parent == absent ? own : compose(chain_[link.parent], own);
+    *next++ = compose(link.parent == absent ? root : chain_[link.parent], own);
   }
   return {chain_.data(), skin.chain.size()};
 }

@@ -17,9 +17,9 @@ class Sampler {
   [[nodiscard]] Transform local(std::uint32_t bone);
   /// From the bone's space to that of a bone above it, or with `absent`, to the skeleton's.
   [[nodiscard]] Affine relative(std::uint32_t bone, std::uint32_t ancestor);
-  /// For each link of the skin's chain, from its space to the skeleton's.
+  /// For each link of the skin's chain, from its space to the skin's.
   [[nodiscard]] std::span<const Affine> chain(const Skin& skin);
-  /// For each joint, from the mesh's space to the skeleton's. It writes them in order, and reads none.
+  /// For each joint, from the mesh's space to the skin's. It writes them in order, and reads none.
   void skin(const Skin& skin, std::span<Affine> joints);
   [[nodiscard]] std::span<const float> weights(std::uint32_t bone);
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "animation/sampler.hpp"
 #include "base/fail.hpp"
 
 namespace myriad::animation {
@@ -156,6 +157,16 @@ Affine checked_affine(const Mat4& matrix, std::size_t index) {
   return {rows[0], rows[1], rows[2]};
 }
 
+/// Whether most of its joints do.
+bool stands_mirrored(const Skeleton& skeleton, const Skin& skin) {
+  Sampler sampler;
+  sampler.start(skeleton);
+  std::vector<Affine> joints(skin.joints.size());
+  sampler.skin(skin, joints);
+  return 2 * std::ranges::count_if(joints, [](const Affine& rows) { return glm::determinant(Mat3{rows}) < 0; }) >
+         std::ssize(joints);
+}
+
 }  // namespace
 
 const Held* find_held(std::span<const Held> held, std::uint32_t bone) {
@@ -205,6 +216,7 @@ Skin Skeleton::make_skin(std::span<const std::uint32_t> joints, std::span<const 
     skin.joints.push_back(
         {joint_from_mesh.empty() ? Affine{1} : checked_affine(joint_from_mesh[index], index), links[joints[index]]});
   }
+  skin.mirrored = stands_mirrored(*this, skin);
   return skin;
 }
 

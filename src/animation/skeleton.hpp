@@ -71,6 +71,12 @@ struct Skin {
   };
   std::vector<Link> chain;  ///< The joints and all above them.
   std::vector<Joint> joints;
+  /// Its matrices end with a mirror in X, to undo one in the stored pose. Whoever draws it mirrors it back, and so
+  /// knows that its faces wind the other way.
+  bool mirrored = false;
+
+  /// From the skeleton's space to the skin's.
+  [[nodiscard]] Affine root() const { return affine_of({.scale = {mirrored ? -1 : 1, 1, 1}}, Vec3{0}); }
 };
 
 /// A bone that is posed by hand.

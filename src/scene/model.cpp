@@ -88,7 +88,8 @@ struct TreeCopy {
   [[nodiscard]] std::uint32_t copy_node(ModelData::Index index, std::uint32_t parent) const {
     const ModelTree::Node& source = model.tree.nodes[index];
     if (source.skin && !source.parts.empty()) {
-      add_parts_or_copies(index, add_node(scene, {.name = source.name, .parent = top}, {}));
+      const LocalPose pose{.scale = {model.rig->skins[*source.skin]->mirrored ? -1 : 1, 1, 1}};
+      add_parts_or_copies(index, add_node(scene, {.name = source.name, .parent = top}, pose));
     }
     const std::uint32_t place = model.rig->roles[index].place;
     if (place == none) {

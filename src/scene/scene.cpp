@@ -136,8 +136,10 @@ double Scene::time() const { return Access::state(*this).time; }
 void Scene::advance(double seconds) {
   check_number("the time step", seconds);
   SceneState& scene = Access::state(*this);
+  const double step = scene.paused ? 0 : seconds * scene.time_scale;
+  check_number("the time step times the time scale", step);
   scene.real_time += seconds;
-  if (const double step = scene.paused ? 0 : seconds * scene.time_scale; step != 0) {
+  if (step != 0) {
     scene.time += step;
     advance_players(scene);
   }

@@ -74,6 +74,16 @@ TEST_F(Deformers, ASkinnedNodesOwnPoseMovesOnlyItsChildren) {
   EXPECT_TRUE(close_to(copy.find("child").world_position(), {0, 40, 7}));
 }
 
+TEST_F(Deformers, AMirroredSkeletonKeepsItsFrontFaces) {
+  ModelData data = arm_model(hand_mesh());
+  data.nodes.push_back({.scale = {1, -1, 1}, .children = {0}});
+  const Node copy = scene.spawn(scene.add_model(data)).play("Bend", at_end);
+  EXPECT_TRUE(spans(copy.world_bounds(), {0.5, -1.5, -0.5}, {1.5, -0.5, 0.5}));
+  EXPECT_NEAR(scene.cast_ray({{1, -1, 50}}).value_or(RayHit{}).point.z, 0.5, 1e-6);
+  copy.player().cross_fade("Leap", 1);
+  EXPECT_EQ(hit_at(1, -1), copy.find("skin"));
+}
+
 TEST_F(Deformers, OnlyARunningPlayerMarksItsPose) {
   const auto changes = state.subscribe();
   const auto marks = [&] {

@@ -87,7 +87,7 @@ class Context {
   [[nodiscard]] std::shared_ptr<MappedBuffer> create_mapped(std::uint64_t bytes, Access access);
   [[nodiscard]] Texture create_texture(const TextureDesc& desc, std::string_view what);
   /// A caller's texture, to draw into.
-  [[nodiscard]] Texture wrap(WGPUTextureImpl* texture);
+  [[nodiscard]] Texture wrap(WGPUTextureImpl* raw);
   [[nodiscard]] TextureView mip_view(const Texture& texture, std::uint32_t mip, std::uint32_t layer = 0);
   /// The texture's depth alone, for a shader to read.
   [[nodiscard]] TextureView depth_view(const Texture& texture);

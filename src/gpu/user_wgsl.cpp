@@ -67,7 +67,8 @@ unsigned line_to_blame(std::string_view quoted, std::string_view theirs) {
     return 0;
   }
   const std::string_view token = hook != tokens.end() ? *hook : tokens.back();
-  return static_cast<unsigned>(std::count(theirs.data(), token.data(), '\n') + 1);
+  const std::string_view before = theirs.substr(0, static_cast<std::size_t>(token.data() - theirs.data()));
+  return static_cast<unsigned>(std::ranges::count(before, '\n') + 1);
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ const gpu::ComputePipeline& Kit::pipeline(const Kernel& kernel) {
 
 void Kit::warn(std::string message) {
   constexpr std::size_t most_kept = 1000;
-  if (warnings_.size() < most_kept && warned_.insert(std::hash<std::string>{}(message)).second) {
+  if (warnings_.size() < most_kept && std::ranges::find(warnings_, message) == warnings_.end()) {
     warnings_.push_back(std::move(message));
   }
 }

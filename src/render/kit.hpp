@@ -2,7 +2,6 @@
 
 #include <array>
 #include <map>
-#include <set>
 #include <unordered_map>
 
 #include "gpu/commands.hpp"
@@ -70,7 +69,7 @@ class Kit {
   const gpu::Shader& shader(std::string_view file, const gpu::Defines& defines, std::string_view prelude) {
     return shaders_.get(file, defines, prelude);
   }
-  /// For Renderer::take_warnings. A message is kept once.
+  /// For Renderer::take_warnings. A message that is already waiting is dropped.
   void warn(std::string message);
   [[nodiscard]] std::vector<std::string> take_warnings() { return std::exchange(warnings_, {}); }
   const gpu::SamplerState& sampler(const Sampler& desc);
@@ -99,7 +98,6 @@ class Kit {
   std::map<std::pair<std::uint64_t, std::string_view>, gpu::RenderPipeline> render_pipelines_;
   std::map<Sampler, gpu::SamplerState> samplers_;
   std::vector<std::string> warnings_;
-  std::set<std::size_t> warned_;
   gpu::Buffer frame_uniforms_;
   std::array<gpu::Buffer, 4> steps_;
   gpu::Texture brdf_table_;

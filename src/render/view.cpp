@@ -4,7 +4,7 @@
 
 namespace myriad {
 
-View::View(ViewSettings initial) : settings{initial}, state_{std::make_shared<render::ViewState>()} {}
+View::View(ViewSettings initial) : settings{std::move(initial)}, state_{std::make_shared<render::ViewState>()} {}
 View::View(View&& other) noexcept = default;
 View& View::operator=(View&& other) noexcept = default;
 View::~View() = default;

@@ -219,6 +219,27 @@ TEST_F(Shaders, MistakeIsAWarningWithItsLineAndMagentaUntilItIsFixed) {
   EXPECT_EQ(count_of(frame(), white), 64U);
 }
 
+TEST_F(Shaders, TextureThatWasDrawnIntoIsReadAsDataLater) {
+  const Texture texture = scene.add_texture(Image::filled(size, encoded(red)));
+  view.settings.background = green;
+  renderer->render(scene, camera, view, texture);
+  view.settings.background = white;
+  add_square(shaded_by(surface_with("out.base_color = sample_map(DATA_MAP0, in.uv0);"),
+                       {.unlit = true, .custom_data_map0 = {texture}}));
+  EXPECT_EQ(count_of(frame(), green), 64U);
+}
+
+TEST_F(Shaders, MistakeMadeAgainWarnsAgain) {
+  const std::string wrong = surface_with("out.shine = 1.0;");
+  const Material material = shaded_by(wrong);
+  add_square(material);
+  for (int round = 0; round < 2; ++round) {
+    material.desc().shader.set({.wgsl = wrong});
+    std::ignore = frame();
+    EXPECT_THAT(renderer->take_warnings(), ElementsAre(HasSubstr("line 3")));
+  }
+}
+
 TEST_F(Shaders, ByteOrderMarkCarriageReturnsAndDirectivesAreAccepted) {
   add_square(
       shaded_by("\xef\xbb\xbf"

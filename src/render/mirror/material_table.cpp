@@ -72,7 +72,8 @@ MaterialTable::Stored MaterialTable::store(const detail::SceneState& scene, cons
     look.maps |= scene.textures.find(texture_of(map)) != nullptr ? 1U << map : 0;
   }
   look.maps &= useful_maps(desc, look.features);
-  if (const std::string dropped = drop_excess_maps(look.maps); !dropped.empty()) {
+  if (const std::string dropped = drop_excess_maps(look.maps);
+      !dropped.empty() && reported_.emplace(desc.name, dropped).second) {
     kit_.warn("material \"" + desc.name + "\" has more than " + std::to_string(most_material_maps) +
               " maps, and draws without these: " + dropped);
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "render/mirror/gpu_table.hpp"
 #include "render/mirror/interner.hpp"
 #include "render/mirror/shader_table.hpp"
@@ -73,6 +75,7 @@ class MaterialTable {
   std::vector<Stored> materials_;
   detail::DirtySet touched_;
   Look default_look_;
+  std::set<std::pair<std::string, std::string>> reported_;  ///< So that an edit in every frame warns once.
 };
 
 }  // namespace myriad::render

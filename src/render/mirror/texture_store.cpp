@@ -14,6 +14,7 @@ bool TextureStore::sync(const detail::SceneState& scene, const detail::Changes& 
       stored = {};
       return;
     }
+    stored.drawn_into = false;
     for (const bool srgb : {false, true}) {
       if (gpu::Texture& copy = stored.copies[srgb ? 1 : 0]; copy.handle) {
         upload(*asset, srgb, copy, commands);
@@ -28,6 +29,10 @@ void TextureStore::require(const detail::SceneState& scene, std::uint32_t index,
   stored.ref = scene.textures.ref(index);
   if (gpu::Texture& copy = stored.copies[srgb ? 1 : 0]; !copy.handle) {
     upload(*scene.textures.find(index), srgb, copy, commands);
+    if (stored.drawn_into) {
+      commands.copy(stored.copies[1], {}, copy, {});
+      fill_mips(copy, commands);
+    }
   }
 }
 
@@ -53,6 +58,7 @@ void TextureStore::overwrite(const detail::SceneState& scene, std::uint32_t inde
                              const std::function<gpu::Texture(const gpu::TextureDesc&)>& scratch,
                              gpu::Commands& commands) {
   require(scene, index, true, commands);  // for a material that takes it up later
+  textures_[index].drawn_into = true;
   const gpu::Texture straight = scratch(picture.desc);
   straighten_alpha(kit_, picture, straight, commands);
   for (const gpu::Texture& copy : textures_[index].copies) {

@@ -27,6 +27,7 @@ class TextureStore {
   struct Stored {
     detail::Ref ref;
     std::array<gpu::Texture, 2> copies;  ///< Linear, and sRGB.
+    bool drawn_into = false;             ///< The sRGB copy is newer than the scene's image.
   };
   void upload(const detail::TextureAsset& asset, bool srgb, gpu::Texture& texture, gpu::Commands& commands);
   void fill_mips(const gpu::Texture& texture, gpu::Commands& commands);

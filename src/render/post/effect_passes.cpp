@@ -5,6 +5,7 @@
 #include <cmath>
 #include <glm/matrix.hpp>
 #include <mutex>
+#include <set>
 
 #include "base/fail.hpp"
 #include "render/forward/output_key.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <myriad/stats.hpp>
+#include <set>
 
 #include "render/mirror/scene_mirror.hpp"
 

@@ -10,6 +10,8 @@
 #include <ranges>
 
 #include "geometry/motion.hpp"
+#include "scene/deformers.hpp"
+#include "scene/rigs/posed_parts.hpp"
 #include "shared.hpp"
 
 namespace myriad::cli {
@@ -27,25 +29,51 @@ Camera stored_camera(const Scene& scene, const std::string& wanted) {
   return {.lens = stored.lens, .position = stored.node.world_position(), .rotation = stored.node.world_rotation()};
 }
 
-/// How far the scene reaches along each of four directions.
-DVec4 reach_along(const Scene& scene, const std::array<DVec3, 4>& directions) {
+using Directions = std::array<DVec3, 4>;
+
+/// How far some points in a pose reach along each of four directions. There must be at least one.
+DVec4 reach_of(std::span<const Vec3> points, const DMat4& pose, const Directions& directions) {
+  DVec4 reach{0};
+  for (int i = 0; i < 4; ++i) {
+    const DVec4 plane = DVec4{directions.at(i), 0} * pose;
+    const auto along = [&](Vec3 point) { return glm::dot(plane, DVec4{point, 1}); };
+    reach[i] = std::ranges::max(points | std::views::transform(along));
+  }
+  return reach;
+}
+
+/// The same for a box.
+DVec4 reach_of(const Bounds& box, const DMat4& pose, const Directions& directions) {
+  DVec4 reach{0};
+  for (int i = 0; i < 4; ++i) {
+    const DVec4 plane = DVec4{directions.at(i), 0} * pose;
+    reach[i] = glm::dot(plane, DVec4{box.center(), 1}) + glm::dot(glm::abs(DVec3{plane}), box.size() / 2.0);
+  }
+  return reach;
+}
+
+/// The same for a part that has vertices, as joints and morph targets hold it now.
+DVec4 reach_of(const Scene& scene, Node node, const Part& part, const Directions& directions) {
   constexpr std::size_t many_copies = 64;  // of such a mesh only the box counts, so the time follows the file's size
+  const Mesh mesh = finest(part).mesh;
+  const bool by_box = part.levels || mesh.usage().users >= many_copies;
+  const DMat4 pose = node.world_from_local();
+  const detail::SceneState& state = detail::Access::state(scene);
+  const std::uint32_t slot = detail::Access::ref(node).index;
+  if (!geometry::can_deform(mesh.data()) || detail::pose_size(state, slot) == detail::PoseSize{}) {
+    return by_box ? reach_of(mesh.bounds(), pose, directions) : reach_of(mesh.data().positions, pose, directions);
+  }
+  return by_box ? reach_of(node.world_bounds(), DMat4{1}, directions)
+                : reach_of(detail::posed_positions(state, slot, detail::Access::ref(mesh).index), pose, directions);
+}
+
+/// The same for the scene, once `Scene::bounds` has brought its poses up to date.
+DVec4 reach_along(const Scene& scene, const Directions& directions) {
   DVec4 reach{-std::numeric_limits<double>::infinity()};
   for (const Node node : scene.nodes()) {
     for (const Part& part : node.parts()) {
-      const Mesh mesh = finest(part).mesh;
-      const bool posed = geometry::can_deform(mesh.data());  // then its stored vertices say little
-      const DMat4 pose = posed ? DMat4{1} : node.world_from_local();
-      const Bounds box = posed ? node.world_bounds() : mesh.bounds();
-      for (int i = 0; i < 4 && !box.empty(); ++i) {
-        const DVec4 plane = DVec4{directions.at(i), 0} * pose;
-        const DVec3 local{plane};
-        double farthest = glm::dot(local, box.center()) + glm::dot(glm::abs(local), box.size() / 2.0);
-        if (!posed && !part.levels && mesh.usage().users < many_copies) {
-          const auto along = [&](Vec3 vertex) { return glm::dot(local, DVec3{vertex}); };
-          farthest = std::ranges::max(mesh.data().positions | std::views::transform(along));
-        }
-        reach[i] = std::max(reach[i], farthest + plane.w);
+      if (!finest(part).mesh.bounds().empty()) {
+        reach = glm::max(reach, reach_of(scene, node, part, directions));
       }
     }
   }

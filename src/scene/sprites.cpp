@@ -49,7 +49,7 @@ const Sprite& clips_of(const Node& node) {
 }
 
 /// Removing the kind that the node does not have changes nothing.
-void replace(const Node& node, bool of_clips, std::optional<Sprite> wanted) {
+void replace(const Node& node, bool of_clips, const std::optional<Sprite>& wanted) {
   const auto [scene, slot] = locate(node);
   const Sprite* present = sprite_of(node);
   if (present != nullptr && static_cast<bool>(present->clips) != of_clips) {
@@ -62,7 +62,7 @@ void replace(const Node& node, bool of_clips, std::optional<Sprite> wanted) {
   if (present != nullptr) {
     scene.sprites.remove(scene.nodes.sprites[slot]);
   }
-  scene.nodes.sprites.set(slot, wanted ? scene.sprites.add(*std::move(wanted)).index : none);
+  scene.nodes.sprites.set(slot, wanted ? scene.sprites.add(*wanted).index : none);
   restate_node(scene, slot);
 }
 
@@ -70,8 +70,9 @@ void replace(const Node& node, bool of_clips, std::optional<Sprite> wanted) {
 double cells_passed(const Node& node, const Sprite& sprite) {
   const SceneState& scene = locate(node).scene;
   constexpr double exact = 1e15;  // past this, doubles skip whole cells
+  constexpr double hair = 1e-4;   // as on the GPU: a cell's exact start must not round into the cell before
   const double seconds = sprite.clips ? scene.time - sprite.started : scene.real_time;
-  return std::floor(std::clamp(seconds * sprite.run.rate, -exact, exact));
+  return std::floor(std::clamp((seconds * sprite.run.rate) + hair, -exact, exact));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <myriad/fixed_step.hpp>
 
 #include "render/alike.hpp"
+#include "scene/scene_fixture.hpp"
 
 namespace myriad::test {
 namespace {
@@ -180,6 +181,41 @@ TEST_F(BetweenSteps, TeleportedOrNewObjectsDoNotStreak) {
   EXPECT_TRUE(shows(at(between, {-1, 0, 0}), blue));
 }
 
+TEST_F(BetweenSteps, RandomEditsAcrossPagesLookLikeAStillSceneAtTheDrawnPoses) {
+  use(Gpu::adopted);
+  Dice dice{7};
+  const Material paint = unlit(white);
+  std::vector<Node> nodes;
+  const auto edit = [&] {
+    std::erase_if(nodes, [](Node node) { return !node.alive(); });
+    nodes.push_back(add_box(paint, dice.point(1.5), Vec3{0.7F}));
+    nodes.back().set_color({static_cast<float>(dice.between(0, 1)), static_cast<float>(dice.between(0, 1)), 1});
+    nodes.back().set_parent(dice.below(3) == 0 && nodes.size() > 1 ? nodes[dice.below(nodes.size() - 1)] : Node{});
+    dice.one_of(nodes).set_position(dice.point(1.5));
+    dice.one_of(nodes).set_rotation(dice.rotation());
+    dice.one_of(nodes).set_scale(dice.scale() * 0.7F);
+    dice.below(2) == 0 ? dice.one_of(nodes).teleport() : scene.remove(dice.one_of(nodes));
+  };
+  for (int round = 0; round < 60; ++round) {
+    if (round == 20) {
+      scene.add_copies({}, std::vector<Mat4>(adopted_page_slots, Mat4{1}));
+    }
+    pass(dice.between(0, 1.5), [&] { edit(), edit(); });
+    if (round % 3 == 0) {
+      edit();
+    }
+    Scene still;
+    const Mesh cube = still.add_mesh(shapes::box());
+    const Material plain = still.add_material({.unlit = true});
+    for (const Node& node : nodes) {
+      if (node.alive()) {
+        still.add({.mesh = cube, .material = plain, .color = node.color()}).set_matrix(node.drawn_world_from_local());
+      }
+    }
+    ASSERT_TRUE(same(frame(), renderer->capture(still, camera, size, {.view = view.settings}).color)) << round;
+  }
+}
+
 TEST_F(Motion, AFlashAddsTheObjectsOwnColour) {
   for (const bool unlit : {false, true}) {
     const Node node =
@@ -327,6 +363,45 @@ TEST_F(Motion, ABillboardIsCulledByWhatItTurnsTo) {
     EXPECT_EQ(counted_frame().frustum_culled, 1U);
     scene.remove(node);
   }
+}
+
+TEST_F(Motion, ABillboardsShadowTurnsWithTheCamera) {
+  add_square(matte, {0, 0, -3}, 20);
+  scene.add({.position = {6, 0, 3}})
+      .set_light(SpotLight{.direction = {-1, 0, -1}, .intensity = 300, .range = 20, .casts_shadows = true});
+  const Node bar = add_square(matte, {3, 0, 0});
+  bar.set_scale({0.25F, 1.5F, 1});
+  bar.set_billboard(true);
+  EXPECT_TRUE(shadow_at({0, 1, 0}));
+  camera.look_at({}, {1, 0, 0});
+  EXPECT_FALSE(shadow_at({0, 1, 0}));
+  EXPECT_TRUE(shadow_at({1, 0, 0}));
+}
+
+TEST_F(Motion, AllPartsOfANodeShareItsCustomDataSpriteAndFacing) {
+  MaterialDesc desc = four_cells();
+  desc.object_effects = true;
+  const Node node = add_square(unlit(white), DVec3{0}, 2);
+  node.set_parts({{scene.add_mesh(shapes::box(Vec3{0.01F}))}, {square, scene.add_material(desc)}});
+  node.rotate_y(2);
+  frame();
+  node.set_billboard(true);
+  node.set_sprite_sheet(SpriteSheet{.columns = 2, .rows = 2, .first_frame = 1});
+  node.set_custom({0, 0.25F, 0, 0});
+  EXPECT_EQ(count_of(frame(), green), 16U * 4);
+}
+
+TEST_F(BetweenSteps, AClearedSceneGlidesAgain) {
+  const Node node = add_square(unlit(red), {-1, 0, 0});
+  pass(1, [&] { node.translate({4, 0, 0}); });
+  const Image expected = frame();
+  scene.clear();
+  square = scene.add_mesh(square_data());
+  const Node next = add_square(unlit(red));
+  EXPECT_TRUE(same(frame(), expected));
+  next.translate({-1, 0, 0});
+  pass(1, [&] { next.translate({4, 0, 0}); });
+  EXPECT_TRUE(same(frame(), expected));
 }
 
 }  // namespace

@@ -27,6 +27,14 @@ TEST_F(Sprites, ASheetLoopsItsRunThroughAPause) {
   EXPECT_EQ(node.sprite_frame(), 2);
 }
 
+TEST_F(Sprites, AtSixtyFramesASecondEachOfTwelveCellsLastsFive) {
+  node.set_sprite_sheet(SpriteSheet{.columns = 12, .rate = 12});
+  for (std::uint32_t frame = 0; frame < 60; ++frame) {
+    EXPECT_EQ(node.sprite_frame(), frame / 5);
+    scene.advance(1.0 / 60);
+  }
+}
+
 TEST_F(Sprites, ClipsStartWithTheFirstAndFollowTheScenesClock) {
   scene.advance(0.7);
   node.set_sprite_clips(moves);

@@ -100,7 +100,7 @@ class Model : public Handle {
   [[nodiscard]] std::vector<std::string> variants() const;
   [[nodiscard]] std::vector<ClipInfo> clips() const;
   /// Every copy can play it, also those that exist. Returns its index.
-  std::size_t add_clip(Clip clip) const;  // NOLINT(modernize-use-nodiscard)
+  std::size_t add_clip(const Clip& clip) const;  // NOLINT(modernize-use-nodiscard)
 
   /// Switches a copy that `Scene::spawn` returned to a variant, or with an empty name, back to the model's own
   /// materials. It sets the material of each part that any variant changes, and of no other.

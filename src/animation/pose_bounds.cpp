@@ -84,6 +84,30 @@ Freedom freedom_below(const Freedom& parent, const Skeleton& skeleton, const Bon
   return freedom;
 }
 
+/// The part of a skin's chain that moves this flesh, whose links are changed to suit. A model's many small meshes each
+/// use few of its joints.
+Skin chain_for(std::span<Flesh> flesh, const Skin& skin) {
+  std::vector<bool> used(skin.chain.size());
+  for (const Flesh& part : flesh) {
+    for (std::uint32_t link = part.link; link != absent && !used[link]; link = skin.chain[link].parent) {
+      used[link] = true;
+    }
+  }
+  Skin shorter{.mirrored = skin.mirrored};
+  std::vector<std::uint32_t> places(skin.chain.size());
+  const auto place_of = [&](std::uint32_t link) { return link == absent ? absent : places[link]; };
+  for (std::size_t link = 0; link < used.size(); ++link) {
+    if (used[link]) {
+      places[link] = static_cast<std::uint32_t>(shorter.chain.size());
+      shorter.chain.push_back({skin.chain[link].bone, place_of(skin.chain[link].parent)});
+    }
+  }
+  for (Flesh& part : flesh) {
+    part.link = place_of(part.link);
+  }
+  return shorter;
+}
+
 /// Halves a stretch of time until the joints move nearly straight in it. Then its ends bound it, but for a margin.
 class ClipSweep {
  public:
@@ -234,7 +258,8 @@ Bounds reach_bounds(std::span<const Flesh> flesh, const Skeleton& skeleton, cons
   return bounds;
 }
 
-Bounds clip_bounds(std::span<const Flesh> flesh, const Skeleton& skeleton, const Skin& skin, std::uint32_t clip) {
+Bounds clip_bounds(std::vector<Flesh> flesh, const Skeleton& skeleton, const Skin& whole_skin, std::uint32_t clip) {
+  const Skin skin = chain_for(flesh, whole_skin);
   const PackedClip& packed = skeleton.clips[clip];
   std::vector<float> times{0, static_cast<float>(packed.info.duration)};
   std::set<std::uint32_t> timelines;

@@ -38,7 +38,7 @@ class MeshFlesh {
 [[nodiscard]] Bounds reach_bounds(std::span<const Flesh> flesh, const Skeleton& skeleton, const Skin& skin,
                                   std::span<const std::uint32_t> clips, std::span<const Held> held);
 /// All through one clip. Tight, and costs a few poses for each key.
-[[nodiscard]] Bounds clip_bounds(std::span<const Flesh> flesh, const Skeleton& skeleton, const Skin& skin,
+[[nodiscard]] Bounds clip_bounds(std::vector<Flesh> flesh, const Skeleton& skeleton, const Skin& whole_skin,
                                  std::uint32_t clip);
 /// Of each of a bone's morph weights, in every mix of these clips and the stored pose.
 [[nodiscard]] std::vector<Interval> weight_ranges(const Skeleton& skeleton, std::uint32_t bone,

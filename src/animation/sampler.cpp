@@ -106,19 +106,19 @@ template <class Value>
   }
 }
 
-Transform Sampler::local(std::uint32_t index) {
-  if (const Held* held = held_.empty() ? nullptr : find_held(held_, index)) {
+Transform Sampler::local(std::uint32_t bone) {
+  if (const Held* held = held_.empty() ? nullptr : find_held(held_, bone)) {
     return held->pose;
   }
-  const Bone& bone = skeleton_->bones[index];
-  Transform pose = bone.stored;
-  if (bone.rank == absent) {
+  const Bone& source = skeleton_->bones[bone];
+  Transform pose = source.stored;
+  if (source.rank == absent) {
     return pose;
   }
   float sum = std::max(1 - total_, 0.0F);
   for (Layer& layer : layers_) {
-    Transform own = bone.stored;
-    apply(layer, bone, own);
+    Transform own = source.stored;
+    apply(layer, source, own);
     pose = sum == 0 ? own : mix(pose, own, layer.weight / (sum + layer.weight));
     sum += layer.weight;
   }
@@ -151,14 +151,14 @@ void Sampler::skin(const Skin& skin, std::span<Affine> joints) {
   }
 }
 
-std::span<const float> Sampler::weights(std::uint32_t index) {
-  const Bone& bone = skeleton_->bones[index];
-  weights_ = bone.weights;
+std::span<const float> Sampler::weights(std::uint32_t bone) {
+  const Bone& source = skeleton_->bones[bone];
+  weights_ = source.weights;
   for (Layer& layer : layers_) {
-    const BoneChannels* moved = layer.clip->find(bone.rank);
+    const BoneChannels* moved = layer.clip->find(source.rank);
     const float share = layer.weight / std::max(total_, 1.0F);
     for (std::size_t target = 0; moved != nullptr && target < moved->of(Property::weights).width; ++target) {
-      weights_[target] -= share * bone.weights[target];
+      weights_[target] -= share * source.weights[target];
       weights_[target] += share * value_of<float>(layer, *moved, Property::weights, target);
     }
   }

@@ -368,7 +368,7 @@ void Node::set_morph_weights(const std::vector<float>& weights) const {
 
 std::vector<ClipInfo> Model::clips() const { return asset_of(*this).rig->clips(); }
 
-std::size_t Model::add_clip(Clip clip) const {
+std::size_t Model::add_clip(const Clip& clip) const {
   RigAsset& rig = *asset_of(*this).rig;
   rig.add_clip(clip);
   return rig.skeleton.clips.size() - 1;

@@ -140,6 +140,7 @@ void Scene::advance(double seconds) {
   check_number("the time step times the time scale", step);
   scene.real_time += seconds;
   if (step != 0) {
+    record_trails(scene);
     scene.time += step;
     advance_players(scene);
   }

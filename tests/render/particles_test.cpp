@@ -267,6 +267,47 @@ TEST_F(ParticleTest, TheNodeTurnsOnlyWhatItIsAskedTo) {
   EXPECT_TRUE(spans(flown(), {-2.125, -3.125}, {2.125, 1.125}));
 }
 
+TEST_F(ParticleTest, LocalParticlesFollowTheNodeAndWorldOnesStay) {
+  ParticleEmitter desc = one_square();
+  desc.velocity = {1, 0, 0};
+  desc.acceleration = {0, -1, 0};
+  for (const ParticleSpace space : {ParticleSpace::world, ParticleSpace::local}) {
+    desc.space = space;
+    const Node node = emit(desc);
+    scene.advance(1);
+    node.set_position(-2, 0, 0);
+    node.set_scale(Vec3{2});
+    node.rotate_z(degrees(90));
+    EXPECT_TRUE(space == ParticleSpace::world ? spans(frame(), {0.75, -0.75}, {1.25, -0.25})
+                                              : spans(frame(), {-2.5, 1}, {-1.5, 2}));
+    scene.remove(node);
+  }
+}
+
+TEST_F(ParticleTest, AMovingEmitterLeavesEachParticleWhereItWasBorn) {
+  const Node carrier = scene.add({.position = {-3, 0, 0}});
+  emit(squares()).set_parent(carrier);
+  for (const DVec3 position : {DVec3{1, 0, 0}, DVec3{1, 3, 0}}) {  // and no frame is drawn
+    scene.advance(2);
+    carrier.set_position(position);
+  }
+  const Image picture = frame();
+  EXPECT_EQ(count_of(picture, white), 5 * 16);
+  for (const DVec2 birth : {DVec2{-3, 0}, DVec2{-1, 0}, DVec2{1, 0}, DVec2{1, 1.5}, DVec2{1, 3}}) {
+    EXPECT_TRUE(shows(at(picture, {birth, 0}), white));
+  }
+}
+
+TEST_F(ParticleTest, ATrailStaysShortHoweverSmallTheSteps) {
+  const Node node = emit(squares(), {-12, 0, 0});
+  for (int step = 0; step < 15 * 1024; ++step) {
+    scene.advance(1.0 / 1024);
+    node.translate({1.0 / 1024, 0, 0});
+  }
+  EXPECT_EQ(count_of(frame(), white), (7 * 16) + 8);  // born at -4, which is half in view, to 3
+  EXPECT_LT(counted_frame().upload_bytes, 20000);
+}
+
 TEST_F(ParticleTest, UnderAFixedStepParticlesStartAtTheDrawnPose) {
   const Node node = emit(squares());
   FixedStep{{.rate = 1}}.advance(scene, 1.5, [&](double) { node.set_position(4, 0, 0); });

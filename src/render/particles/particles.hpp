@@ -9,7 +9,6 @@ struct FrameInputs;
 
 /// Draws a scene's emitters. It keeps nothing from one frame to the next but its buffers, so views take turns with it.
 /// All emitters share one dispatch and one sort, and have a draw each.
-/// Moving emitters leave trails only if `Scene::advance` calls `detail::record_trails`.
 class Particles {
  public:
   explicit Particles(Kit& kit) : kit_{kit} {}

@@ -404,5 +404,19 @@ TEST_F(BetweenSteps, AClearedSceneGlidesAgain) {
   EXPECT_TRUE(same(frame(), expected));
 }
 
+TEST_F(Motion, NegativeScaleFlipsABillboard) {
+  const Node node = add_square(scene.add_material(four_cells()));
+  for (const Vec3 scale : {Vec3{-2, 1, 1}, Vec3{2, -1, 1}}) {
+    node.set_scale(scale);
+    node.set_billboard(false);
+    const Image expected = frame();
+    const Ray ray{{0.25, 0.125, 5}, {0, 0, -1}};
+    const std::uint32_t triangle = scene.cast_ray(ray).value().triangle;
+    node.set_billboard(true);
+    EXPECT_TRUE(same(frame(), expected));
+    EXPECT_EQ(scene.cast_ray(ray).value().triangle, triangle);
+  }
+}
+
 }  // namespace
 }  // namespace myriad::test

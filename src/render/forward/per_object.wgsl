@@ -33,7 +33,11 @@ fn as_drawn(stored: Object) -> Object {
   let center = eye_from_world(position_high(stored), stored.position_low);
   let back = unit(frame.toward_eye - frame.perspective * center);
   let right = unit(cross(frame.eye_from_clip[1].xyz, back));
-  let scales = scales_of(basis_of(stored));
+  let basis = basis_of(stored);
+  var scales = scales_of(basis);
+  if determinant(basis) < 0.0 {  // as billboard_scale in queries.cpp
+    scales *= select(vec3f(-1.0, 1.0, 1.0), vec3f(1.0, -1.0, 1.0), basis[1].y < -0.5 * scales.y);
+  }
   let rows = transpose(mat3x3f(right * scales.x, cross(back, right) * scales.y, back * scales.z));
   var object = stored;
   object.row_x = vec4f(rows[0], stored.row_x.w);

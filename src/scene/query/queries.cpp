@@ -54,12 +54,20 @@ std::uint32_t part_number(const NodeTable& nodes, std::uint32_t slot) {
   return number;
 }
 
+/// A mirrored billboard is upside down if its Y points down, and otherwise flipped from left to right.
+Vec3 billboard_scale(const World& pose) {
+  Vec3 scale{glm::length(pose.basis[0]), glm::length(pose.basis[1]), glm::length(pose.basis[2])};
+  if (pose.mirrored) {
+    scale[pose.basis[1].y < -scale.y / 2 ? 1 : 0] *= -1;
+  }
+  return scale;
+}
+
 /// As it is drawn. A billboard faces the ray, as it would a camera that looked along it.
 World pose_for_ray(const SceneState& scene, std::uint32_t slot, const Ray& ray) {
   World pose{scene.drawn_position(slot), scene.drawn_basis(slot), scene.nodes.has(slot, flag::mirrored)};
   if (scene.nodes.has(scene.nodes.owner(slot), flag::billboard)) {
-    const Vec3 scale{glm::length(pose.basis[0]), glm::length(pose.basis[1]), glm::length(pose.basis[2])};
-    pose = {pose.position, basis_of(look_rotation(ray.direction, scene.up()), scale, Vec3{0})};
+    pose.basis = basis_of(look_rotation(ray.direction, scene.up()), billboard_scale(pose), Vec3{0});
   }
   return pose;
 }

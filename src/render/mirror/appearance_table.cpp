@@ -212,7 +212,7 @@ void AppearanceTable::plan_level(const Source& source, std::size_t run, float li
   const PipelineKey pipeline{.alpha_mode = look.alpha_mode,
                              .translucent = key.translucent && look.alpha_mode < AlphaMode::blended,
                              .cull = has_faces ? look.cull : CullMode::none,
-                             .mirrored = has_faces && key.mirrored && !key.billboard,
+                             .mirrored = has_faces && key.mirrored,
                              .unlit = look.unlit || !has_faces,
                              .features = (has_faces ? look.features : look.features & feature::unshaded) | of_object,
                              .shader = look.shader,

@@ -126,7 +126,13 @@ void VertexFormat::pack(const MeshData& mesh, Range vertices, std::uint32_t firs
       const float total = std::max(glm::dot(mesh.skin0[vertex].weights + more, Vec4{1}), 1e-30F);
       const auto put_set = [&](const JointWeights& set) {
         const Vec4 shares = set.weights / total;
-        put(set.joints);
+        std::array joints = set.joints;  // one with no weight may name a joint that the skin lacks
+        for (int lane = 0; lane < 4; ++lane) {
+          if (shares[lane] <= 0) {
+            joints[static_cast<std::size_t>(lane)] = 0;
+          }
+        }
+        put(joints);
         put(pack_color({shares.x, shares.y, shares.z, shares.w}));
       };
       put_set(mesh.skin0[vertex]);

@@ -30,7 +30,8 @@ class AppearanceIndex {
 
   /// A generation alone tells a pool's values apart.
   [[nodiscard]] static std::uint32_t hash_of(const AppearanceKey& key) {
-    const std::uint64_t variant = (std::uint64_t{key.pose_bounds} << 32U) + (key.customisation * 16ULL) +
+    // Given a shift by 32, GCC reloads a spilled `pose_bounds` as 8 bytes, which waits for every earlier store.
+    const std::uint64_t variant = (key.pose_bounds * 0x100000001b3ULL) + (key.customisation * 16ULL) +
                                   (key.billboard ? 8 : 0) + (key.sprite ? 4 : 0) + (key.mirrored ? 2 : 0) +
                                   (key.translucent ? 1 : 0);
     const std::uint64_t sum = (key.mesh.generation * 0x9e3779b97f4a7c15ULL) +

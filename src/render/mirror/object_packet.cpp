@@ -4,6 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "render/mirror/object_pages.hpp"
+#include "scene/prefetch.hpp"
 
 namespace myriad::render {
 namespace {
@@ -12,6 +13,7 @@ using detail::chunk_slots;
 using detail::DirtySet;
 
 constexpr std::uint32_t words_for_a_job = 1 << 16;
+constexpr std::size_t chunks_ahead = 3;
 
 // A chunk's values are its changed positions, then bases, then states, then extras.
 struct ChunkHeader {
@@ -103,6 +105,20 @@ void write_values(const ObjectPacket::Source& source, std::uint32_t chunk, std::
   }
 }
 
+/// A few changes in a chunk lie too far apart for the processor to see them coming.
+void prefetch_if_scattered(const ObjectPacket::Source& source, std::uint32_t chunk) {
+  if (count_in(source.states, chunk) > chunk_slots / 16) {
+    return;
+  }
+  const detail::NodeTable& nodes = source.scene.nodes;
+  source.states.for_each_in(chunk, [&](std::uint32_t slot) {
+    detail::prefetch(nodes.positions[slot]);
+    detail::prefetch(nodes.generations[slot]);
+    detail::prefetch(nodes.appearances[slot]);
+    detail::prefetch(nodes.flags[slot]);
+  });
+}
+
 constexpr std::uint32_t words_in(std::size_t bytes) {
   return static_cast<std::uint32_t>(bytes / sizeof(std::uint32_t));
 }
@@ -151,6 +167,9 @@ std::uint32_t ObjectPacket::upload(const Source& source, std::uint32_t& chunk, R
   const std::size_t grain = divide_up(chunks, divide_up(words_in(packet.size()), words_for_a_job));
   parallel_for(*source.scene.options.jobs, chunks, grain, [&](std::size_t begin, std::size_t end) {
     for (std::size_t index = begin; index < end; ++index) {
+      if (index + chunks_ahead < end) {
+        prefetch_if_scattered(source, changed_[index + chunks_ahead].chunk);
+      }
       const std::uint32_t own = changed_[index].chunk;
       const ChunkHeader header{own - page_chunks.first,
                                words_in(header_bytes) + changed_[index].first_word,

@@ -13,9 +13,8 @@ constexpr double default_distance_metres = 100;
 constexpr double border_texels = 8;
 /// The last cascade ends this many times as far away as the first would begin.
 constexpr double depth_ratio = 80;
-/// A sun's map reaches this many radii toward the sun. Depth is a float that is 0 at the far end, so that costs
-/// nothing.
-constexpr double depth_radii = 1e5;
+/// A sun's map reaches at least this many radii toward the sun.
+constexpr double least_depth_radii = 256;
 /// A cascade is this much wider than it must be, so that the camera can move for a while before it is drawn again.
 constexpr double cascade_slack = 0.125;
 constexpr glm::dvec4 no_plane{0, 0, 0, 1};
@@ -57,12 +56,17 @@ Sphere sphere_around(const std::array<DVec3, 4>& nearer, const std::array<DVec3,
 }
 
 /// `used` is a box in the light's axes, about the sphere's centre, outside which nothing is shaded.
-ShadowView sun_view(const glm::dmat3& axes, const Sphere& sphere, const Bounds& used, std::uint32_t texels) {
+ShadowView sun_view(const glm::dmat3& axes, const Sphere& sphere, const Bounds& used, const Sphere& casters,
+                    std::uint32_t texels) {
   const double texel = 2 * sphere.radius / (texels - (2 * border_texels));
   const double half_width = texel * texels / 2;
   const DVec3 exact = sphere.center * axes;
   const DVec3 snapped = glm::round(exact / texel) * texel;
   ShadowView view{.anchor = axes * snapped, .texel = texel, .radius = sphere.radius};
+  // Past every caster, in steps so that a kept map stays right. No farther, as OpenGL rounds depth to 24 bits.
+  const double to_last_caster = glm::dot(casters.center - sphere.center, axes[2]) + casters.radius;
+  const double depth_radii =
+      std::exp2(std::ceil(std::log2(std::max(2 * to_last_caster / half_width, least_depth_radii))));
   DMat4 projection{1 / half_width};
   projection[2][2] = 1 / (depth_radii * half_width);
   projection[3] = {0, 0, 1 / depth_radii, 1};
@@ -118,7 +122,7 @@ std::vector<Cascade> fit_cascades(const Viewpoint& camera, DVec3 toward_sun, con
     const Sphere slice = sphere_around(nearer, farther);
     if (slice.radius >= casters.radius) {
       const Bounds all{DVec3{-casters.radius}, DVec3{casters.radius}};
-      cascades.push_back({sun_view(axes, casters, all, settings.map_size), 0,
+      cascades.push_back({sun_view(axes, casters, all, casters, settings.map_size), 0,
                           settings.distance && reach < camera.far_depth ? reach : 1e30});
       break;
     }
@@ -132,7 +136,7 @@ std::vector<Cascade> fit_cascades(const Viewpoint& camera, DVec3 toward_sun, con
       end = 1e30;  // nothing lies beyond, so there is nothing to fade into
     }
     const Sphere roomy{camera.origin + slice.center, slice.radius * (1 + cascade_slack)};
-    cascades.push_back({sun_view(axes, roomy, used, settings.map_size), slice.radius * cascade_slack, end});
+    cascades.push_back({sun_view(axes, roomy, used, casters, settings.map_size), slice.radius * cascade_slack, end});
   }
   return cascades;
 }

@@ -170,7 +170,8 @@ TEST_F(Shadows, EveryCascadeShadowsAndTheyFadeOutAtTheDistance) {
   view.settings.shadows.distance = 40;
   add_roof({0, 0, 0}, 300).set_scale({8, 300, 1});  // a strip along the whole view
   const ImageOf<float> light = light_share();
-  for (double z = 4; z > -28; z -= 0.25) {
+  for (int step = 0; step < 128; ++step) {
+    const double z = 4 - (0.25 * step);
     EXPECT_LT(at(light, {0, 0, z}), 0.01) << z;
   }
   EXPECT_GT(at(light, {0, 0, -45}), 0.99);

@@ -144,6 +144,7 @@ std::vector<Node> crowd(Scene& scene) {
   const Mesh box = scene.add_mesh(shapes::box());
   const Node root = scene.add({.rotation = quarter_turn_y});
   std::vector<Node> nodes;
+  nodes.reserve(20'000);
   for (int index = 0; index < 20'000; ++index) {
     nodes.push_back(scene.add({.mesh = box, .position = {index, 0, 0}, .parent = index % 2 == 0 ? Node{} : root}));
   }

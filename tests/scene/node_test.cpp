@@ -173,6 +173,7 @@ TEST_F(Poses, MirrorMatrixNeedsNoRotation) {
 TEST_F(Poses, CopiesKeepRealShearAndDropRoundingNoise) {
   Dice dice{2};
   std::vector<Mat4> matrices;
+  matrices.reserve(3000);
   for (int count = 0; count < 3000; ++count) {
     matrices.emplace_back(detail::basis_of(dice.rotation(), dice.scale(), Vec3{0}));
   }
@@ -249,6 +250,7 @@ TEST_F(Parts, LikeOnesShareAnAppearanceThatGoesWithItsLastUser) {
 
 TEST_F(Parts, ManyAppearancesAreFoundAgainAfterRemovals) {
   std::vector<Node> nodes;
+  nodes.reserve(3000);
   for (int count = 0; count < 3000; ++count) {
     nodes.push_back(scene.add({.mesh = box, .material = scene.add_material()}));
   }

@@ -220,7 +220,7 @@ void ShadowMaps::upload(const Inputs& inputs, gpu::Commands& commands) {
   GpuHeader header{.cascades = static_cast<std::uint32_t>(cascade_ends_.size()),
                    .lamps = static_cast<std::uint32_t>(lamps_.size()),
                    .taps = gaps + 1,
-                   .tap_step = static_cast<float>(softness / std::max(gaps, 1U) / side),
+                   .tap_step = static_cast<float>(softness / (std::max(gaps, 1U) * side)),
                    .normal_bias = 0.6F + (0.7F * softness)};
   for (std::size_t index = 0; index < cascade_ends_.size(); ++index) {
     header.cascade_ends[static_cast<int>(index)] = static_cast<float>(cascade_ends_[index]);

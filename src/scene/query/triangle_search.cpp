@@ -50,7 +50,8 @@ class NearestTriangle {
       return;
     }
     const double distance = glm::dot(weights, DVec3{seen[0].z, seen[1].z, seen[2].z}) / total;
-    if (!(distance >= 0 && distance <= reach_) || (hit_ && distance == reach_ && hit_->triangle < triangle)) {
+    const bool in_reach = distance >= 0 && distance <= reach_;  // false for a NaN
+    if (!in_reach || (hit_ && distance == reach_ && hit_->triangle < triangle)) {
       return;
     }
     const DMat3 basis{pose_.basis};

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "scene/node_table.hpp"
+
 namespace myriad::detail {
 
 /// Starts loading a value into the cache, so that several misses overlap.
@@ -12,6 +14,15 @@ void prefetch([[maybe_unused]] const Value& value) {
     __builtin_prefetch(reinterpret_cast<const char*>(&value) + offset);
   }
 #endif
+}
+
+/// The columns that every slot has.
+inline void prefetch_slot(const NodeTable& nodes, std::uint32_t slot) {
+  prefetch(nodes.positions[slot].x);
+  prefetch(nodes.positions[slot].z);  // it may lie across two lines
+  prefetch(nodes.generations[slot]);
+  prefetch(nodes.appearances[slot]);
+  prefetch(nodes.flags[slot]);
 }
 
 }  // namespace myriad::detail

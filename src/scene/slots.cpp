@@ -13,12 +13,7 @@ namespace {
 void prefetch_free_slot(const NodeTable& nodes) {
   constexpr std::size_t ahead = 8;
   if (nodes.free_slots.size() >= ahead) {
-    const std::uint32_t slot = nodes.free_slots[nodes.free_slots.size() - ahead];
-    prefetch(nodes.positions[slot].x);
-    prefetch(nodes.positions[slot].z);  // it may lie across two lines
-    prefetch(nodes.generations[slot]);
-    prefetch(nodes.appearances[slot]);
-    prefetch(nodes.flags[slot]);
+    prefetch_slot(nodes, nodes.free_slots[nodes.free_slots.size() - ahead]);
   }
 }
 

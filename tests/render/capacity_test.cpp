@@ -1,13 +1,10 @@
 // Growth, limits, and memory that comes back.
 #include <deque>
 
+#include "base/heap_bytes.hpp"
 #include "render/mirror/range_allocator.hpp"
 #include "render/render_fixture.hpp"
 #include "scene/scene_fixture.hpp"
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace myriad::test {
 namespace {
@@ -15,16 +12,6 @@ namespace {
 using render::Range;
 using render::RangeAllocator;
 using Capacity = RenderTest;
-
-/// 0 where the C library does not say.
-std::size_t heap_bytes() {
-#ifdef __GLIBC__
-  const auto heap = mallinfo2();
-  return heap.uordblks + heap.hblkhd;
-#else
-  return 0;
-#endif
-}
 
 TEST(RangeAllocator, TakesTheSmallestGapThatFits) {
   RangeAllocator ranges;

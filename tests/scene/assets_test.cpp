@@ -1,8 +1,5 @@
+#include "base/heap_bytes.hpp"
 #include "scene/scene_fixture.hpp"
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace myriad::test {
 namespace {
@@ -222,15 +219,6 @@ TEST_F(Models, RemovalTakesCopiesAndAssetsAndNothingElse) {
   EXPECT_EQ(scene.meshes(), std::vector{box});
   EXPECT_EQ(scene.materials(), std::vector{paint});
   EXPECT_TRUE(!model.alive() && state.lights.empty() && state.level_groups.count() == 0);
-}
-
-/// 0 where the allocator does not say.
-std::size_t heap_bytes() {
-#ifdef __GLIBC__
-  return mallinfo2().uordblks + mallinfo2().hblkhd;
-#else
-  return 0;
-#endif
 }
 
 TEST_F(Assets, TenThousandRoundsOfAddingAndRemovingLeaveMemoryFlat) {

@@ -110,13 +110,7 @@ void prefetch_if_scattered(const ObjectPacket::Source& source, std::uint32_t chu
   if (count_in(source.states, chunk) > chunk_slots / 16) {
     return;
   }
-  const detail::NodeTable& nodes = source.scene.nodes;
-  source.states.for_each_in(chunk, [&](std::uint32_t slot) {
-    detail::prefetch(nodes.positions[slot]);
-    detail::prefetch(nodes.generations[slot]);
-    detail::prefetch(nodes.appearances[slot]);
-    detail::prefetch(nodes.flags[slot]);
-  });
+  source.states.for_each_in(chunk, [&](std::uint32_t slot) { detail::prefetch_slot(source.scene.nodes, slot); });
 }
 
 constexpr std::uint32_t words_in(std::size_t bytes) {

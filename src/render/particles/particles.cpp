@@ -1,7 +1,6 @@
 #include "render/particles/particles.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <glm/geometric.hpp>
 
 #include "base/fail.hpp"
@@ -14,14 +13,11 @@ using gpu::Slot;
 
 const Layout uniform_layout{{Slot::uniform}};
 const Layout flight_layout{{Slot::uniform}, {Slot::read}, {Slot::read}, {Slot::write}, {Slot::write}};
-const Layout sort_layout{{Slot::uniform}, {Slot::write}, {Slot::read}, {Slot::write}, {Slot::write}};
 const Layout sprites_layout{{Slot::read, gpu::Stage::vertex}};
 const Layout texture_layout{{Slot::texture, gpu::Stage::fragment}};
 
 const Kernel write_keys{"particle_sprites.wgsl", "write_keys", {&uniform_layout, &flight_layout}};
 const Kernel write_sprites{"particle_sprites.wgsl", "write_sprites", {&uniform_layout, &flight_layout}};
-const std::array sort_kernels{Kernel{"sort.wgsl", "count_digits", {&uniform_layout, &sort_layout}},
-                              Kernel{"sort.wgsl", "scatter", {&uniform_layout, &sort_layout}}};
 
 /// Parameters in particle_flight.wgsl.
 struct Parameters {
@@ -39,9 +35,7 @@ static_assert(sizeof(Parameters) == 64);
 constexpr std::uint64_t sprite_bytes = 48;  // Sprite in particle_sprite.wgsl
 constexpr std::array<std::uint32_t, 6> quad_corners{0, 1, 2, 2, 1, 3};
 
-std::uint32_t sort_tiles(std::uint32_t sprites) {
-  return std::min(divide_up(sprites, 4 * workgroup_size), workgroup_size);
-}
+std::uint32_t tiles_for(std::uint32_t sprites) { return sort_tiles(divide_up(sprites, workgroup_size)); }
 
 /// Null for a dot.
 const detail::TextureAsset* texture_of(const detail::SceneState& scene, const Texture& texture) {
@@ -137,7 +131,7 @@ void Particles::upload(const Counts& counts, const FrameInputs& frame, const Vie
     return Vec3{glm::normalize(drawn_from.point_at(clip, 1) - drawn_from.point_at({0, 0}, 1))};
   };
   const Vec3 up{frame.scene.up()};
-  const auto emitter_bits = static_cast<std::uint32_t>(std::bit_width(std::max(counts.sorted_emitters, 1U) - 1));
+  const std::uint32_t emitter_bits = bits_for(counts.sorted_emitters);
   const Parameters parameters{.right = picture_axis({1, 0}),
                               .sprites = counts.sprites,
                               .upward = picture_axis({0, 1}),
@@ -152,15 +146,15 @@ void Particles::upload(const Counts& counts, const FrameInputs& frame, const Vie
   send(memory_.emitters, std::span<const GpuEmitter>{emitters}, gpu::use::storage);
   send(memory_.points, std::span<const GpuPathPoint>{rows_.points}, gpu::use::storage);
   fit(memory_.sprites, counts.sprites * sprite_bytes);
-  for (gpu::Buffer& items : memory_.items) {
+  for (gpu::Buffer& items : memory_.sort.items) {
     fit(items, std::max(counts.sorted_sprites, 1U) * sizeof(Item));
   }
   if (counts.sorted_sprites > 0) {
-    const ListParameters lists{.tiles = sort_tiles(counts.sorted_sprites)};
+    const ListParameters lists{.tiles = tiles_for(counts.sorted_sprites)};
     const std::array<std::uint32_t, 2> counters{0, counts.sorted_sprites};  // TOTAL in lists.wgsl
-    send(memory_.sort_parameters, std::span{&lists, 1}, gpu::use::uniform);
-    send(memory_.sort_counters, std::span<const std::uint32_t>{counters}, gpu::use::storage);
-    fit(memory_.digit_counts, sizeof(std::uint32_t) * workgroup_size * lists.tiles);
+    send(memory_.sort.parameter_buffer, std::span{&lists, 1}, gpu::use::uniform);
+    send(memory_.sort.counters, std::span<const std::uint32_t>{counters}, gpu::use::storage);
+    fit(memory_.sort.digit_counts, sizeof(std::uint32_t) * workgroup_size * lists.tiles);
   }
 }
 
@@ -168,29 +162,18 @@ void Particles::simulate(const Counts& counts, gpu::Commands& commands) {
   gpu::ComputePass pass = commands.compute("particles");
   const auto run = [&](const Kernel& kernel, std::uint32_t sprites) {
     pass.bind(0, kit_.group(memory_.frame_group, uniform_layout, {kit_.frame_uniforms()}));
-    pass.bind(1, kit_.group(memory_.flight_group, flight_layout,
-                            {memory_.parameters, memory_.emitters, memory_.points, memory_.items[0], memory_.sprites}));
+    pass.bind(
+        1, kit_.group(memory_.flight_group, flight_layout,
+                      {memory_.parameters, memory_.emitters, memory_.points, memory_.sort.items[0], memory_.sprites}));
     pass.dispatch(kit_.pipeline(kernel), divide_up(sprites, workgroup_size));
   };
   if (counts.sorted_sprites > 0) {
     run(write_keys, counts.sorted_sprites);
-    sort(counts.sorted_sprites, pass);
+    // After all four bytes of the keys, the items are back in the first buffer.
+    memory_.sort.sorted = 0;
+    sort_items(kit_, pass, memory_.sort, sizeof(Item::key), tiles_for(counts.sorted_sprites));
   }
   run(write_sprites, counts.sprites);
-}
-
-// After all four bytes of the keys, the items are back in the first buffer.
-void Particles::sort(std::uint32_t sprites, gpu::ComputePass& pass) {
-  for (std::uint32_t byte = 0; byte < memory_.byte_groups.size(); ++byte) {
-    const std::uint32_t from = byte % 2;
-    pass.bind(0, kit_.group(memory_.byte_groups[byte], uniform_layout, {kit_.step(byte)}));
-    pass.bind(1, kit_.group(memory_.sort_groups[from], sort_layout,
-                            {memory_.sort_parameters, memory_.sort_counters, memory_.items[from],
-                             memory_.items[1 - from], memory_.digit_counts}));
-    for (const Kernel& kernel : sort_kernels) {
-      pass.dispatch(kit_.pipeline(kernel), sort_tiles(sprites));
-    }
-  }
 }
 
 const gpu::RenderPipeline& Particles::pipeline(const OutputKey& output, bool additive, bool textured) {
@@ -233,16 +216,15 @@ void Particles::build_pipelines(const detail::SceneState& scene, const OutputKey
     pipeline(output, emitter.desc.additive, texture_of(scene, emitter.desc.texture) != nullptr);
     kit_.pipeline(write_sprites);
     if (!emitter.desc.additive) {
-      for (const Kernel* kernel : {&write_keys, &sort_kernels.front(), &sort_kernels.back()}) {
-        kit_.pipeline(*kernel);
-      }
+      kit_.pipeline(write_keys);
+      build_sort_pipelines(kit_, false);
     }
   }
 }
 
 std::uint64_t Particles::bytes() const {
   return memory_.emitters.size + memory_.points.size + memory_.sprites.size + memory_.quad_indices.size +
-         memory_.items[0].size + memory_.items[1].size + memory_.digit_counts.size;
+         memory_.sort.items[0].size + memory_.sort.items[1].size + memory_.sort.digit_counts.size;
 }
 
 }  // namespace myriad::render

@@ -2,6 +2,7 @@
 
 #include "render/forward/output_key.hpp"
 #include "render/particles/emitter_rows.hpp"
+#include "render/visibility/item_sort.hpp"
 
 namespace myriad::render {
 
@@ -41,15 +42,10 @@ class Particles {
     gpu::Buffer points;
     gpu::Buffer sprites;
     gpu::Buffer quad_indices;
-    std::array<gpu::Buffer, 2> items;
-    gpu::Buffer sort_parameters;
-    gpu::Buffer sort_counters;
-    gpu::Buffer digit_counts;
+    SortLists sort;
     gpu::CachedBindGroup frame_group;
     gpu::CachedBindGroup flight_group;
     gpu::CachedBindGroup draw_group;
-    std::array<gpu::CachedBindGroup, 4> byte_groups;
-    std::array<gpu::CachedBindGroup, 2> sort_groups;
     std::map<std::uint32_t, gpu::CachedBindGroup> texture_groups;
   };
 
@@ -58,7 +54,6 @@ class Particles {
   void fit_quad_indices(std::uint32_t quads, gpu::Commands& commands);
   void upload(const Counts& counts, const FrameInputs& frame, const Viewpoint& drawn_from);
   void simulate(const Counts& counts, gpu::Commands& commands);
-  void sort(std::uint32_t sprites, gpu::ComputePass& pass);
   const gpu::RenderPipeline& pipeline(const OutputKey& output, bool additive, bool textured);
 
   Kit& kit_;

@@ -2,7 +2,7 @@
 
 #include <myriad/view.hpp>
 
-#include "render/kit.hpp"
+#include "render/visibility/item_sort.hpp"
 
 namespace myriad::render {
 
@@ -46,18 +46,12 @@ inline constexpr std::uint32_t outcome_shift = 28;
 }  // namespace state
 
 /// The output of culling one page, and its scratch space. Views take turns with it.
-struct PageLists {
+struct PageLists : SortLists {
   ListParameters parameters;
-  gpu::Buffer parameter_buffer;
-  std::array<gpu::Buffer, 2> items;
-  std::uint32_t sorted = 0;  ///< Which of `items` holds the result.
-  gpu::Buffer counters;
-  gpu::Buffer digit_counts;
   gpu::Buffer draws;
   gpu::Buffer left_to_pieces;  ///< A word for each slot, in passes that keep no history.
   gpu::CachedBindGroup cull_objects;
   gpu::CachedBindGroup cull_pieces;
-  std::array<gpu::CachedBindGroup, 2> sort;
   gpu::CachedBindGroup emit;
 };
 

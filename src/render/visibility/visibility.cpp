@@ -1,7 +1,5 @@
 #include "render/visibility/visibility.hpp"
 
-#include <bit>
-
 #include "base/fail.hpp"
 
 namespace myriad::render {
@@ -14,8 +12,6 @@ const Layout step_layout{{Slot::uniform}, {Slot::uniform}};
 const Layout cull_layout{{Slot::uniform}, {Slot::write}, {Slot::write}, {Slot::read},
                          {Slot::read},    {Slot::read},  {Slot::read}};
 const Layout history_layout{{Slot::write}};
-const Layout byte_layout{{Slot::uniform}};
-const Layout sort_layout{{Slot::uniform}, {Slot::write}, {Slot::read}, {Slot::write}, {Slot::write}};
 const Layout draws_layout{{Slot::uniform}, {Slot::write}, {Slot::read}, {Slot::read}, {Slot::read}, {Slot::write}};
 
 const Layout depth_history_layout{{Slot::write}, {Slot::read}};
@@ -26,19 +22,11 @@ const std::array<Kernel, 2> camera_kernels{
 const std::array<Kernel, 2> depth_kernels{
     {{"cull.wgsl", "cull", {&step_layout, &cull_layout, &depth_history_layout}, {"DEPTH"}},
      {"cull.wgsl", "cull", {&step_layout, &cull_layout, &depth_history_layout}, {"DEPTH", "PIECES"}}}};
-const Kernel gather{"sort.wgsl", "gather", {&byte_layout, &sort_layout}};
-const Kernel count_digits{"sort.wgsl", "count_digits", {&byte_layout, &sort_layout}};
-const Kernel scatter{"sort.wgsl", "scatter", {&byte_layout, &sort_layout}};
-const Kernel count_runs{"draws.wgsl", "count_runs", {&byte_layout, &draws_layout}};
-const Kernel write_draws_kernel{"draws.wgsl", "write_draws", {&byte_layout, &draws_layout}};
+const Kernel count_runs{"draws.wgsl", "count_runs", {&sort_byte_layout, &draws_layout}};
+const Kernel write_draws_kernel{"draws.wgsl", "write_draws", {&sort_byte_layout, &draws_layout}};
 
 constexpr std::uint64_t word_bytes = sizeof(std::uint32_t);
 constexpr std::uint32_t most_chunks = 65535;
-
-/// To tell `count` things apart.
-std::uint32_t bits_for(std::uint32_t count) {
-  return static_cast<std::uint32_t>(std::bit_width(std::max(count, 1U) - 1));
-}
 
 std::uint32_t chunks_of(const ListParameters& parameters) {
   return parameters.object_chunks + divide_up(parameters.piece_uses, workgroup_size);
@@ -48,9 +36,10 @@ std::uint32_t chunks_of(const ListParameters& parameters) {
 
 void Visibility::build_pipelines() {
   const auto& [cull_objects, cull_pieces] = for_depth_ ? depth_kernels : camera_kernels;
-  for (const Kernel* kernel : {&cull_objects, &gather, &count_digits, &scatter, &count_runs, &write_draws_kernel}) {
+  for (const Kernel* kernel : {&cull_objects, &count_runs, &write_draws_kernel}) {
     kit_.pipeline(*kernel);
   }
+  build_sort_pipelines(kit_, true);
   if (mirror_.appearances.pieces().allocated_end() > 0) {
     kit_.pipeline(cull_pieces);
   }
@@ -88,7 +77,7 @@ void Visibility::begin(std::vector<PageHistory>& history, gpu::Commands& command
       fail(ErrorCode::limit, "the copies of large meshes have {} pieces in all, and the most is about 8 million",
            parameters.piece_uses);
     }
-    parameters.tiles = std::min(divide_up(chunks, 4), workgroup_size);
+    parameters.tiles = sort_tiles(chunks);
 
     PageLists& lists = lists_[index];
     if (std::exchange(lists.parameters, parameters) != parameters) {
@@ -137,8 +126,10 @@ void Visibility::run(Phase phase, std::string_view pass_name, const gpu::Buffer&
     pass.bind(0, for_depth_ ? kit_.group(cache, step_layout, {kit_.frame_uniforms(), kit_.step(number)})
                             : kit_.group(cache, phase_layout, {kit_.frame_uniforms(), kit_.step(number), pyramid}));
     cull(pass, index, history[index]);
-    sort(pass, lists_[index]);
-    write_draws(pass, lists_[index]);
+    PageLists& lists = lists_[index];
+    gather_items(kit_, pass, lists, chunks_of(lists.parameters));
+    sort_items(kit_, pass, lists, key_bytes_, lists.parameters.tiles);
+    write_draws(pass, lists);
   }
 }
 
@@ -160,25 +151,6 @@ void Visibility::cull(gpu::ComputePass& pass, std::uint32_t page_index, PageHist
   if (lists.parameters.piece_uses > 0) {
     bind(lists.cull_pieces, appearances.pieces().buffer(), mirror_.special.piece_uses(page_index).buffer());
     pass.dispatch(kit_.pipeline(cull_pieces), divide_up(lists.parameters.piece_uses, workgroup_size));
-  }
-}
-
-void Visibility::sort(gpu::ComputePass& pass, PageLists& lists) {
-  lists.sorted = 0;
-  // Binds a step that moves the items to the other buffer.
-  const auto bind_step = [&](std::uint32_t byte) {
-    const std::uint32_t from = std::exchange(lists.sorted, 1 - lists.sorted);
-    pass.bind(0, kit_.group(byte_groups_[byte], byte_layout, {kit_.step(byte)}));
-    pass.bind(1, kit_.group(lists.sort[from], sort_layout,
-                            {lists.parameter_buffer, lists.counters, lists.items[from], lists.items[lists.sorted],
-                             lists.digit_counts}));
-  };
-  bind_step(0);
-  pass.dispatch(kit_.pipeline(gather), chunks_of(lists.parameters));
-  for (std::uint32_t byte = 0; byte < key_bytes_; ++byte) {
-    bind_step(byte);
-    pass.dispatch(kit_.pipeline(count_digits), lists.parameters.tiles);
-    pass.dispatch(kit_.pipeline(scatter), lists.parameters.tiles);
   }
 }
 

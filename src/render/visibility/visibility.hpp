@@ -33,7 +33,6 @@ class Visibility {
  private:
   void choose_key_layout();
   void cull(gpu::ComputePass& pass, std::uint32_t page_index, PageHistory& history);
-  void sort(gpu::ComputePass& pass, PageLists& lists);
   void write_draws(gpu::ComputePass& pass, PageLists& lists);
 
   Kit& kit_;
@@ -44,7 +43,6 @@ class Visibility {
   ListParameters shared_;  // what all pages agree on
   std::uint32_t key_bytes_ = 0;
   std::array<gpu::CachedBindGroup, 2> phase_groups_;
-  std::array<gpu::CachedBindGroup, 4> byte_groups_;
 };
 
 }  // namespace myriad::render

@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(myriad VERSION 0.1.0 LANGUAGES CXX)
 
 option(MYRIAD_APP "Build the window library and the examples (needs SDL3)" ON)
+option(MYRIAD_ASSIMP "Read OBJ, STL, PLY, FBX, COLLADA and 3MF (needs Assimp)" ON)
 option(MYRIAD_CLI "Build the myriad program" ${PROJECT_IS_TOP_LEVEL})
 option(MYRIAD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(MYRIAD_WARNINGS_AS_ERRORS "Stop the build at a warning" OFF)

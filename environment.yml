@@ -17,9 +17,16 @@ dependencies:
   - libpng
   - zlib
   - libjpeg-turbo
+  - libwebp
+  - draco
   - nlohmann_json
+  - simdjson
   - fmt
+  # OBJ, FBX and the like
+  - assimp
+  # windows
   - sdl3
+  - imgui
   # myriad/ecs.hpp, its tests and an example
   - entt
   # software GPU
@@ -27,6 +34,7 @@ dependencies:
   - libvulkan-loader
   # program
   - cli11
+  - indicators
   # tests and linters
   - gtest
   - rapidcheck

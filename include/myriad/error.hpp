@@ -14,6 +14,9 @@ enum class ErrorCode : std::uint8_t {
   unsupported,       ///< Valid input that needs something Myriad lacks.
   limit,             ///< Past a limit of Myriad or of the device.
   device,            ///< No GPU or window, or the GPU reported a fault.
+  device_lost,       ///< The device is gone for good. Scenes are whole: draw them with a new Device and Renderer.
+  out_of_memory,     ///< The GPU has no room for what was asked.
+  cancelled,         ///< Your progress callback asked to stop.
 };
 
 /// The one exception type. Its message names the cause and the place.

@@ -17,13 +17,26 @@ namespace myriad {
 /// It is called on the reading thread, once for each path. The path comes from the file, and may hold "..".
 using Resolver = std::function<std::vector<std::byte>(const std::string& path)>;
 
+/// What a file may ask for. Each is checked before the memory is taken; past one, reading raises ErrorCode::limit.
+struct ReadLimits {
+  std::uint64_t bytes = std::uint64_t{8} << 30U;     ///< That its files, vertices, pixels and copies come to.
+  std::uint64_t pixels = std::uint64_t{1} << 28U;    ///< Of one image.
+  std::uint64_t vertices = std::uint64_t{1} << 28U;  ///< Of all its meshes.
+  std::uint64_t nodes = std::uint64_t{1} << 24U;     ///< With prefabs and copies expanded.
+  std::uint32_t nesting = 1024;                      ///< Of JSON values in each other.
+};
+
+/// Gets the part of a long job that is done, rising from 0 to 1, on the thread that started the job. Return false to
+/// stop it with ErrorCode::cancelled.
+using OnProgress = std::function<bool(double done)>;
+
 struct ReadOptions {
   std::shared_ptr<JobRunner> jobs{};  ///< Decodes images and builds levels. With none, `default_jobs`.
   /// The folder tree that a model may name files in, once links are resolved. With none, the model's own, and images
   /// in a folder beside that one called textures, maps or images.
   std::filesystem::path root{};
-  /// The most bytes that a model's files, vertices, pixels and copies may come to. It is checked before allocating.
-  std::uint64_t memory_limit = std::uint64_t{8} << 30U;
+  ReadLimits limits{};
+  OnProgress on_progress{};
 };
 
 /// Reads a .gltf or .glb file.

@@ -119,7 +119,7 @@ Resolver folder_resolver(const fs::path& model, const ReadOptions& options) {
   const fs::path folder = resolved(model.has_parent_path() ? model.parent_path() : ".", "read");
   const bool by_default = options.root.empty();
   const fs::path root = by_default ? folder : resolved(options.root, "read");
-  return [folder, root, by_default, limit = options.memory_limit](const std::string& path) {
+  return [folder, root, by_default, limit = options.limits.bytes](const std::string& path) {
     // ".." goes first, as in any URI. Left in, "missing/../link" would keep the link from being resolved.
     const fs::path file = resolved((folder / std::u8string{path.begin(), path.end()}).lexically_normal(), "read");
     if (!is_within(file, root) && !(by_default && is_image_beside(file, folder))) {

@@ -25,7 +25,7 @@ Size decode_jpeg(ByteSpan bytes, Rgba8* pixels);
 /// Returns `decode(the file's bytes)`, and puts the file's name before the message of its error.
 template <class Decode>
 [[nodiscard]] auto decode_file(const std::filesystem::path& file, Decode decode) {
-  const Bytes bytes = read_file(file, ReadOptions{}.memory_limit);
+  const Bytes bytes = read_file(file, ReadLimits{}.bytes);
   try {
     return decode(bytes);
   } catch (const Error& error) {

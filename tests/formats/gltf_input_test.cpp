@@ -199,8 +199,9 @@ TEST(GltfErrors, SmallFileCannotNameTheSameBytesPastTheMemoryLimit) {
   node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]["SCALE"] =
       file.add_accessor(std::vector<Vec3>(1000), "VEC3");
   file.root["nodes"] = std::vector(100, node);
-  EXPECT_TRUE(refuses([&] { return file.read({.memory_limit = 1'000'000}); }, "memory_limit", ErrorCode::limit));
-  EXPECT_EQ(file.read({.memory_limit = 7'000'000}).nodes.size(), 100);
+  EXPECT_TRUE(
+      refuses([&] { return file.read({.limits = {.bytes = 1'000'000}}); }, "ReadLimits::bytes", ErrorCode::limit));
+  EXPECT_EQ(file.read({.limits = {.bytes = 7'000'000}}).nodes.size(), 100);
 }
 
 /// Has some of everything that the reader knows.
@@ -255,7 +256,7 @@ Bytes mutate(GltfFile file, const std::vector<json::json_pointer>& places, std::
 
 TEST(GltfErrors, MutatedFileIsRefusedOrElseSpawnsAndCooks) {
   const Folder folder;
-  const ReadOptions options{.jobs = serial_jobs(), .memory_limit = 1U << 24U};
+  const ReadOptions options{.jobs = serial_jobs(), .limits = {.bytes = 1U << 24U}};
   std::mt19937 random{7};  // NOLINT(bugprone-random-generator-seed): repeatable
   cook_model(folder.write("in.glb", rich_file().glb()), folder / "cooked.glb");
   for (const GltfFile& file : {rich_file(), GltfFile::from_glb(folder.read("cooked.glb"))}) {

@@ -207,7 +207,7 @@ TEST_F(GltfMotion, TargetsAndKeysCountTowardTheMemoryLimit) {
     return file.add("accessors", {{"count", 30'000}, {"type", type}, {"componentType", f32}});
   };
   const auto is_too_large = [&] {
-    return refuses([&] { return file.read({.memory_limit = 10'000'000}); }, "memory_limit", ErrorCode::limit);
+    return refuses([&] { return file.read({.limits = {.bytes = 10'000'000}}); }, "ReadLimits::bytes", ErrorCode::limit);
   };
   const std::size_t places = zeros("VEC3");
   add_channel("scale", places);

@@ -138,7 +138,7 @@ CookReport cook_model(const std::filesystem::path& input, const std::filesystem:
   const std::string name = utf8(input);
   const std::shared_ptr<JobRunner> jobs = options.jobs ? options.jobs : default_jobs();
   CookReport report;
-  Bytes bytes = read_file(input, options.memory_limit);
+  Bytes bytes = read_file(input, options.limits.bytes);
   const auto run_pass = [&](auto pass) {
     bytes = gltf::with_document(bytes, name, folder_resolver(input, options), options, pass);
   };

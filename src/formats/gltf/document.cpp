@@ -109,7 +109,7 @@ ByteSpan Document::fetch(Json uri) {
 
 void Document::spend(Json cause, std::uint64_t bytes) {
   if (bytes > memory_limit_ - spent_) {
-    cause.fail(ErrorCode::limit, "the model needs more than the {} bytes of ReadOptions::memory_limit", memory_limit_);
+    cause.fail(ErrorCode::limit, "the model needs more than the {} bytes of ReadLimits::bytes", memory_limit_);
   }
   spent_ += bytes;
 }

@@ -65,7 +65,7 @@ template <class Work>
 auto with_document(ByteSpan bytes, const std::string& name, const Resolver& resolve, const ReadOptions& options,
                    Work work) {
   try {
-    Document document{bytes, name, resolve, options.memory_limit};
+    Document document{bytes, name, resolve, options.limits.bytes};
     return work(document);
   } catch (const std::bad_alloc&) {
     throw Error{ErrorCode::limit, located(name, "there is not enough memory for the model")};

@@ -63,7 +63,7 @@ ModelData read_gltf(Document& document, JobRunner& jobs) {
 }  // namespace formats::gltf
 
 ModelData read_model(const std::filesystem::path& file, const ReadOptions& options) {
-  const formats::Bytes bytes = formats::read_file(file, options.memory_limit);
+  const formats::Bytes bytes = formats::read_file(file, options.limits.bytes);
   ModelData model =
       formats::gltf::read_named(bytes, formats::utf8(file), formats::folder_resolver(file, options), options);
   model.name = formats::utf8(file.stem());

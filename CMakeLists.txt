@@ -12,6 +12,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(MyriadTargets)
 
+if(EMSCRIPTEN)
+  add_subdirectory(web)
+  return()
+endif()
+
 add_subdirectory(src)
 if(MYRIAD_CLI)
   add_subdirectory(cli)

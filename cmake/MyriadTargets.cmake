@@ -10,9 +10,13 @@ function(myriad_target target)
   endif()
 endfunction()
 
-# The .cpp files in and below these folders.
+# The .cpp files in and below these folders. Those in a folder called browser are for Emscripten alone.
 function(myriad_sources result)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
+  file(GLOB_RECURSE files RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
+  if(NOT EMSCRIPTEN)
+    list(FILTER files EXCLUDE REGEX /browser/)
+  endif()
+  list(TRANSFORM files PREPEND ${PROJECT_SOURCE_DIR}/)
   set(${result} ${files} PARENT_SCOPE)
 endfunction()

@@ -24,7 +24,7 @@ function(myriad_tests name)
   endif()
   add_executable(${name} ${sources})
   myriad_target(${name})
-  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${name} PRIVATE MYRIAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_compile_options(${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>) # tests compile three times as fast
   target_link_libraries(${name} PRIVATE GTest::gmock_main fmt::fmt nlohmann_json::nlohmann_json rapidcheck

@@ -13,8 +13,9 @@
 // Reading and writing files. Any thread may call these. A saved file appears whole, or the old one stays.
 namespace myriad {
 
-/// Gives the bytes of a file that a model names, by its relative path with escapes decoded. Throws if it cannot.
-/// It is called on the reading thread, once for each path. The path comes from the file, and may hold "..".
+/// Gives the bytes of a file that a model names, by its relative path with escapes decoded; of an absolute path it gets
+/// the last name. It throws if it cannot, which for a texture is a warning. It is called on the reading thread, once
+/// for each path. The path comes from the file, and may hold "..".
 using Resolver = std::function<std::vector<std::byte>(const std::string& path)>;
 
 /// What a file may ask for. Each is checked before the memory is taken; past one, reading raises ErrorCode::limit.
@@ -37,9 +38,10 @@ struct ReadOptions {
   std::filesystem::path root{};
   ReadLimits limits{};
   OnProgress on_progress{};
+  std::string name{};  ///< Of the file that bytes in memory came from: for messages, and for its extension.
 };
 
-/// Reads a .gltf or .glb file.
+/// Reads glTF or GLB, and in a build with Assimp also OBJ, STL, PLY, FBX, COLLADA and 3MF.
 [[nodiscard]] ModelData read_model(const std::filesystem::path& file, const ReadOptions& options = {});
 /// The same from memory. It reaches nothing but what `resolve` gives.
 [[nodiscard]] ModelData read_model(std::span<const std::byte> bytes, const Resolver& resolve = {},
@@ -58,14 +60,14 @@ struct CookReport {
 CookReport cook_model(const std::filesystem::path& input, const std::filesystem::path& output,
                       const ReadOptions& options = {});
 
-/// Reads a PNG or JPEG, as 8 bits a channel. Gamma, colour profiles and orientation tags are ignored, as glTF says.
-[[nodiscard]] Image read_image(const std::filesystem::path& file);
-[[nodiscard]] Image read_image(std::span<const std::byte> bytes);
+/// Reads a PNG, JPEG or WebP, as 8 bits a channel. Gamma, colour profiles and orientation are ignored, as glTF says.
+[[nodiscard]] Image read_image(const std::filesystem::path& file, const ReadLimits& limits = {});
+[[nodiscard]] Image read_image(std::span<const std::byte> bytes, const ReadLimits& limits = {});
 
-/// Reads a Radiance .hdr, or a PNG or JPEG as sRGB. Its shape says how it is laid out: 2:1 is equirectangular, 6:1 and
+/// Reads a Radiance .hdr, or a PNG, JPEG or WebP as sRGB. Its shape gives its layout: 2:1 is equirectangular, 6:1 and
 /// 1:6 are strips of cube faces, and 4:3 and 3:4 are crosses of them.
-[[nodiscard]] Panorama read_panorama(const std::filesystem::path& file);
-[[nodiscard]] Panorama read_panorama(std::span<const std::byte> bytes);
+[[nodiscard]] Panorama read_panorama(const std::filesystem::path& file, const ReadLimits& limits = {});
+[[nodiscard]] Panorama read_panorama(std::span<const std::byte> bytes, const ReadLimits& limits = {});
 
 void save_png(const Image& image, const std::filesystem::path& file);
 /// Ids or labels without loss: red is the lowest byte, and alpha the highest.

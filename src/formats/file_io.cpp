@@ -1,6 +1,5 @@
 #include "formats/file_io.hpp"
 
-#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <random>
@@ -30,31 +29,6 @@ std::error_code write(const fs::path& file, std::initializer_list<ByteSpan> part
   return stream ? std::error_code{} : last_error();
 }
 
-/// Absolute, with links and ".." resolved as far as it exists.
-fs::path resolved(const fs::path& path, const char* action) {
-  std::error_code error;
-  const fs::path absolute = fs::absolute(path, error);
-  check(error, action, path);
-  fs::path real = fs::weakly_canonical(absolute, error);
-  check(error, action, path);
-  return real;
-}
-
-bool is_within(const fs::path& file, const fs::path& folder) {
-  const fs::path relative = file.lexically_relative(folder);
-  return !relative.empty() && *relative.begin() != "..";
-}
-
-bool is_one_of(const fs::path& name, std::initializer_list<std::string_view> names) {
-  return std::ranges::find(names, lower_case(utf8(name))) != names.end();
-}
-
-bool is_image_beside(const fs::path& file, const fs::path& folder) {
-  return is_within(file, folder.parent_path()) &&
-         is_one_of(*file.lexically_relative(folder.parent_path()).begin(), {"textures", "maps", "images"}) &&
-         is_one_of(file.extension(), {".png", ".jpg", ".jpeg", ".webp", ".avif", ".ktx2", ".dds"});
-}
-
 }  // namespace
 
 std::string utf8(const fs::path& path) {
@@ -68,6 +42,15 @@ std::string lower_case(std::string_view text) {
     letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
   }
   return lower;
+}
+
+fs::path resolved(const fs::path& path, const char* action) {
+  std::error_code error;
+  const fs::path absolute = fs::absolute(path, error);
+  check(error, action, path);
+  fs::path real = fs::weakly_canonical(absolute, error);
+  check(error, action, path);
+  return real;
 }
 
 Bytes read_file(const fs::path& file, std::uint64_t max_bytes) {
@@ -113,22 +96,6 @@ void save_file(const fs::path& file, std::initializer_list<ByteSpan> parts) {
     fs::remove(draft, ignored);
   }
   check(error, "write", file);
-}
-
-Resolver folder_resolver(const fs::path& model, const ReadOptions& options) {
-  const fs::path folder = resolved(model.has_parent_path() ? model.parent_path() : ".", "read");
-  const bool by_default = options.root.empty();
-  const fs::path root = by_default ? folder : resolved(options.root, "read");
-  return [folder, root, by_default, limit = options.limits.bytes](const std::string& path) {
-    // ".." goes first, as in any URI. Left in, "missing/../link" would keep the link from being resolved.
-    const fs::path file = resolved((folder / std::u8string{path.begin(), path.end()}).lexically_normal(), "read");
-    if (!is_within(file, root) && !(by_default && is_image_beside(file, folder))) {
-      fail(ErrorCode::io,
-           "{} leads outside {}; to allow it, give a folder that holds both as --root (ReadOptions::root)", path,
-           utf8(root));
-    }
-    return read_file(file, limit);
-  };
 }
 
 }  // namespace myriad::formats

@@ -32,13 +32,13 @@ template <class Value>
 /// ASCII letters only, so that no locale changes the result.
 [[nodiscard]] std::string lower_case(std::string_view text);
 
+/// Absolute, with links and ".." resolved as far as it exists. `action` is the verb of its error.
+[[nodiscard]] std::filesystem::path resolved(const std::filesystem::path& path, const char* action);
+
 /// Refuses all but regular files: a pipe or a device could block, or never end.
 [[nodiscard]] Bytes read_file(const std::filesystem::path& file, std::uint64_t max_bytes);
 
 /// Writes the parts beside `file` and renames them over it, so that it is never seen half written.
 void save_file(const std::filesystem::path& file, std::initializer_list<ByteSpan> parts);
-
-/// Reads the files that `model` names, as far as `ReadOptions::root` lets it reach.
-[[nodiscard]] Resolver folder_resolver(const std::filesystem::path& model, const ReadOptions& options);
 
 }  // namespace myriad::formats

@@ -8,7 +8,6 @@ namespace myriad {
 namespace formats {
 namespace {
 
-constexpr std::uint64_t max_pixels = std::uint64_t{16384} * 16384;
 /// Deflate packs at best 1032 to 1, and a pixel takes at least a bit. A JPEG needs more.
 constexpr std::uint64_t max_pixels_per_byte = std::uint64_t{1032} * 8;
 
@@ -61,32 +60,37 @@ std::string_view image_media_type(ByteSpan bytes) {
   return {};
 }
 
-void check_pixel_count(Size size, std::size_t bytes) {
+void check_pixel_count(Size size, std::size_t bytes, std::size_t pixel_size, const ReadLimits& limits) {
   const std::uint64_t pixels = std::uint64_t{size.width} * size.height;
-  if (pixels > max_pixels) {
-    fail(ErrorCode::limit, "the image is {}x{}, past the limit of {} pixels", size.width, size.height, max_pixels);
+  if (pixels > limits.pixels) {
+    fail(ErrorCode::limit, "the image is {}x{}, past the limit of {} pixels (ReadLimits::pixels)", size.width,
+         size.height, limits.pixels);
+  }
+  if (pixels > limits.bytes / pixel_size) {
+    fail(ErrorCode::limit, "the image is {}x{}, past the limit of {} bytes (ReadLimits::bytes)", size.width,
+         size.height, limits.bytes);
   }
   if (pixels / max_pixels_per_byte > bytes) {
     fail(ErrorCode::bad_file, "{} bytes are too few for an image of {}x{}", bytes, size.width, size.height);
   }
 }
 
-Size image_size(ByteSpan bytes) {
+Size image_size(ByteSpan bytes, const ReadLimits& limits) {
   const Size size = decode(bytes, nullptr);
-  check_pixel_count(size, bytes.size());
+  check_pixel_count(size, bytes.size(), sizeof(Rgba8), limits);
   return size;
 }
 
 }  // namespace formats
 
-Image read_image(std::span<const std::byte> bytes) {
-  Image image = Image::filled(formats::image_size(bytes));
+Image read_image(std::span<const std::byte> bytes, const ReadLimits& limits) {
+  Image image = Image::filled(formats::image_size(bytes, limits));
   formats::decode(bytes, image.pixels.data());
   return image;
 }
 
-Image read_image(const std::filesystem::path& file) {
-  return formats::decode_file(file, [](formats::ByteSpan bytes) { return read_image(bytes); });
+Image read_image(const std::filesystem::path& file, const ReadLimits& limits) {
+  return formats::decode_file(file, limits, [&](formats::ByteSpan bytes) { return read_image(bytes, limits); });
 }
 
 void save_png(const Image& image, const std::filesystem::path& file) { formats::save_as_rgba(image, file); }

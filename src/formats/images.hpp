@@ -11,21 +11,21 @@ namespace myriad::formats {
 [[nodiscard]] std::string_view image_media_type(ByteSpan bytes);
 
 /// Refuses a size that is too large to allocate, or for a file of so many bytes to hold.
-void check_pixel_count(Size size, std::size_t bytes);
+void check_pixel_count(Size size, std::size_t bytes, std::size_t pixel_size, const ReadLimits& limits);
 
 /// From the header alone. Refuses what `read_image` would not allocate.
-[[nodiscard]] Size image_size(ByteSpan bytes);
+[[nodiscard]] Size image_size(ByteSpan bytes, const ReadLimits& limits = {});
 
 // With no `pixels` these read only the header. With them, there must be room for the size that it gave.
 Size decode_png(ByteSpan bytes, Rgba8* pixels);
 Size decode_jpeg(ByteSpan bytes, Rgba8* pixels);
 
-[[nodiscard]] HdrImage decode_radiance(ByteSpan bytes);
+[[nodiscard]] HdrImage decode_radiance(ByteSpan bytes, const ReadLimits& limits);
 
 /// Returns `decode(the file's bytes)`, and puts the file's name before the message of its error.
 template <class Decode>
-[[nodiscard]] auto decode_file(const std::filesystem::path& file, Decode decode) {
-  const Bytes bytes = read_file(file, ReadLimits{}.bytes);
+[[nodiscard]] auto decode_file(const std::filesystem::path& file, const ReadLimits& limits, Decode decode) {
+  const Bytes bytes = read_file(file, limits.bytes);
   try {
     return decode(bytes);
   } catch (const Error& error) {

@@ -63,20 +63,21 @@ Panorama panorama_of(ImageOf<Pixel> image) {  // NOLINT(performance-unnecessary-
 }  // namespace
 }  // namespace formats
 
-Panorama read_panorama(std::span<const std::byte> bytes) {
+Panorama read_panorama(std::span<const std::byte> bytes, const ReadLimits& limits) {
   const std::string_view type = formats::image_media_type(bytes);
   if (type == "image/vnd.radiance") {
-    return formats::panorama_of(formats::decode_radiance(bytes));
+    return formats::panorama_of(formats::decode_radiance(bytes, limits));
   }
   if (type != "image/png" && type != "image/jpeg") {
     fail(type.empty() ? ErrorCode::bad_file : ErrorCode::unsupported,
          "a panorama must be a Radiance .hdr, a PNG or a JPEG, and this is {}", type.empty() ? "none of them" : type);
   }
-  return formats::panorama_of(read_image(bytes));
+  formats::check_pixel_count(formats::image_size(bytes, limits), bytes.size(), sizeof(Rgba8) + sizeof(Vec3), limits);
+  return formats::panorama_of(read_image(bytes, limits));
 }
 
-Panorama read_panorama(const std::filesystem::path& file) {
-  return formats::decode_file(file, [](formats::ByteSpan bytes) { return read_panorama(bytes); });
+Panorama read_panorama(const std::filesystem::path& file, const ReadLimits& limits) {
+  return formats::decode_file(file, limits, [&](formats::ByteSpan bytes) { return read_panorama(bytes, limits); });
 }
 
 }  // namespace myriad

@@ -44,7 +44,7 @@ Axis take_axis(std::string_view& line) {
 class Reader {
  public:
   /// Reads the header.
-  explicit Reader(ByteSpan bytes) : rest_{as_text(bytes)} {
+  Reader(ByteSpan bytes, const ReadLimits& limits) : rest_{as_text(bytes)} {
     for (std::string_view line = take_line(); line.find_first_not_of(" \t\r") != line.npos; line = take_line()) {
       if (constexpr std::string_view key = "FORMAT="; line.starts_with(key)) {
         line.remove_prefix(key.size());
@@ -64,7 +64,7 @@ class Reader {
       fail(ErrorCode::bad_file, "expected a size such as \"-Y 512 +X 1024\" after the header, not {}",
            quote(size_line));
     }
-    check_pixel_count(size(), bytes.size());
+    check_pixel_count(size(), bytes.size(), sizeof(Rgbe) + sizeof(Vec3), limits);
   }
 
   HdrImage read() {
@@ -186,6 +186,6 @@ class Reader {
 
 }  // namespace
 
-HdrImage decode_radiance(ByteSpan bytes) { return Reader{bytes}.read(); }
+HdrImage decode_radiance(ByteSpan bytes, const ReadLimits& limits) { return Reader{bytes, limits}.read(); }
 
 }  // namespace myriad::formats

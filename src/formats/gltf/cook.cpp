@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
+#include "formats/folder_resolver.hpp"
 #include "formats/gltf/primitive.hpp"
 #include "formats/gltf/reorder.hpp"
 #include "formats/gltf/stored_levels.hpp"

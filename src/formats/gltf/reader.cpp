@@ -4,8 +4,7 @@
 
 #include "formats/gltf/stored_levels.hpp"
 
-namespace myriad {
-namespace formats::gltf {
+namespace myriad::formats::gltf {
 namespace {
 
 constexpr auto known_extensions = std::to_array<std::string_view>(
@@ -24,12 +23,6 @@ void check_features(Document& document) {
   if (const std::string lacking = lacking_extensions(used); !lacking.empty()) {
     document.warn(used, "skipped " + lacking + ", which Myriad cannot read");
   }
-}
-
-ModelData read_named(ByteSpan bytes, const std::string& name, const Resolver& resolve, const ReadOptions& options) {
-  return with_document(bytes, name, resolve, options, [&](Document& document) {
-    return read_gltf(document, options.jobs ? *options.jobs : *default_jobs());
-  });
 }
 
 }  // namespace
@@ -60,18 +53,10 @@ ModelData read_gltf(Document& document, JobRunner& jobs) {
   return model;
 }
 
-}  // namespace formats::gltf
-
-ModelData read_model(const std::filesystem::path& file, const ReadOptions& options) {
-  const formats::Bytes bytes = formats::read_file(file, options.limits.bytes);
-  ModelData model =
-      formats::gltf::read_named(bytes, formats::utf8(file), formats::folder_resolver(file, options), options);
-  model.name = formats::utf8(file.stem());
-  return model;
+ModelData read(ByteSpan bytes, const std::string& name, const Resolver& resolve, const ReadOptions& options) {
+  return with_document(bytes, name, resolve, options, [&](Document& document) {
+    return read_gltf(document, options.jobs ? *options.jobs : *default_jobs());
+  });
 }
 
-ModelData read_model(std::span<const std::byte> bytes, const Resolver& resolve, const ReadOptions& options) {
-  return formats::gltf::read_named(bytes, "", resolve, options);
-}
-
-}  // namespace myriad
+}  // namespace myriad::formats::gltf

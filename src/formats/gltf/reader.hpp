@@ -11,6 +11,10 @@ namespace myriad::formats::gltf {
 
 [[nodiscard]] ModelData read_gltf(Document& document, JobRunner& jobs);
 
+/// A .gltf or a .glb. `name` starts each error.
+[[nodiscard]] ModelData read(ByteSpan bytes, const std::string& name, const Resolver& resolve,
+                             const ReadOptions& options);
+
 // The steps of `read_gltf`, in its order. Entries keep their indices from the file, but for meshes and textures.
 
 /// The n of the TEXCOORD_n attributes that become a mesh's `uv0` and `uv1`.

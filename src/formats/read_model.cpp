@@ -1,0 +1,69 @@
+// Chooses the reader for a model file.
+#include <algorithm>
+
+#include "formats/folder_resolver.hpp"
+#include "formats/gltf/reader.hpp"
+
+namespace myriad {
+namespace formats {
+namespace {
+
+/// Without its folders.
+std::string_view file_name(std::string_view path) { return path.substr(path.find_last_of("/\\") + 1); }
+
+/// In lower case, with its dot.
+std::string extension_of(std::string_view path) {
+  const std::string_view name = file_name(path);
+  return lower_case(name.substr(std::min(name.rfind('.'), name.size())));
+}
+
+/// The content decides. What looks like neither kind goes by its extension, so that the right reader names the fault.
+bool is_gltf(ByteSpan bytes, const std::string& name) {
+  const std::string_view text = as_text(bytes);
+  const std::size_t start = text.find_first_not_of(" \t\r\n\xef\xbb\xbf");
+  const std::string extension = extension_of(name);
+  // A binary STL starts with 80 bytes of anything.
+  return start == text.npos || text.starts_with("glTF") || (text[start] == '{' && extension != ".stl") ||
+         extension == ".gltf" || extension == ".glb";
+}
+
+ModelData read_other(ByteSpan /*bytes*/, const std::string& name, const Resolver& /*resolve*/,
+                     const ReadOptions& /*options*/) {
+  throw Error{ErrorCode::unsupported,
+              located(name,
+                      "not a glTF file; OBJ, STL, PLY, FBX, COLLADA and 3MF need a build of Myriad with Assimp "
+                      "(-DMYRIAD_ASSIMP=ON)")};
+}
+
+ModelData read_any(ByteSpan bytes, const std::string& name, const Resolver& resolve, const ReadOptions& options) {
+  ModelData model = (is_gltf(bytes, name) ? gltf::read : read_other)(bytes, name, resolve, options);
+  const std::string_view file = file_name(name);
+  model.name = file.substr(0, file.rfind('.'));
+  return model;
+}
+
+/// A caller's resolver may well join each path to a folder, which an absolute one would escape. So of a path from the
+/// author's machine it gets only the file's name.
+Resolver relative_only(const Resolver& resolve) {
+  if (!resolve) {
+    return {};
+  }
+  return [&resolve](const std::string& path) {
+    const bool is_absolute = path.starts_with('/') || path.starts_with('\\') || path.find(':') != path.npos;
+    return resolve(is_absolute ? path.substr(path.find_last_of("/\\:") + 1) : path);
+  };
+}
+
+}  // namespace
+}  // namespace formats
+
+ModelData read_model(const std::filesystem::path& file, const ReadOptions& options) {
+  const formats::Bytes bytes = formats::read_file(file, options.limits.bytes);
+  return formats::read_any(bytes, formats::utf8(file), formats::folder_resolver(file, options), options);
+}
+
+ModelData read_model(std::span<const std::byte> bytes, const Resolver& resolve, const ReadOptions& options) {
+  return formats::read_any(bytes, options.name, formats::relative_only(resolve), options);
+}
+
+}  // namespace myriad

@@ -20,7 +20,7 @@ void check_pixel_count(Size size, std::size_t bytes, std::size_t pixel_size, con
 Size decode_png(ByteSpan bytes, Rgba8* pixels);
 Size decode_jpeg(ByteSpan bytes, Rgba8* pixels);
 
-[[nodiscard]] HdrImage decode_radiance(ByteSpan bytes, const ReadLimits& limits);
+[[nodiscard]] HdrImage decode_radiance(ByteSpan bytes, const ReadLimits& limits = {});
 
 /// Returns `decode(the file's bytes)`, and puts the file's name before the message of its error.
 template <class Decode>

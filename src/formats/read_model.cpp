@@ -22,8 +22,9 @@ bool is_gltf(ByteSpan bytes, const std::string& name) {
   const std::string_view text = as_text(bytes);
   const std::size_t start = text.find_first_not_of(" \t\r\n\xef\xbb\xbf");
   const std::string extension = extension_of(name);
+  const bool is_utf16 = text.starts_with("\xff\xfe{") || text.starts_with(std::string_view{"\xfe\xff\0{", 4});
   // A binary STL starts with 80 bytes of anything.
-  return start == text.npos || text.starts_with("glTF") || (text[start] == '{' && extension != ".stl") ||
+  return start == text.npos || text.starts_with("glTF") || is_utf16 || (text[start] == '{' && extension != ".stl") ||
          extension == ".gltf" || extension == ".glb";
 }
 

@@ -183,7 +183,8 @@ TEST(GltfErrors, WhatIsNotGltfIsToldApart) {
     return refuses([&] { return read_model(bytes_of(text)); }, words, code);
   };
   EXPECT_TRUE(says("", "empty"));
-  EXPECT_TRUE(says("solid cube", "not a glTF file"));
+  EXPECT_TRUE(refuses([] { return read_model(bytes_of("solid cube"), {}, {.name = "a.GLB"}); },
+                      "a.GLB: not a glTF file", ErrorCode::bad_file));
   EXPECT_TRUE(says("\xff\xfe{", "UTF-16"));
   EXPECT_TRUE(says("{\n\"asset\": }", "line 2, column 10"));
   EXPECT_TRUE(says(R"({"extras": )" + std::string(1'000'000, '['), "nests more than 256", ErrorCode::limit));

@@ -30,13 +30,14 @@ dependencies:
   # myriad/ecs.hpp, its tests and an example
   - entt
   # software GPU
-  - mesa-lavapipe
-  - libvulkan-loader
+  - mesa-lavapipe # Linux only
+  - libvulkan-loader # Linux only
   # program
   - cli11
   - indicators
   # tests and linters
   - gtest
   - rapidcheck
+  - parallel # Linux only
   - clang-tools
   - shellcheck

@@ -20,3 +20,14 @@ function(myriad_sources result)
   list(TRANSFORM files PREPEND ${PROJECT_SOURCE_DIR}/)
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
+
+# Gives a target the WGSL of src/LAYER, as myriad::LAYER::shader_files. A browser downloads it, so there it is compact.
+function(myriad_embed_shaders target layer)
+  file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${layer}/*.wgsl)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/EmbedShaders.cmake)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${layer}_shaders.cpp)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${shaders}" -DLAYER=${layer} -DCOMPACT=${EMSCRIPTEN} -DOUTPUT=${output} -P ${script}
+    DEPENDS ${shaders} ${script} VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+endfunction()

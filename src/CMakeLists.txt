@@ -1,15 +1,11 @@
-find_package(draco REQUIRED)
-find_package(fmt REQUIRED)
-find_package(glm REQUIRED)
-find_package(JPEG REQUIRED)
-find_package(meshoptimizer REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(PNG REQUIRED)
-find_package(simdjson REQUIRED)
-find_package(Taskflow REQUIRED)
-find_package(Threads REQUIRED)
-find_package(WebP REQUIRED)
-find_package(ZLIB REQUIRED)
+set(packages draco fmt glm JPEG meshoptimizer nlohmann_json PNG simdjson Taskflow Threads WebP ZLIB)
+if(MYRIAD_ASSIMP)
+  list(APPEND packages assimp)
+endif()
+foreach(package IN LISTS packages)
+  find_package(${package} REQUIRED)
+endforeach()
+set(myriad_scene_packages ${packages} PARENT_SCOPE) # the installed package looks for them again
 
 # All that works with no GPU.
 myriad_sources(scene_sources base math geometry animation scene ecs formats)
@@ -19,13 +15,12 @@ endif()
 add_library(myriad_scene STATIC ${scene_sources})
 add_library(myriad::scene ALIAS myriad_scene)
 myriad_target(myriad_scene)
-target_include_directories(myriad_scene PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(myriad_scene PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(myriad_scene
   PUBLIC glm::glm-header-only
   PRIVATE draco::draco fmt::fmt JPEG::JPEG meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG
           simdjson::simdjson Taskflow::Taskflow Threads::Threads WebP::webp ZLIB::ZLIB)
 if(MYRIAD_ASSIMP)
-  find_package(assimp REQUIRED)
   target_link_libraries(myriad_scene PRIVATE assimp::assimp)
   set_property(SOURCE formats/read_model.cpp APPEND PROPERTY COMPILE_DEFINITIONS MYRIAD_ASSIMP)
 endif()

@@ -11,7 +11,7 @@ find_package(WebP REQUIRED)
 include(GoogleTest)
 
 # Each label has a target that builds its tests, such as cpu_tests.
-foreach(label cpu gpu window)
+foreach(label cpu gpu window examples)
   add_custom_target(${label}_tests)
 endforeach()
 
@@ -55,4 +55,7 @@ if(MYRIAD_APP)
   find_package(SDL3 REQUIRED)
   myriad_tests(app_tests LABEL window FOLDERS app LIBRARIES myriad::app SDL3::SDL3)
   add_subdirectory(docs)
+  if(MYRIAD_EXAMPLES)
+    add_subdirectory(examples)
+  endif()
 endif()

@@ -1,0 +1,6 @@
+get_property(examples DIRECTORY ${PROJECT_SOURCE_DIR}/examples PROPERTY BUILDSYSTEM_TARGETS)
+foreach(name IN LISTS examples)
+  add_dependencies(examples_tests ${name})
+  add_test(NAME Example.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check $<TARGET_FILE:${name}> ${name})
+  set_tests_properties(Example.${name} PROPERTIES LABELS examples TIMEOUT 300)
+endforeach()

@@ -1,0 +1,22 @@
+# A project that is not ours. It takes Myriad from MYRIAD_GIT if that is given, and otherwise finds an installed one.
+cmake_minimum_required(VERSION 3.25)
+project(outside LANGUAGES CXX)
+
+if(MYRIAD_GIT)
+  include(FetchContent)
+  FetchContent_Declare(myriad GIT_REPOSITORY ${MYRIAD_GIT} GIT_TAG main)
+  FetchContent_MakeAvailable(myriad)
+else()
+  find_package(myriad 0.1 REQUIRED COMPONENTS ${COMPONENTS})
+endif()
+
+add_executable(cast_ray cast_ray.cpp)
+target_link_libraries(cast_ray PRIVATE myriad::scene)
+if(TARGET myriad::myriad)
+  add_executable(draw draw.cpp)
+  target_link_libraries(draw PRIVATE myriad::myriad)
+endif()
+if(TARGET myriad::app AND TARGET myriad::webgpu)
+  add_executable(window window.cpp)
+  target_link_libraries(window PRIVATE myriad::app myriad::webgpu)
+endif()

@@ -1,0 +1,7 @@
+# ./run package, and its test
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - patchelf
+  - bubblewrap

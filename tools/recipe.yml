@@ -1,0 +1,6 @@
+# ./run package conda
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - rattler-build

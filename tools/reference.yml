@@ -1,0 +1,6 @@
+# ./run docs
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - doxygen

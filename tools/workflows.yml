@@ -1,0 +1,6 @@
+# ./run lint
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - actionlint

@@ -14,6 +14,7 @@ struct PerspectiveLens {
   float fov = degrees(50);  ///< Vertical.
   double near_plane = 0.05;
   double far_plane = no_far_plane;
+  bool operator==(const PerspectiveLens&) const = default;
 };
 
 /// Its width follows the picture's shape.
@@ -21,6 +22,7 @@ struct OrthographicLens {
   double height = 2;
   double near_plane = 0;
   double far_plane = 1000;
+  bool operator==(const OrthographicLens&) const = default;
 };
 
 /// A calibrated camera. Pixel centres are at halves: add 0.5 to a principal point from OpenCV.
@@ -31,6 +33,7 @@ struct PinholeLens {
   Size size{};  ///< Of the calibrated image.
   double near_plane = 0.05;
   double far_plane = no_far_plane;
+  bool operator==(const PinholeLens&) const = default;
 };
 
 enum class ClipDepth : std::uint8_t {
@@ -43,6 +46,7 @@ enum class ClipDepth : std::uint8_t {
 struct MatrixLens {
   DMat4 clip_from_view{1};
   ClipDepth depth = ClipDepth::one_to_zero;
+  bool operator==(const MatrixLens&) const = default;
 };
 
 using Lens = std::variant<PerspectiveLens, OrthographicLens, PinholeLens, MatrixLens>;

@@ -5,6 +5,7 @@
 #include <myriad/lens.hpp>
 #include <myriad/levels.hpp>
 #include <myriad/light.hpp>
+#include <myriad/motion.hpp>
 #include <myriad/particles.hpp>
 #include <myriad/sprites.hpp>
 #include <optional>
@@ -33,6 +34,8 @@ enum class Reach : std::uint8_t { node, subtree };
 /// What stays the same when a node changes parent.
 enum class Keep : std::uint8_t { local_pose, world_pose };
 
+struct NodeTree;
+
 /// An object, a group, or the holder of a light or a camera. Every change shows in the next frame.
 /// Setters refuse values that are not finite.
 class Node : public Handle {
@@ -42,6 +45,8 @@ class Node : public Handle {
   [[nodiscard]] std::uint32_t id() const;
   [[nodiscard]] std::string name() const;
   void set_name(std::string name) const;
+  /// All that it has but its children and its player. What a spin or keyframes replace is given as it was before.
+  [[nodiscard]] NodeTree components() const;
 
   // The pose, relative to the parent.
   [[nodiscard]] DVec3 position() const;
@@ -67,6 +72,15 @@ class Node : public Handle {
   void rotate_z(float radians) const;
   /// Points the node's -Z at a point in the world. `up` is the scene's, unless given.
   void look_at(DVec3 target, std::optional<DVec3> up = {}) const;
+  /// On by default. Off, its rotation is in the world's axes: its parent still carries its position, and the lengths of
+  /// the parent's axes multiply its scale.
+  [[nodiscard]] bool inherits_rotation() const;
+  void set_inherits_rotation(bool inherits) const;
+  /// Setting either starts it afresh. With none, the node stays as it is now.
+  [[nodiscard]] std::optional<Spin> spin() const;
+  void set_spin(std::optional<Spin> spin) const;
+  [[nodiscard]] std::optional<Keyframes> keyframes() const;
+  void set_keyframes(std::optional<Keyframes> tracks) const;
 
   [[nodiscard]] DVec3 world_position() const;
   [[nodiscard]] Quat world_rotation() const;
@@ -171,6 +185,10 @@ class Node : public Handle {
   void set_custom_bounds(std::optional<Bounds> local) const;
   [[nodiscard]] bool never_culled() const;
   void set_never_culled(bool never, Reach reach = Reach::node) const;
+  /// Farther than this from the camera, measured to the centre of its bounds, neither a part nor its shadow is drawn.
+  /// 0 is no limit.
+  [[nodiscard]] float draw_distance() const;
+  void set_draw_distance(float distance, Reach reach = Reach::node) const;
   /// A pinned object always draws its finest level.
   [[nodiscard]] bool detail_pinned() const;
   void set_detail_pinned(bool pinned, Reach reach = Reach::node) const;

@@ -8,6 +8,7 @@
 #include <myriad/node.hpp>
 #include <myriad/query.hpp>
 #include <myriad/surroundings.hpp>
+#include <myriad/tree.hpp>
 #include <span>
 
 namespace myriad {
@@ -41,6 +42,11 @@ class Scene {
 
   /// An object, or with no mesh, a group.
   Node add(const NodeDesc& desc = {});
+  /// A node with all that it can have, and all below it.
+  Node add_tree(const NodeTree& tree, Node parent = {});
+  /// A copy of the node and all below it, as the last child of the same parent. It shares meshes and materials, and
+  /// has players of its own.
+  Node duplicate(Node node);
   /// One node like `desc` for each matrix, which replaces its pose. Shear is kept.
   std::vector<Node> add_copies(const NodeDesc& desc, std::span<const Mat4> parent_from_local);
   std::vector<Node> add_copies(const NodeDesc& desc, std::span<const DMat4> parent_from_local);

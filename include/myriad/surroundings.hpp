@@ -40,6 +40,8 @@ struct Environment {
   Panorama panorama = Panorama::studio();
   float intensity = 1;
   float rotation = 0;  ///< About the up axis.
+  bool lights = true;  ///< Off, it shows as an EnvironmentSky and lights nothing.
+  bool operator==(const Environment&) const = default;
 };
 
 /// Written as given, like a background colour.
@@ -48,11 +50,13 @@ struct GradientSky {
   Color zenith = Color::srgb(0x3361ad);
   Color sun{1, 0.96F, 0.8F};         ///< A disc toward the scene's first directional light.
   float sun_radius = degrees(1.5F);  ///< 0 is no disc.
+  bool operator==(const GradientSky&) const = default;
 };
 
 /// The scene's environment. It is light, so exposure and the tone curve act on it.
 struct EnvironmentSky {
   float blur = 0;  ///< 0 to 1, as a roughness.
+  bool operator==(const EnvironmentSky&) const = default;
 };
 
 using Sky = std::variant<GradientSky, EnvironmentSky>;
@@ -67,6 +71,7 @@ struct Fog {
   float density = 0.01F;  ///< Exponential: 1 - exp(-density * distance) is fog.
   float start = 0;        ///< Linear: none here, and all at `end`. In scene units.
   float end = 1000;
+  bool operator==(const Fog&) const = default;
 };
 
 }  // namespace myriad

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <vector>
 
 #include "scene/assets.hpp"
@@ -33,7 +34,8 @@ class AppearanceIndex {
     // Given a shift by 32, GCC reloads a spilled `pose_bounds` as 8 bytes, which waits for every earlier store.
     const std::uint64_t variant = (key.pose_bounds * 0x100000001b3ULL) + (key.customisation * 16ULL) +
                                   (key.billboard ? 8 : 0) + (key.sprite ? 4 : 0) + (key.mirrored ? 2 : 0) +
-                                  (key.translucent ? 1 : 0);
+                                  (key.translucent ? 1 : 0) +
+                                  (std::bit_cast<std::uint32_t>(key.draw_distance) * 0x9e3779b1ULL);
     const std::uint64_t sum = (key.mesh.generation * 0x9e3779b97f4a7c15ULL) +
                               (key.material.generation * 0xc2b2ae3d27d4eb4fULL) +
                               (key.levels.generation * 0x165667b19e3779f9ULL) + (variant * 0xd6e8feb86659fd93ULL);

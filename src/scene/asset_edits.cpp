@@ -194,6 +194,7 @@ void Mesh::set(MeshData data) const {
   geometry::validate(data);
   MeshAsset& asset = scene.meshes[mesh];
   MeshAsset replacement = mesh_asset(std::move(data), asset.name);
+  replacement.replaced = true;
   replacement.usage = asset.usage;
   asset = std::move(replacement);
   scene.pending.meshes.mark(mesh);
@@ -273,6 +274,7 @@ void Texture::set(Image image) const {
   const auto [scene, texture] = locate(*this);
   check_image(image);
   scene.textures[texture].image = std::move(image);
+  scene.textures[texture].replaced = true;
   scene.pending.textures.mark(texture);
 }
 

@@ -19,6 +19,7 @@ struct MeshAsset {
   std::shared_ptr<const MeshLevels> levels;  ///< Null until they are made, and again once the mesh changes.
   bool levels_cooked = false;
   bool rewritten = false;  ///< By a range update or a draw count, since it was added or replaced. It gets no levels.
+  bool replaced = false;   ///< Since it was added.
   Usage usage;
   std::size_t moved_vertices = 0;  ///< Written since `bounds` was last exact.
   AwaitedLevels awaited_levels;
@@ -32,6 +33,7 @@ struct MaterialAsset {
 struct TextureAsset {
   std::string name;
   Image image;
+  bool replaced = false;  ///< Since it was added.
 };
 
 struct ShaderAsset {
@@ -63,6 +65,7 @@ struct AppearanceKey {
   /// Set for a part that its node's skin or morph weights deform: the box, in SceneState::pose_bounds, that holds it in
   /// every pose it may take. A box never changes: the part moves to another.
   std::uint32_t pose_bounds = none;
+  float draw_distance = 0;  ///< 0 is no limit.
   bool operator==(const AppearanceKey&) const = default;
 };
 

@@ -34,8 +34,9 @@ void store_world(NodeTable& nodes, std::uint32_t slot, const World& world) {
 
 World world_below(const World& parent, const NodeTable& nodes, std::uint32_t slot) {
   // Signs are counted, since the determinant of a long chain of small scales underflows.
-  World world{parent.position + DMat3{parent.basis} * nodes.positions[slot], parent.basis * nodes.local_basis(slot),
-              parent.mirrored != mirrors(nodes.scales[slot]), parent.hidden || nodes.has(slot, flag::hidden)};
+  const bool inherits_mirror = parent.mirrored && !nodes.has(slot, flag::own_rotation);
+  World world{parent.position + DMat3{parent.basis} * nodes.positions[slot], nodes.basis_below(parent.basis, slot),
+              inherits_mirror != mirrors(nodes.scales[slot]), parent.hidden || nodes.has(slot, flag::hidden)};
   if (!is_finite(world.position) || !is_finite(world.basis[0] + world.basis[1] + world.basis[2])) [[unlikely]] {
     world.position = parent.position;  // it overflowed: draw nothing, and hand no NaN down
     world.basis = Mat3{0};
@@ -117,6 +118,10 @@ void resolve_run(SceneState& scene, std::span<const std::uint32_t> slots, RunRes
 Mat3 NodeTable::local_basis(std::uint32_t slot) const {
   const bool plain = slot >= rotations.size() && slot >= scales.size() && slot >= shears.size();
   return plain ? Mat3{1} : basis_of(rotations[slot], scales[slot], shears[slot]);
+}
+
+Mat3 NodeTable::basis_below(const Mat3& parent, std::uint32_t slot) const {
+  return has(slot, flag::own_rotation) ? local_basis(slot) * stretch_of(parent) : parent * local_basis(slot);
 }
 
 Bounds NodeTable::in_world(std::uint32_t slot, const Bounds& local) const {

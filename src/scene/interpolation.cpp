@@ -170,7 +170,7 @@ void EarlierPoses::take_in(const NodeTable& nodes, Changes& pending) {
                [&](std::uint32_t slot) { bases[slot] = nodes.world_basis(slot); });
   for_each_rider(nodes, riders, [&](std::uint32_t slot, std::uint32_t parent) {
     if (turning.contains(parent)) {
-      bases[slot] = bases[parent] * nodes.local_basis(slot);
+      bases[slot] = nodes.basis_below(bases[parent], slot);
       turning.mark(slot);
     }
   });

@@ -6,7 +6,7 @@
 #include "scene/handles.hpp"
 #include "scene/model_checks.hpp"
 #include "scene/names.hpp"
-#include "scene/rigs/rigs.hpp"
+#include "scene/rigs/bindings.hpp"
 #include "scene/slots.hpp"
 
 namespace myriad {
@@ -130,15 +130,6 @@ struct TreeCopy {
   }
 };
 
-void remember_copy(const NodeTable& nodes, ModelAsset& model, Ref copy) {
-  if (model.spawned.size() == model.spawned.capacity()) {
-    std::erase_if(model.spawned, [&](Ref node) { return !nodes.holds(node); });
-    std::erase_if(model.swapped, [&](const auto& entry) { return !nodes.holds(entry.second.copy); });
-    model.spawned.reserve(2 * model.spawned.size());  // so that sweeps stay rare
-  }
-  model.spawned.push_back(copy);
-}
-
 /// `none` for an empty name.
 ModelData::Index variant_named(const ModelAsset& model, std::string_view name) {
   if (name.empty()) {
@@ -196,7 +187,9 @@ Model Scene::add_model(ModelData data) {
   add_assets(scene, data, model);
   model.variants = std::move(data.variants);
   model.swaps = std::move(data.swaps);
-  return handle_of<Model>(scene, scene.models.add(std::move(model)));
+  const Ref added = scene.models.add(std::move(model));
+  scene.models[added.index].rig->model = added;
+  return handle_of<Model>(scene, added);
 }
 
 Node Scene::spawn(Model model, const SpawnDesc& desc) {

@@ -24,8 +24,10 @@ LocalPose pose_below(SceneState& scene, std::uint32_t node, std::uint32_t parent
     fail(ErrorCode::invalid_argument, "the node with id {} cannot keep its world pose: its new parent has a scale of 0",
          node + 1);
   }
-  return decompose(matrix_of(*parent_from_world * DMat3{world.basis},
-                             *parent_from_world * (world.position - parent_world.position)));
+  const DMat3 basis = scene.nodes.has(node, flag::own_rotation)
+                          ? DMat3{world.basis} * glm::inverse(DMat3{stretch_of(parent_world.basis)})
+                          : *parent_from_world * DMat3{world.basis};
+  return decompose(matrix_of(basis, *parent_from_world * (world.position - parent_world.position)));
 }
 
 }  // namespace
@@ -100,13 +102,25 @@ void Node::look_at(DVec3 target, std::optional<DVec3> up) const {
   check_finite("up", world_up);
   const NodeTable& nodes = scene.nodes;
   const DVec3 direction = target - world_of(scene, slot).position;
-  const std::optional<DMat3> parent_from_world = inverse_of(world_of(scene, nodes.links[slot].parent).basis);
+  const std::uint32_t turned_by = nodes.has(slot, flag::own_rotation) ? none : nodes.links[slot].parent;
+  const std::optional<DMat3> parent_from_world = inverse_of(world_of(scene, turned_by).basis);
   if (!parent_from_world || direction == DVec3{0}) {
     return;  // no rotation is better than another
   }
   // The node's own shear and negative scales act first, and the rotation makes up for them.
   const Quat own_turn = facing_of(basis_of(no_rotation, nodes.scales[slot], nodes.shears[slot]));
   set_rotation(look_rotation(*parent_from_world * direction, *parent_from_world * world_up) * glm::conjugate(own_turn));
+}
+
+bool Node::inherits_rotation() const {
+  const auto [scene, slot] = locate(*this);
+  return !scene.nodes.has(slot, flag::own_rotation);
+}
+
+void Node::set_inherits_rotation(bool inherits) const {
+  const auto [scene, slot] = locate(*this);
+  scene.nodes.set(slot, flag::own_rotation, !inherits);
+  update_inherited_flags(scene, slot);
 }
 
 DVec3 Node::world_position() const {

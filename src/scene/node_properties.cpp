@@ -224,6 +224,13 @@ bool Node::billboard() const { return has_flag(*this, flag::billboard); }
 void Node::set_billboard(bool billboard, Reach reach) const { set_flag(*this, flag::billboard, billboard, reach); }
 bool Node::never_culled() const { return has_flag(*this, flag::never_culled); }
 void Node::set_never_culled(bool never, Reach reach) const { set_flag(*this, flag::never_culled, never, reach); }
+float Node::draw_distance() const { return column_value(*this, &NodeTable::draw_distances); }
+
+void Node::set_draw_distance(float distance, Reach reach) const {
+  check_amount("the draw distance", distance);
+  set_column(*this, &NodeTable::draw_distances, std::abs(distance), reach);  // -0 would hash apart from 0
+}
+
 bool Node::detail_pinned() const { return has_flag(*this, flag::detail_pinned); }
 void Node::set_detail_pinned(bool pinned, Reach reach) const { set_flag(*this, flag::detail_pinned, pinned, reach); }
 

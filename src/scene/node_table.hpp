@@ -22,11 +22,13 @@ inline constexpr std::uint16_t detail_pinned = 1U << 5U;
 inline constexpr std::uint16_t mirrored = 1U << 6U;  ///< In the world.
 inline constexpr std::uint16_t has_parent = 1U << 7U;
 inline constexpr std::uint16_t has_children = 1U << 8U;
-inline constexpr std::uint16_t attached = 1U << 9U;  ///< It may have a light, a lens, an emitter or an occluder.
+inline constexpr std::uint16_t attached = 1U << 9U;  ///< It may have a light, lens, emitter, occluder or motion.
 inline constexpr std::uint16_t casts_no_shadows = 1U << 10U;
 inline constexpr std::uint16_t receives_no_shadows = 1U << 11U;
 inline constexpr std::uint16_t selected = 1U << 12U;
 inline constexpr std::uint16_t billboard = 1U << 13U;
+inline constexpr std::uint16_t own_rotation = 1U << 14U;  ///< It does not inherit its parent's.
+inline constexpr std::uint16_t from_file = 1U << 15U;     ///< SceneState::provenance knows it.
 inline constexpr std::uint16_t linked = has_parent | has_children;
 }  // namespace flag
 
@@ -56,6 +58,7 @@ struct NodeTable {
   Column<std::uint32_t> labels{0};
   Column<Color> colors{Color{}};
   Column<float> displacements{1};
+  Column<float> draw_distances{0};
   Column<Vec4> customs{default_custom};
   Column<std::uint32_t> sprites{none};
   Column<std::string> names{std::string{}};
@@ -85,6 +88,8 @@ struct NodeTable {
     return has(slot, flag::extra_part) ? links[slot].parent : slot;
   }
   [[nodiscard]] Mat3 local_basis(std::uint32_t slot) const;
+  /// The slot's world basis, if this is its parent's.
+  [[nodiscard]] Mat3 basis_below(const Mat3& parent, std::uint32_t slot) const;
   [[nodiscard]] const DVec3& world_position(std::uint32_t slot) const {
     return has(slot, flag::has_parent) ? child_world_positions[slot] : positions[slot];
   }

@@ -121,7 +121,8 @@ void assign_part(SceneState& scene, std::uint32_t slot, const PartRefs& part) {
                           nodes.colors[owner].a < 1,
                           nodes.has(owner, flag::billboard),
                           nodes.sprites[owner] != none,
-                          nodes.pose_bounds[slot]};
+                          nodes.pose_bounds[slot],
+                          nodes.draw_distances[owner]};
   const std::uint32_t before = nodes.appearances[slot];
   if (before != none && scene.appearances[before].key == key) {
     return;

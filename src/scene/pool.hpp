@@ -45,6 +45,8 @@ class Pool {
   /// One past the highest index ever used.
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(entries_.size()); }
   [[nodiscard]] std::uint32_t count() const { return size() - static_cast<std::uint32_t>(free_.size()); }
+  /// Values that are added from now on have higher generations.
+  [[nodiscard]] std::uint32_t last_generation() const { return last_generation_; }
   [[nodiscard]] Ref ref(std::uint32_t index) const { return {index, entries_[index].generation}; }
 
   /// Null if nothing lives there.

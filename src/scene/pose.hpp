@@ -24,6 +24,10 @@ struct LocalPose {
 [[nodiscard]] inline bool mirrors(Vec3 scale) { return ((scale.x < 0) != (scale.y < 0)) != (scale.z < 0); }
 
 [[nodiscard]] Mat3 basis_of(Quat rotation, Vec3 scale, Vec3 shear);
+/// A basis with the world's axes, as long as those of this one.
+[[nodiscard]] inline Mat3 stretch_of(const Mat3& basis) {
+  return {glm::length(basis[0]), 0, 0, 0, glm::length(basis[1]), 0, 0, 0, glm::length(basis[2])};
+}
 [[nodiscard]] DMat4 matrix_of(const DMat3& basis, const DVec3& position);
 
 // These raise an error for values that are not finite, and for a rotation of length 0.

@@ -2,6 +2,7 @@
 
 #include "scene/checks.hpp"
 #include "scene/handles.hpp"
+#include "scene/motions.hpp"
 #include "scene/part_bounds.hpp"
 #include "scene/prefetch.hpp"
 #include "scene/rig_events.hpp"
@@ -116,6 +117,8 @@ void Scene::clear() {
   scene.sprites.clear();
   scene.pose_bounds.clear();
   reset_rigs(scene);
+  scene.motions->by_slot.clear();
+  scene.provenance.reset();
   scene.interpolation = {.in_step = scene.interpolation.in_step};
   scene.meshes.clear();
   scene.materials.clear();
@@ -143,6 +146,7 @@ void Scene::advance(double seconds) {
     record_trails(scene);
     scene.time += step;
     advance_players(scene);
+    advance_motions(scene);
   }
 }
 

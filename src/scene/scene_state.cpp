@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "scene/handles.hpp"
 #include "scene/hierarchy.hpp"
+#include "scene/motions.hpp"
 #include "scene/rig_events.hpp"
 
 namespace myriad::detail {
@@ -72,6 +73,7 @@ SceneState::SceneState(SceneOptions chosen) : options{std::move(chosen)} {
     options.jobs = default_jobs();
   }
   reset_rigs(*this);
+  motions = std::make_shared<Motions>();
   id = enter_scene_table(this);
 }
 

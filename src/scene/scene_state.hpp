@@ -20,6 +20,8 @@
 namespace myriad::detail {
 
 class QueryTree;
+struct Motions;
+struct Provenance;
 struct Rigs;
 
 [[noreturn]] void fail_moved_from();
@@ -75,7 +77,9 @@ struct SceneState {
   std::map<std::uint32_t, Lens> lenses;
   std::map<std::uint32_t, Emitter> emitters;
   EarlierPoses interpolation;
-  std::shared_ptr<Rigs> rigs;  ///< Never null. Shared only so that this header needs none of its types.
+  std::shared_ptr<Rigs> rigs;              ///< Never null. Shared only so that this header needs none of its types.
+  std::shared_ptr<Motions> motions;        ///< The same.
+  std::shared_ptr<Provenance> provenance;  ///< Null until something comes from a document or a registry.
 
   Pool<MeshAsset> meshes;
   Pool<MaterialAsset> materials;

@@ -3,7 +3,9 @@
 #include "base/fail.hpp"
 #include "base/huge_pages.hpp"
 #include "scene/hierarchy.hpp"
+#include "scene/motions.hpp"
 #include "scene/prefetch.hpp"
+#include "scene/provenance.hpp"
 #include "scene/rig_events.hpp"
 
 namespace myriad::detail {
@@ -80,6 +82,10 @@ void free_slot(SceneState& scene, std::uint32_t slot) {
     scene.lenses.erase(slot);
     scene.emitters.erase(slot);
     scene.occluders.erase(slot);
+    scene.motions->by_slot.erase(slot);
+  }
+  if (nodes.has(slot, flag::from_file)) {
+    scene.provenance->node_removed(slot);
   }
   if (nodes.deformers[slot] != none) {
     remove_deformer(scene, slot);
@@ -102,6 +108,7 @@ void free_slot(SceneState& scene, std::uint32_t slot) {
   nodes.labels.reset(slot);
   nodes.colors.reset(slot);
   nodes.displacements.reset(slot);
+  nodes.draw_distances.reset(slot);
   nodes.names.reset(slot);
   nodes.node_count -= nodes.has(slot, flag::extra_part) ? 0 : 1;
   nodes.flags[slot] = 0;

@@ -306,7 +306,7 @@ Player Node::add_player(std::vector<Clip> clips, std::span<const Node> targets) 
   const Located owner = locate(*this);
   SceneState& scene = owner.scene;
   const Rig* earlier = scene.rigs->players.find(scene.nodes.players[owner.index]);
-  if (earlier != nullptr && earlier->asset->of_model) {
+  if (earlier != nullptr && earlier->asset->model) {
     fail(ErrorCode::invalid_argument, "the node \"{}\" (id {}) has its model's player: call Model::add_clip", name(),
          id());
   }

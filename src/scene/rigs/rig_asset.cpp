@@ -127,7 +127,7 @@ std::vector<ClipInfo> RigAsset::clips() const {
 
 std::shared_ptr<RigAsset> checked_rig(const ModelData& data, const ModelTree& tree, std::string name) {
   static_assert(none == animation::absent);
-  auto rig = std::make_shared<RigAsset>(RigAsset{.name = std::move(name), .of_model = true});
+  auto rig = std::make_shared<RigAsset>(RigAsset{.name = std::move(name)});
   if (const std::optional<LocalPose>& pose = tree.conversion) {
     rig->copy_from_model = matrix_of(basis_of(pose->rotation, pose->scale, pose->shear), pose->position);
   }

@@ -22,7 +22,7 @@ struct RigAsset {
   };
 
   std::string name;  ///< For errors.
-  bool of_model = false;
+  Ref model{};       ///< Empty for a player that `Node::add_player` made.
   animation::Skeleton skeleton;
   std::vector<std::shared_ptr<const animation::Skin>> skins;
   std::vector<Role> roles;

@@ -1,61 +1,13 @@
 #include "scene/level_jobs.hpp"
 
-#include <cstdlib>
-#include <unordered_set>
-
-#include "base/parallel.hpp"
 #include "geometry/level_builder.hpp"
+#include "scene/level_runner.hpp"
 #include "scene/scene_state.hpp"
 
 namespace myriad::detail {
-namespace {
 
-/// The jobs on background threads. A process that exits with a scene alive cancels them, or it would wait for them all.
-class RunningJobs {
- public:
-  /// Never destroyed: jobs run until their pool is.
-  static RunningJobs& all() {
-    static auto* const jobs = new RunningJobs;
-    return *jobs;
-  }
-  /// To be called once the pool exists, so that this comes before the pool's end.
-  static void cancel_at_exit() {
-    [[maybe_unused]] static const int registered = std::atexit([] { all().cancel(); });
-  }
-
-  /// False once the process is exiting.
-  [[nodiscard]] bool enter(LevelJob& job) {
-    const std::scoped_lock lock{mutex_};
-    return !exiting_ && jobs_.insert(&job).second;
-  }
-  void leave(LevelJob& job) {
-    const std::scoped_lock lock{mutex_};
-    jobs_.erase(&job);
-  }
-
- private:
-  void cancel() {
-    const std::scoped_lock lock{mutex_};
-    exiting_ = true;
-    for (LevelJob* job : jobs_) {
-      job->cancelled = true;
-    }
-  }
-
-  std::mutex mutex_;
-  std::unordered_set<LevelJob*> jobs_;
-  bool exiting_ = false;
-};
-
-void run_unless_claimed(LevelJob& job, JobRunner& jobs) {
-  if (!job.claim()) {
-    return;
-  }
-  try {
-    job.result = std::make_shared<MeshLevels>(geometry::build_levels(*job.data, jobs, job.cancelled));
-  } catch (const std::exception&) {
-    job.result = std::make_shared<MeshLevels>();  // out of memory: the mesh goes on drawing at full detail
-  }
+void finish_levels(LevelJob& job, MeshLevels levels) {
+  job.result = std::make_shared<MeshLevels>(std::move(levels));
   job.data.reset();
   {
     const std::scoped_lock lock{job.finished->mutex};
@@ -65,8 +17,6 @@ void run_unless_claimed(LevelJob& job, JobRunner& jobs) {
   }
   job.done.notify_all();
 }
-
-}  // namespace
 
 void SceneState::request_levels(std::uint32_t mesh) {
   MeshAsset* asset = meshes.find(mesh);
@@ -79,30 +29,7 @@ void SceneState::request_levels(std::uint32_t mesh) {
   job->data = asset->data;
   job->finished = finished_levels;
   asset->awaited_levels = AwaitedLevels{job};
-
-  // A job must not hold a user's runner: as its last owner, it would destroy the pool from one of the pool's threads.
-  auto inner_jobs = options.jobs == default_jobs() ? options.jobs : serial_jobs();
-  options.jobs->run_in_background([job = std::move(job), inner_jobs = std::move(inner_jobs)] {
-    if (RunningJobs::all().enter(*job)) {
-      run_unless_claimed(*job, *inner_jobs);
-      RunningJobs::all().leave(*job);
-    }
-  });
-  RunningJobs::cancel_at_exit();
-}
-
-void SceneState::await_levels(std::span<const std::uint32_t> mesh_indices) {
-  std::vector<LevelJob*> awaited;
-  for (const std::uint32_t mesh : mesh_indices) {
-    if (const MeshAsset* asset = meshes.find(mesh); asset != nullptr && asset->awaited_levels.job() != nullptr) {
-      awaited.push_back(asset->awaited_levels.job());
-    }
-  }
-  parallel_for(*options.jobs, awaited.size(), 1,
-               [&](std::size_t index, std::size_t) { run_unless_claimed(*awaited[index], *options.jobs); });
-  for (const LevelJob* job : awaited) {
-    job->done.wait(false);
-  }
+  start_levels(std::move(job), options);
 }
 
 }  // namespace myriad::detail

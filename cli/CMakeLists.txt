@@ -1,14 +1,28 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(indicators REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
-myriad_sources(cli_sources .)
-add_executable(myriad_cli ${cli_sources})
+# All of the program but its entry, which the viewer and the tests link too.
+myriad_sources(command_sources .)
+list(FILTER command_sources EXCLUDE REGEX "/cli/(\\./)?(view/.*|main\\.cpp)$")
+add_library(myriad_commands STATIC ${command_sources})
+myriad_target(myriad_commands)
+target_include_directories(myriad_commands PUBLIC .)
+target_link_libraries(myriad_commands
+  PUBLIC myriad::myriad
+  PRIVATE CLI11::CLI11 fmt::fmt indicators::indicators nlohmann_json::nlohmann_json Threads::Threads
+          $<$<PLATFORM_ID:Windows>:shlwapi>)
+# These take several times as long to compile with optimisation, and gain nothing by it.
+set_source_files_properties(command_line.cpp options.cpp progress_bar.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0> COMPILE_DEFINITIONS MYRIAD_VERSION="${PROJECT_VERSION}")
+
+add_executable(myriad_cli main.cpp)
 myriad_target(myriad_cli)
 set_target_properties(myriad_cli PROPERTIES OUTPUT_NAME myriad)
-target_link_libraries(myriad_cli PRIVATE myriad::myriad CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
-                                         Threads::Threads)
-# CLI11 takes several times as long to compile with optimisation, and runs once.
-set_source_files_properties(main.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0> COMPILE_DEFINITIONS MYRIAD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(myriad_cli PRIVATE myriad_commands)
+
+if(MYRIAD_APP)
+  add_subdirectory(view)
+endif()

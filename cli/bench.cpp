@@ -9,17 +9,9 @@
 
 #include "json.hpp"
 #include "lighting.hpp"
+#include "process.hpp"
 #include "shared.hpp"
 #include "workloads.hpp"
-
-#ifdef _WIN32
-#define NOMINMAX
-#include <windows.h>
-// psapi.h needs windows.h first.
-#include <psapi.h>
-#else
-#include <sys/resource.h>
-#endif
 
 namespace myriad::cli {
 namespace {
@@ -41,24 +33,6 @@ double seconds_of(const Work& work) {
   const double start = now();
   work();
   return now() - start;
-}
-
-double peak_memory_mb() {
-  constexpr double megabyte = 1 << 20;
-#ifdef _WIN32
-  PROCESS_MEMORY_COUNTERS counters{};
-  GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
-  return static_cast<double>(counters.PeakWorkingSetSize) / megabyte;
-#else
-#ifdef __APPLE__
-  constexpr double unit = 1;
-#else
-  constexpr double unit = 1024;
-#endif
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_maxrss) * unit / megabyte;
-#endif
 }
 
 /// Draws a workload's frames one after another, off screen.
@@ -215,6 +189,12 @@ void bench(const BenchArguments& arguments) {
     throw UsageError{
         fmt::format("{}: {} has no moving form", wanted.moving ? "--moving" : "--interpolated", kind.name)};
   }
+  if (wanted.bulk && !wanted.moving) {
+    throw UsageError{"--bulk needs --moving"};
+  }
+  if (wanted.moving && wanted.interpolated) {
+    throw UsageError{"--interpolated excludes --moving"};
+  }
   if (!wanted.model.empty() && !kind.takes_model) {
     throw UsageError{fmt::format("--model: {} takes no model", kind.name)};
   }
@@ -225,7 +205,7 @@ void bench(const BenchArguments& arguments) {
 
   Scene scene;
   Camera camera = set_stage(scene, draw.view.shadows);
-  add_surroundings(scene, camera, draw);
+  add_surroundings(scene, draw);
   const Workload workload{scene, camera, wanted.count.value_or(kind.default_count), wanted, draw};
   Json report{{"workload", wanted.name},
               {"count", workload.count},

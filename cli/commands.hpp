@@ -2,14 +2,16 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <myriad/device.hpp>
+#include <myriad/files.hpp>
 #include <myriad/surroundings.hpp>
 #include <myriad/view.hpp>
 #include <optional>
 #include <stdexcept>
 #include <string>
 
-// Each command is a struct of its arguments and a function. main.cpp fills the structs from the command line.
+// Each command is a struct of its arguments and a function. The tables of options.cpp fill the structs.
 namespace myriad::cli {
 
 /// Arguments that make no sense. The program exits with 2, where any other exception gives 1.
@@ -18,14 +20,16 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A model file, for every command that reads one.
+/// A model file or a scene document, for every command that reads one.
 struct ModelArguments {
   std::filesystem::path file{};
   std::filesystem::path root{};
+  ReadLimits limits{};
+  bool placeholders = false;
   std::optional<std::string> scene{};    ///< An index or a name.
   std::optional<std::string> variant{};  ///< Likewise.
   std::optional<std::string> animation{};
-  double seconds = 0;  ///< Into the animation.
+  std::optional<double> seconds{};  ///< Into the animation, or on a document's clock.
 };
 
 enum class SkyKind : std::uint8_t { gradient, environment };
@@ -43,9 +47,11 @@ struct SurroundingsArguments {
 struct DrawArguments {
   Size size{};
   DeviceOptions device{};
-  ViewSettings view{};
+  ViewSettings view{};                                           ///< The command's defaults, with the flags applied.
+  std::vector<std::function<void(ViewSettings&)>> view_flags{};  ///< What they did, to do again to a file's settings.
   std::optional<bool> shadows{};
   bool ao_radius_is_given = false;
+  bool background_is_given = false;
   SurroundingsArguments surroundings{};
   std::filesystem::path trace{};
 };
@@ -54,6 +60,8 @@ struct CameraArguments {
   std::optional<std::string> camera{};  ///< An index or a name.
   std::optional<DVec3> eye{};
   std::optional<DVec3> target{};
+  std::optional<float> azimuth_degrees{};
+  std::optional<float> elevation_degrees{};
   std::optional<float> fov_degrees{};
   std::optional<double> near_plane{};
   std::optional<double> far_plane{};
@@ -63,6 +71,7 @@ struct LightArguments {
   std::optional<DVec3> sun{};
   std::optional<float> sun_intensity{};
   std::optional<float> ambient{};
+  bool ground = false;
 };
 
 enum class Channel : std::uint8_t { color, id, label, depth, normal };
@@ -75,8 +84,14 @@ struct RenderArguments {
   std::filesystem::path output{};
   Channel channel = Channel::color;
   std::vector<std::string> selected{};
-  bool ground = false;
   bool stats = false;
+};
+
+struct ViewArguments {
+  ModelArguments model{};  ///< Its file may be empty.
+  DrawArguments draw{.size = {1280, 720}};
+  CameraArguments camera{};
+  LightArguments lights{};
 };
 
 struct InspectArguments {
@@ -109,6 +124,7 @@ struct BenchArguments {
 };
 
 void render(const RenderArguments& arguments);
+void view(const ViewArguments& arguments);  ///< In the program myriad-view alone.
 void inspect(const InspectArguments& arguments);
 void cook(const CookArguments& arguments);
 void bench(const BenchArguments& arguments);

@@ -1,16 +1,26 @@
 #pragma once
 
-#include <myriad/scene.hpp>
+#include <myriad/staging.hpp>
 
 #include "commands.hpp"
 
-// The light, surroundings and shadows that a scene gets, from the flags where they are given and by itself where not.
+// The light and the surroundings that the flags ask for.
 namespace myriad::cli {
 
-/// Adds the environment, sky and fog that the flags ask for. The studio turns with the camera.
-void add_surroundings(Scene& scene, const Camera& camera, const DrawArguments& draw);
+/// The panorama that --environment names, or an empty path.
+[[nodiscard]] std::filesystem::path panorama_file(const DrawArguments& draw);
 
-/// Lights a model, and returns the view to draw it with. With no light flags, it gets the studio and a sun.
-[[nodiscard]] ViewSettings light_model(Scene& scene, const Camera& camera, const RenderArguments& arguments);
+/// Reads that file, unless it is given as `panorama`.
+[[nodiscard]] StageOptions stage_options(const LightArguments& lights, const DrawArguments& draw,
+                                         std::optional<Panorama> panorama = {});
+
+/// Changes only what a flag is given for.
+void set_sky_and_fog(Scene& scene, const DrawArguments& draw);
+
+/// The flags, on top of a file's own settings.
+[[nodiscard]] ViewSettings view_settings(const DrawArguments& draw, const Stage& stage, ViewSettings of_file = {});
+
+/// Just the environment, sky and fog that flags are given for, in a scene that has its own light.
+void add_surroundings(Scene& scene, const DrawArguments& draw);
 
 }  // namespace myriad::cli

@@ -72,6 +72,9 @@ void save(const Capture& capture, Channel channel, const std::filesystem::path& 
 
 void render(const RenderArguments& arguments) {
   check_outputs(arguments);
+  if (arguments.model.seconds && !arguments.model.animation) {
+    throw UsageError{"--time needs --animation"};
+  }
   const DrawArguments& draw = arguments.draw;
   // Drivers take a few tenths of a second to start, in which the file is read.
   std::future<Device> device = std::async(std::launch::async, [&] { return Device::create(draw.device); });
@@ -81,7 +84,15 @@ void render(const RenderArguments& arguments) {
   Scene scene;
   spawn(scene, std::move(data), arguments.model);
   const Camera camera = choose_camera(scene, arguments.camera, draw.size);
-  ViewSettings view = light_model(scene, camera, arguments);
+  if (scene.bounds().empty()) {
+    note("warning: the scene has nothing to draw");
+  }
+  StageOptions light = stage_options(arguments.lights, draw);
+  light.ground = light.ground && arguments.channel == Channel::color;
+  Stage stage{scene, light};
+  set_sky_and_fog(scene, draw);
+  ViewSettings view = view_settings(draw, stage);
+  stage.follow(scene, camera, view.shadows);
   for (const std::string& name : arguments.selected) {
     select_by_name(scene, name);
     view.effects.outline.emplace();

@@ -22,7 +22,13 @@ void note_adapter(const Device& device) {
   }
 }
 
-ModelData read(const ModelArguments& model) { return read_model(model.file, {.root = model.root}); }
+std::string message_of(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
+}
+
+ReadOptions read_options(const ModelArguments& model) { return {.root = model.root, .limits = model.limits}; }
+
+ModelData read(const ModelArguments& model) { return read_model(model.file, read_options(model)); }
 
 Model spawn(Scene& scene, ModelData data, const ModelArguments& model) {
   SpawnDesc desc;

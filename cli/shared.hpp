@@ -19,6 +19,9 @@ void warn(const std::vector<std::string>& warnings);
 /// Says so if it is a software driver.
 void note_adapter(const Device& device);
 
+[[nodiscard]] std::string message_of(const std::exception& error);
+
+[[nodiscard]] ReadOptions read_options(const ModelArguments& model);
 [[nodiscard]] ModelData read(const ModelArguments& model);
 
 /// Adds the model, and one copy of the scene, variant and pose that the arguments choose.

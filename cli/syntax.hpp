@@ -1,19 +1,26 @@
 #pragma once
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
+#include <functional>
 #include <glm/geometric.hpp>
 
 #include "commands.hpp"
 
-// How the flags' values are written. For main.cpp alone.
+// How the flags' values are written.
 namespace myriad::cli {
 
-/// All of `text` as one finite number.
+[[nodiscard]] inline std::filesystem::path path_of(std::string_view utf8) {
+  return std::u8string{utf8.begin(), utf8.end()};
+}
+
+/// All of `text` but for spaces around it, as one finite number. No locale changes it.
 template <class Number, class... Base>
 std::optional<Number> to_number(std::string_view text, Base... base) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  text = text.substr(0, text.find_last_not_of(' ') + 1);
   Number number{};
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, number, base...);
@@ -22,15 +29,16 @@ std::optional<Number> to_number(std::string_view text, Base... base) {
 
 /// Exactly `count` numbers with a separator between them.
 template <class Number, std::size_t count>
-std::optional<std::array<Number, count>> to_numbers(const std::string& text, char separator) {
-  const std::vector<std::string> words = CLI::detail::split(text, separator);
+std::optional<std::array<Number, count>> to_numbers(std::string_view text, std::string_view separators = ",") {
   std::array<Number, count> numbers{};
   for (std::size_t i = 0; i < count; ++i) {
-    const auto number = words.size() == count ? to_number<Number>(CLI::detail::trim_copy(words[i])) : std::nullopt;
+    const std::size_t end = i + 1 == count ? text.size() : text.find_first_of(separators);
+    const auto number = end == std::string_view::npos ? std::nullopt : to_number<Number>(text.substr(0, end));
     if (!number) {
       return std::nullopt;
     }
     numbers[i] = *number;
+    text.remove_prefix(std::min(end + 1, text.size()));
   }
   return numbers;
 }
@@ -69,13 +77,25 @@ inline Syntax<float> any_number(std::string shown) {
   return number<float>(std::move(shown), "a number", [](float) { return true; });
 }
 
+/// A whole number, with K, M, G or T after it for powers of 1024.
+inline Syntax<std::uint64_t> amount(std::string shown) {
+  return {std::move(shown), "a whole number above 0, such as 4096, 500M or 2G",
+          [](std::string_view text) -> std::optional<std::uint64_t> {
+            const std::size_t letter = std::string_view{"KkMmGgTt"}.find(text.empty() ? ' ' : text.back());
+            const std::size_t shift = letter == std::string_view::npos ? 0 : 10 * (1 + (letter / 2));
+            const std::uint64_t count =
+                to_number<std::uint64_t>(text.substr(0, text.size() - (shift == 0 ? 0 : 1))).value_or(0);
+            return count > 0 && count << shift >> shift == count ? std::optional{count << shift} : std::nullopt;
+          }};
+}
+
 inline Syntax<Fog> fog() {
   return {"DENSITY|START,END", "a density of 0 or more, such as 0.02, or a start and a farther end, such as 10,200",
           [](const std::string& text) -> std::optional<Fog> {
             if (const auto density = to_number<float>(text); density >= 0) {
               return Fog{.density = *density};
             }
-            const auto [start, end] = to_numbers<float, 2>(text, ',').value_or(std::array<float, 2>{});
+            const auto [start, end] = to_numbers<float, 2>(text).value_or(std::array<float, 2>{});
             return start >= 0 && end > start ? std::optional{Fog{.mode = FogMode::linear, .start = start, .end = end}}
                                              : std::nullopt;
           }};
@@ -83,7 +103,7 @@ inline Syntax<Fog> fog() {
 
 inline Syntax<SectionPlane> section_plane() {
   return {"X,Y,Z,NX,NY,NZ", "a point and a direction, such as 0,0,0,1,0,0", [](const std::string& text) {
-            const auto [x, y, z, nx, ny, nz] = to_numbers<double, 6>(text, ',').value_or(std::array<double, 6>{});
+            const auto [x, y, z, nx, ny, nz] = to_numbers<double, 6>(text).value_or(std::array<double, 6>{});
             const DVec3 normal{nx, ny, nz};
             return glm::length(normal) > 0 ? std::optional{SectionPlane{{x, y, z}, glm::normalize(normal)}}
                                            : std::nullopt;
@@ -92,14 +112,14 @@ inline Syntax<SectionPlane> section_plane() {
 
 inline Syntax<DVec3> vector() {
   return {"X,Y,Z", "three numbers, such as 1,2.5,-3", [](const std::string& text) {
-            const auto xyz = to_numbers<double, 3>(text, ',');
+            const auto xyz = to_numbers<double, 3>(text);
             return xyz ? std::optional{DVec3{(*xyz)[0], (*xyz)[1], (*xyz)[2]}} : std::nullopt;
           }};
 }
 
 inline Syntax<Size> size() {
   return {"WxH", "a width and a height above 0, such as 1920x1080", [](const std::string& text) {
-            const auto sides = to_numbers<std::uint32_t, 2>(CLI::detail::to_lower(text), 'x');
+            const auto sides = to_numbers<std::uint32_t, 2>(text, "xX,");
             return sides && std::ranges::min(*sides) > 0 ? std::optional{Size{(*sides)[0], (*sides)[1]}} : std::nullopt;
           }};
 }
@@ -117,7 +137,10 @@ inline Syntax<Color> background() {
 
 template <class Value>
 Syntax<Value> one_of(const std::vector<std::pair<std::string, Value>>& choices) {
-  const std::string names = CLI::detail::join(choices, [](const auto& choice) { return choice.first; }, "|");
+  std::string names;
+  for (const auto& choice : choices) {
+    names += (names.empty() ? "" : "|") + choice.first;
+  }
   return {names, "one of " + names, [choices](const std::string& text) {
             const auto found = std::ranges::find(choices, text, &std::pair<std::string, Value>::first);
             return found != choices.end() ? std::optional{found->second} : std::nullopt;
@@ -130,8 +153,10 @@ inline Syntax<std::string> text(std::string shown) {
 }
 
 inline Syntax<std::filesystem::path> path(std::string shown = "FILE") {
-  return {std::move(shown), "a path",
-          [](const std::string& given) { return given.empty() ? std::nullopt : std::optional{CLI::to_path(given)}; }};
+  return {std::move(shown), "a path", [](const std::string& given) {
+            const bool is_path = !given.empty() && given.find('\0') == std::string::npos;
+            return is_path ? std::optional{path_of(given)} : std::nullopt;
+          }};
 }
 
 }  // namespace myriad::cli

@@ -20,7 +20,6 @@ dependencies:
   - libwebp
   - draco
   - nlohmann_json
-  - simdjson
   - fmt
   # OBJ, FBX and the like
   - assimp

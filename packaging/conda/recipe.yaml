@@ -41,21 +41,18 @@ requirements:
     - meshoptimizer
     - nlohmann_json
     - sdl3
-    - simdjson
     - taskflow
     - webgpu-headers
     - wgpu-native 27.*
     - zlib
   run:
     # find_package(myriad) looks for these too.
-    - draco
-    - glm
-    - imgui
+    - ${{ pin_compatible('draco', upper_bound='x.x.x') }}
     - nlohmann_json
     - taskflow
-    - webgpu-headers
-    - wgpu-native 27.*
+    - ${{ pin_compatible('webgpu-headers', exact=True) }}
     - zlib
+    - ${{ pin_compatible('meshoptimizer', upper_bound='x.x') }}
     # So that it draws with no GPU.
     - libvulkan-loader
     - mesa-lavapipe

@@ -20,7 +20,7 @@ using Resolver = std::function<std::vector<std::byte>(const std::string& path)>;
 
 /// What a file may ask for. Each is checked before the memory is taken; past one, reading raises ErrorCode::limit.
 struct ReadLimits {
-  std::uint64_t bytes = std::uint64_t{8} << 30U;     ///< That its files, vertices, pixels and copies come to.
+  std::uint64_t bytes = std::uint64_t{8} << 30U;     ///< That its files, parsed JSON, vertices and pixels come to.
   std::uint64_t pixels = std::uint64_t{1} << 28U;    ///< Of one image.
   std::uint64_t vertices = std::uint64_t{1} << 28U;  ///< Of all its meshes.
   std::uint64_t nodes = std::uint64_t{1} << 24U;     ///< With prefabs and copies expanded.
@@ -38,6 +38,8 @@ struct ReadOptions {
   std::filesystem::path root{};
   ReadLimits limits{};
   OnProgress on_progress{};
+  /// Told of each file that the model names, before it is read from disk. For watching them for changes.
+  std::function<void(const std::filesystem::path&)> on_file{};
   std::string name{};  ///< Of the file that bytes in memory came from: for messages, and for its extension.
 };
 
@@ -55,8 +57,8 @@ struct CookReport {
 };
 
 /// Saves a .gltf or .glb as one .glb, with triangles and vertices in the order that draws fastest, and with detail
-/// levels that `read_model` loads. All else in the file stays, and so does what was cooked before. `output` may be
-/// `input`.
+/// levels that `read_model` loads. All else in the file stays, and so do compressed data and what was cooked before.
+/// `output` may be `input`.
 CookReport cook_model(const std::filesystem::path& input, const std::filesystem::path& output,
                       const ReadOptions& options = {});
 

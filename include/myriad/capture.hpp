@@ -1,11 +1,10 @@
 #pragma once
 
 #include <memory>
-#include <myriad/error.hpp>
 #include <myriad/image.hpp>
+#include <myriad/result.hpp>
 #include <myriad/view.hpp>
 #include <optional>
-#include <variant>
 
 namespace myriad {
 
@@ -37,24 +36,6 @@ struct PickHit {
   DVec3 point{0};
   Vec3 normal{0};
   std::uint32_t pixels = 0;  ///< How many it covers.
-};
-
-/// What a call that does not block hands to its callback.
-template <class Value>
-class Result {
- public:
-  explicit Result(std::variant<Value, Error> outcome) : outcome_{std::move(outcome)} {}
-  [[nodiscard]] bool ok() const { return std::holds_alternative<Value>(outcome_); }
-  /// The value; raises the error if there is none.
-  [[nodiscard]] Value& get() {
-    if (!ok()) {
-      throw Error{std::get<Error>(outcome_)};
-    }
-    return std::get<Value>(outcome_);
-  }
-
- private:
-  std::variant<Value, Error> outcome_;
 };
 
 }  // namespace myriad

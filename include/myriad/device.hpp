@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <myriad/result.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,9 +44,11 @@ struct DeviceOptions {
 /// with it.
 class Device {
  public:
-  /// Takes the first of `adapters(options)`.
+  /// Takes the first of `adapters(options)`. A browser cannot block, so there this raises an error: use `request`.
   [[nodiscard]] static Device create(const DeviceOptions& options = {});
-  /// The adapters that fit the options, best first: real GPUs come before software.
+  /// The same by a callback. In a browser `done` runs from the page's event loop; elsewhere, before this returns.
+  static void request(const DeviceOptions& options, std::function<void(Result<Device>)> done);
+  /// The adapters that fit the options, best first: real GPUs come before software. A browser lists none.
   [[nodiscard]] static std::vector<AdapterInfo> adapters(const DeviceOptions& options = {});
 
   /// What to ask of an adapter for a device that Myriad will share. Include myriad/webgpu.hpp to use it.
@@ -57,7 +61,7 @@ class Device {
   [[nodiscard]] WGPUDeviceImpl* native() const;
   /// Runs the callbacks of captures and picks that have finished. Drawing a frame does so too.
   void poll() const;
-  /// Blocks until the GPU has done all it was given, then does as `poll`.
+  /// Blocks until the GPU has done all it was given, then does as `poll`. Raises an error in a browser.
   void wait() const;
 
  private:

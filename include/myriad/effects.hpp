@@ -17,12 +17,14 @@ struct Bloom {
   float knee = 0.5F;       ///< Glow fades in from this far below the threshold.
   float radius = 0.15F;    ///< About how far it reaches, as a share of the picture's height, up to 1.
   float limit = 32;        ///< Brighter light glows as if it were this bright, so that glints do not flash.
+  bool operator==(const Bloom&) const = default;
 };
 
 /// Darkens ambient and environment light in creases, by what the depth buffer shows.
 struct AmbientOcclusion {
   float radius = 0.5F;  ///< In metres. Surfaces hide less over its last third, and nothing beyond.
   float strength = 1;   ///< At 1, as much light is lost as the surfaces nearby hide.
+  bool operator==(const AmbientOcclusion&) const = default;
 };
 
 /// Works on linear colour after the tone curve, in the order of its members. The default changes nothing.
@@ -42,6 +44,7 @@ struct ColorGrade {
 struct Outline {
   Color color = Color::srgb(0xffa028);
   float width = 2;  ///< In pixels, up to 64.
+  bool operator==(const Outline&) const = default;
 };
 
 enum class PassKind : std::uint8_t {
@@ -62,6 +65,7 @@ struct EffectPass {
   std::array<Vec4, 8> parameters{};  ///< Changing them compiles nothing.
   std::uint32_t shrink = 1;          ///< A new image's sides are the picture's, divided by this and rounded up.
   Size workgroup{8, 8};              ///< For `compute`: how many pixels each workgroup writes.
+  bool operator==(const EffectPass&) const = default;
 };
 
 inline constexpr std::size_t max_effect_passes = 64;
@@ -78,6 +82,7 @@ struct Effects {
   bool taa = false;
   bool fxaa = false;
   std::vector<EffectPass> passes{};
+  bool operator==(const Effects&) const = default;
 };
 
 }  // namespace myriad

@@ -36,6 +36,12 @@ class Renderer {
   /// counts come back for statistics and for resting occlusion.
   void submitted();
 
+  /// For drawing on demand: whether `render` could now give another picture than the view's last, on the same target.
+  [[nodiscard]] bool needs_frame(const Scene& scene, const Camera& camera, const View& view);
+  /// Whether `needs_frame` may turn true, or a callback be due, by time alone: something plays, or work is under way.
+  /// While it is, keep calling `Scene::advance` and `Device::poll`.
+  [[nodiscard]] bool busy(const Scene& scene) const;
+
   /// Does now what would slow the first frames: uploads the scene, builds its pipelines for such a view and target,
   /// and waits for its automatic detail levels. With no target, it prepares for captures and render textures.
   void prepare(const Scene& scene, const ViewSettings& settings = {}, const Target& target = {});

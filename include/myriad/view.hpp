@@ -33,15 +33,19 @@ struct ShadowSettings {
   /// that matter most to the picture get them, and the rest cast no shadows.
   std::uint32_t lamp_maps = 24;
   float softness = 1;  ///< 0 to 4: how wide edges are. At 1, about three texels.
+  bool operator==(const ShadowSettings&) const = default;
 };
 
 /// Cuts away all on the side that `normal` points to.
 struct SectionPlane {
   DVec3 point{0};
   Vec3 normal{0, 0, 1};
+  bool operator==(const SectionPlane&) const = default;
 };
 
 inline constexpr std::size_t max_section_planes = 6;
+
+inline bool operator==(const Frustum& a, const Frustum& b) { return a.planes == b.planes; }
 
 struct ViewSettings {
   std::optional<Rect> viewport{};  ///< With none, the whole target.
@@ -75,6 +79,7 @@ struct ViewSettings {
   bool freeze_culling = false;
   /// One draw for each part, with no culling: slow, and the reference that the fast path is tested against.
   bool plain = false;
+  bool operator==(const ViewSettings&) const = default;
 };
 
 enum class Outcome : std::uint8_t { absent, unresolved, frustum_culled, too_small, occluded, drawn };

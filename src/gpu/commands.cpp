@@ -76,7 +76,9 @@ Commands::Commands(Context& context, Staging& staging, WGPUCommandEncoderImpl* c
       staging_{staging},
       scope_{context},
       ours_{callers_encoder == nullptr},
-      encoder_{ours_ ? new_encoder(context) : Shared<WGPUCommandEncoderImpl>::retain(callers_encoder)} {}
+      encoder_{ours_ ? new_encoder(context) : Shared<WGPUCommandEncoderImpl>::retain(callers_encoder)} {
+  context.check_alive();
+}
 
 // After a failure too, a caller's encoder must not name a mapped buffer.
 Commands::~Commands() { unmap_blocks(); }

@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "gpu/native.hpp"
+#include "gpu/pulse.hpp"
 
 namespace myriad::gpu {
 namespace {
@@ -48,12 +49,55 @@ WGPUFilterMode filter_mode(Filter filter) {
   return filter == Filter::linear ? WGPUFilterMode_Linear : WGPUFilterMode_Nearest;
 }
 
+/// Closes the innermost error scope, and returns what it caught after a colon, or nothing.
+std::string pop_error(WGPUDevice device) {
+  std::string message;
+  WGPUPopErrorScopeCallbackInfo info{};
+  info.mode = WGPUCallbackMode_AllowSpontaneous;  // wgpu answers before it returns
+  info.userdata1 = &message;
+  info.callback = [](WGPUPopErrorScopeStatus, WGPUErrorType type, WGPUStringView text, void* user, void*) {
+    if (type != WGPUErrorType_NoError) {
+      *static_cast<std::string*>(user) = ": " + from_native(text);
+    }
+  };
+  wgpuDevicePopErrorScope(device, info);
+  return message;
+}
+
+void open_scopes(WGPUDevice device) {
+  wgpuDevicePushErrorScope(device, WGPUErrorFilter_OutOfMemory);
+  wgpuDevicePushErrorScope(device, WGPUErrorFilter_Validation);
+}
+
 }  // namespace
 
-MappedBuffer::MappedBuffer(Buffer buffer, Access access)
+// A call that must fail tells: on a lost device it says so, or says nothing. The lost callback may be another owner's.
+void Pulse::take() {
+  if (lost_) {
+    return;
+  }
+  WGPUSamplerDescriptor invalid{};
+  invalid.lodMinClamp = -1;
+  invalid.maxAnisotropy = 1;
+  wgpuDevicePushErrorScope(device_.get(), WGPUErrorFilter_Validation);
+  const Shared sampler{wgpuDeviceCreateSampler(device_.get(), &invalid)};
+  const std::string error = pop_error(device_.get());
+  lost_ = error.empty() || error.find("is lost") != std::string::npos;
+}
+
+void Pulse::check() const {
+  if (lost_) {
+    fail(ErrorCode::device_lost, "the GPU device was lost; make a new Device and Renderer to draw again");
+  }
+}
+
+MappedBuffer::MappedBuffer(Buffer buffer, Access access, std::shared_ptr<Pulse> pulse)
     : buffer_{std::move(buffer)},
       access_{access},
-      status_{std::make_shared<std::atomic<Status>>(access == Access::write ? Status::mapped : Status::unmapped)} {}
+      status_{std::make_shared<std::atomic<Status>>(access == Access::write ? Status::mapped : Status::unmapped)},
+      pulse_{std::move(pulse)} {}
+
+bool MappedBuffer::mapped() const { return *status_ == Status::mapped && !pulse_->lost(); }
 
 void MappedBuffer::map() {
   using SharedStatus = decltype(status_);
@@ -76,8 +120,12 @@ void MappedBuffer::unmap() {
 }
 
 std::span<std::byte> MappedBuffer::bytes() {
+  if (memory_ == nullptr) {
+    pulse_->take();
+  }
+  pulse_->check();
   if (!mapped()) {
-    fail(ErrorCode::device, "the GPU did not hand back a buffer of {} bytes; the device may be lost", buffer_.size);
+    fail(ErrorCode::device, "the GPU did not hand back a buffer of {} bytes", buffer_.size);
   }
   if (memory_ == nullptr) {
     WGPUBuffer raw = buffer_.handle.get();
@@ -88,7 +136,8 @@ std::span<std::byte> MappedBuffer::bytes() {
   return {memory_, static_cast<std::size_t>(buffer_.size)};
 }
 
-Context::Context(Parts parts) : parts_{std::move(parts)}, queue_{wgpuDeviceGetQueue(device())} {
+Context::Context(Parts parts)
+    : parts_{std::move(parts)}, queue_{wgpuDeviceGetQueue(device())}, pulse_{std::make_shared<Pulse>(parts_.device)} {
   const auto has = [&](WGPUFeatureName feature) { return wgpuDeviceHasFeature(device(), feature) != 0; };
   if (!has(WGPUFeatureName_IndirectFirstInstance)) {
     fail(ErrorCode::unsupported, "the device lacks the feature indirect-first-instance (see Device::requirements)");
@@ -99,6 +148,7 @@ Context::Context(Parts parts) : parts_{std::move(parts)}, queue_{wgpuDeviceGetQu
                    .max_binding_bytes = std::min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
                    .max_texture_side = limits.maxTextureDimension2D,
                    .draw_count = has(feature_draw_count),
+                   .multi_draw = !parts_.portable && info().backend != Backend::browser,
                    .timestamps = has(WGPUFeatureName_TimestampQuery),
                    .wireframe = has(feature_wireframe),
                    .reads_multisampled = info().backend != Backend::opengl,
@@ -119,6 +169,13 @@ Context& Context::of(const Device& device) {
   }
   return *device.context_;
 }
+
+void Context::check_alive() const {
+  pulse_->take();
+  pulse_->check();
+}
+
+std::uint32_t Context::late_mistakes() const { return 0; }
 
 Buffer Context::create_native_buffer(std::uint64_t bytes, std::uint64_t usage, std::string_view what) {
   const std::uint64_t limit =
@@ -154,7 +211,7 @@ std::shared_ptr<MappedBuffer> Context::create_mapped(std::uint64_t bytes, Access
   const WGPUBufferUsage usage =
       writes ? WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc : WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
   return std::make_shared<MappedBuffer>(create_native_buffer(bytes, usage, writes ? "an upload" : "a read-back"),
-                                        access);
+                                        access, pulse_);
 }
 
 Texture Context::create_texture(const TextureDesc& desc, std::string_view what) {
@@ -227,11 +284,16 @@ std::uint64_t Context::submit(WGPUCommandBufferImpl* commands) {
   return wgpuQueueSubmitForIndex(queue_.get(), 1, &commands);
 }
 
-void Context::advance() { wgpuDevicePoll(device(), 0, nullptr); }
+void Context::poll(bool wait, const std::uint64_t* submission) {
+  wgpuDevicePoll(device(), static_cast<WGPUBool>(wait), submission);
+  pulse_->take();  // it is here that a lost device frees its buffers
+}
 
-void Context::advance(std::uint64_t submission) { wgpuDevicePoll(device(), 1, &submission); }
+void Context::advance() { poll(false, nullptr); }
 
-void Context::wait_idle() { wgpuDevicePoll(device(), 1, nullptr); }
+void Context::advance(std::uint64_t submission) { poll(true, &submission); }
+
+void Context::wait_idle() { poll(true, nullptr); }
 
 void Context::when_mapped(std::vector<std::shared_ptr<MappedBuffer>> buffers, std::function<void()> done) {
   waiting_.push_back({std::move(buffers), std::move(done)});
@@ -246,35 +308,23 @@ void Context::run_callbacks() {
   }
 }
 
-ErrorScope::ErrorScope(const Context& context) : device_{context.device()} { open(); }
+ErrorScope::ErrorScope(const Context& context) : context_{context} { open_scopes(context.device()); }
 
-ErrorScope::~ErrorScope() { close(); }
-
-void ErrorScope::open() {
-  wgpuDevicePushErrorScope(device_, WGPUErrorFilter_OutOfMemory);
-  wgpuDevicePushErrorScope(device_, WGPUErrorFilter_Validation);
-}
-
-std::string ErrorScope::close() {
-  std::string message;
-  WGPUPopErrorScopeCallbackInfo info{};
-  info.mode = WGPUCallbackMode_AllowSpontaneous;  // wgpu answers before it returns
-  info.userdata1 = &message;
-  info.callback = [](WGPUPopErrorScopeStatus, WGPUErrorType type, WGPUStringView text, void* user, void*) {
-    if (type != WGPUErrorType_NoError) {
-      *static_cast<std::string*>(user) += ": " + from_native(text);
-    }
-  };
-  wgpuDevicePopErrorScope(device_, info);
-  wgpuDevicePopErrorScope(device_, info);
-  return message;
+ErrorScope::~ErrorScope() {
+  pop_error(context_.device());
+  pop_error(context_.device());
 }
 
 void ErrorScope::check(std::string_view action, std::string_view what) {
-  const std::string message = close();
-  open();
-  if (!message.empty()) {
-    fail(ErrorCode::device, "the GPU could not {}{}{}{}", action, what.empty() ? "" : " ", what, message);
+  const std::string invalid = pop_error(context_.device());
+  const std::string no_room = pop_error(context_.device());
+  open_scopes(context_.device());
+  context_.check_alive();
+  if (!invalid.empty() || !no_room.empty()) {
+    // wgpu files most of its failures to allocate under validation.
+    const bool is_full = !no_room.empty() || invalid.find("Not enough memory") != std::string::npos;
+    fail(is_full ? ErrorCode::out_of_memory : ErrorCode::device, "the GPU could not {}{}{}{}", action,
+         what.empty() ? "" : " ", what, no_room.empty() ? invalid : no_room);
   }
 }
 

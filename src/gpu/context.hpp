@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <deque>
 #include <functional>
@@ -18,6 +19,7 @@ struct Capabilities {
   std::uint64_t max_binding_bytes = 0;  ///< Of a storage buffer.
   std::uint32_t max_texture_side = 0;
   bool draw_count = false;  ///< A multi-draw can take its count from the GPU.
+  bool multi_draw = false;  ///< Without it, each record is a call of its own, at about a microsecond.
   bool timestamps = false;
   bool wireframe = false;
   bool reads_multisampled = false;  ///< On OpenGL, a multisampled texture that can be bound draws nothing.
@@ -26,21 +28,28 @@ struct Capabilities {
   float timestamp_nanoseconds = 1;
 };
 
+class Pulse;
+
 enum class Access : std::uint8_t { write, read };
 
 /// A buffer that the CPU writes or reads.
 class MappedBuffer {
  public:
-  MappedBuffer(Buffer buffer, Access access);
+  MappedBuffer(Buffer buffer, Access access, std::shared_ptr<Pulse> pulse);
 
   [[nodiscard]] const Buffer& buffer() const { return buffer_; }
   /// Starts mapping it. Every command that uses it must have been submitted.
   void map();
   void unmap();
   [[nodiscard]] bool pending() const { return *status_ == Status::pending; }
-  [[nodiscard]] bool mapped() const { return *status_ == Status::mapped; }
+  [[nodiscard]] bool mapped() const;
   /// Raises an error if mapping failed.
   [[nodiscard]] std::span<std::byte> bytes();
+  /// A part to write. A browser sends all up to the end of the furthest one.
+  [[nodiscard]] std::span<std::byte> part(std::size_t offset, std::size_t count) {
+    written_ = std::max(written_, offset + count);
+    return bytes().subspan(offset, count);
+  }
   template <class Value>
   [[nodiscard]] std::span<const Value> as() {
     const std::span<std::byte> all = bytes();
@@ -52,7 +61,10 @@ class MappedBuffer {
   Buffer buffer_;
   Access access_;
   std::shared_ptr<std::atomic<Status>> status_;  // shared with the callback, which a device's other user may run
+  std::shared_ptr<Pulse> pulse_;                 // a lost device frees the memory
   std::byte* memory_ = nullptr;
+  std::size_t written_ = 0;
+  std::unique_ptr<std::byte[]> stand_in_;  // in a browser, whose mapped memory is out of WebAssembly's reach
 };
 
 /// A device and its queue. All that it makes is checked at once, and a failure is an Error.
@@ -63,6 +75,7 @@ class Context {
     Shared<WGPUAdapterImpl> adapter;
     Shared<WGPUDeviceImpl> device;
     AdapterInfo info;
+    bool portable = false;
   };
   explicit Context(Parts parts);
   Context(const Context&) = delete;
@@ -80,6 +93,13 @@ class Context {
   /// A draw count that limits nothing; empty without Capabilities::draw_count. Where one indirect draw has a count,
   /// all must: lavapipe goes on applying the last count to draws that have none.
   [[nodiscard]] const Buffer& no_draw_limit() const { return no_draw_limit_; }
+
+  /// Raises ErrorCode::device_lost if it is.
+  void check_alive() const;
+  [[nodiscard]] Pulse& pulse() const { return *pulse_; }
+  /// A browser tells of a mistake in a shader only after frames have used it. Whenever this count has risen, what was
+  /// made and uploaded is void; making it again raises that mistake at once. Always 0 outside a browser.
+  [[nodiscard]] std::uint32_t late_mistakes() const;
 
   /// Full of zeros. `what` names it in an error.
   [[nodiscard]] Buffer create_buffer(std::uint64_t bytes, std::uint32_t uses, std::string_view what);
@@ -103,16 +123,19 @@ class Context {
   /// Queues `done` for the first `run_callbacks` after all of `buffers` have finished mapping.
   void when_mapped(std::vector<std::shared_ptr<MappedBuffer>> buffers, std::function<void()> done);
   void run_callbacks();
+  [[nodiscard]] bool has_callbacks() const { return !waiting_.empty(); }
 
  private:
   struct Waiting {
     std::vector<std::shared_ptr<MappedBuffer>> buffers;
     std::function<void()> done;
   };
+  void poll(bool wait, const std::uint64_t* submission);
   [[nodiscard]] Buffer create_native_buffer(std::uint64_t bytes, std::uint64_t usage, std::string_view what);
 
   Parts parts_;
   Shared<WGPUQueueImpl> queue_;
+  std::shared_ptr<Pulse> pulse_;
   Capabilities capabilities_;
   Buffer no_draw_limit_;
   std::deque<Waiting> waiting_;
@@ -130,9 +153,7 @@ class ErrorScope {
   void check(std::string_view action, std::string_view what = {});
 
  private:
-  void open();
-  std::string close();
-  WGPUDeviceImpl* device_;
+  const Context& context_;
 };
 
 }  // namespace myriad::gpu

@@ -169,6 +169,7 @@ Device Device::create(const DeviceOptions& options) {
   }
   Parts& parts = usable.front();
   const DeviceRequirements portable{{WGPUFeatureName_IndirectFirstInstance}, default_limits()};
+  parts.portable = options.portable;
   parts.device = request_device(parts, options.portable ? portable : requirements(parts.adapter.get()));
   return Device{std::make_shared<gpu::Context>(std::move(parts))};
 }

@@ -48,11 +48,12 @@ void RenderPass::draw(std::uint32_t vertices, std::uint32_t instances, std::uint
   wgpuRenderPassEncoderDraw(pass_.get(), vertices, instances, 0, first_instance);
 }
 
-void RenderPass::draw_indirect(const Buffer& arguments) {
+void RenderPass::draw_indirect(const Buffer& arguments, std::uint64_t offset) {
   if (no_limit_.handle) {
-    wgpuRenderPassEncoderMultiDrawIndirectCount(pass_.get(), arguments.handle.get(), 0, no_limit_.handle.get(), 0, 1);
+    wgpuRenderPassEncoderMultiDrawIndirectCount(pass_.get(), arguments.handle.get(), offset, no_limit_.handle.get(), 0,
+                                                1);
   } else {
-    wgpuRenderPassEncoderDrawIndirect(pass_.get(), arguments.handle.get(), 0);
+    wgpuRenderPassEncoderDrawIndirect(pass_.get(), arguments.handle.get(), offset);
   }
 }
 

@@ -64,8 +64,8 @@ class RenderPass {
   void set_indices(const Buffer& buffer);
 
   void draw(std::uint32_t vertices, std::uint32_t instances = 1, std::uint32_t first_instance = 0);
-  /// By four numbers at the start of the buffer.
-  void draw_indirect(const Buffer& arguments);
+  /// By the four numbers at that byte.
+  void draw_indirect(const Buffer& arguments, std::uint64_t offset = 0);
   void draw(const DrawRecord& record);
   void multi_draw(const Buffer& records, std::uint32_t first, std::uint32_t count);
   /// Needs Capabilities::draw_count. `count_word` is where `counts` holds how many of the `most` records to draw.

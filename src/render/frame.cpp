@@ -321,6 +321,9 @@ class Frame : FrameInputs {
         for (const auto& [total, pages] :
              {std::pair{&counts.candidates, &work[0]}, std::pair{&counts.hidden, &work[1]}}) {
           for (const gpu::Readback& page : *pages) {
+            if (!page->mapped()) {
+              return;  // the device is lost, as the next frame will say
+            }
             *total += page->as<std::uint32_t>()[counter::work];
           }
         }

@@ -123,6 +123,7 @@ struct Renderer::State {
         then(targets, commands);
       }
       view->targets = std::move(targets);
+      view->stillness.note({drawn, resources, camera, settings});
       if (encoder == nullptr) {
         submissions.push_back(commands.submit());
       } else {
@@ -206,6 +207,19 @@ void Renderer::render(const Scene& scene, const Camera& camera, View& view, Text
   };
   state.draw(scene, camera, settings, view.state_, {.color = picture, .area = {0, 0, size.width, size.height}}, held,
              encoder, copy_over);
+}
+
+bool Renderer::needs_frame(const Scene& scene, const Camera& camera, const View& view) {
+  detail::SceneState& scene_state = Access::state(scene);
+  scene_state.publish();
+  const SceneResources* resources = State::of(*this).workshop.find(scene_state);
+  return resources == nullptr || !view.state_ ||
+         view.state_->stillness.needs_frame({scene_state, *resources, camera, view.settings}, *resources);
+}
+
+bool Renderer::busy(const Scene& scene) const {
+  const Workshop& workshop = State::of(*this).workshop;
+  return workshop.context.has_callbacks() || is_busy(Access::state(scene), workshop.find(Access::state(scene)));
 }
 
 void Renderer::submitted() {

@@ -58,3 +58,13 @@ fn sum_before(lane: u32, value: u32) -> u32 {
   }
   return sum;
 }
+
+// The same with the total, any number of times.
+fn prefix_sum(lane: u32, value: u32) -> Prefix {
+  workgroupBarrier();
+  var prefix = Prefix(sum_before(lane, value), 0u);
+  for (var row = 0u; row < 16u; row++) {
+    prefix.total += row_sums[row];
+  }
+  return prefix;
+}

@@ -31,6 +31,11 @@ Workshop::Workshop(gpu::Context& device)
       no_shadow_maps{
           device.create_texture({.size = {1, 1}, .format = gpu::Format::depth32, .layers = 2}, "a placeholder")} {}
 
+const SceneResources* Workshop::find(const detail::SceneState& scene) const {
+  const auto found = scenes_.find(scene.id);
+  return found != scenes_.end() ? found->second.get() : nullptr;
+}
+
 SceneResources& Workshop::update(detail::SceneState& scene, Timeline& timeline, gpu::Commands& commands) {
   timeline.begin("update");
   updated_.push_back(scene.id);
@@ -47,6 +52,7 @@ SceneResources& Workshop::update(detail::SceneState& scene, Timeline& timeline, 
     kit.upload_constants(commands);
   }
   resources->mirror.sync(scene, *resources->changes, commands);
+  resources->version += resources->changes->any() ? 1 : 0;
   resources->changes->clear();
   return *resources;
 }

@@ -17,7 +17,8 @@ namespace myriad::render {
 struct SceneResources {
   SceneResources(Kit& kit, std::shared_ptr<detail::Changes> subscription);
 
-  std::uint64_t serial;  ///< Never reused.
+  std::uint64_t serial;       ///< Never reused.
+  std::uint64_t version = 0;  ///< Rises with each set of changes.
   std::shared_ptr<detail::Changes> changes;
   SceneMirror mirror;
   Visibility visibility;
@@ -54,6 +55,9 @@ class Workshop {
 
   /// Inside `record`'s work: brings another scene up to date too.
   SceneResources& update(detail::SceneState& scene, Timeline& timeline, gpu::Commands& commands);
+
+  /// Null for a scene that has not been drawn.
+  [[nodiscard]] const SceneResources* find(const detail::SceneState& scene) const;
 
   gpu::Context& context;
   gpu::Staging staging;

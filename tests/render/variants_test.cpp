@@ -74,6 +74,7 @@ class Variants : public testing::Test {
       key.alpha_mode = masks ? AlphaMode::masked : AlphaMode::opaque;
       key = BatchKey{key}.for_depth().pipeline;
     }
+    key.pulled = key.pulled && !key.has(feature::unpullable) && key.topology == Topology::triangles;
     std::ignore = drop_excess_maps(key.maps);
     try {
       return testing::AssertionResult{static_cast<bool>(program.pipeline(key, output))};
@@ -110,8 +111,13 @@ TEST_F(Variants, AllFeaturesBuildTogetherInEveryPass) {
                         .features = ((1U << feature_count) - 1) & ~feature::catches_shadows,
                         .maps = (1U << material_maps.size()) - 1,
                         .format = with_flags({}, attributes, ~0U)};
+  PipelineKey pulled = all;
+  pulled.features &= ~feature::unpullable;
+  pulled.pulled = true;
   for (int purpose = 0; purpose <= static_cast<int>(Purpose::solid_owners); ++purpose) {
-    EXPECT_TRUE(builds(all, pass_of(static_cast<Purpose>(purpose), color_output(~0U))));
+    const OutputKey output = pass_of(static_cast<Purpose>(purpose), color_output(~0U));
+    EXPECT_TRUE(builds(all, output));
+    EXPECT_TRUE(builds(pulled, output));
   }
 }
 
@@ -132,7 +138,8 @@ TEST_F(Variants, SampleOfMixesBuilds) {
                           .features = static_cast<std::uint16_t>(sparse(feature_count)),
                           .maps = one_in(3) ? 0 : sparse(material_maps.size()),
                           .topology = one_in(8) ? Topology::lines : Topology::triangles,
-                          .format = with_flags({}, attributes, bits())};
+                          .format = with_flags({}, attributes, bits()),
+                          .pulled = count % 2 == 0};
     OutputKey output = color_output(bits());
     output.tone_map = static_cast<ToneMap>(bits() % 4);
     if (one_in(8)) {

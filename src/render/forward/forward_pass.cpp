@@ -17,6 +17,10 @@ const gpu::RenderPipeline& pipeline_of(const ForwardPass::Sources& sources, cons
       .pipeline(key, output);
 }
 
+const gpu::Buffer& previous_objects(const PageHistory& history, const ObjectPages::Page& page) {
+  return history.previous_objects.handle ? history.previous_objects : page.objects;
+}
+
 }  // namespace
 
 ForwardPass::ForwardPass(const Sources& sources, gpu::RenderPass& pass, const OutputKey& output,
@@ -39,8 +43,7 @@ void ForwardPass::bind_page(std::uint32_t page) {
     const ObjectPages::Page& held = sources_.mirror.objects.pages()[page];
     pass_.bind(1, sources_.kit.group(history.draw_group, objects_layout,
                                      {held.objects, sources_.mirror.appearances.shapes().buffer(),
-                                      history.previous_objects.handle ? history.previous_objects : held.objects,
-                                      held.extras, sources_.mirror.deforms.buffer}));
+                                      previous_objects(history, held), held.extras, sources_.mirror.deforms.buffer}));
   }
 }
 
@@ -65,17 +68,44 @@ void ForwardPass::bind_batch(const BatchKey& key) {
   }
 }
 
+void ForwardPass::draw_pulled(const BatchKey& key, std::uint32_t page, const gpu::Buffer& chunks,
+                              std::uint32_t header) {
+  page_.reset();
+  batch_.reset();
+  SceneMirror& mirror = sources_.mirror;
+  PageHistory& history = sources_.pages[page];
+  const ObjectPages::Page& held = mirror.objects.pages()[page];
+  pass_.use(pipeline_of(sources_, key.pipeline, output_));
+  pass_.bind(1, sources_.kit.group(history.pull_group, pulled_objects_layout,
+                                   {held.objects, {}, previous_objects(history, held)}));
+  if (key.pipeline.maps != 0) {
+    pass_.bind(2, mirror.materials.bind_textures(key.textures));
+  }
+  pass_.bind(key.pipeline.maps != 0 ? 3 : 2, mirror.geometry.bind(sources_.kit, key.vertex_slab, key.index_slab));
+  pass_.set_vertices(0, chunks);
+  pass_.draw_indirect(chunks, header * sizeof(PulledChunk));
+}
+
 void ForwardPass::draw(const Batches& batches, const std::vector<PageLists>& lists) {
   const bool gpu_counts = sources_.kit.context().capabilities().draw_count;
   for (std::uint32_t page = 0; page < lists.size(); ++page) {
     const PageLists& list = lists[page];
-    bind_page(page);
-    pass_.set_vertices(0, list.items[list.sorted]);
+    bool has_items = false;
     for (const auto& [batch, draws] : batches.on_gpu()) {
-      if (is_left_out(batches.key(batch).pipeline, output_)) {
+      const BatchKey& key = batches.key(batch);
+      if (is_left_out(key.pipeline, output_)) {
         continue;
       }
-      bind_batch(batches.key(batch));
+      if (key.pipeline.pulled) {
+        draw_pulled(key, page, list.draws, draws.first);
+        has_items = false;
+        continue;
+      }
+      if (!std::exchange(has_items, true)) {
+        pass_.set_vertices(0, list.items[list.sorted]);
+      }
+      bind_page(page);
+      bind_batch(key);
       if (gpu_counts) {
         pass_.multi_draw(list.draws, draws.first, draws.count, list.counters, counter::draw_counts + batch);
       } else {
@@ -100,7 +130,8 @@ void ForwardPass::draw(const SortedList& list, Stage stage, Particles* particles
     if (!std::exchange(has_items, true)) {
       pass_.set_vertices(0, list.item_buffer());
     }
-    const BatchKey& key = sources_.mirror.appearances.batches().key(run.batch);
+    BatchKey key = sources_.mirror.appearances.batches().key(run.batch);
+    key.pipeline.pulled = false;  // the CPU writes records
     if (is_left_out(key.pipeline, output_)) {
       continue;
     }

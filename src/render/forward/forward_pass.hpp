@@ -31,6 +31,7 @@ class ForwardPass {
   void fill(const gpu::RenderPipeline& pipeline, const gpu::BindGroup* inputs = nullptr);
 
  private:
+  void draw_pulled(const BatchKey& key, std::uint32_t page, const gpu::Buffer& chunks, std::uint32_t header);
   void bind_page(std::uint32_t page);
   void bind_batch(const BatchKey& key);
   void use_bounds_pipeline();

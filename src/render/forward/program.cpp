@@ -1,9 +1,12 @@
 #include "render/forward/program.hpp"
 
+#include <fmt/format.h>
+
 #include <bit>
 
 #include "base/fail.hpp"
 #include "gpu/user_wgsl.hpp"
+#include "render/mirror/geometry_store.hpp"
 
 namespace myriad::render {
 namespace {
@@ -44,6 +47,7 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, const g
   gpu::Defines defines = defines_where({
       {"POSITION", normal || fog || output.sections || output.purpose == Purpose::weighted},
       {"NORMAL", normal},
+      {"PULLED", key.pulled},
       {"DEPTH_ALONE", output.purpose == Purpose::shadow && !key.has_holes()},
       {"COUNTS_SOLIDS", counts},
       {"SECTIONS", output.sections},
@@ -94,6 +98,18 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, const g
   return defines;
 }
 
+std::string constants_of(const PipelineKey& key) {
+  std::string text = fmt::format("const MAPS = {}u;\n", key.maps);
+  if (key.pulled) {
+    const VertexFormat& format = key.format;
+    const int uv0 = int{format.normals} + int{format.tangents};
+    const int uv1 = uv0 + int{format.uv0};
+    text += fmt::format("const ATTRIBUTES = vec4u({}, {}, {}, {});\n", format.stride() / 8, uv0, uv1,
+                        uv1 + int{format.uv1});
+  }
+  return text;
+}
+
 }  // namespace
 
 const Layout& maps_layout(std::uint32_t count) {
@@ -111,11 +127,11 @@ const Layout& maps_layout(std::uint32_t count) {
 
 const gpu::Shader& Program::shader(const PipelineKey& key, const OutputKey& output) {
   const gpu::Defines defines = defines_of(key, output, kit_.context().capabilities());
-  gpu::Shader& made = shaders_[{defines, key.maps}];
+  const std::string constants = constants_of(key);
+  gpu::Shader& made = shaders_[{defines, constants}];
   if (!made) {
     const std::string_view file = is_unshaded_pass(output) ? "depth.wgsl" : "forward.wgsl";
-    const std::string ours =
-        gpu::assemble_shader(shader_files(), file, defines) + "const MAPS = " + std::to_string(key.maps) + "u;\n";
+    const std::string ours = gpu::assemble_shader(shader_files(), file, defines) + constants;
     const bool calls_user = std::ranges::count(defines, "DISPLACES") + std::ranges::count(defines, "OWN_SURFACE") > 0;
     made = gpu::create_shader(kit_.context(), file, gpu::join_shaders(calls_user ? users_wgsl_ : std::string{}, ours));
   }
@@ -129,7 +145,7 @@ gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKe
   const bool blends = key.blends() && output.purpose != Purpose::data;
   gpu::RenderPipelineDesc desc{.shader = shader(key, output),
                                .layouts = {kit_.layout(is_unshaded_pass(output) ? depth_frame_layout : frame_layout),
-                                           kit_.layout(objects_layout)},
+                                           kit_.layout(key.pulled ? pulled_objects_layout : objects_layout)},
                                .streams = {{{{0, gpu::VertexType::uint3}}, true}, {{{1, gpu::VertexType::float3}}}},
                                .topology = key.topology,
                                .cull = key.cull,
@@ -147,7 +163,10 @@ gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKe
   if (key.maps != 0) {
     desc.layouts.push_back(kit_.layout(maps_layout(static_cast<std::uint32_t>(std::popcount(key.maps)))));
   }
-  if (key.format.stride() > 0) {
+  if (key.pulled) {
+    desc.layouts.push_back(kit_.layout(slabs_layout));
+    desc.streams = {{{{0, gpu::VertexType::uint3}, {1, gpu::VertexType::uint2}}, true}};
+  } else if (key.format.stride() > 0) {
     desc.streams.push_back(key.format.stream());
   }
   return desc;

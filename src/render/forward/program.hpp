@@ -21,7 +21,7 @@ class Program {
 
   Kit& kit_;
   std::string users_wgsl_;
-  std::map<std::pair<gpu::Defines, std::uint32_t>, gpu::Shader> shaders_;
+  std::map<std::pair<gpu::Defines, std::string>, gpu::Shader> shaders_;
   std::map<std::pair<PipelineKey, std::uint64_t>, gpu::RenderPipeline> pipelines_;
 };
 

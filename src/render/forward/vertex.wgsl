@@ -158,8 +158,21 @@ fn posed(in: Vertex, pose: u32) -> Corner {
   return corner;
 }
 
+#if PULLED
+#include pull.wgsl
+
+@vertex
+fn vertex(@location(0) item: vec3u, @location(1) start: vec2u, @builtin(vertex_index) corner: u32) -> Varyings {
+  return varyings_of(pulled(item, start, corner));
+}
+#else
 @vertex
 fn vertex(in: Vertex) -> Varyings {
+  return varyings_of(in);
+}
+#endif
+
+fn varyings_of(in: Vertex) -> Varyings {
   let object = as_drawn(objects[in.item.y]);
   let x = object.row_x.xyz;
   let y = object.row_y.xyz;

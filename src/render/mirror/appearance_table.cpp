@@ -13,6 +13,9 @@ constexpr std::uint32_t work_of_an_object = 8;
 /// With more copies than this allows, a large mesh is culled whole: most of them are far away and coarse anyway.
 constexpr std::uint64_t most_pieces_of_all_users = 1 << 20;
 
+/// Pulling this many indices, with no vertex cache, takes a modest GPU about as long as a draw takes a browser.
+constexpr std::uint64_t indices_worth_a_draw = 1 << 14;
+
 bool is_missing(const detail::SceneState& scene, detail::Ref material) {
   return material && scene.materials.find(material) == nullptr;
 }
@@ -32,17 +35,19 @@ float error_of(const std::vector<DetailLevel>& levels, std::size_t next) {
 AppearanceTable::Effects AppearanceTable::sync(const detail::SceneState& scene, const detail::Changes& changes,
                                                gpu::Commands& commands) {
   const bool restyled = materials_.sync(scene, changes, commands);
+  const bool pulled = geometry_.pulls();
   const bool reshaped = geometry_.sync(scene, changes, commands);
+  const bool switched = geometry_.pulls() != pulled;
   Effects effects;
   changes.appearances.for_each([&](std::uint32_t index) { refresh(scene, index, effects); });
 
   // Assets keep no list of their appearances, so these changes cost one pass over them all.
-  const bool relinked = restyled || reshaped || changes.level_groups.any();
+  const bool relinked = restyled || reshaped || switched || changes.level_groups.any();
   const bool copies_outdated = customised_ > 0 && materials_.touched().any();
   for (std::uint32_t index = 0; (relinked || copies_outdated) && index < entries_.size(); ++index) {
     const Entry& entry = entries_[index];
     if (entry.key && (relinked || entry.custom_materials.count > 0) && !changes.appearances.contains(index) &&
-        uses_changed_asset(scene, changes, *entry.key)) {
+        (switched || uses_changed_asset(scene, changes, *entry.key))) {
       refresh(scene, index, effects);
     }
   }
@@ -219,12 +224,18 @@ void AppearanceTable::plan_level(const Source& source, std::size_t run, float li
                              .maps = look.maps,
                              .topology = topology,
                              .format = format};
+  // Records are the better way for a mesh with enough copies to share them.
+  const std::uint64_t copies = std::max<std::uint64_t>(source.appearance.capacity, source.mesh.usage.users);
+  const bool pulls =
+      has_faces && !pipeline.has(feature::unpullable) && geometry_.can_pull(source.stored, indices) &&
+      (copies <= depth_buckets_ || copies * indices.indices.count <= depth_buckets_ * indices_worth_a_draw);
   plan_.push_back({{.limit = limit,
                     .record = indices.record,
                     .material = look.row,
                     .work = (indices.indices.count / 3) + work_of_an_object},
                    {pipeline, look.textures, source.stored.vertex_slab, indices.slab},
-                   look.max_displacement});
+                   look.max_displacement,
+                   pulls ? divide_up(indices.indices.count, 3 * PulledChunk::most_triangles) : 0});
 }
 
 GpuShape AppearanceTable::commit(const Bounds& bounds, std::uint32_t info, std::uint32_t users) {
@@ -241,12 +252,24 @@ GpuShape AppearanceTable::commit(const Bounds& bounds, std::uint32_t info, std::
   levels_in_use_ += range.count;
   // A level has at most one record for each depth bucket, and a user is at one level only.
   std::uint32_t users_left = users;
+  std::uint64_t chunks_held = 0;
   for (std::uint32_t index = 0; index < range.count; ++index) {
     GpuLevel& level = plan_[index].level;
-    const BatchKey& batch = plan_[index].batch;
-    users_left = index > 0 && plan_[index - 1].batch == batch ? users_left : users;
-    const std::uint32_t room = std::min(users_left, depth_buckets_);
-    users_left -= room;
+    BatchKey& batch = plan_[index].batch;
+    const std::uint64_t chunks = std::uint64_t{users} * plan_[index].chunks;
+    batch.pipeline.pulled =
+        chunks > 0 && (info & shape::on_cpu) == 0 && batches_.chunk_room() + chunks <= geometry_.most_chunks();
+    if (index > 0 && plan_[index - 1].batch != batch) {
+      users_left = users;
+      chunks_held = 0;
+    }
+    const auto room = static_cast<std::uint32_t>(batch.pipeline.pulled ? chunks - std::min(chunks, chunks_held)
+                                                                       : std::min(users_left, depth_buckets_));
+    if (batch.pipeline.pulled) {
+      chunks_held += room;
+    } else {
+      users_left -= room;
+    }
     level.draw_room = (info & shape::on_cpu) != 0 ? 0 : room;
     level.batch = batches_.acquire(batch, level.draw_room);
     if (casts(batch.pipeline)) {

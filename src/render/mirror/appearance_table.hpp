@@ -100,6 +100,7 @@ class AppearanceTable {
     GpuLevel level;
     BatchKey batch;
     float displacement = 0;
+    std::uint32_t chunks = 0;  ///< For each user, if it is better pulled.
   };
 
   [[nodiscard]] bool uses_changed_asset(const detail::SceneState& scene, const detail::Changes& changes,

@@ -15,18 +15,21 @@ BatchKey BatchKey::for_depth() const {
   } else if (shaping != 0) {
     depth.pipeline = {.features = shaping, .format = pipeline.format};
   }
+  depth.pipeline.pulled = pipeline.pulled;
   return depth;
 }
 
 std::uint32_t Batches::acquire(const BatchKey& key, std::uint32_t draws) {
   const std::uint32_t id = room_.acquire(key);
   room_.value(id) += draws;
+  chunk_room_ += key.pipeline.pulled ? draws : 0;
   changed_ = true;
   return id;
 }
 
 void Batches::release(std::uint32_t id, std::uint32_t draws) {
   room_.value(id) -= draws;
+  chunk_room_ -= key(id).pipeline.pulled ? draws : 0;
   room_.release(id);
   changed_ = true;
 }
@@ -43,9 +46,12 @@ void Batches::upload(std::uint64_t most_draws, gpu::Commands& commands) {
   for (const auto& [key, id] : room_.ids()) {
     features_ |= key.pipeline.features;
     any_masked_ = any_masked_ || key.pipeline.alpha_mode == AlphaMode::masked;
-    if (const auto room = static_cast<std::uint32_t>(std::min(room_.value(id), most_draws)); room > 0) {
-      first_draws_.set(id, draw_room());
-      placed_.push_back({id, {draw_room(), room}});
+    if (const std::uint64_t wanted = room_.value(id); wanted > 0) {
+      constexpr std::uint32_t is_pulled = 1U << 31U;
+      const bool pulled = key.pipeline.pulled;
+      first_draws_.set(id, draw_room() | (pulled ? is_pulled : 0));
+      placed_.push_back(
+          {id, {draw_room(), static_cast<std::uint32_t>(pulled ? wanted + 1 : std::min(wanted, most_draws))}});
     }
   }
   first_draws_.upload(commands);

@@ -22,6 +22,7 @@ struct PipelineKey {
   std::uint32_t maps = 0;
   Topology topology{};
   VertexFormat format;
+  bool pulled = false;  ///< The vertex shader fetches its own vertices, so that all the batch's meshes are one record.
   auto operator<=>(const PipelineKey&) const = default;
 
   [[nodiscard]] bool blends() const { return translucent || alpha_mode >= AlphaMode::blended; }
@@ -44,6 +45,20 @@ struct BatchKey {
   [[nodiscard]] BatchKey for_depth() const;
 };
 
+/// What a pulled batch has in place of draw records, after the one that draws them all: a few triangles of an item.
+struct PulledChunk {
+  static constexpr std::uint32_t most_triangles = 32;
+  static constexpr std::uint32_t triangles_mask = 0x3f;
+  static constexpr std::uint32_t opens_item = 0x40;
+
+  std::uint32_t head = 0;  ///< The item's key, with its lowest bits replaced by the two above.
+  std::uint32_t slot = 0;
+  std::uint32_t material_and_level = 0;
+  std::uint32_t first_index = 0;
+  std::uint32_t base_vertex = 0;
+};
+static_assert(sizeof(PulledChunk) == sizeof(gpu::DrawRecord));
+
 /// The batches in use, and where each one's draw records go.
 class Batches {
  public:
@@ -52,7 +67,7 @@ class Batches {
     Range draws;
   };
 
-  /// `draws` is the most records that the GPU could write for this holder.
+  /// `draws` is the most records or chunks that the GPU could write for this holder.
   std::uint32_t acquire(const BatchKey& key, std::uint32_t draws);
   void release(std::uint32_t id, std::uint32_t draws);
   /// Lays the batches out. None of them needs room for more than `most_draws`.
@@ -64,6 +79,7 @@ class Batches {
   /// Those whose draws the GPU writes, in the order of their keys.
   [[nodiscard]] const std::vector<Placed>& on_gpu() const { return placed_; }
   [[nodiscard]] std::uint32_t draw_room() const { return placed_.empty() ? 0 : placed_.back().draws.end(); }
+  [[nodiscard]] std::uint64_t chunk_room() const { return chunk_room_; }
   /// Those that any batch has.
   [[nodiscard]] std::uint32_t features() const { return features_; }
   [[nodiscard]] bool any_masked() const { return any_masked_; }
@@ -74,6 +90,7 @@ class Batches {
   std::vector<Placed> placed_;
   GpuTable<std::uint32_t> first_draws_{"the table of batches"};
   std::uint64_t most_draws_ = 0;
+  std::uint64_t chunk_room_ = 0;
   std::uint32_t features_ = 0;
   bool any_masked_ = false;
   bool changed_ = true;

@@ -9,6 +9,13 @@ namespace myriad::render {
 namespace {
 
 constexpr std::uint64_t largest_slab_bytes = 1 << 30;
+constexpr std::uint32_t records_to_start_pulling = 512;
+/// A chunk's key gives up seven bits of its record.
+constexpr std::uint32_t records_to_stop_pulling = 256;
+
+std::uint64_t widest_stream(const VertexFormat& format) {
+  return std::max<std::uint64_t>(sizeof(Vec3), format.stride());
+}
 
 /// Places `count` elements in the first slab that suits and has room. An empty slab takes any count, and any format.
 template <class Slab, class Suits>
@@ -41,10 +48,13 @@ void stage_in_pieces(gpu::Commands& commands, const gpu::Buffer& buffer, std::ui
 
 }  // namespace
 
+const Layout slabs_layout(3, {gpu::Slot::read, gpu::Stage::vertex});
+
 GeometryStore::GeometryStore(const gpu::Capabilities& limits, DeformStore& deforms)
     : deforms_{deforms},
       max_buffer_bytes_{limits.max_buffer_bytes},
-      slab_bytes_{std::min(limits.max_buffer_bytes, largest_slab_bytes)} {}
+      bindable_bytes_{limits.multi_draw ? 0 : limits.max_binding_bytes / 16 * 16},
+      slab_bytes_{std::min(limits.multi_draw ? max_buffer_bytes_ : bindable_bytes_, largest_slab_bytes)} {}
 
 bool GeometryStore::sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands) {
   bool reshaped = false;
@@ -85,7 +95,27 @@ bool GeometryStore::sync(const detail::SceneState& scene, const detail::Changes&
   }
   size_slabs(commands);
   upload(commands);
+  pulls_ =
+      bindable_bytes_ > 0 && records_.allocated_end() > (pulls_ ? records_to_stop_pulling : records_to_start_pulling);
   return reshaped;
+}
+
+// A larger mesh has a slab to itself, which cannot be bound.
+bool GeometryStore::can_pull(const StoredMesh& mesh, const IndexRun& run) const {
+  return pulls_ && mesh.vertices.count * widest_stream(mesh.format) <= slab_bytes_ &&
+         run.indices.count * sizeof(std::uint32_t) <= slab_bytes_;
+}
+
+// Half a binding, so that the other batches' records fit too.
+std::uint64_t GeometryStore::most_chunks() const {
+  return std::min<std::uint64_t>(bindable_bytes_ / 2 / sizeof(gpu::DrawRecord), 1U << 23U);
+}
+
+const gpu::BindGroup& GeometryStore::bind(Kit& kit, std::uint32_t vertex_slab, std::uint32_t index_slab) {
+  const VertexSlab& slab = vertex_slabs_[vertex_slab];
+  return kit.group(
+      groups_[{vertex_slab, index_slab}], slabs_layout,
+      {index_slabs_[index_slab].indices, slab.positions, slab.attributes.handle ? slab.attributes : slab.positions});
 }
 
 void GeometryStore::check_fits(std::uint64_t bytes, const detail::MeshAsset& asset) const {
@@ -99,7 +129,7 @@ void GeometryStore::add_mesh(std::uint32_t index, const detail::MeshAsset& asset
   const MeshData& data = *asset.data;
   StoredMesh& mesh = meshes_[index];
   mesh.format = VertexFormat::of(data);
-  const std::uint64_t widest = std::max<std::uint64_t>(sizeof(Vec3), mesh.format.stride());
+  const std::uint64_t widest = widest_stream(mesh.format);
   check_fits(data.positions.size() * widest, asset);
   std::tie(mesh.vertex_slab, mesh.vertices) = place(vertex_slabs_, data.positions.size(), slab_bytes_ / widest,
                                                     [&](const VertexSlab& slab) { return slab.format == mesh.format; });
@@ -163,13 +193,21 @@ void GeometryStore::free_runs(StoredMesh& mesh, std::size_t kept) {
 
 void GeometryStore::size_slabs(gpu::Commands& commands) {
   const auto fit = [&](gpu::Buffer& buffer, std::uint64_t bytes, std::uint32_t uses) {
+    const std::uint64_t serial = buffer.serial;
+    const bool bindable = bytes <= bindable_bytes_;
+    const std::uint64_t largest = bindable ? bindable_bytes_ : max_buffer_bytes_;
+    uses |= bindable ? gpu::use::storage : 0;
     if (bytes == 0) {
       buffer = {};
-    } else if (bytes < buffer.size / 8 && buffer.size > gpu::Commands::piece_bytes) {
-      const gpu::Buffer larger = std::exchange(buffer, commands.context().create_buffer(2 * bytes, uses, "geometry"));
+    } else if (buffer.size > largest || (bytes < buffer.size / 8 && buffer.size > gpu::Commands::piece_bytes)) {
+      const gpu::Buffer larger =
+          std::exchange(buffer, commands.context().create_buffer(std::min(2 * bytes, largest), uses, "geometry"));
       commands.copy(larger, buffer, bytes);
     } else {
       commands.grow(buffer, bytes, uses, "geometry", buffer.size);
+    }
+    if (buffer.serial != serial) {
+      groups_.clear();  // they would keep the old buffer alive
     }
   };
   for (VertexSlab& slab : vertex_slabs_) {

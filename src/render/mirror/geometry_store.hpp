@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/kit.hpp"
 #include "render/mirror/deform_store.hpp"
 #include "render/mirror/gpu_table.hpp"
 #include "render/mirror/vertex_format.hpp"
@@ -15,6 +16,8 @@ struct GpuRecord {
   bool operator==(const GpuRecord&) const = default;
 };
 static_assert(sizeof(GpuRecord) == 12);
+
+extern const Layout slabs_layout;
 
 /// A scene's meshes and their levels, in a few large buffers, so that different meshes can share a draw.
 class GeometryStore {
@@ -54,6 +57,13 @@ class GeometryStore {
   [[nodiscard]] const VertexSlab& vertex_slab(std::uint32_t index) const { return vertex_slabs_[index]; }
   [[nodiscard]] const IndexSlab& index_slab(std::uint32_t index) const { return index_slabs_[index]; }
   [[nodiscard]] const GpuTable<GpuRecord>& records() const { return records_; }
+  /// Whether there are so many meshes that this device draws them faster by pulling their vertices.
+  [[nodiscard]] bool pulls() const { return pulls_; }
+  [[nodiscard]] bool can_pull(const StoredMesh& mesh, const IndexRun& run) const;
+  /// The most PulledChunks that a list has room for.
+  [[nodiscard]] std::uint64_t most_chunks() const;
+  /// The bindings of pull.wgsl.
+  const gpu::BindGroup& bind(Kit& kit, std::uint32_t vertex_slab, std::uint32_t index_slab);
   [[nodiscard]] bool is_closed(const detail::SceneState& scene, std::uint32_t index);
   [[nodiscard]] std::uint64_t bytes() const;
 
@@ -80,7 +90,10 @@ class GeometryStore {
   DeformStore& deforms_;
   std::vector<VertexUpload> morph_uploads_;
   std::uint64_t max_buffer_bytes_;
+  std::uint64_t bindable_bytes_;  // 0 on a device that never pulls
   std::uint64_t slab_bytes_;
+  bool pulls_ = false;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, gpu::CachedBindGroup> groups_;
   std::vector<StoredMesh> meshes_;
   std::vector<VertexSlab> vertex_slabs_;
   std::vector<IndexSlab> index_slabs_;

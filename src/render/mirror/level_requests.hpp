@@ -13,6 +13,7 @@ class LevelRequests {
   void note(const detail::SceneState& scene, const detail::Changes& changes);
   /// Starts the levels of meshes that are drawn and have stopped changing. Call it once a frame.
   void start_due(detail::SceneState& scene);
+  [[nodiscard]] bool any_waiting() const { return waiting_.any(); }
 
   /// Makes the levels of every mesh in use, and waits.
   static void finish_all(detail::SceneState& scene);

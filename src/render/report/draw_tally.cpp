@@ -37,7 +37,10 @@ UnfoldedReason difference(const BatchKey& first, const BatchKey& second) {
   if (first.textures != second.textures || a.maps != b.maps) {
     return UnfoldedReason::textures;
   }
-  return a.format != b.format ? UnfoldedReason::vertex_format : UnfoldedReason::slab;
+  if (a.format != b.format) {
+    return UnfoldedReason::vertex_format;
+  }
+  return a.pulled != b.pulled ? UnfoldedReason::single_copy : UnfoldedReason::slab;
 }
 
 }  // namespace

@@ -1,6 +1,21 @@
 #include "render/report/frame_report.hpp"
 
 namespace myriad::render {
+namespace {
+
+/// One for each item.
+std::vector<gpu::DrawRecord> records_of(std::span<const PulledChunk> chunks) {
+  std::vector<gpu::DrawRecord> records;
+  for (const PulledChunk& chunk : chunks) {
+    if ((chunk.head & PulledChunk::opens_item) != 0) {
+      records.push_back({.instance_count = 1, .first_index = chunk.first_index});
+    }
+    records.back().index_count += 3 * (chunk.head & PulledChunk::triangles_mask);
+  }
+  return records;
+}
+
+}  // namespace
 
 FrameReport::FrameReport(const detail::SceneState& scene, std::shared_ptr<const BatchNotes> notes)
     : scene_{scene.id}, slots_{scene.nodes.size()}, notes_{std::move(notes)} {
@@ -84,7 +99,11 @@ const FrameStats& FrameReport::stats() {
   for (const Lists& lists : lists_) {
     for (const auto& [batch, room] : notes_->on_gpu) {
       const std::uint32_t count = lists.counters->as<std::uint32_t>()[counter::draw_counts + batch];
-      tally.add(batch, lists.page, lists.draws->as<gpu::DrawRecord>().subspan(room.first, count));
+      if (notes_->batches[batch].key.pipeline.pulled) {
+        tally.add(batch, lists.page, records_of(lists.draws->as<PulledChunk>().subspan(room.first + 1, count)));
+      } else {
+        tally.add(batch, lists.page, lists.draws->as<gpu::DrawRecord>().subspan(room.first, count));
+      }
     }
   }
   for (const auto& [stage, batch, page, draws, emitter] : sorted_runs_) {

@@ -1,4 +1,5 @@
 // Turns each run of equal keys among the sorted items into one draw record, with no gaps within a batch.
+// With PULLS, an item of a pulled batch becomes chunks instead: see PulledChunk in batches.hpp.
 #include lists.wgsl
 
 // GpuRecord in geometry_store.hpp.
@@ -26,6 +27,53 @@ fn starts(index: u32, tile: Tile, shift: u32) -> bool {
   return index < tile.end && (index == 0u || (items[index].key >> shift) != (items[index - 1u].key >> shift));
 }
 
+fn record_of(key: u32) -> Record {
+  return records[key & ((1u << lists.record_bits) - 1u)];
+}
+
+#if PULLS
+const IS_PULLED = 0x80000000u;  // in `first_draws`
+const CHUNK_TRIANGLES = 32u;
+const OPENS_ITEM = 0x40u;
+
+fn is_pulled(index: u32, tile: Tile) -> bool {
+  return index < tile.end && first_draws[items[index].key >> lists.batch_shift] >= IS_PULLED;
+}
+
+// `place` is the item's first chunk in its batch. The batch's first record is the draw of them all.
+fn write_chunks(index: u32, total: u32, place: u32) {
+  let item = items[index];
+  let batch = item.key >> lists.batch_shift;
+  let header = first_draws[batch] - IS_PULLED;
+  let record = record_of(item.key);
+  let triangles = record.index_count / 3u;
+  var end = place;
+  for (var done = 0u; done < triangles; done += CHUNK_TRIANGLES) {
+    let head = (item.key & ~0x7fu) | select(0u, OPENS_ITEM, done == 0u) | min(triangles - done, CHUNK_TRIANGLES);
+    end++;
+    draws[header + end] = Draw(head, item.slot, item.material_and_level, record.first_index + 3u * done, record.base_vertex);
+  }
+  if (index + 1u == total || (items[index + 1u].key >> lists.batch_shift) != batch) {
+    draws[header] = Draw(3u * CHUNK_TRIANGLES, end, 0u, header + 1u, 0u);
+    atomicStore(&counters[DRAW_COUNTS + batch], end);
+  }
+}
+#endif
+
+// How many records the items of a block write, before this lane's and in all.
+fn count_records(index: u32, tile: Tile, lane: u32) -> Prefix {
+#if PULLS
+  var count = u32(starts(index, tile, 0u));
+  if (is_pulled(index, tile)) {
+    count = (record_of(items[index].key).index_count / 3u + CHUNK_TRIANGLES - 1u) / CHUNK_TRIANGLES;
+  }
+  return prefix_sum(lane, count);
+#else
+  clear_votes(lane);
+  return vote(lane, starts(index, tile, 0u));
+#endif
+}
+
 // Counts each tile's runs, and notes for each batch the tile and the run within it at which it starts.
 @compute @workgroup_size(WORKGROUP)
 fn count_runs(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -33,8 +81,7 @@ fn count_runs(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
   var runs = 0u;
   for (var block = tile.begin; block < tile.end; block += WORKGROUP) {
     let index = block + lane;
-    clear_votes(lane);
-    let heads = vote(lane, starts(index, tile, 0u));
+    let heads = count_records(index, tile, lane);
     if (starts(index, tile, lists.batch_shift)) {
       let batch = items[index].key >> lists.batch_shift;
       atomicStore(&counters[batch_start_word(batch)], (group.x << 24u) | (runs + heads.before));
@@ -63,7 +110,24 @@ fn end_of_run(first: u32, total: u32) -> u32 {
   return last + 1u;
 }
 
+fn write_run(index: u32, total: u32, place: u32) {
+  let key = items[index].key;
+  let batch = key >> lists.batch_shift;
+  let record = record_of(key);
+  let end = end_of_run(index, total);
+  draws[first_draws[batch] + place] =
+    Draw(record.index_count, end - index, record.first_index, record.base_vertex, index);
+  if (end == total || (items[end].key >> lists.batch_shift) != batch) {
+    atomicStore(&counters[DRAW_COUNTS + batch], place + 1u);
+  }
+}
+
 var<workgroup> runs_before_tile: array<u32, WORKGROUP>;
+
+fn place_in_batch(index: u32, place_in_list: u32) -> u32 {
+  let start = atomicLoad(&counters[batch_start_word(items[index].key >> lists.batch_shift)]);
+  return place_in_list - runs_before_tile[start >> 24u] - (start & 0xffffffu);
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn write_draws(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -76,21 +140,14 @@ fn write_draws(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
   var runs = runs_before_tile[group.x];
   for (var block = tile.begin; block < tile.end; block += WORKGROUP) {
     let index = block + lane;
-    let is_head = starts(index, tile, 0u);
-    clear_votes(lane);
-    let heads = vote(lane, is_head);
-    if (is_head) {
-      let key = items[index].key;
-      let batch = key >> lists.batch_shift;
-      let start = atomicLoad(&counters[batch_start_word(batch)]);
-      let draw = runs + heads.before - runs_before_tile[start >> 24u] - (start & 0xffffffu);
-      let record = records[key & ((1u << lists.record_bits) - 1u)];
-      let end = end_of_run(index, tile.total);
-      draws[first_draws[batch] + draw] =
-        Draw(record.index_count, end - index, record.first_index, record.base_vertex, index);
-      if (end == tile.total || (items[end].key >> lists.batch_shift) != batch) {
-        atomicStore(&counters[DRAW_COUNTS + batch], draw + 1u);
-      }
+    let heads = count_records(index, tile, lane);
+#if PULLS
+    if (is_pulled(index, tile)) {
+      write_chunks(index, tile.total, place_in_batch(index, runs + heads.before));
+    } else
+#endif
+    if (starts(index, tile, 0u)) {
+      write_run(index, tile.total, place_in_batch(index, runs + heads.before));
     }
     runs += heads.total;
   }

@@ -62,6 +62,7 @@ struct PageHistory {
   gpu::CachedBindGroup group;
   gpu::CachedBindGroup depth_group;
   gpu::CachedBindGroup draw_group;
+  gpu::CachedBindGroup pull_group;
   gpu::Buffer previous_objects;  ///< As the view last drew them; only under TAA.
   std::uint64_t previous_version = 0;
 };

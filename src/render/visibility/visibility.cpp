@@ -22,8 +22,11 @@ const std::array<Kernel, 2> camera_kernels{
 const std::array<Kernel, 2> depth_kernels{
     {{"cull.wgsl", "cull", {&step_layout, &cull_layout, &depth_history_layout}, {"DEPTH"}},
      {"cull.wgsl", "cull", {&step_layout, &cull_layout, &depth_history_layout}, {"DEPTH", "PIECES"}}}};
-const Kernel count_runs{"draws.wgsl", "count_runs", {&sort_byte_layout, &draws_layout}};
-const Kernel write_draws_kernel{"draws.wgsl", "write_draws", {&sort_byte_layout, &draws_layout}};
+const std::array<Kernel, 2> draw_kernels{{{"draws.wgsl", "count_runs", {&sort_byte_layout, &draws_layout}},
+                                          {"draws.wgsl", "write_draws", {&sort_byte_layout, &draws_layout}}}};
+const std::array<Kernel, 2> pull_kernels{
+    {{"draws.wgsl", "count_runs", {&sort_byte_layout, &draws_layout}, {"PULLS"}},
+     {"draws.wgsl", "write_draws", {&sort_byte_layout, &draws_layout}, {"PULLS"}}}};
 
 constexpr std::uint64_t word_bytes = sizeof(std::uint32_t);
 constexpr std::uint32_t most_chunks = 65535;
@@ -36,8 +39,9 @@ std::uint32_t chunks_of(const ListParameters& parameters) {
 
 void Visibility::build_pipelines() {
   const auto& [cull_objects, cull_pieces] = for_depth_ ? depth_kernels : camera_kernels;
-  for (const Kernel* kernel : {&cull_objects, &count_runs, &write_draws_kernel}) {
-    kit_.pipeline(*kernel);
+  kit_.pipeline(cull_objects);
+  for (const Kernel& kernel : batches_.chunk_room() > 0 ? pull_kernels : draw_kernels) {
+    kit_.pipeline(kernel);
   }
   build_sort_pipelines(kit_, true);
   if (mirror_.appearances.pieces().allocated_end() > 0) {
@@ -95,7 +99,7 @@ void Visibility::begin(std::vector<PageHistory>& history, gpu::Commands& command
       fit(lists.left_to_pieces, word_bytes * parameters.first_piece_state, 0);
     }
     fit(lists.digit_counts, word_bytes * workgroup_size * parameters.tiles, 0);
-    fit(lists.draws, sizeof(gpu::DrawRecord) * batches_.draw_room(), gpu::use::indirect);
+    fit(lists.draws, sizeof(gpu::DrawRecord) * batches_.draw_room(), gpu::use::indirect | gpu::use::vertex);
 
     // When the pieces' states move, they start afresh: their old words must not pass for new slots'.
     PageHistory& states = history[index];
@@ -158,8 +162,9 @@ void Visibility::write_draws(gpu::ComputePass& pass, PageLists& lists) {
   pass.bind(1, kit_.group(lists.emit, draws_layout,
                           {lists.parameter_buffer, lists.counters, lists.items[lists.sorted],
                            mirror_.geometry.records().buffer(), batches_.first_draws(), lists.draws}));
-  pass.dispatch(kit_.pipeline(count_runs), lists.parameters.tiles);
-  pass.dispatch(kit_.pipeline(write_draws_kernel), lists.parameters.tiles);
+  for (const Kernel& kernel : batches_.chunk_room() > 0 ? pull_kernels : draw_kernels) {
+    pass.dispatch(kit_.pipeline(kernel), lists.parameters.tiles);
+  }
 }
 
 std::uint64_t Visibility::bytes() const {

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <myriad/view.hpp>
+
+#include "scene/scene_state.hpp"
+
+// Whether a view's next frame would be its last one again.
+namespace myriad::render {
+
+struct SceneResources;
+
+/// All that decides a picture, but for its target.
+struct PictureInputs {
+  PictureInputs(const detail::SceneState& scene, const SceneResources& resources, const Camera& camera,
+                const ViewSettings& view);
+  bool operator==(const PictureInputs&) const = default;
+
+  std::uint64_t scene_serial;
+  std::uint64_t scene_version;
+  DMat4 world_from_view;
+  Lens lens;
+  ViewSettings settings;
+  Color ambient;
+  std::optional<Environment> environment;
+  std::optional<Sky> sky;
+  std::optional<Fog> fog;
+  bool has_emitters;
+  float blend;       ///< 0 unless something glides.
+  double time;       ///< 0 unless something drawn reads that clock.
+  double real_time;  ///< Likewise.
+};
+
+class Stillness {
+ public:
+  /// For each frame that is drawn.
+  void note(PictureInputs inputs);
+  /// The scene is published.
+  [[nodiscard]] bool needs_frame(const PictureInputs& inputs, const SceneResources& resources) const;
+
+ private:
+  std::optional<PictureInputs> drawn_;
+  std::uint32_t frames_drawn_ = 0;  // of those inputs
+};
+
+/// Whether the scene changes with nothing but time.
+[[nodiscard]] bool is_busy(const detail::SceneState& scene, const SceneResources* resources);
+
+}  // namespace myriad::render

@@ -1,0 +1,71 @@
+#include "render/render_fixture.hpp"
+
+namespace myriad::test {
+namespace {
+
+class Stillness : public RenderTest {
+ protected:
+  /// How many frames a loop that draws on demand would draw, a sixtieth of a second apart; up to 100.
+  int frames_drawn() {
+    int count = 0;
+    for (; count < 100 && renderer->needs_frame(scene, camera, view); ++count) {
+      frame();
+      scene.advance(1.0 / 60);
+    }
+    return count;
+  }
+
+  Node node = add_square(matte);
+};
+
+TEST_F(Stillness, StillSceneIsDrawnOnceAndEachKindOfChangeOnceMore) {
+  EXPECT_EQ(frames_drawn(), 1);
+  EXPECT_FALSE(renderer->busy(scene));
+  const std::vector<std::function<void()>> changes{
+      [&] { node.translate({1, 0, 0}); },
+      [&] { node.set_color(red); },
+      [&] { matte.set({.metallic = 1}); },
+      [&] { add_sun({0, 0, 1}); },
+      [&] { scene.set_ambient(green); },
+      [&] { scene.set_fog(Fog{}); },
+      [&] { scene.set_sky(GradientSky{}); },
+      [&] { camera.position.x += 1; },
+      [&] { camera.lens = PerspectiveLens{}; },
+      [&] { view.settings.effects.bloom.emplace(); },
+      [&] { scene.remove(node); },
+      [&] { scene.clear(); },
+  };
+  for (std::size_t index = 0; index < changes.size(); ++index) {
+    changes[index]();
+    EXPECT_EQ(frames_drawn(), 1) << index;
+  }
+}
+
+TEST_F(Stillness, ChangeThatACaptureTookInStillNeedsAFrame) {
+  frames_drawn();
+  node.translate({1, 0, 0});
+  capture();
+  EXPECT_EQ(frames_drawn(), 1);
+}
+
+TEST_F(Stillness, TemporalAntiAliasingIsLeftToSettle) {
+  view.settings.effects.taa = true;
+  EXPECT_EQ(frames_drawn(), 16);
+}
+
+TEST_F(Stillness, SpriteSheetIsNeverStill) {
+  node.set_sprite_sheet(SpriteSheet{.columns = 2, .rate = 10});
+  EXPECT_EQ(frames_drawn(), 100);
+  EXPECT_TRUE(renderer->busy(scene));
+}
+
+TEST_F(Stillness, RendererIsBusyUntilAPickComesBack) {
+  frames_drawn();
+  renderer->pick(scene, camera, view.settings, size, {0, 0, 1, 1}, [](const auto&) {});
+  EXPECT_TRUE(renderer->busy(scene));
+  renderer->device().wait();
+  EXPECT_FALSE(renderer->busy(scene));
+}
+
+}  // namespace
+}  // namespace myriad::test

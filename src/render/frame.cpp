@@ -6,6 +6,7 @@
 #include "render/frame_plan.hpp"
 #include "render/sections/cap_pass.hpp"
 #include "render/shadows/shadow_pass.hpp"
+#include "render/visibility/flat_depth.hpp"
 
 namespace myriad::render {
 namespace {
@@ -62,7 +63,7 @@ class Frame : FrameInputs {
     uniforms_.sun_color = lights.sun().color;
     uniforms_.lamp_count = output_.clusters ? lights.ranged().first : lights.ranged().end();
     uniforms_.time = static_cast<float>(scene.time);
-    uniforms_.real_time = static_cast<float>(scene.real_time);
+    uniforms_.sprite_clocks = Vec2{clocks_of(scene) - epochs_of(scene)};
     uniforms_.metres_per_unit = static_cast<float>(scene.options.metres_per_unit);
     choose_culling();
 
@@ -202,12 +203,16 @@ class Frame : FrameInputs {
     record_draws(forward);
   }
 
-  void draw_opaque(ForwardPass& pass) {
+  void draw_lists(ForwardPass& pass) const {
     if (on_gpu_) {
       pass.draw(resources.mirror.appearances.batches(), resources.visibility.lists());
-      if (output_.debug == DebugView::bounds) {
-        pass.draw_bounds(resources.visibility.lists());
-      }
+    }
+  }
+
+  void draw_opaque(ForwardPass& pass) const {
+    draw_lists(pass);
+    if (on_gpu_ && output_.debug == DebugView::bounds) {
+      pass.draw_bounds(resources.visibility.lists());
     }
   }
 
@@ -283,7 +288,24 @@ class Frame : FrameInputs {
       workshop.occluders.draw(scene, drawn_from_, *occluders, commands);
     }
     timeline.begin("pyramid");
-    workshop.pyramid.build(canvas_.depth(), occluders, uniforms_, commands);
+    if (canvas_.needs_flat_depth()) {
+      flat_depth_.emplace(static_cast<const FrameInputs&>(*this), canvas_);
+      flat_depth_->add([&](ForwardPass& pass) { draw_lists(pass); });
+    }
+    workshop.pyramid.build(flat_depth_ ? flat_depth_->lower_bound() : canvas_.depth(), occluders, uniforms_, commands);
+  }
+
+  const gpu::Texture& depth_for_effects() {
+    if (!canvas_.needs_flat_depth()) {
+      return canvas_.depth();
+    }
+    FlatDepth& flat = flat_depth_ ? *flat_depth_ : flat_depth_.emplace(static_cast<const FrameInputs&>(*this), canvas_);
+    flat.add([&](ForwardPass& pass) {
+      draw_lists(pass);
+      pass.draw(memory_.sorted, Stage::opaque);
+      pass.draw(memory_.sorted, Stage::transmissive);
+    });
+    return flat.texture();
   }
 
   void post_process() {
@@ -297,7 +319,7 @@ class Frame : FrameInputs {
     if (canvas_.post().any) {
       picture = workshop.post.run(
           {settings, drawn_from_, *picture, canvas_.cropped(canvas_.light(), commands),
-           canvas_.cropped(canvas_.surface(), commands), canvas_.post().depth ? &canvas_.depth() : nullptr,
+           canvas_.cropped(canvas_.surface(), commands), canvas_.post().depth ? &depth_for_effects() : nullptr,
            canvas_.viewport(), previous_clip_from_eye_, scene.options.metres_per_unit, scene.time, canvas_.direct()},
           memory_.post, targets, timeline, commands);
     }
@@ -375,6 +397,7 @@ class Frame : FrameInputs {
   bool begun_ = false;
   OcclusionPolicy::Decision occlusion_;
   std::array<std::vector<gpu::Readback>, 2> work_;  // for each phase and page
+  std::optional<FlatDepth> flat_depth_;
   gpu::BindGroup cap_inputs_;
   const gpu::Texture* behind_glass_ = nullptr;
   std::vector<std::uint64_t> shadow_draws_;

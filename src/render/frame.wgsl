@@ -35,7 +35,7 @@ struct Frame {
   jitter: vec2f,
   metres_per_unit: f32,
   texel: f32,  // of the shadow map being drawn, at a clip w of 1
-  real_time: f32,
+  sprite_clocks: vec2f,  // the scene's and the real one, since their epochs
   pyramid: array<vec4u, 16>,  // each level's first texel, width and height
 }
 

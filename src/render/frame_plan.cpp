@@ -13,8 +13,8 @@ FramePlan::FramePlan(const detail::SceneState& scene, const SceneMirror& mirror,
     : canvas{destination, settings, (mirror.appearances.batches().features() & feature::transmission) != 0, device},
       output{canvas.output()},
       // Through a wireframe, hidden objects show.
-      may_occlude{settings.occlusion && settings.culling && !settings.plain && canvas.depth_is_readable() &&
-                  settings.debug != DebugView::wireframe} {
+      may_occlude{settings.occlusion && settings.culling && !settings.plain &&
+                  (canvas.depth_is_readable() || canvas.needs_flat_depth()) && settings.debug != DebugView::wireframe} {
   const bool shades =
       output.purpose == Purpose::color && (output.debug == DebugView::none || output.debug == DebugView::bounds);
   caps = output.sections && settings.section_caps && (shades || output.purpose == Purpose::data);

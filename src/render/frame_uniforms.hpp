@@ -56,8 +56,7 @@ struct FrameUniforms {
   Vec2 jitter{0};
   float metres_per_unit = 1;
   float texel = 0;
-  float real_time = 0;
-  float padding = 0;
+  Vec2 sprite_clocks{0};
   std::array<glm::uvec4, 16> pyramid{};
 };
 static_assert(sizeof(FrameUniforms) == 864);

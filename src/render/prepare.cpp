@@ -14,6 +14,7 @@ void build_pipelines(Workshop& workshop, SceneResources& resources, const detail
   const AppearanceTable& appearances = resources.mirror.appearances;
   std::vector<PageHistory> no_pages;
   const ForwardPass::Sources sources{workshop.kit, workshop.program, resources.mirror, no_pages};
+  const std::uint32_t depth_samples = plan.canvas.needs_flat_depth() ? 1 : output.samples();
   const bool shadows = output.sun_shadows || output.lamp_shadows;
 
   plan.canvas.build_pipelines(workshop.kit);
@@ -21,7 +22,7 @@ void build_pipelines(Workshop& workshop, SceneResources& resources, const detail
   ForwardPass::build_pipelines(sources, appearances.batches(), output);
   resources.particles.build_pipelines(scene, output);
   if (plan.may_occlude) {
-    workshop.pyramid.build_pipelines(output.samples());
+    workshop.pyramid.build_pipelines(depth_samples);
   }
   if (output.clusters) {
     workshop.clusters.build_pipelines();
@@ -52,7 +53,7 @@ void build_pipelines(Workshop& workshop, SceneResources& resources, const detail
   if (plan.canvas.post().any) {
     const gpu::Texture* direct = plan.canvas.direct();
     workshop.post.build_pipelines(settings, output.color, direct != nullptr ? direct->desc.format : gpu::Format::none,
-                                  output.samples());
+                                  depth_samples);
   }
 }
 

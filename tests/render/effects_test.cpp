@@ -135,7 +135,7 @@ class Occlusion : public Effect {
 };
 
 TEST_F(Occlusion, FlatFloorIsUntouchedThroughEveryLens) {
-  for (const bool msaa : {false, reads_multisampled()}) {
+  for (const bool msaa : {false, true}) {
     view.settings.msaa = msaa;
     with_each_lens([&] {
       effects.ambient_occlusion = {.strength = 0};

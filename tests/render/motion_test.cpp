@@ -294,8 +294,9 @@ TEST_F(Motion, ASheetPlaysThroughAPauseWithNoUploads) {
   node.set_sprite_sheet(SpriteSheet{.columns = 2, .rows = 2, .first_frame = 1, .rate = 4});
   scene.set_paused(true);
   const std::uint64_t resting = resting_upload();
-  for (const double start : {0.0, 86'400.0 * 3}) {
+  for (const double start : {0.0, 86'400.0 * 3, 1'800'000'000.0}) {
     scene.set_real_time(start + 0.125);
+    frame();  // a leap of the clock uploads the sprite once
     for (const Color cell : {green, blue, white, green}) {
       EXPECT_EQ(counted_frame().upload_bytes, resting);
       EXPECT_EQ(count_of(frame(), cell), 64U) << scene.real_time();
@@ -303,8 +304,20 @@ TEST_F(Motion, ASheetPlaysThroughAPauseWithNoUploads) {
     }
   }
   node.set_sprite_sheet(SpriteSheet{.scroll = {0.25F, 0}});
-  scene.set_real_time(2);
-  EXPECT_TRUE(shows(at(frame(), {-0.25, 0.25, 0}), green));
+  for (const double seconds : {2.0, 1'800'000'002.0}) {
+    scene.set_real_time(seconds);
+    EXPECT_TRUE(shows(at(frame(), {-0.25, 0.25, 0}), green));
+  }
+}
+
+TEST_F(Motion, AClipKeepsItsPaceAfterYears) {
+  const Node node = add_square(scene.add_material(four_cells()));
+  scene.advance((1024.0 * 100'000) - 0.75);
+  node.set_sprite_clips(SpriteClips{2, 2, {{"walk", 0, 3, 2}}});
+  for (const Color cell : {red, green, blue, red}) {
+    EXPECT_EQ(count_of(frame(), cell), 64U);
+    scene.advance(0.5);
+  }
 }
 
 TEST_F(Motion, AClipPausesWithTheSceneAndHoldsItsLastCell) {

@@ -20,7 +20,7 @@ inline constexpr std::uint32_t adopted_page_slots = 8192;
 /// Shared, because a new renderer builds its pipelines anew. Each `number` is another one.
 [[nodiscard]] Renderer& shared_renderer(Gpu kind = Gpu::native, int number = 0);
 void wait_for_devices();
-/// Not so on OpenGL, where MSAA therefore goes without occlusion culling.
+/// Not so on OpenGL.
 [[nodiscard]] bool reads_multisampled();
 
 [[nodiscard]] std::uint8_t byte_of(float value);

@@ -121,12 +121,27 @@ TEST_F(Visibility, ObjectsSeenThroughAOnePixelSlitAreDrawn) {
       for (const Node node : std::span{nodes}.subspan(2)) {
         EXPECT_EQ(outcome(node), Outcome::drawn);
       }
-      EXPECT_EQ(outcome(hidden), !msaa || reads_multisampled() ? Outcome::occluded : Outcome::drawn);
+      EXPECT_EQ(outcome(hidden), Outcome::occluded);
       scene.remove(hidden);
       EXPECT_EQ(count_of(frame(), red), axis == 0 ? size.height : size.width);
       scene.remove(nodes);
     }
   }
+}
+
+TEST_F(Visibility, SlitThatOnlyOneSampleSeesThroughHidesNothing) {
+  size = {64, 64};
+  view.settings.msaa = true;
+  const Material stone = unlit(blue);
+  add_panel(stone, DVec2{-400}, {20.05, 400}, 5);
+  add_panel(stone, {20.2, -400}, DVec2{400}, 5);
+  frame();
+  const Node behind = add_panel(unlit(red), DVec2{17}, DVec2{24}, 10);
+  const Node hidden = add_panel(unlit(red), DVec2{40}, DVec2{47}, 10);
+  counted_frame();
+  EXPECT_EQ(outcome(behind), Outcome::drawn);
+  EXPECT_EQ(outcome(hidden), Outcome::occluded);
+  EXPECT_GT(frame().at(20, 20).r, 100);
 }
 
 TEST_F(Visibility, ObjectSeenInOneSampleOfFourIsDrawn) {

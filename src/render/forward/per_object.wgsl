@@ -16,13 +16,13 @@ fn flash_and_dissolve(custom: vec4f, height: f32, shape: Shape) -> vec2f {
 
 fn in_current_cell(uv: vec2f, sprite: Extra) -> vec2f {
   let frames = sprite.cells.w & 0x3fffffffu;
-  let seconds = select(frame.real_time, frame.time - sprite.timing.y, (sprite.cells.w >> 31u) != 0u);
+  let seconds = select(frame.sprite_clocks.y, frame.sprite_clocks.x, (sprite.cells.w >> 31u) != 0u);
   // A hair late, so that a time that is exactly a cell's start does not round into the cell before.
-  let passed = i32(floor(seconds * sprite.timing.x + 1e-4));
+  let passed = i32(floor(sprite.timing.y + seconds * sprite.timing.x + 1e-4));
   let count = i32(frames);
   let looped = select(passed % count, count - 1 - (-1 - passed) % count, passed < 0);
   let cell = sprite.cells.z + u32(select(looped, clamp(passed, 0, count - 1), (sprite.cells.w & 0x40000000u) != 0u));
-  let scroll = sprite.timing.zw * seconds;
+  let scroll = sprite.scrolled + sprite.timing.zw * seconds;
   let corner = vec2f(vec2u(cell % sprite.cells.x, cell / sprite.cells.x));
   // Whole pairs of repeats come off the scroll, which keeps the UVs small, and mirrored textures right.
   return (uv + corner) / vec2f(sprite.cells.xy) + 2.0 * fract(0.5 * scroll / vec2f(sprite.cells.xy));

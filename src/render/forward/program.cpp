@@ -143,17 +143,18 @@ gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKe
     fail(ErrorCode::unsupported, "the wireframe view needs a device that draws polygons as lines, and this one cannot");
   }
   const bool blends = key.blends() && output.purpose != Purpose::data;
-  gpu::RenderPipelineDesc desc{.shader = shader(key, output),
-                               .layouts = {kit_.layout(is_unshaded_pass(output) ? depth_frame_layout : frame_layout),
-                                           kit_.layout(key.pulled ? pulled_objects_layout : objects_layout)},
-                               .streams = {{{{0, gpu::VertexType::uint3}}, true}, {{{1, gpu::VertexType::float3}}}},
-                               .topology = key.topology,
-                               .cull = key.cull,
-                               .clockwise = key.mirrored,
-                               .wireframe = output.debug == DebugView::wireframe && key.topology == Topology::triangles,
-                               .discards = key.has_holes() || output.sections,
-                               .writes_depth = !blends,
-                               .slope_bias = output.purpose == Purpose::shadow ? 0.5F : 0};
+  gpu::RenderPipelineDesc desc{
+      .shader = shader(key, output),
+      .layouts = {kit_.layout(is_unshaded_pass(output) ? depth_frame_layout : frame_layout),
+                  kit_.layout(key.pulled ? pulled_objects_layout : objects_layout)},
+      .streams = {{{{0, gpu::VertexType::uint3}}, true}, {{{1, gpu::VertexType::float3}}}},
+      .topology = key.topology,
+      .cull = key.cull,
+      .clockwise = key.mirrored,
+      .wireframe = output.debug == DebugView::wireframe && key.topology == Topology::triangles,
+      .discards = key.has_holes() || output.sections,
+      .writes_depth = !blends,
+      .slope_bias = output.purpose == Purpose::shadow && key.topology == Topology::triangles ? 0.5F : 0};
   Mixing mixing = Mixing::replaces;
   if (blends || output.debug == DebugView::overdraw) {
     mixing = is_shaded(key, output) && !key.has(feature::catches_shadows) ? Mixing::blends_lit : Mixing::blends_unlit;

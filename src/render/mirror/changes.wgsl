@@ -9,7 +9,7 @@ const HEADER_WORDS = 2u + 3u * MASK_WORDS;
 const POSITION_WORDS = 6u;
 const BASIS_WORDS = 9u;
 const STATE_WORDS = 11u;
-const EXTRA_WORDS = 12u;
+const EXTRA_WORDS = 16u;
 
 struct Section {
   changed: bool,
@@ -66,7 +66,8 @@ fn apply(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
     object.pose = packet[state.mine + 10u];
 #if EXTRAS
     let extra = find_section(header + 2u + 2u * MASK_WORDS, state.end, EXTRA_WORDS, lane).mine;
-    extras[chunk * WORKGROUP + lane] = Extra(bitcast<vec4f>(words_at(extra)), words_at(extra + 4u), bitcast<vec4f>(words_at(extra + 8u)));
+    extras[chunk * WORKGROUP + lane] = Extra(bitcast<vec4f>(words_at(extra)), words_at(extra + 4u),
+                                             bitcast<vec4f>(words_at(extra + 8u)), vector_at(extra + 12u).xy);
 #endif
   }
   object.row_x = vec4f(rows[0], high.x);

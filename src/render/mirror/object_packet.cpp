@@ -35,6 +35,7 @@ struct Extra {
   Vec4 custom_change{0};
   glm::uvec4 cells{0};
   Vec4 timing{0};
+  Vec4 scrolled{0};
 };
 static_assert(sizeof(ChunkHeader) == 104 && sizeof(SplitPosition) == 24 && sizeof(Mat3) == 36 &&
               sizeof(ObjectState) == 44 && sizeof(Extra) == extra_bytes);
@@ -68,7 +69,12 @@ Extra extra_of(const detail::SceneState& scene, std::uint32_t slot) {
     const SpriteSheet& run = sprite->run;
     extra.cells = {run.columns, run.rows, run.first_frame,
                    sprite->frames() | (sprite->clips ? on_scene_clock : 0) | (sprite->loops() ? 0 : plays_once)};
-    extra.timing = {run.rate, sprite->started, run.scroll};
+    const double seconds = sprite->clips ? epochs_of(scene).x - sprite->started : epochs_of(scene).y;
+    const double passed = seconds * run.rate;
+    extra.timing = {run.rate, sprite->loops() ? std::fmod(passed, sprite->frames()) : std::clamp(passed, -1e9, 1e9),
+                    run.scroll};
+    extra.scrolled = {std::fmod(seconds * run.scroll.x, 2.0 * run.columns),
+                      std::fmod(seconds * run.scroll.y, 2.0 * run.rows), 0, 0};
   }
   return extra;
 }

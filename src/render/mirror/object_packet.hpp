@@ -34,7 +34,14 @@ class ObjectPacket {
 };
 
 /// Of Extra in objects.wgsl.
-inline constexpr std::uint64_t extra_bytes = 48;
+inline constexpr std::uint64_t extra_bytes = 64;
+
+[[nodiscard]] inline DVec2 clocks_of(const detail::SceneState& scene) { return {scene.time, scene.real_time}; }
+/// A float holds a clock to 0.1 ms for only this long, so sprites are uploaded again as they stand at each epoch.
+[[nodiscard]] inline DVec2 epochs_of(const detail::SceneState& scene) {
+  constexpr double seconds = 1024;
+  return {std::trunc(scene.time / seconds) * seconds, std::trunc(scene.real_time / seconds) * seconds};
+}
 
 [[nodiscard]] std::uint32_t count_in(const detail::DirtySet& set, std::uint32_t chunk);
 

@@ -19,7 +19,8 @@ struct Object {
 struct Extra {
   custom_change: vec4f,
   cells: vec4u,   // a sheet's columns and rows, the first frame, and how many, with two flags
-  timing: vec4f,  // the rate, when the clip began, and the scroll
+  timing: vec4f,  // the rate, the cells passed at the clock's epoch, and the scroll
+  scrolled: vec2f,  // at that epoch
 }
 
 const NEVER_CULLED = 1u;

@@ -16,14 +16,21 @@ SceneMirror::SceneMirror(Kit& kit)
       objects{kit, appearances, poses},
       surroundings{kit} {}
 
-void SceneMirror::sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands) {
+void SceneMirror::sync(const detail::SceneState& scene, detail::Changes& changes, gpu::Commands& commands) {
+  if (std::exchange(epochs, epochs_of(scene)) != epochs_of(scene) && scene.nodes.sprites.size() > 0) {
+    for (std::uint32_t slot = 0; slot < scene.nodes.size(); ++slot) {
+      if (scene.sprites.find(scene.nodes.sprites[scene.nodes.owner(slot)]) != nullptr) {
+        changes.states.mark(slot);
+      }
+    }
+  }
   const AppearanceTable::Effects effects = appearances.sync(scene, changes, commands);
   poses.sync(scene, changes, commands);
   objects.sync(scene, changes, effects.bounds_changed, commands);
   special.sync(scene, changes, appearances, effects.paths_changed, objects.page_slots(), commands);
   lights.sync(scene, changes, commands);
   surroundings.sync(scene, lights.sun().toward_light, commands);
-  const DVec2 now{scene.time, scene.real_time};
+  const DVec2 now = clocks_of(scene);
   const bool shaders_moved = std::exchange(clocks, now) != now &&
                              (appearances.depth_batches().features() & (feature::of_users | feature::sprite)) != 0;
   casters.sync(scene, changes, appearances, effects.bounds_changed);

@@ -16,7 +16,7 @@ struct SceneMirror {
   SceneMirror& operator=(const SceneMirror&) = delete;
 
   /// Uploads what changed. After an error, the mirror must be thrown away.
-  void sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
+  void sync(const detail::SceneState& scene, detail::Changes& changes, gpu::Commands& commands);
 
   DeformStore deforms;
   GeometryStore geometry;
@@ -30,6 +30,7 @@ struct SceneMirror {
   Surroundings surroundings;
   LevelRequests level_requests;
   DVec2 clocks{0};
+  DVec2 epochs{0};
   std::uint64_t appearance_version = 0;  ///< Changes when batches or their materials may have.
 };
 

@@ -65,7 +65,9 @@ Canvas::Canvas(const Destination& destination, const ViewSettings& settings, boo
     post_ = needs_of(settings.effects);
   }
   const bool fixed = destination.depth || target.samples > 1;  // the caller has chosen the attachments
-  const bool msaa_is_free = !data && !post_.temporal && (!post_.depth || device.reads_multisampled);
+  const bool msaa_is_free =
+      !data && !post_.temporal &&
+      (!post_.depth || device.reads_multisampled || settings.sections.empty());  // a FlatDepth has no caps
   whole_ = viewport_ == Rect{0, 0, target.size.width, target.size.height};
   output_ = {.purpose = data ? Purpose::data : Purpose::color,
              .color = target.format,
@@ -92,8 +94,9 @@ Canvas::Canvas(const Destination& destination, const ViewSettings& settings, boo
 
   depth_desc_ =
       destination.depth ? destination.depth->desc : gpu::TextureDesc{size, Format::depth32, output_.samples()};
-  depth_desc_.bindable = depth_desc_.bindable && (!output_.multisampled || device.reads_multisampled);
-  if (post_.depth && !depth_desc_.bindable) {
+  needs_flat_depth_ = output_.multisampled && !device.reads_multisampled;
+  depth_desc_.bindable = depth_desc_.bindable && !needs_flat_depth_;
+  if (post_.depth && destination.depth && !depth_desc_.bindable) {
     fail(ErrorCode::invalid_argument, "the view's effects read depth, and the target's depth texture cannot be bound");
   }
   output_.depth = depth_desc_.format;

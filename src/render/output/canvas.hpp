@@ -39,6 +39,8 @@ class Canvas {
   [[nodiscard]] Size picture() const { return {viewport_.width, viewport_.height}; }
   [[nodiscard]] bool is_aside() const { return aside_; }
   [[nodiscard]] bool depth_is_readable() const { return depth_desc_.bindable; }
+  /// Whether a FlatDepth must be read in its place.
+  [[nodiscard]] bool needs_flat_depth() const { return needs_flat_depth_; }
   /// As the shader writes it.
   [[nodiscard]] const Color& background() const { return background_; }
   /// Whether the background must be drawn, because clearing would reach outside the viewport.
@@ -72,6 +74,7 @@ class Canvas {
   Color background_;
   bool whole_ = false;
   bool aside_ = false;
+  bool needs_flat_depth_ = false;
   gpu::TextureDesc depth_desc_;
   TargetPool* pool_ = nullptr;
   std::vector<PooledTexture>* held_ = nullptr;

@@ -26,7 +26,7 @@ FramePlan::FramePlan(const detail::SceneState& scene, const SceneMirror& mirror,
   output.lamps = (output.clusters ? lights.ranged().first : lights.ranged().end()) > 0;
   output.sun_shadows = settings.shadows.enabled && (lights.sun().flags & lamp::casts_shadows) != 0;
   output.lamp_shadows = settings.shadows.enabled && !lights.casting().empty();
-  output.environment = scene.environment.has_value();
+  output.environment = scene.environment && scene.environment->lights;
   output.fog = scene.fog.has_value();
   order_independent = settings.order_independent;
   if (scene.sky && settings.sky && !destination.keep) {

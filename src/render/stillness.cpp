@@ -1,6 +1,7 @@
 #include "render/stillness.hpp"
 
 #include "render/workshop.hpp"
+#include "scene/motions.hpp"
 #include "scene/rigs/rigs.hpp"
 
 namespace myriad::render {
@@ -48,7 +49,8 @@ bool Stillness::needs_frame(const PictureInputs& inputs, const SceneResources& r
 bool is_busy(const detail::SceneState& scene, const SceneResources* resources) {
   const bool clock_runs = !scene.paused && scene.time_scale > 0;
   if (resources == nullptr || draws_any(*resources, feature::sprite) ||
-      (clock_runs && (scene.rigs->watched.any() || follows_clock(scene, *resources)))) {
+      (clock_runs &&
+       (scene.rigs->watched.any() || !scene.motions->by_slot.empty() || follows_clock(scene, *resources)))) {
     return true;
   }
   for (std::uint32_t index = 0; index < scene.meshes.size(); ++index) {

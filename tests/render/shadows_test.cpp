@@ -53,6 +53,22 @@ class Shadows : public RenderTest {
   Node floor = scene.add({.mesh = scene.add_mesh(shapes::plane()), .material = matte, .scale = {8, 1, 8}});
 };
 
+TEST_F(Shadows, ObjectPastItsDrawDistanceGoesWithItsShadow) {
+  const Node roof = add_roof({-1, 0, 0}, 2, unlit(red));
+  const Node veil = add_roof({-1, 0, 2}, 2, unlit(blue, AlphaMode::blended));
+  for (const Node node : {roof, veil}) {
+    node.set_draw_distance(19);
+  }
+  for (const double height : {20.0, 21.5, 20.0}) {
+    camera.position.y = height;
+    const std::size_t pixels = height < 21 ? 256 : 0;
+    EXPECT_EQ(count_of(frame(), red), pixels);
+    EXPECT_EQ(count_of(frame(), blue), pixels);
+    EXPECT_NEAR(light_at({-1, 0, 0}), height < 21 ? 0 : 1, 0.02);
+    EXPECT_TRUE(frame_is_plain());
+  }
+}
+
 TEST_F(Shadows, EdgesLieWhereGeometryPutsThem) {
   for (const Gpu kind : {Gpu::native, Gpu::portable}) {
     use(kind);

@@ -67,6 +67,14 @@ class Surroundings : public RenderTest {
   MaterialDesc chalk{.roughness = 1, .specular = 0};
 };
 
+TEST_F(Surroundings, EnvironmentThatLightsNothingStillShowsAsTheSky) {
+  add_square(matte);
+  scene.set_environment(Environment{.panorama = uniform({0, 1, 0}), .lights = false});
+  scene.set_sky(EnvironmentSky{});
+  EXPECT_TRUE(shows(middle(), black));
+  EXPECT_TRUE(shows(frame().at(0, 0), green));
+}
+
 TEST_F(Surroundings, WhiteFurnaceReflectsAllLightAtEveryRoughness) {
   const Vec3 radiance{0.6F, 0.4F, 0.2F};
   show(uniform(radiance));

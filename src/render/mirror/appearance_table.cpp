@@ -86,6 +86,7 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
   const GpuShape before = entry.key ? shapes_[index] : GpuShape{};
   release(before);
   special_shapes_ -= before.has(shape::on_cpu | shape::in_pieces) ? 1 : 0;
+  limited_shapes_ -= before.has(shape::has_draw_distance) ? 1 : 0;
   for (std::uint32_t piece = entry.pieces.first; piece < entry.pieces.end(); ++piece) {
     release(pieces_[piece]);
   }
@@ -99,7 +100,14 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
     return;
   }
   entry.key = appearance->key;
-  const GpuShape now = build(scene, *appearance, entry);
+  GpuShape now = build(scene, *appearance, entry);
+  if (appearance->key.draw_distance > 0 && !now.has(shape::unresolved)) {
+    GpuLevel last = levels_[now.levels().end() - 1];
+    last.limit = appearance->key.draw_distance;
+    levels_.set(now.levels().end() - 1, last);
+    now.info |= shape::has_draw_distance;
+    ++limited_shapes_;
+  }
   customised_ += entry.custom_materials.count;
   special_shapes_ += now.has(shape::on_cpu | shape::in_pieces) ? 1 : 0;
   shapes_.set(index, now);

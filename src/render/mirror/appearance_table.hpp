@@ -18,6 +18,7 @@ inline constexpr std::uint32_t levels_in_captures = 0x800;
 inline constexpr std::uint32_t casts = 0x1000;  ///< A level of it has a depth batch.
 inline constexpr std::uint32_t closed = 0x2000;
 inline constexpr std::uint32_t billboard = 0x4000;
+inline constexpr std::uint32_t has_draw_distance = 0x8000;  ///< It is the limit of the last level.
 }  // namespace shape
 
 /// Shape in objects.wgsl.
@@ -73,6 +74,7 @@ class AppearanceTable {
   [[nodiscard]] Range pieces_of(std::uint32_t appearance) const { return entries_[appearance].pieces; }
   /// Whether any is `on_cpu` or `in_pieces`.
   [[nodiscard]] bool has_special_shapes() const { return special_shapes_ > 0; }
+  [[nodiscard]] bool has_draw_distances() const { return limited_shapes_ > 0; }
   [[nodiscard]] const Batches& batches() const { return batches_; }
   /// For shadows and caps.
   [[nodiscard]] const Batches& depth_batches() const { return depth_batches_; }
@@ -125,6 +127,7 @@ class AppearanceTable {
   std::vector<Entry> entries_;
   std::uint32_t customised_ = 0;
   std::uint32_t special_shapes_ = 0;
+  std::uint32_t limited_shapes_ = 0;
   GpuTable<GpuShape> shapes_{"the table of appearances"};
   GpuTable<GpuShape> pieces_{"the table of mesh pieces"};
   GpuTable<GpuLevel> levels_{"the table of levels"};

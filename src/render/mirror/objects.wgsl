@@ -61,6 +61,7 @@ const LEVELS_IN_CAPTURES = 0x800u;
 const CASTS = 0x1000u;
 const CLOSED = 0x2000u;
 const BILLBOARD = 0x4000u;
+const HAS_DRAW_DISTANCE = 0x8000u;
 
 // GpuLevel in appearance_table.hpp.
 struct Level {

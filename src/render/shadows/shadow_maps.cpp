@@ -166,6 +166,10 @@ void ShadowMaps::place_maps(const Inputs& inputs) {
     now.insert(now.end(), {inputs.camera.origin.x, inputs.camera.origin.y, inputs.camera.origin.z, up.x, up.y, up.z,
                            camera.toward_eye.x, camera.toward_eye.y, camera.toward_eye.z});
   }
+  if (inputs.mirror.appearances.has_draw_distances()) {
+    const DVec3 point = inputs.camera.origin + DVec3{camera.level_point};
+    now.insert(now.end(), {point.x, point.y, point.z});
+  }
   if (now != conditions_) {
     conditions_ = std::move(now);
     std::ranges::fill(places_, std::nullopt);

@@ -23,7 +23,7 @@ fn judge_first(object: Object, shape: Shape, box: Box, before: u32) -> Verdict {
   let may_coarsen = true;
 #else
   let may_coarsen = may_use_levels(shape.info);
-  if (is_too_small(basis, box)) {
+  if (is_too_small(basis, box) || is_too_far(shape, box)) {
     return Verdict(kept | IS_TOO_SMALL, false, false);
   }
 #endif

@@ -72,7 +72,7 @@ fn consider(slot: u32) -> Candidate {
     atomicStore(&states[slot], 0u);
   }
   let box = box_in_eye_space(object, shape);
-  if (is_outside(object, box) || is_too_small(basis_of(object), box) ||
+  if (is_outside(object, box) || is_too_small(basis_of(object), box) || is_too_far(shape, box) ||
       (phase == 1u && ((shape.info & CLOSED) == 0u || !straddles_a_section(box)))) {
     return Candidate();
   }

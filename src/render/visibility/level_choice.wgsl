@@ -21,6 +21,11 @@ fn is_too_small(basis: mat3x3f, box: Box) -> bool {
   return axes_left < 2u || diameter_of(box) < frame.min_pixels * pixel_size_at(gap_to(box));
 }
 
+fn is_too_far(shape: Shape, box: Box) -> bool {
+  return (shape.info & HAS_DRAW_DISTANCE) != 0u &&
+         length(box.center - frame.level_point) > levels[shape.first_level + (shape.info & LEVEL_COUNT_MASK) - 1u].limit;
+}
+
 // What a shape's limits are compared with. It rises with distance.
 fn level_measure(info: u32, basis: mat3x3f, box: Box) -> f32 {
   let distance = length(box.center - frame.level_point);

@@ -65,7 +65,9 @@ std::uint32_t SortedList::judge(const Inputs& inputs, std::uint32_t slot, std::u
       !box.touches(frame.planes)) {
     return state::make(Outcome::frustum_culled, epoch, kept);
   }
-  if (box.too_small(frame)) {
+  const bool too_far = whole.has(shape::has_draw_distance) && glm::distance(box.center, frame.level_point) >
+                                                                  appearances.levels()[whole.levels().end() - 1].limit;
+  if (too_far || box.too_small(frame)) {
     return state::make(Outcome::too_small, epoch, kept);
   }
 

@@ -47,7 +47,7 @@ endif()
 myriad_tests(render_tests LABEL gpu FOLDERS gpu render LIBRARIES myriad::myriad myriad::webgpu)
 
 if(MYRIAD_CLI)
-  myriad_tests(cli_tests LABEL gpu FOLDERS cli LIBRARIES myriad::scene)
+  myriad_tests(cli_tests LABEL gpu FOLDERS cli LIBRARIES myriad_commands myriad::webgpu)
   target_compile_definitions(cli_tests PRIVATE MYRIAD_PROGRAM="$<TARGET_FILE:myriad_cli>")
   add_dependencies(cli_tests myriad_cli)
 endif()

@@ -1,10 +1,18 @@
 #include "formats/file_io.hpp"
 
+#include <fcntl.h>
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <random>
 
-#include "base/fail.hpp"
+#include "formats/progress.hpp"
 
 namespace myriad::formats {
 namespace {
@@ -19,7 +27,7 @@ void check(std::error_code error, const char* action, const fs::path& file) {
   }
 }
 
-std::error_code write(const fs::path& file, std::initializer_list<ByteSpan> parts) {
+std::error_code write_parts(const fs::path& file, std::initializer_list<ByteSpan> parts) {
   errno = 0;
   std::ofstream stream{file, std::ios::binary};
   for (const ByteSpan part : parts) {
@@ -27,6 +35,27 @@ std::error_code write(const fs::path& file, std::initializer_list<ByteSpan> part
   }
   stream.close();
   return stream ? std::error_code{} : last_error();
+}
+
+/// Waits until the disk has a file's bytes, or a folder's names. A file system that cannot do that is no error.
+std::error_code flush_to_disk(const fs::path& path) {
+  errno = 0;
+#ifdef _WIN32
+  const int handle = _wopen(path.c_str(), _O_RDWR | _O_BINARY);
+  const auto flush = _commit;
+  const auto release = _close;
+#else
+  const int handle = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const auto flush = fsync;
+  const auto release = close;
+#endif
+  if (handle < 0) {
+    return last_error();
+  }
+  const bool failed = flush(handle) != 0 && errno != EINVAL && errno != ENOTSUP && errno != ENOSYS;
+  const std::error_code error = failed ? last_error() : std::error_code{};
+  release(handle);
+  return error;
 }
 
 }  // namespace
@@ -44,6 +73,11 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string as_relative(const std::string& path) {
+  const bool is_absolute = path.starts_with('/') || path.starts_with('\\') || path.find(':') != path.npos;
+  return is_absolute ? path.substr(path.find_last_of("/\\:") + 1) : path;
+}
+
 fs::path resolved(const fs::path& path, const char* action) {
   std::error_code error;
   const fs::path absolute = fs::absolute(path, error);
@@ -53,7 +87,7 @@ fs::path resolved(const fs::path& path, const char* action) {
   return real;
 }
 
-Bytes read_file(const fs::path& file, std::uint64_t max_bytes) {
+Bytes read_file(const fs::path& file, std::uint64_t max_bytes, const OnProgress& on_progress) {
   std::error_code error;
   const fs::file_status status = fs::status(file, error);
   check(error, "read", file);
@@ -63,14 +97,21 @@ Bytes read_file(const fs::path& file, std::uint64_t max_bytes) {
   }
   const std::uintmax_t size = fs::file_size(file, error);
   check(error, "read", file);
-  if (size > max_bytes) {
-    fail(ErrorCode::limit, "{} has {} bytes, past the memory limit of {}", utf8(file), size, max_bytes);
+  Bytes bytes;
+  if (size > std::min<std::uint64_t>(max_bytes, bytes.max_size())) {
+    fail(ErrorCode::limit, "{} has {} bytes, past the limit of {} (ReadLimits::bytes)", utf8(file), size, max_bytes);
   }
-  Bytes bytes(size);
+  within_memory(utf8(file), [&] { bytes.reserve(size); });
   errno = 0;
   std::ifstream stream{file, std::ios::binary};
-  if (!stream.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size))) {
-    check(last_error(), "read", file);
+  check(stream ? std::error_code{} : last_error(), "read", file);
+  constexpr std::size_t step = std::size_t{1} << 20U;  // so that the zeros are still in the cache when overwritten
+  for (std::size_t done = 0; done < size; done = bytes.size()) {
+    report(on_progress, static_cast<double>(done) / static_cast<double>(size));
+    bytes.resize(std::min<std::size_t>(done + step, size));
+    if (!stream.read(reinterpret_cast<char*>(&bytes[done]), static_cast<std::streamsize>(bytes.size() - done))) {
+      check(last_error(), "read", file);
+    }
   }
   return bytes;
 }
@@ -79,13 +120,16 @@ void save_file(const fs::path& file, std::initializer_list<ByteSpan> parts) {
   std::error_code ignored;
   const fs::file_status old = fs::status(file, ignored);
   if (fs::exists(old) && !fs::is_regular_file(old)) {
-    check(write(file, parts), "write", file);  // a rename would replace the pipe or device itself
+    check(write_parts(file, parts), "write", file);  // a rename would replace the pipe or device itself
     return;
   }
   const fs::path target = resolved(file, "write");
   std::random_device random;
   const fs::path draft = target.parent_path() / (".myriad-" + std::to_string(random()) + std::to_string(random()));
-  std::error_code error = write(draft, parts);
+  std::error_code error = write_parts(draft, parts);
+  if (!error) {
+    error = flush_to_disk(draft);
+  }
   if (!error) {
     if (fs::exists(old)) {
       fs::permissions(draft, old.permissions(), ignored);
@@ -96,6 +140,7 @@ void save_file(const fs::path& file, std::initializer_list<ByteSpan> parts) {
     fs::remove(draft, ignored);
   }
   check(error, "write", file);
+  ignored = flush_to_disk(target.parent_path());  // the file is whole either way, and Windows opens no folders
 }
 
 }  // namespace myriad::formats

@@ -3,7 +3,9 @@
 #include <bit>
 #include <cstring>
 #include <initializer_list>
+#include <myriad/error.hpp>
 #include <myriad/files.hpp>
+#include <new>
 #include <string_view>
 
 namespace myriad::formats {
@@ -32,13 +34,29 @@ template <class Value>
 /// ASCII letters only, so that no locale changes the result.
 [[nodiscard]] std::string lower_case(std::string_view text);
 
+/// A path from a file as a caller's resolver gets it. That may well join it to a folder, which an absolute path would
+/// escape, so of one of those only the last name is left.
+[[nodiscard]] std::string as_relative(const std::string& path);
+
+/// Returns `work()`. Running out of memory comes out as an Error, which starts with `name` if there is one.
+template <class Work>
+auto within_memory(const std::string& name, Work work) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    throw Error{ErrorCode::limit, name + (name.empty() ? "" : ": ") + "there is not enough memory to read it"};
+  }
+}
+
 /// Absolute, with links and ".." resolved as far as it exists. `action` is the verb of its error.
 [[nodiscard]] std::filesystem::path resolved(const std::filesystem::path& path, const char* action);
 
 /// Refuses all but regular files: a pipe or a device could block, or never end.
-[[nodiscard]] Bytes read_file(const std::filesystem::path& file, std::uint64_t max_bytes);
+[[nodiscard]] Bytes read_file(const std::filesystem::path& file, std::uint64_t max_bytes,
+                              const OnProgress& on_progress = {});
 
-/// Writes the parts beside `file` and renames them over it, so that it is never seen half written.
+/// Writes the parts beside `file` and renames them over it, so that it is never seen half written, even after a
+/// power cut. It returns once the disk has them.
 void save_file(const std::filesystem::path& file, std::initializer_list<ByteSpan> parts);
 
 }  // namespace myriad::formats

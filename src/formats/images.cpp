@@ -8,7 +8,8 @@ namespace myriad {
 namespace formats {
 namespace {
 
-/// Deflate packs at best 1032 to 1, and a pixel takes at least a bit. A JPEG needs more.
+/// Deflate packs at best 1032 to 1, and a pixel takes at least a bit. A JPEG needs more. A WebP of one colour
+/// takes some thirty bytes, whatever its size.
 constexpr std::uint64_t max_pixels_per_byte = std::uint64_t{1032} * 8;
 
 Size decode(ByteSpan bytes, Rgba8* pixels) {
@@ -19,10 +20,15 @@ Size decode(ByteSpan bytes, Rgba8* pixels) {
   if (type == "image/jpeg") {
     return decode_jpeg(bytes, pixels);
   }
-  if (type.empty()) {
-    fail(ErrorCode::bad_file, "not a PNG or JPEG image");
+  if (type == "image/webp") {
+    return decode_webp(bytes, pixels);
   }
-  fail(ErrorCode::unsupported, "the image is {}; only PNG and JPEG can be read", type);
+  if (type.empty()) {
+    fail(ErrorCode::bad_file, "not a PNG, JPEG or WebP image");
+  }
+  fail(ErrorCode::unsupported, "the image is {}, and only PNG, JPEG and WebP can be read; convert it with {}", type,
+       type == "image/ktx2" ? "KTX-Software: ktx extract --transcode rgba8 IN OUT.png"
+                            : "ImageMagick: magick IN OUT.png");
 }
 
 template <class Pixel>
@@ -51,7 +57,9 @@ std::string_view image_media_type(ByteSpan bytes) {
   static constexpr Signature signatures[]{{0, "\x89PNG", "image/png"},     {0, "\xff\xd8\xff", "image/jpeg"},
                                           {8, "WEBP", "image/webp"},       {4, "ftypavif", "image/avif"},
                                           {0, "\xabKTX 20", "image/ktx2"}, {0, "DDS ", "image/vnd-ms.dds"},
-                                          {0, "#?", "image/vnd.radiance"}, {0, "v/1\x01", "image/x-exr"}};
+                                          {0, "#?", "image/vnd.radiance"}, {0, "v/1\x01", "image/x-exr"},
+                                          {0, "GIF8", "image/gif"},        {0, "II*", "image/tiff"},
+                                          {0, "BM", "image/bmp"}};
   for (const Signature& signature : signatures) {
     if (as_text(bytes).substr(std::min(signature.offset, bytes.size())).starts_with(signature.text)) {
       return signature.type;
@@ -60,7 +68,7 @@ std::string_view image_media_type(ByteSpan bytes) {
   return {};
 }
 
-void check_pixel_count(Size size, std::size_t bytes, std::size_t pixel_size, const ReadLimits& limits) {
+void check_pixel_count(Size size, ByteSpan file, std::size_t pixel_size, const ReadLimits& limits) {
   const std::uint64_t pixels = std::uint64_t{size.width} * size.height;
   if (pixels > limits.pixels) {
     fail(ErrorCode::limit, "the image is {}x{}, past the limit of {} pixels (ReadLimits::pixels)", size.width,
@@ -70,21 +78,22 @@ void check_pixel_count(Size size, std::size_t bytes, std::size_t pixel_size, con
     fail(ErrorCode::limit, "the image is {}x{}, past the limit of {} bytes (ReadLimits::bytes)", size.width,
          size.height, limits.bytes);
   }
-  if (pixels / max_pixels_per_byte > bytes) {
-    fail(ErrorCode::bad_file, "{} bytes are too few for an image of {}x{}", bytes, size.width, size.height);
+  if (pixels / max_pixels_per_byte > file.size() && image_media_type(file) != "image/webp") {
+    fail(ErrorCode::bad_file, "{} bytes are too few for an image of {}x{}", file.size(), size.width, size.height);
   }
 }
 
 Size image_size(ByteSpan bytes, const ReadLimits& limits) {
   const Size size = decode(bytes, nullptr);
-  check_pixel_count(size, bytes.size(), sizeof(Rgba8), limits);
+  check_pixel_count(size, bytes, sizeof(Rgba8), limits);
   return size;
 }
 
 }  // namespace formats
 
 Image read_image(std::span<const std::byte> bytes, const ReadLimits& limits) {
-  Image image = Image::filled(formats::image_size(bytes, limits));
+  const Size size = formats::image_size(bytes, limits);
+  Image image = formats::within_memory("", [&] { return Image::filled(size); });
   formats::decode(bytes, image.pixels.data());
   return image;
 }

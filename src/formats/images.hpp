@@ -10,8 +10,8 @@ namespace myriad::formats {
 /// empty.
 [[nodiscard]] std::string_view image_media_type(ByteSpan bytes);
 
-/// Refuses a size that is too large to allocate, or for a file of so many bytes to hold.
-void check_pixel_count(Size size, std::size_t bytes, std::size_t pixel_size, const ReadLimits& limits);
+/// Refuses a size that is past the limits, or too large for the file to hold.
+void check_pixel_count(Size size, ByteSpan file, std::size_t pixel_size, const ReadLimits& limits);
 
 /// From the header alone. Refuses what `read_image` would not allocate.
 [[nodiscard]] Size image_size(ByteSpan bytes, const ReadLimits& limits = {});
@@ -19,6 +19,7 @@ void check_pixel_count(Size size, std::size_t bytes, std::size_t pixel_size, con
 // With no `pixels` these read only the header. With them, there must be room for the size that it gave.
 Size decode_png(ByteSpan bytes, Rgba8* pixels);
 Size decode_jpeg(ByteSpan bytes, Rgba8* pixels);
+Size decode_webp(ByteSpan bytes, Rgba8* pixels);
 
 [[nodiscard]] HdrImage decode_radiance(ByteSpan bytes, const ReadLimits& limits = {});
 

@@ -8,26 +8,70 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "formats/progress.hpp"
+
 namespace myriad::formats {
 namespace {
 
-bool nests_deeper_than(int limit, std::string_view text) {
-  int depth = 0;
-  bool in_string = false;
-  for (std::size_t at = 0; at < text.size() && depth >= 0; ++at) {
+/// What parsing would take.
+struct Survey {
+  std::uint64_t depth = 0;
+  std::uint64_t memory = 0;
+};
+
+/// A value of two bytes in the text can take fifty times that once parsed. The sizes allow for the allocator's own
+/// headers, and for arrays that double as they grow.
+Survey survey(std::string_view text) {
+  constexpr std::uint64_t element = 32, member = 64, container = 80, string = 48;  // NOLINT(*-isolate-declaration)
+  Survey found;
+  std::uint64_t depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
     if (letter == '"') {
-      in_string = !in_string;
-    } else if (in_string) {
-      at += letter == '\\' ? 1 : 0;
-    } else if (letter == ']' || letter == '}') {
+      const std::size_t start = at;
+      for (++at; at < text.size() && text[at] != '"'; ++at) {
+        at += text[at] == '\\' ? 1 : 0;
+      }
+      const bool is_key = at + 1 < text.size() && text[at + 1] == ':';
+      found.memory += (at - start) + (is_key ? 0 : string);
+    } else if (letter == ',' || letter == ':') {
+      found.memory += letter == ',' ? element : member;
+    } else if (letter == '[' || letter == '{') {
+      found.depth = std::max(found.depth, ++depth);
+      found.memory += container + element;
+    } else if ((letter == ']' || letter == '}') && depth > 0) {
       --depth;
-    } else if ((letter == '[' || letter == '{') && ++depth > limit) {
-      return true;
     }
   }
-  return false;
+  return found;
 }
+
+/// The parser has no hook for progress but the iterator that it reads through.
+class ReportingIterator {
+ public:
+  using iterator_category = std::forward_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  ReportingIterator(std::string_view text, std::size_t at, const OnProgress& on_progress)
+      : text_{text}, at_{at}, on_progress_{&on_progress} {}
+
+  reference operator*() const { return text_[at_]; }
+  bool operator==(const ReportingIterator& other) const { return at_ == other.at_; }
+  ReportingIterator& operator++() {
+    if (constexpr std::size_t step = std::size_t{1} << 18U; ++at_ % step == 0) {
+      report(*on_progress_, static_cast<double>(at_) / static_cast<double>(text_.size()));
+    }
+    return *this;
+  }
+
+ private:
+  std::string_view text_;
+  std::size_t at_;
+  const OnProgress* on_progress_;
+};
 
 /// Without the library's own prefix, and without the token that it quotes, which can be megabytes of anything.
 std::string_view reason_of(const nlohmann::json::exception& error) {
@@ -41,18 +85,27 @@ std::string step_to(std::string_view key) {
   return plain ? fmt::format(".{}", key) : fmt::format("[{}]", quote(key));
 }
 
-/// Puts the steps from `from` down to `target` in front of `path`, if it is there.
-bool find_path(const nlohmann::json& from, const nlohmann::json* target, std::string& path) {
-  if (&from == target || !from.is_structured()) {
-    return &from == target;
-  }
-  for (auto child = from.begin(); child != from.end(); ++child) {
-    if (find_path(*child, target, path)) {
-      path.insert(0, from.is_array() ? fmt::format("[{}]", child - from.begin()) : step_to(child.key()));
-      return true;
+/// The steps from `root` down to `target`. It keeps its own stack, so that any depth is safe.
+std::string path_to(const nlohmann::json& root, const nlohmann::json* target) {
+  struct Step {
+    const nlohmann::json* parent;
+    nlohmann::json::const_iterator child;
+  };
+  std::vector<Step> steps;
+  for (const nlohmann::json* value = &root; value != target; value = &*steps.back().child) {
+    if (value->is_structured() && !value->empty()) {
+      steps.push_back({value, value->begin()});
+    } else {
+      while (++steps.back().child == steps.back().parent->end()) {
+        steps.pop_back();
+      }
     }
   }
-  return false;
+  std::string path;
+  for (const auto& [parent, child] : steps) {
+    path += parent->is_array() ? fmt::format("[{}]", child - parent->begin()) : step_to(child.key());
+  }
+  return path;
 }
 
 }  // namespace
@@ -66,12 +119,23 @@ std::string located(std::string_view place, std::string_view message) {
   return place.empty() ? std::string{message} : fmt::format("{}: {}", place, message);
 }
 
-JsonFile::JsonFile(std::string_view text, std::string name) : name_{std::move(name)} {
-  if (nests_deeper_than(max_depth, text)) {
-    throw Error{ErrorCode::limit, located(name_, fmt::format("the JSON nests more than {} deep", max_depth))};
+JsonFile::JsonFile(std::string_view text, std::string name, const ReadLimits& limits, const OnProgress& on_progress)
+    : name_{std::move(name)} {
+  const auto [depth, memory] = survey(text);
+  if (depth > limits.nesting) {
+    fail(ErrorCode::limit, "{}the JSON nests more than {} deep (ReadLimits::nesting)", located(name_, ""),
+         limits.nesting);
   }
+  if (memory > std::min<std::uint64_t>(limits.bytes, std::numeric_limits<std::ptrdiff_t>::max())) {
+    fail(ErrorCode::limit, "{}the JSON would take {} bytes, past the limit of {} (ReadLimits::bytes)",
+         located(name_, ""), memory, limits.bytes);
+  }
+  memory_ = memory;
+  // Freeing a tree allocates, so running out of memory halfway would end the process. This fails first, and at once.
+  ::operator delete(::operator new(static_cast<std::size_t>(memory)));
   try {
-    root_ = std::make_unique<nlohmann::json>(nlohmann::json::parse(text));
+    root_ = std::make_unique<nlohmann::json>(nlohmann::json::parse(ReportingIterator{text, 0, on_progress},
+                                                                   ReportingIterator{text, text.size(), on_progress}));
   } catch (const nlohmann::json::exception& error) {
     throw Error{ErrorCode::bad_file, located(name_, fmt::format("JSON {}", reason_of(error)))};
   }
@@ -202,8 +266,7 @@ std::size_t Json::choice(std::initializer_list<std::string_view> names) const {
 }
 
 std::string Json::path() const {
-  std::string path = missing_key_.empty() ? "" : step_to(missing_key_);
-  find_path(*file_->root_, nearest_, path);
+  const std::string path = path_to(*file_->root_, nearest_) + (missing_key_.empty() ? "" : step_to(missing_key_));
   return path.starts_with('.') ? path.substr(1) : path;
 }
 

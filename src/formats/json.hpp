@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <memory>
 #include <myriad/error.hpp>
+#include <myriad/files.hpp>
 #include <nlohmann/json_fwd.hpp>
 #include <string_view>
 #include <utility>
@@ -96,20 +97,20 @@ class Json {
 /// Parsed text. Its cursors point into it, so it stays where it is.
 class JsonFile {
  public:
-  /// Copying and writing JSON recurse, and so does the search for a path.
-  static constexpr int max_depth = 256;
-
   /// `name` starts each error, unless it is empty.
-  JsonFile(std::string_view text, std::string name);
+  JsonFile(std::string_view text, std::string name, const ReadLimits& limits = {}, const OnProgress& on_progress = {});
   ~JsonFile();
   JsonFile(const JsonFile&) = delete;
   JsonFile& operator=(const JsonFile&) = delete;
 
   [[nodiscard]] Json root() const { return {*this, *root_}; }
+  /// The bytes that it takes, or somewhat more.
+  [[nodiscard]] std::uint64_t memory() const { return memory_; }
 
  private:
   friend Json;
   std::string name_;
+  std::uint64_t memory_ = 0;
   std::unique_ptr<nlohmann::json> root_;
 };
 

@@ -66,14 +66,15 @@ Panorama panorama_of(ImageOf<Pixel> image) {  // NOLINT(performance-unnecessary-
 Panorama read_panorama(std::span<const std::byte> bytes, const ReadLimits& limits) {
   const std::string_view type = formats::image_media_type(bytes);
   if (type == "image/vnd.radiance") {
-    return formats::panorama_of(formats::decode_radiance(bytes, limits));
+    return formats::within_memory("", [&] { return formats::panorama_of(formats::decode_radiance(bytes, limits)); });
   }
-  if (type != "image/png" && type != "image/jpeg") {
+  if (type != "image/png" && type != "image/jpeg" && type != "image/webp") {
     fail(type.empty() ? ErrorCode::bad_file : ErrorCode::unsupported,
-         "a panorama must be a Radiance .hdr, a PNG or a JPEG, and this is {}", type.empty() ? "none of them" : type);
+         "a panorama must be a Radiance .hdr, a PNG, a JPEG or a WebP, and this is {}",
+         type.empty() ? "none of them" : type);
   }
-  formats::check_pixel_count(formats::image_size(bytes, limits), bytes.size(), sizeof(Rgba8) + sizeof(Vec3), limits);
-  return formats::panorama_of(read_image(bytes, limits));
+  formats::check_pixel_count(formats::image_size(bytes, limits), bytes, sizeof(Rgba8) + sizeof(Vec3), limits);
+  return formats::within_memory("", [&] { return formats::panorama_of(read_image(bytes, limits)); });
 }
 
 Panorama read_panorama(const std::filesystem::path& file, const ReadLimits& limits) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <myriad/files.hpp>
 
 #include "base/fail.hpp"
@@ -18,7 +19,7 @@ inline void report(const OnProgress& on_progress, double done) {
   if (!whole) {
     return {};
   }
-  return [whole, from, to](double done) { return whole(from + ((to - from) * done)); };
+  return [whole, from, to](double done) { return whole(std::lerp(from, to, done)); };
 }
 
 }  // namespace myriad::formats

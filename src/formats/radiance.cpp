@@ -64,7 +64,7 @@ class Reader {
       fail(ErrorCode::bad_file, "expected a size such as \"-Y 512 +X 1024\" after the header, not {}",
            quote(size_line));
     }
-    check_pixel_count(size(), bytes.size(), sizeof(Rgbe) + sizeof(Vec3), limits);
+    check_pixel_count(size(), bytes, sizeof(Rgbe) + sizeof(Vec3), limits);
   }
 
   HdrImage read() {

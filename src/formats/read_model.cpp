@@ -3,6 +3,7 @@
 
 #include "formats/folder_resolver.hpp"
 #include "formats/gltf/reader.hpp"
+#include "formats/progress.hpp"
 
 namespace myriad {
 namespace formats {
@@ -43,24 +44,23 @@ ModelData read_any(ByteSpan bytes, const std::string& name, const Resolver& reso
   return model;
 }
 
-/// A caller's resolver may well join each path to a folder, which an absolute one would escape. So of a path from the
-/// author's machine it gets only the file's name.
 Resolver relative_only(const Resolver& resolve) {
   if (!resolve) {
     return {};
   }
-  return [&resolve](const std::string& path) {
-    const bool is_absolute = path.starts_with('/') || path.starts_with('\\') || path.find(':') != path.npos;
-    return resolve(is_absolute ? path.substr(path.find_last_of("/\\:") + 1) : path);
-  };
+  return [&resolve](const std::string& path) { return resolve(as_relative(path)); };
 }
 
 }  // namespace
 }  // namespace formats
 
 ModelData read_model(const std::filesystem::path& file, const ReadOptions& options) {
-  const formats::Bytes bytes = formats::read_file(file, options.limits.bytes);
-  return formats::read_any(bytes, formats::utf8(file), formats::folder_resolver(file, options), options);
+  constexpr double from_disk = 0.125;
+  const formats::Bytes bytes =
+      formats::read_file(file, options.limits.bytes, formats::part_of(options.on_progress, 0, from_disk));
+  ReadOptions rest = options;
+  rest.on_progress = formats::part_of(options.on_progress, from_disk, 1);
+  return formats::read_any(bytes, formats::utf8(file), formats::folder_resolver(file, options), rest);
 }
 
 ModelData read_model(std::span<const std::byte> bytes, const Resolver& resolve, const ReadOptions& options) {

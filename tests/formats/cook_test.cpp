@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <myriad/shapes.hpp>
 
-#include "formats/gltf_file.hpp"
+#include "formats/samples.hpp"
 #include "geometry/level_builder.hpp"
 
 namespace myriad::test {
@@ -243,7 +243,7 @@ TEST_F(Cook, CompressedViewsAndUnknownChunksPassThrough) {
   file = {};
   file.add_view<char>({'x'});
   file.add_view<char>({'z', 'i', 'p'});
-  file.set("/extensionsRequired", R"(["EXT_meshopt_compression"])")
+  file.set("/extensionsRequired", R"(["EXT_meshopt_compression", "ACME_a"])")
       .set("/buffers/1", R"({"byteLength": 99, "extensions": {"EXT_meshopt_compression": {"fallback": true}}})")
       .set("/bufferViews", R"([{"buffer": 1, "byteOffset": 8, "byteLength": 64, "extensions":
                                 {"EXT_meshopt_compression": {"buffer": 0, "byteOffset": 4, "byteLength": 3}}}])");
@@ -257,6 +257,42 @@ TEST_F(Cook, CompressedViewsAndUnknownChunksPassThrough) {
   file.set("/bufferViews/0/extensions/EXT_meshopt_compression/byteOffset", "0").set("/buffers/0/byteLength", "4");
   EXPECT_EQ(cooked.root, file.root);
   EXPECT_THAT(report.warnings, ElementsAre(HasSubstr("still needs")));
+}
+
+TEST_F(Cook, CompressedMeshesStayCompressedAndGetLevels) {
+  GltfFile packed = file;
+  compress_view(packed, 0, sizeof(Vec3), "ATTRIBUTES");
+  for (const GltfFile& source : {packed, draco_file(jumbled_ball(), DracoMethod::edgebreaker)}) {
+    file = source;
+    const GltfFile cooked = cook();
+    EXPECT_THAT(report.warnings, IsEmpty());
+    EXPECT_EQ(report.meshes_with_levels, 1);
+    EXPECT_EQ(cooked.root["extensionsRequired"], file.root["extensionsRequired"]);
+    const ModelData model = cooked.read();
+    EXPECT_THAT(model.warnings, IsEmpty());
+    EXPECT_TRUE(triangles_of(model.meshes[0].data) == triangles_of(file.read().meshes[0].data));
+    EXPECT_FALSE(model.meshes[0].levels.value().coarser.empty());
+  }
+}
+
+TEST_F(Cook, AMissingImageKeepsItsUri) {
+  file.set("/images/0/uri", R"("gone.png")");
+  EXPECT_EQ(cook().root["images"], file.root["images"]);
+  EXPECT_THAT(report.warnings, testing::Contains(HasSubstr("images[0]: not embedded")));
+}
+
+TEST_F(Cook, ProgressRisesToOneAndStoppingAnywhereLeavesTheOldFile) {
+  file.add_mesh(jumbled_ball(32));
+  const std::filesystem::path input = folder.write("in.glb", file.glb());
+  expect_progress_and_stops(8, [&](const OnProgress& on_progress) {
+    const std::filesystem::path output = folder.write("out.glb", bytes_of("old"));
+    try {
+      cook_model(input, output, {.jobs = serial_jobs(), .on_progress = on_progress});
+    } catch (const Error&) {
+      EXPECT_EQ(formats::as_text(folder.read("out.glb")), "old");
+      throw;
+    }
+  });
 }
 
 TEST_F(Cook, LevelsOfALaterVersionOrOfAnEditedMeshAreSkipped) {

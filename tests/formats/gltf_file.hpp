@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "formats/folder.hpp"
 #include "formats/gltf/glb.hpp"
@@ -19,6 +21,25 @@ inline constexpr int i8 = 5120, u8 = 5121, i16 = 5122, u16 = 5123, u32 = 5125, f
 inline Bytes png_of(Rgba8 color) {
   const std::vector pixels(6, color);
   return formats::encode_png({3, 2}, std::as_bytes(std::span{pixels}));
+}
+
+/// `job` must report at least so many different shares, rising to 1, and stop at whichever report says so.
+inline void expect_progress_and_stops(std::size_t least, const std::function<void(const OnProgress&)>& job) {
+  std::vector<double> shares;
+  job([&](double done) {
+    shares.push_back(done);
+    return true;
+  });
+  ASSERT_GE(std::set(shares.begin(), shares.end()).size(), least);
+  EXPECT_TRUE(std::ranges::is_sorted(shares));
+  EXPECT_GE(shares.front(), 0);
+  EXPECT_EQ(shares.back(), 1);
+  for (std::size_t stop = 1; stop <= shares.size(); ++stop) {
+    std::size_t calls = 0;
+    EXPECT_TRUE(
+        refuses([&] { job([&](double /*done*/) { return ++calls < stop; }); }, "cancelled", ErrorCode::cancelled));
+    EXPECT_EQ(calls, stop);
+  }
 }
 
 /// A glTF file that a test puts together, with one buffer.

@@ -1,8 +1,7 @@
 #include <cmath>
 #include <myriad/scene.hpp>
-#include <myriad/shapes.hpp>
 
-#include "formats/gltf_file.hpp"
+#include "formats/samples.hpp"
 
 // Files as people save them, where a file may reach, and bad files.
 namespace myriad::test {
@@ -92,7 +91,7 @@ TEST_F(GltfReach, TakesInImagesInSiblingFoldersWithUsualNames) {
     EXPECT_EQ(read_picture("../" + name).textures.size(), 1) << name;
   }
   folder.write("pack/private/a.png", png_of({}));
-  EXPECT_TRUE(refuses([&] { return read_picture("../private/a.png"); }, "images[0].uri: ", ErrorCode::io));
+  EXPECT_TRUE(refuses([&] { return read_picture("../private/a.png"); }, "--root", ErrorCode::io));
   folder.write("pack/textures/notes.bin", point_bytes);
   EXPECT_TRUE(is_out_of_reach("../textures/notes.bin"));
 }
@@ -114,6 +113,14 @@ TEST_F(GltfReach, AddressesAndAbsolutePathsNeverGetToTheResolver) {
                         ErrorCode::unsupported));
   }
   EXPECT_TRUE(refuses([] { return read_model(bytes_of(point_at("a.bin"))); }, "no resolver", ErrorCode::io));
+}
+
+TEST_F(GltfReach, AnImageThatIsMissingOrAtAnAddressIsAWarning) {
+  for (const char* uri : {"gone.png", "scheme://host/a.png", "data:;base64,*"}) {
+    const ModelData model = read_picture(uri);
+    EXPECT_THAT(model.textures, IsEmpty()) << uri;
+    EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("images[0].uri: skipped: "))) << uri;
+  }
 }
 
 TEST(GltfErrors, NameThePlaceAndTheCause) {
@@ -172,8 +179,6 @@ TEST(GltfErrors, BadDataIsNamed) {
   EXPECT_TRUE(file.is_refused("POSITION: accessors[0] holds numbers that are not finite"));
 
   file = GltfFile::triangle();
-  file.set("/materials/0/normalTexture/index", "0").set("/textures/0/source", "0").set("/images/0/bufferView", "0");
-  EXPECT_TRUE(file.is_refused("images[0]: not a PNG or JPEG"));
   file.primitive()["attributes"]["NORMAL"] = file.add_accessor(std::vector<Vec3>(2), "VEC3");
   EXPECT_TRUE(file.is_refused("NORMAL: accessors[2] has 2 elements, but POSITION has 3"));
 }
@@ -187,7 +192,7 @@ TEST(GltfErrors, WhatIsNotGltfIsToldApart) {
                       "a.GLB: not a glTF file", ErrorCode::bad_file));
   EXPECT_TRUE(says("\xff\xfe{", "UTF-16"));
   EXPECT_TRUE(says("{\n\"asset\": }", "line 2, column 10"));
-  EXPECT_TRUE(says(R"({"extras": )" + std::string(1'000'000, '['), "nests more than 256", ErrorCode::limit));
+  EXPECT_TRUE(says(R"({"extras": )" + std::string(1'000'000, '['), "nests more than 1024", ErrorCode::limit));
   const Bytes glb = GltfFile::triangle().glb();
   for (std::size_t size = 4; size < glb.size(); ++size) {
     EXPECT_TRUE(says(formats::as_text(glb).substr(0, size), "cut short"));
@@ -203,34 +208,6 @@ TEST(GltfErrors, SmallFileCannotNameTheSameBytesPastTheMemoryLimit) {
   EXPECT_TRUE(
       refuses([&] { return file.read({.limits = {.bytes = 1'000'000}}); }, "ReadLimits::bytes", ErrorCode::limit));
   EXPECT_EQ(file.read({.limits = {.bytes = 7'000'000}}).nodes.size(), 100);
-}
-
-/// Has some of everything that the reader knows.
-GltfFile rich_file() {
-  GltfFile file = GltfFile::triangle();
-  file.add_mesh(shapes::sphere({.segments = 24, .rings = 12}));
-  file.add_texture({});
-  file.root["accessors"][0]["sparse"] = file.sparse<Vec3>({1}, {{2, 0, 0}});
-  file.root.merge_patch(R"({
-    "scene": 0, "scenes": [{"nodes": [0, 3, 4]}],
-    "nodes": [{"mesh": 1, "children": [2], "translation": [1, 2, 3], "rotation": [0, 0, 0, 1], "scale": [1, 2, 1],
-               "extensions": {"MSFT_lod": {"ids": [1]}}, "extras": {"MSFT_screencoverage": [0.5, 0.1]}},
-              {"mesh": 0, "matrix": [-1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 2, 3, 1]},
-              {"camera": 0, "mesh": 0, "extensions": {"KHR_lights_punctual": {"light": 0},
-                                                      "EXT_mesh_gpu_instancing": {"attributes": {"SCALE": 0}}}},
-              {"name": "a_LOD0", "mesh": 1, "camera": 1}, {"name": "a_LOD1", "mesh": 0, "scale": [2, 2, 2]}],
-    "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1, "zfar": 10}},
-                {"type": "orthographic", "orthographic": {"xmag": 1, "ymag": 1, "znear": 0, "zfar": 10}}],
-    "extensions": {"KHR_lights_punctual": {"lights": [{"type": "spot", "color": [1, 1, 1], "intensity": 1, "range": 2,
-                                                       "spot": {"innerConeAngle": 0.1, "outerConeAngle": 0.5}}]}},
-    "samplers": [{"wrapS": 10497, "minFilter": 9728}], "textures": [{"source": 0, "sampler": 0}],
-    "materials": [{"alphaMode": "MASK", "alphaCutoff": 0.5, "emissiveFactor": [1, 1, 1],
-                   "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 2}},
-                   "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 1], "metallicFactor": 1, "baseColorTexture":
-                     {"index": 0, "texCoord": 0, "extensions": {"KHR_texture_transform": {"scale": [1, 1]}}}}}]})"_json);
-  file.primitive(1).update({{"material", 0}, {"mode", 4}, {"targets", {{{"POSITION", 2}}}}});
-  file.primitive(0)["mode"] = 5;
-  return file;
 }
 
 /// Changes one to three values in the JSON, or bytes in the file.

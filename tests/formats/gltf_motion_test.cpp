@@ -85,6 +85,13 @@ TEST_F(GltfMotion, OfMoreThanEightJointsTheHeaviestStay) {
   EXPECT_THAT(file.read().warnings, ElementsAre(HasSubstr("8 heaviest")));
 }
 
+TEST_F(GltfMotion, JointWithNoWeightIsIgnoredEvenIfTheSkinLacksIt) {
+  add_skin(2);
+  set_weights(0, {200, 1, 255, 9}, {0, 1, 0, 0});
+  EXPECT_EQ(mesh().skin0[0], (JointWeights{.joints = {1, 0, 0, 0}, .weights = {1, 0, 0, 0}}));
+  EXPECT_THAT(file.read().warnings, IsEmpty());
+}
+
 TEST_F(GltfMotion, VertexWithNoWeightFollowsTheFirstJoint) {
   set_weights(0, {3, 3, 3, 3}, Vec4{0});
   EXPECT_EQ(mesh().skin0[0], (JointWeights{.weights = {1, 0, 0, 0}}));

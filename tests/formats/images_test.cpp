@@ -145,10 +145,11 @@ TEST(Jpeg, BaselineProgressiveAndGreyLoad) {
 
 TEST(Images, OtherKindsAreNamed) {
   EXPECT_TRUE(refuses([] { return read_image(make_jpeg({1, 2, 3, 4}, false)); }, "CMYK", ErrorCode::unsupported));
-  EXPECT_TRUE(refuses([] { return read_image(bytes_of("RIFF1234WEBP")); }, "image/webp", ErrorCode::unsupported));
+  EXPECT_TRUE(refuses([] { return read_image(bytes_of("\xabKTX 20")); }, "image/ktx2", ErrorCode::unsupported));
+  EXPECT_TRUE(refuses([] { return read_image(bytes_of("GIF89a")); }, "magick IN OUT.png", ErrorCode::unsupported));
   const Folder folder;
-  EXPECT_TRUE(refuses([&] { return read_image(folder.write("a.png", bytes_of("hello"))); }, "a.png: not a PNG or JPEG",
-                      ErrorCode::bad_file));
+  EXPECT_TRUE(refuses([&] { return read_image(folder.write("a.png", bytes_of("hello"))); },
+                      "a.png: not a PNG, JPEG or WebP", ErrorCode::bad_file));
 }
 
 TEST(Images, EveryTruncationIsAnErrorAndDamagePrintsNothing) {

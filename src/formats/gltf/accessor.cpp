@@ -74,7 +74,7 @@ void locate(Document& document, Json json, Accessor& accessor) {
 }
 
 void parse_sparse(Document& document, Json sparse, Accessor& accessor) {
-  Accessor indices{.type = "SCALAR", .count = sparse["count"].integer(1, accessor.count)};
+  Accessor indices{.type = "SCALAR", .count = static_cast<std::size_t>(sparse["count"].integer(1, accessor.count))};
   parse_encoding(sparse["indices"], indices);
   if ((indices.encoding & encoding::index) == 0) {
     sparse["indices"]["componentType"].fail("must be {}", names_of(encoding::index));
@@ -95,26 +95,6 @@ void parse_sparse(Document& document, Json sparse, Accessor& accessor) {
   if (accessor.sparse_indices.back() >= accessor.count) {
     sparse["indices"].fail("{} is past the accessor's {} elements", accessor.sparse_indices.back(), accessor.count);
   }
-}
-
-/// Calls `visit` with a zero of the component's type.
-template <class Visit>
-auto with_type(Component component, Visit visit) {
-  switch (component) {
-    case Component::i8:
-      return visit(std::int8_t{});
-    case Component::u8:
-      return visit(std::uint8_t{});
-    case Component::i16:
-      return visit(std::int16_t{});
-    case Component::u16:
-      return visit(std::uint16_t{});
-    case Component::u32:
-      return visit(std::uint32_t{});
-    case Component::f32:
-      break;
-  }
-  return visit(float{});
 }
 
 }  // namespace
@@ -151,7 +131,10 @@ std::vector<std::uint32_t> Accessor::read_indices() const {
   std::vector<std::uint32_t> indices(count);
   with_type(component, [&]<class Stored>(Stored) {
     if constexpr (std::is_unsigned_v<Stored>) {
-      for (std::size_t index = 0; index < count; ++index) {
+      for (std::size_t index = 0; index < count && !bytes.empty(); ++index) {
+        indices[index] = load<Stored>(&bytes[index * stride]);
+      }
+      for (const std::uint32_t index : sparse_indices) {
         indices[index] = load<Stored>(element(index));
       }
     }
@@ -194,10 +177,16 @@ void expect_finite(Json use, bool finite) {
   }
 }
 
-Accessor parse_accessor(Document& document, Json json) {
-  Accessor accessor{.type = json["type"].text(), .count = json["count"].integer(1, 0xffffffff)};
+Accessor parse_layout(Json json) {
+  Accessor accessor{.type = json["type"].text(),
+                    .count = static_cast<std::size_t>(json["count"].integer(1, 0xffffffff))};
   parse_encoding(json, accessor);
   accessor.element_size = element_size(json["type"], accessor.component);
+  return accessor;
+}
+
+Accessor parse_accessor(Document& document, Json json) {
+  Accessor accessor = parse_layout(json);
   if (json["bufferView"]) {
     locate(document, json, accessor);
   } else if (accessor.count > Accessor::max_count_without_view) {

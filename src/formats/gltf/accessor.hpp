@@ -1,14 +1,31 @@
 #pragma once
 
-#include "formats/file_io.hpp"
+#include "formats/gltf/codecs.hpp"
 #include "formats/json.hpp"
 
 namespace myriad::formats::gltf {
 
 class Document;
 
-/// By their codes in the file.
-enum class Component : std::uint16_t { i8 = 5120, u8 = 5121, i16 = 5122, u16 = 5123, u32 = 5125, f32 = 5126 };
+/// Calls `visit` with a zero of the component's type.
+template <class Visit>
+auto with_type(Component component, Visit visit) {
+  switch (component) {
+    case Component::i8:
+      return visit(std::int8_t{});
+    case Component::u8:
+      return visit(std::uint8_t{});
+    case Component::i16:
+      return visit(std::int16_t{});
+    case Component::u16:
+      return visit(std::uint16_t{});
+    case Component::u32:
+      return visit(std::uint32_t{});
+    case Component::f32:
+      break;
+  }
+  return visit(float{});
+}
 
 [[nodiscard]] std::size_t size_of(Component component);
 
@@ -63,6 +80,8 @@ struct Accessor {
 /// Raises an error at `use` unless its accessor was found `finite`.
 void expect_finite(Json use, bool finite);
 
+/// All but where the elements are.
+[[nodiscard]] Accessor parse_layout(Json json);
 [[nodiscard]] Accessor parse_accessor(Document& document, Json json);
 
 }  // namespace myriad::formats::gltf

@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <numeric>
 
-#include "base/parallel.hpp"
 #include "formats/folder_resolver.hpp"
+#include "formats/gltf/compression.hpp"
 #include "formats/gltf/primitive.hpp"
 #include "formats/gltf/reorder.hpp"
 #include "formats/gltf/stored_levels.hpp"
+#include "formats/progress.hpp"
 #include "geometry/level_builder.hpp"
 
 // Cooking takes two passes, each from a document to a .glb. The first reorders. The second reads the result as any
@@ -13,14 +15,23 @@ namespace myriad {
 namespace formats::gltf {
 namespace {
 
-/// Whether an object has an extension that could depend on the order of its elements, or hold them itself.
-bool has_foreign_extension(Json object) {
+/// Copying and writing JSON recurse, on a stack that may have only 512 KB.
+constexpr std::uint32_t max_nesting_to_cook = 1024;
+
+/// What the extensions around a primitive let cooking do, from most to least.
+enum class Freedom : std::uint8_t { reorder, add_levels, none };
+
+/// An unknown extension could depend on the order of the elements, or hold them itself. Compressed data is in the order
+/// that its codec chose, and stays compressed.
+Freedom freedom_under(std::string_view extension) {
+  if (extension == draco_extension || std::ranges::count(meshopt_extensions, extension) > 0) {
+    return Freedom::add_levels;
+  }
   constexpr std::array<std::string_view, 3> harmless{"KHR_materials_variants", "KHR_xmp_json_ld", levels_extension};
-  return std::ranges::any_of(object["extensions"].members(),
-                             [&](const auto& member) { return std::ranges::count(harmless, member.first) == 0; });
+  return std::ranges::count(harmless, extension) > 0 ? Freedom::reorder : Freedom::none;
 }
 
-bool is_understood(const Document& document, Json mesh, Json primitive) {
+Freedom freedom_of(const Document& document, Json mesh, Json primitive) {
   std::vector<Json> uses = vertex_attributes(primitive);
   if (primitive["indices"]) {
     uses.push_back(primitive["indices"]);
@@ -35,29 +46,47 @@ bool is_understood(const Document& document, Json mesh, Json primitive) {
       }
     }
   }
-  return std::ranges::none_of(objects, has_foreign_extension);
+  Freedom freedom = Freedom::reorder;
+  for (const Json object : objects) {
+    for (const auto& [name, extension] : object["extensions"].members()) {
+      freedom = std::max(freedom, freedom_under(name));
+    }
+  }
+  return freedom;
 }
 
-/// Calls `visit(primitive, rewritten, is_understood)` on each.
+std::uint64_t count_elements(const Document& document) {
+  std::uint64_t count = 0;
+  for (const Json accessor : document["accessors"].items()) {
+    count += accessor["count"].integer(1, 0xffffffff);
+  }
+  return count;
+}
+
+/// Calls `visit(primitive, rewritten, freedom)` on each.
 template <class Visit>
 void for_each_primitive(const Document& document, Rewrite& rewrite, Visit visit) {
   for (std::size_t number = 0; number < document["meshes"].size(); ++number) {
     const Json mesh = document["meshes"].at(number);
     for (std::size_t index = 0; index < mesh["primitives"].size(); ++index) {
       const Json primitive = mesh["primitives"].at(index);
-      visit(primitive, rewrite.json()["meshes"][number]["primitives"][index], is_understood(document, mesh, primitive));
+      visit(primitive, rewrite.json()["meshes"][number]["primitives"][index], freedom_of(document, mesh, primitive));
     }
   }
 }
 
-Bytes with_best_order(Document& document) {
+Bytes with_best_order(Document& document, const OnProgress& on_progress) {
+  if (document.uses(levels_extension)) {
+    DracoMeshes{document}.decode();  // to see whether the levels still fit
+  }
+  document.meter().start(on_progress, count_elements(document) * cost::element);
   Rewrite rewrite{document};
   PrimitiveReader reader{document};
   std::vector<PrimitiveToCook> primitives;
   std::map<std::pair<MeshKey, std::string>, bool> levels_fit;  // many primitives can be one large mesh
-  for_each_primitive(document, rewrite, [&](Json primitive, nlohmann::json& rewritten, bool understood) {
+  for_each_primitive(document, rewrite, [&](Json primitive, nlohmann::json& rewritten, Freedom freedom) {
     bool cooked = has_newer_levels(primitive);
-    if (!understood) {
+    if (freedom == Freedom::none) {
       document.warn(primitive, "left as it is, since it uses an extension that cooking does not know");
     } else if (cooked) {
       document.warn(primitive, "left as it is, since a later version of Myriad cooked it");
@@ -73,26 +102,27 @@ Bytes with_best_order(Document& document) {
         rewritten["extensions"].erase(levels_extension);
       }
     }
-    primitives.push_back({primitive, &rewritten, cooked || !understood});
+    primitives.push_back({primitive, &rewritten, cooked || freedom != Freedom::reorder});
   });
   reorder(document, primitives, rewrite);
   return rewrite.finish();
 }
 
-Bytes with_levels(Document& document, JobRunner& jobs, CookReport& report) {
+Bytes with_levels(Document& document, const OnProgress& on_progress, CookReport& report) {
   struct Mesh {
     MeshData data;
     MeshLevels levels{};
     std::vector<nlohmann::json*> users{};
   };
   Rewrite rewrite{document};
+  DracoMeshes{document}.decode();
   ModelData unused;
   const std::vector<UvSources> uv_sources = read_materials(document, unused).uv_sources;
   PrimitiveReader reader{document};
   std::vector<Mesh> meshes;
   std::map<MeshKey, std::size_t> known;
-  for_each_primitive(document, rewrite, [&](Json primitive, nlohmann::json& rewritten, bool understood) {
-    if (!understood || primitive.extension(levels_extension) || mode_of(primitive) < Mode::triangles) {
+  for_each_primitive(document, rewrite, [&](Json primitive, nlohmann::json& rewritten, Freedom freedom) {
+    if (freedom == Freedom::none || primitive.extension(levels_extension) || mode_of(primitive) < Mode::triangles) {
       return;
     }
     const UvSources sources = uv_sources_of(document, primitive, uv_sources);
@@ -108,11 +138,15 @@ Bytes with_levels(Document& document, JobRunner& jobs, CookReport& report) {
     meshes[known[key]].users.push_back(&rewritten);
   });
 
-  const std::atomic<bool> never_cancelled = false;
-  parallel_for(jobs, meshes.size(), 1, [&](std::size_t index, std::size_t /*end*/) {
-    if (geometry::worth_levels(meshes[index].data)) {
-      meshes[index].levels = geometry::build_levels(meshes[index].data, jobs, never_cancelled);
-    }
+  std::vector<std::uint64_t> costs;
+  costs.reserve(meshes.size());
+  for (const Mesh& mesh : meshes) {
+    costs.push_back(std::max(mesh.data.indices.size(), mesh.data.positions.size()));
+  }
+  WorkMeter meter;
+  meter.start(on_progress, std::accumulate(costs.begin(), costs.end(), std::uint64_t{0}));
+  meter.run(document.jobs(), costs, [&](std::size_t index) {
+    meshes[index].levels = geometry::build_levels(meshes[index].data, document.jobs(), meter.cancelled());
   });
 
   report.meshes = meshes.size();
@@ -137,24 +171,30 @@ CookReport cook_model(const std::filesystem::path& input, const std::filesystem:
                       const ReadOptions& options) {
   using namespace formats;
   const std::string name = utf8(input);
-  const std::shared_ptr<JobRunner> jobs = options.jobs ? options.jobs : default_jobs();
+  const auto step = [&](double from, double to) {
+    ReadOptions part = options;
+    part.on_progress = part_of(options.on_progress, from, to);
+    part.limits.nesting = std::min(options.limits.nesting, gltf::max_nesting_to_cook);
+    return part;
+  };
+  const Resolver resolve = folder_resolver(input, options);
   CookReport report;
   Bytes bytes = read_file(input, options.limits.bytes);
-  const auto run_pass = [&](auto pass) {
-    bytes = gltf::with_document(bytes, name, folder_resolver(input, options), options, pass);
-  };
-  run_pass([&](gltf::Document& document) {
+  bytes = gltf::with_document(bytes, name, resolve, step(0, 0.02), [&](gltf::Document& document) {
     const Json required = document["extensionsRequired"];
     if (const std::string lacking = gltf::lacking_extensions(required); !lacking.empty()) {
       document.warn(required, "the cooked file still needs " + lacking + ", which Myriad cannot read");
     } else {
-      static_cast<void>(read_model(input, options));  // a file that does not load is not cooked
+      static_cast<void>(gltf::read(bytes, name, resolve, step(0.02, 0.1)));  // a file that does not load is not cooked
     }
-    Bytes ordered = gltf::with_best_order(document);
+    Bytes ordered = gltf::with_best_order(document, part_of(options.on_progress, 0.1, 0.25));
     report.warnings = document.warnings();
     return ordered;
   });
-  run_pass([&](gltf::Document& document) { return gltf::with_levels(document, *jobs, report); });
+  bytes = gltf::with_document(bytes, name, resolve, step(0.25, 0.27), [&](gltf::Document& document) {
+    return gltf::with_levels(document, part_of(options.on_progress, 0.27, 0.97), report);
+  });
+  formats::report(options.on_progress, 1);  // the last chance to stop, with the old file whole
   save_file(output, {bytes});
   report.bytes = bytes.size();
   return report;

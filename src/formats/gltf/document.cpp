@@ -1,8 +1,11 @@
 #include "formats/gltf/document.hpp"
 
 #include <algorithm>
+#include <limits>
 
-#include "formats/gltf/uri.hpp"
+#include "formats/folder_resolver.hpp"
+#include "formats/gltf/compression.hpp"
+#include "formats/progress.hpp"
 
 namespace myriad::formats::gltf {
 namespace {
@@ -17,16 +20,24 @@ void check_version(Json asset) {
   }
 }
 
+/// A guess, as what the JSON names is not known yet.
+double share_of_parsing(const Chunks& chunks) {
+  const auto json = static_cast<double>(chunks.json.size());
+  return 0.7 * json / (json + 2e6 + (static_cast<double>(chunks.binary.value_or(ByteSpan{}).size()) / 8));
+}
+
 }  // namespace
 
-Document::Document(ByteSpan bytes, const std::string& name, Resolver resolve, std::uint64_t memory_limit)
+Document::Document(ByteSpan bytes, const std::string& name, Resolver resolve, const ReadOptions& options)
     : chunks_{split_chunks(bytes, name)},
-      json_{chunks_.json, name},
+      json_{chunks_.json, name, options.limits, part_of(options.on_progress, 0, share_of_parsing(chunks_))},
+      after_parsing_{part_of(options.on_progress, share_of_parsing(chunks_), 1)},
+      jobs_{options.jobs ? options.jobs : default_jobs()},
       resolve_{std::move(resolve)},
-      memory_limit_{memory_limit} {
+      limits_{options.limits} {
   check_version(root()["asset"]);
   buffers_.resize(root()["buffers"].size());
-  spend(root(), bytes.size() + (root()["accessors"].size() * sizeof(Accessor)));
+  spend(root(), bytes.size() + json_.memory() + (std::uint64_t{root()["accessors"].size()} * sizeof(Accessor)));
   accessors_.resize(root()["accessors"].size());
 }
 
@@ -36,11 +47,28 @@ bool Document::uses(std::string_view extension) const {
          std::ranges::any_of(root()["extensionsRequired"].items(), is_it);
 }
 
-ByteSpan Document::view(Json index) { return range(index.entry_in(root()["bufferViews"])); }
+ByteSpan Document::view(Json index) {
+  const std::uint32_t number = index.index_in(root()["bufferViews"]);
+  const Json json = root()["bufferViews"].at(number);
+  const Json meshopt = meshopt_of(json);
+  if (!meshopt) {
+    return range(json);
+  }
+  if (!decoded_views_.contains(number)) {
+    decoded_views_[number] = keep(decode_view(*this, meshopt));
+  }
+  return decoded_views_[number];
+}
+
+const Accessor& Document::accessor(Json index) {
+  const auto decoded = replaced_.find(&index.raw());
+  return decoded != replaced_.end() ? decoded->second : accessor(index.index_in(root()["accessors"]));
+}
 
 const Accessor& Document::accessor(std::size_t number) {
   if (!accessors_[number]) {
     accessors_[number] = parse_accessor(*this, root()["accessors"].at(number));
+    meter_.add(accessors_[number]->count * cost::element);
   }
   return *accessors_[number];
 }
@@ -56,11 +84,11 @@ ByteSpan Document::range(Json range) {
   return whole.subspan(offset, length);
 }
 
-ByteSpan Document::image(Json image) {
+std::optional<ByteSpan> Document::image(Json image) {
   if (!image["bufferView"] && !image["uri"]) {
     image.fail("needs a uri or a bufferView");
   }
-  return image["bufferView"] ? view(image["bufferView"]) : fetch(image["uri"]);
+  return image["bufferView"] ? view(image["bufferView"]) : fetch(image["uri"], Named::image);
 }
 
 bool Document::buffer_has_data(std::size_t index) const {
@@ -75,7 +103,7 @@ ByteSpan Document::buffer(Json index) {
       json.fail("has no uri, and is not the binary chunk of a .glb");
     }
     const std::uint64_t length = json["byteLength"].integer(1);
-    const ByteSpan bytes = json["uri"] ? fetch(json["uri"]) : *chunks_.binary;
+    const ByteSpan bytes = json["uri"] ? *fetch(json["uri"], Named::buffer) : *chunks_.binary;
     if (length > bytes.size()) {
       json["byteLength"].fail("is {}, but the data has only {} bytes", length, bytes.size());
     }
@@ -84,42 +112,85 @@ ByteSpan Document::buffer(Json index) {
   return buffers_[number];
 }
 
-ByteSpan Document::fetch(Json uri) {
-  std::variant<Bytes, std::string> parsed = parse_uri(uri);
-  if (auto* data = std::get_if<Bytes>(&parsed)) {
-    spend(uri, data->size());
-    return embedded_.emplace_back(std::move(*data));
-  }
-  const std::string& path = std::get<std::string>(parsed);
-  if (!files_.contains(path)) {
-    if (!resolve_) {
-      uri.fail(ErrorCode::io, "{} is another file, and no resolver was given", quote(path));
-    }
-    try {
-      files_[path] = resolve_(path);
-    } catch (const Error& error) {
+std::optional<ByteSpan> Document::fetch(Json uri, Named kind) {
+  const std::string_view text = uri.text();
+  const std::size_t before = kept_.size();
+  ByteSpan bytes;
+  try {
+    std::variant<Bytes, std::string> parsed = parse_uri(text, kind);
+    auto* data = std::get_if<Bytes>(&parsed);
+    bytes = data != nullptr ? keep(std::move(*data)) : file(std::get<std::string>(parsed));
+  } catch (const OutOfReach& error) {
+    uri.fail(error.code(), "{}", error.what());
+  } catch (const Error& error) {
+    if (kind == Named::buffer || error.code() == ErrorCode::limit || error.code() == ErrorCode::cancelled) {
       uri.fail(error.code(), "{}", error.what());
-    } catch (const std::exception& error) {
-      uri.fail(ErrorCode::io, "cannot read {}: {}", quote(path), error.what());
     }
-    spend(uri, files_[path].size());
+    warn(uri, std::string{"skipped: "} + error.what());
+    return {};
   }
-  return files_[path];
+  spend(uri, kept_.size() > before ? bytes.size() : 0);
+  return bytes;
+}
+
+ByteSpan Document::file(const std::string& path) {
+  const auto [entry, is_new] = files_.try_emplace(path);
+  if (is_new) {
+    try {
+      if (!resolve_) {
+        fail(ErrorCode::io, "{} is another file, and no resolver was given", quote(path));
+      }
+      entry->second = keep(resolve_(path));
+    } catch (const OutOfReach&) {
+      throw;
+    } catch (const std::bad_alloc&) {
+      throw;
+    } catch (const Error& error) {
+      entry->second = error;
+    } catch (const std::exception& error) {
+      entry->second = Error{ErrorCode::io, located("cannot read " + quote(path), error.what())};
+    }
+  }
+  if (const Error* error = std::get_if<Error>(&entry->second)) {
+    throw *error;
+  }
+  return std::get<ByteSpan>(entry->second);
 }
 
 void Document::spend(Json cause, std::uint64_t bytes) {
-  if (bytes > memory_limit_ - spent_) {
-    cause.fail(ErrorCode::limit, "the model needs more than the {} bytes of ReadLimits::bytes", memory_limit_);
-  }
+  expect_room(cause, bytes);
   spent_ += bytes;
+}
+
+void Document::expect_room(Json cause, std::uint64_t bytes) const {
+  const std::uint64_t most = std::min<std::uint64_t>(limits_.bytes, std::numeric_limits<std::ptrdiff_t>::max());
+  if (bytes > most - spent_) {
+    cause.fail(ErrorCode::limit, "the model is past the limit of {} bytes (ReadLimits::bytes)", most);
+  }
+}
+
+void Document::expect_vertices(Json cause, std::uint64_t total) const {
+  if (total > limits_.vertices) {
+    cause.fail(ErrorCode::limit, "the model is past the limit of {} vertices (ReadLimits::vertices)", limits_.vertices);
+  }
+}
+
+void Document::add_nodes(Json cause, std::uint64_t count) {
+  if (count > limits_.nodes - nodes_) {
+    cause.fail(ErrorCode::limit, "the model is past the limit of {} nodes and copies (ReadLimits::nodes)",
+               limits_.nodes);
+  }
+  nodes_ += count;
 }
 
 void Document::warn(Json place, std::string_view message) {
   const auto same = std::ranges::find(warnings_, message, &Warning::message);
-  if (same == warnings_.end()) {
+  if (same != warnings_.end()) {
+    ++same->repeats;
+  } else if (warnings_.size() < max_warnings) {
     warnings_.push_back({place, std::string{message}});
   } else {
-    ++same->repeats;
+    ++unlisted_warnings_;
   }
 }
 
@@ -128,6 +199,9 @@ std::vector<std::string> Document::warnings() const {
   for (const Warning& warning : warnings_) {
     const std::string others = warning.repeats == 0 ? "" : " and " + std::to_string(warning.repeats) + " more";
     lines.push_back(located(warning.place.path() + others, warning.message));
+  }
+  if (unlisted_warnings_ > 0) {
+    lines.push_back("and " + std::to_string(unlisted_warnings_) + " more warnings");
   }
   return lines;
 }

@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "base/parallel.hpp"
 #include "formats/gltf/material_layers.hpp"
-#include "formats/images.hpp"
+#include "formats/gltf/textures.hpp"
 
 namespace myriad::formats::gltf {
 namespace {
@@ -92,8 +91,9 @@ class MaterialReader {
  private:
   std::optional<ModelData::Index> read_map(Json json, UvSources sources, TextureMap& map) {
     const Json texture = json["index"].entry_in(document_["textures"]);
-    if (!texture["source"]) {
-      document_.warn(texture, "has no PNG or JPEG source, so materials draw without it");
+    const auto is_lacking = [](const auto& extension) { return is_lacking_image_extension(extension.first); };
+    if (!best_source_of(texture) && std::ranges::none_of(texture["extensions"].members(), is_lacking)) {
+      document_.warn(texture, "has no source, so materials draw without it");
       return {};
     }
     if (std::ranges::count(sources, tex_coord_of(json)) == 0) {
@@ -106,52 +106,32 @@ class MaterialReader {
            .offset = read_vec2(transform["offset"], 0),
            .rotation = static_cast<float>(transform["rotation"].number_or(0)),
            .scale = read_vec2(transform["scale"], 1)};
-    return texture_of(texture["source"]);
+    return texture_of(texture);
   }
 
   /// Images that name the same bytes share a texture.
-  ModelData::Index texture_of(Json source) {
-    std::optional<ModelData::Index>& texture = texture_of_image_[source.index_in(document_["images"])];
-    if (!texture) {
-      const Json image = source.entry_in(document_["images"]);
-      const std::string_view place = image["bufferView"] ? "" : image["uri"].text_or("");
-      const auto [entry, is_new] = texture_at_place_.try_emplace({place, image["bufferView"].integer_or(0)},
-                                                                 static_cast<ModelData::Index>(needs.images.size()));
-      if (is_new) {
-        needs.images.push_back(image);
+  ModelData::Index texture_of(Json texture) {
+    const auto next = static_cast<ModelData::Index>(needs.textures.size());
+    ModelData::Index number = next;
+    if (const Json source = best_source_of(texture)) {
+      std::optional<ModelData::Index>& known = texture_of_image_[source.index_in(document_["images"])];
+      if (!known) {
+        const Json image = source.entry_in(document_["images"]);
+        const std::string_view place = image["bufferView"] ? "" : image["uri"].text_or("");
+        known = texture_at_place_.try_emplace({place, image["bufferView"].integer_or(0)}, next).first->second;
       }
-      texture = entry->second;
+      number = *known;
     }
-    return *texture;
+    if (number == next) {
+      needs.textures.push_back(texture);
+    }
+    return number;
   }
 
   Document& document_;
   std::vector<std::optional<ModelData::Index>> texture_of_image_;
   std::map<std::pair<std::string_view, std::uint64_t>, ModelData::Index> texture_at_place_;
 };
-
-/// Its file's name, if it has a file.
-std::string_view file_of(Json image) {
-  const std::string_view uri = image["uri"].text_or("");
-  return lower_case(uri.substr(0, 5)) == "data:" ? "" : uri;
-}
-
-template <class Work>
-auto naming_image(Json image, Work work) {
-  try {
-    return work();
-  } catch (const Error& error) {
-    image.fail(error.code(), "{}", located(file_of(image).empty() ? "" : quote(file_of(image)), error.what()));
-  }
-}
-
-/// In green, from glossiness in alpha. The factor goes in too, as no factor on the result could stand for it.
-Image roughness_from(Image image, float glossiness) {
-  for (Rgba8& pixel : image.pixels) {
-    pixel = {255, static_cast<std::uint8_t>(255.5F - (glossiness * static_cast<float>(pixel.a))), 0, 255};
-  }
-  return image;
-}
 
 }  // namespace
 
@@ -183,42 +163,6 @@ MaterialNeeds read_materials(Document& document, ModelData& model) {
     model.materials.push_back(reader.read(material));
   }
   return std::move(reader.needs);
-}
-
-void decode_textures(Document& document, std::span<const Json> images, JobRunner& jobs, ModelData& model) {
-  std::vector<ByteSpan> encoded;
-  for (const Json image : images) {
-    const ByteSpan bytes = encoded.emplace_back(document.image(image));
-    const Size size = naming_image(image, [&] { return image_size(bytes); });
-    document.spend(image, std::uint64_t{size.width} * size.height * sizeof(Rgba8));
-    model.textures.push_back({.name = std::string{image["name"].text_or(file_of(image))}});
-  }
-  parallel_for(jobs, images.size(), 1, [&](std::size_t index, std::size_t /*end*/) {
-    model.textures[index].image = naming_image(images[index], [&] { return read_image(encoded[index]); });
-  });
-}
-
-void convert_glossiness(Document& document, ModelData& model) {
-  constexpr auto slot = static_cast<std::size_t>(
-      std::ranges::find(material_maps, &MaterialDesc::metallic_roughness_map) - material_maps.begin());
-  std::map<std::pair<ModelData::Index, float>, ModelData::Index> converted;
-  for (std::size_t index = 0; index < document["materials"].size(); ++index) {
-    const Json json = specular_glossiness_of(document["materials"].at(index));
-    ModelData::Material& material = model.materials[index];
-    std::optional<ModelData::Index>& texture = material.textures[slot];
-    if (!json || !texture) {
-      continue;
-    }
-    const float glossiness = 1 - std::exchange(material.desc.roughness, 1);
-    const auto [entry, is_new] =
-        converted.try_emplace({*texture, glossiness}, static_cast<ModelData::Index>(model.textures.size()));
-    if (is_new) {
-      const ModelData::Texture& source = model.textures[*texture];
-      document.spend(json, source.image.pixels.size() * sizeof(Rgba8));
-      model.textures.push_back({source.name + " (roughness)", roughness_from(source.image, glossiness)});
-    }
-    texture = entry->second;
-  }
 }
 
 }  // namespace myriad::formats::gltf

@@ -2,6 +2,7 @@
 #include <limits>
 #include <set>
 
+#include "formats/gltf/compression.hpp"
 #include "formats/gltf/primitive.hpp"
 #include "formats/gltf/stored_levels.hpp"
 
@@ -127,14 +128,16 @@ void name_targets(Document& document, Json extras, std::span<MorphTarget> target
 }  // namespace
 
 Mode mode_of(Json primitive) {
-  const Json mode = primitive["mode"];
-  return mode ? static_cast<Mode>(mode.integer(0, static_cast<std::uint64_t>(Mode::triangle_fan))) : Mode::triangles;
+  const Json code = primitive["mode"];
+  const Mode mode =
+      code ? static_cast<Mode>(code.integer(0, static_cast<std::uint64_t>(Mode::triangle_fan))) : Mode::triangles;
+  return mode == Mode::triangle_strip && primitive.extension(draco_extension) ? Mode::triangles : mode;
 }
 
 Indices read_indices(Document& document, Json json, std::size_t vertex_count) {
   const Accessor& accessor = document.accessor(json);
   accessor.expect(json, {"SCALAR"}, encoding::index);
-  document.spend(json, accessor.count * sizeof(std::uint32_t));
+  document.spend(json, std::uint64_t{accessor.count} * sizeof(std::uint32_t));
   Indices indices = accessor.read_indices();
   const auto stray = std::ranges::find_if(indices, [&](std::uint32_t index) { return index >= vertex_count; });
   if (stray != indices.end()) {
@@ -167,6 +170,7 @@ MeshKey key_of(Json primitive, UvSources uv_sources) {
               id(attributes[uv_name(uv_sources[1])]),
               id(attributes["COLOR_0"]),
               id(primitive["indices"]),
+              id(primitive.extension(draco_extension)["bufferView"]),
               static_cast<std::uint64_t>(mode_of(primitive)),
               primitive["targets"].size()};
   for (const Json target : primitive["targets"].items()) {
@@ -188,11 +192,12 @@ std::optional<MeshData> PrimitiveReader::read(Json json, UvSources uv_sources) {
     return {};
   }
   const std::size_t vertex_count = document_.accessor(attributes["POSITION"]).count;
+  document_.expect_vertices(attributes["POSITION"], vertex_count);
   const Mode mode = mode_of(json);
   MeshData data{.topology = topology_of(mode)};
   Indices& indices = data.indices;
-  if (json["indices"]) {
-    indices = read_indices(document_, json["indices"], vertex_count);
+  if (const Json use = indices_of(document_, json)) {
+    indices = read_indices(document_, use, vertex_count);
   }
 
   const std::size_t count = indices.empty() ? vertex_count : indices.size();
@@ -203,7 +208,7 @@ std::optional<MeshData> PrimitiveReader::read(Json json, UvSources uv_sources) {
   }
   const bool is_list = mode == Mode::points || mode == Mode::lines || mode == Mode::triangles;
   if (!is_list) {
-    document_.spend(json, count * corners * sizeof(std::uint32_t));
+    document_.spend(json, std::uint64_t{count} * corners * sizeof(std::uint32_t));
     indices = as_list(mode, indices, count);
   } else if (count % corners != 0) {
     document_.warn(json, "its last line or triangle is incomplete, and was dropped");
@@ -214,6 +219,7 @@ std::optional<MeshData> PrimitiveReader::read(Json json, UvSources uv_sources) {
     indices.resize(count - (count % corners));
   }
   const Vertices vertices{vertex_count, picker_.pick(indices, vertex_count)};
+  document_.add_vertices(json, vertices.picked.empty() ? vertex_count : vertices.picked.size());
   read_attributes(attributes, uv_sources, vertices, data);
   read_skin(attributes, vertices, data);
   read_targets(json["targets"], vertices, data);

@@ -64,7 +64,8 @@ class PrimitiveReader {
                                  const Vertices& vertices, bool& finite) {
     document_.accessor(use).expect(use, types, encodings);
     const Accessor& accessor = vertex_accessor(document_, use, vertices.count);
-    document_.spend(use, (vertices.picked.empty() ? vertices.count : vertices.picked.size()) * sizeof(Value));
+    document_.spend(use,
+                    std::uint64_t{vertices.picked.empty() ? vertices.count : vertices.picked.size()} * sizeof(Value));
     return accessor.read<Value>(vertices.picked, finite);
   }
   template <class Value>

@@ -9,13 +9,14 @@ namespace myriad::formats::gltf {
 /// The extensions in a list such as `extensionsRequired` that the reader lacks, joined for a message.
 [[nodiscard]] std::string lacking_extensions(Json list);
 
-[[nodiscard]] ModelData read_gltf(Document& document, JobRunner& jobs);
-
 /// A .gltf or a .glb. `name` starts each error.
 [[nodiscard]] ModelData read(ByteSpan bytes, const std::string& name, const Resolver& resolve,
                              const ReadOptions& options);
 
-// The steps of `read_gltf`, in its order. Entries keep their indices from the file, but for meshes and textures.
+/// The paths that `read_model` will ask a resolver for, so that they can be fetched side by side beforehand.
+[[nodiscard]] std::vector<std::string> named_files(ByteSpan bytes, const ReadOptions& options = {});
+
+// The steps of `read`, in its order. Entries keep their indices from the file, but for meshes and textures.
 
 /// The n of the TEXCOORD_n attributes that become a mesh's `uv0` and `uv1`.
 using UvSources = std::array<std::uint64_t, 2>;
@@ -23,7 +24,7 @@ inline constexpr UvSources usual_uv_sources{0, 1};
 
 struct MaterialNeeds {
   std::vector<UvSources> uv_sources;  ///< For each material.
-  std::vector<Json> images;           ///< For each of the model's textures, not yet decoded.
+  std::vector<Json> textures;         ///< The file's entry for each of the model's textures.
 };
 [[nodiscard]] MaterialNeeds read_materials(Document& document, ModelData& model);
 
@@ -49,11 +50,6 @@ void read_clips(Document& document, std::span<const FileMesh> meshes, ModelData&
 
 /// Turns MSFT_lod, and siblings named `*_LOD0`, `*_LOD1` and so on, into level groups on the finest node.
 void read_level_groups(Document& document, ModelData& model);
-
-void decode_textures(Document& document, std::span<const Json> images, JobRunner& jobs, ModelData& model);
-
-/// Replaces each map of glossiness, which `read_materials` left in the place of roughness, with a texture of roughness.
-void convert_glossiness(Document& document, ModelData& model);
 
 [[nodiscard]] DMat4 matrix_of(DVec3 position, Quat rotation, Vec3 scale);
 // These raise their errors at `source`.

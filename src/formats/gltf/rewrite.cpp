@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/gltf/compression.hpp"
 #include "formats/images.hpp"
 
 namespace myriad::formats::gltf {
@@ -11,7 +12,7 @@ constexpr int vertex_target = 34962;
 constexpr int index_target = 34963;
 
 /// These keep a view's real bytes in a range of their own, and may mark its buffer as a stand-in with no data.
-bool is_meshopt(std::string_view extension) { return extension.ends_with("_meshopt_compression"); }
+bool is_meshopt(std::string_view extension) { return std::ranges::count(meshopt_extensions, extension) > 0; }
 
 }  // namespace
 
@@ -118,6 +119,11 @@ std::map<std::size_t, std::vector<Rewrite::Range>> Rewrite::survivors() {
   for (const Json image : source_["images"].items()) {
     views.erase(image["bufferView"].integer_or(contents_.size()));
   }
+  for (const Json mesh : source_["meshes"].items()) {
+    for (const Json primitive : mesh["primitives"].items()) {
+      views.erase(primitive.extension(draco_extension)["bufferView"].integer_or(contents_.size()));
+    }
+  }
   for_each_use(false, [&](std::size_t number, Role role, Json user) {
     if (const auto view = views.find(user["bufferView"].integer()); view != views.end()) {
       const Accessor& accessor = source_.accessor(number);
@@ -189,10 +195,11 @@ void Rewrite::embed_images() {
     if (!old["uri"] || old["bufferView"]) {
       continue;
     }
-    const ByteSpan bytes = source_.image(old);
+    const ByteSpan bytes = source_.image(old).value_or(ByteSpan{});
     const std::string_view type = image_media_type(bytes);
     if (bytes.empty() || (type.empty() && !old["mimeType"])) {
-      old.fail("is not an image of a known kind, and has no mimeType");
+      source_.warn(old, "not embedded, as it cannot be read as an image; it keeps its uri");
+      continue;
     }
     const auto [view, is_new] = view_of_file.try_emplace(bytes.data(), contents_.size());
     if (is_new) {

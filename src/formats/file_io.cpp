@@ -116,6 +116,10 @@ Bytes read_file(const fs::path& file, std::uint64_t max_bytes, const OnProgress&
   return bytes;
 }
 
+std::string draft_prefix(const fs::path& file) {
+  return ".myriad-" + std::to_string(std::hash<std::string>{}(utf8(file.filename()))) + '-';
+}
+
 void save_file(const fs::path& file, std::initializer_list<ByteSpan> parts) {
   std::error_code ignored;
   const fs::file_status old = fs::status(file, ignored);
@@ -125,7 +129,8 @@ void save_file(const fs::path& file, std::initializer_list<ByteSpan> parts) {
   }
   const fs::path target = resolved(file, "write");
   std::random_device random;
-  const fs::path draft = target.parent_path() / (".myriad-" + std::to_string(random()) + std::to_string(random()));
+  const fs::path draft =
+      target.parent_path() / (draft_prefix(target) + std::to_string(random()) + std::to_string(random()));
   std::error_code error = write_parts(draft, parts);
   if (!error) {
     error = flush_to_disk(draft);

@@ -38,6 +38,9 @@ template <class Value>
 /// escape, so of one of those only the last name is left.
 [[nodiscard]] std::string as_relative(const std::string& path);
 
+/// How the names of `file`'s drafts start, so that what a killed process left can be told from others' work.
+[[nodiscard]] std::string draft_prefix(const std::filesystem::path& file);
+
 /// Returns `work()`. Running out of memory comes out as an Error, which starts with `name` if there is one.
 template <class Work>
 auto within_memory(const std::string& name, Work work) {

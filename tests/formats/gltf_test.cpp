@@ -101,7 +101,7 @@ TEST(GltfMeshes, PrimitivesThatShareAccessorsHoldOnlyWhatTheyUse) {
         file.add_accessor<std::uint32_t>({first + 9, first, first + 4}, "SCALAR", u32);
   }
   file.primitive(1, 0) = json(file.primitive(0, 5));
-  const ModelData model = file.read({.limits = {.bytes = 200'000}});
+  const ModelData model = file.read({.limits = {.bytes = 400'000}});  // half is JSON; whole copies would take 3.6 MB
   ASSERT_EQ(model.meshes.size(), 100);
   EXPECT_THAT(model.meshes[1].data.positions, ElementsAre(Vec3{30, 0, 0}, Vec3{34, 0, 0}, Vec3{39, 0, 0}));
   EXPECT_THAT(model.meshes[1].data.indices, ElementsAre(2, 0, 1));

@@ -152,7 +152,8 @@ Bytes with_levels(Document& document, const OnProgress& on_progress, CookReport&
   report.meshes = meshes.size();
   for (Mesh& mesh : meshes) {
     report.meshes_with_levels += mesh.levels.coarser.empty() && mesh.levels.pieces.empty() ? 0 : 1;
-    const nlohmann::json stored = store_levels(rewrite, mesh.data, mesh.levels);
+    const nlohmann::json stored =
+        store_levels(mesh.data, mesh.levels, [&](auto indices) { return rewrite.add_indices(indices); });
     for (nlohmann::json* user : mesh.users) {
       (*user)["extensions"][levels_extension] = stored;
     }

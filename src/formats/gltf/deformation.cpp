@@ -6,7 +6,10 @@
 namespace myriad::formats::gltf {
 namespace {
 
-/// Takes the place of the vertex's lightest joint, if it is heavier. Returns whether a joint was lost.
+bool is_weightless(const JointWeights& set) { return set.weights == Vec4{0}; }
+
+}  // namespace
+
 bool keep_if_heavier(MeshData& data, std::size_t vertex, std::uint16_t joint, float weight) {
   JointWeights* lightest_set = &data.skin0[vertex];
   int lightest = 0;
@@ -25,10 +28,6 @@ bool keep_if_heavier(MeshData& data, std::size_t vertex, std::uint16_t joint, fl
   }
   return lost > 0;
 }
-
-bool is_weightless(const JointWeights& set) { return set.weights == Vec4{0}; }
-
-}  // namespace
 
 std::vector<SkinSet> skin_sets(Json attributes) {
   std::vector<SkinSet> sets;

@@ -27,6 +27,9 @@ struct SkinSet {
 };
 [[nodiscard]] std::vector<SkinSet> skin_sets(Json attributes);
 
+/// Takes the place of the vertex's lightest joint, if it is heavier. Returns whether a joint was lost.
+bool keep_if_heavier(MeshData& data, std::size_t vertex, std::uint16_t joint, float weight);
+
 /// Primitives with equal keys are the same mesh, as when a file repeats a shape in several materials.
 using MeshKey = std::vector<std::uint64_t>;
 [[nodiscard]] MeshKey key_of(Json primitive, UvSources uv_sources);

@@ -16,6 +16,17 @@ bool is_meshopt(std::string_view extension) { return std::ranges::count(meshopt_
 
 }  // namespace
 
+std::pair<Component, Bytes> pack_indices(std::span<const std::uint32_t> indices) {
+  // A type's highest value means "restart" to graphics APIs, so glTF forbids it.
+  const Component component = std::ranges::max(indices) < 0xffff ? Component::u16 : Component::u32;
+  const std::size_t size = size_of(component);
+  Bytes bytes(indices.size() * size);
+  for (std::size_t index = 0; index < indices.size(); ++index) {
+    std::memcpy(&bytes[index * size], &indices[index], size);
+  }
+  return {component, std::move(bytes)};
+}
+
 Rewrite::Rewrite(Document& source)
     : source_{source}, json_(source.root().raw()), replaced_(source["accessors"].size()) {
   for (const Json view : source["bufferViews"].items()) {
@@ -88,13 +99,7 @@ std::size_t Rewrite::add_indices(std::span<const std::uint32_t> indices) {
 }
 
 void Rewrite::add_index_view(std::size_t accessor, Role role, std::span<const std::uint32_t> indices) {
-  // A type's highest value means "restart" to graphics APIs, so glTF forbids it.
-  const Component component = std::ranges::max(indices) < 0xffff ? Component::u16 : Component::u32;
-  const std::size_t size = size_of(component);
-  Bytes bytes(indices.size() * size);
-  for (std::size_t index = 0; index < indices.size(); ++index) {
-    std::memcpy(&bytes[index * size], &indices[index], size);
-  }
+  auto [component, bytes] = pack_indices(indices);
   user_of(accessor, role)["componentType"] = component;
   NewView& view = new_views_.emplace_back(NewView{accessor, role, std::move(bytes), nlohmann::json::object()});
   if (role == Role::elements) {

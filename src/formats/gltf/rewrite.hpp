@@ -6,6 +6,9 @@
 
 namespace myriad::formats::gltf {
 
+/// In the narrowest type that holds them. There must be at least one.
+[[nodiscard]] std::pair<Component, Bytes> pack_indices(std::span<const std::uint32_t> indices);
+
 /// A changed copy of a document, which ends as one .glb. No accessor or buffer view changes its number, because
 /// extensions that we do not know may point at them.
 class Rewrite {

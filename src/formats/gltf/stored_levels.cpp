@@ -102,7 +102,8 @@ std::optional<MeshLevels> read_stored_levels(Document& document, Json primitive,
   return levels;
 }
 
-nlohmann::json store_levels(Rewrite& rewrite, const MeshData& mesh, const MeshLevels& levels) {
+nlohmann::json store_levels(const MeshData& mesh, const MeshLevels& levels,
+                            const std::function<std::size_t(std::span<const std::uint32_t>)>& add_indices) {
   nlohmann::json stored{{"version", version}, {"checksum", checksum_of(mesh)}};
   Indices all;
   if (!levels.coarser.empty()) {
@@ -112,7 +113,7 @@ nlohmann::json store_levels(Rewrite& rewrite, const MeshData& mesh, const MeshLe
     stored["pieces"].push_back(write_chain(piece.levels, all));
   }
   if (!all.empty()) {
-    stored["indices"] = rewrite.add_indices(all);
+    stored["indices"] = add_indices(all);
   }
   return stored;
 }

@@ -13,8 +13,12 @@
 namespace myriad::gpu {
 namespace {
 
+// wgpu aborts on a null handle, which is what Android gives for an application in the background.
 template <class Source>
-WGPUSurface create_from(WGPUInstance instance, Source& source, WGPUSType type) {
+WGPUSurface create_from(WGPUInstance instance, Source& source, WGPUSType type, bool has_window) {
+  if (!has_window) {
+    fail(ErrorCode::device, "cannot draw into the window: the system gave no handle for it");
+  }
   source.chain.sType = type;
   WGPUSurfaceDescriptor descriptor{};
   descriptor.nextInChain = &source.chain;
@@ -23,27 +27,29 @@ WGPUSurface create_from(WGPUInstance instance, Source& source, WGPUSType type) {
 
 WGPUSurface create(WGPUInstance instance, const X11Window& window) {
   WGPUSurfaceSourceXlibWindow source{.display = window.display, .window = window.window};
-  return create_from(instance, source, WGPUSType_SurfaceSourceXlibWindow);
+  return create_from(instance, source, WGPUSType_SurfaceSourceXlibWindow,
+                     window.display != nullptr && window.window != 0);
 }
 
 WGPUSurface create(WGPUInstance instance, const WaylandWindow& window) {
   WGPUSurfaceSourceWaylandSurface source{.display = window.display, .surface = window.surface};
-  return create_from(instance, source, WGPUSType_SurfaceSourceWaylandSurface);
+  return create_from(instance, source, WGPUSType_SurfaceSourceWaylandSurface,
+                     window.display != nullptr && window.surface != nullptr);
 }
 
 WGPUSurface create(WGPUInstance instance, const Win32Window& window) {
   WGPUSurfaceSourceWindowsHWND source{.hinstance = window.instance, .hwnd = window.window};
-  return create_from(instance, source, WGPUSType_SurfaceSourceWindowsHWND);
+  return create_from(instance, source, WGPUSType_SurfaceSourceWindowsHWND, window.window != nullptr);
 }
 
 WGPUSurface create(WGPUInstance instance, const MetalLayer& window) {
   WGPUSurfaceSourceMetalLayer source{.layer = window.layer};
-  return create_from(instance, source, WGPUSType_SurfaceSourceMetalLayer);
+  return create_from(instance, source, WGPUSType_SurfaceSourceMetalLayer, window.layer != nullptr);
 }
 
 WGPUSurface create(WGPUInstance instance, const AndroidWindow& window) {
   WGPUSurfaceSourceAndroidNativeWindow source{.window = window.window};
-  return create_from(instance, source, WGPUSType_SurfaceSourceAndroidNativeWindow);
+  return create_from(instance, source, WGPUSType_SurfaceSourceAndroidNativeWindow, window.window != nullptr);
 }
 
 template <class Value>
@@ -62,10 +68,12 @@ struct Surface::State {
   bool outdated = false;
 };
 
-// wgpu aborts on a configuration that it cannot take, so only what it has offered is ever asked for.
+// wgpu aborts on a lost device, and on a configuration that it cannot take. So each call checks the device first, and
+// only what was offered is ever asked for.
 Surface::Surface(const Device& device, const NativeWindow& window, bool vsync)
     : state_{std::make_unique<State>(device)} {
   const Context& context = Context::of(device);
+  context.check_alive();
   state_->surface.reset(std::visit([&](const auto& native) { return create(context.instance(), native); }, window));
 
   WGPUSurfaceCapabilities offered{};
@@ -97,7 +105,9 @@ Target Surface::acquire(Size size) {
   if (size.width == 0 || size.height == 0) {
     return {};
   }
-  const std::uint32_t longest_side = Context::of(state.device).capabilities().max_texture_side;
+  const Context& context = Context::of(state.device);
+  context.check_alive();
+  const std::uint32_t longest_side = context.capabilities().max_texture_side;
   if (std::max(size.width, size.height) > longest_side) {
     fail(ErrorCode::limit, "the window is {}x{} pixels, and the device allows {} a side", size.width, size.height,
          longest_side);
@@ -129,6 +139,7 @@ Target Surface::acquire(Size size) {
 
 void Surface::present() {
   if (state_->acquired) {
+    Context::of(state_->device).check_alive();
     wgpuSurfacePresent(state_->surface.get());
     state_->acquired = {};
   }

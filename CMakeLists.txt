@@ -7,6 +7,7 @@ option(MYRIAD_CLI "Build the myriad program" ${PROJECT_IS_TOP_LEVEL})
 option(MYRIAD_EXAMPLES "Build the examples (needs MYRIAD_APP and EnTT)" ${PROJECT_IS_TOP_LEVEL})
 option(MYRIAD_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(MYRIAD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(MYRIAD_PRECOMPILE "Precompile common headers: quicker for a single build, but ccache cannot keep it" OFF)
 option(MYRIAD_WARNINGS_AS_ERRORS "Stop the build at a warning" OFF)
 
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)

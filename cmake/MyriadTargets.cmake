@@ -8,6 +8,10 @@ function(myriad_target target)
   else()
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
   endif()
+  if(MYRIAD_PRECOMPILE)
+    target_precompile_headers(${target} PRIVATE <algorithm> <filesystem> <fmt/format.h> <functional> <map> <memory>
+                              <myriad/math.hpp> <optional> <span> <unordered_map> <variant> <vector>)
+  endif()
 endfunction()
 
 # The .cpp files in and below these folders. Those in a folder called browser are for Emscripten alone.

@@ -29,6 +29,9 @@ function(myriad_tests name)
   target_compile_options(${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>) # tests compile three times as fast
   target_link_libraries(${name} PRIVATE GTest::gmock_main fmt::fmt nlohmann_json::nlohmann_json rapidcheck
                                         ${arg_LIBRARIES})
+  if(MYRIAD_PRECOMPILE)
+    target_precompile_headers(${name} PRIVATE <gmock/gmock.h> <myriad/myriad.hpp>)
+  endif()
   add_dependencies(${arg_LABEL}_tests ${name})
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${arg_LABEL})
 endfunction()

@@ -11,13 +11,13 @@ build:
   skip: not linux
   script:
     env:
-      # A build that only checks this recipe may ask for a quicker level.
-      MYRIAD_OPTIMIZE: ${{ env.get("MYRIAD_OPTIMIZE", default="-O2") }}
+      # CI checks this recipe with no optimisation, which takes a fraction of the time.
+      MYRIAD_CMAKE_ARGS: ${{ env.get("MYRIAD_CMAKE_ARGS", default="") }}
     content:
       - >-
         cmake $CMAKE_ARGS -S . -B conda-build -G Ninja -DCMAKE_BUILD_TYPE=Release
-        -DCMAKE_CXX_FLAGS_RELEASE=$MYRIAD_OPTIMIZE -DCMAKE_INSTALL_PREFIX=$PREFIX -DCMAKE_INSTALL_LIBDIR=lib
-        -DMYRIAD_EXAMPLES=OFF -DMYRIAD_TESTS=OFF
+        -DCMAKE_CXX_FLAGS_RELEASE=-O2 -DCMAKE_INSTALL_PREFIX=$PREFIX -DCMAKE_INSTALL_LIBDIR=lib
+        -DMYRIAD_EXAMPLES=OFF -DMYRIAD_TESTS=OFF ${MYRIAD_CMAKE_ARGS:-}
       - cmake --build conda-build --parallel $CPU_COUNT
       - cmake --install conda-build --strip
 

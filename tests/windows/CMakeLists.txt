@@ -5,6 +5,7 @@ project(myriad_windows LANGUAGES CXX)
 
 file(REAL_PATH ../.. PROJECT_SOURCE_DIR)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(MYRIAD_PRECOMPILE ON)
 set(MYRIAD_WARNINGS_AS_ERRORS ON)
 include(${PROJECT_SOURCE_DIR}/cmake/MyriadTargets.cmake)
 
@@ -14,6 +15,3 @@ myriad_target(everything)
 target_include_directories(everything PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/cli)
 target_compile_definitions(everything PRIVATE MYRIAD_APP MYRIAD_ASSIMP MYRIAD_VERSION="0")
 target_compile_options(everything PRIVATE -O0 -Wa,-mbig-obj -idirafter$ENV{MYRIAD_ENV}/include)
-# These are most of the time that a file takes.
-target_precompile_headers(everything PRIVATE <algorithm> <filesystem> <fmt/format.h> <functional> <map> <memory>
-                          <myriad/math.hpp> <optional> <span> <unordered_map> <variant> <vector>)

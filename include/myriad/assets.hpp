@@ -21,11 +21,11 @@ class Assets {
   Assets();
 
   // A name that is taken gets the new builder.
-  void add_mesh(std::string name, std::function<MeshData()> build);
-  void add_texture(std::string name, std::function<Image()> build);
-  void add_material(std::string name, MaterialDesc desc);
+  void add_mesh(const std::string& name, std::function<MeshData()> build);
+  void add_texture(const std::string& name, std::function<Image()> build);
+  void add_material(const std::string& name, MaterialDesc desc);
   /// For a material with maps or a shader: `build` may ask `assets` for textures, and add what it needs to `scene`.
-  void add_material(std::string name, std::function<MaterialDesc(Scene& scene, const Assets& assets)> build);
+  void add_material(const std::string& name, std::function<MaterialDesc(Scene& scene, const Assets& assets)> build);
 
   // An unknown name raises an error that gives the nearest known one.
   [[nodiscard]] Mesh mesh(Scene& scene, std::string_view name) const;

@@ -31,7 +31,8 @@ struct SceneFile {
   std::optional<ModelData> model{};  ///< This, or `document`.
   std::shared_ptr<const formats::document::Contents> document{};
   SceneOptions scene_options{};  ///< The up axis and the unit of the scene that a document was saved from.
-  /// What was read from disk, the file itself first: watch these to reload. Empty for a file from memory.
+  /// What was read from disk, the file itself first: watch these to reload. Empty for a file from memory. If you change
+  /// `model`, clear them, or a save names the file in its place.
   std::vector<std::filesystem::path> files{};
 };
 

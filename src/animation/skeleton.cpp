@@ -108,6 +108,9 @@ Channel pack(const Track& track, std::size_t width, PackedClip& clip, Timelines&
   if (track.property == Property::rotation && channel.interpolation != Interpolation::cubic) {
     for (std::size_t at = channel.values; at < clip.values.size(); at += width) {
       const double length = rotation_length(&clip.values[at]);
+      if (std::abs(length - 1) < 1.25e-7) {
+        continue;  // so that a clip that is saved and read again stays the same
+      }
       for (float& number : std::span{clip.values}.subspan(at, width)) {
         number = static_cast<float>(number / length);
       }

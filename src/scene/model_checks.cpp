@@ -94,37 +94,6 @@ void check_variants(const ModelData& data) {
   });
 }
 
-/// `scale` is the scene's units in one of the model's.
-Light converted(Light light, double scale) {
-  std::visit(
-      [&](auto& any) {
-        if constexpr (requires { any.range; }) {
-          any.range *= static_cast<float>(scale);
-        }
-      },
-      light);
-  check_light(light);
-  return light;
-}
-
-Lens converted(Lens lens, double scale) {
-  std::visit(
-      [&](auto& any) {
-        if constexpr (requires { any.clip_from_view; }) {
-          any.clip_from_view[3] *= scale;  // the same, in homogeneous terms, as dividing the other columns
-        } else {
-          any.near_plane *= scale;
-          any.far_plane *= scale;
-        }
-        if constexpr (requires { any.height; }) {
-          any.height *= scale;
-        }
-      },
-      lens);
-  check_lens(lens);
-  return lens;
-}
-
 ModelTree::Node checked_node(JobRunner& jobs, const ModelData& data, ModelData::Node& node, double scale) {
   check_each("parts", node.parts, [&](const ModelData::Part& part, Index) {
     if (part.mesh.has_value() == part.levels.has_value()) {
@@ -207,6 +176,38 @@ std::vector<ModelData::Scene> checked_scenes(ModelData& data, const std::vector<
   return std::move(data.scenes);
 }
 
+}  // namespace
+
+Light converted(Light light, double scale) {
+  std::visit(
+      [&](auto& any) {
+        if constexpr (requires { any.range; }) {
+          any.range *= static_cast<float>(scale);
+        }
+      },
+      light);
+  check_light(light);
+  return light;
+}
+
+Lens converted(Lens lens, double scale) {
+  std::visit(
+      [&](auto& any) {
+        if constexpr (requires { any.clip_from_view; }) {
+          any.clip_from_view[3] *= scale;  // the same, in homogeneous terms, as dividing the other columns
+        } else {
+          any.near_plane *= scale;
+          any.far_plane *= scale;
+        }
+        if constexpr (requires { any.height; }) {
+          any.height *= scale;
+        }
+      },
+      lens);
+  check_lens(lens);
+  return lens;
+}
+
 std::optional<LocalPose> conversion(UpAxis from, UpAxis to, double scale) {
   if (from == to && scale == 1) {
     return {};
@@ -214,8 +215,6 @@ std::optional<LocalPose> conversion(UpAxis from, UpAxis to, double scale) {
   const Quat turn = glm::angleAxis(degrees(to == UpAxis::z ? 90 : -90), Vec3{1, 0, 0});
   return LocalPose{.rotation = from == to ? no_rotation : turn, .scale = Vec3{static_cast<float>(scale)}};
 }
-
-}  // namespace
 
 ModelTree checked_tree(const SceneState& scene, ModelData& data) {
   const double scale = data.metres_per_unit / scene.options.metres_per_unit;

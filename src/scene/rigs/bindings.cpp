@@ -76,9 +76,6 @@ void bind_player(SceneState& scene, std::uint32_t node, const Binding& binding) 
   for (const auto& [bone, target] : binding.moved) {
     rig.nodes[binding.asset->roles[bone].place] = ref_at(scene.nodes, target);
   }
-  for (const auto& [bone, target] : binding.followers) {
-    rig.followers.push_back({bone, ref_at(scene.nodes, target)});
-  }
   for (const auto& [bone, target] : binding.deformed) {
     std::vector<float> held = std::move(deformer_of(scene, target).held_weights);
     add_deformer(scene, target, player, bone, model != nullptr ? model->tree.nodes[bone].skin.value_or(none) : none);
@@ -87,12 +84,16 @@ void bind_player(SceneState& scene, std::uint32_t node, const Binding& binding) 
   if (model != nullptr) {
     join_model(scene, node, binding, *model);
   }
-  resume_playback(scene, node, binding.playback);
+  resume_player(scene, node, binding);
 }
 
-void resume_playback(SceneState& scene, std::uint32_t node, const Playback& playback) {
+void resume_player(SceneState& scene, std::uint32_t node, const Binding& binding) {
+  const Playback& playback = binding.playback;
   const std::uint32_t player = scene.nodes.players[node];
   change_player(scene, player, [&](Rig& rig) {
+    for (const auto& [bone, target] : binding.followers) {
+      rig.followers.push_back({bone, ref_at(scene.nodes, target)});
+    }
     rig.playing = playback.playing;
     rig.fade_left = playback.fade_left;
     rig.paused = playback.paused;

@@ -35,8 +35,8 @@ struct Binding {
 /// Gives a node that has none a player. One of a model makes the node a copy of that.
 void bind_player(SceneState& scene, std::uint32_t node, const Binding& binding);
 
-/// For a node that has a player.
-void resume_playback(SceneState& scene, std::uint32_t node, const Playback& playback);
+/// Gives a player that a node has the binding's followers and playback.
+void resume_player(SceneState& scene, std::uint32_t node, const Binding& binding);
 
 /// Makes `copy` one of the nodes that go when the model is removed.
 void remember_copy(const NodeTable& nodes, ModelAsset& model, Ref copy);

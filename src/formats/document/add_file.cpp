@@ -1,0 +1,126 @@
+// Adds a file to a scene as one step, which is taken back if it fails.
+#include <algorithm>
+#include <ranges>
+
+#include "formats/document/ledger.hpp"
+#include "formats/document/loader.hpp"
+#include "formats/progress.hpp"
+#include "scene/handles.hpp"
+
+namespace myriad {
+namespace formats::document {
+namespace {
+
+/// The assets of one kind that a scene has now.
+template <class H>
+class Mark {
+ public:
+  explicit Mark(const detail::SceneState& scene) : last_{(scene.*detail::Kind<H>::pool).last_generation()} {}
+
+  void remove_newer(Scene& scene) const {
+    const detail::SceneState& state = detail::Access::state(scene);
+    const auto& pool = state.*detail::Kind<H>::pool;
+    for (std::uint32_t index = pool.size(); index-- > 0;) {
+      if (pool.find(index) != nullptr && pool.ref(index).generation > last_) {
+        scene.remove(detail::handle_of<H>(state, pool.ref(index)));
+      }
+    }
+  }
+
+ private:
+  std::uint32_t last_;
+};
+
+/// A scene as it was before a load.
+class Checkpoint {
+ public:
+  explicit Checkpoint(const detail::SceneState& scene)
+      : marks_(scene, scene, scene, scene, scene, scene),
+        ambient_{scene.ambient},
+        environment_{scene.environment},
+        sky_{scene.sky},
+        fog_{scene.fog} {}
+
+  /// Last first, so that the nodes added next get the ids that they would have got.
+  void restore(Scene& scene, const std::vector<Node>& added) const {
+    for (const Node node : added | std::views::reverse) {
+      scene.remove(node);
+    }
+    std::apply([&](const auto&... mark) { (mark.remove_newer(scene), ...); }, marks_);
+    scene.set_ambient(ambient_);
+    scene.set_environment(environment_);
+    scene.set_sky(sky_);
+    scene.set_fog(fog_);
+  }
+
+ private:
+  std::tuple<Mark<Model>, Mark<LevelGroup>, Mark<Mesh>, Mark<Material>, Mark<Texture>, Mark<Shader>> marks_;
+  Color ambient_;
+  std::optional<Environment> environment_;
+  std::optional<Sky> sky_;
+  std::optional<Fog> fog_;
+};
+
+Opened add_model_file(Scene& scene, SceneFile& file, const OpenOptions& options) {
+  Opened opened{.name = file.model->name, .warnings = std::move(file.model->warnings)};
+  opened.model = scene.add_model(*std::move(file.model));
+  opened.roots = {
+      scene.spawn(opened.model, {.parent = options.parent, .scene = options.model_scene, .variant = options.variant})};
+  report(options.read.on_progress, 1);
+  if (const std::string name = file.files.empty() ? "" : utf8(file.files.front().filename()); is_model_name(name)) {
+    ledger_of(scene).name_model(
+        opened.model, {name, std::make_shared<FileSet>(FileSet{.file = file.files.front(), .of_model = true})});
+  }
+  return opened;
+}
+
+}  // namespace
+}  // namespace formats::document
+
+Opened add_file(Scene& scene, SceneFile file, const OpenOptions& options) {
+  using namespace formats::document;
+  const detail::SceneState& state = detail::Access::state(scene);
+  detail::optional_ref_in(state, options.parent);
+  if (!file.model && !file.document) {
+    fail(ErrorCode::invalid_argument, "the SceneFile is empty: it was moved from, or never read");
+  }
+  formats::report(options.read.on_progress, 0);
+  ledger_of(scene).sweep();
+  const Checkpoint before{state};
+  std::vector<Node> added;
+  try {
+    Opened opened = file.model ? add_model_file(scene, file, options)
+                               : add_document(scene, *file.document, file.document.use_count() == 1, options, added);
+    opened.files = std::move(file.files);
+    return opened;
+  } catch (const std::bad_alloc&) {
+    before.restore(scene, added);
+    fail(ErrorCode::limit, "there is not enough memory to add the file; it ran out after {} nodes", added.size());
+  } catch (...) {
+    before.restore(scene, added);
+    throw;
+  }
+}
+
+std::optional<Camera> Opened::camera_for(Size picture) const {
+  const auto* given = camera ? std::get_if<OrthographicLens>(&camera->lens) : nullptr;
+  if (given == nullptr || !window || picture.width == 0 || picture.height == 0) {
+    return camera;
+  }
+  using Scaling = CameraWindow::Scaling;
+  Camera fitted = *camera;
+  double& height = std::get<OrthographicLens>(fitted.lens).height;
+  const double by_width = window->size.x * picture.height / picture.width;
+  height = window->scaling == Scaling::screen ? picture.height
+           : window->scaling == Scaling::fill ? std::min(window->size.y, by_width)
+                                              : std::max(window->size.y, by_width);
+  if (window->scaling == Scaling::stretch) {
+    DMat4 matrix = fitted.clip_from_view(picture);
+    matrix[0][0] = 2 / window->size.x;
+    matrix[1][1] = 2 / window->size.y;
+    fitted.lens = MatrixLens{matrix};
+  }
+  return fitted;
+}
+
+}  // namespace myriad

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <variant>
+
+#include "formats/document/fetching.hpp"
+#include "formats/document/text.hpp"
+
+namespace myriad::formats::document {
+
+/// Where the files that a document names came from. A save may name them again only if they are beside it.
+struct FileSet {
+  std::filesystem::path file;  ///< The document, or a model that was opened itself. Empty if it came from memory.
+  std::filesystem::path root;  ///< As in ReadOptions.
+  bool of_model = false;
+  /// Each as it is named, and as the resolver of `file` found it.
+  std::map<std::string, std::string> paths;
+};
+
+/// The text of a document or of a prefab.
+struct Source {
+  Text text;
+  std::shared_ptr<FileSet> files;
+  std::string prefab_path;  ///< Empty for the document.
+};
+
+/// What a file holds, or why it could not be had.
+template <class Data>
+using Fetched = std::variant<Data, std::string>;
+
+/// A document and the files that it names, by their normal paths.
+struct Contents {
+  std::shared_ptr<const Source> document;
+  std::map<std::string, std::shared_ptr<const Source>> prefabs;
+  std::map<std::string, Fetched<ModelData>> models;
+  std::map<std::string, Fetched<Image>> images;
+  std::map<std::string, Fetched<Panorama>> panoramas;
+  std::uint64_t nodes = 0;  ///< With prefabs expanded, and without those of models.
+};
+
+}  // namespace myriad::formats::document

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "formats/document/object.hpp"
+#include "formats/document/record.hpp"
+
+// From JSON to Records. A value that breaks the format raises an error with its path.
+namespace myriad::formats::document {
+
+/// A node's Record, and what else a load needs of it.
+struct Decoded {
+  Record record;
+  Value children;
+  // Where names stand, for errors.
+  Value mesh_renderer;
+  Value particle_emitter;
+  Value skybox;
+  Value player;
+  // What belongs to no node of a scene, and so is always saved as it came.
+  Vec3 euler{0};
+  std::optional<float> sun_ambient;
+  double shadow_distance = 100;
+  std::optional<float> exposure;
+  std::optional<Bloom> bloom;
+  bool fxaa = false;
+  Value post_processing;
+  Value alpha_keys;  ///< Unless they are to blend any surface.
+};
+
+[[nodiscard]] Decoded decode_node(Reading& reading, Value node);
+
+/// Refuses a version that is too new.
+void check_version(Value document);
+
+struct DecodedHead {
+  HeadRecord record;
+  Value nodes;  ///< An array, or of a prefab, its root.
+};
+[[nodiscard]] DecodedHead decode_head(Reading& reading, Value document);
+
+// One for each component that is drawn.
+void decode_camera(Object& component, Decoded& node);
+void decode_light(Object& component, Decoded& node);
+void decode_ambient_light(Object& component, Decoded& node);
+void decode_skybox(Object& component, Decoded& node);
+void decode_fog(Object& component, Decoded& node);
+void decode_tone_mapping(Object& component, Decoded& node);
+void decode_post_processing(Object& component, Decoded& node);
+void decode_mesh_renderer(Object& component, Decoded& node);
+void decode_pbr_material(Object& component, Decoded& node);
+void decode_texture_animation(Object& component, Decoded& node);
+void decode_texture_clips(Object& component, Decoded& node);
+void decode_spin_control(Object& component, Decoded& node);
+void decode_keyframe_animation(Object& component, Decoded& node);
+void decode_particle_emitter(Object& component, Decoded& node);
+
+/// A node's added keys.
+void decode_added(Object& added, Decoded& node);
+
+}  // namespace myriad::formats::document

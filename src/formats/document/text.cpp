@@ -1,0 +1,258 @@
+// The text was checked and is one object, so nothing here looks for its end.
+#include "formats/document/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+#include <version>
+#ifndef __cpp_lib_to_chars
+#include <sstream>
+#endif
+
+#include "formats/json.hpp"
+
+namespace myriad::formats::document {
+namespace {
+
+const char* past_string(const char* quote) {
+  const char* at = quote + 1;
+  while (*at != '"') {
+    at += *at == '\\' ? 2 : 1;
+  }
+  return at + 1;
+}
+
+const char* past_scalar(const char* at) {
+  if (*at == '"') {
+    return past_string(at);
+  }
+  while (*at > ' ' && *at != ',' && *at != '}' && *at != ']') {
+    ++at;
+  }
+  return at;
+}
+
+/// Past white space, and this separator.
+const char* next_token(const char* at, char separator) {
+  while (*at <= ' ' || *at == separator) {
+    ++at;
+  }
+  return at;
+}
+
+void append_utf8(std::string& text, std::uint32_t code) {
+  if (code < 0x80) {
+    text += static_cast<char>(code);
+    return;
+  }
+  const unsigned following = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  text += static_cast<char>((0xff80U >> following) | (code >> (6 * following)));
+  for (unsigned index = following; index-- > 0;) {
+    text += static_cast<char>(0x80U | ((code >> (6 * index)) & 0x3fU));
+  }
+}
+
+/// Of the \uXXXX at the start of `text`, or 0.
+std::uint32_t escaped_code(std::string_view text) {
+  std::uint32_t code = 0;
+  if (text.starts_with("\\u")) {
+    std::from_chars(text.data() + 2, text.data() + 6, code, 16);
+  }
+  return code;
+}
+
+std::string unescaped(std::string_view raw) {
+  std::string text;
+  for (std::size_t slash = 0; (slash = raw.find('\\')) != raw.npos;) {
+    text += raw.substr(0, slash);
+    raw.remove_prefix(slash);
+    if (raw[1] != 'u') {
+      const std::size_t control = std::string_view{"bfnrt"}.find(raw[1]);
+      text += control != raw.npos ? "\b\f\n\r\t"[control] : raw[1];
+      raw.remove_prefix(2);
+      continue;
+    }
+    std::uint32_t code = escaped_code(raw);
+    raw.remove_prefix(6);
+    if (const std::uint32_t low = escaped_code(raw); code >> 10U == 0x36 && low >> 10U == 0x37) {
+      code = 0x10000 + ((code & 0x3ffU) << 10U) + (low & 0x3ffU);
+      raw.remove_prefix(6);
+    }
+    append_utf8(text, code >> 11U == 0x1b ? 0xfffd : code);  // half a pair is no character
+  }
+  text += raw;
+  return text;
+}
+
+/// In any locale. Infinite if it is too large.
+double number_of(std::string_view digits) {
+  double value = 0;
+#ifdef __cpp_lib_to_chars
+  const bool in_range = std::from_chars(digits.data(), digits.data() + digits.size(), value).ec == std::errc{};
+#else  // libc++ has no from_chars for doubles
+  std::istringstream stream{std::string{digits}};
+  stream.imbue(std::locale::classic());
+  const bool in_range = static_cast<bool>(stream >> value);
+#endif
+  if (in_range) {
+    return value;
+  }
+  return digits.find('-', 1) != digits.npos ? 0 : std::numeric_limits<double>::infinity();
+}
+
+}  // namespace
+
+Kind Value::kind() const {
+  switch (text_ != nullptr ? text_->chars()[at_] : '\0') {
+    case '\0':
+      return Kind::missing;
+    case '{':
+      return Kind::object;
+    case '[':
+      return Kind::array;
+    case '"':
+      return Kind::string;
+    case 'n':
+      return Kind::null;
+    case 't':
+    case 'f':
+      return Kind::flag;
+    default:
+      return Kind::number;
+  }
+}
+
+void Value::expect(Kind wanted) const {
+  constexpr std::array names{"nothing", "null", "true or false", "a number", "a string", "an array", "an object"};
+  if (!is(wanted)) {
+    fail("must be {}, not {}", names[static_cast<std::size_t>(wanted)], names[static_cast<std::size_t>(kind())]);
+  }
+}
+
+bool Value::flag() const {
+  expect(Kind::flag);
+  return text_->chars()[at_] == 't';
+}
+
+double Value::number() const {
+  expect(Kind::number);
+  const double value = number_of(raw());
+  if (std::abs(value) > 3.4028235e38) {  // the largest float, as it is printed
+    fail("{} is too large", quote(raw()));
+  }
+  constexpr double largest = std::numeric_limits<float>::max();
+  return std::clamp(value, -largest, largest);
+}
+
+std::string Value::string() const {
+  expect(Kind::string);
+  const std::string_view quoted = raw();
+  return unescaped(quoted.substr(1, quoted.size() - 2));
+}
+
+Value Value::operator[](std::string_view key) const {
+  Value found;
+  for (Entries entries{is(Kind::object) ? *this : Value{}}; entries.next();) {
+    found = entries.key() == key ? entries.value() : found;
+  }
+  return found;
+}
+
+std::string_view Value::raw() const {
+  const char* start = text_->chars() + at_;
+  return {start, *start == '{' || *start == '[' ? text_->chars() + text_->boxes_[box_].end : past_scalar(start)};
+}
+
+std::string Value::printed() const {
+  const std::string_view source = raw();
+  std::string line;
+  line.reserve(source.size() + 8);
+  for (const char* at = source.data(); at != source.data() + source.size(); ++at) {
+    if (*at == '"') {
+      const char* end = past_string(at);
+      line.append(at, end);
+      at = end - 1;
+    } else if (*at == '}' && line.ends_with("{ ")) {
+      line.back() = '}';
+    } else if (*at == '}') {
+      line += " }";
+    } else if (*at > ' ') {
+      line += *at;
+      if (*at == '{' || *at == ',' || *at == ':') {
+        line += ' ';
+      }
+    }
+  }
+  return line;
+}
+
+std::string Value::path() const {
+  std::string path;
+  for (Value outer = text_->root(); outer.at_ != at_;) {
+    Entries entries{outer};
+    std::size_t index = 0;
+    while (entries.next() && entries.value().at_ + entries.value().raw().size() <= at_) {
+      ++index;
+    }
+    const std::string_view key = entries.key();
+    const bool plain = key.size() < 80 && std::ranges::all_of(key, [](char letter) { return letter > ' '; });
+    path += outer.is(Kind::array) ? fmt::format("[{}]", index)
+            : plain               ? fmt::format(".{}", key)
+                                  : fmt::format("[{}]", quote(key));
+    outer = entries.value();
+  }
+  return path.starts_with('.') ? path.substr(1) : path;
+}
+
+std::string Value::located(std::string_view message) const {
+  return text_ == nullptr ? std::string{message} : formats::located(text_->name_, formats::located(path(), message));
+}
+
+void Value::raise(ErrorCode code, fmt::string_view format, fmt::format_args arguments) const {
+  throw Error{code, located(fmt::vformat(format, arguments))};
+}
+
+Entries::Entries(Value container) {
+  if (const Kind kind = container.kind(); kind == Kind::object || kind == Kind::array) {
+    value_ = container;
+    at_ = container.at_ + 1;
+    box_ = container.box_ + 1;
+    in_object_ = kind == Kind::object;
+  }
+}
+
+bool Entries::next() {
+  if (value_.text_ == nullptr) {
+    return false;
+  }
+  const Text& text = *value_.text_;
+  const char* at = next_token(text.chars() + at_, ',');
+  if (*at == '}' || *at == ']') {
+    return false;
+  }
+  if (in_object_) {
+    const char* end = past_string(at);
+    key_ = {at + 1, end - 1};
+    at = next_token(end, ':');
+  }
+  value_ = {&text, static_cast<std::uint32_t>(at - text.chars()), box_};
+  if (*at == '{' || *at == '[') {
+    at_ = text.boxes_[box_].end;
+    box_ = text.boxes_[box_].next;
+  } else {
+    at_ = static_cast<std::uint32_t>(past_scalar(at) - text.chars());
+  }
+  return true;
+}
+
+std::string_view Entries::key() {
+  if (std::ranges::find(key_, '\\') == key_.end()) {
+    return key_;
+  }
+  unescaped_ = unescaped(key_);
+  return unescaped_;
+}
+
+}  // namespace myriad::formats::document

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <fmt/base.h>
+
+#include <myriad/error.hpp>
+#include <string>
+
+#include "formats/file_io.hpp"
+
+// JSON that is read where it lies. A tree of a million nodes would not fit the time or the memory that a load has, and
+// a save must give back each number as it was spelled, so the text stays, with an index of its objects and arrays.
+namespace myriad::formats::document {
+
+class Text;
+
+enum class Kind : std::uint8_t { missing, null, flag, number, string, array, object };
+
+/// A place in a Text, or none. Reading it as the wrong kind raises an Error that starts with the file and the path.
+class Value {
+ public:
+  Value() = default;
+
+  /// False for null too.
+  explicit operator bool() const { return kind() > Kind::null; }
+  [[nodiscard]] Kind kind() const;
+  [[nodiscard]] bool is(Kind wanted) const { return kind() == wanted; }
+  void expect(Kind wanted) const;
+
+  [[nodiscard]] bool flag() const;
+  [[nodiscard]] double number() const;
+  [[nodiscard]] std::string string() const;
+  /// The last member of that name. None, if there is none or this is no object.
+  [[nodiscard]] Value operator[](std::string_view key) const;
+  /// As it is written.
+  [[nodiscard]] std::string_view raw() const;
+  /// On one line, spaced as Myriad writes, and otherwise as it is written.
+  [[nodiscard]] std::string printed() const;
+
+  /// `nodes[3].components[0].mesh`. Costs O(the entries of all that it is in).
+  [[nodiscard]] std::string path() const;
+  /// `file: path: message`.
+  [[nodiscard]] std::string located(std::string_view message) const;
+
+  template <class... Arguments>
+  [[noreturn]] void fail(ErrorCode code, fmt::format_string<const Arguments&...> format,
+                         const Arguments&... arguments) const {
+    raise(code, format.get(), fmt::make_format_args(arguments...));
+  }
+  template <class... Arguments>
+  [[noreturn]] void fail(fmt::format_string<const Arguments&...> format, const Arguments&... arguments) const {
+    raise(ErrorCode::bad_file, format.get(), fmt::make_format_args(arguments...));
+  }
+
+  /// In bytes, from the start of the text.
+  [[nodiscard]] std::uint32_t offset() const { return at_; }
+  bool operator==(const Value&) const = default;
+
+ private:
+  friend Text;
+  friend class Entries;
+  Value(const Text* text, std::uint32_t at, std::uint32_t box) : text_{text}, at_{at}, box_{box} {}
+  [[noreturn]] void raise(ErrorCode code, fmt::string_view format, fmt::format_args arguments) const;
+
+  const Text* text_ = nullptr;
+  std::uint32_t at_ = 0;
+  std::uint32_t box_ = 0;  // the first object or array that starts here or later
+};
+
+/// Steps through an object or an array. Anything else has no entries.
+class Entries {
+ public:
+  explicit Entries(Value container);
+
+  /// Moves to the next entry, at first to the first. False at the end.
+  bool next();
+  [[nodiscard]] Value value() const { return value_; }
+  /// Between its quotes, with its escapes.
+  [[nodiscard]] std::string_view raw_key() const { return key_; }
+  /// Valid until the next step, and if it is `raw_key`, as long as the text.
+  [[nodiscard]] std::string_view key();
+
+ private:
+  Value value_;
+  std::string_view key_;
+  std::string unescaped_;
+  std::uint32_t at_ = 0;
+  std::uint32_t box_ = 0;
+  bool in_object_ = false;
+};
+
+/// Checked JSON. Its values point into it, so it stays where it is.
+class Text {
+ public:
+  /// `name` starts each error, unless it is empty.
+  Text(Bytes bytes, std::string name, std::uint32_t max_nesting, const OnProgress& on_progress = {});
+  Text(const Text&) = delete;
+  Text& operator=(const Text&) = delete;
+
+  [[nodiscard]] Value root() const { return {this, start_, 0}; }
+  [[nodiscard]] std::size_t size() const { return bytes_.size(); }
+
+ private:
+  friend Value;
+  friend Entries;
+  class Scanner;
+  struct Box {
+    std::uint32_t end = 0;   ///< Past its closing bracket.
+    std::uint32_t next = 0;  ///< The first box that is not inside it.
+  };
+
+  [[nodiscard]] const char* chars() const { return reinterpret_cast<const char*>(bytes_.data()); }
+
+  Bytes bytes_;
+  std::string name_;
+  std::vector<Box> boxes_;  // in the order in which they open
+  std::uint32_t start_ = 0;
+};
+
+/// How many bytes the UTF-8 character at the start of `text` has, which is no ASCII. 0 if it is none.
+[[nodiscard]] std::size_t utf8_length(std::string_view text);
+
+/// Past a byte-order mark and white space.
+[[nodiscard]] std::string_view from_first_token(std::string_view text);
+
+}  // namespace myriad::formats::document

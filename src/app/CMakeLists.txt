@@ -1,7 +1,9 @@
-find_package(SDL3 REQUIRED)
+find_package(DearImGui REQUIRED)
+find_package(SDL3 3.4 REQUIRED)
 
 myriad_sources(app_sources .)
 add_library(myriad_app STATIC ${app_sources})
 add_library(myriad::app ALIAS myriad_app)
 myriad_target(myriad_app)
-target_link_libraries(myriad_app PUBLIC myriad::myriad PRIVATE fmt::fmt SDL3::SDL3)
+myriad_embed_shaders(myriad_app app)
+target_link_libraries(myriad_app PUBLIC myriad::myriad PRIVATE fmt::fmt SDL3::SDL3 DearImGui::DearImGui)

@@ -5,10 +5,14 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
+#include <glm/geometric.hpp>
 #include <myriad/app.hpp>
 #include <myriad/myriad.hpp>
 #include <random>
+#include <thread>
+#include <utility>
 
 namespace myriad {
 namespace {
@@ -29,6 +33,14 @@ Shown screenshot() {
   const Image screen = read_image(file);
   std::filesystem::remove(file);
   return {std::ranges::count(screen.pixels, orange), std::ranges::count(screen.pixels, blue)};
+}
+
+Shown screenshot_once(const std::function<bool(const Shown&)>& ready) {
+  Shown shown = screenshot();
+  for (int tries = 0; tries < 100 && !ready(shown); ++tries) {
+    shown = screenshot();
+  }
+  return shown;
 }
 
 /// A square half as high as the window.
@@ -151,6 +163,96 @@ TEST_F(Window, MistakeInAShaderIsAMessageAlsoInTheLastFrame) {
             }),
             0);
   EXPECT_THAT(last_message, testing::HasSubstr("ripple"));
+}
+
+TEST_F(Window, RealClicksKeysAndDragsReachTheProgram) {
+  options.controls.emplace();
+  const auto user = [](const std::string& actions) { return once([actions] { shell("xdotool " + actions); }); };
+  go_through(
+      {shows({320, 240}), user("search --name '^Myriad test$' windowfocus mousemove --window %1 30 40 click 3"),
+       [](const Tick& tick) { return tick.input.clicked(Button::right) && tick.input.pointer() == DVec2{30, 40}; },
+       user("key slash"), [](const Tick& tick) { return tick.input.pressed(Key::slash); },
+       user("mousedown 1 mousemove_relative 120 0 mouseup 1"),
+       [](const Tick& tick) { return glm::distance(tick.camera.position, DVec3{-5, 0, 0}) < 1e-5; }});
+}
+
+TEST_F(Window, TouchesAndDroppedFilesReachTheProgram) {
+  const auto push = [](SDL_Event event) { SDL_PushEvent(&event); };
+  go_through({once([&] {
+                push({.tfinger = {.type = SDL_EVENT_FINGER_DOWN, .fingerID = 4, .x = 0.25F, .y = 0.5F}});
+                push({.drop = {.type = SDL_EVENT_DROP_FILE, .data = "/models/tea pot.glb"}});
+              }),
+              [](const Tick& tick) {
+                return tick.input.down(Button::left) && tick.input.pointer() == DVec2{80, 120} &&
+                       tick.input.dropped().at(0).path == "/models/tea pot.glb";
+              }});
+}
+
+TEST_F(Window, StillSceneWaitsUntilAnotherThreadWakesIt) {
+  options.on_demand = true;
+  options.view.statistics = true;
+  std::atomic<bool> woken = false;
+  std::jthread waker;
+  run_with([&](const Tick& tick) {
+    if (!waker.joinable() && tick.view.stats()) {
+      waker = std::jthread{[&, wake = tick.wake] {
+        EXPECT_EQ(screenshot_once([](const Shown& shown) { return shown.first > 0; }), expected({320, 240}));
+        woken = true;
+        wake();
+      }};
+    } else if (woken) {
+      EXPECT_LE(tick.view.stats()->frame, 2);  // the second is for the window's first exposure
+      tick.quit();
+    }
+  });
+}
+
+TEST_F(Window, OverlayCoversPartOfThePictureUntilF2AndTakesItsOwnClicks) {
+  options.overlay = true;
+  const auto user = [](const std::string& actions) {
+    return once([actions] { shell("xdotool search --name '^Myriad test$' windowfocus " + actions); });
+  };
+  go_through({[](const Tick&) {
+                const Shown shown = screenshot();
+                return shown.first == 0 && shown.second > 0;
+              },
+              user("mousemove --window %1 150 18 click 1 mousemove --window %1 315 235 click 1"),
+              [](const Tick& tick) {
+                EXPECT_TRUE(!tick.input.clicked() || tick.input.pointer() == DVec2(315, 235));
+                return tick.input.clicked();
+              },
+              user("key F2"), shows({320, 240})});
+}
+
+TEST_F(Window, LostDeviceIsReplacedAndTheSceneShowsAgain) {
+  options.imgui = true;
+  std::string messages;
+  options.on_message = [&](const std::string& message) { messages += message; };
+  const auto lose = [lost = false](const Tick&) mutable {
+    if (!std::exchange(lost, true)) {
+      throw Error{ErrorCode::device_lost, "unplugged"};
+    }
+    return true;
+  };
+  go_through({shows({320, 240}), lose, once([] { shell("xdotool search --name '^Myriad test$' windowsize 100 60"); }),
+              shows({100, 60})});
+  EXPECT_THAT(messages, testing::HasSubstr("unplugged; going on with a new device"));
+}
+
+TEST_F(Window, DeviceThatIsLostEveryFrameEndsTheLoop) {
+  int losses = 0;
+  EXPECT_THROW(run_with([&](const Tick&) { throw Error{ErrorCode::device_lost, std::to_string(++losses)}; }), Error);
+  EXPECT_EQ(losses, 4);
+}
+
+TEST_F(Window, ProgramMayRefuseToClose) {
+  int asked = 0;
+  options.on_close = [&] { return ++asked == 3; };
+  run_with([](const Tick&) {
+    SDL_Event close{.type = SDL_EVENT_QUIT};
+    SDL_PushEvent(&close);
+  });
+  EXPECT_EQ(asked, 3);
 }
 
 TEST_F(Window, WithNoDisplayTheErrorSaysSo) {

@@ -20,8 +20,10 @@ class Window {
   [[nodiscard]] Size pixels() const;
   /// False while it is minimised or hidden.
   [[nodiscard]] bool showing() const;
-  /// Takes the waiting events, and says whether the window is still wanted.
-  [[nodiscard]] bool poll();
+  /// Pixels to a unit of the desktop.
+  [[nodiscard]] float scale() const;
+  void set_title(const std::string& title);
+  [[nodiscard]] SDL_Window* get() const { return window_.get(); }
 
  private:
   /// Holds SDL's video subsystem, which counts its users.

@@ -1,6 +1,5 @@
-#include "app/window.hpp"
+#include "app/desktop/window.hpp"
 
-#include <SDL3/SDL_events.h>
 #include <SDL3/SDL_init.h>
 #include <SDL3/SDL_metal.h>
 #include <SDL3/SDL_video.h>
@@ -86,14 +85,12 @@ bool Window::showing() const {
   return (SDL_GetWindowFlags(window_.get()) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN | SDL_WINDOW_OCCLUDED)) == 0;
 }
 
-bool Window::poll() {
-  bool wanted = true;
-  for (SDL_Event event; SDL_PollEvent(&event);) {
-    const bool closed =
-        event.type == SDL_EVENT_WINDOW_CLOSE_REQUESTED && event.window.windowID == SDL_GetWindowID(window_.get());
-    wanted = wanted && !closed && event.type != SDL_EVENT_QUIT;
+float Window::scale() const { return std::max(SDL_GetWindowDisplayScale(window_.get()), 0.25F); }
+
+void Window::set_title(const std::string& title) {
+  if (title != SDL_GetWindowTitle(window_.get())) {
+    SDL_SetWindowTitle(window_.get(), title.c_str());
   }
-  return wanted;
 }
 
 }  // namespace myriad::app

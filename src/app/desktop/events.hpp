@@ -1,0 +1,19 @@
+#pragma once
+
+#include <SDL3/SDL_events.h>
+
+#include <myriad/input.hpp>
+
+#include "app/desktop/window.hpp"
+
+namespace myriad::app {
+
+/// What widgets have taken for themselves. Releases and moves still pass, so that nothing stays held.
+struct Taken {
+  bool pointer = false;
+  bool keys = false;
+};
+
+void feed(Input& input, const SDL_Event& event, const Window& window, Taken taken);
+
+}  // namespace myriad::app

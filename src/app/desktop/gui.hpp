@@ -1,0 +1,44 @@
+#pragma once
+
+#include <SDL3/SDL_events.h>
+
+#include <memory>
+
+#include "app/desktop/events.hpp"
+
+struct ImDrawData;
+struct ImGuiContext;
+
+namespace myriad::app {
+
+class Loop;
+
+/// Dear ImGui's context, and its side of the window: input, cursors and the clipboard. It counts in the desktop's
+/// units.
+class Gui {
+ public:
+  explicit Gui(const Window& window);
+  Gui(const Gui&) = delete;
+  Gui& operator=(const Gui&) = delete;
+  ~Gui();
+
+  void feed(const SDL_Event& event);
+  /// Opens a frame for widgets, in place of one that an error left open.
+  Taken begin(double seconds);
+  /// Adds the overlay if it shows, and closes the frame. The result is valid until `begin`.
+  const ImDrawData& end(Loop& loop);
+  /// Whether widgets may change with no more input: events wait, or a button or key is held.
+  [[nodiscard]] bool restless() const;
+
+ private:
+  void follow_widgets();
+
+  const Window& window_;
+  ImGuiContext* context_;
+  int cursor_kind_ = 0;
+  std::unique_ptr<SDL_Cursor, void (*)(SDL_Cursor*)> cursor_{nullptr, SDL_DestroyCursor};
+  std::string clipboard_;
+  bool open_ = false;
+};
+
+}  // namespace myriad::app

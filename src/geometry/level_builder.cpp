@@ -119,7 +119,8 @@ DetailLevel joined(const std::vector<MeshPiece>& pieces, std::size_t target) {
   return whole;
 }
 
-MeshLevels build_in_pieces(const MeshData& mesh, JobRunner& jobs, const std::atomic<bool>& cancelled) {
+MeshLevels build_in_pieces(const MeshData& mesh, JobRunner& jobs, const std::atomic<bool>& cancelled,
+                           const std::function<void(double)>& on_piece) {
   std::vector<Indices> regions = split_into_regions(mesh, jobs, cancelled);
   if (cancelled) {
     return {};
@@ -129,6 +130,9 @@ MeshLevels build_in_pieces(const MeshData& mesh, JobRunner& jobs, const std::ato
   parallel_for(jobs, pieces.size(), 1, [&](std::size_t piece, std::size_t /*end*/) {
     if (!cancelled) {
       pieces[piece] = build_piece(mesh, std::move(regions[piece]), shared, cancelled);
+    }
+    if (on_piece) {
+      on_piece(1 / static_cast<double>(pieces.size()));
     }
   });
   if (cancelled) {
@@ -172,13 +176,14 @@ bool worth_levels(const MeshData& mesh) {
   return mesh.topology == Topology::triangles && triangle_count(mesh) > most_without_levels;
 }
 
-MeshLevels build_levels(const MeshData& mesh, JobRunner& jobs, const std::atomic<bool>& cancelled) {
+MeshLevels build_levels(const MeshData& mesh, JobRunner& jobs, const std::atomic<bool>& cancelled,
+                        const std::function<void(double)>& on_piece) {
   if (!worth_levels(mesh)) {
     return {};
   }
   // A piece's bounds would not follow a pose.
   MeshLevels levels = triangle_count(mesh) > most_without_pieces && !can_deform(mesh)
-                          ? build_in_pieces(mesh, jobs, cancelled)
+                          ? build_in_pieces(mesh, jobs, cancelled, on_piece)
                           : build_whole(mesh, cancelled);
   return cancelled ? MeshLevels{} : std::move(levels);
 }

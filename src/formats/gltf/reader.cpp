@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "formats/export/extension.hpp"
+#include "formats/export/restore.hpp"
 #include "formats/gltf/compression.hpp"
 #include "formats/gltf/stored_levels.hpp"
 #include "formats/gltf/textures.hpp"
@@ -32,7 +34,8 @@ constexpr auto known_extensions = std::to_array<std::string_view>({"EXT_mesh_gpu
                                                                    meshopt_extensions[0],
                                                                    meshopt_extensions[1],
                                                                    webp_extension,
-                                                                   levels_extension});
+                                                                   levels_extension,
+                                                                   saved::extension_name});
 
 bool is_known(std::string_view name) { return std::ranges::count(known_extensions, name) > 0; }
 
@@ -76,17 +79,22 @@ ModelData read_document(Document& document) {
   check_features(document);
   document.add_nodes(document["nodes"], document["nodes"].size());
   ModelData model;
-  const MaterialNeeds needs = read_materials(document, model);
+  const bool is_saved = saved::is_intact(document);
+  MaterialNeeds needs = read_materials(document, model);
+  if (is_saved) {
+    saved::restore_materials(document, needs.textures, model);
+  }
   TextureImages images{document, needs.textures};
   DracoMeshes draco{document};
   document.plan(images.cost() + draco.cost() + cost_of_nodes_and_accessors(document));
   draco.decode();
   read_variant_names(document, model);
-  const std::vector<FileMesh> meshes = read_meshes(document, needs.uv_sources, model);
+  const std::vector<FileMesh> meshes =
+      is_saved ? saved::restore_meshes(document, model) : read_meshes(document, needs.uv_sources, model);
   read_skins(document, model);
   read_nodes_and_scenes(document, meshes, model);
   read_clips(document, meshes, model);
-  read_level_groups(document, model);
+  (is_saved ? saved::restore_nodes : read_level_groups)(document, model);
   images.decode(model);  // last, as it is slow, and finds no fault that fails the load
   convert_glossiness(document, model);
   model.warnings = document.warnings();

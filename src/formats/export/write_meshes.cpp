@@ -1,0 +1,171 @@
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "formats/export/output.hpp"
+#include "formats/gltf/stored_levels.hpp"
+#include "geometry/mesh_checks.hpp"
+#include "scene/checks.hpp"
+
+namespace myriad::formats::saved {
+namespace {
+
+using Use = Output::Use;
+
+/// Of a mesh or of a morph target.
+template <class Mesh>
+Tree write_attributes(const Mesh& mesh, Output& output) {
+  Tree attributes = Tree::object();
+  for_each_attribute(mesh, [&](const char* name, const auto& values) {
+    if (!values.empty()) {
+      attributes[name] = output.add_floats(values, Use::vertices);
+    }
+  });
+  if (!mesh.positions.empty()) {
+    const Bounds bounds = geometry::bounds_of(mesh.positions);
+    output.set_range(attributes["POSITION"].get<std::size_t>(), encoded(bounds.min), encoded(bounds.max));
+  }
+  return attributes;
+}
+
+/// A morph target needs an attribute, and an accessor with no bytes is all zeros.
+Tree still_target(std::size_t vertex_count, Output& output) {
+  const std::size_t zeros = output.add_accessor({}, vertex_count, "VEC3", gltf::Component::f32, Use::vertices);
+  output.set_range(zeros, {0, 0, 0}, {0, 0, 0});
+  return {{"POSITION", zeros}};
+}
+
+void write_skin_set(const std::vector<JointWeights>& set, const std::string& number, Output& output, Tree& attributes) {
+  if (set.empty()) {
+    return;
+  }
+  std::vector<std::array<std::uint16_t, 4>> joints(set.size());
+  std::vector<Vec4> weights(set.size());
+  std::ranges::transform(set, joints.begin(), &JointWeights::joints);
+  std::ranges::transform(set, weights.begin(), &JointWeights::weights);
+  attributes["JOINTS_" + number] =
+      output.add_accessor(std::as_bytes(std::span{joints}), set.size(), "VEC4", gltf::Component::u16, Use::vertices);
+  attributes["WEIGHTS_" + number] = output.add_floats(weights, Use::vertices);
+}
+
+Tree write_primitive(const ModelData::Mesh& mesh, Output& output) {
+  constexpr std::array modes{4, 1, 0};
+  const MeshData& data = mesh.data;
+  Tree json{{"attributes", write_attributes(data, output)},
+            {"mode", modes.at(static_cast<std::size_t>(data.topology))}};
+  write_skin_set(data.skin0, "0", output, json["attributes"]);
+  write_skin_set(data.skin1, "1", output, json["attributes"]);
+  if (!data.indices.empty()) {
+    json["indices"] = output.add_indices(data.indices);
+  }
+  for (const MorphTarget& target : data.morph_targets) {
+    Tree deltas = write_attributes(target, output);
+    json["targets"].push_back(deltas.empty() ? still_target(data.positions.size(), output) : std::move(deltas));
+  }
+  if (mesh.levels && data.topology == Topology::triangles) {
+    for (const MeshPiece& piece : mesh.levels->pieces) {
+      if (piece.levels[0].indices.empty() || piece.levels[0].error != 0) {
+        fail(ErrorCode::invalid_argument, "each piece must start with a level that has triangles and no error");
+      }
+    }
+    output.extension(json, gltf::levels_extension) =
+        gltf::store_levels(data, *mesh.levels, [&](auto indices) { return output.add_indices(indices); });
+  }
+  return json;
+}
+
+std::size_t target_count(const ModelData& model, const ModelData::Part& part) {
+  std::size_t count = part.mesh ? model.meshes[*part.mesh].data.morph_targets.size() : 0;
+  if (part.levels) {
+    for (const ModelData::Level& level : model.level_groups[*part.levels].levels) {
+      count = std::max(count, model.meshes[level.mesh].data.morph_targets.size());
+    }
+  }
+  return count;
+}
+
+/// What other programs show of a part: of a level group, its finest.
+ModelData::Level shown(const ModelData& model, const ModelData::Part& part) {
+  ModelData::Level level = part.mesh ? ModelData::Level{*part.mesh} : model.level_groups[*part.levels].levels[0];
+  level.material = level.material ? level.material : part.material;
+  return level;
+}
+
+}  // namespace
+
+MeshWriter::MeshWriter(const ModelData& model, Output& output) : model_{model}, output_{output} {
+  for (const ModelData::Mesh& mesh : model.meshes) {
+    detail::inside("meshes", primitives_.size(), [&] {
+      primitives_.push_back(mesh.data.positions.empty() ? Tree{} : write_primitive(mesh, output));
+    });
+    Tree& entry = entries_.emplace_back(Tree{{"topology", encoded(mesh.data.topology)}});
+    set_name(entry, mesh.name);
+    for (const MorphTarget& target : mesh.data.morph_targets) {
+      entry["targets"].push_back(target.name);
+    }
+  }
+}
+
+Tree MeshWriter::primitive_of(Index mesh, std::size_t targets) {
+  Tree json = primitives_[mesh];
+  const MeshData& data = model_.meshes[mesh].data;
+  for (std::size_t target = data.morph_targets.size(); target < targets; ++target) {
+    json["targets"].push_back(still_target(data.positions.size(), output_));
+  }
+  return json;
+}
+
+const MeshWriter::Written& MeshWriter::write(const std::vector<ModelData::Part>& parts) {
+  std::vector<std::array<std::optional<Index>, 4>> key(parts.size());
+  std::ranges::transform(parts, key.begin(), [](const ModelData::Part& part) {
+    return std::array{part.mesh, part.material, part.levels, part.swaps};
+  });
+  const auto [known, is_new] = written_.try_emplace(std::move(key));
+  Written& written = known->second;
+  if (!is_new) {
+    return written;
+  }
+  for (const ModelData::Part& part : parts) {
+    written.targets = std::max(written.targets, target_count(model_, part));
+  }
+  for (const ModelData::Part& part : parts) {
+    const auto [mesh, material, limit] = shown(model_, part);
+    written.says_all = written.says_all && part.mesh && !part.swaps && !primitives_[mesh].is_null();
+    if (primitives_[mesh].is_null()) {
+      continue;
+    }
+    if (!written.mesh) {
+      written.mesh = output_.add("meshes", Tree::object());
+      set_name(output_.root["meshes"].back(), model_.meshes[mesh].name);
+    }
+    Tree primitive = primitive_of(mesh, written.targets);
+    if (material) {
+      primitive["material"] = *material;
+    }
+    for (const auto& [variant, swapped] : part.swaps ? model_.swaps[*part.swaps] : ModelData::Swaps{}) {
+      output_.extension(primitive, "KHR_materials_variants")["mappings"].push_back(
+          {{"material", swapped}, {"variants", Tree::array({variant})}});
+    }
+    Tree& json = output_.root["meshes"][*written.mesh];
+    Tree& entry = entries_[mesh];
+    if (entry.emplace("mesh", *written.mesh).second) {
+      entry["primitive"] = json["primitives"].size();
+    }
+    if (written.targets != 0 && model_.meshes[mesh].data.morph_targets.size() == written.targets) {
+      json["extras"]["targetNames"] = entry["targets"];
+    }
+    json["primitives"].push_back(std::move(primitive));
+    written.skinned = written.skinned || !model_.meshes[mesh].data.skin0.empty();
+  }
+  return written;
+}
+
+Tree MeshWriter::finish() {
+  for (Index mesh = 0; mesh < model_.meshes.size(); ++mesh) {
+    if (!entries_[mesh].contains("mesh")) {
+      static_cast<void>(write({{.mesh = mesh}}));
+    }
+  }
+  return std::move(entries_);
+}
+
+}  // namespace myriad::formats::saved

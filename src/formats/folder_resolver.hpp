@@ -2,16 +2,21 @@
 
 #include <myriad/error.hpp>
 #include <myriad/files.hpp>
+#include <string_view>
 
 namespace myriad::formats {
 
-/// A path that a model may not reach. Unlike a missing texture, it fails the load.
+/// A file that exists, but that a model may not reach. Unlike a missing texture, it fails the load.
 class OutOfReach : public Error {
  public:
   using Error::Error;
 };
 
-/// Reads the files that `model` names, as far as `ReadOptions::root` lets it reach.
+/// Whether it is absolute on some system, or an address, and so means nothing on another machine.
+[[nodiscard]] bool is_authors_path(std::string_view path);
+
+/// Reads the files that `model` names, as far as `ReadOptions::root` lets it reach. A file that is not at its path is
+/// looked for in another letter case, then by the last parts of its path beside the model and in the usual folders.
 [[nodiscard]] Resolver folder_resolver(const std::filesystem::path& model, const ReadOptions& options);
 
 }  // namespace myriad::formats

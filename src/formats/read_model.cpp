@@ -1,6 +1,7 @@
 // Chooses the reader for a model file.
 #include <algorithm>
 
+#include "formats/assimp/reader.hpp"
 #include "formats/folder_resolver.hpp"
 #include "formats/gltf/reader.hpp"
 #include "formats/progress.hpp"
@@ -29,6 +30,9 @@ bool is_gltf(ByteSpan bytes, const std::string& name) {
          extension == ".gltf" || extension == ".glb";
 }
 
+#ifdef MYRIAD_ASSIMP
+constexpr auto* read_other = assimp::read;
+#else
 ModelData read_other(ByteSpan /*bytes*/, const std::string& name, const Resolver& /*resolve*/,
                      const ReadOptions& /*options*/) {
   throw Error{ErrorCode::unsupported,
@@ -36,11 +40,13 @@ ModelData read_other(ByteSpan /*bytes*/, const std::string& name, const Resolver
                       "not a glTF file; OBJ, STL, PLY, FBX, COLLADA and 3MF need a build of Myriad with Assimp "
                       "(-DMYRIAD_ASSIMP=ON)")};
 }
+#endif
 
 ModelData read_any(ByteSpan bytes, const std::string& name, const Resolver& resolve, const ReadOptions& options) {
   ModelData model = (is_gltf(bytes, name) ? gltf::read : read_other)(bytes, name, resolve, options);
-  const std::string_view file = file_name(name);
-  model.name = file.substr(0, file.rfind('.'));
+  if (const std::string_view file = file_name(name); !file.empty()) {
+    model.name = file.substr(0, file.rfind('.'));
+  }
   return model;
 }
 

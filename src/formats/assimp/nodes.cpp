@@ -70,6 +70,15 @@ void append_value(const aiQuaternion& value, Track& track) {
   track.values.insert(track.values.end(), {unit.x, unit.y, unit.z, unit.w});
 }
 
+/// In ticks. Assimp counts the keys of an FBX clip that only morphs, and states no start, from ten billion seconds ago.
+double start_of(const aiAnimation& animation, double rate) {
+  double first = 0;
+  for (const aiMeshMorphAnim* channel : items(animation.mMorphMeshChannels, animation.mNumMorphMeshChannels)) {
+    first = channel->mNumKeys > 0 ? std::min(first, channel->mKeys[0].mTime) : first;
+  }
+  return first / rate < -1e9 ? first : 0;
+}
+
 class TreeConverter {
  public:
   TreeConverter(const aiScene& scene, std::span<const ConvertedMesh> meshes, std::span<const Index> materials,
@@ -222,7 +231,8 @@ class TreeConverter {
     const double aspect = is_positive(camera.mAspect) ? camera.mAspect : 1;
     const double near_plane = is_positive(camera.mClipPlaneNear) ? camera.mClipPlaneNear : 0.05;
     const double far_plane = camera.mClipPlaneFar > near_plane ? camera.mClipPlaneFar : no_far_plane;
-    const double half_width = std::tan(camera.mHorizontalFOV / 2.0);
+    // For FBX, Assimp gives half the angle.
+    const double half_width = std::tan(camera.mHorizontalFOV / (reading_.format == Format::fbx ? 1.0 : 2.0));
     const auto fov = static_cast<float>(2 * std::atan(half_width / aspect));
     Lens lens = PerspectiveLens{fov > 0 && fov < degrees(179) ? fov : PerspectiveLens{}.fov, near_plane, far_plane};
     if (is_positive(camera.mOrthographicWidth) && is_positive(far_plane)) {
@@ -239,12 +249,13 @@ class TreeConverter {
 
   void add_clip(const aiAnimation& animation) {
     const double rate = is_positive(animation.mTicksPerSecond) ? animation.mTicksPerSecond : 25;
+    const double start = start_of(animation, rate);
     Clip clip{text_of(animation.mName)};
     std::set<std::pair<Index, Property>> taken;
     const auto add_track = [&](Index node, Property property, auto keys, auto append) {
       Track track{node, property};
       for (const auto& key : keys) {
-        track.times.push_back(static_cast<float>(key.mTime / rate));
+        track.times.push_back(static_cast<float>((key.mTime - start) / rate));
         append(key, track);
       }
       reading_.spend(sizeof(float) * (track.times.size() + track.values.size()));

@@ -228,6 +228,8 @@ Screened screen_collada(std::string_view file, Reading& reading) {
   ColladaNodes nodes;
   std::string_view section;
   std::uint64_t corners = 0;
+  std::string named;  // the file so far, with a name for each camera: Assimp skips those that have none
+  std::size_t copied = 0;
   for_each_tag(screened.model, reading, [&](const Tag& tag) {
     nodes.note(tag);
     section = tag.depth == 1 ? tag.name : section;
@@ -239,6 +241,11 @@ Screened screen_collada(std::string_view file, Reading& reading) {
         screened.turn = {{0, 1, 0, 0}, {-1, 0, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}};
       }
     }
+    if (tag.name == "camera" && tag["name"].data() == nullptr) {
+      const auto at = static_cast<std::size_t>(tag.attributes.data() - screened.model.data());
+      named.append(screened.model, copied, at - copied).append(R"( name="camera")");
+      copied = at;
+    }
     const std::uint64_t count = leading_number(tag["count"]);
     if (tag.name == "triangles" || tag.name == "polylist") {
       reading.check_vertices(corners += std::min(count, std::uint64_t{1} << 40U));
@@ -249,6 +256,7 @@ Screened screen_collada(std::string_view file, Reading& reading) {
     }
   });
   nodes.check(reading);
+  screened.model.replace(0, copied, named);
   return screened;
 }
 

@@ -56,17 +56,9 @@ const aiTexture* Textures::embedded(const std::string& path) const {
 }
 
 void Textures::measure(std::string_view name, Source& source) {
-  source.decoder = nullptr;
-  if (image_media_type(source.bytes).empty()) {
-    const std::string lower = lower_case(name);
-    if (as_text(source.bytes).starts_with("BM")) {
-      source.decoder = decode_bmp;
-    } else if (lower.ends_with("tga")) {
-      source.decoder = decode_tga;
-    } else {
-      fail(ErrorCode::unsupported, "it is not a PNG, JPEG, WebP, TGA or BMP image");
-    }
-  }
+  const std::string_view type = image_media_type(source.bytes);
+  const bool is_tga = type.empty() && lower_case(name).ends_with("tga");  // it has no signature
+  source.decoder = type == "image/bmp" ? decode_bmp : (is_tga ? decode_tga : nullptr);
   const ReadLimits& limits = reading_.options.limits;
   const Size size =
       source.decoder != nullptr ? source.decoder(source.bytes, nullptr) : image_size(source.bytes, limits);

@@ -35,6 +35,8 @@ struct Contents {
   std::map<std::string, Fetched<ModelData>> models;
   std::map<std::string, Fetched<Image>> images;
   std::map<std::string, Fetched<Panorama>> panoramas;
+  UpAxis up = UpAxis::y;
+  double metres_per_unit = 1;
   std::uint64_t nodes = 0;  ///< With prefabs expanded, and without those of models.
 };
 

@@ -103,9 +103,6 @@ void settle(Reading& reading, Value place, Decoded& decoded) {
     reading.warn(decoded.alpha_keys, "alpha keys show only on a mesh_renderer that is transparent");
     node.keyframes->opacity.clear();
   }
-  if (record.parts.empty()) {
-    record.surface = {};
-  }
   if (node.sprite_sheet && node.sprite_clips) {
     place.fail("a node cannot have both texture_animation and texture_clips");
   }

@@ -209,6 +209,8 @@ SceneFile read_document(Bytes bytes, const std::string& name, const Fetchers& fe
   check_version(root);
   Reading reading{.quiet = true};
   const HeadRecord head = decode_head(reading, root).record;
+  contents->up = head.up;
+  contents->metres_per_unit = head.metres_per_unit;
   Gatherer{fetch, options, *contents}.run();
   report(read.on_progress, 1);
   return {.document = contents, .scene_options = {head.up, head.metres_per_unit}};

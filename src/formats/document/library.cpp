@@ -8,6 +8,8 @@
 #include "formats/document/registry.hpp"
 #include "formats/json.hpp"
 #include "scene/handles.hpp"
+#include "scene/model_checks.hpp"
+#include "scene/rigs/rig_asset.hpp"
 
 namespace myriad::formats::document {
 namespace {
@@ -83,8 +85,19 @@ Model Library::model(const std::string& path, Value place, bool as_model) {
   for (const std::string& warning : data.warnings) {
     reading_.warn({}, warning);
   }
+  const double scale = data.metres_per_unit / contents_.metres_per_unit;
+  const std::optional<detail::LocalPose> to_document = detail::conversion(data.up, contents_.up, scale);
   added.model = scene_.add_model(std::move(data));
-  ledger_.name_model(added.model, {normal, contents_.document->files});
+  if (contents_.up == scene_.options().up && contents_.metres_per_unit == scene_.options().metres_per_unit) {
+    ledger_.name_model(added.model, {normal, contents_.document->files});
+  } else {
+    // The node above the document converts the rest of the way. The model is then no longer what its name gives.
+    detail::check_range("the model's unit, over the document's,", scale, 0, detail::largest_float);
+    detail::ModelAsset& asset = detail::asset_of(added.model);
+    const detail::LocalPose pose = to_document.value_or(detail::LocalPose{});
+    asset.tree.conversion = to_document;
+    asset.rig->copy_from_model = DMat4{detail::basis_of(pose.rotation, pose.scale, pose.shear)};
+  }
   return added.model;
 }
 
@@ -147,7 +160,7 @@ H Library::placeholder(const std::string& name, Value place) {
     place.fail(ErrorCode::limit, "more than {} names are unknown", most_placeholders);
   }
   reading_.warn(place, message + "; a placeholder stands in");
-  unknown_.push_back({std::string{AssetKind<H>::word}, name, place.path(), nearest});
+  unknown_.push_back({std::string{AssetKind<H>::word}, name, paths_.path_of(place), nearest});
   const H made = stand_in<H>(scene_, name);
   ledger_.name(made, {name});
   return made;

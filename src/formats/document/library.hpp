@@ -57,6 +57,7 @@ class Library {
   std::map<std::pair<Material, Surface>, Material> surfaced_;
   std::map<std::pair<LevelMetric, std::vector<PartRecord::Level>>, LevelGroup> groups_;
   std::vector<UnknownAsset> unknown_;
+  PathFinder paths_;
 };
 
 }  // namespace myriad::formats::document

@@ -206,12 +206,13 @@ class Loader {
     copy.set_layers(tree.layers);
     copy.set_label(tree.label);
     detail::furnish(copy, tree);
+    const Surface& surface = decoded.record.surface;
     NodeTree look;
     dress(look, tree);
     copy.traverse([&](Node node) {
       if (std::vector<Part> parts = node.parts(); !parts.empty()) {
         for (Part& part : parts) {
-          part.material = library_.surfaced(part.material, decoded.record.surface);
+          part.material = surface != Surface{} ? library_.surfaced(part.material, surface) : part.material;
         }
         node.set_parts(parts);
         node.set_color(look.color);

@@ -188,17 +188,24 @@ std::string Value::printed() const {
   return line;
 }
 
-std::string Value::path() const {
+std::string Value::path() const { return PathFinder{}.path_of(*this); }
+
+std::string PathFinder::path_of(Value value) {
   std::string path;
-  for (Value outer = text_->root(); outer.at_ != at_;) {
-    Entries entries{outer};
-    std::size_t index = 0;
-    while (entries.next() && entries.value().at_ + entries.value().raw().size() <= at_) {
-      ++index;
+  std::size_t depth = 0;
+  for (Value outer = value.text_->root(); outer != value; ++depth) {
+    if (depth == steps_.size() || steps_[depth].container != outer || steps_[depth].entries.value().at_ > value.at_) {
+      steps_.erase(steps_.begin() + static_cast<std::ptrdiff_t>(depth), steps_.end());
+      steps_.push_back({outer, Entries{outer}});
+    }
+    auto& [container, entries, count] = steps_[depth];
+    while (count == 0 || entries.value().at_ + entries.value().raw().size() <= value.at_) {
+      entries.next();
+      ++count;
     }
     const std::string_view key = entries.key();
     const bool plain = key.size() < 80 && std::ranges::all_of(key, [](char letter) { return letter > ' '; });
-    path += outer.is(Kind::array) ? fmt::format("[{}]", index)
+    path += outer.is(Kind::array) ? fmt::format("[{}]", count - 1)
             : plain               ? fmt::format(".{}", key)
                                   : fmt::format("[{}]", quote(key));
     outer = entries.value();

@@ -58,6 +58,7 @@ class Value {
  private:
   friend Text;
   friend class Entries;
+  friend class PathFinder;
   Value(const Text* text, std::uint32_t at, std::uint32_t box) : text_{text}, at_{at}, box_{box} {}
   [[noreturn]] void raise(ErrorCode code, fmt::string_view format, fmt::format_args arguments) const;
 
@@ -86,6 +87,20 @@ class Entries {
   std::uint32_t at_ = 0;
   std::uint32_t box_ = 0;
   bool in_object_ = false;
+};
+
+/// Gives `Value::path`. For values in the order of their text, all the searches together cost O(the text).
+class PathFinder {
+ public:
+  [[nodiscard]] std::string path_of(Value value);
+
+ private:
+  struct Step {
+    Value container;
+    Entries entries;
+    std::size_t count = 0;  ///< Of the entries that it has stepped to.
+  };
+  std::vector<Step> steps_;  // to the last value
 };
 
 /// Checked JSON. Its values point into it, so it stays where it is.

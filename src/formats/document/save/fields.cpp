@@ -1,0 +1,129 @@
+#include "formats/document/save/fields.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace myriad::formats::document {
+namespace {
+
+template <class Vector>
+std::string json_vector(const Vector& value) {
+  return fmt::format(R"({{ "x": {}, "y": {}, "z": {} }})", value.x, value.y, value.z);
+}
+
+/// Of an older spelling, the key that Myriad writes in its place. Else empty.
+std::string_view successor_of(std::string_view key) {
+  if (key == "cull_mode") {
+    return "cullMode";
+  }
+  for (const std::string_view color : {"color", "horizonColor", "zenithColor"}) {
+    if (key.size() == color.size() + 1 && key.starts_with(color) && key.find_last_of("RGB") == color.size()) {
+      return color;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string json(bool value) { return value ? "true" : "false"; }
+std::string json(std::uint32_t value) { return fmt::to_string(value); }
+std::string json(std::uint64_t value) { return fmt::to_string(value); }
+std::string json(float value) { return fmt::to_string(value); }
+std::string json(double value) { return fmt::to_string(value); }
+std::string json(const Vec3& value) { return json_vector(value); }
+std::string json(const DVec3& value) { return json_vector(value); }
+std::string json(const DVec2& value) { return list(std::array{value.x, value.y}).text; }
+std::string json(const Vec4& value) { return list(std::array{value.x, value.y, value.z, value.w}).text; }
+
+std::string json(const Color& value) {
+  const std::array channels{value.r, value.g, value.b, value.a};
+  return list(std::span{channels}.first(value.a == 1 ? 3 : 4)).text;
+}
+
+std::string json(std::string_view value) {
+  std::string text = "\"";
+  while (!value.empty()) {
+    const auto byte = static_cast<std::uint8_t>(value.front());
+    const std::size_t length = byte < 0x80 ? 1 : utf8_length(value);
+    if (const std::size_t escape = std::string_view{"\"\\\n\r\t"}.find(value.front()); escape != value.npos) {
+      text += {'\\', "\"\\nrt"[escape]};
+    } else if (byte < ' ') {
+      text += fmt::format("\\u{:04x}", byte);
+    } else {
+      text += length != 0 ? value.substr(0, length) : "\xef\xbf\xbd";
+    }
+    value.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return text + '"';
+}
+
+bool is_utf8(std::string_view text) {
+  for (std::size_t length = 0; !text.empty(); text.remove_prefix(length)) {
+    length = (text.front() & 0x80) == 0 ? 1 : utf8_length(text);
+    if (length == 0) {
+      return false;
+    }
+  }
+  return true;
+}
+
+Raw one_line(const std::vector<Member>& members) {
+  std::string text = "{";
+  for (const auto& [key, value] : members) {
+    text.append(text.size() > 1 ? ", \"" : " \"").append(key).append("\": ").append(value);
+  }
+  return {text + (members.empty() ? "}" : " }")};
+}
+
+Fields& Fields::add(std::string_view key, std::string text, State state) {
+  const bool is_flag = text == "true" || text == "false";
+  fields_.push_back({key, std::move(text), state, is_flag});
+  return *this;
+}
+
+Fields& Fields::coupled() {
+  if (whole_) {
+    fields_.back().coupled = true;
+  }
+  return *this;
+}
+
+bool Fields::empty() const { return std::ranges::find(fields_, State::set, &Field::state) == fields_.end(); }
+
+const Fields::Field* Fields::find(std::string_view key) const {
+  const auto found = std::ranges::find(fields_, key, &Field::key);
+  return found != fields_.end() ? &*found : nullptr;
+}
+
+std::vector<Member> Fields::laid_over(Value original, const Fields* before) const {
+  const auto is_new = [&](const Field& field) {
+    const Field* old = before != nullptr ? before->find(field.key) : nullptr;
+    return old == nullptr || old->text != field.text || (field.coupled && field.state != State::unset);
+  };
+  std::vector<Member> members;
+  members.reserve(fields_.size());
+  std::vector<bool> written(original ? fields_.size() : 0);
+  for (Entries entries{original}; entries.next();) {
+    const std::string_view successor = successor_of(entries.key());
+    const Field* field = find(successor.empty() ? entries.key() : successor);
+    if (field == nullptr || !is_new(*field)) {
+      members.push_back({entries.raw_key(), entries.value().printed()});
+    } else if (auto done = written[static_cast<std::size_t>(field - fields_.data())];
+               !done && field->state != State::unset) {
+      done = true;
+      members.push_back({field->key, field->text});
+    }
+  }
+  for (std::size_t index = 0; index < fields_.size(); ++index) {
+    if (const Field& field = fields_[index];
+        field.state == State::set && (!original || (!written[index] && is_new(field)))) {
+      members.push_back({field.key, field.text});
+    }
+  }
+  return members;
+}
+
+}  // namespace myriad::formats::document

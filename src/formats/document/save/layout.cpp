@@ -1,0 +1,168 @@
+#include "formats/document/save/layout.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "formats/document/save/encode.hpp"
+
+namespace myriad::formats::document {
+namespace {
+
+/// The text of the member that holds the children. It is no JSON, so no other member has it.
+constexpr std::string_view children_mark = "[";
+/// So that the size of a deep tree stays linear.
+constexpr std::size_t deepest_indent = 80;
+
+void break_line(std::string& text, std::size_t indent) {
+  text += '\n';
+  text.append(std::min(indent, deepest_indent), ' ');
+}
+
+Raw one_to_a_line(const std::vector<std::string>& items, std::size_t indent) {
+  std::string text = "[";
+  for (const std::string& item : items) {
+    text += text.size() > 1 ? "," : "";
+    break_line(text, indent + 2);
+    text += item;
+  }
+  if (!items.empty()) {
+    break_line(text, indent);
+  }
+  return {text + ']'};
+}
+
+const EncodedComponent* find_component(const Encoded& node, std::string_view id) {
+  const auto found = std::ranges::find(node.components, id, &EncodedComponent::id);
+  return found != node.components.end() ? &*found : nullptr;
+}
+
+/// A component that a load passed over, being unknown, disabled or a second one, stays as it is.
+std::vector<std::string> merged_components(Value original, const Encoded& before, const Encoded& now) {
+  std::vector<std::string> lines;
+  std::vector<std::string_view> met;
+  for (Entries entries{original}; entries.next();) {
+    const Value item = entries.value();
+    const std::string id = snake_case(item["component"].string());
+    const EncodedComponent* old = find_component(before, id);
+    const EncodedComponent* current = find_component(now, id);
+    const bool is_first = current != nullptr && std::ranges::find(met, id) == met.end();
+    if (is_first) {
+      met.push_back(current->id);
+    }
+    if (is_first && (old == nullptr || old->fields != current->fields)) {
+      lines.push_back(one_line(current->fields.laid_over(item, old != nullptr ? &old->fields : nullptr)).text);
+    } else if (current != nullptr || old == nullptr) {
+      lines.push_back(item.printed());
+    }
+  }
+  for (const EncodedComponent& component : now.components) {
+    if (std::ranges::find(met, component.id) == met.end() && !(component.optional && component.fields.empty())) {
+      std::vector<Member> members = component.fields.laid_over({}, nullptr);
+      members.insert(members.begin(), {"component", json(component.id)});
+      lines.push_back(one_line(members).text);
+    }
+  }
+  return lines;
+}
+
+/// Puts nothing if nothing has changed, so that the original stays.
+void put_merged(Fields& into, std::string_view key, Value owner, const Fields& before, const Fields& now) {
+  if (before != now) {
+    const std::vector<Member> members = now.laid_over(owner[key], &before);
+    into.put(key, members.empty() ? std::nullopt : std::optional{one_line(members)});
+  }
+}
+
+/// An empty list is written only where there was one.
+void put_list(Fields& into, std::string_view key, Value owner, const Raw& list) {
+  if (list.text != "[]" || owner[key]) {
+    into.put(key, list);
+  }
+}
+
+Raw children_list(bool has_children) { return {has_children ? std::string{children_mark} : "[]"}; }
+
+}  // namespace
+
+void Layout::open_document(Value original, const HeadRecord& before, const HeadRecord& now, bool prefab,
+                           bool has_nodes) {
+  Fields fields{true};
+  if (!original) {
+    fields.put("version", format_version);
+  }
+  if (now.name != before.name) {
+    fields.put("name", now.name);
+  }
+  put_merged(fields, added_key, original, encode(before, true), encode(now, true));
+  if (prefab) {
+    fields.put("root", children_list(true));
+  } else if (has_nodes || !original || original["nodes"]) {
+    fields.put("nodes", children_list(has_nodes));
+  }
+  if (!prefab && !original["nodes"]) {
+    fields.unset("root");
+  }
+  open(fields.laid_over(original, nullptr), 0, !prefab);
+}
+
+void Layout::open_node(Value original, const Record* before, const Record& now, bool has_children) {
+  Open& parent = open_.back();
+  const std::size_t indent = parent.indent;
+  if (parent.in_array) {
+    text_ += std::exchange(parent.has_written_child, true) ? "," : "";
+    break_line(text_, indent);
+  }
+  const bool is_new = before == nullptr;
+  Fields fields{!is_new};
+  std::vector<std::string> components;
+  if (!is_new && *before == now) {
+    for (Entries entries{original["components"]}; entries.next();) {
+      components.push_back(entries.value().printed());
+    }
+  } else {
+    const Encoded old = is_new ? Encoded{Fields{}, Fields{}} : encode(*before, true);
+    const Encoded current = encode(now, !is_new);
+    if (is_new || before->node.name != now.node.name) {
+      fields.put("name", now.node.name, "");
+    }
+    put_merged(fields, "transform", original, old.transform, current.transform);
+    put_merged(fields, added_key, original, old.added, current.added);
+    components = merged_components(original["components"], old, current);
+  }
+  put_list(fields, "components", original, one_to_a_line(components, indent + 2));
+  put_list(fields, "children", original, children_list(has_children));
+  open(fields.laid_over(original, nullptr), indent, true);
+}
+
+void Layout::open(const std::vector<Member>& members, std::size_t indent, bool in_array) {
+  Open& opened = open_.emplace_back(Open{.indent = indent + (in_array ? 4 : 2), .in_array = in_array});
+  std::string* text = &text_;
+  *text += '{';
+  for (const Member& member : members) {
+    *text += &member != members.data() ? "," : "";
+    break_line(*text, indent + 2);
+    text->append(1, '"').append(member.key).append("\": ");
+    if (member.text != children_mark) {
+      *text += member.text;
+      continue;
+    }
+    text = &opened.rest;
+    if (in_array) {
+      text_ += '[';
+      break_line(*text, indent + 2);
+      *text += ']';
+    }
+  }
+  if (!members.empty()) {
+    break_line(*text, indent);
+  }
+  *text += '}';
+}
+
+void Layout::close() {
+  text_ += open_.back().rest;
+  open_.pop_back();
+  text_ += open_.empty() ? "\n" : "";
+}
+
+}  // namespace myriad::formats::document

@@ -1,0 +1,255 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/document/save/describer.hpp"
+#include "formats/document/save/layout.hpp"
+#include "formats/json.hpp"
+#include "formats/progress.hpp"
+#include "scene/handles.hpp"
+
+namespace myriad {
+namespace formats::document {
+namespace {
+
+using detail::none;
+
+/// The nodes that one kind of warning is about.
+struct Tally {
+  std::size_t count = 0;
+  std::string first;
+
+  void add(const std::string& name) { first = count++ == 0 ? name : first; }
+  void tell(std::string_view what, std::vector<std::string>& warnings) const {
+    if (count != 0) {
+      warnings.push_back(fmt::format("the node {}{} {}", quote(first),
+                                     count > 1 ? fmt::format(" (and {} more)", count - 1) : "", what));
+    }
+  }
+};
+
+const Record* record_of(const std::optional<Decoded>& decoded) { return decoded ? &decoded->record : nullptr; }
+
+class Saver {
+ public:
+  Saver(const Scene& scene, const std::filesystem::path& file, const SaveOptions& options)
+      : scene_{scene},
+        state_{detail::Access::state(scene)},
+        ledger_{ledger_of(scene)},
+        options_{options},
+        destination_{file, warnings_},
+        roster_{scene, options},
+        namer_{scene, destination_, warnings_},
+        describer_{scene, options, roster_, namer_, destination_} {}
+
+  SaveReport run() {
+    report(options_.on_progress, 0);
+    find_models();
+    describer_.choose_speakers();
+    find_plain_prefabs();
+    pack_assets();
+    const std::string text = write();
+    report(options_.on_progress, 0.9);
+    namer_.warn_of_unused();
+    SaveReport result{destination_.commit(text), std::move(warnings_)};
+    if (options_.on_progress) {
+      options_.on_progress(1);  // too late to stop
+    }
+    return result;
+  }
+
+ private:
+  void find_models() {
+    for (const auto& player : roster_.players) {
+      if (const detail::Ref model = player.second.asset->model) {
+        namer_.use(detail::handle_of<Model>(state_, model));
+      }
+    }
+    roster_.find_plain_copies(scene_, options_.camera, [&](std::uint32_t entry) {
+      const std::optional<Decoded> old = describer_.original(entry);
+      const bool named_one = old && old->record.parts.size() == 1 && is_model_name(old->record.parts.front().mesh);
+      return named_one ? old->record.surface : Surface{};
+    });
+  }
+
+  /// Whether the entry's children, but for those of its model, are in turn the unedited nodes of this JSON.
+  bool has_children_of(std::uint32_t entry, const std::function<bool(std::uint32_t child)>& is_next) const {
+    const auto& entries = roster_.entries;
+    for (std::uint32_t child = entry + 1; child < entries[entry].end; child = entries[child].end) {
+      if (!entries[child].implied && (!unedited_[child] || !is_next(child))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool holds_its_prefab(std::uint32_t entry, const std::string& path) {
+    const Origin& link = ledger_.origin(roster_.entries[entry].slot);
+    std::size_t count = 0;
+    return has_children_of(entry,
+                           [&](std::uint32_t child) {
+                             const Origin& origin = ledger_.origin(roster_.entries[child].slot);
+                             return ++count == 1 && origin.source->files == link.source->files &&
+                                    origin.source->prefab_path == normal_path(path) &&
+                                    origin.json == origin.source->text.root()["root"];
+                           }) &&
+           count == 1 && destination_.reaches(link.source->files.get());
+  }
+
+  bool holds_its_children(std::uint32_t entry, Value children) const {
+    Entries expected{children};
+    return has_children_of(entry,
+                           [&](std::uint32_t child) {
+                             return expected.next() &&
+                                    expected.value() == ledger_.origin(roster_.entries[child].slot).json;
+                           }) &&
+           !expected.next();
+  }
+
+  /// A prefab has no overrides, so a copy that was edited is written out. From the leaves up.
+  void find_plain_prefabs() {
+    auto& entries = roster_.entries;
+    unedited_.resize(entries.size());
+    for (auto entry = static_cast<std::uint32_t>(entries.size()); entry-- > 0;) {
+      const Origin& origin = ledger_.origin(entries[entry].slot);
+      const bool in_prefab = origin.source && !origin.source->prefab_path.empty();
+      if (!in_prefab && !origin.has_prefab) {
+        continue;
+      }
+      const Decoded old = *describer_.original(entry);
+      entries[entry].names_prefab = origin.has_prefab && holds_its_prefab(entry, old.record.prefab);
+      unedited_[entry] = in_prefab && (origin.has_prefab || holds_its_children(entry, old.children)) &&
+                         describer_.describe(entry, &old.record) == old.record;
+    }
+    for (Roster::Entry& entry : entries) {
+      entry.implied = entry.implied ||
+                      (entry.parent != none && (entries[entry.parent].names_prefab || entries[entry.parent].implied));
+    }
+  }
+
+  void pack_assets() {
+    namer_.start_packing();
+    for (std::uint32_t entry = 0; entry < roster_.entries.size(); ++entry) {
+      if (!roster_.entries[entry].implied) {
+        describer_.pack(entry);
+      }
+    }
+    report(options_.on_progress, 0.1);
+    namer_.finish_packing(options_.jobs ? options_.jobs : scene_.options().jobs);
+  }
+
+  [[nodiscard]] bool has_written_child(std::uint32_t entry) const {
+    const auto& entries = roster_.entries;
+    std::uint32_t child = entry + 1;
+    while (child < entries[entry].end && entries[child].implied) {
+      child = entries[child].end;
+    }
+    return child < entries[entry].end;
+  }
+
+  /// A document has one head. That of the first that was opened stays.
+  void warn_of_other_heads() {
+    for (std::size_t index = 1; index < ledger_.heads.size(); ++index) {
+      const Ledger::Head& head = ledger_.heads[index];
+      for (Entries entries{head.source.expired() ? Value{} : head.text->root()}; entries.next();) {
+        constexpr Words<7> known{"version", "name", "nodes", "root", "guid", "$schema", added_key};
+        if (std::ranges::find(known, entries.key()) == known.end() && entries.value().printed() != "[]") {
+          warnings_.push_back(
+              fmt::format("{} of a document that was opened into this one is not saved", quote(entries.key())));
+        }
+      }
+    }
+  }
+
+  void open_document(bool has_nodes) {
+    const Value original = ledger_.heads.empty() ? Value{} : ledger_.heads.front().text->root();
+    Reading reading{.quiet = true};
+    const DecodedHead old = original ? decode_head(reading, original) : DecodedHead{};
+    HeadRecord now = describer_.head(options_.name.value_or(old.record.name));
+    now.default_sun = roster_.has_light ? old.record.default_sun : now.default_sun;
+    const bool was_prefab = old.nodes.is(Kind::object);
+    const bool has_one_root = !roster_.entries.empty() && roster_.entries.front().end == roster_.entries.size();
+    if (was_prefab && !has_one_root) {
+      warnings_.emplace_back("a prefab has one root, so this one is saved as a scene, which cannot be linked to");
+    }
+    layout_.open_document(original, old.record, now, was_prefab && has_one_root, has_nodes);
+    warn_of_other_heads();
+  }
+
+  std::string write() {
+    const std::optional<Record> lone = describer_.lone_speaker();
+    open_document(lone || !roster_.entries.empty());
+    if (lone) {
+      layout_.open_node({}, nullptr, *lone, false);
+    }
+    write_nodes();
+    while (layout_.depth() > 0) {
+      layout_.close();
+    }
+    return layout_.take();
+  }
+
+  void write_nodes() {
+    const auto& entries = roster_.entries;
+    Tally unlinked;
+    Tally unresolved;
+    Tally misspelt;
+    std::size_t deepest = 0;
+    std::vector<std::uint32_t> open;
+    for (std::uint32_t entry = 0; entry < entries.size(); ++entry) {
+      if (entry % 4096 == 0) {
+        report(options_.on_progress, 0.3 + (0.6 * entry / static_cast<double>(entries.size())));
+      }
+      if (entries[entry].implied) {
+        continue;
+      }
+      for (; !open.empty() && open.back() != entries[entry].parent; open.pop_back()) {
+        layout_.close();
+      }
+      const Origin& origin = ledger_.origin(entries[entry].slot);
+      const std::optional<Decoded> old = describer_.original(entry);
+      const Record now = describer_.describe(entry, record_of(old));
+      layout_.open_node(origin.json, record_of(old), now, has_written_child(entry));
+      open.push_back(entry);
+      deepest = std::max(deepest, open.size());
+      if (origin.has_prefab && now.prefab.empty()) {
+        unlinked.add(now.node.name);
+      }
+      if (describer_.parts_left_out() != 0) {
+        unresolved.add(now.node.name);
+      }
+      if (!is_utf8(now.node.name)) {
+        misspelt.add(now.node.name);
+      }
+    }
+    unlinked.tell("no longer links to its prefab, whose nodes are saved below it as they are now", warnings_);
+    unresolved.tell("has a part whose mesh, material or levels were removed, which is not saved", warnings_);
+    misspelt.tell("has a name that is not UTF-8, and is saved with U+FFFD for the bytes at fault", warnings_);
+    constexpr std::size_t within_a_node = 8;
+    if (const std::size_t nesting = (2 * deepest) + within_a_node; nesting > ReadLimits{}.nesting) {
+      warnings_.push_back(fmt::format("the nodes nest {} deep; to read the document, raise ReadLimits::nesting to {}",
+                                      deepest, nesting));
+    }
+  }
+
+  const Scene& scene_;
+  const detail::SceneState& state_;
+  const Ledger& ledger_;
+  const SaveOptions& options_;
+  std::vector<std::string> warnings_;
+  Destination destination_;
+  Roster roster_;
+  Namer namer_;
+  Describer describer_;
+  Layout layout_;
+  std::vector<bool> unedited_;  // by entry: it and all below it are as a prefab made them
+};
+
+}  // namespace
+}  // namespace formats::document
+
+SaveReport save_document(const Scene& scene, const std::filesystem::path& file, const SaveOptions& options) {
+  return formats::document::Saver{scene, file, options}.run();
+}
+
+}  // namespace myriad

@@ -117,7 +117,7 @@ std::span<std::byte> Commands::stage(const Buffer& buffer, std::uint64_t offset,
     pending_ = {.to = buffer, .from_offset = from, .to_offset = offset};
   }
   pending_.bytes += bytes;
-  return followup_.blocks.back()->bytes().subspan(from, bytes);
+  return followup_.blocks.back()->part(static_cast<std::size_t>(from), static_cast<std::size_t>(bytes));
 }
 
 void Commands::write(const Texture& texture, std::span<const std::byte> texels, std::uint32_t layer) {
@@ -130,8 +130,10 @@ void Commands::write(const Texture& texture, std::span<const std::byte> texels, 
     encoder();
     const std::uint64_t offset = allocate(std::uint64_t{row_bytes} * extent.height, row_alignment);
     MappedBuffer& block = *followup_.blocks.back();
+    const std::span<std::byte> rows =
+        block.part(static_cast<std::size_t>(offset), std::size_t{row_bytes} * extent.height);
     for (std::size_t row = 0; row < extent.height; ++row) {
-      std::memcpy(&block.bytes()[offset + (row * row_bytes)], &texels[(first + row) * source_row], source_row);
+      std::memcpy(&rows[row * row_bytes], &texels[(first + row) * source_row], source_row);
     }
     const WGPUTexelCopyBufferInfo from = rows_of(block.buffer(), offset, row_bytes);
     const WGPUTexelCopyTextureInfo to = texels_of(texture, {.layer = layer, .y = first});

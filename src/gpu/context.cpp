@@ -49,44 +49,10 @@ WGPUFilterMode filter_mode(Filter filter) {
   return filter == Filter::linear ? WGPUFilterMode_Linear : WGPUFilterMode_Nearest;
 }
 
-/// Closes the innermost error scope, and returns what it caught after a colon, or nothing.
-std::string pop_error(WGPUDevice device) {
-  std::string message;
-  WGPUPopErrorScopeCallbackInfo info{};
-  info.mode = WGPUCallbackMode_AllowSpontaneous;  // wgpu answers before it returns
-  info.userdata1 = &message;
-  info.callback = [](WGPUPopErrorScopeStatus, WGPUErrorType type, WGPUStringView text, void* user, void*) {
-    if (type != WGPUErrorType_NoError) {
-      *static_cast<std::string*>(user) = ": " + from_native(text);
-    }
-  };
-  wgpuDevicePopErrorScope(device, info);
-  return message;
-}
-
-void open_scopes(WGPUDevice device) {
-  wgpuDevicePushErrorScope(device, WGPUErrorFilter_OutOfMemory);
-  wgpuDevicePushErrorScope(device, WGPUErrorFilter_Validation);
-}
-
 }  // namespace
 
-// A call that must fail tells: on a lost device it says so, or says nothing. The lost callback may be another owner's.
-void Pulse::take() {
-  if (lost_) {
-    return;
-  }
-  WGPUSamplerDescriptor invalid{};
-  invalid.lodMinClamp = -1;
-  invalid.maxAnisotropy = 1;
-  wgpuDevicePushErrorScope(device_.get(), WGPUErrorFilter_Validation);
-  const Shared sampler{wgpuDeviceCreateSampler(device_.get(), &invalid)};
-  const std::string error = pop_error(device_.get());
-  lost_ = error.empty() || error.find("is lost") != std::string::npos;
-}
-
 void Pulse::check() const {
-  if (lost_) {
+  if (lost()) {
     fail(ErrorCode::device_lost, "the GPU device was lost; make a new Device and Renderer to draw again");
   }
 }
@@ -98,43 +64,6 @@ MappedBuffer::MappedBuffer(Buffer buffer, Access access, std::shared_ptr<Pulse> 
       pulse_{std::move(pulse)} {}
 
 bool MappedBuffer::mapped() const { return *status_ == Status::mapped && !pulse_->lost(); }
-
-void MappedBuffer::map() {
-  using SharedStatus = decltype(status_);
-  *status_ = Status::pending;
-  WGPUBufferMapCallbackInfo info{};
-  info.mode = WGPUCallbackMode_AllowSpontaneous;
-  info.userdata1 = new SharedStatus{status_};
-  info.callback = [](WGPUMapAsyncStatus result, WGPUStringView, void* user, void*) {
-    const std::unique_ptr<SharedStatus> status{static_cast<SharedStatus*>(user)};
-    **status = result == WGPUMapAsyncStatus_Success ? Status::mapped : Status::unmapped;
-  };
-  wgpuBufferMapAsync(buffer_.handle.get(), access_ == Access::write ? WGPUMapMode_Write : WGPUMapMode_Read, 0,
-                     buffer_.size, info);
-}
-
-void MappedBuffer::unmap() {
-  wgpuBufferUnmap(buffer_.handle.get());
-  *status_ = Status::unmapped;
-  memory_ = nullptr;
-}
-
-std::span<std::byte> MappedBuffer::bytes() {
-  if (memory_ == nullptr) {
-    pulse_->take();
-  }
-  pulse_->check();
-  if (!mapped()) {
-    fail(ErrorCode::device, "the GPU did not hand back a buffer of {} bytes", buffer_.size);
-  }
-  if (memory_ == nullptr) {
-    WGPUBuffer raw = buffer_.handle.get();
-    memory_ = static_cast<std::byte*>(access_ == Access::write
-                                          ? wgpuBufferGetMappedRange(raw, 0, buffer_.size)
-                                          : const_cast<void*>(wgpuBufferGetConstMappedRange(raw, 0, buffer_.size)));
-  }
-  return {memory_, static_cast<std::size_t>(buffer_.size)};
-}
 
 Context::Context(Parts parts)
     : parts_{std::move(parts)}, queue_{wgpuDeviceGetQueue(device())}, pulse_{std::make_shared<Pulse>(parts_.device)} {
@@ -161,21 +90,12 @@ Context::Context(Parts parts)
   }
 }
 
-Context::~Context() { wait_idle(); }
-
 Context& Context::of(const Device& device) {
   if (!device.context_) {
     fail(ErrorCode::invalid_argument, "the Device was moved from");
   }
   return *device.context_;
 }
-
-void Context::check_alive() const {
-  pulse_->take();
-  pulse_->check();
-}
-
-std::uint32_t Context::late_mistakes() const { return 0; }
 
 Buffer Context::create_native_buffer(std::uint64_t bytes, std::uint64_t usage, std::string_view what) {
   const std::uint64_t limit =
@@ -185,8 +105,9 @@ Buffer Context::create_native_buffer(std::uint64_t bytes, std::uint64_t usage, s
          limit >> 20U);
   }
   ErrorScope scope{*this};
+  const Text label{what};
   WGPUBufferDescriptor desc{};
-  desc.label = to_native(what);
+  desc.label = label.get();
   desc.size = (bytes + 15) / 16 * 16;
   desc.usage = usage;
   desc.mappedAtCreation = static_cast<WGPUBool>((usage & WGPUBufferUsage_MapWrite) != 0);
@@ -206,22 +127,15 @@ Buffer Context::create_buffer(std::uint64_t bytes, std::uint32_t uses, std::stri
   return create_native_buffer(std::max(bytes, smallest), usage, what);
 }
 
-std::shared_ptr<MappedBuffer> Context::create_mapped(std::uint64_t bytes, Access access) {
-  const bool writes = access == Access::write;
-  const WGPUBufferUsage usage =
-      writes ? WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc : WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
-  return std::make_shared<MappedBuffer>(create_native_buffer(bytes, usage, writes ? "an upload" : "a read-back"),
-                                        access, pulse_);
-}
-
 Texture Context::create_texture(const TextureDesc& desc, std::string_view what) {
   if (std::max(desc.size.width, desc.size.height) > capabilities_.max_texture_side) {
     fail(ErrorCode::limit, "{} is {}x{} pixels, and this device's textures end at {} a side", what, desc.size.width,
          desc.size.height, capabilities_.max_texture_side);
   }
   ErrorScope scope{*this};
+  const Text label{what};
   WGPUTextureDescriptor native{};
-  native.label = to_native(what);
+  native.label = label.get();
   native.usage = WGPUTextureUsage_RenderAttachment | (desc.bindable ? WGPUTextureUsage_TextureBinding : 0);
   if (desc.samples == 1 && !is_depth(desc.format)) {
     native.usage |= WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst;
@@ -255,7 +169,9 @@ Texture Context::wrap(WGPUTextureImpl* raw) {
 }
 
 TextureView Context::mip_view(const Texture& texture, std::uint32_t mip, std::uint32_t layer) {
-  return view_of(texture, one_image(mip, layer));
+  WGPUTextureViewDescriptor desc = one_image(mip, layer);
+  desc.format = to_native(texture.desc.format);  // for a browser's canvas, this is not the texture's own
+  return view_of(texture, desc);
 }
 
 TextureView Context::depth_view(const Texture& texture) {
@@ -280,20 +196,9 @@ SamplerState Context::create_sampler(const Sampler& sampler, bool compares) {
   return {Shared{wgpuDeviceCreateSampler(device(), &desc)}, next_serial()};
 }
 
-std::uint64_t Context::submit(WGPUCommandBufferImpl* commands) {
-  return wgpuQueueSubmitForIndex(queue_.get(), 1, &commands);
-}
-
-void Context::poll(bool wait, const std::uint64_t* submission) {
-  wgpuDevicePoll(device(), static_cast<WGPUBool>(wait), submission);
-  pulse_->take();  // it is here that a lost device frees its buffers
-}
-
 void Context::advance() { poll(false, nullptr); }
 
 void Context::advance(std::uint64_t submission) { poll(true, &submission); }
-
-void Context::wait_idle() { poll(true, nullptr); }
 
 void Context::when_mapped(std::vector<std::shared_ptr<MappedBuffer>> buffers, std::function<void()> done) {
   waiting_.push_back({std::move(buffers), std::move(done)});
@@ -305,26 +210,6 @@ void Context::run_callbacks() {
     const Waiting ready = std::move(waiting_.front());
     waiting_.pop_front();
     ready.done();
-  }
-}
-
-ErrorScope::ErrorScope(const Context& context) : context_{context} { open_scopes(context.device()); }
-
-ErrorScope::~ErrorScope() {
-  pop_error(context_.device());
-  pop_error(context_.device());
-}
-
-void ErrorScope::check(std::string_view action, std::string_view what) {
-  const std::string invalid = pop_error(context_.device());
-  const std::string no_room = pop_error(context_.device());
-  open_scopes(context_.device());
-  context_.check_alive();
-  if (!invalid.empty() || !no_room.empty()) {
-    // wgpu files most of its failures to allocate under validation.
-    const bool is_full = !no_room.empty() || invalid.find("Not enough memory") != std::string::npos;
-    fail(is_full ? ErrorCode::out_of_memory : ErrorCode::device, "the GPU could not {}{}{}{}", action,
-         what.empty() ? "" : " ", what, no_room.empty() ? invalid : no_room);
   }
 }
 

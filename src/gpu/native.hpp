@@ -1,20 +1,29 @@
 #pragma once
 
-#include <webgpu.h>
-#include <wgpu.h>
-
 #include <string>
 #include <string_view>
 
 #include "gpu/resources.hpp"
 
-// Conversions to and from WebGPU's types, for this folder's sources alone.
+#ifdef __EMSCRIPTEN__
+#include "gpu/browser/webgpu_shim.hpp"
+#else
+#include <webgpu.h>
+#include <wgpu.h>
+
+#define MYRIAD_ADD_REFERENCE(Name) wgpu##Name##AddRef
+
 namespace myriad::gpu {
 
-inline constexpr auto feature_draw_count = static_cast<WGPUFeatureName>(WGPUNativeFeature_MultiDrawIndirectCount);
-inline constexpr auto feature_wireframe = static_cast<WGPUFeatureName>(WGPUNativeFeature_PolygonModeLine);
+/// A string for a descriptor. Both it and its text must outlive that.
+class Text {
+ public:
+  explicit Text(std::string_view text) : text_{text} {}
+  [[nodiscard]] WGPUStringView get() const { return {text_.data(), text_.size()}; }
 
-[[nodiscard]] inline WGPUStringView to_native(std::string_view text) { return {text.data(), text.size()}; }
+ private:
+  std::string_view text_;
+};
 
 [[nodiscard]] inline std::string from_native(WGPUStringView text) {
   if (text.data == nullptr) {
@@ -22,6 +31,15 @@ inline constexpr auto feature_wireframe = static_cast<WGPUFeatureName>(WGPUNativ
   }
   return text.length == WGPU_STRLEN ? std::string{text.data} : std::string{text.data, text.length};
 }
+
+}  // namespace myriad::gpu
+#endif
+
+// Conversions to and from WebGPU's types, for this folder's sources alone.
+namespace myriad::gpu {
+
+inline constexpr auto feature_draw_count = static_cast<WGPUFeatureName>(WGPUNativeFeature_MultiDrawIndirectCount);
+inline constexpr auto feature_wireframe = static_cast<WGPUFeatureName>(WGPUNativeFeature_PolygonModeLine);
 
 [[nodiscard]] inline WGPUTextureFormat to_native(Format format) {
   switch (format) {

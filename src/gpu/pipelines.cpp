@@ -4,6 +4,7 @@
 #include <array>
 
 #include "gpu/native.hpp"
+#include "gpu/pulse.hpp"
 
 namespace myriad::gpu {
 namespace {
@@ -118,8 +119,8 @@ std::vector<WGPUColorTargetState> color_targets(const RenderPipelineDesc& desc, 
 }  // namespace
 
 BindLayout create_layout(Context& context, const std::vector<LayoutEntry>& entries) {
-  const std::array stages{WGPUShaderStage_Compute, WGPUShaderStage_Vertex, WGPUShaderStage_Fragment,
-                          WGPUShaderStage_Vertex | WGPUShaderStage_Fragment};
+  const std::array<WGPUShaderStage, 4> stages{WGPUShaderStage_Compute, WGPUShaderStage_Vertex, WGPUShaderStage_Fragment,
+                                              WGPUShaderStage_Vertex | WGPUShaderStage_Fragment};
   std::vector<WGPUBindGroupLayoutEntry> natives;
   for (std::uint32_t index = 0; index < entries.size(); ++index) {
     if (entries[index].slot != Slot::unused) {
@@ -161,14 +162,18 @@ const BindGroup& CachedBindGroup::get(Context& context, const BindLayout& layout
 }
 
 Shader create_shader(Context& context, std::string_view name, std::string_view wgsl) {
+  const Text code{wgsl};
+  const Text label{name};
   WGPUShaderSourceWGSL source{};
   source.chain.sType = WGPUSType_ShaderSourceWGSL;
-  source.code = to_native(wgsl);
+  source.code = code.get();
   WGPUShaderModuleDescriptor desc{};
   desc.nextInChain = &source.chain;
-  desc.label = to_native(name);
+  desc.label = label.get();
   ErrorScope scope{context};
+  context.pulse().note_source(wgsl);
   Shader shader{wgpuDeviceCreateShaderModule(context.device(), &desc)};
+  context.pulse().note_shader(shader);
   scope.check("compile", name);
   return shader;
 }
@@ -176,11 +181,13 @@ Shader create_shader(Context& context, std::string_view name, std::string_view w
 ComputePipeline create_compute_pipeline(Context& context, const Shader& shader, std::string_view entry,
                                         const std::vector<BindLayout>& layouts) {
   ErrorScope scope{context};
+  context.pulse().note_shader(shader);
+  const Text entry_point{entry};
   const auto layout = pipeline_layout(context, layouts);
   WGPUComputePipelineDescriptor desc{};
   desc.layout = layout.get();
   desc.compute.module = shader.get();
-  desc.compute.entryPoint = to_native(entry);
+  desc.compute.entryPoint = entry_point.get();
   ComputePipeline pipeline{wgpuDeviceCreateComputePipeline(context.device(), &desc)};
   scope.check("build", entry);
   return pipeline;
@@ -188,6 +195,9 @@ ComputePipeline create_compute_pipeline(Context& context, const Shader& shader, 
 
 RenderPipeline create_render_pipeline(Context& context, const RenderPipelineDesc& desc) {
   ErrorScope scope{context};
+  context.pulse().note_shader(desc.shader);
+  const Text vertex_entry{"vertex"};
+  const Text fragment_entry{"fragment"};
   const auto layout = pipeline_layout(context, desc.layouts);
   std::vector<std::vector<WGPUVertexAttribute>> attributes;
   const std::vector<WGPUVertexBufferLayout> streams = vertex_layouts(desc.streams, attributes);
@@ -195,7 +205,7 @@ RenderPipeline create_render_pipeline(Context& context, const RenderPipelineDesc
   WGPURenderPipelineDescriptor native{};
   native.layout = layout.get();
   native.vertex.module = desc.shader.get();
-  native.vertex.entryPoint = to_native("vertex");
+  native.vertex.entryPoint = vertex_entry.get();
   native.vertex.bufferCount = streams.size();
   native.vertex.buffers = streams.data();
   native.multisample.count = desc.samples;
@@ -218,7 +228,7 @@ RenderPipeline create_render_pipeline(Context& context, const RenderPipelineDesc
   const std::vector<WGPUColorTargetState> targets = color_targets(desc, blends);
   WGPUFragmentState fragment{};
   fragment.module = desc.shader.get();
-  fragment.entryPoint = to_native("fragment");
+  fragment.entryPoint = fragment_entry.get();
   fragment.targetCount = targets.size();
   fragment.targets = targets.data();
   native.fragment = !targets.empty() || desc.discards ? &fragment : nullptr;

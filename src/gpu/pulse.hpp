@@ -1,5 +1,11 @@
 #pragma once
 
+#ifdef __EMSCRIPTEN__
+#include "gpu/browser/pulse.hpp"
+#else
+
+#include <string_view>
+
 #include "gpu/resources.hpp"
 
 namespace myriad::gpu {
@@ -16,9 +22,15 @@ class Pulse {
   /// Raises ErrorCode::device_lost if it was.
   void check() const;
 
+  // For errors that come late, as a browser's do.
+  void note_source(std::string_view /*wgsl*/) {}
+  void note_shader(const Shader& /*shader*/) {}
+
  private:
   Shared<WGPUDeviceImpl> device_;
   bool lost_ = false;
 };
 
 }  // namespace myriad::gpu
+
+#endif

@@ -1,13 +1,13 @@
 #include "gpu/resources.hpp"
 
-#include <webgpu.h>
+#include "gpu/native.hpp"
 
 namespace myriad::gpu {
 
 #define MYRIAD_COUNTED(Name)                  \
   template <>                                 \
   void add_reference(WGPU##Name##Impl* raw) { \
-    wgpu##Name##AddRef(raw);                  \
+    MYRIAD_ADD_REFERENCE(Name)(raw);          \
   }                                           \
   template <>                                 \
   void release(WGPU##Name##Impl* raw) {       \

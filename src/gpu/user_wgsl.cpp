@@ -71,6 +71,18 @@ unsigned line_to_blame(std::string_view quoted, std::string_view theirs) {
   return static_cast<unsigned>(std::ranges::count(before, '\n') + 1);
 }
 
+/// The 12 of ":12:5 error: ", or 0.
+unsigned line_before_error(std::string_view text) {
+  const std::string_view place = text.substr(0, text.find(" error: "));
+  const std::size_t column = place.rfind(':');
+  const std::size_t start = place.substr(0, column).rfind(':');
+  unsigned line = 0;
+  if (place.size() < text.size() && start != std::string_view::npos) {
+    std::from_chars(&place[start + 1], &place[column], line);
+  }
+  return line;
+}
+
 }  // namespace
 
 bool declares(std::string_view wgsl, std::string_view name) { return declared_in(tokens_of(wgsl)).contains(name); }
@@ -101,7 +113,8 @@ std::string join_shaders(std::string_view theirs, const std::string& ours) {
   return joined.append(copied, theirs.data() + theirs.size()).append("\n").append(ours);
 }
 
-// wgpu's text is all there is to go by. It has "error: WHAT", and then quotes source as " 12 │ ...".
+// The compiler's text is all there is to go by. That of wgpu has "error: WHAT", and then quotes source as " 12 │ ...".
+// Chromium's has ":12:5 error: WHAT", and the source on the next line.
 std::string describe_mistake(std::string_view error, std::string_view theirs) {
   const auto their_lines = static_cast<unsigned>(std::ranges::count(theirs, '\n') + 1);
   std::string what;
@@ -115,7 +128,12 @@ std::string describe_mistake(std::string_view error, std::string_view theirs) {
     unsigned number = 0;
     const char* after = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
     const std::string_view rest = text.substr(static_cast<std::size_t>(after - text.data()));
-    if (number > their_lines && rest.starts_with(" │")) {
+    if (const unsigned place = line_before_error(text); place > 0 && what.empty()) {
+      what = text.substr(text.find(" error: ") + 8);
+      std::ranges::replace(what, '\'', '`');
+      line = place <= their_lines ? place : 0;
+      quoted_of_ours = line == 0 ? error.substr(0, error.find('\n')) : "";
+    } else if (number > their_lines && rest.starts_with(" │")) {
       quoted = 0;
       quoted_of_ours.append(rest).push_back('\n');
     } else if (number > 0 && rest.starts_with(" │")) {

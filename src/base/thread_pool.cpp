@@ -64,23 +64,11 @@ class PoolJobs final : public JobRunner {
   }
 };
 
-class SerialJobs final : public JobRunner {
- public:
-  void run(std::size_t count, const std::function<void(std::size_t)>& job) override {
-    for (std::size_t index = 0; index < count; ++index) {
-      job(index);
-    }
-  }
-  void run_in_background(std::function<void()> job) override { job(); }
-};
-
 }  // namespace
 
 std::shared_ptr<JobRunner> default_jobs() {
   static const auto jobs = std::make_shared<PoolJobs>();
   return jobs;
 }
-
-std::shared_ptr<JobRunner> serial_jobs() { return std::make_shared<SerialJobs>(); }
 
 }  // namespace myriad

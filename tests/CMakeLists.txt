@@ -62,3 +62,5 @@ if(MYRIAD_APP)
     add_subdirectory(examples)
   endif()
 endif()
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/web/tests web)

@@ -1,0 +1,118 @@
+#include "gpu/pulse.hpp"
+
+#include "gpu/context.hpp"
+#include "gpu/native.hpp"
+
+extern "C" bool myriad_gpu_is_lost(WGPUDevice device);
+
+namespace myriad::gpu {
+namespace {
+
+/// FNV-1a. The standard library's hash has only 32 bits here.
+std::uint64_t hash_of(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char letter : text) {
+    hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
+  }
+  return hash;
+}
+
+}  // namespace
+
+Pulse::Pulse(Shared<WGPUDeviceImpl> device) : device_{std::move(device)} {
+  myriad_gpu_is_lost(device_.get());  // starts listening
+}
+
+bool Pulse::lost() const { return myriad_gpu_is_lost(device_.get()); }
+
+void Pulse::raise_late_fault() {
+  if (const std::optional<Error> fault = std::exchange(late_fault_, {})) {
+    throw Error{*fault};
+  }
+}
+
+void Pulse::open_scope() {
+  open_.push_back({.serial = ++last_scope_, .mistakes_before = mistakes_});
+  unanswered_.insert({last_scope_, last_scope_});
+  wgpuDevicePushErrorScope(device_.get(), WGPUErrorFilter_OutOfMemory);
+  wgpuDevicePushErrorScope(device_.get(), WGPUErrorFilter_Validation);
+}
+
+void Pulse::name_scope(std::string_view action, std::string_view what) {
+  open_.back().task.assign(action).append(what.empty() ? "" : " ").append(what);
+}
+
+void Pulse::close_scope() {
+  pop(open_.back());
+  pop(open_.back());
+  open_.pop_back();
+}
+
+void Pulse::pop(const Scope& scope) {
+  using Question = std::pair<std::weak_ptr<Pulse>, Scope>;
+  const auto answer = [](WGPUErrorType type, const char* message, void* user) {
+    const std::unique_ptr<Question> question{static_cast<Question*>(user)};
+    const std::shared_ptr<Pulse> pulse = question->first.lock();
+    if (!pulse) {
+      return;
+    }
+    // Any other type means that the scope could not be read, as after the device's loss.
+    if (type == WGPUErrorType_OutOfMemory) {
+      pulse->take_error(question->second, ErrorCode::out_of_memory, "it is out of memory");
+    } else if (type == WGPUErrorType_Validation) {
+      pulse->take_error(question->second, ErrorCode::device, from_native(message));
+    }
+    pulse->unanswered_.erase(pulse->unanswered_.find(question->second.serial));
+    pulse->release_waiting();
+  };
+  wgpuDevicePopErrorScope(device_.get(), answer, new Question{weak_from_this(), scope});
+}
+
+void Pulse::take_error(const Scope& scope, ErrorCode code, std::string_view message) {
+  const Error error{code, "the GPU could not " + scope.task + ": " + std::string{message}};
+  if (scope.source) {
+    mistakes_ += bad_sources_.emplace(*scope.source, error).second ? 1 : 0;
+  } else if (scope.mistakes_before == mistakes_) {  // or else it follows from one that is already known
+    late_fault_ = error;
+    ++mistakes_;
+  }
+}
+
+void Pulse::note_source(std::string_view wgsl) {
+  const std::uint64_t source = hash_of(wgsl);
+  if (const auto bad = bad_sources_.find(source); bad != bad_sources_.end()) {
+    throw Error{bad->second};
+  }
+  open_.back().source = source;
+}
+
+void Pulse::note_shader(const Shader& shader) {
+  std::optional<std::uint64_t>& source = open_.back().source;
+  source = sources_.emplace(shader.get(), source.value_or(0)).first->second;
+}
+
+void Pulse::after_answers(std::uint64_t last_scope, std::function<void()> done) {
+  waiting_.emplace(last_scope, std::move(done));
+  release_waiting();
+}
+
+void Pulse::release_waiting() {
+  while (!waiting_.empty() && (unanswered_.empty() || waiting_.begin()->first < *unanswered_.begin())) {
+    waiting_.extract(waiting_.begin()).mapped()();
+  }
+}
+
+void Context::check_alive() const {
+  pulse_->check();
+  pulse_->raise_late_fault();
+}
+
+std::uint32_t Context::late_mistakes() const { return pulse_->mistakes(); }
+
+ErrorScope::ErrorScope(const Context& context) : context_{context} { context.pulse().open_scope(); }
+
+ErrorScope::~ErrorScope() { context_.pulse().close_scope(); }
+
+void ErrorScope::check(std::string_view action, std::string_view what) { context_.pulse().name_scope(action, what); }
+
+}  // namespace myriad::gpu

@@ -12,6 +12,7 @@
 #include <fstream>
 #include <random>
 
+#include "base/huge_pages.hpp"
 #include "formats/progress.hpp"
 
 namespace myriad::formats {
@@ -101,7 +102,7 @@ Bytes read_file(const fs::path& file, std::uint64_t max_bytes, const OnProgress&
   if (size > std::min<std::uint64_t>(max_bytes, bytes.max_size())) {
     fail(ErrorCode::limit, "{} has {} bytes, past the limit of {} (ReadLimits::bytes)", utf8(file), size, max_bytes);
   }
-  within_memory(utf8(file), [&] { bytes.reserve(size); });
+  within_memory(utf8(file), [&] { reserve_in_huge_pages(bytes, size); });
   errno = 0;
   std::ifstream stream{file, std::ios::binary};
   check(stream ? std::error_code{} : last_error(), "read", file);

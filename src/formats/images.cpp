@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "base/huge_pages.hpp"
 
 namespace myriad {
 namespace formats {
@@ -93,7 +94,11 @@ Size image_size(ByteSpan bytes, const ReadLimits& limits) {
 
 Image read_image(std::span<const std::byte> bytes, const ReadLimits& limits) {
   const Size size = formats::image_size(bytes, limits);
-  Image image = formats::within_memory("", [&] { return Image::filled(size); });
+  const std::size_t count = std::size_t{size.width} * size.height;
+  Image image{size.width, size.height};
+  // Faulting in small pages is a quarter of the time to decode.
+  formats::within_memory("", [&] { reserve_in_huge_pages(image.pixels, count); });
+  image.pixels.resize(count);
   formats::decode(bytes, image.pixels.data());
   return image;
 }

@@ -22,6 +22,14 @@ TEST(Limits, VerticesAreThoseOfAllMeshes) {
   expect_edge(file, &ReadLimits::vertices, 9, "vertices");
 }
 
+TEST(Limits, MeshesArePastThemTogetherBeforeAnyIsRead) {
+  GltfFile file = GltfFile::triangle().set("/meshes/0/primitives/0/attributes/NORMAL", "1");  // a fault, were it read
+  const std::size_t zeros = file.add("accessors", {{"count", 1U << 24U}, {"type", "VEC3"}, {"componentType", f32}});
+  const json moved{{"POSITION", zeros}};
+  file.primitive(1) = {{"attributes", moved}, {"targets", std::vector(100, moved)}};
+  EXPECT_TRUE(file.is_refused("meshes: the model is past the limit of 8589934592 bytes", ErrorCode::limit));
+}
+
 TEST(Limits, NodesCountEachPartOfEachCopy) {
   GltfFile file = GltfFile::triangle().set("/nodes/1", "{}");
   expect_edge(file, &ReadLimits::nodes, 2, "nodes");

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/huge_pages.hpp"
 #include "formats/gltf/document.hpp"
 
 namespace myriad::formats::gltf {
@@ -38,13 +39,14 @@ std::string names_of(Encodings encodings) {
 /// Fills in `component` and `encoding`.
 void parse_encoding(Json json, Accessor& accessor) {
   const Json code = json["componentType"];
-  const auto* found = std::ranges::find(components, static_cast<Component>(code.integer(0, 0xffff)));
-  if (found == components.end()) {
+  const auto component = static_cast<Component>(code.integer(0, 0xffff));
+  const auto index = std::ranges::find(components, component) - components.begin();
+  if (index == std::ssize(components)) {
     code.fail("{} is not a component type", code.integer());
   }
-  accessor.component = *found;
-  accessor.encoding = 1U << (found - components.begin());
-  if (json["normalized"].flag_or(false) && size_of(*found) < 4) {
+  accessor.component = component;
+  accessor.encoding = 1U << index;
+  if (json["normalized"].flag_or(false) && size_of(component) < 4) {
     accessor.encoding <<= components.size();
   }
 }
@@ -128,7 +130,9 @@ void Accessor::expect(Json use, std::initializer_list<std::string_view> types, E
 }
 
 std::vector<std::uint32_t> Accessor::read_indices() const {
-  std::vector<std::uint32_t> indices(count);
+  std::vector<std::uint32_t> indices;
+  reserve_in_huge_pages(indices, count);
+  indices.resize(count);
   with_type(component, [&]<class Stored>(Stored) {
     if constexpr (std::is_unsigned_v<Stored>) {
       for (std::size_t index = 0; index < count && !bytes.empty(); ++index) {

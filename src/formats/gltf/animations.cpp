@@ -53,8 +53,8 @@ ModelData::Skin read_skin(Document& document, Json json) {
 
 std::optional<Property> property_of(std::string_view path) {
   constexpr std::array<std::string_view, 4> paths{"translation", "rotation", "scale", "weights"};
-  const auto* found = std::ranges::find(paths, path);
-  return found == paths.end() ? std::nullopt : std::optional{static_cast<Property>(found - paths.begin())};
+  const auto index = std::ranges::find(paths, path) - paths.begin();
+  return index == std::ssize(paths) ? std::nullopt : std::optional{static_cast<Property>(index)};
 }
 
 /// `elements` is how many of the output's make one value.

@@ -144,9 +144,15 @@ Bytes with_levels(Document& document, const OnProgress& on_progress, CookReport&
     costs.push_back(std::max(mesh.data.indices.size(), mesh.data.positions.size()));
   }
   WorkMeter meter;
-  meter.start(on_progress, std::accumulate(costs.begin(), costs.end(), std::uint64_t{0}));
+  constexpr std::uint64_t in_pieces = 3;  // times the cost that `run` adds when a mesh is done
+  meter.start(on_progress, (1 + in_pieces) * std::accumulate(costs.begin(), costs.end(), std::uint64_t{0}));
   meter.run(document.jobs(), costs, [&](std::size_t index) {
-    meshes[index].levels = geometry::build_levels(meshes[index].data, document.jobs(), meter.cancelled());
+    const std::uint64_t whole = in_pieces * costs[index];
+    const auto on_piece = [&](double share) {
+      meter.add(static_cast<std::uint64_t>(share * static_cast<double>(whole)));
+    };
+    meshes[index].levels = geometry::build_levels(meshes[index].data, document.jobs(), meter.cancelled(), on_piece);
+    meter.add(meshes[index].levels.pieces.empty() ? whole : 0);
   });
 
   report.meshes = meshes.size();

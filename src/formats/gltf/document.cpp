@@ -167,6 +167,9 @@ void Document::expect_room(Json cause, std::uint64_t bytes) const {
   if (bytes > most - spent_) {
     cause.fail(ErrorCode::limit, "the model is past the limit of {} bytes (ReadLimits::bytes)", most);
   }
+  if (constexpr std::uint64_t large = std::uint64_t{1} << 28U; bytes > large) {
+    ::operator delete(::operator new(static_cast<std::size_t>(bytes)));  // if it cannot be had, fail before the work
+  }
 }
 
 void Document::expect_vertices(Json cause, std::uint64_t total) const {

@@ -125,6 +125,30 @@ void name_targets(Document& document, Json extras, std::span<MorphTarget> target
   }
 }
 
+/// Refuses meshes that are past the limits together, before the first is read. A primitive is taken to use all the
+/// vertices that its indices could.
+void check_totals(Document& document, std::span<const UvSources> uv_sources) {
+  std::set<MeshKey> seen;
+  std::uint64_t bytes = 0;
+  for (const Json mesh : document["meshes"].items()) {
+    for (const Json primitive : mesh["primitives"].items()) {
+      const Json positions = primitive["attributes"]["POSITION"];
+      if (!positions || !seen.insert(key_of(primitive, uv_sources_of(document, primitive, uv_sources))).second) {
+        continue;
+      }
+      const Json use = indices_of(document, primitive);
+      const std::uint64_t indices = use ? document.accessor(use).count : 0;
+      const std::uint64_t stored = document.accessor(positions).count;
+      const std::uint64_t vertices = use ? std::min(stored, indices) : stored;
+      document.add_vertices(primitive, vertices);
+      const auto moves = [](Json target) { return static_cast<bool>(target["POSITION"]); };
+      const auto targets = static_cast<std::uint64_t>(std::ranges::count_if(primitive["targets"].items(), moves));
+      bytes += (indices * sizeof(std::uint32_t)) + (vertices * (1 + targets) * sizeof(Vec3));
+    }
+  }
+  document.expect_room(document["meshes"], bytes);
+}
+
 }  // namespace
 
 Mode mode_of(Json primitive) {
@@ -219,7 +243,6 @@ std::optional<MeshData> PrimitiveReader::read(Json json, UvSources uv_sources) {
     indices.resize(count - (count % corners));
   }
   const Vertices vertices{vertex_count, picker_.pick(indices, vertex_count)};
-  document_.add_vertices(json, vertices.picked.empty() ? vertex_count : vertices.picked.size());
   read_attributes(attributes, uv_sources, vertices, data);
   read_skin(attributes, vertices, data);
   read_targets(json["targets"], vertices, data);
@@ -313,6 +336,7 @@ std::vector<float> read_morph_weights(Json weights, std::size_t target_count) {
 }
 
 std::vector<FileMesh> read_meshes(Document& document, std::span<const UvSources> uv_sources, ModelData& model) {
+  check_totals(document, uv_sources);
   PrimitiveReader reader{document};
   std::map<MeshKey, ModelData::Index> known;
   std::vector<std::size_t> joint_counts;  // for each of the model's meshes
@@ -340,7 +364,11 @@ std::vector<FileMesh> read_meshes(Document& document, std::span<const UvSources>
                             .material = material_of(document, json, model),
                             .swaps = read_swaps(document, json, uv_sources, model)});
     }
-    made.target_count = target_count_of(mesh);
+    const std::size_t declared = target_count_of(mesh);
+    const auto morphs = [&](const ModelData::Part& part) {
+      return !model.meshes[*part.mesh].data.morph_targets.empty();
+    };
+    made.target_count = std::ranges::any_of(made.parts, morphs) ? declared : 0;  // skipped primitives have none
     made.weights = read_morph_weights(mesh["weights"], made.target_count);
   }
   return meshes;

@@ -66,7 +66,7 @@ DVec3 read_vec3(Json json, double fallback) {
   return {x, y, z};
 }
 
-std::vector<Mat4> read_copies(Document& document, Json attributes, std::uint64_t parts) {
+std::vector<Mat4> read_copies(Document& document, Json attributes) {
   std::size_t count = 0;
   for (const auto& [name, json] : attributes.members()) {
     const std::size_t own = document.accessor(json).count;
@@ -75,7 +75,6 @@ std::vector<Mat4> read_copies(Document& document, Json attributes, std::uint64_t
     }
     count = own;
   }
-  document.add_nodes(attributes, count * std::max<std::uint64_t>(parts, 1));
   document.spend(attributes, std::uint64_t{count} * sizeof(Mat4));
   const auto read = [&]<class Value>(Json json, std::string_view type, Encodings encodings, Value fallback) {
     if (!json) {
@@ -99,9 +98,22 @@ std::vector<Mat4> read_copies(Document& document, Json attributes, std::uint64_t
   return copies;
 }
 
+/// Counts the nodes that spawning adds below this one: one for each part, if it has several, and for each copy of each.
+void count_parts(Document& document, Json node, std::span<const FileMesh> meshes) {
+  const Json mesh = node["mesh"];
+  if (!mesh) {
+    return;
+  }
+  const std::uint64_t parts = meshes[mesh.index_in(document["meshes"])].parts.size();
+  document.add_nodes(mesh, parts > 1 ? parts : 0);
+  const Json attributes = node.extension("EXT_mesh_gpu_instancing")["attributes"];
+  if (const auto members = attributes.members(); !members.empty()) {
+    document.add_nodes(attributes, document.accessor(members[0].second).count * std::max<std::uint64_t>(parts, 1));
+  }
+}
+
 void attach_mesh(Document& document, Json json, const FileMesh& mesh, const ModelData& model, ModelData::Node& node) {
   document.spend(json["mesh"], (mesh.parts.size() * sizeof(ModelData::Part)) + (mesh.target_count * sizeof(float)));
-  document.add_nodes(json["mesh"], mesh.parts.size() > 1 ? mesh.parts.size() : 0);
   node.parts = mesh.parts;
   node.weights = json["weights"] ? read_morph_weights(json["weights"], mesh.target_count) : mesh.weights;
   if (const Json skin = json["skin"]) {
@@ -113,7 +125,7 @@ void attach_mesh(Document& document, Json json, const FileMesh& mesh, const Mode
     node.skin = mesh.joint_count > 0 ? std::optional{index} : std::nullopt;
   }
   if (const Json instancing = json.extension("EXT_mesh_gpu_instancing")) {
-    node.copies = read_copies(document, instancing["attributes"].required(), mesh.parts.size());
+    node.copies = read_copies(document, instancing["attributes"].required());
   }
 }
 
@@ -232,6 +244,9 @@ DMat4 matrix_of(DVec3 position, Quat rotation, Vec3 scale) {
 void read_nodes_and_scenes(Document& document, std::span<const FileMesh> meshes, ModelData& model) {
   const Json nodes = document["nodes"];
   document.spend(nodes, std::uint64_t{nodes.size()} * sizeof(ModelData::Node));
+  for (const Json node : nodes.items()) {
+    count_parts(document, node, meshes);
+  }
   model.nodes.reserve(nodes.size());
   for (const Json node : nodes.items()) {
     model.nodes.push_back(read_node(document, node, meshes, model));

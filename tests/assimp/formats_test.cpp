@@ -215,6 +215,26 @@ TEST(ThreeMf, UnitColourAndPlacesAreTheFiles) {
   EXPECT_EQ(model.materials[0].desc.base_color.g, 0);
 }
 
+TEST(ThreeMf, AColourGroupPaintsTheCorners) {
+  const ModelData model = read_text(archive_3mf(model_3mf(
+      R"(<m:colorgroup id="2"><m:color color="#FF0000"/><m:color color="#0000FF"/></m:colorgroup><object id="1">)" +
+      with(mesh_3mf, "v3=", R"(pid="2" p1="0" p2="0" p3="1" v3=)") + "</object>")));
+  EXPECT_EQ(model.meshes.at(0).data.colors, (std::vector<Color>{{1, 0, 0}, {1, 0, 0}, {0, 0, 1}}));
+  EXPECT_EQ(model.materials.at(0).desc.base_color, Color{});
+}
+
+TEST(ThreeMf, ATextureComesFromTheArchive) {
+  const std::string resources = R"(<m:texture2d id="3" path="/3D/Texture/a.png" contenttype="image/png"/>
+      <m:texture2dgroup id="2" texid="3"><m:tex2coord u="0" v="0"/><m:tex2coord u="0.5" v="0.75"/></m:texture2dgroup>
+      <object id="1">)" + with(mesh_3mf, "v3=", R"(pid="2" p1="0" p2="0" p3="1" v3=)") +
+                                "</object>";
+  const ModelData model =
+      read_text(archive_3mf(model_3mf(resources), {{"3D/Texture/a.png", png_of({{1, 2, 3, 255}})}}));
+  EXPECT_THAT(model.warnings, IsEmpty());
+  EXPECT_EQ(model.textures.at(model.materials.at(0).textures[0].value()).image.pixels.at(0).b, 3);
+  EXPECT_EQ(model.meshes.at(0).data.uv0.at(2), Vec2(0.5F, 0.25F));
+}
+
 TEST(ThreeMf, ObjectsMayLieInFilesOfTheirOwnWithTheSameIds) {
   const std::string root = model_3mf(R"(<object id="1"><components>
       <component p:path="/3D/Objects/a.model" objectid="1" transform="1 0 0 0 1 0 0 0 1 0 0 5"/></components></object>)");

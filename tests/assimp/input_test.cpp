@@ -99,6 +99,11 @@ TEST(Input, ACountThatTheFileCannotHoldIsRefused) {
 TEST(Input, AnIndexPastTheVerticesIsRefused) {
   EXPECT_TRUE(is_refused(with(text_ply, "3 0 1 2", "4 0 1 2 7"), "uses vertex 7", ErrorCode::bad_file));
   EXPECT_TRUE(is_refused(with(obj_triangle, "3/3", "9/3"), "out of range", ErrorCode::bad_file));
+  const std::string model = model_3mf(
+      R"(<m:colorgroup id="2"><m:color color="#FF0000"/></m:colorgroup><object id="1">)" + mesh_3mf + "</object>");
+  EXPECT_TRUE(is_refused(archive_3mf(with(model, "v3=\"2\"", "v3=\"-1\"")), "v3 of a <triangle>", ErrorCode::bad_file));
+  EXPECT_TRUE(
+      is_refused(archive_3mf(with(model, "v3=", R"(pid="2" p1="1" v3=)")), "p1 of a <triangle>", ErrorCode::bad_file));
 }
 
 TEST(Input, AZipBombIsRefusedBeforeItIsUnpacked) {
@@ -130,6 +135,18 @@ TEST(Input, NestingAndExpansionHaveLimits) {
   EXPECT_TRUE(is_refused(collada(doubling), "ReadLimits::nodes", ErrorCode::limit));
   EXPECT_TRUE(is_refused(collada(deep), "ReadLimits::nesting", ErrorCode::limit));
   EXPECT_TRUE(is_refused(text_fbx({}, with(deep, "<node>", "A: {\n")), "ReadLimits::nesting", ErrorCode::limit));
+}
+
+TEST(Input, WhatIsShortInTheFileButDearToReadHasLimits) {
+  std::string face = "f";
+  std::string materials;
+  for (int number = 0; number < 40'000; ++number) {
+    face += " " + std::to_string(1 + (number % 3));
+    materials += fmt::format("usemtl {}\n", number);
+  }
+  EXPECT_TRUE(is_refused(obj_triangle + face, "40000 corners", ErrorCode::limit));
+  EXPECT_TRUE(is_refused(obj_triangle + materials, "ReadLimits::bytes", ErrorCode::limit,
+                         {.limits = {.bytes = 1'000'000'000}}));
 }
 
 TEST(Input, EachFormatObeysLoweredLimits) {

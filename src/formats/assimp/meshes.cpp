@@ -42,13 +42,15 @@ std::vector<Color> colors_of(const aiMesh& mesh) {
   if (std::ranges::all_of(colors, [](const aiColor4D& color) { return color == aiColor4D{0}; })) {
     return {};
   }
+  // Assimp leaves the alpha of a 3MF colour that has none at 0.
+  const bool has_alpha = std::ranges::any_of(colors, [](const aiColor4D& color) { return color.a != 0; });
   const auto channel = [&](float value) {
     const float share = share_of(in_bytes ? value / 255 : value);
     const auto code = static_cast<std::size_t>((share * 255) + 0.001F);
     return std::abs((share * 255) - static_cast<float>(code)) < 0.001F ? table[code] : linear_from_srgb(share);
   };
   return converted<Color>(mesh.mColors[0], mesh, [&](const aiColor4D& color) {
-    return Color{channel(color.r), channel(color.g), channel(color.b), share_of(color.a, 1)};
+    return Color{channel(color.r), channel(color.g), channel(color.b), has_alpha ? share_of(color.a, 1) : 1};
   });
 }
 
@@ -249,6 +251,9 @@ bool check_faces(const aiScene& scene, Reading& reading) {
                   (std::uint64_t{12} * mesh->mNumFaces));
     for (const aiFace& face : items(mesh->mFaces, mesh->mNumFaces)) {
       has_polygons = has_polygons || face.mNumIndices > 3;
+      if (face.mNumIndices > AI_MAX_FACE_INDICES) {  // cutting it into triangles costs the square of its corners
+        fail(ErrorCode::limit, "a face has {} corners, past the limit of {}", face.mNumIndices, AI_MAX_FACE_INDICES);
+      }
       for (const unsigned corner : items(face.mIndices, face.mNumIndices)) {
         if (corner >= vertices) {
           fail(ErrorCode::bad_file, "face {} of the mesh {} uses vertex {}, but there are {}", &face - mesh->mFaces,

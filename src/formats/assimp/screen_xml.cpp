@@ -128,6 +128,17 @@ double metres_in(std::string_view unit) {
   return found->second;
 }
 
+/// Assimp uses them as they are.
+void check_indices(const Tag& tag, std::initializer_list<std::string_view> keys, std::uint64_t count) {
+  for (const std::string_view key : keys) {
+    const std::string_view index = trimmed(tag[key]);
+    if (!index.empty() && (index[0] < '0' || index[0] > '9' || leading_number(index) >= count)) {
+      fail(ErrorCode::bad_file, "{} of a <{}> is {}, but there are {} to choose from", key, tag.name, quote(index),
+           count);
+    }
+  }
+}
+
 /// Slicers keep objects in model files of their own, which Assimp does not open. This joins them into one, with new
 /// ids, as each file numbers its own.
 class ModelJoiner {
@@ -172,9 +183,12 @@ class ModelJoiner {
     std::string result;
     std::size_t copied = 0;
     std::string object;
+    std::uint64_t object_vertices = 0;
+    std::string group;  // the resource that the tags are in
     for_each_tag(xml, reading_, [&](const Tag& tag) {
       if (tag.name == "vertex") {
         reading_.check_vertices(++vertices_);
+        ++object_vertices;
         return;
       }
       if (is_root && tag.depth == 0) {
@@ -185,7 +199,15 @@ class ModelJoiner {
         const std::string_view id = tag[key];
         return id.empty() ? "" : (changes[id.data()] = {id.size(), id_of(owner, id)}).second;
       };
-      change("pid", part);
+      if (tag.name == "triangle") {
+        check_indices(tag, {"v1", "v2", "v3"}, object_vertices);
+      }
+      if (const std::string properties = change("pid", part); group_sizes_.contains(properties)) {
+        check_indices(tag, {"p1", "p2", "p3", "pindex"}, group_sizes_[properties]);
+      }
+      if (tag.depth == 3) {
+        ++group_sizes_[group];
+      }
       if (tag.name == "component" || tag.name == "item") {
         const std::string_view path = tag["path"];
         const std::string owner = path.empty() ? part : std::string{path.substr(path.starts_with('/') ? 1 : 0)};
@@ -198,9 +220,14 @@ class ModelJoiner {
         }
       } else if (tag.name != "triangle") {
         change("texid", part);
-        if (const std::string id = change("id", part); tag.name == "object") {
+        const std::string id = change("id", part);
+        if (tag.depth == 2) {
+          group_sizes_[group = id] = 0;
+        }
+        if (tag.name == "object") {
           objects_.insert(object = id);
         }
+        object_vertices = tag.name == "vertices" ? 0 : object_vertices;
       }
       for (const auto& [place, id] : changes) {
         const auto at = static_cast<std::size_t>(place - xml.data());
@@ -216,6 +243,7 @@ class ModelJoiner {
   std::map<std::pair<std::string, std::uint64_t>, std::size_t> ids_;
   std::set<std::string> parts_;
   std::set<std::string> objects_;
+  std::map<std::string, std::uint64_t> group_sizes_;
   std::vector<std::pair<std::string, std::string>> links_;
   Placements placements_;
   std::uint64_t vertices_ = 0;

@@ -12,8 +12,10 @@ namespace {
 
 constexpr std::size_t stl_header_size = 84;
 constexpr std::size_t stl_triangle_size = 50;
-/// About what Assimp and we together take for a node.
+// About what Assimp and we together take for each, however few bytes it has in the file.
 constexpr std::uint64_t bytes_per_node = 2048;
+constexpr std::uint64_t bytes_per_obj_group = 4096;
+constexpr std::uint64_t bytes_per_obj_material = 32768;
 
 std::uint64_t stl_triangles(std::string_view file) {
   return load<std::uint32_t>(&bytes_of(file)[stl_header_size - sizeof(std::uint32_t)]);
@@ -81,6 +83,7 @@ std::string plain_text(std::string_view file) {
   if (text.starts_with("\xef\xbb\xbf")) {
     text.erase(0, 3);
   }
+  text.resize(text.find_last_not_of('\0') + 1);  // some programs write a C string's end too
   if (text.find('\r') != text.npos) {
     std::size_t length = 0;
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -164,10 +167,17 @@ Screened screen_obj(std::string_view file, Reading& reading) {
     fail(ErrorCode::bad_file, "not an OBJ file: it holds bytes that are not text");
   }
   std::set<std::string> tried;
+  std::set<std::string_view> materials;
   std::uint64_t vertices = 0;
   for (std::string_view rest = text; !rest.empty();) {
     std::string_view line = take_line(rest);
     const std::string_view word = take_word(line);
+    if (word == "o" || word == "g" || word == "usemtl") {
+      reading.spend(bytes_per_obj_group);
+    }
+    if (word == "usemtl" && materials.insert(trimmed(line)).second) {
+      reading.spend(bytes_per_obj_material);
+    }
     if (word == "v") {
       reading.check_vertices(++vertices);
     } else if (word == "o") {
@@ -182,6 +192,12 @@ Screened screen_obj(std::string_view file, Reading& reading) {
   }
   if (vertices == 0) {
     fail(ErrorCode::bad_file, "the OBJ file has no vertices");
+  }
+  for (std::string_view rest = screened.materials; !rest.empty();) {
+    std::string_view line = take_line(rest);
+    if (take_word(line) == "newmtl" && !materials.contains(trimmed(line))) {
+      reading.spend(bytes_per_obj_material);
+    }
   }
   if (!screened.materials.empty()) {
     text.insert(0, "mtllib " + std::string{materials_file} + '\n');

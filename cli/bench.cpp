@@ -45,13 +45,13 @@ class FrameLoop {
   [[nodiscard]] Image picture() const { return target_.read(); }
 
   /// Draws until either limit is reached, and drains the GPU before the clock stops.
-  Json time(std::uint32_t most_frames, double most_seconds) {
+  Json time(std::uint32_t frame_limit, double most_seconds) {
     std::vector<double> durations;
     double updating = 0;
     const double waited_before = renderer_.waited_seconds();
     const double start = now();
     double last = start;
-    while (durations.size() < most_frames && (durations.size() < fewest_frames || last - start < most_seconds)) {
+    while (durations.size() < frame_limit && (durations.size() < fewest_frames || last - start < most_seconds)) {
       updating += draw_frame();
       const double end = now();
       durations.push_back(end - std::exchange(last, end));

@@ -70,11 +70,13 @@ int run_program(int count, char** words) {
   program.require_subcommand(0, 1);
   // A new command is a line here, its arguments in commands.hpp, and its table in options.cpp.
   set_up<RenderArguments>(*program.add_subcommand("render", "Draw a model or a scene to a picture"), render);
+  set_up<BatchArguments>(*program.add_subcommand("batch", "Draw many pictures on one device"), batch);
   set_up<ViewArguments>(*program.add_subcommand("view", about_view),
                         [words](const ViewArguments&) { start_viewer(words + 1); });
   set_up<InspectArguments>(*program.add_subcommand("inspect", "Say what is in a file, and what will make it slow"),
                            inspect);
   set_up<CookArguments>(*program.add_subcommand("cook", "Optimise a model and store its detail levels"), cook);
+  set_up<ConvertArguments>(*program.add_subcommand("convert", "Save a file as a .glb or as a scene document"), convert);
   set_up<BenchArguments>(*program.add_subcommand("bench", "Time a standard workload"), bench);
   set_up<DeviceOptions>(*program.add_subcommand("devices", "List the GPUs, best first"), list_devices);
   if (count < 2) {

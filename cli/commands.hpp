@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <myriad/device.hpp>
 #include <myriad/files.hpp>
 #include <myriad/surroundings.hpp>
@@ -10,6 +12,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <thread>
 
 // Each command is a struct of its arguments and a function. The tables of options.cpp fill the structs.
 namespace myriad::cli {
@@ -76,15 +79,58 @@ struct LightArguments {
 
 enum class Channel : std::uint8_t { color, id, label, depth, normal };
 
+struct OutputArguments {
+  std::filesystem::path file{};
+  Channel channel = Channel::color;                   ///< Of that file.
+  std::map<Channel, std::filesystem::path> others{};  ///< More channels of the same picture.
+};
+
+inline constexpr std::uint32_t most_frames = 1'000'000;
+
+/// With none of them, there is one picture.
+struct SequenceArguments {
+  std::optional<std::uint32_t> turntable{};  ///< Frames for one turn.
+  std::optional<std::uint32_t> frames{};
+  std::optional<double> fps{};
+};
+
+struct Labelled {
+  std::string name;
+  std::uint32_t label = 0;
+};
+
 struct RenderArguments {
   ModelArguments model{};
   DrawArguments draw{.size = {1280, 720}};
   CameraArguments camera{};
   LightArguments lights{};
-  std::filesystem::path output{};
-  Channel channel = Channel::color;
+  OutputArguments output{};
+  SequenceArguments sequence{};
   std::vector<std::string> selected{};
+  std::vector<Labelled> labelled{};
   bool stats = false;
+};
+
+/// What drawing many pictures may take of the machine.
+struct Budget {
+  std::uint32_t threads = std::max(1U, std::thread::hardware_concurrency());  ///< For loading, and as many for saving.
+  std::uint64_t bytes = std::uint64_t{2} << 30U;                              ///< For work that waits its turn.
+};
+
+struct Shard {
+  std::uint32_t index = 0;  ///< Below `count`.
+  std::uint32_t count = 1;
+};
+
+struct BatchArguments {
+  std::filesystem::path jobs{};  ///< Or "-".
+  /// Options of `render` for every job, as they were typed: the name, and the value.
+  std::vector<std::pair<std::string, std::string>> defaults{};
+  DeviceOptions device{};
+  Shard shard{};
+  Budget budget{};
+  std::filesystem::path state{};
+  bool redo = false;
 };
 
 struct ViewArguments {
@@ -100,6 +146,11 @@ struct InspectArguments {
 };
 
 struct CookArguments {
+  ModelArguments model{};
+  std::filesystem::path output{};
+};
+
+struct ConvertArguments {
   ModelArguments model{};
   std::filesystem::path output{};
 };
@@ -124,9 +175,11 @@ struct BenchArguments {
 };
 
 void render(const RenderArguments& arguments);
+void batch(const BatchArguments& arguments);
 void view(const ViewArguments& arguments);  ///< In the program myriad-view alone.
 void inspect(const InspectArguments& arguments);
 void cook(const CookArguments& arguments);
+void convert(const ConvertArguments& arguments);
 void bench(const BenchArguments& arguments);
 void list_devices(const DeviceOptions& options);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <glm/ext/quaternion_double.hpp>
 #include <myriad/staging.hpp>
 
 #include "shared.hpp"
@@ -10,24 +11,27 @@
 namespace myriad::cli {
 namespace {
 
-/// The file's camera, with its pose in the world.
-Camera stored_camera(const Scene& scene, const std::string& wanted) {
-  const Camera stored = scene.cameras()[choose("camera", wanted, camera_names(scene))];
-  return {.lens = stored.lens, .position = stored.node.world_position(), .rotation = stored.node.world_rotation()};
+/// One of the file's cameras, as the flags move it.
+Camera moved(const Camera& stored, const Scene& scene, const CameraArguments& flags) {
+  Camera camera{.lens = stored.lens,
+                .position = DVec3{stored.world_from_view()[3]},
+                .rotation = stored.node ? stored.node.world_rotation() * stored.rotation : stored.rotation};
+  std::optional<DVec3> target = flags.target;
+  if (flags.eye && !target && !flags.camera) {
+    // A document's camera goes on looking at the point of its axis that is nearest the middle of the scene.
+    const Bounds bounds = scene.bounds();
+    const DVec3 ahead{camera.rotation * Vec3{0, 0, -1}};
+    const double distance = bounds.empty() ? 0 : glm::dot(bounds.center() - camera.position, ahead);
+    target = distance > 0 ? std::optional{camera.position + (distance * ahead)} : std::nullopt;
+  }
+  camera.position = flags.eye.value_or(camera.position);
+  if (target && target != camera.position) {
+    camera.look_at(*target, scene.up());
+  }
+  return camera;
 }
 
-FramingOptions framing_of(const CameraArguments& flags) {
-  FramingOptions framing{.eye = flags.eye, .target = flags.target};
-  framing.fov = flags.fov_degrees ? degrees(*flags.fov_degrees) : framing.fov;
-  if (flags.azimuth_degrees || flags.elevation_degrees) {
-    const DVec3 usual = glm::normalize(framing.toward_eye);
-    const double azimuth = flags.azimuth_degrees ? degrees(*flags.azimuth_degrees) : std::atan2(usual.x, usual.z);
-    const double elevation = flags.elevation_degrees ? degrees(*flags.elevation_degrees) : std::asin(usual.y);
-    const double level = std::max(std::cos(elevation), 1e-4);  // from straight above, the azimuth still turns the view
-    framing.toward_eye = {level * std::sin(azimuth), std::sin(elevation), level * std::cos(azimuth)};
-  }
-  return framing;
-}
+bool names_a_side(const CameraArguments& flags) { return flags.azimuth_degrees || flags.elevation_degrees; }
 
 void apply_lens_flags(Lens& lens, const CameraArguments& flags) {
   if (flags.fov_degrees) {
@@ -51,21 +55,46 @@ void apply_lens_flags(Lens& lens, const CameraArguments& flags) {
 
 }  // namespace
 
-Camera choose_camera(const Scene& scene, const CameraArguments& flags, Size picture) {
-  if ((flags.azimuth_degrees || flags.elevation_degrees) && (flags.eye || flags.camera)) {
+FramingOptions framing_of(const CameraArguments& flags, double turn) {
+  FramingOptions framing{.eye = flags.eye, .target = flags.target};
+  framing.fov = flags.fov_degrees ? degrees(*flags.fov_degrees) : framing.fov;
+  if (names_a_side(flags) || turn != 0) {
+    const DVec3 usual = glm::normalize(framing.toward_eye);
+    const double azimuth =
+        turn + (flags.azimuth_degrees ? degrees(*flags.azimuth_degrees) : std::atan2(usual.x, usual.z));
+    const double elevation = flags.elevation_degrees ? degrees(*flags.elevation_degrees) : std::asin(usual.y);
+    const double level = std::max(std::cos(elevation), 1e-4);  // from straight above, the azimuth still turns the view
+    framing.toward_eye = {level * std::sin(azimuth), std::sin(elevation), level * std::cos(azimuth)};
+  }
+  return framing;
+}
+
+bool frames_by_itself(const CameraArguments& flags, const std::optional<Camera>& primary) {
+  return !flags.camera && !flags.eye && (!primary || names_a_side(flags));
+}
+
+Camera choose_camera(const Scene& scene, const CameraArguments& flags, Size picture,
+                     const std::optional<Camera>& primary) {
+  if (names_a_side(flags) && (flags.eye || flags.camera)) {
     throw UsageError{"--azimuth, --elevation: --eye or --camera says where the camera is already"};
   }
-  Camera camera = flags.camera ? stored_camera(scene, *flags.camera) : frame_scene(scene, picture, framing_of(flags));
+  std::optional<Camera> stored = names_a_side(flags) ? std::nullopt : primary;
   if (flags.camera) {
-    camera.position = flags.eye.value_or(camera.position);
-    if (flags.target) {
-      camera.look_at(*flags.target);
-    }
+    const Camera chosen = scene.cameras()[choose("camera", *flags.camera, camera_names(scene))];
+    stored = primary && primary->node == chosen.node ? *primary : chosen;
   }
+  Camera camera = stored ? moved(*stored, scene, flags) : frame_scene(scene, picture, framing_of(flags));
   if (flags.target == camera.position) {
     throw UsageError{"--target: it is where the eye is, so there is no direction to look in"};
   }
   apply_lens_flags(camera.lens, flags);
+  return camera;
+}
+
+Camera turned(Camera camera, DVec3 pivot, DVec3 up, double radians) {
+  const glm::dquat turn = glm::angleAxis(radians, up);
+  camera.position = pivot + (turn * (camera.position - pivot));
+  camera.rotation = Quat{turn} * camera.rotation;
   return camera;
 }
 

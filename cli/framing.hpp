@@ -1,12 +1,23 @@
 #pragma once
 
-#include <myriad/scene.hpp>
+#include <myriad/staging.hpp>
 
 #include "commands.hpp"
 
 // The camera that a model gets, from the flags where they are given and by itself where not.
 namespace myriad::cli {
 
-[[nodiscard]] Camera choose_camera(const Scene& scene, const CameraArguments& flags, Size picture);
+/// `turn` is added to the azimuth, in radians.
+[[nodiscard]] FramingOptions framing_of(const CameraArguments& flags, double turn = 0);
+
+/// Whether it is the camera that frames the model. `primary` is a document's, which is then not used.
+[[nodiscard]] bool frames_by_itself(const CameraArguments& flags, const std::optional<Camera>& primary);
+
+/// Its pose is in the world.
+[[nodiscard]] Camera choose_camera(const Scene& scene, const CameraArguments& flags, Size picture,
+                                   const std::optional<Camera>& primary = {});
+
+/// After going so far around the upright axis through `pivot`.
+[[nodiscard]] Camera turned(Camera camera, DVec3 pivot, DVec3 up, double radians);
 
 }  // namespace myriad::cli

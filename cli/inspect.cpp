@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "json.hpp"
+#include "progress_bar.hpp"
 #include "shared.hpp"
 #include "survey.hpp"
 
@@ -29,22 +30,18 @@ struct Contents {
   std::vector<std::size_t> skins{};  // the joints of each
   std::vector<Morphs> morphs{};
   std::vector<std::string> warnings{};
+  std::vector<UnknownAsset> unknown{};
   // The rest is of the chosen scene.
   std::vector<std::string> cameras{};
   Bounds bounds{};
   Survey survey{};
 };
 
-Contents contents_of(const ModelArguments& arguments) {
-  ModelData data = read(arguments);
+Contents contents_of(const ModelData& data) {
   Contents contents{.nodes = data.nodes.size(),
-                    .meshes = data.meshes.size(),
-                    .materials = data.materials.size(),
-                    .textures = data.textures.size(),
                     .level_groups = data.level_groups.size(),
                     .scenes = names_of(data.scenes),
-                    .variants = data.variants,
-                    .warnings = data.warnings};
+                    .variants = data.variants};
   for (const ModelData::Mesh& mesh : data.meshes) {
     contents.cooked.push_back(mesh.levels.has_value());
     if (!mesh.data.morph_targets.empty()) {
@@ -56,12 +53,39 @@ Contents contents_of(const ModelArguments& arguments) {
   for (const ModelData::Skin& skin : data.skins) {
     contents.skins.push_back(skin.joints.size());
   }
-  Scene scene;
-  const Model model = spawn(scene, std::move(data), arguments);
-  contents.clips = model.clips();
+  return contents;
+}
+
+Contents contents_of(ModelArguments arguments) {
+  arguments.placeholders = true;
+  ProgressBar bar{"Reading"};
+  SceneFile file = read(arguments, bar.part(0, reading_share));
+  Contents contents = file.model ? contents_of(*file.model) : Contents{};
+  Scene scene{file.scene_options};
+  Opened opened = add(scene, std::move(file), arguments, bar.part(reading_share, 1));
+  if (opened.default_sun) {
+    scene.remove(opened.default_sun);
+  }
+  std::vector<Mesh> uncooked;
+  if (opened.model) {
+    contents.clips = opened.model.clips();
+    const std::vector<Mesh> meshes = opened.model.meshes();
+    for (std::size_t index = 0; index < meshes.size(); ++index) {
+      if (!contents.cooked[index]) {
+        uncooked.push_back(meshes[index]);
+      }
+    }
+  } else {
+    contents.nodes = scene.node_count();
+  }
+  contents.meshes = scene.meshes().size();
+  contents.materials = scene.materials().size();
+  contents.textures = scene.textures().size();
+  contents.warnings = std::move(opened.warnings);
+  contents.unknown = std::move(opened.unknown_assets);
   contents.cameras = camera_names(scene);
   contents.bounds = scene.bounds();
-  contents.survey = survey(scene, model, contents.cooked);
+  contents.survey = survey(scene, uncooked);
   std::ranges::copy(contents.survey.warnings, std::back_inserter(contents.warnings));
   return contents;
 }
@@ -92,6 +116,9 @@ void print_json(const Contents& contents) {
   const Json skins = array_of(contents.skins, [](std::size_t joints) { return Json{{"joints", joints}}; });
   const Json morphs = array_of(
       contents.morphs, [](const Morphs& of_mesh) { return Json{{"mesh", of_mesh.mesh}, {"names", of_mesh.targets}}; });
+  const Json unknown = array_of(contents.unknown, [](const UnknownAsset& asset) {
+    return Json{{"kind", asset.kind}, {"name", asset.name}, {"path", asset.path}, {"nearest", asset.nearest}};
+  });
   const Bounds& bounds = contents.bounds;
   const Json report{{"nodes", contents.nodes},
                     {"meshes", contents.meshes},
@@ -113,6 +140,7 @@ void print_json(const Contents& contents) {
                     {"lights", survey.lights},
                     {"cameras", contents.cameras},
                     {"bounds", bounds.empty() ? Json{} : Json{{"min", xyz(bounds.min)}, {"max", xyz(bounds.max)}}},
+                    {"unknown_assets", unknown},
                     {"warnings", contents.warnings},
                     {"advice", advice}};
   fmt::print("{}\n", to_line(report));
@@ -149,6 +177,10 @@ void print_text(const Contents& contents) {
     const DVec3 centre = contents.bounds.center();
     fmt::print("size       {:.4g} x {:.4g} x {:.4g} m around {:.6g},{:.6g},{:.6g}\n", size.x, size.y, size.z, centre.x,
                centre.y, centre.z);
+  }
+  for (const UnknownAsset& asset : contents.unknown) {
+    fmt::print("unknown    {} \"{}\", first at {}{}\n", asset.kind, asset.name, asset.path,
+               asset.nearest.empty() ? "" : " (did you mean \"" + asset.nearest + "\"?)");
   }
   for (const std::string& warning : contents.warnings) {
     fmt::print("warning    {}\n", warning);

@@ -16,6 +16,11 @@ std::filesystem::path panorama_file(const DrawArguments& draw) {
   return source == "studio" || source == "none" ? "" : source;
 }
 
+std::optional<Panorama> read_environment(const DrawArguments& draw, const ReadLimits& limits) {
+  const std::filesystem::path file = panorama_file(draw);
+  return file.empty() ? std::nullopt : std::optional{read_panorama(file, limits)};
+}
+
 StageOptions stage_options(const LightArguments& lights, const DrawArguments& draw, std::optional<Panorama> panorama) {
   const SurroundingsArguments& flags = draw.surroundings;
   const bool needs_environment = flags.environment_intensity || flags.environment_degrees || shows_environment(flags);
@@ -41,9 +46,9 @@ StageOptions stage_options(const LightArguments& lights, const DrawArguments& dr
   if (flags.environment_degrees) {
     options.environment_rotation = degrees(*flags.environment_degrees);
   }
-  if (const std::filesystem::path file = panorama_file(draw); !file.empty()) {
+  if (!panorama_file(draw).empty()) {
     options.environment = StageEnvironment::panorama;
-    options.panorama = panorama ? std::move(*panorama) : read_panorama(file);
+    options.panorama = panorama ? std::move(panorama) : read_environment(draw);
   } else if (!flags.environment.empty()) {
     options.environment = flags.environment == "none" ? StageEnvironment::none : StageEnvironment::studio;
   } else if (needs_environment) {

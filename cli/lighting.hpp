@@ -10,6 +10,9 @@ namespace myriad::cli {
 /// The panorama that --environment names, or an empty path.
 [[nodiscard]] std::filesystem::path panorama_file(const DrawArguments& draw);
 
+/// What is in that file, if there is one.
+[[nodiscard]] std::optional<Panorama> read_environment(const DrawArguments& draw, const ReadLimits& limits = {});
+
 /// Reads that file, unless it is given as `panorama`.
 [[nodiscard]] StageOptions stage_options(const LightArguments& lights, const DrawArguments& draw,
                                          std::optional<Panorama> panorama = {});

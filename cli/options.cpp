@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <memory>
+
 #include "workloads.hpp"
 
 namespace myriad::cli {
@@ -13,10 +15,11 @@ Option& add_file(Options& options, ModelArguments& model) {
   return file;
 }
 
-void add_output(Options& options, std::filesystem::path& output, const std::string& help) {
+Option& add_output(Options& options, std::filesystem::path& output, const std::string& help) {
   Option& option = options.add("--output", output, path(), help);
   option.short_name = "-o";
   option.required = true;
+  return option;
 }
 
 void add_reading_flags(Options& options, ModelArguments& model) {
@@ -214,18 +217,25 @@ void add_trace_flag(Options& options, DrawArguments& draw) {
   options.add("--trace", draw.trace, path(), "Write the passes' times as JSON that Perfetto opens");
 }
 
-}  // namespace
+void add_sequence_flags(Options& options, SequenceArguments& sequence) {
+  options.add("--turntable", sequence.turntable, frame_count(), "Go once around the model in this many frames");
+  options.add("--frames", sequence.frames, frame_count(), "Draw this many frames of its motion (all of the clip)");
+  options.add("--fps", sequence.fps, positive<double>("RATE"), "Draw frames of its motion, so many a second (30)");
+}
 
-void describe(Options& options, RenderArguments& arguments) {
-  add_file(options, arguments.model);
-  add_output(options, arguments.output, "A .png file, or for depth a .pfm");
-  options.add("--channel", arguments.channel,
+/// All of `render` but the names of what it reads and writes.
+void add_shot_flags(Options& options, RenderArguments& arguments) {
+  options.add("--channel", arguments.output.channel,
               one_of<Channel>({{"color", Channel::color},
                                {"id", Channel::id},
                                {"label", Channel::label},
                                {"depth", Channel::depth},
                                {"normal", Channel::normal}}),
-              "What each pixel holds (color)");
+              "What each pixel of --output holds (color)");
+  options
+      .add_call("--label", labelled(), "Give the nodes of this name, and all below them, this label; repeatable",
+                [&all = arguments.labelled](const Labelled& one) { all.push_back(one); })
+      .kind = Option::Kind::repeated;
   options
       .add_call("--select", text("NAME"), "Outline the nodes of this name, and all below them; repeatable",
                 [&selected = arguments.selected](const std::string& name) { selected.push_back(name); })
@@ -233,10 +243,55 @@ void describe(Options& options, RenderArguments& arguments) {
   options.add_switch("--stats", arguments.stats, "Print the frame's statistics as JSON");
   add_model_flags(options, arguments.model);
   add_pose_flags(options, arguments.model);
+  add_sequence_flags(options, arguments.sequence);
   add_camera_flags(options, arguments.camera);
   add_light_flags(options, arguments.lights);
   add_draw_flags(options, arguments.draw);
+}
+
+}  // namespace
+
+void describe(Options& options, RenderArguments& arguments) {
+  add_file(options, arguments.model);
+  add_output(options, arguments.output.file, "A .png file, or for depth a .pfm. #### or %04d is a frame's number")
+      .required = false;
+  const auto add_channel = [&](const std::string& name, Channel channel, const std::string& help) {
+    options.add_call(
+        name, path(), help,
+        [&others = arguments.output.others, channel](const std::filesystem::path& file) { others[channel] = file; });
+  };
+  add_channel("--depth-output", Channel::depth, "Also write the depth, in metres, to this .pfm file");
+  add_channel("--normal-output", Channel::normal, "Also write the normals to this .png file");
+  add_channel("--id-output", Channel::id, "Also write the nodes' numbers to this .png file");
+  add_channel("--label-output", Channel::label, "Also write the nodes' labels to this .png file");
+  add_shot_flags(options, arguments);
   add_trace_flag(options, arguments.draw);
+}
+
+void describe(Options& options, BatchArguments& arguments) {
+  options.add("jobs", arguments.jobs, path(), "One JSON object a line: file, output and any options of render; or -")
+      .required = true;
+  options.add("--shard", arguments.shard, shard(), "Do only the I-th of N parts; count from 0 or from 1");
+  options.add("--state", arguments.state, path("DIR"), "Where finished jobs are noted, to resume (JOBS.state)");
+  options.add_switch("--redo", arguments.redo, "Draw finished jobs again too");
+  options.add("--threads", arguments.budget.threads, positive<std::uint32_t>("N"),
+              "Files to load, and pictures to save, at once (the cores)");
+  options.add("--memory", arguments.budget.bytes, amount("BYTES"), "For models and pictures that wait their turn (2G)");
+  describe(options, arguments.device);
+
+  const auto checked = std::make_shared<RenderArguments>();
+  Options of_render{.group = "Defaults for every job"};
+  add_shot_flags(of_render, *checked);
+  for (Option& option : of_render.all) {
+    if (std::ranges::find(options.all, option.name, &Option::name) == options.all.end()) {
+      option.take = [checked, check = option.take, name = option.name,
+                     &defaults = arguments.defaults](const std::string& value) {
+        check(value);
+        defaults.emplace_back(name, value);
+      };
+      options.all.push_back(std::move(option));
+    }
+  }
 }
 
 void describe(Options& options, ViewArguments& arguments) {
@@ -258,6 +313,12 @@ void describe(Options& options, CookArguments& arguments) {
   add_file(options, arguments.model);
   add_output(options, arguments.output, "A .glb file; it may be the model itself");
   add_reading_flags(options, arguments.model);
+}
+
+void describe(Options& options, ConvertArguments& arguments) {
+  add_file(options, arguments.model);
+  add_output(options, arguments.output, "A .glb file, or a scene document: .scene.json");
+  add_model_flags(options, arguments.model);
 }
 
 void describe(Options& options, BenchArguments& arguments) {

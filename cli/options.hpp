@@ -55,14 +55,16 @@ struct Options {
   }
 
   std::deque<Option> all{};
-  std::string group = "Options";  ///< The heading, in --help, of those that are added next.
+  std::string group = "OPTIONS";  ///< The heading, in --help, of those that are added next.
 };
 
 // The table of each command.
 void describe(Options& options, RenderArguments& arguments);
+void describe(Options& options, BatchArguments& arguments);
 void describe(Options& options, ViewArguments& arguments);
 void describe(Options& options, InspectArguments& arguments);
 void describe(Options& options, CookArguments& arguments);
+void describe(Options& options, ConvertArguments& arguments);
 void describe(Options& options, BenchArguments& arguments);
 void describe(Options& options, DeviceOptions& arguments);
 

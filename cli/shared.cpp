@@ -5,10 +5,14 @@
 #include <algorithm>
 
 #include "formats/file_io.hpp"
+#include "progress_bar.hpp"
 
 namespace myriad::cli {
 
-void note(const std::string& message) { fmt::print(stderr, "myriad: {}\n", message); }
+void note(const std::string& message) {
+  ProgressBar::erase();
+  fmt::print(stderr, "myriad: {}\n", message);
+}
 
 void warn(const std::vector<std::string>& warnings) {
   for (const std::string& warning : warnings) {
@@ -28,26 +32,55 @@ std::string message_of(const std::exception& error) {
 
 ReadOptions read_options(const ModelArguments& model) { return {.root = model.root, .limits = model.limits}; }
 
-ModelData read(const ModelArguments& model) { return read_model(model.file, read_options(model)); }
+SceneFile read(const ModelArguments& model, const OnProgress& on_progress) {
+  OpenOptions options{.read = read_options(model), .placeholders = model.placeholders};
+  options.read.on_progress = on_progress;
+  return read_scene_file(model.file, options);
+}
 
-Model spawn(Scene& scene, ModelData data, const ModelArguments& model) {
-  SpawnDesc desc;
+Opened add(Scene& scene, SceneFile file, const ModelArguments& model, const OnProgress& on_progress) {
+  OpenOptions options{.read = read_options(model), .placeholders = model.placeholders};
+  options.read.on_progress = on_progress;
+  const ModelData none;
+  const ModelData& data = file.model ? *file.model : none;
   if (model.scene) {
-    desc.scene = choose("scene", *model.scene, names_of(data.scenes));
+    options.model_scene = choose("scene", *model.scene, names_of(data.scenes));
   }
-  const std::string variant = model.variant ? data.variants[choose("variant", *model.variant, data.variants)] : "";
-  desc.variant = variant;
-  const Model added = scene.add_model(std::move(data));
-  const Node copy = scene.spawn(added, desc);
-  if (model.animation) {
-    copy.play(choose("animation", *model.animation, names_of(added.clips())), {.loop = false, .time = model.seconds});
+  if (model.variant) {
+    options.variant = data.variants[choose("variant", *model.variant, data.variants)];
   }
-  return added;
+  return add_file(scene, std::move(file), options);
+}
+
+std::optional<std::size_t> chosen_clip(const Opened& opened, const ModelArguments& model) {
+  if (!model.animation) {
+    return std::nullopt;
+  }
+  if (!opened.model) {
+    throw UsageError{"--animation: a scene document has no clips to choose from; --time alone moves all of it"};
+  }
+  return choose("animation", *model.animation, names_of(opened.model.clips()));
+}
+
+void play(const Opened& opened, const ModelArguments& model) {
+  if (const std::optional<std::size_t> clip = chosen_clip(opened, model)) {
+    opened.roots.front().play(*clip, {.loop = false, .time = model.seconds.value_or(0)});
+  }
+}
+
+std::string extension_of(const std::filesystem::path& file) {
+  return formats::lower_case(formats::utf8(file.extension()));
 }
 
 Part finest(const Part& part) {
   const Level level = part.levels ? part.levels.desc().levels.front() : Level{.mesh = part.mesh};
   return {.mesh = level.mesh, .material = level.material ? level.material : part.material};
+}
+
+std::uint64_t bytes_of(const MeshData& mesh) {
+  const auto sum = [](const auto&... arrays) { return (std::span{arrays}.size_bytes() + ...); };
+  return sum(mesh.positions, mesh.normals, mesh.tangents, mesh.uv0, mesh.uv1, mesh.colors, mesh.custom0, mesh.custom1,
+             mesh.skin0, mesh.skin1, mesh.indices);
 }
 
 std::vector<std::string> camera_names(const Scene& scene) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <myriad/document.hpp>
 #include <myriad/myriad.hpp>
 #include <span>
 #include <string>
@@ -22,13 +23,27 @@ void note_adapter(const Device& device);
 [[nodiscard]] std::string message_of(const std::exception& error);
 
 [[nodiscard]] ReadOptions read_options(const ModelArguments& model);
-[[nodiscard]] ModelData read(const ModelArguments& model);
+/// About how much of a load is `read`. The rest is `add`.
+inline constexpr double reading_share = 0.7;
 
-/// Adds the model, and one copy of the scene, variant and pose that the arguments choose.
-Model spawn(Scene& scene, ModelData data, const ModelArguments& model);
+[[nodiscard]] SceneFile read(const ModelArguments& model, const OnProgress& on_progress = {});
+
+/// Adds the file, with the scene and the variant that the arguments choose.
+Opened add(Scene& scene, SceneFile file, const ModelArguments& model, const OnProgress& on_progress = {});
+
+/// The index of the clip that the arguments choose, if they do.
+[[nodiscard]] std::optional<std::size_t> chosen_clip(const Opened& opened, const ModelArguments& model);
+
+/// Poses a model by that clip, at the time that they choose.
+void play(const Opened& opened, const ModelArguments& model);
+
+/// In lower case, with its dot.
+[[nodiscard]] std::string extension_of(const std::filesystem::path& file);
 
 /// The mesh and material that a part shows at full detail.
 [[nodiscard]] Part finest(const Part& part);
+
+[[nodiscard]] std::uint64_t bytes_of(const MeshData& mesh);
 
 template <class Item>
 [[nodiscard]] std::vector<std::string> names_of(const std::vector<Item>& items) {

@@ -47,11 +47,6 @@ std::uint64_t triangles_of(const MeshData& mesh) {
   return mesh.topology == Topology::triangles ? corners / 3 : 0;
 }
 
-template <class... Values>
-std::uint64_t bytes_of(const std::vector<Values>&... arrays) {
-  return ((arrays.size() * sizeof(Values)) + ...);
-}
-
 struct DrawnMaps {
   std::uint32_t bits = 0;  ///< In the order of `material_maps`.
   std::string dropped{};
@@ -215,28 +210,31 @@ void survey_nodes(Survey& survey, const Scene& scene) {
   survey_batches(survey, looks);
 }
 
-void survey_meshes(Survey& survey, const std::vector<Mesh>& meshes, const std::vector<bool>& cooked) {
+void survey_uncooked(Survey& survey, const std::vector<Mesh>& meshes) {
   Finding uncooked{.reason = "uncooked_mesh",
                    .unit = "triangles in large meshes with no stored detail levels",
                    .advice = "Their levels are made again at each load. `myriad cook` stores them in the file."};
-  Finding single = unfolded(UnfoldedReason::single_copy, "meshes with one user");
-  std::uint64_t bytes = 0;
-  for (std::size_t index = 0; index < meshes.size(); ++index) {
-    const MeshData& mesh = meshes[index].data();
-    const std::uint64_t triangles = triangles_of(mesh);
-    survey.stored_triangles += triangles;
-    survey.stored_vertices += mesh.positions.size();
-    bytes += bytes_of(mesh.positions, mesh.normals, mesh.tangents, mesh.uv0, mesh.uv1, mesh.colors, mesh.custom0,
-                      mesh.custom1, mesh.skin0, mesh.skin1, mesh.indices);
-    const std::size_t users = meshes[index].usage().users;
-    if (triangles >= large_mesh_triangles && !cooked[index] && users > 0) {
-      blame(uncooked, triangles, meshes[index].name());
-    }
-    if (users == 1) {
-      blame(single, 1, meshes[index].name());
+  for (const Mesh mesh : meshes) {
+    if (const std::uint64_t triangles = triangles_of(mesh.data());
+        triangles >= large_mesh_triangles && mesh.usage().users > 0) {
+      blame(uncooked, triangles, mesh.name());
     }
   }
   keep(survey, std::move(uncooked), 500'000);
+}
+
+void survey_meshes(Survey& survey, const std::vector<Mesh>& meshes) {
+  Finding single = unfolded(UnfoldedReason::single_copy, "meshes with one user");
+  std::uint64_t bytes = 0;
+  for (const Mesh handle : meshes) {
+    const MeshData& mesh = handle.data();
+    survey.stored_triangles += triangles_of(mesh);
+    survey.stored_vertices += mesh.positions.size();
+    bytes += bytes_of(mesh);
+    if (handle.usage().users == 1) {
+      blame(single, 1, handle.name());
+    }
+  }
   keep(survey, std::move(single), 20'000);
 
   Finding slabs = unfolded(UnfoldedReason::slab, "extra slabs of geometry");
@@ -252,7 +250,7 @@ void survey_textures(Survey& survey, const std::vector<Texture>& textures) {
                    "of the cost."};
   for (const Texture texture : textures) {
     const Image& image = texture.image();
-    const std::uint64_t bytes = bytes_of(image.pixels) * 4 / 3;
+    const std::uint64_t bytes = image.pixels.size() * sizeof(Rgba8) * 4 / 3;
     survey.texture_bytes += bytes;
     if (std::max(image.width, image.height) >= huge_texture_side) {
       blame(huge, bytes / megabyte, texture.name());
@@ -263,12 +261,13 @@ void survey_textures(Survey& survey, const std::vector<Texture>& textures) {
 
 }  // namespace
 
-Survey survey(const Scene& scene, Model model, const std::vector<bool>& cooked) {
+Survey survey(const Scene& scene, const std::vector<Mesh>& uncooked) {
   Survey result;
   survey_nodes(result, scene);
-  survey_meshes(result, model.meshes(), cooked);
-  survey_textures(result, model.textures());
-  for (const Material material : model.materials()) {
+  survey_uncooked(result, uncooked);
+  survey_meshes(result, scene.meshes());
+  survey_textures(result, scene.textures());
+  for (const Material material : scene.materials()) {
     const MaterialDesc desc = material.desc();
     if (const std::string dropped = drawn_maps(desc).dropped; !dropped.empty()) {
       result.warnings.push_back("material \"" + desc.name + "\" has too many maps, and draws without " + dropped);

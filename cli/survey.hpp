@@ -31,7 +31,7 @@ struct Survey {
   std::vector<std::string> warnings{};
 };
 
-/// `cooked` says, for each of the model's meshes, whether it came with its detail levels.
-[[nodiscard]] Survey survey(const Scene& scene, Model model, const std::vector<bool>& cooked);
+/// `uncooked` are the meshes that are known to have come without detail levels.
+[[nodiscard]] Survey survey(const Scene& scene, const std::vector<Mesh>& uncooked);
 
 }  // namespace myriad::cli

@@ -8,6 +8,7 @@
 #include <glm/geometric.hpp>
 
 #include "commands.hpp"
+#include "formats/file_io.hpp"
 
 // How the flags' values are written.
 namespace myriad::cli {
@@ -89,6 +90,29 @@ inline Syntax<std::uint64_t> amount(std::string shown) {
           }};
 }
 
+inline Syntax<std::uint32_t> frame_count() {
+  return number<std::uint32_t>("N", "a whole number from 1 to " + std::to_string(most_frames),
+                               [](std::uint32_t count) { return count > 0 && count <= most_frames; });
+}
+
+/// Shard N is shard 0, so that they can be numbered from either 0 or 1.
+inline Syntax<Shard> shard() {
+  return {"I/N", "a shard and the number of shards, such as 2/8", [](const std::string& text) {
+            const auto [index, count] =
+                to_numbers<std::uint32_t, 2>(text, "/").value_or(std::array<std::uint32_t, 2>{});
+            return count > 0 && index <= count ? std::optional{Shard{index % count, count}} : std::nullopt;
+          }};
+}
+
+inline Syntax<Labelled> labelled() {
+  return {"NAME=N", "a node's name and a whole number of 32 bits, such as Wheel=3", [](const std::string& text) {
+            const std::size_t sign = text.rfind('=');
+            const auto label =
+                sign == std::string::npos ? std::nullopt : to_number<std::uint32_t>(text.substr(sign + 1));
+            return label ? std::optional{Labelled{text.substr(0, sign), *label}} : std::nullopt;
+          }};
+}
+
 inline Syntax<Fog> fog() {
   return {"DENSITY|START,END", "a density of 0 or more, such as 0.02, or a start and a farther end, such as 10,200",
           [](const std::string& text) -> std::optional<Fog> {
@@ -119,14 +143,15 @@ inline Syntax<DVec3> vector() {
 
 inline Syntax<Size> size() {
   return {"WxH", "a width and a height above 0, such as 1920x1080", [](const std::string& text) {
-            const auto sides = to_numbers<std::uint32_t, 2>(text, "xX,");
+            const bool is_square = text.find_first_of("xX,") == std::string::npos;
+            const auto sides = to_numbers<std::uint32_t, 2>(is_square ? text + 'x' + text : text, "xX,");
             return sides && std::ranges::min(*sides) > 0 ? std::optional{Size{(*sides)[0], (*sides)[1]}} : std::nullopt;
           }};
 }
 
 inline Syntax<Color> background() {
   return {"#rrggbb|transparent", "'#rrggbb' or transparent", [](const std::string& text) -> std::optional<Color> {
-            if (text == "transparent") {
+            if (formats::lower_case(text) == "transparent") {
               return Color::transparent();
             }
             const std::string digits = text.substr(text.starts_with('#') ? 1 : 0);
@@ -142,7 +167,8 @@ Syntax<Value> one_of(const std::vector<std::pair<std::string, Value>>& choices) 
     names += (names.empty() ? "" : "|") + choice.first;
   }
   return {names, "one of " + names, [choices](const std::string& text) {
-            const auto found = std::ranges::find(choices, text, &std::pair<std::string, Value>::first);
+            const auto found =
+                std::ranges::find(choices, formats::lower_case(text), &std::pair<std::string, Value>::first);
             return found != choices.end() ? std::optional{found->second} : std::nullopt;
           }};
 }

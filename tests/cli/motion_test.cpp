@@ -6,26 +6,9 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
-/// The square has a morph target that doubles it. In 2 seconds, "Slide" moves it 1 m along X and "Grow" applies that.
 class Animated : public Program {
  protected:
-  Animated() {
-    const std::array<float, 10> keys{0, 2, 0, 1, 0, 0, 0, 1, 0, 0};
-    write("keys.bin", {reinterpret_cast<const char*>(keys.data()), sizeof keys});
-    model["buffers"].push_back({{"uri", "keys.bin"}, {"byteLength", sizeof keys}});
-    model["bufferViews"].push_back({{"buffer", 1}, {"byteLength", sizeof keys}});
-    for (const auto& [offset, type] : {std::pair{0, "SCALAR"}, {8, "SCALAR"}, {16, "VEC3"}}) {
-      model["accessors"].push_back(
-          {{"bufferView", 1}, {"byteOffset", offset}, {"componentType", 5126}, {"count", 2}, {"type", type}});
-    }
-    model["meshes"][0].update(R"({"name": "Card", "extras": {"targetNames": ["Double"]}})"_json);
-    model["meshes"][0]["primitives"][0]["targets"][0]["POSITION"] = 0;
-    model["animations"] = R"([
-      {"name": "Slide", "samplers": [{"input": 1, "output": 3}],
-       "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]},
-      {"name": "Grow", "samplers": [{"input": 1, "output": 2}],
-       "channels": [{"sampler": 0, "target": {"node": 0, "path": "weights"}}]}])"_json;
-  }
+  Animated() { animate(); }
 
   [[nodiscard]] Rect shown(const std::string& flags) const {
     return covered(picture("--background transparent " + flags));
@@ -45,6 +28,58 @@ TEST_F(Animated, CameraFramesThePose) {
   EXPECT_GT(stored.height, 36);
   EXPECT_EQ(shown("--animation Slide --time 2"), stored);
   EXPECT_EQ(shown("--animation Grow --time 2"), stored);
+}
+
+TEST_F(Animated, FramesCoverTheClipWithoutItsEnd) {
+  draw("render model.gltf -o 'frames/f##.png' --size 64x48 --background transparent --animation Slide --fps 2 " +
+       from_front);
+  for (const std::uint32_t frame : {0, 1, 2, 3}) {
+    EXPECT_EQ(covered(image("frames/f0" + std::to_string(frame) + ".png")), (Rect{20 + (3 * frame), 12, 24, 24}));
+  }
+  EXPECT_FALSE(exists("frames/f04.png"));
+
+  draw(
+      "render model.gltf -o late%03d.png --depth-output late.pfm --size 64x48 --background transparent "
+      "--animation Slide --time 1 --frames 2 --fps 1 " +
+      from_front);
+  EXPECT_EQ(covered(image("late000.png")).x, 26);
+  EXPECT_EQ(covered(image("late001.png")).x, 32);
+  EXPECT_NEAR(depth("late_0001.pfm").at(50, 24), 2, 1e-4);
+}
+
+TEST_F(Animated, CameraHoldsStillAndSeesEveryFrame) {
+  draw(
+      "render model.gltf -o f#.png --size 64x48 --background transparent --azimuth 0 --elevation 0 "
+      "--animation Grow --frames 3 --fps 1");
+  const Rect first = covered(image("f0.png"));
+  const Rect last = covered(image("f2.png"));
+  EXPECT_NEAR(last.height, 0.88 * 48, 1);
+  EXPECT_NEAR(first.height, 0.44 * 48, 1);
+}
+
+TEST_F(Animated, TurntableGoesOnceAroundAtOneDistance) {
+  model["materials"][0]["doubleSided"] = true;
+  draw(
+      "render model.gltf -o t#.png --normal-output n#.png --size 64x48 --azimuth 45 --elevation 0 --turntable 4 "
+      "--background transparent");
+  for (const std::string frame : {"0", "1", "2", "3"}) {
+    EXPECT_EQ(image("n" + frame + ".png").at(32, 24).b, frame == "0" || frame == "3" ? 255 : 0) << frame;
+    EXPECT_NEAR(covered(image("t" + frame + ".png")).height, 0.88 * 48, 1.5) << frame;
+  }
+  EXPECT_FALSE(exists("t4.png"));
+  EXPECT_NEAR(image("t0.png").at(32, 24).g, image("t2.png").at(32, 24).g, 1);  // the light turns too
+}
+
+TEST_F(Animated, InterruptLeavesOnlyWholeFrames) {
+  const Ran ran = shell(R"(
+    { sh -c 'echo $$ >pid; exec "$myriad" render model.gltf -o f/#.png --size 64x48 --turntable 1000000 --stats $device'
+      echo $? >code; } | { read -r line; kill -INT $(cat pid); cat >/dev/null; })");
+  EXPECT_EQ(read("code"), "130\n") << ran.err;
+  ASSERT_TRUE(exists("f/0.png"));
+  for (const auto& entry : std::filesystem::directory_iterator{folder / "f"}) {
+    EXPECT_EQ(entry.path().extension(), ".png");
+    EXPECT_EQ(read_image(entry.path()).width, 64);
+  }
 }
 
 TEST_F(Animated, InspectListsClipsSkinsAndMorphTargets) {

@@ -64,27 +64,68 @@ class Program : public testing::Test {
   }
   [[nodiscard]] bool exists(const std::string& name) const { return std::filesystem::exists(folder / name); }
 
-  /// `model` is saved first, so a test can change it.
-  [[nodiscard]] Ran run(const std::string& arguments) const {
-    write("model.gltf", model.dump());
-    const std::string command =
-        "cd '" + folder.string() + "' && '" MYRIAD_PROGRAM "' " + arguments + " >stdout 2>stderr; echo $? >status";
+  /// Runs a shell script, in which "$myriad" is the program and $device its flags for the tests' back end.
+  /// `model` is saved first if a test has changed it.
+  [[nodiscard]] Ran shell(const std::string& script) const {
+    if (read("model.gltf") != model.dump()) {
+      write("model.gltf", model.dump());
+    }
+    write("script.sh", "export myriad='" MYRIAD_PROGRAM
+                       "' device=${MYRIAD_TEST_BACKEND:+--backend=$MYRIAD_TEST_BACKEND}\n" +
+                           script);
+    const std::string command = "cd '" + folder.string() + "' && sh script.sh >stdout 2>stderr; echo $? >status";
     EXPECT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor): as a user would
     return {std::stoi(read("status")), read("stdout"), read("stderr")};
   }
 
+  [[nodiscard]] Ran run(const std::string& arguments) const { return shell("\"$myriad\" " + arguments); }
+
   /// For a command that needs a device, and should succeed.
   Ran draw(const std::string& arguments) const {
-    const char* backend = std::getenv("MYRIAD_TEST_BACKEND");
-    Ran ran = run(backend == nullptr ? arguments : arguments + " --backend " + backend);
+    Ran ran = run(arguments + " $device");
     EXPECT_EQ(ran.status, 0) << ran.err;
     return ran;
+  }
+
+  [[nodiscard]] Image image(const std::string& name) const {
+    return read_image(folder / std::u8string{name.begin(), name.end()});
+  }
+
+  /// A .pfm file of 64 x 48 pixels, with its rows from the bottom.
+  [[nodiscard]] ImageOf<float> depth(const std::string& name) const {
+    const std::string header = "Pf\n64 48\n-1.0\n";
+    const std::string file = read(name);
+    auto metres = ImageOf<float>::filled({64, 48});
+    const std::size_t bytes = metres.pixels.size() * sizeof(float);
+    EXPECT_THAT(file, testing::AllOf(testing::StartsWith(header), testing::SizeIs(header.size() + bytes)));
+    file.copy(reinterpret_cast<char*>(metres.pixels.data()), bytes, header.size());
+    return metres;
+  }
+
+  /// Gives the square a morph target that doubles it. In 2 seconds, "Slide" moves it 1 m along X and "Grow" applies
+  /// that.
+  void animate() {
+    const std::array<float, 10> keys{0, 2, 0, 1, 0, 0, 0, 1, 0, 0};
+    write("keys.bin", {reinterpret_cast<const char*>(keys.data()), sizeof keys});
+    model["buffers"].push_back({{"uri", "keys.bin"}, {"byteLength", sizeof keys}});
+    model["bufferViews"].push_back({{"buffer", 1}, {"byteLength", sizeof keys}});
+    for (const auto& [offset, type] : {std::pair{0, "SCALAR"}, {8, "SCALAR"}, {16, "VEC3"}}) {
+      model["accessors"].push_back(
+          {{"bufferView", 1}, {"byteOffset", offset}, {"componentType", 5126}, {"count", 2}, {"type", type}});
+    }
+    model["meshes"][0].update(R"({"name": "Card", "extras": {"targetNames": ["Double"]}})"_json);
+    model["meshes"][0]["primitives"][0]["targets"][0]["POSITION"] = 0;
+    model["animations"] = R"([
+      {"name": "Slide", "samplers": [{"input": 1, "output": 3}],
+       "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]},
+      {"name": "Grow", "samplers": [{"input": 1, "output": 2}],
+       "channels": [{"sampler": 0, "target": {"node": 0, "path": "weights"}}]}])"_json;
   }
 
   /// 64 x 48 pixels.
   [[nodiscard]] Image picture(const std::string& flags) const {
     draw("render model.gltf -o out.png --size 64x48 " + flags);
-    return read_image(folder / "out.png");
+    return image("out.png");
   }
 
   std::filesystem::path folder =

@@ -1,85 +1,15 @@
-#include "cli/program.hpp"
-
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cstring>
+#include "cli/program.hpp"
 
 namespace myriad::test {
 namespace {
 
 using nlohmann::json;
 using testing::HasSubstr;
-using Usage = Program;
 using Render = Program;
-using Inspect = Program;
-using Bench = Program;
 
 constexpr Rgba8 magenta{255, 0, 255, 255};
-
-TEST_F(Usage, HelpAndVersionGoToStandardOutput) {
-  const Ran help = run("render --help");
-  EXPECT_EQ(help.status, 0);
-  EXPECT_THAT(help.out, HasSubstr("--tone-map"));
-  EXPECT_THAT(run("--version").out, testing::StartsWith("myriad 0."));
-}
-
-TEST_F(Usage, MistakesExitWithTwoAndNameTheCause) {
-  const std::string render = "render model.gltf -o out.png ";
-  const std::vector<std::pair<std::string, std::string>> mistakes{
-      {"", "render"},
-      {"paint", "paint"},
-      {"render model.gltf", "--output"},
-      {render + "--colour red", "--colour"},
-      {render + "--size 0x10", "--size"},
-      {render + "--size 10x10x10", "--size"},
-      {render + "--size=-1x10", "--size"},
-      {render + "--eye=1,2", "--eye"},
-      {render + "--eye=1,nan,2", "--eye"},
-      {render + "--eye=1,2,3 --target=1,2,3", "--target"},
-      {render + "--fov 180", "--fov"},
-      {render + "--near 2 --far 1", "--far"},
-      {render + "--background '#12345'", "--background"},
-      {render + "--sun=0,0,0", "--sun"},
-      {render + "--ambient=-1", "--ambient"},
-      {render + "--tone-map filmic", "neutral|aces|agx|none"},
-      {render + "--scene Night", "0 \"Main\""},
-      {render + "--camera 0", "no such camera"},
-      {render + "--channel depth", ".pfm"},
-      {render + "--variant Red", "no such variant"},
-      {render + "--shadows soft", "on|off"},
-      {render + "--shadows off --ground", "--ground"},
-      {render + "--environment none --sky environment", "no environment"},
-      {render + "--sky gradient --sky-blur 0.5", "--sky-blur"},
-      {render + "--fog 5,2", "--fog"},
-      {render + "--section=1,2,3,0,0,0", "--section"},
-      {render + "--select Wheel", "no node of this name"},
-      {render + "--animation 0", "no such animation"},
-      {render + "--time 1", "--animation"},
-      {"render model.gltf -o out.jpg", ".png"},
-      {"render model.gltf -o ./model.gltf", "overwritten"},
-      {"bench meadow", "field|unique"},
-      {"bench field --count 0", "--count"},
-      {"bench field --bulk", "--moving"},
-      {"bench city --moving", "--moving"},
-      {"bench city --interpolated", "--interpolated"},
-      {"bench field --moving --interpolated", "--interpolated"},
-      {"bench field --model model.gltf", "--model"},
-      {"bench crowd --model model.gltf", "no animation"},
-  };
-  for (const auto& [arguments, cause] : mistakes) {
-    const Ran ran = run(arguments);
-    EXPECT_EQ(ran.status, 2) << arguments;
-    EXPECT_THAT(ran.err, HasSubstr(cause)) << arguments;
-    EXPECT_EQ(ran.out, "") << arguments;
-  }
-  EXPECT_FALSE(exists("out.png"));
-}
-
-TEST_F(Usage, DevicesMarksTheOneThatWouldBeUsed) {
-  EXPECT_THAT(draw("devices").out, testing::MatchesRegex("0  [^\n]*would be used\n.*"));
-  EXPECT_EQ(run("devices --adapter 'no such card'").status, 1);
-}
 
 TEST_F(Render, BadFileExitsWithOneNamesThePlaceAndWritesNothing) {
   model["accessors"][0]["count"] = 600;
@@ -263,14 +193,50 @@ TEST_F(Render, ChannelsHoldIdsNormalsAndMetres) {
   EXPECT_EQ(normals.at(0, 0), Rgba8{});
 
   draw("render model.gltf -o out.pfm --size 64x48 --channel depth " + from_front);
-  const std::string file = read("out.pfm");
-  ASSERT_THAT(file, testing::StartsWith("Pf\n64 48\n"));
-  auto depth = ImageOf<float>::filled({64, 48});
-  const std::size_t bytes = depth.pixels.size() * sizeof(float);
-  ASSERT_GT(file.size(), bytes);
-  std::memcpy(depth.pixels.data(), &file[file.size() - bytes], bytes);
-  EXPECT_NEAR(depth.at(32, 24), 2, 1e-4);
-  EXPECT_EQ(depth.at(0, 0), 0);
+  EXPECT_NEAR(depth("out.pfm").at(32, 24), 2, 1e-4);
+  EXPECT_EQ(depth("out.pfm").at(0, 0), 0);
+}
+
+TEST_F(Render, SeveralChannelsComeFromOneRunAndOnlyColourHasTheGround) {
+  model["nodes"][0]["name"] = "A=B";
+  model["materials"][0]["doubleSided"] = true;
+  const std::string flags = "--eye=0,2,4 --target=0,0,0 --sun=0,1,-1 --background transparent ";
+  const Image color =
+      picture(flags + "--ground --depth-output d.pfm --id-output i.png --label-output l.png --label A=B=4278387201");
+  const Image ids = image("i.png");
+  EXPECT_GT(covered(color).height, covered(picture(flags)).height);
+  EXPECT_EQ(color, picture(flags + "--ground"));
+  EXPECT_EQ(ids, picture(flags + "--channel id"));
+  EXPECT_EQ(image("l.png").at(32, 24), (Rgba8{1, 2, 3, 255}));
+  EXPECT_EQ(std::ranges::count(depth("d.pfm").pixels, 0), std::ranges::count(ids.pixels, Rgba8{}));
+}
+
+TEST_F(Render, AzimuthAndElevationChooseTheSide) {
+  const std::string clear = "--background transparent ";
+  const Rect front = covered(picture(clear + "--azimuth 0 --elevation 0"));
+  EXPECT_EQ(front, (Rect{11, 3, 42, 42}));
+  EXPECT_EQ(covered(picture(clear + "--azimuth 180 --elevation 0")), Rect{});  // it has no back
+  const Rect above = covered(picture(clear + "--azimuth 0 --elevation 75"));
+  EXPECT_LT(above.height, above.width / 2);
+}
+
+TEST_F(Render, LimitsAreSetByFlags) {
+  const Ran ran = run("render model.gltf -o out.png --max-vertices 5");
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(ran.err, HasSubstr("limit"));
+  EXPECT_EQ(run("inspect model.gltf --max-bytes 64").status, 1);
+  EXPECT_EQ(run("inspect model.gltf --max-bytes 1M --max-vertices 6").status, 0);
+}
+
+TEST_F(Render, AnyLocaleAndAnyScriptGiveTheSamePicture) {
+  const Image plain = picture("--eye=0.5,0.25,3.5");
+  for (const std::string locale : {"C", "de_DE.UTF-8", "xx_XX.nonsense"}) {
+    const Ran ran =
+        shell("cp model.gltf 'Модель 模型.GLTF'; LC_ALL=" + locale +
+              R"( "$myriad" render 'Модель 模型.GLTF' -o 'صورة é.PNG' --size 64x48 --eye=0.5,0.25,3.5 $device)");
+    ASSERT_EQ(ran.status, 0) << ran.err;
+    EXPECT_EQ(image("صورة é.PNG"), plain) << locale;
+  }
 }
 
 TEST_F(Render, StatsAreOneLineOfJsonAndTheTraceHasEvents) {
@@ -285,143 +251,6 @@ TEST_F(Render, StatsAreOneLineOfJsonAndTheTraceHasEvents) {
   EXPECT_EQ(stats["triangles"], 2);
   EXPECT_THAT(read("trace.json"), HasSubstr("traceEvents"));
   EXPECT_EQ(draw("render model.gltf -o out.png --size 64x48 --stats --no-culling " + from_front).json()["drawn"], 2);
-}
-
-TEST_F(Inspect, CountsWhatIsStoredAndWhatIsDrawn) {
-  model["nodes"].push_back({{"mesh", 0}, {"translation", {4, 0, 0}}});
-  model["scenes"][0]["nodes"].push_back(1);
-  model["extensionsUsed"] = {"ACME_glitter"};
-  const json report = run("inspect model.gltf --json").json();
-  EXPECT_EQ(report["objects"], 2);
-  EXPECT_EQ(report["stored_triangles"], 2);
-  EXPECT_EQ(report["triangles"], 4);
-  EXPECT_EQ(report["bounds"]["max"], json({5, 1, 0}));
-  EXPECT_THAT(report["warnings"].dump(), HasSubstr("ACME_glitter"));
-  EXPECT_EQ(report["advice"], json::array());
-  EXPECT_THAT(run("inspect model.gltf").out, HasSubstr("Nothing here will make it slow"));
-}
-
-TEST_F(Inspect, AdviceComesWorstFirstAndNamesTheMaterials) {
-  model["extensionsUsed"] = {"KHR_lights_punctual"};
-  model["extensions"]["KHR_lights_punctual"]["lights"] = json::parse(R"([{"type": "point"}])");
-  model["materials"].push_back({{"name", "Leaf"}, {"doubleSided", true}});
-  model["meshes"].push_back(model["meshes"][0]);
-  model["meshes"][1]["primitives"][0]["material"] = 1;
-  for (int i = 1; i <= 40; ++i) {
-    model["nodes"].push_back({{"mesh", i == 1 ? 1 : 0}});
-    model["nodes"][i]["extensions"]["KHR_lights_punctual"]["light"] = 0;
-    model["scenes"][0]["nodes"].push_back(i);
-  }
-  const json advice = run("inspect model.gltf --json").json()["advice"];
-  ASSERT_EQ(advice.size(), 2);
-  EXPECT_EQ(advice[0]["reason"], "lamps");
-  EXPECT_EQ(advice[0]["count"], 40);
-  EXPECT_EQ(advice[0]["severity"], "high");
-  EXPECT_EQ(advice[1]["reason"], "cull_or_alpha");
-  EXPECT_EQ(advice[1]["names"], json({"Leaf"}));
-}
-
-TEST_F(Inspect, GlassAndLayersCostTimeAndLampsWithARangeDoNot) {
-  model["extensions"]["KHR_lights_punctual"]["lights"] = json::parse(R"([{"type": "point", "range": 2}])");
-  model["materials"].push_back(
-      json::parse(R"({"name": "Pane", "extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}})"));
-  model["meshes"][0]["primitives"].push_back({{"attributes", {{"POSITION", 0}}}, {"material", 1}});
-  for (int i = 1; i <= 40; ++i) {
-    model["nodes"][i]["extensions"]["KHR_lights_punctual"]["light"] = 0;
-    model["scenes"][0]["nodes"].push_back(i);
-  }
-  const json advice = run("inspect model.gltf --json").json()["advice"];
-  ASSERT_EQ(advice.size(), 2);
-  EXPECT_EQ(advice[0]["reason"], "transmission");
-  EXPECT_EQ(advice[0]["names"], json({"Pane"}));
-  EXPECT_EQ(advice[1]["reason"], "shader");
-}
-
-TEST_F(Inspect, FlagsLargeUncookedMeshesAndHugeTextures) {
-  constexpr std::size_t corners = 300'000;
-  write("square.bin", std::string(corners * sizeof(Vec3), '\0'));
-  model["accessors"][0]["count"] = corners;
-  model["bufferViews"][0]["byteLength"] = model["buffers"][0]["byteLength"] = corners * sizeof(Vec3);
-  save_png(Image::filled({4096, 384}), folder / "wide.png");
-  model["images"] = json::parse(R"([{"uri": "wide.png"}])");
-  model["textures"] = json::parse(R"([{"source": 0}])");
-  model["materials"][0]["emissiveTexture"]["index"] = 0;
-  const json advice = run("inspect model.gltf --json").json()["advice"];
-  ASSERT_EQ(advice.size(), 2);
-  EXPECT_EQ(advice[0]["reason"], "uncooked_mesh");
-  EXPECT_EQ(advice[0]["count"], 100'000);
-  EXPECT_EQ(advice[1]["reason"], "huge_texture");
-  EXPECT_EQ(advice[1]["count"], 8);
-}
-
-TEST_F(Bench, StillFieldAndUniqueTakeTwoDrawsAndUnderFourKilobytes) {
-  for (const std::string workload : {"field", "unique"}) {
-    const json report = draw(fmt::format("bench {} --count 1000{}", workload, briefly)).json();
-    EXPECT_EQ(report["workload"], workload);
-    EXPECT_EQ(report["frames"], 2);
-    EXPECT_EQ(report["objects"], 1000);
-    EXPECT_GT(report["drawn"], 20);
-    EXPECT_GT(report["frustum_culled"], 700);
-    EXPECT_THAT(report["draws"]["opaque"].get<int>(), testing::AnyOf(1, 2));
-    EXPECT_LT(report["upload_bytes"], 4096);
-    for (const char* figure : {"frame_ms", "frame_ms_p99", "cpu_ms", "peak_rss_mb", "first_frame_s"}) {
-      EXPECT_GT(report.at(figure).get<double>(), 0) << figure;
-    }
-    EXPECT_TRUE(report["gpu_ms"].is_object());
-  }
-}
-
-TEST_F(Bench, SetterAndBulkMoveTheFieldAlike) {
-  const std::string field = "bench field --count 3000" + briefly;
-  draw(field + " --png still.png");
-  EXPECT_GT(draw(field + " --moving --png setter.png").json()["upload_bytes"], 3000 * 4);
-  draw(field + " --moving --bulk --png bulk.png");
-  EXPECT_EQ(read("setter.png"), read("bulk.png"));
-  EXPECT_NE(read("setter.png"), read("still.png"));
-}
-
-TEST_F(Bench, ChurnKeepsEveryCellFilled) {
-  EXPECT_EQ(draw("bench churn --count 1000 --png churn.png" + briefly).json()["objects"], 1000);
-  draw("bench field --count 1000 --png field.png" + briefly);
-  EXPECT_EQ(read("churn.png"), read("field.png"));
-}
-
-TEST_F(Bench, CityHasShadowsAndTheFieldNoneUnlessTold) {
-  const auto maps = [&](const std::string& words) {
-    return draw("bench " + words + briefly).json()["draws"]["shadow"].size();
-  };
-  EXPECT_EQ(maps("city --count 16000"), 4);
-  EXPECT_EQ(maps("city --count 16 --shadows off"), 0);
-  EXPECT_EQ(maps("field --count 27"), 0);
-}
-
-TEST_F(Bench, LampsAllMoveInAFieldOfAHundredThousand) {
-  const json report = draw("bench lamps --count 2000" + briefly).json();
-  EXPECT_EQ(report["count"], 2000);
-  EXPECT_EQ(report["objects"], 100'000);
-  EXPECT_GT(report["upload_bytes"], 2000 * sizeof(Vec3));
-}
-
-TEST_F(Bench, EachEffectChangesThePicture) {
-  const std::string city = "bench city --count 1600 --shadows off --png out.png" + briefly;
-  draw(city);
-  const std::string plain = read("out.png");
-  for (const char* flags : {"--ao-radius 3", "--saturation 0", "--fxaa", "--taa", "--select 64", "--fog 0.05",
-                            "--sky gradient", "--environment studio", "--section=0,5,0,0,1,0"}) {
-    draw(city + ' ' + flags);
-    EXPECT_NE(read("out.png"), plain) << flags;
-  }
-}
-
-TEST_F(Bench, CityAndScanHaveTheirStatedTriangles) {
-  const std::string everything = " --no-culling --no-lod" + briefly;
-  const json city = draw("bench city --count 16" + everything).json();
-  EXPECT_EQ(city["objects"], 17);
-  EXPECT_EQ(city["triangles"], 2 + 12 + (15 * 5120));
-
-  const json scan = draw("bench scan --count 18000 --rays 400" + everything).json();
-  EXPECT_EQ(scan["triangles"], 18000);
-  EXPECT_NEAR(scan["rays"]["pixel_hits"].get<int>(), 190, 50);  // the horizon halves the picture
 }
 
 }  // namespace

@@ -1,0 +1,167 @@
+#include "batch/plan.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <iostream>
+
+#include "formats/file_io.hpp"
+#include "lighting.hpp"
+#include "shoot.hpp"
+
+namespace myriad::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_bytes = std::size_t{1} << 30U;
+
+/// It may be a pipe.
+std::string read_text(const fs::path& file) {
+  errno = 0;
+  std::ifstream named;
+  if (file != "-") {
+    named.open(file, std::ios::binary);
+  }
+  std::istream& stream = file == "-" ? std::cin : named;
+  std::string text;
+  std::array<char, 1 << 16> block{};
+  while (stream.read(block.data(), block.size()) || stream.gcount() > 0) {
+    text.append(block.data(), static_cast<std::size_t>(stream.gcount()));
+    if (text.size() > most_bytes) {
+      throw Error{ErrorCode::limit,
+                  fmt::format("{} has more than {} bytes; split it", formats::utf8(file), most_bytes)};
+    }
+  }
+  if (!stream.eof()) {
+    throw Error{ErrorCode::io,
+                fmt::format("cannot read {}: {}", formats::utf8(file), std::generic_category().message(errno))};
+  }
+  return text;
+}
+
+/// Without spaces, nor the marks that editors put at a file's start and end, which `cat` leaves between files.
+std::string_view trimmed(std::string_view line) {
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  constexpr std::string_view blanks = " \t\x1a";
+  while (line.starts_with(byte_order_mark)) {
+    line.remove_prefix(byte_order_mark.size());
+  }
+  line.remove_prefix(std::min(line.find_first_not_of(blanks), line.size()));
+  return line.substr(0, line.find_last_not_of(blanks) + 1);
+}
+
+std::vector<Job> split(std::string_view text) {
+  std::vector<Job> jobs;
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    const auto end = static_cast<std::size_t>(
+        std::ranges::find_if(text, [](char letter) { return letter == '\r' || letter == '\n'; }) - text.begin());
+    const std::string_view line = trimmed(text.substr(0, end));
+    text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
+    if (!line.empty() && !line.starts_with('#') && !line.starts_with("//")) {
+      jobs.push_back({.text = line, .line = number});
+    }
+  }
+  return jobs;
+}
+
+/// One message for a file of another kind, where each of its lines would get one.
+void check_kind(const fs::path& file, std::string_view text, const std::vector<Job>& jobs) {
+  const auto refuse = [&](const char* why) {
+    throw Error{ErrorCode::bad_file, fmt::format("{}: {}", formats::utf8(file), why)};
+  };
+  if (text.substr(0, 16).find('\0') != std::string_view::npos) {
+    refuse("it is UTF-16, or no text at all; save the jobs as UTF-8");
+  }
+  if (!jobs.empty() &&
+      (jobs.front().text == "{" || (jobs.front().text.starts_with('[') && jobs.back().text.ends_with(']')))) {
+    refuse("each job must be one object on a line of its own; jq -c '.[]' makes that of an array");
+  }
+}
+
+/// Numbers keys in the order of their first use.
+std::size_t number_of(std::unordered_map<std::string, std::size_t>& known, std::string key) {
+  return known.try_emplace(std::move(key), known.size()).first->second;
+}
+
+std::string key_of(const fs::path& file, const ReadLimits& limits) {
+  return fmt::format("{:?} {} {} {} {} {}", formats::utf8(file.lexically_normal()), limits.bytes, limits.pixels,
+                     limits.vertices, limits.nodes, limits.nesting);
+}
+
+std::string key_of(const ModelArguments& model) {
+  return fmt::format("{} {:?} {:?} {:?} {}", key_of(model.file, model.limits), formats::utf8(model.root),
+                     model.scene.value_or(""), model.variant.value_or(""), model.placeholders);
+}
+
+std::string overwrites_input(const fs::path& file, std::size_t line) {
+  return fmt::format("{} is an input of line {}, and would be overwritten", formats::utf8(file), line);
+}
+
+}  // namespace
+
+std::size_t Claims::key_of(const fs::path& file) {
+  const auto [folder, is_new] = real_folders_.try_emplace(file.parent_path());
+  if (is_new) {
+    std::error_code error;
+    const fs::path absolute = fs::absolute(folder->first / ".", error);
+    folder->second = fs::weakly_canonical(absolute, error);
+    folder->second = error ? absolute : folder->second;
+  }
+  return std::hash<std::string>{}(formats::utf8(folder->second / file.filename()));
+}
+
+void Claims::write(const fs::path& file, std::size_t line) {
+  const Claim& claim = claims_.try_emplace(key_of(file), Claim{line, true}).first->second;
+  if (!claim.writes) {
+    throw UsageError{overwrites_input(file, claim.line)};
+  }
+  if (claim.line != line) {
+    throw UsageError{fmt::format("{} is the output of line {} too", formats::utf8(file), claim.line)};
+  }
+}
+
+std::optional<std::size_t> Claims::read(const fs::path& file, std::size_t line) {
+  Claim& claim = claims_.try_emplace(key_of(file), Claim{line, false}).first->second;
+  return claim.writes ? std::optional{std::exchange(claim, {line, false}).line} : std::nullopt;
+}
+
+Plan::Plan(const BatchArguments& batch, JobReader& reader) : text_{read_text(batch.jobs)}, jobs_{split(text_)} {
+  check_kind(batch.jobs, text_, jobs_);
+  std::unordered_map<std::string, std::size_t> subjects;
+  std::unordered_map<std::string, std::size_t> panoramas;
+  for (Job& job : jobs_) {
+    try {
+      JobRequest request;
+      reader.read(job.text, request);
+      const RenderArguments& arguments = request.arguments;
+      const fs::path panorama = panorama_file(arguments.draw);
+      job.subject = number_of(subjects, key_of(arguments.model));
+      job.panorama = number_of(panoramas, key_of(panorama, arguments.model.limits));
+      for (const fs::path& input : {arguments.model.file, panorama}) {
+        if (const auto writer = input.empty() ? std::nullopt : claims_.read(input, job.line)) {
+          std::ranges::lower_bound(jobs_, *writer, {}, &Job::line)->error = overwrites_input(input, job.line);
+        }
+      }
+      for (std::uint32_t frame = 0; frame < stated_frames(arguments).value_or(1); ++frame) {
+        for (const Output& output : outputs_of(arguments, frame)) {
+          claims_.write(output.file, job.line);
+        }
+      }
+    } catch (const UsageError& error) {
+      job.error = error.what();
+    }
+  }
+
+  // A shard is a run of this order, so that few models are loaded by two.
+  std::ranges::stable_sort(jobs_, {}, [](const Job& job) { return std::pair{job.subject, job.panorama}; });
+  const auto edge = [&, count = std::uint64_t{jobs_.size()}](std::uint64_t shard) {
+    return jobs_.begin() + static_cast<std::ptrdiff_t>(count * shard / batch.shard.count);
+  };
+  jobs_ = std::vector<Job>(edge(batch.shard.index), edge(batch.shard.index + std::uint64_t{1}));
+}
+
+}  // namespace myriad::cli

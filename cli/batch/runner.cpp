@@ -1,0 +1,237 @@
+#include "batch/runner.hpp"
+
+#include <utility>
+
+#include "batch/journal.hpp"
+#include "batch/loader.hpp"
+#include "darkroom.hpp"
+#include "lighting.hpp"
+#include "process.hpp"
+#include "shared.hpp"
+
+namespace myriad::cli {
+namespace {
+
+constexpr std::chrono::microseconds poll_every{500};
+
+/// A job from its start to its result.
+struct Attempt {
+  const Job* job = nullptr;
+  JobRequest request{};
+  JobResult result{};
+  std::size_t inputs = 0;
+  std::exception_ptr error{};
+  std::uint32_t open_shots = 0;
+  bool is_all_started = false;
+};
+
+struct Failure {
+  std::string message;
+  std::optional<ErrorCode> code{};
+
+  explicit Failure(const std::exception_ptr& thrown) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const Error& error) {
+      message = error.what();
+      code = error.code();
+    } catch (const std::exception& error) {
+      message = message_of(error);
+    }
+  }
+
+  [[nodiscard]] bool is_of_device() const {
+    return code == ErrorCode::device_lost || code == ErrorCode::device || code == ErrorCode::out_of_memory;
+  }
+};
+
+JobResult result_for(const Job& job, const JobRequest& request) {
+  JobResult result{.line = job.line, .id = request.id, .file = request.arguments.model.file};
+  for (Output& output : outputs_of(request.arguments, 0)) {
+    result.outputs.push_back(std::move(output.file));
+  }
+  return result;
+}
+
+class Runner {
+ public:
+  Runner(const BatchArguments& arguments, const BatchHooks& hooks)
+      : hooks_{hooks}, budget_{arguments.budget}, reader_{arguments}, plan_{arguments, reader_}, journal_{arguments} {
+    budget_.bytes /= 2;  // for the loader, and for the darkroom
+  }
+
+  void run() {
+    const std::vector<const Job*> to_draw = report_the_rest();
+    draw(to_draw);
+    // A fault of the device hits all that is on it. Drawn alone, only the job that causes it fails.
+    is_retrying_ = true;
+    draw(to_retry_);
+  }
+
+ private:
+  /// Gives the jobs that are bad or finished their results, and returns the others.
+  std::vector<const Job*> report_the_rest() {
+    std::vector<const Job*> to_draw;
+    std::vector<std::pair<const Job*, std::uint32_t>> rest;
+    for (const Job& job : plan_.jobs()) {
+      const std::optional<std::uint32_t> frames = job.error.empty() ? journal_.finished(request_of(job)) : 0;
+      if (frames) {
+        rest.emplace_back(&job, *frames);
+      } else {
+        to_draw.push_back(&job);
+      }
+    }
+    hooks_.on_start(plan_.jobs().size(), to_draw.size());
+    for (const auto& [job, frames] : rest) {
+      JobResult result = result_for(*job, request_of(*job));
+      result.status = job->error.empty() ? JobStatus::skipped : JobStatus::failed;
+      result.frames = frames;
+      result.error = job->error;
+      hooks_.on_result(result);
+    }
+    return to_draw;
+  }
+
+  /// Of a bad line, as much as can be read.
+  JobRequest request_of(const Job& job) {
+    JobRequest request;
+    try {
+      reader_.read(job.text, request);
+    } catch (const UsageError&) {
+      request.arguments = {};  // the plan has its error
+    }
+    return request;
+  }
+
+  void draw(std::span<const Job* const> jobs) {
+    Loader loader{jobs, reader_, budget_};
+    for (std::size_t index = 0; index < jobs.size() && !DeferredInterrupt::requested(); ++index) {
+      const Loader::Run& run = loader.at(index);
+      ensure_darkroom();
+      while (!run.subject->wait_for(poll_every) || !run.panorama->wait_for(poll_every)) {
+        darkroom_->poll();
+      }
+      ensure_darkroom();
+      start(*jobs[index], run);
+      if (is_retrying_) {
+        darkroom_->finish();
+      }
+    }
+    if (darkroom_) {
+      darkroom_->finish();
+    }
+  }
+
+  void ensure_darkroom() {
+    if (device_failed_) {
+      darkroom_->finish();
+      darkroom_.reset();
+      device_failed_ = false;
+    }
+    if (!darkroom_) {
+      darkroom_.emplace(hooks_.make_device(), budget_);
+    }
+  }
+
+  void start(const Job& job, const Loader::Run& run) {
+    const auto attempt = std::make_shared<Attempt>(Attempt{.job = &job, .request = request_of(job)});
+    attempt->result = result_for(job, attempt->request);
+    const RenderArguments& arguments = attempt->request.arguments;
+    std::optional<Shoot> shoot;
+    Subject* subject = nullptr;
+    note_error(*attempt, [&] {
+      subject = run.subject->value.get().get();
+      if (std::exchange(noted_subject_, job.subject) != job.subject) {
+        noted_inputs_ = journal_.add_inputs(subject->opened().files);
+      }
+      attempt->inputs = noted_inputs_;
+      shoot.emplace(*subject, arguments, stage_options(arguments.lights, arguments.draw, run.panorama->value.get()));
+      attempt->result.warnings = shoot->warnings();
+      make_folders(outputs_of(arguments, 0));
+    });
+    for (std::uint32_t frame = 0; !attempt->error && frame < shoot->frames(); ++frame) {
+      std::optional<Shot> shot;
+      note_error(*attempt, [&] { shot = prepare(*shoot, frame, job); });
+      if (shot) {
+        ++attempt->open_shots;
+        darkroom_->take(subject->scene(), std::move(*shot),
+                        [this, attempt](const Developed& developed) { receive(*attempt, developed); });
+      }
+    }
+    attempt->is_all_started = true;
+    conclude(*attempt);
+  }
+
+  Shot prepare(Shoot& shoot, std::uint32_t frame, const Job& job) {
+    if (DeferredInterrupt::requested()) {
+      throw Error{ErrorCode::cancelled, "cancelled"};
+    }
+    Shot shot = shoot.shot(frame);
+    for (const Output& output : shot.outputs) {
+      plan_.claims().write(output.file, job.line);  // the plan could not know a clip's frames
+      journal_.remove_drafts(output.file);
+    }
+    return shot;
+  }
+
+  template <class Work>
+  static void note_error(Attempt& attempt, const Work& work) {
+    try {
+      work();
+    } catch (const std::exception&) {
+      attempt.error = std::current_exception();
+    }
+  }
+
+  void receive(Attempt& attempt, const Developed& developed) {
+    --attempt.open_shots;
+    std::ranges::copy(developed.warnings, std::back_inserter(attempt.result.warnings));
+    if (developed.error) {
+      attempt.error = attempt.error ? attempt.error : developed.error;
+      device_failed_ = device_failed_ || Failure{developed.error}.is_of_device();
+    } else {
+      ++attempt.result.frames;
+      attempt.result.stats = attempt.request.arguments.stats ? developed.stats : std::nullopt;
+    }
+    conclude(attempt);
+  }
+
+  void conclude(Attempt& attempt) {
+    if (!attempt.is_all_started || attempt.open_shots > 0) {
+      return;
+    }
+    if (attempt.error) {
+      const Failure failure{attempt.error};
+      if (failure.code == ErrorCode::cancelled) {
+        return;
+      }
+      if (failure.is_of_device() && !is_retrying_) {
+        to_retry_.push_back(attempt.job);
+        return;
+      }
+      attempt.result.status = JobStatus::failed;
+      attempt.result.error = failure.message;
+    } else {
+      journal_.add(attempt.request, attempt.result.frames, attempt.inputs);
+    }
+    hooks_.on_result(attempt.result);
+  }
+
+  const BatchHooks& hooks_;
+  Budget budget_;
+  JobReader reader_;
+  Plan plan_;
+  Journal journal_;
+  std::optional<std::size_t> noted_subject_;  // whose files the journal got last
+  std::size_t noted_inputs_ = 0;
+  std::vector<const Job*> to_retry_;
+  bool is_retrying_ = false;
+  bool device_failed_ = false;
+  std::optional<Darkroom> darkroom_;
+};
+
+}  // namespace
+
+void run_batch(const BatchArguments& arguments, const BatchHooks& hooks) { Runner{arguments, hooks}.run(); }
+
+}  // namespace myriad::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <myriad/scene.hpp>
+
+namespace myriad::cli {
+
+/// The scene's visible objects, lights and cameras as they stand, as a model with no hierarchy and no motion.
+[[nodiscard]] ModelData flatten(const Scene& scene);
+
+}  // namespace myriad::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <myriad/capture.hpp>
+#include <span>
+
+#include "commands.hpp"
+
+// The files that `render` writes: their names and their formats.
+namespace myriad::cli {
+
+struct Output {
+  std::optional<Channel> channel;  ///< With none, the trace.
+  std::filesystem::path file;
+};
+
+[[nodiscard]] bool is_sequence(const RenderArguments& arguments);
+
+/// Of a sequence, those of one frame, with its number in their names.
+[[nodiscard]] std::vector<Output> outputs_of(const RenderArguments& arguments, std::uint32_t frame);
+
+/// Refuses no output at all, one name for two, and a name that promises another format than the file gets.
+void check_outputs(const RenderArguments& arguments);
+
+/// Refuses to lose an input.
+void check_overwrites(std::span<const Output> outputs, std::span<const std::filesystem::path> inputs);
+
+void make_folders(std::span<const Output> outputs);
+
+void save(const Capture& capture, const Output& output);
+
+}  // namespace myriad::cli

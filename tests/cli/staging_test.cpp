@@ -1,0 +1,67 @@
+#include <gtest/gtest.h>
+
+#include <glm/geometric.hpp>
+#include <myriad/error.hpp>
+#include <myriad/shapes.hpp>
+#include <myriad/staging.hpp>
+
+namespace myriad {
+namespace {
+
+Vec3 toward(Node sun) {
+  return glm::normalize(sun.world_rotation() * std::get<DirectionalLight>(*sun.light()).toward_light);
+}
+
+TEST(Staging, FrameLeavesOutHiddenObjectsAndFollowsTheUpAxis) {
+  Scene scene{{.up = UpAxis::z}};
+  const Mesh box = scene.add_mesh(shapes::box());
+  scene.add({.mesh = box});
+  scene.add({.mesh = box, .position = {100, 0, 0}, .visible = false});
+  const Camera camera = frame_scene(scene, {100, 100}, {.toward_eye = {0, 0, 1}});
+  const DVec3 corner = camera.project({0.5, -0.5, 0.5}, {100, 100});
+  EXPECT_NEAR(corner.x, 94, 1e-3);
+  EXPECT_NEAR(corner.y, 6, 1e-3);
+}
+
+TEST(Staging, AutomaticSunTurnsWithTheCameraAndAGivenOneDoesNot) {
+  for (const bool is_given : {false, true}) {
+    Scene scene;
+    Stage stage{scene, {.toward_sun = is_given ? std::optional{Vec3{1, 1, 0}} : std::nullopt}};
+    ShadowSettings shadows;
+    stage.follow(scene, Camera::perspective({.eye = {0, 0, 5}}), shadows);
+    const Vec3 before = toward(stage.nodes().at(0));
+    stage.follow(scene, Camera::perspective({.eye = {0, 0, -5}}), shadows);
+    EXPECT_NEAR(toward(stage.nodes().at(0)).x, is_given ? before.x : -before.x, 1e-5);
+  }
+}
+
+TEST(Staging, StrikeLeavesTheSceneAsItWas) {
+  Scene scene;
+  scene.add({.mesh = scene.add_mesh(shapes::box())}).set_light(PointLight{});
+  const Color ambient = scene.ambient();
+  Stage stage{scene, {.environment = StageEnvironment::studio, .sun_intensity = 1, .ground = true}};
+  EXPECT_EQ(scene.node_count(), 3);
+  EXPECT_TRUE(std::get<PointLight>(*scene.nodes()[0].light()).casts_shadows);
+  EXPECT_NEAR(stage.ground().position().y, -0.5, 1e-3);
+  stage.strike(scene);
+  EXPECT_EQ(scene.node_count(), 1);
+  EXPECT_EQ(scene.meshes().size(), 1);
+  EXPECT_EQ(scene.nodes()[0].light(), Light{PointLight{}});
+  EXPECT_EQ(scene.ambient(), ambient);
+  EXPECT_FALSE(scene.environment());
+}
+
+TEST(Staging, AuthoredSceneOrBadOptionsChangeNothing) {
+  Scene scene;
+  scene.add({.mesh = scene.add_mesh(shapes::box())});
+  ShadowSettings shadows;
+  Stage{scene, {.authored = true}}.follow(scene, Camera::perspective({}), shadows);
+  EXPECT_THROW((Stage{scene, {.sun_intensity = 1, .ambient = -1}}), Error);
+  EXPECT_THROW((Stage{scene, {.toward_sun = Vec3{0}}}), Error);
+  EXPECT_EQ(scene.node_count(), 1);
+  EXPECT_FALSE(scene.environment());
+  EXPECT_FALSE(shadows.distance);
+}
+
+}  // namespace
+}  // namespace myriad

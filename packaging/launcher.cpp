@@ -16,6 +16,8 @@ int main(int /*count*/, char** arguments) try {
   const char* given = std::getenv("XDG_DATA_DIRS");
   const std::string system = given != nullptr && *given != '\0' ? given : "/usr/local/share:/usr/share";
   setenv("XDG_DATA_DIRS", (system + ":" + (root / "share").string()).c_str(), 1);
+  // The viewer's libX11 would look for its keyboard tables where it was built.
+  setenv("XLOCALEDIR", "/usr/share/X11/locale", 0);
 
   const std::filesystem::path program = root / "libexec" / "myriad";
   execv(program.c_str(), arguments);

@@ -9,3 +9,4 @@ endforeach()
 
 find_package(EnTT REQUIRED)
 target_link_libraries(bullet-hell PRIVATE EnTT::EnTT)
+target_link_libraries(embed PRIVATE myriad::webgpu)

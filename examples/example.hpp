@@ -1,18 +1,21 @@
-// What the larger examples share: an optional argument that quits after that many frames, and reporting errors.
+// What the examples with a window share: an optional argument that quits after that many frames, and reporting errors.
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <myriad/app.hpp>
 #include <myriad/myriad.hpp>
 #include <utility>
 
+#include "scenery.hpp"
+
 struct Example {
   myriad::AppOptions options;
   myriad::Scene scene;
   myriad::Camera camera;
-  std::function<void(const myriad::Tick&)> update;
+  std::function<void(const myriad::Tick&)> update{};
 };
 
 inline int run_example(int argc, char** argv, Example (*make)()) try {
@@ -25,9 +28,13 @@ inline int run_example(int argc, char** argv, Example (*make)()) try {
   Example example = make();
   return run(example.options, std::move(example.scene), example.camera,
              [frames, update = example.update](const myriad::Tick& tick) {
-               update(tick);
+               if (update) {
+                 update(tick);
+               }
                if (std::cmp_equal(tick.frame + 1, frames)) {
                  tick.quit();
+               } else if (frames != 0) {
+                 tick.wake();
                }
              });
 } catch (const std::exception& error) {

@@ -7,6 +7,8 @@
 #include <myriad/myriad.hpp>
 #include <random>
 
+#include "scenery.hpp"
+
 namespace {
 
 using namespace myriad;
@@ -42,11 +44,6 @@ struct Shot {
   }
   Mesh add_ball() { return scene.add_mesh(shapes::sphere({.segments = 96, .rings = 48})); }
 };
-
-Color rainbow(float place) {
-  const auto wave = [&](float phase) { return 0.55F + (0.42F * std::cos(turn * (place + phase))); };
-  return Color::srgb(wave(0), wave(0.33F), wave(0.62F));
-}
 
 void materials(Shot& shot) {
   shot.add_studio(Color::srgb(0x23262c), {.base_color = Color::srgb(0x4a4e57), .roughness = 0.8F});

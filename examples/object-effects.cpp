@@ -34,10 +34,7 @@ fn surface(in: SurfaceInput, given: Surface) -> Surface {
 
 Example make() {
   Scene scene;
-  scene.set_environment(Environment{.intensity = 0.3F});
-  scene.add().set_light(DirectionalLight{.toward_light = {-2, 3, 1}, .intensity = 2, .casts_shadows = true});
-  scene.add({.mesh = scene.add_mesh(shapes::plane({.size = {60, 60}})),
-             .material = scene.add_material({.base_color = Color::srgb(0x555c69), .roughness = 1})});
+  add_stage(scene);
 
   const Mesh ball = scene.add_mesh(shapes::sphere());
   std::vector<Node> nodes;

@@ -80,7 +80,27 @@ std::vector<PickHit> hits_of(const Snapshot& snapshot, std::uint32_t scene_id, s
 }  // namespace
 
 struct Renderer::State {
-  explicit State(Device shared) : device{std::move(shared)}, workshop{gpu::Context::of(device)} {}
+  explicit State(Device shared) : device{std::move(shared)} {}
+
+  /// Starts afresh if the device has found, too late, that what it was given was void.
+  void follow_mistakes() {
+    if (const std::uint32_t found = context.late_mistakes(); found != mistakes) {
+      handed_over.clear();
+      capture_targets.clear();
+      pick_targets.clear();
+      replaceable.emplace(context);
+      mistakes = found;
+    }
+  }
+
+  /// For the callback of a capture or pick that is recorded now.
+  [[nodiscard]] auto check_not_void() const {
+    return [&gpu = context, before = mistakes] {
+      if (gpu.late_mistakes() != before) {
+        fail(ErrorCode::device, "the GPU refused this picture; ask again, and a warning or an error will say why");
+      }
+    };
+  }
 
   void begin_frame(const std::shared_ptr<ViewState>& view) {
     if (!view) {
@@ -151,11 +171,15 @@ struct Renderer::State {
     if (!renderer.state_) {
       fail(ErrorCode::invalid_argument, "the Renderer was moved from");
     }
+    renderer.state_->follow_mistakes();
     return *renderer.state_;
   }
 
   Device device;
-  Workshop workshop;
+  gpu::Context& context = gpu::Context::of(device);
+  std::uint32_t mistakes = context.late_mistakes();
+  std::optional<Workshop> replaceable{std::in_place, context};
+  Workshop& workshop = *replaceable;
   std::deque<std::uint64_t> submissions;
   std::deque<gpu::Followup> handed_over;
   std::vector<PooledTexture> capture_targets;
@@ -261,11 +285,14 @@ void Renderer::capture(const Scene& scene, const Camera& camera, Size size, cons
   if (!done) {
     fail(ErrorCode::invalid_argument, "capture was given no callback");
   }
-  take_snapshot(
-      state.workshop, Access::state(scene), camera, request_for(size, options), state.capture_targets,
-      [options, unit = scene.options().metres_per_unit, callback = std::move(done)](const Snapshot& snapshot) {
-        callback(result_of([&] { return capture_of(snapshot, options, unit); }));
-      });
+  take_snapshot(state.workshop, Access::state(scene), camera, request_for(size, options), state.capture_targets,
+                [options, unit = scene.options().metres_per_unit, check = state.check_not_void(),
+                 callback = std::move(done)](const Snapshot& snapshot) {
+                  callback(result_of([&] {
+                    check();
+                    return capture_of(snapshot, options, unit);
+                  }));
+                });
 }
 
 void Renderer::pick(const Scene& scene, const Camera& camera, const ViewSettings& settings, Size picture, Rect area,
@@ -283,10 +310,14 @@ void Renderer::pick(const Scene& scene, const Camera& camera, const ViewSettings
     return;
   }
   detail::SceneState& scene_state = Access::state(scene);
-  take_snapshot(
-      state.workshop, scene_state, camera, request, state.pick_targets,
-      [id = scene_state.id, generation = scene_state.nodes.last_generation, callback = std::move(done)](
-          const Snapshot& snapshot) { callback(result_of([&] { return hits_of(snapshot, id, generation); })); });
+  take_snapshot(state.workshop, scene_state, camera, request, state.pick_targets,
+                [id = scene_state.id, generation = scene_state.nodes.last_generation, check = state.check_not_void(),
+                 callback = std::move(done)](const Snapshot& snapshot) {
+                  callback(result_of([&] {
+                    check();
+                    return hits_of(snapshot, id, generation);
+                  }));
+                });
 }
 
 }  // namespace myriad

@@ -107,6 +107,10 @@ void meshopt_generatePositionRemap(unsigned* destination, const float* vertex_po
 
 void meshopt_optimizeVertexCache(unsigned* destination, const unsigned* indices, std::size_t index_count,
                                  std::size_t /*vertex_count*/) {
+  if (!myriad::browser::in_worker()) {  // shapes ask too, and cannot wait: theirs keep the order that they have
+    std::memmove(destination, indices, index_count * sizeof(unsigned));
+    return;
+  }
   call({part_of("cacheOrder"), part_of(indices, index_count)});
   receive_indices(destination);
 }

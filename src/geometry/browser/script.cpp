@@ -24,6 +24,8 @@ EM_JS(void, myriad_view_parts, (const Part* parts, std::size_t count), {
   });
 });
 
+EM_JS(bool, myriad_has_host, (), { return !!Module['host']; });
+
 EM_JS(std::size_t, myriad_next_part_size, (), { return Module['inbox'].at(-1).length; });
 
 EM_JS(void, myriad_receive_part, (void* destination), { HEAPU8.set(Module['inbox'].pop(), destination); });
@@ -70,6 +72,8 @@ EMSCRIPTEN_KEEPALIVE void myriad_end_task(Task* started, Answer answer) {
   }
 }
 }
+
+bool in_worker() { return myriad_has_host(); }
 
 std::size_t next_part_size() { return myriad_next_part_size(); }
 

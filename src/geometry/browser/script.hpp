@@ -30,6 +30,8 @@ template <class Array>
   return values;
 }
 
+[[nodiscard]] bool in_worker();
+
 /// In the worker: calls a function of web/worker/host.js, which may write into the parts and send others back. Raises
 /// what that throws as an Error with this code. Returns false if the answer must be waited for: the task's result is
 /// then dropped, and the task runs again once the answer is there.

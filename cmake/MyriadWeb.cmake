@@ -10,7 +10,8 @@ function(myriad_web_program target)
     message(FATAL_ERROR "myriad_web_program takes a target and PAGE, not: ${arg_UNPARSED_ARGUMENTS}")
   endif()
   target_link_options(${target} PRIVATE -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sALLOW_MEMORY_GROWTH
-                      -sSTACK_SIZE=1MB $<$<BOOL:${MYRIAD_WEB_QUICK_LINK}>:-O1>)
+                      -sSTACK_SIZE=1MB -sDEFAULT_LIBRARY_FUNCS_TO_INCLUDE=myriad_rethrow
+                      $<$<BOOL:${MYRIAD_WEB_QUICK_LINK}>:-O1>)
   if(arg_PAGE)
     file(GENERATE OUTPUT $<TARGET_FILE_DIR:${target}>/$<TARGET_FILE_BASE_NAME:${target}>.html
          INPUT ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/MyriadWebPage.html TARGET ${target})

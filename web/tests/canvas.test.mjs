@@ -202,3 +202,8 @@ test("a sampler keeps its anisotropy", async (context) => {
   await (await start(page, "materials")).take("frame");
   assert.equal(await page.evaluate("seen.anisotropy"), 4);
 });
+
+test("an error that leaves main rejects the start, with its message", async (context) => {
+  const { page } = await blank(context);
+  await assert.rejects(start(page, "nothing"), /there is no sample called nothing/);
+});

@@ -63,7 +63,12 @@ void levels(Sample& sample) {
         level(shapes::cone({.segments = 8}), 0x3dc060, 18), level(shapes::box(Vec3{0.6F}), 0x3d70e0, 0)}});
   // Its coarse level is half of it, which shows.
   const MeshData ball = shapes::sphere({.segments = 12, .rings = 8});
-  const DetailLevel half{{ball.indices.begin(), ball.indices.begin() + (std::ssize(ball.indices) / 6 * 3)}, 0.1F};
+  DetailLevel half{.error = 0.1F};
+  for (auto corner = ball.indices.begin(); corner != ball.indices.end(); corner += 3) {
+    if (ball.positions[corner[0]].y + ball.positions[corner[1]].y + ball.positions[corner[2]].y > 0) {
+      half.indices.insert(half.indices.end(), corner, corner + 3);
+    }
+  }
   const Model cooked = scene.add_model({.meshes = {{.data = ball, .levels = MeshLevels{.coarser = {half}}}}});
   for (int index = 0; index < 25 * 25; ++index) {
     const DVec3 position = cell(index, 25, 1.6);

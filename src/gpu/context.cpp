@@ -169,9 +169,7 @@ Texture Context::wrap(WGPUTextureImpl* raw) {
 }
 
 TextureView Context::mip_view(const Texture& texture, std::uint32_t mip, std::uint32_t layer) {
-  WGPUTextureViewDescriptor desc = one_image(mip, layer);
-  desc.format = to_native(texture.desc.format);  // for a browser's canvas, this is not the texture's own
-  return view_of(texture, desc);
+  return view_of(texture, one_image(mip, layer));
 }
 
 TextureView Context::depth_view(const Texture& texture) {

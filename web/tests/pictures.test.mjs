@@ -40,8 +40,6 @@ for (const [name, uses] of Object.entries(samples)) {
     const probe = await start(page, name, "width: 256px; height: 160px");
     const pictures = { capture: await probe.take("capture"), canvas: await probe.take("canvas") };
     await probe.state.evaluate(({ program }) => program.stop());
-    assert.deepEqual(problems, []);
-    assert.ok(!(await probe.drain()).includes("message"));
 
     for (const [kind, { bytes }] of Object.entries(pictures)) {
       const expected = PNG.sync.read(readFileSync(join(folder, `${name}-${kind}-native.png`)));
@@ -53,6 +51,8 @@ for (const [name, uses] of Object.entries(samples)) {
       assert.ok(difference(bytes.slice(0, bytes.length / 2), bytes.slice(bytes.length / 2)) > 10, "the picture is flat");
     }
 
+    assert.deepEqual(problems, []);
+    assert.ok(!(await probe.drain()).includes("message"));
     const stats = JSON.parse(pictures.capture.text);
     assert.ok(uses(stats) && uses(native), pictures.capture.text);
     for (const count of ["objects", "frustum_culled", "occluded", "drawn", "triangles"]) {

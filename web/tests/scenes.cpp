@@ -47,7 +47,7 @@ void city(Sample& sample) {
                .scale = {3.6F, height, 3.6F},
                .color = paint(index)});
   }
-  sample.camera = Camera::perspective({.eye = {0, 7, 60}, .target = {-12, 3, 30}});
+  sample.camera = Camera::perspective({.eye = {0, 10, 60}, .target = {-3, 4, 30}});
 }
 
 /// Levels made by hand, with a colour each, and a cooked mesh's; and fog.
@@ -65,7 +65,7 @@ void levels(Sample& sample) {
   const MeshData ball = shapes::sphere({.segments = 12, .rings = 8});
   DetailLevel half{.error = 0.1F};
   for (auto corner = ball.indices.begin(); corner != ball.indices.end(); corner += 3) {
-    if (ball.positions[corner[0]].y + ball.positions[corner[1]].y + ball.positions[corner[2]].y > 0) {
+    if (ball.positions[corner[0]].x + ball.positions[corner[1]].x + ball.positions[corner[2]].x > 0) {
       half.indices.insert(half.indices.end(), corner, corner + 3);
     }
   }
@@ -187,6 +187,7 @@ Sample make_sample(std::string_view name) {
     if (name == known) {
       Sample sample;
       sample.view.shadows.map_size = 512;
+      sample.view.levels = name == "levels";  // automatic ones would arrive in no certain frame
       build(sample);
       return sample;
     }

@@ -5,13 +5,12 @@ interface Entry<T> {
   onUnmap?: (() => void)[];
   // The rest are ours.
   onLast?: (() => void)[];
-  viewFormat?: GPUTextureFormat;
   lost?: boolean;
 }
 
 interface Table<T> {
   objects: Record<number, Entry<T>>;
-  create(object: T, entry?: Partial<Entry<T>>): number;
+  create(object: T): number;
   get(id: number): T;
   reference(id: number): void;
   release(id: number): void;
@@ -26,11 +25,9 @@ declare const WebGPU: {
   mgrSurface: Table<GPUCanvasContext>;
   mgrTexture: Table<GPUTexture>;
   mgrTextureView: Table<GPUTextureView>;
-  TextureFormat: GPUTextureFormat[];
 };
 
 declare function _wgpuDeviceCreateSampler(device: number, descriptor: number): number;
-declare function addToLibrary(symbols: Record<string, unknown>): void;
 
 declare function myriadOwn(entry: Entry<GPUBuffer | GPUTexture>): void;
 declare function myriadHold(holder: Entry<unknown>, table: Table<unknown>, id: number): void;

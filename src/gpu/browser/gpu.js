@@ -73,13 +73,6 @@ addToLibrary({
     for (let index = 0; index < count; ++index) encoder.drawIndexedIndirect(buffer, offset + index * recordBytes);
   },
 
-  myriad_gpu_drawn_format__deps: ["$WebGPU"],
-  /** @param {number} texture */
-  myriad_gpu_drawn_format: (texture) => {
-    const entry = WebGPU.mgrTexture.objects[texture];
-    return WebGPU.TextureFormat.indexOf(entry.viewFormat ?? entry.object.format);
-  },
-
   myriad_gpu_is_lost__deps: ["$WebGPU"],
   /** @param {number} device */
   myriad_gpu_is_lost: (device) => {
@@ -109,23 +102,18 @@ addToLibrary({
   myriad_gpu_open_canvas: (device) => {
     const context = Module.canvas?.getContext("webgpu");
     if (!context) return 0;
+    // No sRGB view: on Chromium's software driver, multisampling resolves into one with no encoding.
     const format = navigator.gpu.getPreferredCanvasFormat();
-    const viewFormat = /** @type {GPUTextureFormat} */ (`${format}-srgb`);
-    context.configure({
-      device: WebGPU.mgrDevice.get(device),
-      format,
-      viewFormats: [viewFormat],
-      alphaMode: "premultiplied",
-    });
-    return WebGPU.mgrSurface.create(context, { viewFormat });
+    context.configure({ device: WebGPU.mgrDevice.get(device), format, alphaMode: "premultiplied" });
+    return WebGPU.mgrSurface.create(context);
   },
 
   myriad_gpu_canvas_texture__deps: ["$WebGPU"],
   /** @type {(surface: number, width: number, height: number) => number} */
   myriad_gpu_canvas_texture: (surface, width, height) => {
-    const { object: context, viewFormat } = WebGPU.mgrSurface.objects[surface];
+    const context = WebGPU.mgrSurface.get(surface);
     if (context.canvas.width !== width) context.canvas.width = width;
     if (context.canvas.height !== height) context.canvas.height = height;
-    return WebGPU.mgrTexture.create(context.getCurrentTexture(), { viewFormat });
+    return WebGPU.mgrTexture.create(context.getCurrentTexture());
   },
 });

@@ -19,7 +19,6 @@ void myriad_gpu_view_holds(WGPUTextureView view, WGPUTexture texture);
 void myriad_gpu_group_holds(WGPUBindGroup group, WGPUBuffer buffer, WGPUTextureView view);
 WGPUSampler myriad_gpu_create_sampler(WGPUDevice device, const WGPUSamplerDescriptor* desc, int anisotropy);
 void myriad_gpu_draw_records(WGPURenderPassEncoder pass, WGPUBuffer records, double offset, std::uint32_t count);
-WGPUTextureFormat myriad_gpu_drawn_format(WGPUTexture texture);
 }
 
 namespace myriad::gpu {
@@ -123,7 +122,5 @@ inline WGPUSampler create_whole_sampler(WGPUDevice device, const WGPUSamplerDesc
 #define wgpuDeviceCreateSampler create_whole_sampler
 #define wgpuDeviceCreateTexture create_owned
 #define wgpuTextureCreateView create_holding
-// A canvas's texture is never sRGB, but its views can be.
-#define wgpuTextureGetFormat myriad_gpu_drawn_format
 
 #define MYRIAD_ADD_REFERENCE(Name) wgpu##Name##Reference

@@ -168,9 +168,12 @@ std::uint64_t whole_in(Value value, Range range, std::uint64_t most) {
 }
 
 std::size_t find_word(Value value, std::span<const std::string_view> words) {
-  const std::string text = lower_case(value.string());
-  return static_cast<std::size_t>(
-      std::ranges::find_if(words, [&](std::string_view word) { return lower_case(word) == text; }) - words.begin());
+  const std::string text = value.string();
+  auto found = std::ranges::find(words, text);
+  if (found == words.end()) {
+    found = std::ranges::find(words, lower_case(text), lower_case);
+  }
+  return static_cast<std::size_t>(found - words.begin());
 }
 
 std::size_t word_index(Value value, std::span<const std::string_view> words) {

@@ -8,6 +8,22 @@
 namespace myriad::formats::document {
 namespace {
 
+/// Most components do not, and this is several times as fast as reading their keys. A name of a model or an image has a
+/// dot before a letter, and the keys that take any other path end alike. An escape could hide either.
+bool may_name_a_file(Value component) {
+  const std::string_view text = component.raw();
+  std::uint8_t found = 0;
+  for (std::size_t at = 1; at < text.size(); ++at) {  // without branches, so that it is vectorised
+    const char before = text[at - 1];
+    const char letter = text[at];
+    found |= static_cast<std::uint8_t>(before == '.') & static_cast<std::uint8_t>(letter > '9');
+    found |= static_cast<std::uint8_t>(before == 't') & static_cast<std::uint8_t>(letter == 'h');  // "path"
+    found |= static_cast<std::uint8_t>(before == 'f') & static_cast<std::uint8_t>(letter == '-');  // "gltf-"
+    found |= static_cast<std::uint8_t>(letter == '\\');
+  }
+  return found != 0;
+}
+
 struct Surveyor {
   const Assets& assets;
   Survey found{};
@@ -62,6 +78,9 @@ struct Surveyor {
   }
 
   void note_component(Value component) {
+    if (!may_name_a_file(component)) {
+      return;
+    }
     const Value id_value = component["component"];
     const std::string id = id_value.is(Kind::string) ? snake_case(id_value.string()) : "";
     if (id == "mesh_renderer") {

@@ -16,17 +16,32 @@
 namespace myriad::formats::document {
 namespace {
 
-const char* past_string(const char* quote) {
+/// The high bit of each byte that is this letter, and maybe of bytes after the first such.
+constexpr std::uint64_t bytes_equal(std::uint64_t word, char letter) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  const std::uint64_t difference = word ^ (ones * static_cast<std::uint8_t>(letter));
+  return (difference - ones) & ~difference & (ones << 7U);
+}
+
+/// Most of a document is short strings, so this takes eight bytes at a time, as far as `end` lets it.
+inline const char* past_string(const char* quote, const char* end) {
   const char* at = quote + 1;
+  for (; end - at >= 8; at += 8) {
+    const auto word = load<std::uint64_t>(reinterpret_cast<const std::byte*>(at));
+    if (const std::uint64_t found = bytes_equal(word, '"') | bytes_equal(word, '\\'); found != 0) {
+      at += std::countr_zero(found) / 8;
+      break;
+    }
+  }
   while (*at != '"') {
     at += *at == '\\' ? 2 : 1;
   }
   return at + 1;
 }
 
-const char* past_scalar(const char* at) {
+inline const char* past_scalar(const char* at, const char* end) {
   if (*at == '"') {
-    return past_string(at);
+    return past_string(at, end);
   }
   while (*at > ' ' && *at != ',' && *at != '}' && *at != ']') {
     ++at;
@@ -162,7 +177,8 @@ Value Value::operator[](std::string_view key) const {
 
 std::string_view Value::raw() const {
   const char* start = text_->chars() + at_;
-  return {start, *start == '{' || *start == '[' ? text_->chars() + text_->boxes_[box_].end : past_scalar(start)};
+  return {start, *start == '{' || *start == '[' ? text_->chars() + text_->boxes_[box_].end
+                                                : past_scalar(start, text_->chars() + text_->size())};
 }
 
 std::string Value::printed() const {
@@ -171,7 +187,7 @@ std::string Value::printed() const {
   line.reserve(source.size() + 8);
   for (const char* at = source.data(); at != source.data() + source.size(); ++at) {
     if (*at == '"') {
-      const char* end = past_string(at);
+      const char* end = past_string(at, source.data() + source.size());
       line.append(at, end);
       at = end - 1;
     } else if (*at == '}' && line.ends_with("{ ")) {
@@ -240,7 +256,7 @@ bool Entries::next() {
     return false;
   }
   if (in_object_) {
-    const char* end = past_string(at);
+    const char* end = past_string(at, text.chars() + text.size());
     key_ = {at + 1, end - 1};
     at = next_token(end, ':');
   }
@@ -249,7 +265,7 @@ bool Entries::next() {
     at_ = text.boxes_[box_].end;
     box_ = text.boxes_[box_].next;
   } else {
-    at_ = static_cast<std::uint32_t>(past_scalar(at) - text.chars());
+    at_ = static_cast<std::uint32_t>(past_scalar(at, text.chars() + text.size()) - text.chars());
   }
   return true;
 }

@@ -55,6 +55,16 @@ TEST_F(Saving, EditChangesOnlyItsOwnKeys) {
   EXPECT_EQ(save(), replaced(expected, R"("odd")", "\"odd\",\n      \"myriad\": { \"visible\": false }"));
 }
 
+TEST_F(Saving, UnknownKeysInsideAValueThatChangesStay) {
+  const Node node = open(with_nodes(R"({"transform": {"position": {"w": 1, "x": 1}},
+      "components": [{"component": "light", "myriad": {"spot": {}, "later": 2}}]})"))
+                        .roots[0];
+  node.set_position({2, 0, 0});
+  node.set_light(PointLight{});
+  EXPECT_THAT(save(),
+              AllOf(HasSubstr(R"({ "x": 2, "y": 0, "z": 0, "w": 1 })"), HasSubstr(R"("myriad": { "later": 2 })")));
+}
+
 TEST_F(Saving, ComponentsFollowWhatWasTakenAwayOrSwitchedOn) {
   open(odd_document).roots[0].set_parts({});
   scene.set_fog({});
@@ -157,9 +167,11 @@ TEST_F(Saving, WhatIsLeftOutIsReported) {
   scene.remove(gone);
   scene.add({.name = "f\xfcr"});
   scene.add_texture(Image::filled({1, 1}), "spare");
+  scene.add_shader({});
   saved_and_loaded();
-  EXPECT_THAT(report.warnings, ElementsAre(HasSubstr("\"ghost\" has a part"), HasSubstr("not UTF-8"),
-                                           HasSubstr("\"spare\" is not saved")));
+  EXPECT_THAT(report.warnings,
+              ElementsAre(HasSubstr("\"ghost\" has a part"), HasSubstr("not UTF-8"),
+                          HasSubstr("\"spare\" is not saved"), HasSubstr("shaders that nothing uses")));
 }
 
 TEST_F(Saving, PrefabStaysALinkUntilItsNodesAreEdited) {
@@ -216,6 +228,7 @@ TEST_F(Saving, EditedCopyOfASkinnedModelPlaysOn) {
   copy.player().set_joint_pose("shoulder", {.position = {0, 3, 0}});
   scene.add({.name = "tool", .position = {1, 0, 0}, .parent = copy.player().joint("elbow")});
   scene.advance(0.25);
+  copy.player().joint("elbow").translate({1, 0, 0});  // until the player next moves it
   Scene loaded = saved_and_loaded();
   scene.advance(0.5);
   loaded.advance(0.5);

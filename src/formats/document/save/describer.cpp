@@ -121,6 +121,18 @@ void Describer::choose_primary_camera() {
   primary_camera_ = primary_camera_ != none ? primary_camera_ : first_new;
 }
 
+void Describer::find_posed_nodes() {
+  for (const auto& entry : roster_.players) {
+    const detail::Binding& player = entry.second;
+    for (const detail::Binding::Target& follower : player.followers) {
+      posed_[follower.node].set();
+    }
+    for (const auto& [bone, slot] : player.moved) {
+      posed_[slot] |= posed_properties(player, bone);
+    }
+  }
+}
+
 void Describer::choose_speakers() {
   const auto speaker = [&](bool Origin::* flag) {
     const std::uint32_t entry = first_with(flag);
@@ -138,6 +150,7 @@ void Describer::choose_speakers() {
     ambient_ = {state_.ambient, speaker(&Origin::has_ambient)};
   }
   choose_primary_camera();
+  find_posed_nodes();
 }
 
 void Describer::describe_parts(std::uint32_t entry, const Record* before, Record& record) {
@@ -258,6 +271,9 @@ Record Describer::describe(std::uint32_t entry, const Record* before) {
   const Roster::Entry& place = roster_.entries[entry];
   const Node node = node_at(state_, place.slot);
   Record record{.node = node.components(), .id = place.id};
+  if (const auto posed = posed_.find(place.slot); posed != posed_.end() && before != nullptr) {
+    take_pose(record.node, before->node, posed->second);  // the player will set it again
+  }
   describe_parts(entry, before, record);
   if (state_.nodes.players[place.slot] != none) {
     describe_player(entry, record);

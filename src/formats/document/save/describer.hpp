@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bitset>
+
 #include "formats/document/decode.hpp"
 #include "formats/document/save/namer.hpp"
 #include "formats/document/save/roster.hpp"
@@ -40,6 +42,7 @@ class Describer {
   [[nodiscard]] Node lens_carrier(std::uint32_t entry) const;
   [[nodiscard]] bool sky_is_cubemap() const;
   void choose_primary_camera();
+  void find_posed_nodes();
   void describe_parts(std::uint32_t entry, const Record* before, Record& record);
   void describe_camera(std::uint32_t entry, const Record* before, Record& record) const;
   void describe_player(std::uint32_t entry, Record& record);
@@ -52,6 +55,7 @@ class Describer {
   Namer& namer_;
   Destination& destination_;
   Reading reading_{.quiet = true};
+  std::unordered_map<std::uint32_t, std::bitset<3>> posed_;  // by slot: each Property of its pose that a player sets
   Said<SkyRecord> sky_;
   Said<Fog> fog_;
   Said<Color> ambient_;

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
+
+#include "formats/document/record.hpp"
 
 namespace myriad::formats::document {
 namespace {
@@ -24,6 +27,31 @@ std::string_view successor_of(std::string_view key) {
     }
   }
   return {};
+}
+
+/// `now`, and after its members those of `original` that Myriad neither read nor writes. An empty text is no object.
+std::string with_unknown_members(Value original, const std::string& before, const std::string& now) {
+  const auto parse = [](std::string_view text) {
+    const ByteSpan bytes = bytes_of(text.starts_with('{') ? text : "{}");
+    return Text{{bytes.begin(), bytes.end()}, "", ReadLimits{}.nesting};
+  };
+  const Text old = parse(before);
+  const Text current = parse(now);
+  std::set<std::string, std::less<>> known;
+  std::vector<Member> members;
+  for (Entries entries{old.root()}; entries.next();) {
+    known.emplace(entries.key());
+  }
+  for (Entries entries{current.root()}; entries.next();) {
+    known.emplace(entries.key());
+    members.push_back({entries.raw_key(), entries.value().printed()});
+  }
+  for (Entries entries{original}; entries.next();) {
+    if (!known.contains(entries.key())) {
+      members.push_back({entries.raw_key(), entries.value().printed()});
+    }
+  }
+  return members.empty() ? now : one_line(members).text;
 }
 
 }  // namespace
@@ -99,6 +127,10 @@ const Fields::Field* Fields::find(std::string_view key) const {
 }
 
 std::vector<Member> Fields::laid_over(Value original, const Fields* before) const {
+  const auto text_before = [&](const Field& field) {
+    const Field* old = before->find(field.key);
+    return old != nullptr ? old->text : "";
+  };
   const auto is_new = [&](const Field& field) {
     const Field* old = before != nullptr ? before->find(field.key) : nullptr;
     return old == nullptr || old->text != field.text || (field.coupled && field.state != State::unset);
@@ -111,10 +143,16 @@ std::vector<Member> Fields::laid_over(Value original, const Fields* before) cons
     const Field* field = find(successor.empty() ? entries.key() : successor);
     if (field == nullptr || !is_new(*field)) {
       members.push_back({entries.raw_key(), entries.value().printed()});
-    } else if (auto done = written[static_cast<std::size_t>(field - fields_.data())];
-               !done && field->state != State::unset) {
+      continue;
+    }
+    // An object that goes takes its unknown keys with it, as they describe it. Added keys stand each for itself.
+    const bool is_merged = before != nullptr && entries.value().is(Kind::object) &&
+                           (field->text.starts_with('{') || field->key == added_key);
+    std::string text =
+        is_merged ? with_unknown_members(entries.value(), text_before(*field), field->text) : field->text;
+    if (auto done = written[static_cast<std::size_t>(field - fields_.data())]; !done && !text.empty()) {
       done = true;
-      members.push_back({field->key, field->text});
+      members.push_back({field->key, std::move(text)});
     }
   }
   for (std::size_t index = 0; index < fields_.size(); ++index) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "formats/json.hpp"
 #include "scene/handles.hpp"
@@ -241,6 +242,28 @@ void Namer::warn_of_unused() {
   warn_of_unused(scene_.meshes());
   warn_of_unused(scene_.materials());
   warn_of_unused(scene_.textures());
+
+  const detail::SceneState& state = detail::Access::state(scene_);
+  std::set<std::uint32_t> groups;
+  std::set<std::uint32_t> shaders;
+  state.level_groups.for_each([&](std::uint32_t index) {
+    if (state.level_groups[index].usage.users == 0) {
+      groups.insert(index);
+    }
+  });
+  state.models.for_each([&](std::uint32_t index) {
+    for (const detail::Ref group : state.models[index].level_groups) {
+      groups.erase(group.index);
+    }
+  });
+  state.shaders.for_each([&](std::uint32_t index) { shaders.insert(index); });
+  state.materials.for_each(
+      [&](std::uint32_t index) { shaders.erase(detail::Access::ref(state.materials[index].desc.shader).index); });
+  for (const auto& [kind, count] : {std::pair{"level groups", groups.size()}, {"shaders", shaders.size()}}) {
+    if (count != 0) {
+      warnings_.push_back(fmt::format("{} that nothing uses are not saved: there are {}", kind, count));
+    }
+  }
 }
 
 }  // namespace myriad::formats::document

@@ -78,14 +78,8 @@ void accept_material(Material& expected, Material now, const Surface& surface) {
   expected = fits ? now : Access::make<Material>(none, {});  // equal to no handle
 }
 
-bool is_posed_by(const Binding& player, std::uint32_t bone) {
-  const animation::Skeleton& skeleton = player.asset->skeleton;
-  return player.asset->roles[bone].joint || std::ranges::any_of(player.playback.playing, [&](const auto& clip) {
-           return skeleton.clips[clip.clip].find(skeleton.bones[bone].rank) != nullptr;
-         });
-}
-
-bool is_as_spawned(NodeTree expected, const NodeTree& now, const NodeTree& top, const Surface& surface, bool posed) {
+bool is_as_spawned(NodeTree expected, const NodeTree& now, const NodeTree& top, const Surface& surface,
+                   std::bitset<3> posed) {
   if (expected.more_parts.size() != now.more_parts.size()) {
     return false;
   }
@@ -96,10 +90,7 @@ bool is_as_spawned(NodeTree expected, const NodeTree& now, const NodeTree& top, 
       accept_material(expected.more_parts[index].material, now.more_parts[index].material, surface);
     }
   }
-  if (posed) {
-    std::tie(expected.position, expected.rotation, expected.scale, expected.shear) =
-        std::tie(now.position, now.rotation, now.scale, now.shear);
-  }
+  take_pose(expected, now, posed);
   return expected == now;
 }
 
@@ -136,9 +127,9 @@ struct CopyCheck {
 
   [[nodiscard]] bool has_its_values(std::uint32_t top, const Spawned& spawned, const Surface& surface) const {
     const NodeTree own = node_at(scene, roster.entries[top].slot).components();
-    std::vector<bool> posed(spawned.nodes.size());
+    std::vector<std::bitset<3>> posed(spawned.nodes.size());
     for (const auto& [bone, index] : spawned.binding.moved) {
-      posed[index] = is_posed_by(roster.players.at(top), bone);
+      posed[index] = posed_properties(roster.players.at(top), bone);
     }
     for (std::uint32_t index = 0; index < spawned.nodes.size(); ++index) {
       const NodeTree now = node_at(scene, roster.entries[top + 1 + index].slot).components();
@@ -151,6 +142,25 @@ struct CopyCheck {
 };
 
 }  // namespace
+
+std::bitset<3> posed_properties(const Binding& player, std::uint32_t bone) {
+  const animation::Skeleton& skeleton = player.asset->skeleton;
+  std::bitset<3> posed{player.asset->roles[bone].joint ? 0b111U : 0U};
+  for (const detail::Playing& clip : player.playback.playing) {
+    const animation::BoneChannels* moved = skeleton.clips[clip.clip].find(skeleton.bones[bone].rank);
+    for (std::size_t property = 0; moved != nullptr && property < posed.size(); ++property) {
+      posed[property] = posed[property] || moved->channels[property].keys != 0;
+    }
+  }
+  return posed;
+}
+
+void take_pose(NodeTree& into, const NodeTree& from, std::bitset<3> properties) {
+  into.position = properties[0] ? from.position : into.position;
+  into.rotation = properties[1] ? from.rotation : into.rotation;
+  into.scale = properties[2] ? from.scale : into.scale;
+  into.shear = properties[2] ? from.shear : into.shear;
+}
 
 Roster::Roster(const Scene& scene, const SaveOptions& options) {
   const SceneState& state = Access::state(scene);

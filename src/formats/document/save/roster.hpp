@@ -1,9 +1,16 @@
 #pragma once
 
+#include <bitset>
+
 #include "formats/document/ledger.hpp"
 #include "scene/rigs/bindings.hpp"
 
 namespace myriad::formats::document {
+
+/// A bit for each of position, rotation and scale that the player sets, on the node that stands for this bone.
+[[nodiscard]] std::bitset<3> posed_properties(const detail::Binding& player, std::uint32_t bone);
+/// Copies those.
+void take_pose(NodeTree& into, const NodeTree& from, std::bitset<3> properties);
 
 /// The nodes of a scene that a save takes, in the order in which it writes them: parents first.
 struct Roster {

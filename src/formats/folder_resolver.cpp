@@ -114,7 +114,7 @@ class FileFinder {
   }
 
   void add_likely_places(std::string_view written, std::vector<fs::path>& places) const {
-    std::vector<fs::path> tails;  // shortest first
+    std::vector<fs::path> tails;
     while (!written.empty() && tails.size() < most_parts) {
       const std::size_t cut = written.find_last_of("/:");
       const std::string_view part = written.substr(cut + 1);
@@ -124,16 +124,17 @@ class FileFinder {
       tails.push_back(tails.empty() ? path_of(part) : path_of(part) / tails.back());
       written = written.substr(0, cut == written.npos ? 0 : cut);
     }
-    for (auto tail = tails.rbegin(); tail != tails.rend(); ++tail) {
-      places.push_back(folder_ / *tail);
+    std::ranges::reverse(tails);
+    for (const fs::path& tail : tails) {
+      places.push_back(folder_ / tail);
       for (const std::string_view usual : usual_folders) {
-        places.push_back(folder_ / usual / *tail);
-        places.push_back(folder_.parent_path() / usual / *tail);
+        places.push_back(folder_ / usual / tail);
+        places.push_back(folder_.parent_path() / usual / tail);
       }
     }
     if (!tails.empty()) {
       for (const std::string& own : {std::string{"texture"}, std::string{"tex"}, stem_ + ".fbm", stem_}) {
-        places.push_back(folder_ / path_of(own) / tails[0]);
+        places.push_back(folder_ / path_of(own) / tails.back());
       }
     }
   }

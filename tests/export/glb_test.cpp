@@ -62,14 +62,15 @@ ModelData::Material layered_material() {
   desc.ior = 1.7F;
   desc.iridescence_ior = 1.9F;
   for (std::uint8_t slot = 0; material_maps[slot] != &MaterialDesc::custom_color_map0; ++slot) {
+    const auto number = static_cast<float>(slot);
     material.textures[slot] = 2 - (slot % 2);
     desc.*material_maps[slot] = {
         .sampler = {static_cast<Filter>(slot / 6 % 2), static_cast<Filter>(slot % 2), static_cast<MipFilter>(slot % 3),
                     static_cast<Wrap>(slot / 2 % 3), static_cast<Wrap>(slot / 3 % 3)},
         .uv_set = static_cast<std::uint8_t>(slot % 2),
-        .offset = {0.1F * slot, 0},
-        .rotation = 0.2F * slot,
-        .scale = {1, 1.F + slot}};
+        .offset = {0.1F * number, 0},
+        .rotation = 0.2F * number,
+        .scale = {1, 1.F + number}};
   }
   return material;
 }
@@ -247,7 +248,8 @@ TEST(Glb, CookingKeepsWhatOnlyWeRead) {
 TEST(Glb, WhatCannotBeSavedIsRefusedAndLeavesTheOldFile) {
   const Folder folder;
   const std::filesystem::path file = folder.write("a.glb", bytes_of("old"));
-  const auto saving = [&](const ModelData& model) { return [=] { save_model(model, file); }; };
+  // The model is a temporary that outlives the call.
+  const auto saving = [&](const ModelData& model) { return [&file, held = &model] { save_model(*held, file); }; };
   Scene scene;
   const Shader shader = scene.add_shader({.wgsl = "fn surface(in: SurfaceInput, given: Surface) -> Surface {}"});
   EXPECT_TRUE(refuses(saving({.materials = {{{.name = "wave", .shader = shader}}}}), "(\"wave\") has a shader",

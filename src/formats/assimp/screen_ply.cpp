@@ -119,8 +119,8 @@ void take_binary_rows(std::string_view& body, const Element& element, bool big_e
         const std::uint64_t value = static_cast<unsigned char>(body[static_cast<std::size_t>(at++)]);
         length |= value << (8 * (big_endian ? field.length_size - 1 - byte : byte));
       }
-      if (length > body.size() || (at += length * field.size) > body.size() ||
-          (at == body.size() && length == 0 && row + 1 < element.count)) {
+      at += length * field.size;
+      if (length > body.size() || at > body.size() || (at == body.size() && length == 0 && row + 1 < element.count)) {
         fail_short(element, row);
       }
     }

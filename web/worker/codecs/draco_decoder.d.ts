@@ -1,0 +1,1 @@
+export { createDecoderModule as default } from 'draco3d';

@@ -1,0 +1,1 @@
+export { MeshoptEncoder } from 'meshoptimizer/encoder';

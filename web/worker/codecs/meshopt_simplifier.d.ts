@@ -1,0 +1,1 @@
+export { MeshoptSimplifier } from 'meshoptimizer/simplifier';

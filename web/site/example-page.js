@@ -1,0 +1,3 @@
+import { runProgram } from './page.js';
+
+runProgram();

@@ -18,7 +18,7 @@ web_library(myriad_scene scene src/base src/math src/geometry src/animation src/
 target_include_directories(myriad_scene PUBLIC ${PROJECT_SOURCE_DIR}/include)
 # That folder comes last, so that nothing in it hides Emscripten's own headers.
 target_compile_options(myriad_scene PUBLIC -msimd128 -fwasm-exceptions -idirafter${MYRIAD_WEB_HEADERS})
-target_link_options(myriad_scene INTERFACE -fwasm-exceptions)
+target_link_options(myriad_scene INTERFACE -fwasm-exceptions -Wno-version-check) # of Binaryen: the newest packaged
 myriad_web_scripts(myriad_scene src/base/browser)
 include(MyriadWebFormats OPTIONAL)
 

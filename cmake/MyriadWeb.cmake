@@ -16,14 +16,12 @@ function(myriad_web_program target)
     file(GENERATE OUTPUT $<TARGET_FILE_DIR:${target}>/$<TARGET_FILE_BASE_NAME:${target}>.html
          INPUT ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/MyriadWebPage.html TARGET ${target})
   endif()
-  if(TARGET myriad_worker)
-    add_custom_target(${target}_worker
-      COMMAND ${CMAKE_COMMAND} -E copy_directory $<TARGET_PROPERTY:myriad_worker,MYRIAD_WORKER_DIR>
-              $<TARGET_FILE_DIR:${target}>/myriad-worker
-      COMMENT "" VERBATIM)
-    add_dependencies(${target}_worker myriad_worker)
-    add_dependencies(${target} ${target}_worker)
-  endif()
+  add_custom_target(${target}_worker
+    COMMAND ${CMAKE_COMMAND} -E copy_directory $<TARGET_PROPERTY:myriad_worker,MYRIAD_WORKER_DIR>
+            $<TARGET_FILE_DIR:${target}>/myriad-worker
+    COMMENT "" VERBATIM)
+  add_dependencies(${target}_worker myriad_worker)
+  add_dependencies(${target} ${target}_worker)
 endfunction()
 
 # The sources in these folders of Myriad's. Where there is a browser/NAME.cpp, it takes the place of NAME.cpp.

@@ -59,7 +59,8 @@ int parse_and_run(CLI::App& program, int count, char** words) {
   } catch (const std::exception& error) {
     return report(message_of(error), exit_failure);
   }
-  return std::fflush(stdout) == 0 ? 0 : report("cannot write to standard output", exit_failure);
+  const bool is_written = std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
+  return is_written ? 0 : report("cannot write to standard output", exit_failure);
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ struct Option {
 /// Its options write into the variables that they were given, which must outlive it.
 struct Options {
   template <class Value, class Take>
-  Option& add_call(const std::string& name, const Syntax<Value>& syntax, std::string help, Take take) {
+  Option& add_call(const std::string& name, const Syntax<Value>& syntax, const std::string& help, const Take& take) {
     const auto store = [name, take, syntax](const std::string& given) {
       const std::optional<Value> read = syntax.read(given);
       if (!read) {
@@ -33,13 +33,12 @@ struct Options {
       }
       take(*read);
     };
-    return all.emplace_back(
-        Option{.name = name, .shown = syntax.shown, .help = std::move(help), .group = group, .take = store});
+    return all.emplace_back(Option{.name = name, .shown = syntax.shown, .help = help, .group = group, .take = store});
   }
 
   template <class Destination, class Value>
-  Option& add(const std::string& name, Destination& destination, const Syntax<Value>& syntax, std::string help) {
-    return add_call(name, syntax, std::move(help), [&destination](const Value& value) { destination = value; });
+  Option& add(const std::string& name, Destination& destination, const Syntax<Value>& syntax, const std::string& help) {
+    return add_call(name, syntax, help, [&destination](const Value& value) { destination = value; });
   }
 
   void add_flag(std::string name, std::string help, const std::function<void()>& take) {

@@ -99,7 +99,12 @@ std::uint32_t Shoot::count_frames() const {
 std::optional<Camera> Shoot::primary() const { return subject_.opened().camera_for(arguments_.draw.size); }
 
 Camera Shoot::camera_now(const CameraArguments& flags) const {
-  return choose_camera(subject_.scene(), flags, arguments_.draw.size, primary());
+  CameraArguments chosen = flags;
+  const bool is_open = !flags.target && !flags.azimuth_degrees && !flags.elevation_degrees;
+  if (is_open && frames_by_itself(flags, primary()) && subject_.scene().bounds().empty()) {
+    chosen.eye = 5.0 * glm::cross(DVec3{1, 0, 0}, subject_.scene().up());  // level, so that a sky shows
+  }
+  return choose_camera(subject_.scene(), chosen, arguments_.draw.size, primary());
 }
 
 /// Poses the scene for frames that are spread over the sequence, and then for the first again.

@@ -88,9 +88,9 @@ TEST_F(Batch, EachPictureIsTheOneThatRenderDrawsWhateverCameBefore) {
       {R"({"sun": "1,1,1", "msaa": false, "shadows": false, "section": [[0, 0, 0, 1, 0, 0]]})",
        "--sun=1,1,1 --no-msaa --shadows off --section=0,0,0,1,0,0"},
       {"{}", ""}};
-  std::vector<json> lines;
-  for (std::size_t index = 0; index < 2 * jobs.size(); ++index) {  // there and back
-    lines.push_back(json::parse(jobs[std::min(index, (2 * jobs.size()) - 1 - index)].first));
+  std::vector<json> lines(2 * jobs.size());
+  for (std::size_t index = 0; index < jobs.size(); ++index) {  // there and back
+    lines[index] = lines[lines.size() - 1 - index] = json::parse(jobs[index].first);
   }
   write_jobs(lines);
   EXPECT_EQ(statuses(batch()), std::string(lines.size(), 'd'));
@@ -212,6 +212,7 @@ TEST_F(Batch, ResumesAfterBeingKilled) {
   EXPECT_EQ(statuses(batch()), "ssdddddddddd");
   expect_numbered_pictures(12);
   EXPECT_EQ(statuses(batch("--adapter 'none is needed'")), "ssssssssssss");
+  EXPECT_EQ(run("batch jobs.jsonl --size 64x48 >/dev/full").status, 1);
 }
 
 TEST_F(Batch, InterruptStopsItInGoodOrder) {

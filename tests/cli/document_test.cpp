@@ -66,6 +66,14 @@ TEST_F(Document, NothingToDrawGivesTheBackgroundAndAWarning) {
   EXPECT_THAT(read("stderr"), testing::ContainsRegex("warning.*nothing to draw"));
 }
 
+TEST_F(Document, SkyAloneIsSeenLevel) {
+  document =
+      R"({"nodes": [{"components": [{"component": "skybox", "horizonColor": "#000", "zenithColor": "#f00"}]}]})"_json;
+  const Image sky = shown();
+  EXPECT_GT(sky.at(32, 20).r, 0);
+  EXPECT_EQ(sky.at(32, 28).r, 0);
+}
+
 TEST_F(Document, TimeMovesItAndABatchCanGoBackInTime) {
   cube()["components"].push_back(R"({"component": "keyframe_animation", "duration": 4,
       "position": [{"time": 0, "value": {"y": 0}}, {"time": 4, "value": {"y": 1}}]})"_json);

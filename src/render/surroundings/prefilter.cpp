@@ -16,8 +16,8 @@ namespace {
 
 using gpu::Slot;
 
-const Layout convolve_layout{{Slot::read}, {Slot::cube}, {Slot::sampler}, {Slot::rgba16_float_output}};
-const Kernel convolve_kernel{"prefilter.wgsl", "convolve", {&convolve_layout}};
+const Layout convolve_layout{
+    {Slot::read, gpu::Stage::fragment}, {Slot::cube, gpu::Stage::fragment}, {Slot::sampler, gpu::Stage::fragment}};
 
 constexpr std::uint32_t least_side = 128;  // and that of the cube that is convolved
 constexpr std::uint32_t most_side = 2048;
@@ -146,14 +146,18 @@ class Prefilter {
     const gpu::Buffer lobe = upload_lobe(hot, roughness * roughness);
     const std::uint32_t side = cubes_.reflections.desc.size.width >> mip;
     const gpu::Texture sheet = kit_.context().create_texture(
-        {.size = {3 * side, 2 * side}, .format = gpu::Format::rgba16_float, .storage = true}, "blurred reflections");
+        {.size = {3 * side, 2 * side}, .format = gpu::Format::rgba16_float}, "blurred reflections");
     {
-      constexpr std::uint32_t tile_side = 8;
       const gpu::SamplerState& trilinear = kit_.sampler({.wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp});
       gpu::CachedBindGroup group;
-      gpu::ComputePass pass = commands_.compute({});
-      pass.bind(0, kit_.group(group, convolve_layout, {lobe, source.view, trilinear, sheet.view}));
-      pass.dispatch(kit_.pipeline(convolve_kernel), 3 * side / tile_side, 2 * side / tile_side);
+      gpu::RenderPass pass = commands_.render({}, {.colors = {{.view = &sheet.view, .clear = Color{}}}});
+      pass.use(kit_.pipeline("prefilter.wgsl", 0, [&] {
+        return gpu::RenderPipelineDesc{.shader = kit_.shader("prefilter.wgsl"),
+                                       .layouts = {kit_.layout(convolve_layout)},
+                                       .color = sheet.desc.format};
+      }));
+      pass.bind(0, kit_.group(group, convolve_layout, {lobe, source.view, trilinear}));
+      pass.draw(3);
     }
     for (std::uint32_t face = 0; face < cube_face_count; ++face) {
       commands_.copy(sheet, {.x = face % 3 * side, .y = face / 3 * side}, cubes_.reflections,

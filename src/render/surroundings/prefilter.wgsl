@@ -1,4 +1,6 @@
 // Convolves a cube with one lobe, into a sheet that holds its faces in two rows of three.
+// It is no kernel because those of SwiftShader read black beyond the edges of a cube's faces.
+#include fullscreen.wgsl
 
 // LobeTerm in lobes.hpp.
 struct Term {
@@ -19,7 +21,6 @@ struct Lobe {
 @group(0) @binding(0) var<storage> lobe: Lobe;
 @group(0) @binding(1) var sharp: texture_cube<f32>;
 @group(0) @binding(2) var trilinear: sampler;
-@group(0) @binding(3) var sheet: texture_storage_2d<rgba16float, write>;
 
 // GGX times the cosine, not normalised.
 fn lobe_at(cosine: f32) -> f32 {
@@ -27,12 +28,11 @@ fn lobe_at(cosine: f32) -> f32 {
   return max(cosine, 0.0) / (spread * spread);
 }
 
-// The sheet is a whole number of workgroups.
-@compute @workgroup_size(8, 8)
-fn convolve(@builtin(global_invocation_id) id: vec3u) {
-  let side = textureDimensions(sheet).y / 2u;
-  let face = id.x / side + 3u * (id.y / side);
-  let point = (vec2f(id.xy % side) + 0.5) * (2.0 / f32(side)) - 1.0;
+@fragment
+fn fragment(in: Covered) -> @location(0) vec4f {
+  let place = in.uv * vec2f(3.0, 2.0);
+  let face = u32(place.x) + 3u * u32(place.y);
+  let point = fract(place) * 2.0 - 1.0;
   let normal = normalize(lobe.face_axes[face] * vec3f(point, 1.0));
   let tangent = normalize(vec3f(normal.z, 0.0, -normal.x));  // no texel's centre lies on the Y axis
   let axes = mat3x3f(tangent, cross(normal, tangent), normal);
@@ -48,5 +48,5 @@ fn convolve(@builtin(global_invocation_id) id: vec3u) {
   for (var index = lobe.tap_count; index < arrayLength(&lobe.terms); index++) {
     sum += lobe.terms[index].weight * lobe_at(dot(normal, lobe.terms[index].direction));
   }
-  textureStore(sheet, id.xy, vec4f(sum, 1.0));
+  return vec4f(sum, 1.0);
 }

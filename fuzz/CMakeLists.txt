@@ -24,7 +24,7 @@ set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-re
 function(parser name)
   list(TRANSFORM ARGN PREPEND ${root}/src/formats/ OUTPUT_VARIABLE patterns)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-  list(FILTER sources EXCLUDE REGEX "/(cook|reorder|rewrite|save[a-z_]*|encode[a-z_]*)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(cook|reorder|rewrite)\\.cpp$")
   add_library(${name} OBJECT ${sources})
   target_compile_options(${name} PRIVATE -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link
                                          ${sanitizers})

@@ -98,13 +98,18 @@ TEST(GltfTextures, NamedFilesAreThoseThatTheResolverIsAskedFor) {
 
 TEST(GltfTextures, ThousandsOfMissingImagesGiveABoundedListOfWarnings) {
   GltfFile file;
-  for (int number = 0; number < 2000; ++number) {
+  const auto add_missing = [&](int number) {
     file.add("images", {{"uri", std::to_string(number)}});
     file.add("materials", {{"normalTexture", {{"index", file.add("textures", {{"source", number}})}}}});
+  };
+  for (int number = 0; number < 10'000; ++number) {
+    add_missing(number);
   }
   const std::vector<std::string> warnings = file.read().warnings;
   ASSERT_EQ(warnings.size(), 101);
-  EXPECT_EQ(warnings.back(), "and 1900 more warnings");
+  EXPECT_EQ(warnings.back(), "and 9900 more warnings");
+  add_missing(10'000);
+  EXPECT_TRUE(file.is_refused("more than 10000 of the model's images", ErrorCode::limit));
 }
 
 }  // namespace

@@ -72,6 +72,8 @@ Json best_source_of(Json texture) {
 }
 
 TextureImages::TextureImages(Document& document, std::span<const Json> textures) : document_{document} {
+  constexpr std::size_t most_missing = 10'000;  // each can cost a search of the disk
+  std::size_t missing = 0;
   for (const Json texture : textures) {
     const Json best = best_source_of(texture);
     if (!best) {
@@ -81,6 +83,9 @@ TextureImages::TextureImages(Document& document, std::span<const Json> textures)
     if (!try_image(best) && !(has_fallback && try_image(texture["source"]))) {
       images_.push_back({best});
       costs_.push_back(0);
+      if (++missing > most_missing) {
+        texture.fail(ErrorCode::limit, "more than {} of the model's images are missing or damaged", most_missing);
+      }
     }
   }
 }

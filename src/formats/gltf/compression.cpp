@@ -217,6 +217,7 @@ void DracoMeshes::hand_over(const Stream& stream, DracoMesh mesh) {
     first.fail("the Draco data has no vertices, or triangles past them");
   }
   std::vector<ByteSpan> parts;
+  parts.reserve(mesh.attributes.size() + 1);
   for (Bytes& values : mesh.attributes) {
     parts.push_back(document_.keep(std::move(values)));
   }

@@ -118,8 +118,11 @@ std::optional<ByteSpan> Document::fetch(Json uri, Named kind) {
   ByteSpan bytes;
   try {
     std::variant<Bytes, std::string> parsed = parse_uri(text, kind);
-    auto* data = std::get_if<Bytes>(&parsed);
-    bytes = data != nullptr ? keep(std::move(*data)) : file(std::get<std::string>(parsed));
+    if (const auto* path = std::get_if<std::string>(&parsed)) {
+      bytes = file(*path);
+    } else {
+      bytes = kept_.emplace_back(std::get<Bytes>(std::move(parsed)));
+    }
   } catch (const OutOfReach& error) {
     uri.fail(error.code(), "{}", error.what());
   } catch (const Error& error) {

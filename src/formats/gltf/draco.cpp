@@ -50,7 +50,7 @@ Bytes values_of(const draco::Mesh& mesh, const DracoAttribute& wanted) {
 
 DracoMesh decode_draco(ByteSpan bytes, std::span<const DracoAttribute> attributes) {
   draco::DecoderBuffer buffer;
-  buffer.Init(as_text(bytes).data(), bytes.size());
+  buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   BoundedMesh mesh{attributes.size()};
   draco::Decoder decoder;
   const auto type = draco::Decoder::GetEncodedGeometryType(&buffer);

@@ -1,0 +1,174 @@
+#include "view/session.hpp"
+
+#include <utility>
+
+#include "formats/file_io.hpp"
+#include "shared.hpp"
+
+namespace myriad::viewer {
+namespace {
+
+using Kind = Session::Intent::Kind;
+
+constexpr std::size_t most_cameras = 20;
+
+/// Without the flags that name parts of the first file.
+cli::ViewArguments for_file(cli::ViewArguments arguments, const std::filesystem::path& file) {
+  cli::ModelArguments& model = arguments.model;
+  model = {.file = file, .root = model.root, .limits = model.limits, .placeholders = model.placeholders};
+  arguments.camera = {};
+  return arguments;
+}
+
+std::vector<Node> helpers_of(const Stage& stage) {
+  return stage.ground() ? std::vector{stage.ground()} : std::vector<Node>{};
+}
+
+}  // namespace
+
+Work::Work(Scene& scene, Stage lit)
+    : stage{std::move(lit)}, editor{scene, helpers_of(stage)}, hierarchy{editor}, cameras{scene.cameras()} {
+  cameras.resize(std::min(cameras.size(), most_cameras));
+}
+
+Session::Session(Scene& scene, cli::ViewArguments arguments, Size picture, std::function<void()> wake)
+    : scene_{scene}, arguments_{for_file(arguments, {})}, picture_{picture}, wake_{std::move(wake)} {
+  adopt(load(arguments_, picture));
+  if (!arguments.model.file.empty()) {
+    under_way_.file = arguments.model.file;
+    loading_ = std::make_unique<Loading>(std::move(arguments), picture, wake_);
+  }
+}
+
+bool Session::has_document() const {
+  const std::string name = formats::lower_case(formats::utf8(file().filename()));
+  return name.ends_with(".scene.json") || name.ends_with(".awakescene");
+}
+
+std::string Session::title() const {
+  return (file().empty() ? "Untitled" : formats::utf8(file().filename())) +
+         (work_->editor.history().modified() ? "*" : "") + " - Myriad";
+}
+
+void Session::tell(Message::Kind kind, const std::string& text) {
+  messages_.push_back({kind, text});
+  cli::note((kind == Message::Kind::warning ? "warning: " : "") + text);
+  if (kind == Message::Kind::error) {
+    error = text;
+  }
+}
+
+void Session::request(Intent intent) {
+  if (work_->editor.history().modified()) {
+    question_ = std::move(intent);
+  } else {
+    start(intent);
+  }
+}
+
+void Session::proceed() {
+  if (const std::optional<Intent> intent = std::exchange(question_, {})) {
+    start(*intent);
+  }
+}
+
+void Session::start(const Intent& intent) {
+  cancel_loading();
+  if (intent.kind == Kind::quit) {
+    quitting_ = true;
+    return;
+  }
+  under_way_ = intent;
+  given_up_ = work_->editor.history().state();
+  loading_ = std::make_unique<Loading>(intent.kind == Kind::reload ? arguments_ : for_file(arguments_, intent.file),
+                                       picture_, wake_);
+}
+
+void Session::cancel_loading() {
+  if (loading_) {
+    loading_->cancel();
+    cancelled_.push_back(std::move(loading_));
+  }
+}
+
+void Session::watch(std::vector<FileStamp> stamps) {
+  watch_.reset();
+  if (!stamps.empty()) {
+    watch_.emplace(std::move(stamps), wake_);
+  }
+}
+
+void Session::adopt(Loaded loaded) {
+  work_.reset();
+  scene_ = std::move(loaded.scene);
+  work_.emplace(scene_, std::move(loaded.stage));
+  watch(std::move(loaded.stamps));
+  messages_.clear();
+  error.clear();
+  for (const std::string& warning : loaded.opened.warnings) {
+    tell(Message::Kind::warning, warning);
+  }
+  const bool again = under_way_.kind == Kind::reload;
+  if (!again) {
+    outlook_ = {loaded.camera, std::move(loaded.view)};
+  }
+  if (!file().empty()) {
+    tell(Message::Kind::news, (again ? "Reloaded " : "Opened ") + formats::utf8(file()));
+  }
+}
+
+std::optional<Session::Outlook> Session::update(Size picture) {
+  picture_ = picture;
+  std::erase_if(cancelled_, [](const std::unique_ptr<Loading>& loading) { return loading->ended(); });
+  if (loading_ && loading_->ended()) {
+    const std::unique_ptr<Loading> ended = std::move(loading_);
+    try {
+      Loaded loaded = ended->take();
+      if (const History& history = work_->editor.history(); history.modified() && history.state() != given_up_) {
+        question_ = under_way_;  // there were edits while it loaded
+      } else {
+        arguments_ = ended->arguments();
+        adopt(std::move(loaded));
+      }
+    } catch (const std::exception& failure) {
+      tell(Message::Kind::error, cli::message_of(failure));
+    }
+  }
+  if (!loading_ && !question_ && watch_ && watch_->take_change()) {
+    request({Kind::reload});
+  }
+  return std::exchange(outlook_, {});
+}
+
+bool Session::save(const std::filesystem::path& document) {
+  SaveReport report;
+  try {
+    report = save_document(scene_, document, {.skip = [this](Node node) { return !work_->editor.exists(node); }});
+  } catch (const std::exception& failure) {
+    tell(Message::Kind::error, cli::message_of(failure));
+    dismiss();
+    return false;
+  }
+  std::vector<FileStamp> stamps;
+  for (const std::filesystem::path& written : report.files) {
+    stamps.push_back(FileStamp::of(written));
+  }
+  watch(std::move(stamps));
+  if (loading_ && under_way_.kind == Kind::reload) {
+    cancel_loading();
+  }
+  arguments_ = for_file(arguments_, document);
+  work_->editor.history().mark_saved();
+  error.clear();
+  for (const std::string& warning : report.warnings) {
+    tell(Message::Kind::warning, warning);
+  }
+  tell(Message::Kind::news, "Saved " + formats::utf8(document));
+  if (question_ && question_->kind == Kind::reload) {
+    dismiss();
+  }
+  proceed();
+  return true;
+}
+
+}  // namespace myriad::viewer

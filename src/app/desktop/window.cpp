@@ -1,8 +1,10 @@
 #include "app/desktop/window.hpp"
 
+#include <SDL3/SDL_hints.h>
 #include <SDL3/SDL_init.h>
 #include <SDL3/SDL_metal.h>
 #include <SDL3/SDL_video.h>
+#include <SDL3/SDL_vulkan.h>
 
 #include <algorithm>
 #include <cmath>
@@ -32,11 +34,32 @@ SDL_Window* open(const std::string& title, Size size) {
   return window;
 }
 
+/// wgpu aborts on a Wayland window unless some Vulkan driver can draw into one, and conda-forge's software driver
+/// cannot. Most Wayland desktops take X11 windows too.
+void leave_wayland_unless_vulkan_has_it() {
+  if (SDL_Vulkan_LoadLibrary(nullptr)) {
+    SDL_Vulkan_UnloadLibrary();
+    return;
+  }
+  SDL_QuitSubSystem(SDL_INIT_VIDEO);
+  SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, "x11", SDL_HINT_OVERRIDE);
+  const bool started = SDL_InitSubSystem(SDL_INIT_VIDEO);
+  SDL_ResetHint(SDL_HINT_VIDEO_DRIVER);
+  if (!started) {
+    fail(ErrorCode::device,
+         "cannot open a window: no Vulkan driver here supports Wayland, and there is no X11 display. Install your "
+         "system's Vulkan drivers, such as mesa-vulkan-drivers");
+  }
+}
+
 }  // namespace
 
 Window::Video::Video() {
   if (!SDL_InitSubSystem(SDL_INIT_VIDEO)) {
     fail_without_display(SDL_GetError());
+  }
+  if (std::string_view{SDL_GetCurrentVideoDriver()} == "wayland") {
+    leave_wayland_unless_vulkan_has_it();
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
-#include <myriad/assets.hpp>
+#include <myriad/shapes.hpp>
 #include <unordered_map>
 
 namespace myriad::viewer {
@@ -37,24 +37,23 @@ std::vector<Node> tree_of(Node top) {
 NodeTree tree_for(Addition kind, Scene& scene, double size) {
   const auto side = static_cast<float>(size);
   const bool z_up = scene.options().up == UpAxis::z;
-  const auto shape = [&](const char* name, const char* mesh, float scale) {
-    const Assets assets;
+  const auto shape = [&](const char* name, MeshData mesh, CullMode cull) {
     return NodeTree{.name = name,
-                    .mesh = assets.mesh(scene, mesh),
-                    .material = assets.material(scene, "lit-shadow"),
+                    .mesh = scene.add_mesh(std::move(mesh), name),
+                    .material = scene.add_material({.name = name, .base_color = Color::grey(0.6F), .cull = cull}),
                     .rotation = z_up ? from_euler({degrees(90), 0, 0}) : no_rotation,
-                    .scale = Vec3{scale}};
+                    .scale = Vec3{side}};
   };
   // As bright, three sizes away, as a usual sun.
   const auto metres = static_cast<float>(3 * size * scene.options().metres_per_unit);
   const float candela = 3 * metres * metres;
   switch (kind) {
     case Addition::cube:
-      return shape("Cube", "cube", side);
+      return shape("Cube", shapes::box(), CullMode::back);
     case Addition::sphere:
-      return shape("Sphere", "sphere", side);
+      return shape("Sphere", shapes::sphere(), CullMode::back);
     case Addition::plane:
-      return shape("Plane", "plane", side);
+      return shape("Plane", shapes::plane({.size = {4, 4}}), CullMode::none);
     case Addition::point_light:
       return {.name = "Point light", .light = PointLight{.intensity = candela, .range = 20 * side}};
     case Addition::spot_light:

@@ -1,5 +1,6 @@
 #include "view/session.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "formats/file_io.hpp"
@@ -103,6 +104,10 @@ void Session::adopt(Loaded loaded) {
   scene_ = std::move(loaded.scene);
   work_.emplace(scene_, std::move(loaded.stage));
   watch(std::move(loaded.stamps));
+  named_files_.clear();
+  if (has_document()) {
+    named_files_.assign(loaded.opened.files.begin() + 1, loaded.opened.files.end());
+  }
   messages_.clear();
   error.clear();
   for (const std::string& warning : loaded.opened.warnings) {
@@ -149,10 +154,9 @@ bool Session::save(const std::filesystem::path& document) {
     dismiss();
     return false;
   }
-  std::vector<FileStamp> stamps;
-  for (const std::filesystem::path& written : report.files) {
-    stamps.push_back(FileStamp::of(written));
-  }
+  report.files.insert(report.files.end(), named_files_.begin(), named_files_.end());
+  std::vector<FileStamp> stamps(report.files.size());
+  std::ranges::transform(report.files, stamps.begin(), FileStamp::of);
   watch(std::move(stamps));
   if (loading_ && under_way_.kind == Kind::reload) {
     cancel_loading();

@@ -84,6 +84,7 @@ class Session {
   std::uint64_t given_up_ = 0;  // the state of the work that the load under way may replace
   std::unique_ptr<Loading> loading_;
   std::vector<std::unique_ptr<Loading>> cancelled_;  // until their threads have noticed
+  std::vector<std::filesystem::path> named_files_;   // by the file that was opened, and so by what is saved of it
   std::optional<FileWatch> watch_;
   std::vector<Message> messages_;
   bool quitting_ = false;

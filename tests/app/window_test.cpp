@@ -10,6 +10,7 @@
 #include <glm/geometric.hpp>
 #include <myriad/app.hpp>
 #include <myriad/myriad.hpp>
+#include <myriad/webgpu.hpp>
 #include <random>
 #include <thread>
 #include <utility>
@@ -225,18 +226,18 @@ TEST_F(Window, OverlayCoversPartOfThePictureUntilF2AndTakesItsOwnClicks) {
 }
 
 TEST_F(Window, LostDeviceIsReplacedAndTheSceneShowsAgain) {
-  options.imgui = true;
-  std::string messages;
-  options.on_message = [&](const std::string& message) { messages += message; };
-  const auto lose = [lost = false](const Tick&) mutable {
-    if (!std::exchange(lost, true)) {
-      throw Error{ErrorCode::device_lost, "unplugged"};
-    }
+  const auto lose = [](const Tick& tick) {
+    wgpuDeviceDestroy(tick.renderer.device().native());
     return true;
   };
-  go_through({shows({320, 240}), lose, once([] { shell("xdotool search --name '^Myriad test$' windowsize 100 60"); }),
-              shows({100, 60})});
-  EXPECT_THAT(messages, testing::HasSubstr("unplugged; going on with a new device"));
+  const auto resize = once([] { shell("xdotool search --name '^Myriad test$' windowsize 100 60"); });
+  for (const bool widgets : {false, true}) {
+    std::string messages;
+    options.imgui = widgets;
+    options.on_message = [&](const std::string& message) { messages += message; };
+    go_through({shows({320, 240}), lose, resize, shows({100, 60})});
+    EXPECT_THAT(messages, testing::HasSubstr("going on with a new device"));
+  }
 }
 
 TEST_F(Window, DeviceThatIsLostEveryFrameEndsTheLoop) {

@@ -92,8 +92,12 @@ void Viewer::add(const Tick& tick, Addition kind) {
   const double wanted = height_at_target(tick) / 5;
   const double decade = std::pow(10, std::floor(std::log10(wanted)));
   const double size = decade * (wanted < 2 * decade ? 1 : (wanted < 5 * decade ? 2 : 5));
-  const DVec3 lift = kind >= Addition::point_light ? tick.scene.up() * (2 * size) : DVec3{0};
-  session_.work().editor.add(kind, glm::round(target_of(tick) / decade * 10.0) * decade / 10.0 + lift, size);
+  // On what is in the middle of the view, as the target is often inside a model.
+  const std::optional<RayHit> hit = tick.scene.cast_ray(tick.camera.ray({0.5, 0.5}, {1, 1}));
+  const DVec3 place = hit ? hit->point + DVec3{hit->normal} * (size / 2) : target_of(tick);
+  const DVec3 lift = kind >= Addition::point_light ? tick.scene.up() * size : DVec3{0};
+  const double grid = decade / 10;
+  session_.work().editor.add(kind, glm::round((place + lift) / grid) * grid, size);
 }
 
 void Viewer::frame_bounds(const Tick& tick, const Bounds& bounds) {

@@ -112,6 +112,9 @@ void Viewport::follow_drag(const Input& input, Editor& editor, DVec2 corner) {
 void Viewport::click(const Tick& tick, Editor& editor, Rect area) {
   const Size picture{area.width, area.height};
   const DVec2 pixel = tick.input.pointer() - DVec2{area.x, area.y};
+  if (pixel.x < 0 || pixel.y < 0 || pixel.x >= area.width || pixel.y >= area.height) {
+    return;
+  }
   const bool toggles = tick.input.down(Key::control) || tick.input.down(Key::meta) || tick.input.down(Key::shift);
   for (const auto& [node, place] : lamp_marks(editor, tick.camera, picture)) {
     if (glm::distance(place, pixel) < 1.5 * lamp_radius * tick.scale) {

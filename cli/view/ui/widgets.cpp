@@ -8,7 +8,7 @@ namespace myriad::viewer {
 std::string row(const char* label) {
   ImGui::AlignTextToFramePadding();
   ImGui::TextUnformatted(label);
-  ImGui::SameLine(std::max(ImGui::GetFontSize() * 7.6F, ImGui::GetWindowWidth() * 0.33F));
+  ImGui::SameLine(std::max(ImGui::GetFontSize() * 8.6F, ImGui::GetWindowWidth() * 0.33F));
   ImGui::SetNextItemWidth(-FLT_MIN);
   return std::string{"##"} + label;
 }

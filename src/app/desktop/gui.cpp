@@ -63,7 +63,7 @@ ImVec4 shade(std::uint32_t hex, float alpha = 1) {
 }
 
 void choose_style(ImGuiStyle& style) {
-  style.FontSizeBase = 14;
+  style.FontSizeBase = 13;
   style.WindowRounding = style.PopupRounding = 5;
   style.FrameRounding = style.GrabRounding = style.TabRounding = 3;
   style.FramePadding = {6, 4};
@@ -87,6 +87,7 @@ void choose_style(ImGuiStyle& style) {
                           ImGuiCol_ScrollbarGrab});
   paint(shade(0x3569b3), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_SliderGrab, ImGuiCol_PlotHistogram});
   paint(shade(0x6fa8ff), {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive});
+  paint(shade(0, 0), {ImGuiCol_ResizeGrip});
   paint(shade(0, 0.5F), {ImGuiCol_ModalWindowDimBg});
 }
 
@@ -111,11 +112,12 @@ void show_overlay(Loop& loop, float scale) {
   const ImVec2 corner{(static_cast<float>(area.x) / scale) + 8, (static_cast<float>(area.y) / scale) + 8};
   const float room = std::max(ImGui::GetIO().DisplaySize.y - corner.y - 32, 60.0F);
   ImGui::SetNextWindowPos(corner, ImGuiCond_Appearing);
-  ImGui::SetNextWindowSizeConstraints({290, 0}, {290, room});
+  ImGui::SetNextWindowSizeConstraints({300, 0}, {300, room});
   if (ImGui::Begin("Statistics (F2)", nullptr,
                    ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing)) {
     ImGui::TextWrapped("%s", loop.adapter().name.c_str());
     int debug = static_cast<int>(settings.debug);
+    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x / 2);
     if (ImGui::Combo("Debug view", &debug, debug_view_names.data(), debug_view_names.size())) {
       settings.debug = static_cast<DebugView>(debug);
     }
@@ -147,6 +149,7 @@ Gui::Gui(const Window& window) : window_{window}, context_{ImGui::CreateContext(
   io.ConfigInputTextCursorBlink = false;  // it would draw frames for ever
   io.ConfigDragClickToInputText = true;
   io.ConfigErrorRecoveryEnableAssert = false;
+  io.ConfigErrorRecoveryEnableDebugLog = false;
   io.BackendFlags |= ImGuiBackendFlags_HasMouseCursors | ImGuiBackendFlags_RendererHasTextures |
                      ImGuiBackendFlags_RendererHasVtxOffset;
   io.Fonts->AddFontDefaultVector();
@@ -243,8 +246,8 @@ void Gui::follow_widgets() {
   }
 }
 
-bool Gui::restless() const {
-  return !context_->InputEventsQueue.empty() || std::ranges::any_of(context_->IO.KeysData, &ImGuiKeyData::Down);
-}
+bool Gui::behind() const { return !context_->InputEventsQueue.empty(); }
+
+bool Gui::restless() const { return behind() || std::ranges::any_of(context_->IO.KeysData, &ImGuiKeyData::Down); }
 
 }  // namespace myriad::app

@@ -27,6 +27,8 @@ class Gui {
   Taken begin(double seconds);
   /// Adds the overlay if it shows, and closes the frame. The result is valid until `begin`.
   const ImDrawData& end(Loop& loop);
+  /// Whether events that were fed still wait: a frame takes one change of each key.
+  [[nodiscard]] bool behind() const;
   /// Whether widgets may change with no more input: events wait, or a button or key is held.
   [[nodiscard]] bool restless() const;
 

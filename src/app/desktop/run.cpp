@@ -136,13 +136,20 @@ class Desktop final : public Host {
 
   /// Returns whether the window is still wanted.
   bool take_events() {
-    // Whether a press is a widget's is known only for the place where the frame's events leave the pointer. So with
-    // widgets, a frame's events end at a button.
+    // Widgets know what is under the pointer only from the frame after it moved, and only for one place in a frame. So
+    // with them, a button's event gets a frame of its own.
     std::vector<SDL_Event> events;
+    const auto next = [](SDL_Event& event, SDL_EventAction action) {
+      return SDL_PeepEvents(&event, 1, action, SDL_EVENT_FIRST, SDL_EVENT_LAST) == 1;
+    };
     SDL_PumpEvents();
-    for (SDL_Event event; SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_EVENT_FIRST, SDL_EVENT_LAST) == 1;) {
-      events.push_back(event);
-      if (has_widgets() && is_button(event)) {
+    for (SDL_Event event; next(event, SDL_PEEKEVENT);) {
+      const bool alone = has_widgets() && is_button(event);
+      if (alone && (!events.empty() || gui_->behind())) {
+        break;
+      }
+      next(events.emplace_back(), SDL_GETEVENT);
+      if (alone) {
         break;
       }
     }

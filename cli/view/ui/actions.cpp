@@ -7,7 +7,6 @@
 
 #include "formats/file_io.hpp"
 #include "view/ui/viewer.hpp"
-#include "view/ui/widgets.hpp"
 
 namespace myriad::viewer {
 namespace {
@@ -49,21 +48,21 @@ void switch_lens(const Tick& tick) {
   }
 }
 
-std::filesystem::path unused_name(const std::string& stem) {
-  for (int number = 1;; ++number) {
-    std::filesystem::path name = path_of(fmt::format("{}-{:03}.png", stem, number));
-    if (std::error_code unreadable; !std::filesystem::exists(name, unreadable)) {
-      return name;
-    }
-  }
-}
-
 }  // namespace
 
 std::filesystem::path Viewer::named(const std::string& ending) const {
   std::filesystem::path stem = session_.file().empty() ? "untitled" : session_.file().stem();
   stem = stem.extension() == ".scene" ? stem.stem() : stem;
   return session_.file().parent_path() / (stem += ending);
+}
+
+std::filesystem::path Viewer::unused_name(const std::string& ending) const {
+  for (int number = 1;; ++number) {
+    std::filesystem::path name = named(fmt::format("-{:03}{}", number, ending)).filename();
+    if (std::error_code unreadable; !std::filesystem::exists(name, unreadable)) {
+      return name;
+    }
+  }
 }
 
 void Viewer::save(bool elsewhere) {
@@ -128,7 +127,7 @@ Viewer::Menu Viewer::file_menu() {
            {"Save", ctrl | ImGuiKey_S, [this] { save(false); }},
            {"Save as...", ctrl_shift | ImGuiKey_S, [this] { save(true); }},
            {},
-           {"Screenshot", ImGuiKey_F12, [this] { picture_file_ = unused_name(formats::utf8(named("").filename())); }},
+           {"Screenshot", ImGuiKey_F12, [this] { picture_file_ = unused_name(".png"); }},
            {"Screenshot as...", ImGuiKey_None, picture_as},
            {},
            {"Quit", ctrl | ImGuiKey_Q, request(Intent::Kind::quit)}}};

@@ -1,11 +1,12 @@
 #include "command_line.hpp"
-#include "shared.hpp"
 #include "view/ui/viewer.hpp"
 
 namespace myriad::cli {
 
 void view(const ViewArguments& arguments) {
-  std::optional<viewer::Viewer> shown;  // made in the first frame, which gives it the loop's scene
+  // Made in the first frame, which gives it the loop's scene. The loop owns it, so it goes just before that scene does.
+  auto owner = std::make_shared<std::optional<viewer::Viewer>>();
+  std::optional<viewer::Viewer>& shown = *owner;
   const AppOptions options{.size = arguments.draw.size,
                            .device = arguments.draw.device,
                            .controls = CameraControls{},
@@ -13,7 +14,7 @@ void view(const ViewArguments& arguments) {
                            .overlay = true,
                            .imgui = true,
                            .on_close = [&] { return !shown || shown->may_close(); }};
-  run(options, Scene{}, Camera{}, [&](const Tick& tick) {
+  run(options, Scene{}, Camera{}, [&, kept = std::move(owner)](const Tick& tick) {
     if (!shown) {
       tick.overlay = false;
       shown.emplace(arguments, tick);

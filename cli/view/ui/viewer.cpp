@@ -55,6 +55,13 @@ ImVec4 color_of(const Message& message) {
 Viewer::Viewer(const cli::ViewArguments& arguments, const Tick& tick)
     : session_{tick.scene, arguments, first_picture(tick), tick.wake} {}
 
+Viewer::~Viewer() {
+  if (std::uncaught_exceptions() > 0 && session_.work().editor.history().modified()) {
+    session_.dismiss();
+    session_.save(unused_name(".scene.json"));
+  }
+}
+
 bool Viewer::may_close() {
   session_.request({Intent::Kind::quit});
   return session_.quitting();
@@ -117,7 +124,9 @@ void Viewer::show_panels(const Tick& tick) {
         ImGui::EndTabItem();
       }
       if (ImGui::BeginTabItem("World")) {
-        if (world_.show(work, tick.view.settings)) {
+        bool wants_file = false;
+        attempt([&] { wants_file = world_.show(work, tick.view.settings); });
+        if (wants_file) {
           chooser_.open({"Open a panorama", session_.file(), "", [this](const std::filesystem::path& file) {
                            attempt([&] { world_.set_panorama(session_.work(), read_panorama(file)); });
                          }});

@@ -12,6 +12,10 @@ namespace myriad::viewer {
 class Viewer {
  public:
   Viewer(const cli::ViewArguments& arguments, const Tick& tick);
+  Viewer(const Viewer&) = delete;
+  Viewer& operator=(const Viewer&) = delete;
+  /// If an error is ending the program, it saves unsaved work under a new name.
+  ~Viewer();
 
   void frame(const Tick& tick);
   /// If not, it asks about the unsaved work.
@@ -41,6 +45,8 @@ class Viewer {
   void save_picture(const Tick& tick, const std::filesystem::path& file);
   /// The open file's name with another ending, in its folder.
   [[nodiscard]] std::filesystem::path named(const std::string& ending) const;
+  /// The same in the working folder, with a number that no file has.
+  [[nodiscard]] std::filesystem::path unused_name(const std::string& ending) const;
 
   void show_panels(const Tick& tick);
   void show_status();

@@ -16,6 +16,7 @@ constexpr float lamp_radius = 6;
 constexpr std::size_t most_lamp_marks = 200;
 constexpr double snap_angle = std::numbers::pi / 12;
 constexpr ImU32 axis_colors[]{IM_COL32(238, 82, 83, 255), IM_COL32(120, 205, 80, 255), IM_COL32(74, 144, 255, 255)};
+constexpr ImU32 edge_color = IM_COL32(0, 0, 0, 130);  // so that a grip shows on an object of its own colour
 constexpr ImU32 active_color = IM_COL32(255, 226, 90, 255);
 
 /// From the picture's pixels to Dear ImGui's units.
@@ -39,8 +40,10 @@ void draw(const Gizmo::Shape& shape, bool active, const Screen& screen) {
     list.AddQuad(points[0], points[1], points[2], points[3], color);
     return;
   }
-  for (std::size_t index = 1; index < points.size(); ++index) {
-    list.AddLine(points[index - 1], points[index], color, 2.5F);
+  for (const auto& [stroke, width] : {std::pair{edge_color, 4.5F}, std::pair{color, 2.5F}}) {
+    for (std::size_t index = 1; index < points.size(); ++index) {
+      list.AddLine(points[index - 1], points[index], stroke, width);
+    }
   }
   if (kind == Kind::arrow) {
     const DVec2 tip = shape.points[1];

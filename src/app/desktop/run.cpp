@@ -38,8 +38,12 @@ struct Alarm {
   }
 };
 
-bool is_button(const SDL_Event& event) {
-  return event.type == SDL_EVENT_MOUSE_BUTTON_DOWN || event.type == SDL_EVENT_MOUSE_BUTTON_UP;
+/// Widgets see one state a frame, and know what is under the pointer only from the frame after it moved. A click or a
+/// shortcut that shared its frame with the next move, or with the release of Ctrl, would be lost.
+bool needs_own_frame(const SDL_Event& event) {
+  return event.type == SDL_EVENT_MOUSE_BUTTON_DOWN || event.type == SDL_EVENT_MOUSE_BUTTON_UP ||
+         (event.type == SDL_EVENT_KEY_DOWN && !event.key.repeat &&
+          (event.key.mod & (SDL_KMOD_CTRL | SDL_KMOD_GUI | SDL_KMOD_ALT)) != 0);
 }
 
 class Desktop final : public Host {
@@ -136,15 +140,13 @@ class Desktop final : public Host {
 
   /// Returns whether the window is still wanted.
   bool take_events() {
-    // Widgets know what is under the pointer only from the frame after it moved, and only for one place in a frame. So
-    // with them, a button's event gets a frame of its own.
     std::vector<SDL_Event> events;
     const auto next = [](SDL_Event& event, SDL_EventAction action) {
       return SDL_PeepEvents(&event, 1, action, SDL_EVENT_FIRST, SDL_EVENT_LAST) == 1;
     };
     SDL_PumpEvents();
     for (SDL_Event event; next(event, SDL_PEEKEVENT);) {
-      const bool alone = has_widgets() && is_button(event);
+      const bool alone = has_widgets() && needs_own_frame(event);
       if (alone && (!events.empty() || gui_->behind())) {
         break;
       }

@@ -35,7 +35,7 @@ Patch patch_of(const Image& image, Rgba8 color) {
 }
 
 /// A window of 800x480 at the screen's corner. It shows two unlit cubes from the front, at 40 pixels to a unit: a red
-/// one in the middle, and a green one above it.
+/// one in the middle, and a green one above it. The bars leave the picture 439 pixels of height.
 class Viewing : public testing::Test {
  protected:
   void write(Color upper) const {
@@ -44,7 +44,7 @@ class Viewing : public testing::Test {
     const auto unlit = [&](Color color) { return scene.add_material({.base_color = color, .unlit = true}); };
     scene.add({.name = "Red", .mesh = box, .material = unlit({1, 0, 0})});
     scene.add({.name = "Upper", .mesh = box, .material = unlit(upper), .position = {0, 4, 0}});
-    scene.add_tree({.name = "Eye", .position = {0, 0, 10}, .lens = OrthographicLens{.height = 437.0 / 40}});
+    scene.add_tree({.name = "Eye", .position = {0, 0, 10}, .lens = OrthographicLens{.height = 439.0 / 40}});
     std::ignore = save_document(scene, folder / "yard.scene.json");
   }
 
@@ -59,7 +59,7 @@ class Viewing : public testing::Test {
   }
   void TearDown() override {
     if (status == running) {
-      shell("kill $(cat pid)");
+      shell("kill -9 $(cat pid)");
     }
     program.join();
   }
@@ -161,6 +161,19 @@ TEST_F(Viewing, QuittingAsksAndSaves) {
   EXPECT_EQ(status, 0);
   Scene scene;
   open_file(scene, folder / "yard.scene.json");
+  EXPECT_TRUE(scene.find("Red") && !scene.find("Upper"));
+}
+
+TEST_F(Viewing, ErrorThatEndsTheProgramFirstSavesTheWorkUnderANewName) {
+  click(seen(green).middle);
+  ASSERT_TRUE(shows(outline));
+  user("key Delete");
+  ASSERT_TRUE(shows(green, false));
+  user("search --name Myriad windowsize 32767 60");  // wider than a device's largest texture
+  ASSERT_TRUE(eventually([&] { return status != running; }));
+  EXPECT_NE(status, 0);
+  Scene scene;
+  open_file(scene, folder / "yard-001.scene.json");
   EXPECT_TRUE(scene.find("Red") && !scene.find("Upper"));
 }
 

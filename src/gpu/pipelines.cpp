@@ -77,10 +77,12 @@ WGPUBindGroupLayoutEntry layout_entry(Slot slot) {
     native.texture.sampleType = WGPUTextureSampleType_Depth;
     native.texture.viewDimension = WGPUTextureViewDimension_2DArray;
   } else {
-    const bool filtered = slot == Slot::texture || slot == Slot::cube;
+    const bool filtered = slot == Slot::texture || slot == Slot::cube || slot == Slot::texture_array;
     native.texture.sampleType = filtered ? WGPUTextureSampleType_Float : WGPUTextureSampleType_UnfilterableFloat;
     native.texture.sampleType = slot == Slot::uint_texels ? WGPUTextureSampleType_Uint : native.texture.sampleType;
     native.texture.viewDimension = slot == Slot::cube ? WGPUTextureViewDimension_Cube : WGPUTextureViewDimension_2D;
+    native.texture.viewDimension =
+        slot == Slot::texture_array ? WGPUTextureViewDimension_2DArray : native.texture.viewDimension;
     native.texture.multisampled = static_cast<WGPUBool>(slot == Slot::multisampled_texels);
   }
   return native;

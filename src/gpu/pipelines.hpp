@@ -20,6 +20,7 @@ enum class Slot : std::uint8_t {
   multisampled_texels,
   uint_texels,
   cube,
+  texture_array,
   depth_array,
   rgba16_float_output,  ///< A storage texture that is only written.
   sampler,

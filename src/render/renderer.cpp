@@ -35,13 +35,13 @@ SnapshotRequest request_for(Size size, const CaptureOptions& options) {
           options.depth || options.normals || options.ids || options.labels};
 }
 
-Capture capture_of(const Snapshot& snapshot, const CaptureOptions& options, double metres_per_unit) {
+Capture capture_of(const Snapshot& snapshot, const CaptureOptions& options, const SceneOptions& scene) {
   Capture capture;
   if (snapshot.color) {
-    capture.color = straight_image(*snapshot.color);
+    capture.color = straight_image(*snapshot.color, *scene.jobs);
   }
   if (snapshot.data) {
-    read_channels(*snapshot.data, options, metres_per_unit, capture);
+    read_channels(*snapshot.data, options, scene, capture);
   }
   if (snapshot.report) {
     capture.stats = snapshot.report->stats();
@@ -276,7 +276,7 @@ Capture Renderer::capture(const Scene& scene, const Camera& camera, Size size, c
   const Snapshot snapshot = take_snapshot(state.workshop, Access::state(scene), camera, request_for(size, options),
                                           state.capture_targets, {});
   state.workshop.context.advance(snapshot.submission);
-  return capture_of(snapshot, options, scene.options().metres_per_unit);
+  return capture_of(snapshot, options, scene.options());
 }
 
 void Renderer::capture(const Scene& scene, const Camera& camera, Size size, const CaptureOptions& options,
@@ -286,11 +286,11 @@ void Renderer::capture(const Scene& scene, const Camera& camera, Size size, cons
     fail(ErrorCode::invalid_argument, "capture was given no callback");
   }
   take_snapshot(state.workshop, Access::state(scene), camera, request_for(size, options), state.capture_targets,
-                [options, unit = scene.options().metres_per_unit, check = state.check_not_void(),
+                [options, of_scene = scene.options(), check = state.check_not_void(),
                  callback = std::move(done)](const Snapshot& snapshot) {
                   callback(result_of([&] {
                     check();
-                    return capture_of(snapshot, options, unit);
+                    return capture_of(snapshot, options, of_scene);
                   }));
                 });
 }

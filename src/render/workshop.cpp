@@ -39,13 +39,19 @@ const SceneResources* Workshop::find(const detail::SceneState& scene) const {
 SceneResources& Workshop::update(detail::SceneState& scene, Timeline& timeline, gpu::Commands& commands) {
   timeline.begin("update");
   updated_.push_back(scene.id);
-  std::erase_if(scenes_, [](const auto& entry) { return detail::find_scene(entry.first) == nullptr; });
   staging.trim();
   scene.publish();
   std::unique_ptr<SceneResources>& resources = scenes_[scene.id];
   if (!resources || resources->changes->cleared) {
-    resources = std::make_unique<SceneResources>(kit, scene.subscribe());
+    auto fresh = std::make_unique<SceneResources>(kit, scene.subscribe());
+    for (const auto& [id, other] : scenes_) {  // also those that have just gone
+      if (other) {
+        fresh->mirror.surroundings.share(scene, other->mirror.surroundings);
+      }
+    }
+    resources = std::move(fresh);
   }
+  std::erase_if(scenes_, [](const auto& entry) { return detail::find_scene(entry.first) == nullptr; });
 
   timeline.begin("upload");
   if (!std::exchange(has_constants_, true)) {

@@ -38,7 +38,7 @@ const gpu::Texture& copy_for_glass(const FrameInputs& frame, const Canvas& canva
   } else {
     frame.commands.copy(display, {.x = canvas.viewport().x, .y = canvas.viewport().y}, copy, {});
   }
-  make_mipmaps(kit, copy, "glass_copy", take, frame.commands);
+  make_mipmaps(kit, copy, copy, 0, "glass_copy", take, frame.commands);
   return copy;
 }
 

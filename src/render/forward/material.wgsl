@@ -81,73 +81,100 @@ fn transformed(map: u32, uv0: Footprint, uv1: Footprint) -> Footprint {
                    matrix * select(uv0[2], uv1[2], second));
 }
 
-fn filtered(image: texture_2d<f32>, by: sampler, at: Footprint) -> vec4f {
+// With OWN_GRADIENTS: Mesa's OpenGL reads no buffers for the pixels beside a triangle, so a UV that came from one has no
+// derivative there.
+#if LAYERED
+alias MapImage = texture_2d_array<f32>;
+
+fn layer_of(map: u32) -> u32 {
+  return u32(material_data[material.first_uv_transform + 2u * slot_of(map) + 1u].w);
+}
+
+fn filtered(image: MapImage, by: sampler, map: u32, at: Footprint) -> vec4f {
 #if OWN_GRADIENTS
-  // Mesa's OpenGL reads no buffers for the pixels beside a triangle, so a UV that came from one has no derivative there.
+  return textureSampleGrad(image, by, at[0], layer_of(map), at[1], at[2]);
+#else
+  return textureSample(image, by, at[0], layer_of(map));
+#endif
+}
+
+fn filtered_level(image: MapImage, by: sampler, map: u32, at: vec2f, level: f32) -> vec4f {
+  return textureSampleLevel(image, by, at, layer_of(map), level);
+}
+#else
+alias MapImage = texture_2d<f32>;
+
+fn filtered(image: MapImage, by: sampler, map: u32, at: Footprint) -> vec4f {
+#if OWN_GRADIENTS
   return textureSampleGrad(image, by, at[0], at[1], at[2]);
 #else
   return textureSample(image, by, at[0]);
 #endif
 }
 
-@group(2) @binding(0) var image0: texture_2d<f32>;
+fn filtered_level(image: MapImage, by: sampler, map: u32, at: vec2f, level: f32) -> vec4f {
+  return textureSampleLevel(image, by, at, level);
+}
+#endif
+
+@group(2) @binding(0) var image0: MapImage;
 @group(2) @binding(1) var sampler0: sampler;
-@group(2) @binding(2) var image1: texture_2d<f32>;
+@group(2) @binding(2) var image1: MapImage;
 @group(2) @binding(3) var sampler1: sampler;
-@group(2) @binding(4) var image2: texture_2d<f32>;
+@group(2) @binding(4) var image2: MapImage;
 @group(2) @binding(5) var sampler2: sampler;
-@group(2) @binding(6) var image3: texture_2d<f32>;
+@group(2) @binding(6) var image3: MapImage;
 @group(2) @binding(7) var sampler3: sampler;
-@group(2) @binding(8) var image4: texture_2d<f32>;
+@group(2) @binding(8) var image4: MapImage;
 @group(2) @binding(9) var sampler4: sampler;
-@group(2) @binding(10) var image5: texture_2d<f32>;
+@group(2) @binding(10) var image5: MapImage;
 @group(2) @binding(11) var sampler5: sampler;
-@group(2) @binding(12) var image6: texture_2d<f32>;
+@group(2) @binding(12) var image6: MapImage;
 @group(2) @binding(13) var sampler6: sampler;
-@group(2) @binding(14) var image7: texture_2d<f32>;
+@group(2) @binding(14) var image7: MapImage;
 @group(2) @binding(15) var sampler7: sampler;
-@group(2) @binding(16) var image8: texture_2d<f32>;
+@group(2) @binding(16) var image8: MapImage;
 @group(2) @binding(17) var sampler8: sampler;
-@group(2) @binding(18) var image9: texture_2d<f32>;
+@group(2) @binding(18) var image9: MapImage;
 @group(2) @binding(19) var sampler9: sampler;
-@group(2) @binding(20) var image10: texture_2d<f32>;
+@group(2) @binding(20) var image10: MapImage;
 @group(2) @binding(21) var sampler10: sampler;
 
 // White if the material lacks the map.
 fn map_texel(map: u32, at: Footprint) -> vec4f {
   switch (select(99u, slot_of(map), has_map(map))) {
 #if SLOT_0
-    case 0u: { return filtered(image0, sampler0, at); }
+    case 0u: { return filtered(image0, sampler0, map, at); }
 #endif
 #if SLOT_1
-    case 1u: { return filtered(image1, sampler1, at); }
+    case 1u: { return filtered(image1, sampler1, map, at); }
 #endif
 #if SLOT_2
-    case 2u: { return filtered(image2, sampler2, at); }
+    case 2u: { return filtered(image2, sampler2, map, at); }
 #endif
 #if SLOT_3
-    case 3u: { return filtered(image3, sampler3, at); }
+    case 3u: { return filtered(image3, sampler3, map, at); }
 #endif
 #if SLOT_4
-    case 4u: { return filtered(image4, sampler4, at); }
+    case 4u: { return filtered(image4, sampler4, map, at); }
 #endif
 #if SLOT_5
-    case 5u: { return filtered(image5, sampler5, at); }
+    case 5u: { return filtered(image5, sampler5, map, at); }
 #endif
 #if SLOT_6
-    case 6u: { return filtered(image6, sampler6, at); }
+    case 6u: { return filtered(image6, sampler6, map, at); }
 #endif
 #if SLOT_7
-    case 7u: { return filtered(image7, sampler7, at); }
+    case 7u: { return filtered(image7, sampler7, map, at); }
 #endif
 #if SLOT_8
-    case 8u: { return filtered(image8, sampler8, at); }
+    case 8u: { return filtered(image8, sampler8, map, at); }
 #endif
 #if SLOT_9
-    case 9u: { return filtered(image9, sampler9, at); }
+    case 9u: { return filtered(image9, sampler9, map, at); }
 #endif
 #if SLOT_10
-    case 10u: { return filtered(image10, sampler10, at); }
+    case 10u: { return filtered(image10, sampler10, map, at); }
 #endif
     default: { return vec4f(1.0); }
   }
@@ -158,37 +185,37 @@ fn sample_map_level(map: u32, uv: vec2f, level: f32) -> vec4f {
   let at = transformed(map, Footprint(uv, uv, uv), Footprint(uv, uv, uv))[0];
   switch (select(99u, slot_of(map), has_map(map))) {
 #if SLOT_0
-    case 0u: { return textureSampleLevel(image0, sampler0, at, level); }
+    case 0u: { return filtered_level(image0, sampler0, map, at, level); }
 #endif
 #if SLOT_1
-    case 1u: { return textureSampleLevel(image1, sampler1, at, level); }
+    case 1u: { return filtered_level(image1, sampler1, map, at, level); }
 #endif
 #if SLOT_2
-    case 2u: { return textureSampleLevel(image2, sampler2, at, level); }
+    case 2u: { return filtered_level(image2, sampler2, map, at, level); }
 #endif
 #if SLOT_3
-    case 3u: { return textureSampleLevel(image3, sampler3, at, level); }
+    case 3u: { return filtered_level(image3, sampler3, map, at, level); }
 #endif
 #if SLOT_4
-    case 4u: { return textureSampleLevel(image4, sampler4, at, level); }
+    case 4u: { return filtered_level(image4, sampler4, map, at, level); }
 #endif
 #if SLOT_5
-    case 5u: { return textureSampleLevel(image5, sampler5, at, level); }
+    case 5u: { return filtered_level(image5, sampler5, map, at, level); }
 #endif
 #if SLOT_6
-    case 6u: { return textureSampleLevel(image6, sampler6, at, level); }
+    case 6u: { return filtered_level(image6, sampler6, map, at, level); }
 #endif
 #if SLOT_7
-    case 7u: { return textureSampleLevel(image7, sampler7, at, level); }
+    case 7u: { return filtered_level(image7, sampler7, map, at, level); }
 #endif
 #if SLOT_8
-    case 8u: { return textureSampleLevel(image8, sampler8, at, level); }
+    case 8u: { return filtered_level(image8, sampler8, map, at, level); }
 #endif
 #if SLOT_9
-    case 9u: { return textureSampleLevel(image9, sampler9, at, level); }
+    case 9u: { return filtered_level(image9, sampler9, map, at, level); }
 #endif
 #if SLOT_10
-    case 10u: { return textureSampleLevel(image10, sampler10, at, level); }
+    case 10u: { return filtered_level(image10, sampler10, map, at, level); }
 #endif
     default: { return vec4f(1.0); }
   }

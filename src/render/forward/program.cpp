@@ -47,6 +47,7 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, const g
   gpu::Defines defines = defines_where({
       {"POSITION", normal || fog || output.sections || output.purpose == Purpose::weighted},
       {"NORMAL", normal},
+      {"LAYERED", key.has(feature::layered)},
       {"PULLED", key.pulled},
       {"DEPTH_ALONE", output.purpose == Purpose::shadow && !key.has_holes()},
       {"COUNTS_SOLIDS", counts},
@@ -112,17 +113,18 @@ std::string constants_of(const PipelineKey& key) {
 
 }  // namespace
 
-const Layout& maps_layout(std::uint32_t count) {
-  static const auto layouts = [] {
+const Layout& maps_layout(std::uint32_t count, bool layered) {
+  const auto layouts_of = [](gpu::Slot texture) {
     std::array<Layout, most_material_maps + 1> all;
     for (std::size_t maps = 1; maps < all.size(); ++maps) {
       all[maps] = all[maps - 1];
-      all[maps].push_back({gpu::Slot::texture, gpu::Stage::vertex_and_fragment});
+      all[maps].push_back({texture, gpu::Stage::vertex_and_fragment});
       all[maps].push_back({gpu::Slot::sampler, gpu::Stage::vertex_and_fragment});
     }
     return all;
-  }();
-  return layouts.at(count);
+  };
+  static const std::array layouts{layouts_of(gpu::Slot::texture), layouts_of(gpu::Slot::texture_array)};
+  return layouts[layered ? 1 : 0].at(count);
 }
 
 const gpu::Shader& Program::shader(const PipelineKey& key, const OutputKey& output) {
@@ -162,7 +164,8 @@ gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKe
   set_targets(desc, output, mixing);
   desc.blend = output.purpose == Purpose::solid_counts ? gpu::Blend::add : desc.blend;
   if (key.maps != 0) {
-    desc.layouts.push_back(kit_.layout(maps_layout(static_cast<std::uint32_t>(std::popcount(key.maps)))));
+    desc.layouts.push_back(
+        kit_.layout(maps_layout(static_cast<std::uint32_t>(std::popcount(key.maps)), key.has(feature::layered))));
   }
   if (key.pulled) {
     desc.layouts.push_back(kit_.layout(slabs_layout));

@@ -6,7 +6,7 @@
 namespace myriad::render {
 
 /// A texture and a sampler for each of this many maps.
-[[nodiscard]] const Layout& maps_layout(std::uint32_t count);
+[[nodiscard]] const Layout& maps_layout(std::uint32_t count, bool layered);
 
 /// The shaders that draw parts, alone or joined with a user's WGSL, and their pipelines. Each is made on first use.
 class Program {

@@ -65,10 +65,10 @@ std::array<Vec4, 11> layer_rows(const MaterialDesc& desc) {
           desc.parameters[3]};
 }
 
-std::array<Vec4, 2> uv_transform_rows(const TextureMap& map) {
+std::array<Vec4, 2> uv_transform_rows(const TextureMap& map, std::uint32_t layer) {
   const float cosine = std::cos(map.rotation);
   const float sine = std::sin(map.rotation);
-  return {Vec4{cosine, sine, -sine, cosine} * Vec4{map.scale, map.scale}, Vec4{map.offset, map.uv_set, 0}};
+  return {Vec4{cosine, sine, -sine, cosine} * Vec4{map.scale, map.scale}, Vec4{map.offset, map.uv_set, layer}};
 }
 
 bool holds_color(std::size_t map) {

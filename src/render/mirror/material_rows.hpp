@@ -26,6 +26,7 @@ inline constexpr std::uint32_t skinned = 1U << 13U;
 inline constexpr std::uint32_t morphed = 1U << 14U;
 inline constexpr std::uint32_t billboard = 1U << 15U;
 inline constexpr std::uint32_t sprite = 1U << 16U;
+inline constexpr std::uint32_t layered = 1U << 17U;  ///< The material's maps are layers of arrays.
 
 inline constexpr std::uint32_t of_users = displaces | own_surface;
 /// Those that change depth with no map.
@@ -33,7 +34,7 @@ inline constexpr std::uint32_t shaping = object_effects | skinned | morphed | bi
 /// Those whose buffers leave the vertex stage no bindings to pull vertices with.
 inline constexpr std::uint32_t unpullable = of_users | object_effects | skinned | morphed | sprite;
 /// Those that matter without lighting.
-inline constexpr std::uint32_t unshaded = of_users | shaping | sprite;
+inline constexpr std::uint32_t unshaded = of_users | shaping | sprite | layered;
 }  // namespace feature
 
 [[nodiscard]] constexpr std::uint32_t map_bit(TextureMap MaterialDesc::* map) {
@@ -68,7 +69,7 @@ static_assert(sizeof(GpuMaterial) == 64);
 [[nodiscard]] GpuMaterial factors_of(const MaterialDesc& desc);
 /// The rows that material.wgsl names, for a material with any feature.
 [[nodiscard]] std::array<Vec4, 11> layer_rows(const MaterialDesc& desc);
-[[nodiscard]] std::array<Vec4, 2> uv_transform_rows(const TextureMap& map);
+[[nodiscard]] std::array<Vec4, 2> uv_transform_rows(const TextureMap& map, std::uint32_t layer);
 
 [[nodiscard]] bool holds_color(std::size_t map);
 /// A bit for each of `material_maps` that can show.

@@ -84,13 +84,19 @@ MaterialTable::Stored MaterialTable::store(const detail::SceneState& scene, cons
     data.assign(layers.begin(), layers.end());
   }
   const auto layer_count = static_cast<std::uint32_t>(data.size());
+  bool layered = look.maps != 0;
+  for (std::uint32_t map = 0; (look.maps >> map) != 0; ++map) {
+    layered = layered && (((look.maps >> map) & 1U) == 0 || textures_.folds(texture_of(map).index));
+  }
+  look.features |= layered ? feature::layered : 0;
   std::vector<BoundMap> set;
   for (std::uint32_t map = 0; (look.maps >> map) != 0; ++map) {
     if (((look.maps >> map) & 1U) != 0) {
       const TextureMap& source = desc.*material_maps[map];
-      set.push_back({texture_of(map).index, holds_color(map), source.sampler});
-      textures_.require(scene, texture_of(map).index, holds_color(map), commands);
-      const auto transform = uv_transform_rows(source);
+      const TextureStore::Form form{holds_color(map), layered};
+      const TextureStore::Placed placed = textures_.require(scene, texture_of(map).index, form, commands);
+      set.push_back({placed.holder, form, source.sampler});
+      const auto transform = uv_transform_rows(source, placed.layer);
       data.insert(data.end(), transform.begin(), transform.end());
     }
   }
@@ -133,11 +139,11 @@ const gpu::BindGroup& MaterialTable::bind_textures(std::uint32_t textures) {
   std::vector<gpu::Binding> bindings;
   bindings.reserve(2 * set.size());
   for (const BoundMap& bound : set) {
-    bindings.emplace_back(textures_.view(bound.texture, bound.srgb));
+    bindings.emplace_back(textures_.view(bound.holder, bound.form));
     bindings.emplace_back(kit_.sampler(bound.sampler));
   }
-  return texture_sets_.value(textures).get(kit_.context(),
-                                           kit_.layout(maps_layout(static_cast<std::uint32_t>(set.size()))), bindings);
+  const Layout& layout = maps_layout(static_cast<std::uint32_t>(set.size()), set.front().form.layered);
+  return texture_sets_.value(textures).get(kit_.context(), kit_.layout(layout), bindings);
 }
 
 }  // namespace myriad::render

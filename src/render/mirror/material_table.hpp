@@ -49,8 +49,8 @@ class MaterialTable {
 
  private:
   struct BoundMap {
-    std::uint32_t texture = 0;
-    bool srgb = false;
+    std::uint32_t holder = 0;
+    TextureStore::Form form;
     Sampler sampler;
     auto operator<=>(const BoundMap&) const = default;
   };

@@ -6,10 +6,12 @@ namespace myriad::render {
 
 [[nodiscard]] std::uint32_t mip_count(Size size);
 
-/// Fills a texture's mips from its first. `scratch` gives a texture to draw each into, which must live until this
-/// returns.
-void make_mipmaps(Kit& kit, const gpu::Texture& texture, std::string_view pass_name,
-                  const std::function<gpu::Texture(const gpu::TextureDesc&)>& scratch, gpu::Commands& commands);
+/// Gives a texture to draw into.
+using Scratch = std::function<gpu::Texture(const gpu::TextureDesc&)>;
+
+/// Fills the mips of one layer of `texture`, below the first. `first` holds what that does, and is no array.
+void make_mipmaps(Kit& kit, const gpu::Texture& first, const gpu::Texture& texture, std::uint32_t layer,
+                  std::string_view pass_name, const Scratch& scratch, gpu::Commands& commands);
 
 /// Textures have straight alpha, and a frame's is premultiplied. The two are of one size.
 void straighten_alpha(Kit& kit, const gpu::Texture& premultiplied, const gpu::Texture& straight,

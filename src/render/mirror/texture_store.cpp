@@ -1,78 +1,138 @@
 #include "render/mirror/texture_store.hpp"
 
 #include "render/mirror/gpu_table.hpp"
-#include "render/mirror/mipmaps.hpp"
 
 namespace myriad::render {
+namespace {
+
+constexpr std::uint32_t fewest_to_fold = 16;
+/// Few larger ones fit in memory, so they cannot make many batches.
+constexpr std::uint64_t most_folded_texels = 1 << 20;
+constexpr std::size_t most_scratch_textures = 64;
+
+std::pair<std::uint32_t, std::uint32_t> key_of(Size size) { return {size.width, size.height}; }
+
+gpu::TextureDesc desc_of(Size size, bool srgb) {
+  return {.size = size, .format = srgb ? gpu::Format::rgba8_srgb : gpu::Format::rgba8, .mips = mip_count(size)};
+}
+
+}  // namespace
+
 bool TextureStore::sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands) {
-  bool removed = false;
+  scratch_.clear();
+  bool displaced = false;
   changes.textures.for_each([&](std::uint32_t index) {
     Stored& stored = grown_to(textures_, index);
-    const detail::TextureAsset* asset = scene.textures.find(stored.ref);
-    if (asset == nullptr) {
-      removed = removed || stored.ref;
-      stored = {};
+    const detail::TextureAsset* asset = scene.textures.find(index);
+    const Size size = asset != nullptr ? Size{asset->image.width, asset->image.height} : Size{};
+    if (scene.textures.find(stored.ref) != nullptr && stored.size == size) {
+      stored.drawn_into = false;
+      fill_all(scene, stored, nullptr, own_scratch(), commands);
       return;
     }
-    stored.drawn_into = false;
-    for (const bool srgb : {false, true}) {
-      if (gpu::Texture& copy = stored.copies[srgb ? 1 : 0]; copy.handle) {
-        upload(*asset, srgb, copy, commands);
-      }
+    displaced = displaced || stored.ref;
+    forget(stored);
+    if (asset != nullptr) {
+      stored.size = size;
+      ++counts_[key_of(size)];
     }
   });
-  return removed;
+  return displaced;
 }
 
-void TextureStore::require(const detail::SceneState& scene, std::uint32_t index, bool srgb, gpu::Commands& commands) {
+void TextureStore::forget(Stored& stored) {
+  if (const auto counted = counts_.find(key_of(stored.size)); counted != counts_.end() && --counted->second == 0) {
+    counts_.erase(counted);
+  }
+  for (const std::optional<TexturePages::Layer>& layer : stored.layers) {
+    if (layer) {
+      pages_.give_back(*layer);
+    }
+  }
+  stored = {};
+}
+
+bool TextureStore::folds(std::uint32_t index) const {
+  const Stored& stored = textures_[index];
+  if (stored.layers[0] || stored.layers[1]) {
+    return true;
+  }
+  // One that is here already stays as it is, so as not to be held twice.
+  return !stored.ref && std::uint64_t{stored.size.width} * stored.size.height <= most_folded_texels &&
+         counts_.at(key_of(stored.size)) >= fewest_to_fold;
+}
+
+TextureStore::Placed TextureStore::require(const detail::SceneState& scene, std::uint32_t index, Form form,
+                                           gpu::Commands& commands) {
   Stored& stored = grown_to(textures_, index);
   stored.ref = scene.textures.ref(index);
-  if (gpu::Texture& copy = stored.copies[srgb ? 1 : 0]; !copy.handle) {
-    upload(*scene.textures.find(index), srgb, copy, commands);
-    if (stored.drawn_into) {
-      commands.copy(stored.copies[1], {}, copy, {});
-      fill_mips(copy, commands);
+  std::optional<TexturePages::Layer>& layer = stored.layers[form.srgb ? 1 : 0];
+  gpu::Texture& own = stored.own[form.srgb ? 1 : 0];
+  if (form.layered ? !layer : !own.handle) {
+    const gpu::TextureDesc desc = desc_of(stored.size, form.srgb);
+    if (form.layered) {
+      layer = pages_.take(kit_.context(), desc, counts_.at(key_of(stored.size)));
+    } else {
+      own = kit_.context().create_texture(desc, "texture \"" + scene.textures.find(index)->name + '"');
+    }
+    fill(scene, stored, form, stored.drawn_into ? &stored.own[1] : nullptr, own_scratch(), commands);
+  }
+  return form.layered && layer ? Placed{layer->page, layer->index} : Placed{index};
+}
+
+void TextureStore::fill(const detail::SceneState& scene, const Stored& stored, Form form, const gpu::Texture* picture,
+                        const Scratch& scratch, gpu::Commands& commands) {
+  const std::optional<TexturePages::Layer> layer = form.layered ? stored.layers[form.srgb ? 1 : 0] : std::nullopt;
+  const gpu::Texture& holder = layer ? pages_.texture(layer->page) : stored.own[form.srgb ? 1 : 0];
+  const gpu::Texture first = layer ? scratch({.size = stored.size, .format = holder.desc.format}) : holder;
+  if (picture != nullptr) {
+    commands.copy(*picture, {}, first, {});
+  } else {
+    commands.write(first, std::as_bytes(std::span{scene.textures.find(stored.ref)->image.pixels}));
+  }
+  if (layer) {
+    commands.copy(first, {}, holder, {.layer = layer->index});
+  }
+  make_mipmaps(kit_, first, holder, layer ? layer->index : 0, {}, scratch, commands);
+}
+
+void TextureStore::fill_all(const detail::SceneState& scene, const Stored& stored, const gpu::Texture* picture,
+                            const Scratch& scratch, gpu::Commands& commands) {
+  for (const bool srgb : {false, true}) {
+    if (stored.own[srgb ? 1 : 0].handle) {
+      fill(scene, stored, {srgb, false}, picture, scratch, commands);
+    }
+    if (stored.layers[srgb ? 1 : 0]) {
+      fill(scene, stored, {srgb, true}, picture, scratch, commands);
     }
   }
 }
 
-void TextureStore::upload(const detail::TextureAsset& asset, bool srgb, gpu::Texture& texture,
-                          gpu::Commands& commands) {
-  const Image& image = asset.image;
-  const gpu::TextureDesc desc{.size = {image.width, image.height},
-                              .format = srgb ? gpu::Format::rgba8_srgb : gpu::Format::rgba8,
-                              .mips = mip_count({image.width, image.height})};
-  if (texture.desc != desc) {
-    texture = kit_.context().create_texture(desc, "texture \"" + asset.name + '"');
-  }
-  commands.write(texture, std::as_bytes(std::span{image.pixels}));
-  fill_mips(texture, commands);
-}
-
-void TextureStore::fill_mips(const gpu::Texture& texture, gpu::Commands& commands) {
-  const auto scratch = [&](const gpu::TextureDesc& desc) { return kit_.context().create_texture(desc, "a mipmap"); };
-  make_mipmaps(kit_, texture, {}, scratch, commands);
+Scratch TextureStore::own_scratch() {
+  return [this](const gpu::TextureDesc& desc) {
+    if (const auto found = std::ranges::find(scratch_, desc, &gpu::Texture::desc); found != scratch_.end()) {
+      return *found;
+    }
+    if (scratch_.size() == most_scratch_textures) {
+      scratch_.clear();
+    }
+    return scratch_.emplace_back(kit_.context().create_texture(desc, "a mipmap"));
+  };
 }
 
 void TextureStore::overwrite(const detail::SceneState& scene, std::uint32_t index, const gpu::Texture& picture,
-                             const std::function<gpu::Texture(const gpu::TextureDesc&)>& scratch,
-                             gpu::Commands& commands) {
-  require(scene, index, true, commands);  // for a material that takes it up later
+                             const Scratch& scratch, gpu::Commands& commands) {
+  require(scene, index, {.srgb = true}, commands);  // for a material that takes it up later
   textures_[index].drawn_into = true;
   const gpu::Texture straight = scratch(picture.desc);
   straighten_alpha(kit_, picture, straight, commands);
-  for (const gpu::Texture& copy : textures_[index].copies) {
-    if (copy.handle) {
-      commands.copy(straight, {}, copy, {});
-      make_mipmaps(kit_, copy, {}, scratch, commands);
-    }
-  }
+  fill_all(scene, textures_[index], &straight, scratch, commands);
 }
 
 std::uint64_t TextureStore::bytes() const {
-  std::uint64_t total = 0;
+  std::uint64_t total = pages_.bytes();
   for (const Stored& stored : textures_) {
-    total += stored.copies[0].desc.bytes() + stored.copies[1].desc.bytes();
+    total += stored.own[0].desc.bytes() + stored.own[1].desc.bytes();
   }
   return total;
 }

@@ -1,39 +1,64 @@
 #pragma once
 
-#include "render/kit.hpp"
+#include "render/mirror/mipmaps.hpp"
+#include "render/mirror/texture_pages.hpp"
 #include "scene/scene_state.hpp"
 
 namespace myriad::render {
 
-/// A scene's textures, with mipmaps. Each is uploaded once for each colour space that a material reads it in.
+/// A scene's textures, with mipmaps. Each is uploaded once for each form that a material reads it in.
 class TextureStore {
  public:
+  struct Form {
+    bool srgb = false;
+    bool layered = false;  ///< As a layer of an array.
+    auto operator<=>(const Form&) const = default;
+  };
+  struct Placed {
+    std::uint32_t holder = 0;  ///< The texture's own index, or its array's.
+    std::uint32_t layer = 0;
+  };
+
   explicit TextureStore(Kit& kit) : kit_{kit} {}
 
-  /// Returns whether a texture that a material had asked for was removed.
+  /// Returns whether a texture that a material had asked for was removed, or has left its place.
   bool sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
+  /// Whether a living texture has enough others of its size to be worth a place in an array.
+  [[nodiscard]] bool folds(std::uint32_t index) const;
   /// Uploads a living texture, unless it is here.
-  void require(const detail::SceneState& scene, std::uint32_t index, bool srgb, gpu::Commands& commands);
-  /// With a picture of the same size in rgba8_srgb. `scratch` is as for `make_mipmaps`.
+  Placed require(const detail::SceneState& scene, std::uint32_t index, Form form, gpu::Commands& commands);
+  /// With a picture of the same size in rgba8_srgb.
   void overwrite(const detail::SceneState& scene, std::uint32_t index, const gpu::Texture& picture,
-                 const std::function<gpu::Texture(const gpu::TextureDesc&)>& scratch, gpu::Commands& commands);
+                 const Scratch& scratch, gpu::Commands& commands);
 
-  [[nodiscard]] const gpu::TextureView& view(std::uint32_t index, bool srgb) const {
-    return textures_[index].copies[srgb ? 1 : 0].view;
+  [[nodiscard]] const gpu::TextureView& view(std::uint32_t holder, Form form) const {
+    return (form.layered ? pages_.texture(holder) : textures_[holder].own[form.srgb ? 1 : 0]).view;
   }
   [[nodiscard]] std::uint64_t bytes() const;
 
  private:
+  /// Each array is for linear, and for sRGB.
   struct Stored {
     detail::Ref ref;
-    std::array<gpu::Texture, 2> copies;  ///< Linear, and sRGB.
-    bool drawn_into = false;             ///< The sRGB copy is newer than the scene's image.
+    Size size;
+    std::array<gpu::Texture, 2> own;
+    std::array<std::optional<TexturePages::Layer>, 2> layers;
+    bool drawn_into = false;  ///< Its own sRGB copy is newer than the scene's image.
   };
-  void upload(const detail::TextureAsset& asset, bool srgb, gpu::Texture& texture, gpu::Commands& commands);
-  void fill_mips(const gpu::Texture& texture, gpu::Commands& commands);
+  void forget(Stored& stored);
+  /// Fills one of its copies from `picture`, or with none, from the scene's image.
+  void fill(const detail::SceneState& scene, const Stored& stored, Form form, const gpu::Texture* picture,
+            const Scratch& scratch, gpu::Commands& commands);
+  void fill_all(const detail::SceneState& scene, const Stored& stored, const gpu::Texture* picture,
+                const Scratch& scratch, gpu::Commands& commands);
+  /// Its textures last until the next `sync`, so that many uploads share them.
+  [[nodiscard]] Scratch own_scratch();
 
   Kit& kit_;
   std::vector<Stored> textures_;
+  TexturePages pages_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> counts_;  // by size
+  std::vector<gpu::Texture> scratch_;
 };
 
 }  // namespace myriad::render

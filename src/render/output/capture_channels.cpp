@@ -5,6 +5,8 @@
 #include <glm/geometric.hpp>
 #include <unordered_map>
 
+#include "base/parallel.hpp"
+
 namespace myriad::render {
 namespace {
 
@@ -44,35 +46,41 @@ Rgba8 straighten(Rgba8 texel) {
 }
 
 template <class Texel, class Convert>
-auto convert(const gpu::TextureReadback& source, const Convert& pixel_of) {
+auto convert(const gpu::TextureReadback& source, JobRunner& jobs, const Convert& pixel_of) {
   ImageOf<std::invoke_result_t<Convert, const Texel&>> image{source.size.width, source.size.height};
   image.pixels.resize(std::size_t{image.width} * image.height);
-  for (std::uint32_t y = 0; y < image.height; ++y) {
-    std::ranges::transform(source.row<Texel>(y), &image.at(0, y), pixel_of);
-  }
+  constexpr std::uint32_t pixels_for_a_job = 1 << 16;
+  const std::span<const Texel> texels = source.buffer->as<Texel>();
+  parallel_for(jobs, image.height, 1 + (pixels_for_a_job / image.width), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t y = begin; y < end; ++y) {
+      std::ranges::transform(texels.subspan(y * (source.row_bytes / sizeof(Texel)), image.width),
+                             &image.pixels[y * image.width], pixel_of);
+    }
+  });
   return image;
 }
 
 }  // namespace
 
-Image straight_image(const gpu::TextureReadback& texels) {
-  return convert<Rgba8>(texels, [](Rgba8 texel) { return straighten(texel); });
+Image straight_image(const gpu::TextureReadback& texels, JobRunner& jobs) {
+  return convert<Rgba8>(texels, jobs, [](Rgba8 texel) { return straighten(texel); });
 }
 
-void read_channels(const gpu::TextureReadback& data, const CaptureOptions& options, double metres_per_unit,
+void read_channels(const gpu::TextureReadback& data, const CaptureOptions& options, const SceneOptions& scene,
                    Capture& capture) {
+  JobRunner& jobs = *scene.jobs;
   if (options.depth) {
     capture.depth = convert<SurfaceTexel>(
-        data, [&](const SurfaceTexel& texel) { return static_cast<float>(texel.depth * metres_per_unit); });
+        data, jobs, [&](const SurfaceTexel& texel) { return static_cast<float>(texel.depth * scene.metres_per_unit); });
   }
   if (options.normals) {
-    capture.normals = convert<SurfaceTexel>(data, [](const SurfaceTexel& texel) { return normal_of(texel); });
+    capture.normals = convert<SurfaceTexel>(data, jobs, [](const SurfaceTexel& texel) { return normal_of(texel); });
   }
   if (options.ids) {
-    capture.ids = convert<SurfaceTexel>(data, [](const SurfaceTexel& texel) { return texel.id; });
+    capture.ids = convert<SurfaceTexel>(data, jobs, [](const SurfaceTexel& texel) { return texel.id; });
   }
   if (options.labels) {
-    capture.labels = convert<SurfaceTexel>(data, [](const SurfaceTexel& texel) { return texel.label; });
+    capture.labels = convert<SurfaceTexel>(data, jobs, [](const SurfaceTexel& texel) { return texel.label; });
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <myriad/capture.hpp>
+#include <myriad/scene.hpp>
 
 #include "gpu/commands.hpp"
 #include "render/frame_uniforms.hpp"
@@ -9,10 +10,10 @@
 namespace myriad::render {
 
 /// From premultiplied sRGB texels.
-[[nodiscard]] Image straight_image(const gpu::TextureReadback& texels);
+[[nodiscard]] Image straight_image(const gpu::TextureReadback& texels, JobRunner& jobs);
 
 /// Fills the channels that `options` asks for, from a frame of surface data.
-void read_channels(const gpu::TextureReadback& data, const CaptureOptions& options, double metres_per_unit,
+void read_channels(const gpu::TextureReadback& data, const CaptureOptions& options, const SceneOptions& scene,
                    Capture& capture);
 
 /// A PickHit before its node is looked up.

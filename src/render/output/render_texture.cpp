@@ -33,7 +33,7 @@ Image RenderTexture::read() const {
   gpu::Commands commands{context, staging};
   const gpu::TextureReadback texels = commands.read(state_->texture);
   context.advance(commands.submit());
-  return render::straight_image(texels);
+  return render::straight_image(texels, *serial_jobs());
 }
 
 }  // namespace myriad

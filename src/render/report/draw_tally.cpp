@@ -31,7 +31,7 @@ UnfoldedReason difference(const BatchKey& first, const BatchKey& second) {
   if (a.alpha_mode != b.alpha_mode || a.translucent != b.translucent || a.cull != b.cull || a.mirrored != b.mirrored) {
     return UnfoldedReason::cull_or_alpha;
   }
-  if (a.unlit != b.unlit || a.features != b.features || a.shader != b.shader) {
+  if (a.unlit != b.unlit || ((a.features ^ b.features) & ~feature::layered) != 0 || a.shader != b.shader) {
     return UnfoldedReason::shader;
   }
   if (first.textures != second.textures || a.maps != b.maps) {

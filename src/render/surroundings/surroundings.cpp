@@ -51,6 +51,13 @@ Surroundings::Surroundings(Kit& kit)
       buffer_{kit.context().create_buffer(sizeof(SurroundingsUniforms), gpu::use::uniform, "the surroundings")},
       black_{create_cube(kit.context(), 1, 1)} {}
 
+void Surroundings::share(const detail::SceneState& scene, const Surroundings& other) {
+  if (scene.environment && other.panorama_ == scene.environment->panorama) {
+    panorama_ = other.panorama_;
+    cubes_ = other.cubes_;
+  }
+}
+
 void Surroundings::sync(const detail::SceneState& scene, Vec3 toward_sun, gpu::Commands& commands) {
   SurroundingsUniforms uniforms{.up = Vec3{scene.up()}};
   if (!scene.environment || panorama_ != scene.environment->panorama) {

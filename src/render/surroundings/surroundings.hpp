@@ -34,6 +34,8 @@ class Surroundings {
  public:
   explicit Surroundings(Kit& kit);
 
+  /// Takes another scene's filtered panorama, if it is this scene's too.
+  void share(const detail::SceneState& scene, const Surroundings& other);
   /// Once a frame. `toward_sun` is 0 if there is no directional light.
   void sync(const detail::SceneState& scene, Vec3 toward_sun, gpu::Commands& commands);
 

@@ -1,0 +1,169 @@
+// Kinds of scene, and ways to look at one, that no workload of `myriad bench` has.
+#include <algorithm>
+#include <glm/ext/matrix_transform.hpp>
+
+#include "trial.hpp"
+
+namespace myriad::sweep {
+namespace {
+
+void time_turning(Trial& trial) {
+  trial.time_frames("camera turns",
+                    [&](std::uint32_t frame) { trial.camera.rotation = from_euler({0, 0.01 * frame, 0}); });
+}
+
+void blended(Trial& trial) {
+  trial.time_and_show("add", [&] { trial.add_boxes({.color = {1, 1, 1, 0.1F}}); });
+  time_turning(trial);
+}
+
+void textures(Trial& trial) {
+  trial.time_and_show("add", [&] {
+    for (std::uint32_t number = 0; number < trial.count; ++number) {
+      const auto shade = [&](std::uint32_t step) { return static_cast<std::uint8_t>(number * step); };
+      const Texture texture =
+          trial.scene.add_texture(Image::filled({128, 128}, {shade(7), shade(31), shade(101), 255}));
+      const Material material = trial.scene.add_material({.base_color_map = {texture}});
+      trial.scene.add({.mesh = trial.box, .material = material, .position = trial.random_place()});
+    }
+  });
+  time_turning(trial);
+}
+
+/// Parts of 60 to 250 triangles, a hundred in each group.
+void assembly(Trial& trial) {
+  std::vector<Node> groups;
+  trial.time_and_show("add", [&] {
+    for (std::uint32_t number = 0; number < trial.count; ++number) {
+      if (number % 100 == 0) {
+        groups.push_back(trial.scene.add({.position = trial.random_place()}));
+      }
+      const auto radius = static_cast<float>(0.4 + (0.3 * trial.random()));
+      trial.scene.add(
+          {.mesh = trial.scene.add_mesh(shapes::cylinder({.radius = radius, .segments = 16 + (number % 48)})),
+           .material = trial.paint,
+           .position = DVec3{trial.random(), trial.random(), trial.random()} * 6.0,
+           .parent = groups.back()});
+    }
+  });
+  time_turning(trial);
+  trial.time_frames("a group moves", [&](std::uint32_t frame) { groups[frame % groups.size()].translate({0, 1, 0}); });
+  trial.time_frames("a part is remodelled", [&](std::uint32_t frame) {
+    groups[frame % groups.size()].children().front().mesh().set(shapes::box());
+  });
+}
+
+void points(Trial& trial) {
+  constexpr std::uint32_t frames = 100;
+  MeshData patch{.topology = Topology::points};
+  for (std::uint32_t done = 0; done < trial.count / frames; ++done) {
+    patch.positions.emplace_back(trial.random(), trial.random(), trial.random());
+    patch.colors.push_back({0.5F, 0.7F, static_cast<float>(done % 2)});
+  }
+  const auto add_patch = [&](std::uint32_t) {
+    trial.scene.add({.mesh = trial.scene.add_mesh(patch),
+                     .position = trial.random_place(),
+                     .scale = Vec3{static_cast<float>(trial.reach / 5)}});
+  };
+  trial.time_and_show("first patch", [&] { add_patch(0); });
+  trial.time_cold_frames("streaming in", frames - 1, add_patch);
+  time_turning(trial);
+}
+
+/// A column that bends at each of its joints, at a pace of its own.
+ModelData bending_column(std::uint32_t joints, float seconds) {
+  ModelData model{.meshes = {{.data = shapes::capsule({.segments = 8})}},
+                  .nodes = {{.parts = {{.mesh = 0}}, .skin = 0}},
+                  .skins = {{}},
+                  .clips = {{}},
+                  .scenes = {{.roots = {0, 1}}}};
+  MeshData& mesh = model.meshes.front().data;
+  for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+    mesh.skin0.push_back({{static_cast<std::uint16_t>(vertex * joints / mesh.positions.size())}, {1, 0, 0, 0}});
+  }
+  for (std::uint32_t joint = 1; joint <= joints; ++joint) {
+    model.nodes.push_back({.children = joint < joints ? std::vector{joint + 1} : std::vector<std::uint32_t>{}});
+    model.skins.front().joints.push_back(joint);
+    model.clips.front().tracks.push_back(
+        {joint, Property::rotation, Interpolation::linear, {0, seconds}, {0, 0, 0, 1, 0.05F, 0, 0, 0.99875F}});
+  }
+  return model;
+}
+
+void skeletons(Trial& trial) {
+  trial.time_and_show("add", [&] {
+    for (std::uint32_t number = 0; number < trial.count; ++number) {
+      const auto seconds = static_cast<float>(2 + trial.random());
+      const Model model = trial.scene.add_model(bending_column(10 + (number % 30), seconds));
+      trial.scene.spawn(model, {.position = trial.random_place()}).play(std::size_t{0});
+    }
+  });
+  trial.time_frames("all play", [&](std::uint32_t) { trial.scene.advance(1.0 / 60); });
+}
+
+void eight_views(Trial& trial) {
+  trial.add_boxes();
+  trial.views.clear();
+  const Size tile{trial.size.width / 4, trial.size.height / 2};
+  for (std::uint32_t number = 0; number < 8; ++number) {
+    const Rect viewport{number % 4 * tile.width, number / 4 * tile.height, tile.width, tile.height};
+    trial.views.emplace_back(ViewSettings{.viewport = viewport, .msaa = false});
+  }
+  time_turning(trial);
+}
+
+void cuts(Trial& trial) {
+  trial.add_boxes();
+  trial.time_frames("a cut every 20 frames", [&](std::uint32_t frame) {
+    if (frame % 20 == 0) {
+      trial.camera.position = trial.random_place() / 2.0;
+      trial.camera.look_at(trial.random_place());
+    }
+  });
+}
+
+void captures(Trial& trial) {
+  trial.add_boxes();
+  Renderer& renderer = trial.renderer();
+  const auto capture = [&](const CaptureOptions& options) {
+    std::ignore = renderer.capture(trial.scene, trial.camera, trial.size, options);
+  };
+  const CaptureOptions all{.depth = true, .normals = true, .ids = true, .labels = true};
+  Trial::time("first", [&] { capture(all); });
+  Trial::time("colour", [&] { capture({}); });
+  Trial::time("all channels", [&] { capture(all); });
+  Trial::time("pick", [&] {
+    renderer.pick(trial.scene, trial.camera, {}, trial.size, {9, 9, 1, 1}, [](const auto&) {});
+    renderer.device().wait();
+  });
+}
+
+void rays(Trial& trial) {
+  const std::vector<Node> nodes = trial.add_boxes();
+  const auto cast = [&](std::uint32_t count) {
+    for (std::uint32_t done = 0; done < count; ++done) {
+      std::ignore = trial.scene.cast_ray({trial.random_place(), trial.random_place()});
+    }
+  };
+  Trial::time("first", [&] { cast(1); });
+  Trial::time("10,000", [&] { cast(10'000); });
+  Trial::time("one, after 1% moved", [&] {
+    for (std::uint32_t done = 0; done < trial.count / 100; ++done) {
+      nodes[trial.random_index()].set_position(trial.random_place());
+    }
+    cast(1);
+  });
+}
+
+constexpr std::array cases{
+    Case{"blended", {1000, 100'000, 1'000'000}, blended}, Case{"textures", {20, 2000, 20'000}, textures},
+    Case{"assembly", {200, 20'000, 200'000}, assembly},   Case{"points", {20'000, 2'000'000, 20'000'000}, points},
+    Case{"skeletons", {10, 1000, 10'000}, skeletons},     Case{"eight-views", {1000, 100'000, 1'000'000}, eight_views},
+    Case{"cuts", {1000, 100'000, 1'000'000}, cuts},       Case{"captures", {1000, 100'000, 1'000'000}, captures},
+    Case{"rays", {1000, 100'000, 1'000'000}, rays}};
+
+}  // namespace
+
+std::span<const Case> scene_cases() { return cases; }
+
+}  // namespace myriad::sweep

@@ -200,8 +200,6 @@ void decode_head_added(Object& added, HeadRecord& head) {
   added.finish("the document's added keys");
 }
 
-}  // namespace
-
 void decode_added(Object& added, Decoded& decoded) {
   NodeTree& node = decoded.record.node;
   added.read("id", decoded.record.id, {1});
@@ -223,11 +221,14 @@ void decode_added(Object& added, Decoded& decoded) {
   decode_bounds(added, "occluder", node.occluder);
   for_each_item(added["morphWeights"],
                 [&](Value weight) { node.morph_weights.push_back(static_cast<float>(weight.number())); });
-  if ((decoded.player = added["player"])) {
+  decoded.player = added["player"];
+  if (decoded.player) {
     decoded.record.player = decode_player(added.reading(), decoded.player);
   }
   added.finish("a node's added keys");
 }
+
+}  // namespace
 
 Decoded decode_node(Reading& reading, Value node) {
   node.expect(Kind::object);
@@ -238,7 +239,8 @@ Decoded decode_node(Reading& reading, Value node) {
     decode_transform(reading, transform, decoded);
   }
   decode_components(reading, object["components"], decoded);
-  if ((decoded.children = object["children"])) {
+  decoded.children = object["children"];
+  if (decoded.children) {
     decoded.children.expect(Kind::array);
   }
   settle(reading, node, decoded);
@@ -270,10 +272,12 @@ DecodedHead decode_head(Reading& reading, Value document) {
     reading.warn(item,
                  fmt::format("the extension {} is kept, but has no effect", quote(extension.need<std::string>("id"))));
   });
-  if ((head.nodes = object["nodes"])) {
-    head.nodes.expect(Kind::array);
-  } else if ((head.nodes = object["root"])) {
-    head.nodes.expect(Kind::object);
+  if (const Value nodes = object["nodes"]) {
+    nodes.expect(Kind::array);
+    head.nodes = nodes;
+  } else if (const Value root = object["root"]) {
+    root.expect(Kind::object);
+    head.nodes = root;
     object["guid"];
   }
   Object added{reading, object[added_key]};

@@ -53,7 +53,4 @@ void decode_spin_control(Object& component, Decoded& node);
 void decode_keyframe_animation(Object& component, Decoded& node);
 void decode_particle_emitter(Object& component, Decoded& node);
 
-/// A node's added keys.
-void decode_added(Object& added, Decoded& node);
-
 }  // namespace myriad::formats::document

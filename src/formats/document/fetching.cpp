@@ -203,8 +203,8 @@ SceneFile read_document(Bytes bytes, const std::string& name, const Fetchers& fe
   const ReadOptions& read = options.read;
   report(read.on_progress, 0);
   const auto contents = std::make_shared<Contents>();
-  contents->document.reset(new Source{{std::move(bytes), name, read.limits.nesting, part_of(read.on_progress, 0, 0.4)},
-                                      std::make_shared<FileSet>()});
+  contents->document = std::shared_ptr<const Source>{new Source{
+      {std::move(bytes), name, read.limits.nesting, part_of(read.on_progress, 0, 0.4)}, std::make_shared<FileSet>()}};
   const Value root = contents->document->text.root();
   check_version(root);
   Reading reading{.quiet = true};

@@ -1,5 +1,7 @@
 #include "formats/document/survey.hpp"
 
+#include <unordered_set>
+
 #include "formats/document/names.hpp"
 #include "formats/document/record.hpp"
 #include "formats/document/registry.hpp"
@@ -27,9 +29,12 @@ bool may_name_a_file(Value component) {
 struct Surveyor {
   const Assets& assets;
   Survey found{};
+  std::unordered_set<std::string_view> settled{};  ///< Components that would add nothing if they came again.
+  std::uint64_t all_copies = 0;
 
   void note(FileKind kind, std::string path, Value place, std::uint64_t copies = 0) {
     found.files.try_emplace({kind, normal_path(std::move(path))}, place).first->second.copies += copies;
+    all_copies += copies;
   }
 
   void note_path(FileKind kind, Value path, std::uint64_t copies = 0) {
@@ -77,10 +82,7 @@ struct Surveyor {
     }
   }
 
-  void note_component(Value component) {
-    if (!may_name_a_file(component)) {
-      return;
-    }
+  void note_names(Value component) {
     const Value id_value = component["component"];
     const std::string id = id_value.is(Kind::string) ? snake_case(id_value.string()) : "";
     if (id == "mesh_renderer") {
@@ -96,6 +98,17 @@ struct Surveyor {
       note_asset<Texture>(component["texture"]);
     } else if (id == "skybox") {
       note_path(FileKind::panorama, component["cubemapPath"]);
+    }
+  }
+
+  void note_component(Value component) {
+    if (!may_name_a_file(component) || settled.contains(component.raw())) {
+      return;
+    }
+    const std::uint64_t copies_before = all_copies;
+    note_names(component);
+    if (constexpr std::size_t most = 4096; all_copies == copies_before && settled.size() < most) {
+      settled.insert(component.raw());
     }
   }
 

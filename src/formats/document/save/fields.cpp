@@ -72,7 +72,14 @@ std::string json(const Color& value) {
 }
 
 std::string json(std::string_view value) {
-  std::string text = "\"";
+  const auto is_plain = [](char letter) {
+    return static_cast<signed char>(letter) >= ' ' && letter != '"' && letter != '\\';
+  };
+  const auto plain = static_cast<std::size_t>(std::ranges::find_if_not(value, is_plain) - value.begin());
+  std::string text;
+  text.reserve(value.size() + 2);
+  text.append(1, '"').append(value.substr(0, plain));
+  value.remove_prefix(plain);
   while (!value.empty()) {
     const auto byte = static_cast<std::uint8_t>(value.front());
     const std::size_t length = byte < 0x80 ? 1 : utf8_length(value);
@@ -85,7 +92,8 @@ std::string json(std::string_view value) {
     }
     value.remove_prefix(std::max<std::size_t>(length, 1));
   }
-  return text + '"';
+  text += '"';
+  return text;
 }
 
 bool is_utf8(std::string_view text) {
@@ -100,14 +108,17 @@ bool is_utf8(std::string_view text) {
 
 Raw one_line(const std::vector<Member>& members) {
   std::string text = "{";
+  text.reserve(64 * members.size());
   for (const auto& [key, value] : members) {
     text.append(text.size() > 1 ? ", \"" : " \"").append(key).append("\": ").append(value);
   }
-  return {text + (members.empty() ? "}" : " }")};
+  text += members.empty() ? "}" : " }";
+  return {std::move(text)};
 }
 
 Fields& Fields::add(std::string_view key, std::string text, State state) {
   const bool is_flag = text == "true" || text == "false";
+  fields_.reserve(8);
   fields_.push_back({key, std::move(text), state, is_flag});
   return *this;
 }

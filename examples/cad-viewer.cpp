@@ -45,7 +45,7 @@ void add_joint(Scene& scene) {
   const Mesh nut = scene.add_mesh(shapes::cylinder({.radius = 13, .height = 11, .segments = 6}));
   for (int index = 0; index < 8; ++index) {
     const std::string number = std::to_string(index + 1);
-    const DVec3 at{80 * std::cos(index * degrees(45)), 0, 80 * std::sin(index * degrees(45))};
+    const DVec3 at{80 * std::cos(index * std::numbers::pi / 4), 0, 80 * std::sin(index * std::numbers::pi / 4)};
     add("stud " + number, bolt, at, 0xd0d0d0);
     add("inlet nut " + number, nut, at - DVec3{0, 25.5, 0}, 0xd9b04c);
     add("outlet nut " + number, nut, at + DVec3{0, 25.5, 0}, 0xd9b04c);

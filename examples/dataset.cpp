@@ -21,7 +21,7 @@ int main() try {
 
   Renderer renderer{Device::create()};
   for (int pose = 0; pose < 8; ++pose) {
-    const double angle = pose * degrees(45);
+    const double angle = pose * std::numbers::pi / 4;
     const Camera camera = Camera::perspective({.eye = {8 * std::cos(angle), 5, 8 * std::sin(angle)}});
     // With a callback, the next pose is drawn while this one comes back.
     renderer.capture(scene, camera, {640, 360}, {.depth = true, .labels = true}, [pose](Result<Capture> result) {

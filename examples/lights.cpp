@@ -11,7 +11,7 @@ Example make() {
   scene.add({.mesh = scene.add_mesh(shapes::plane({.size = {80, 80}}))});
   const Mesh pillar = scene.add_mesh(shapes::cylinder({.radius = 0.2F, .height = 2}));
   for (int index = 0; index < 12; ++index) {
-    const double angle = index * degrees(30);
+    const double angle = index * std::numbers::pi / 6;
     scene.add({.mesh = pillar, .position = {2.5 * std::cos(angle), 1, 2.5 * std::sin(angle)}});
   }
 

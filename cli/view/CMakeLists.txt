@@ -14,3 +14,4 @@ set_target_properties(myriad_view PROPERTIES OUTPUT_NAME myriad-view)
 target_link_libraries(myriad_view PRIVATE myriad_editor myriad::app DearImGui::DearImGui fmt::fmt)
 # Widgets gain nothing by more optimisation, and compile in half the time.
 target_compile_options(myriad_view PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)
+target_compile_definitions(myriad_view PRIVATE IMGUI_DISABLE_SSE) # as for myriad_app

@@ -288,15 +288,15 @@ void Editor::turn(DVec3 pivot, Quat by) {
   });
 }
 
-void Editor::set_scale(Node scaled, Vec3 scale) {
-  const auto get = [](Node node) {
-    return Scaling{node.scale(),
-                   node.components().shear == Vec3{0} ? std::nullopt : std::optional{node.parent_from_local()}};
+void Editor::set_scale(Node node, Vec3 scale) {
+  const auto get = [](Node scaled) {
+    return Scaling{scaled.scale(),
+                   scaled.components().shear == Vec3{0} ? std::nullopt : std::optional{scaled.parent_from_local()}};
   };
-  const auto set = [](Node node, const Scaling& scaling) {
-    scaling.sheared ? node.set_matrix(*scaling.sheared) : node.set_scale(scaling.scale);
+  const auto set = [](Node scaled, const Scaling& scaling) {
+    scaling.sheared ? scaled.set_matrix(*scaling.sheared) : scaled.set_scale(scaling.scale);
   };
-  change("Scale", std::vector{scaled}, get, set, [&](Node, const Scaling&) { return Scaling{scale}; });
+  change("Scale", std::vector{node}, get, set, [&](Node, const Scaling&) { return Scaling{scale}; });
 }
 
 }  // namespace myriad::viewer

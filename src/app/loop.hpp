@@ -73,7 +73,7 @@ class Loop {
   AppOptions options_;
   Scene scene_;
   Camera camera_;
-  std::function<void(const Tick&)> update_;
+  std::function<void(const Tick&)> update_;  // after the scene, so that what it owns may use that to the end
   std::optional<Renderer> renderer_;
   View view_;
   Input input_;

@@ -29,6 +29,16 @@ Size first_picture(const Tick& tick) {
   return {std::max(tick.size.width, 2 * panels) - panels, tick.size.height};
 }
 
+/// A model that is seen whole is orbited about its middle, which the camera need not point at.
+std::optional<DVec3> first_target(const Camera& camera, const Bounds& bounds) {
+  if (bounds.empty()) {
+    return std::nullopt;
+  }
+  const DVec3 seen = camera.project(bounds.center(), {1, 1});
+  const bool whole = seen.z > glm::length(bounds.size()) / 2 && glm::distance(DVec2{seen}, DVec2{0.5}) < 0.25;
+  return whole ? std::optional{bounds.center()} : std::nullopt;
+}
+
 /// Opens a panel at one side of the room between `corner` and `end`, whose inner edge can be dragged.
 void begin_side(const char* name, bool right, float width, ImVec2& corner, ImVec2& end) {
   const float most = ImGui::GetIO().DisplaySize.x * 0.4F;
@@ -260,7 +270,7 @@ void Viewer::follow_camera(const Tick& tick) {
 void Viewer::frame(const Tick& tick) {
   if (std::optional<Session::Outlook> outlook = session_.update(area_.width > 0 ? picture() : first_picture(tick))) {
     tick.camera = outlook->camera;
-    tick.controls.target.reset();
+    tick.controls.target = first_target(tick.camera, session_.work().stage.bounds());
     tick.view.settings = std::move(outlook->view);
     world_ = {};
   }

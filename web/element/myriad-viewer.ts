@@ -36,7 +36,9 @@ const Base = (globalThis.HTMLElement ?? Object) as typeof HTMLElement;
 
 /** Shows a glTF model or a scene document, with mouse, touch and keyboard controls. */
 export class MyriadViewer extends Base {
-  static readonly observedAttributes = ['src', 'root', 'alt', 'animation', 'auto-rotate', 'background', 'exposure'];
+  static readonly observedAttributes = [
+    'src', 'root', 'placeholders', 'alt', 'animation', 'auto-rotate', 'background', 'exposure',
+  ];
 
   #canvas = document.createElement('canvas');
   readonly #bar = Object.assign(document.createElement('progress'), { max: 100, hidden: true });
@@ -128,7 +130,7 @@ export class MyriadViewer extends Base {
       this.#requests++;
       this.#chosen = undefined;
       this.#load();
-    } else if (name === 'root' && now !== before) {
+    } else if ((name === 'root' || name === 'placeholders') && now !== before) {
       this.#load();
     } else {
       this.#applySettings();
@@ -140,7 +142,8 @@ export class MyriadViewer extends Base {
     const url = chosen ? `file:///${chosen.path.split('/').map(encodeURIComponent).join('/')}` : this.src;
     if (!this.isConnected || (!url && !this.#page)) return;
     const page = this.#page ?? this.#start();
-    page.request = { url, root: chosen ? 'file:///' : (this.getAttribute('root') ?? '') };
+    const root = chosen ? 'file:///' : (this.getAttribute('root') ?? '');
+    page.request = { url, root, placeholders: this.hasAttribute('placeholders') };
     if (this.#program) this.#program.files = chosen?.files;
     if (!url) this.#model = undefined;
     this.#message.hidden = true;

@@ -29,12 +29,17 @@ val describe(const Scene& scene, const Opened& opened) {
   for (const ClipInfo& clip : opened.model ? opened.model.clips() : std::vector<ClipInfo>{}) {
     animations.call<void>("push", clip.name);
   }
+  val warnings = val::array(opened.warnings);
+  for (const UnknownAsset& unknown : opened.unknown_assets) {
+    warnings.call<void>("push",
+                        unknown.path + ": the unknown " + unknown.kind + " \"" + unknown.name + "\" has a stand-in");
+  }
   val info = val::object();
   info.set("name", opened.name);
   info.set("nodes", scene.node_count());
   info.set("triangles", triangles);
   info.set("animations", animations);
-  info.set("warnings", val::array(opened.warnings));
+  info.set("warnings", warnings);
   return info;
 }
 
@@ -42,6 +47,7 @@ class Viewer {
  public:
   void operator()(const Tick& tick) {
     if (const val request = take(page_, "request"); !request.isUndefined()) {
+      placeholders_ = request["placeholders"].as<bool>();
       start(tick, request["url"].as<std::string>(), request["root"].as<std::string>());
     }
     try {
@@ -75,7 +81,7 @@ class Viewer {
       }
       return true;
     };
-    fetch_ = fetch_scene_file(url, {.read = {.root = root, .on_progress = report}});
+    fetch_ = fetch_scene_file(url, {.read = {.root = root, .on_progress = report}, .placeholders = placeholders_});
     fetch_.on_end(tick.wake);
   }
 
@@ -83,7 +89,7 @@ class Viewer {
   void show(const Tick& tick, SceneFile file) {
     Scene scene{file.scene_options};
     const bool authored = file.document != nullptr;
-    Opened opened = add_file(scene, std::move(file));
+    Opened opened = add_file(scene, std::move(file), {.placeholders = placeholders_});
     const val info = describe(scene, opened);
     stage_ = Stage{scene, {.authored = authored}};
     replace_scene(tick, std::move(scene), std::move(opened));
@@ -140,6 +146,7 @@ class Viewer {
   Camera home_;
   Size framed_for_;
   int clip_ = -1;
+  bool placeholders_ = false;
 };
 
 }  // namespace

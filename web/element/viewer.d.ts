@@ -5,7 +5,7 @@ import type { ModelInfo } from './myriad-viewer.ts';
 /** The element as viewer.cpp sees it. It is read once a frame. */
 export interface Page {
   /** Set to open a file, or with an empty URL, to show nothing. The program takes it. */
-  request?: { url: string; root: string };
+  request?: { url: string; root: string; placeholders: boolean };
   /** Set to go back to the first view. The program takes it. */
   reframe?: boolean;
   /** 0xRRGGBB, or under 0 for the default. */

@@ -149,6 +149,11 @@ test('a scene document brings its prefabs and models, and its camera', async () 
   const { page, problems } = await visitWith();
   assert.equal((await load(page, 'level/one.scene.json')).error, undefined);
   await eventually(async () => assert.equal((await look(page)).share(GREEN), 1));
+
+  put({ 'level/two.scene.json': JSON.stringify({ nodes: [{ components: [{ ...drawn, mesh: 'teapot' }] }] }) });
+  assert.match((await load(page, 'level/two.scene.json')).error ?? '', /no mesh is named "teapot"/);
+  await set(page, { src: '', placeholders: '' });
+  assert.match(`${(await load(page, 'level/two.scene.json')).warnings}`, /mesh "teapot" has a stand-in/);
   assert.deepEqual(problems, []);
 });
 

@@ -178,6 +178,37 @@ test("an error ends the loop, and shows as text", async (context) => {
   assert.equal(await page.evaluate("seen.devices[0].lost.then(({reason}) => reason)"), "destroyed");
 });
 
+test("a fault that the GPU reports late ends the loop, and names what failed", async (context) => {
+  const { page, canvas } = await startSquare(context);
+  await page.evaluate(() => {
+    const { createTexture } = GPUDevice.prototype;
+    GPUDevice.prototype.createTexture = function (descriptor) {
+      return createTexture.call(this, { ...descriptor, sampleCount: 3 });
+    };
+  });
+  await canvas.evaluate(({ style }) => (style.width = "300px"));
+  assert.match(await page.getByRole("alert").innerText(), /^the GPU could not make room for .*sample count/is);
+});
+
+test("a transparent background shows the page", async (context) => {
+  const { page, rest, colors } = await startSquare(context);
+  await page.evaluate(() => (document.body.style.background = "#00ff00"));
+  await page.keyboard.press("c");
+  await rest();
+  assert.deepEqual(await colors(), { ...square, corner: [0, 255, 0] });
+});
+
+test("a canvas out of sight draws nothing until it is back", async (context) => {
+  const { page, canvas, take, rest, drain } = await startSquare(context);
+  await canvas.evaluate(({ style }) => (style.marginTop = "2000px"));
+  await rest();
+  await canvas.evaluate(({ style }) => (style.width = "80px"));
+  await take("size", "80,48");
+  assert.ok(!(await drain()).includes("frame"));
+  await page.evaluate(() => scrollTo(0, 2000));
+  await take("frame");
+});
+
 test("programs share a page, and one stops without the other", async (context) => {
   const first = await startSquare(context);
   const { page } = first;

@@ -31,6 +31,7 @@ const samples = {
   materials: (stats) => stats.draws.transparent > 0,
   crowd: (stats) => stats.draws.shadow.length === 7,
   effects: (stats) => stats.drawn === 4,
+  unique: (stats) => stats.objects === 4900 && stats.drawn > 500,
 };
 
 for (const [name, uses] of Object.entries(samples)) {

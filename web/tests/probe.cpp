@@ -109,6 +109,9 @@ int draw_square() {
           tick.scene, tick.camera, tick.view.settings, tick.size, {tick.size.width / 2, tick.size.height / 2, 1, 1},
           [](Result<std::vector<PickHit>> hits) { report("pick", std::to_string(hits.get().at(0).label)); });
     }
+    if (tick.input.pressed(Key::c)) {
+      tick.view.settings.background = Color::transparent();
+    }
     if (tick.input.pressed(Key::t)) {
       throw Error{ErrorCode::invalid_argument, "<b>thrown</b>"};
     }

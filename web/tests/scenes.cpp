@@ -178,12 +178,27 @@ void effects(Sample& sample) {
   sample.camera = Camera::perspective({.eye = {0.5, 2.2, 4}, .target = {0, 0.6, 0}});
 }
 
+/// So many different meshes that a browser pulls their vertices, which the native side does not.
+void unique(Sample& sample) {
+  Scene& scene = sample.scene;
+  scene.add().set_light(DirectionalLight{.toward_light = {1, 2, 1}});
+  for (int index = 0; index < 70 * 70; ++index) {
+    const Mesh mesh = scene.add_mesh(shapes::box({0.8F, 0.5F + (3 * noise(index)), 0.8F}));
+    scene.add({.mesh = mesh, .position = cell(index, 70, 1), .color = paint(index)});
+  }
+  sample.camera = Camera::perspective({.eye = {0, 9, 12}});
+}
+
 }  // namespace
 
 Sample make_sample(std::string_view name) {
   using Entry = std::pair<std::string_view, void (*)(Sample&)>;
-  for (const auto& [known, build] :
-       {Entry{"city", city}, {"levels", levels}, {"materials", materials}, {"crowd", crowd}, {"effects", effects}}) {
+  for (const auto& [known, build] : {Entry{"city", city},
+                                     {"levels", levels},
+                                     {"materials", materials},
+                                     {"crowd", crowd},
+                                     {"effects", effects},
+                                     {"unique", unique}}) {
     if (name == known) {
       Sample sample;
       sample.view.shadows.map_size = 512;

@@ -15,7 +15,7 @@ struct Sample {
   ViewSettings view;
 };
 
-/// One of: city, levels, materials, crowd, effects.
+/// One of: city, levels, materials, crowd, effects, unique.
 [[nodiscard]] Sample make_sample(std::string_view name);
 
 }  // namespace myriad::test

@@ -28,7 +28,7 @@ jobs:
           restore-keys: ccache-
       - name: Let bubblewrap make the bare machine of the archive's test
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: .ci/run
+      - run: .ci/run all
 
   # ./run is for Linux, so these call CMake themselves.
   desktop:

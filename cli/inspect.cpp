@@ -32,6 +32,7 @@ struct Contents {
   std::vector<std::string> warnings{};
   std::vector<UnknownAsset> unknown{};
   // The rest is of the chosen scene.
+  std::vector<std::string> names{};
   std::vector<std::string> cameras{};
   Bounds bounds{};
   Survey survey{};
@@ -83,6 +84,7 @@ Contents contents_of(ModelArguments arguments) {
   contents.textures = scene.textures().size();
   contents.warnings = std::move(opened.warnings);
   contents.unknown = std::move(opened.unknown_assets);
+  contents.names = node_names(scene);
   contents.cameras = camera_names(scene);
   contents.bounds = scene.bounds();
   contents.survey = survey(scene, uncooked);
@@ -134,6 +136,7 @@ void print_json(const Contents& contents) {
                     {"clips", clips},
                     {"skins", skins},
                     {"morph_targets", morphs},
+                    {"node_names", contents.names},
                     {"objects", survey.objects},
                     {"parts", survey.parts},
                     {"triangles", survey.triangles},
@@ -163,6 +166,7 @@ void print_text(const Contents& contents) {
   fmt::print("scenes     {}\n", numbered(contents.scenes));
   fmt::print("variants   {}\n", numbered(contents.variants));
   fmt::print("nodes      {}\n", contents.nodes);
+  fmt::print("names      {}\n", numbered(contents.names));
   fmt::print("meshes     {} ({} cooked), with {} vertices and {} triangles\n", contents.meshes,
              std::ranges::count(contents.cooked, true), survey.stored_vertices, survey.stored_triangles);
   fmt::print("materials  {}\n", contents.materials);

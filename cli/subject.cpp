@@ -7,6 +7,7 @@
 #include "formats/progress.hpp"
 #include "lighting.hpp"
 #include "shared.hpp"
+#include "survey.hpp"
 
 namespace myriad::cli {
 
@@ -104,7 +105,8 @@ std::vector<Node> Subject::nodes_to_mark(const std::string& flag, const std::str
     }
   }
   if (nodes.empty() || name.empty()) {
-    throw UsageError{fmt::format("{} {}: the scene has no node of this name", flag, name)};
+    throw UsageError{
+        fmt::format("{} {}: the scene has no node of this name; it has {}", flag, name, numbered(node_names(scene_)))};
   }
   return nodes;
 }

@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 #include <map>
 #include <myriad/stats.hpp>
+#include <set>
 #include <tuple>
 
 #include "render/mirror/material_rows.hpp"
@@ -275,6 +276,18 @@ Survey survey(const Scene& scene, const std::vector<Mesh>& uncooked) {
   }
   std::ranges::stable_sort(result.findings, std::ranges::greater{}, &Finding::weight);
   return result;
+}
+
+std::vector<std::string> node_names(const Scene& scene) {
+  constexpr std::size_t most = 1000;
+  std::vector<std::string> names;
+  std::set<std::string> seen{""};
+  for (const Node node : scene.nodes()) {
+    if (names.size() < most && seen.insert(node.name()).second) {
+      names.push_back(node.name());
+    }
+  }
+  return names;
 }
 
 }  // namespace myriad::cli

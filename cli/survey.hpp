@@ -34,4 +34,7 @@ struct Survey {
 /// `uncooked` are the meshes that are known to have come without detail levels.
 [[nodiscard]] Survey survey(const Scene& scene, const std::vector<Mesh>& uncooked);
 
+/// The first thousand distinct ones, in the order of the nodes.
+[[nodiscard]] std::vector<std::string> node_names(const Scene& scene);
+
 }  // namespace myriad::cli

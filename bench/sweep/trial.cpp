@@ -19,6 +19,7 @@ double now_ms() {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-random-generator-seed): runs are to be alike
 Trial::Trial(std::uint32_t items, Size picture, std::filesystem::path scratch)
     : count{items}, reach{1.5 * std::cbrt(items)}, size{picture}, folder{std::move(scratch)} {
   views.emplace_back(ViewSettings{.msaa = false});

@@ -46,7 +46,7 @@ class Trial {
  private:
   void draw();
 
-  std::mt19937 generator_;  // NOLINT(bugprone-random-generator-seed): runs are to be alike
+  std::mt19937 generator_;
   std::optional<Renderer> renderer_;
   std::optional<RenderTexture> target_;
 };

@@ -21,6 +21,12 @@ TEST_F(Inspect, CountsWhatIsStoredAndWhatIsDrawn) {
   EXPECT_THAT(run("inspect model.gltf").out, HasSubstr("Nothing here will make it slow"));
 }
 
+TEST_F(Inspect, ListsTheNamesThatLabelTakesAsDoesARefusal) {
+  model["nodes"][0]["name"] = "Roof";
+  EXPECT_EQ(run("inspect model.gltf --json").json()["node_names"], json::array({"model", "Roof"}));
+  EXPECT_THAT(run("render model.gltf -o out.png --label roof=1").err, HasSubstr("\"Roof\""));
+}
+
 TEST_F(Inspect, AdviceComesWorstFirstAndNamesTheMaterials) {
   model["extensionsUsed"] = {"KHR_lights_punctual"};
   model["extensions"]["KHR_lights_punctual"]["lights"] = json::parse(R"([{"type": "point"}])");

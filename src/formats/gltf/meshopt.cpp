@@ -8,7 +8,8 @@ namespace myriad::formats::gltf {
 
 bool decode_meshopt(const MeshoptStream& stream, std::span<std::byte> out) {
   using Decode = int (*)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t);
-  const std::array<Decode, 3> decoders{meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer, meshopt_decodeIndexSequence};
+  const std::array<Decode, 3> decoders{meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer,
+                                       meshopt_decodeIndexSequence};
   const std::array filters{meshopt_decodeFilterOct, meshopt_decodeFilterQuat, meshopt_decodeFilterExp,
                            meshopt_decodeFilterColor};
   const auto* bytes = reinterpret_cast<const unsigned char*>(stream.bytes.data());

@@ -89,7 +89,8 @@ class Saver {
     return has_children_of(entry,
                            [&](std::uint32_t child) {
                              const Origin& origin = ledger_.origin(roster_.entries[child].slot);
-                             return ++count == 1 && origin.source->files == link.source->files &&
+                             ++count;
+                             return count == 1 && origin.source->files == link.source->files &&
                                     origin.source->prefab_path == normal_path(path) &&
                                     origin.json == origin.source->text.root()["root"];
                            }) &&

@@ -180,7 +180,8 @@ TEST_F(Opening, PrefabsThatDoubleAreRefusedWithoutExpanding) {
   write("0.json", prefab_of("{}"));
   for (int level = 1; level <= 100; ++level) {
     const std::string child = R"({"components": [)" + link_to(std::to_string(level - 1) + ".json") + "]}";
-    write(std::to_string(level) + ".json", prefab_of(R"({"children": [)" + child + ',' + child + "]}"));
+    std::string twins = R"({"children": [)";
+    write(std::to_string(level) + ".json", prefab_of(twins.append(child).append(",").append(child).append("]}")));
   }
   EXPECT_TRUE(is_refused(with_components(link_to("100.json")), "ReadLimits::nodes", ErrorCode::limit));
   options.read.limits.nodes = 13;

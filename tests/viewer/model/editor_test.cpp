@@ -148,7 +148,7 @@ TEST_F(Editing, AnyRunOfEditsCanBeUndoneAndRedone) {
     return all;
   };
   const std::vector<NodeTree> first = contents();
-  std::mt19937 random{7};
+  std::mt19937 random{7};  // NOLINT(bugprone-random-generator-seed): the same edits every time
   const std::vector<std::function<void()>> edits{
       [&] { editor.duplicate(); },     [&] { editor.remove(); },
       [&] { editor.move({1, 2, 3}); }, [&] { editor.add(static_cast<Addition>(random() % 6), DVec3{1}, 1); },

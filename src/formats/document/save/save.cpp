@@ -86,15 +86,13 @@ class Saver {
   bool holds_its_prefab(std::uint32_t entry, const std::string& path) {
     const Origin& link = ledger_.origin(roster_.entries[entry].slot);
     std::size_t count = 0;
-    return has_children_of(entry,
-                           [&](std::uint32_t child) {
-                             const Origin& origin = ledger_.origin(roster_.entries[child].slot);
-                             ++count;
-                             return count == 1 && origin.source->files == link.source->files &&
-                                    origin.source->prefab_path == normal_path(path) &&
-                                    origin.json == origin.source->text.root()["root"];
-                           }) &&
-           count == 1 && destination_.reaches(link.source->files.get());
+    const bool holds_the_root = has_children_of(entry, [&](std::uint32_t child) {
+      const Origin& origin = ledger_.origin(roster_.entries[child].slot);
+      ++count;
+      return count == 1 && origin.source->files == link.source->files &&
+             origin.source->prefab_path == normal_path(path) && origin.json == origin.source->text.root()["root"];
+    });
+    return holds_the_root && count == 1 && destination_.reaches(link.source->files.get());
   }
 
   bool holds_its_children(std::uint32_t entry, Value children) const {

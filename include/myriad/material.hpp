@@ -20,7 +20,7 @@ enum class AlphaMode : std::uint8_t {
 enum class CullMode : std::uint8_t { none, back, front };
 
 /// glTF's metallic-roughness model and its KHR_materials extensions. Each factor multiplies its map, and a feature that
-/// is left at its default costs nothing. One material draws with at most `most_material_maps` maps; past that, the
+/// is left at its default costs nothing. One material draws with at most `max_material_maps` maps; past that, the
 /// least visible are dropped with a warning.
 struct MaterialDesc {
   std::string name{};
@@ -115,7 +115,7 @@ inline constexpr std::array material_maps{&MaterialDesc::base_color_map,
                                           &MaterialDesc::custom_color_map1,
                                           &MaterialDesc::custom_data_map0,
                                           &MaterialDesc::custom_data_map1};
-inline constexpr std::size_t most_material_maps = 11;
+inline constexpr std::size_t max_material_maps = 11;
 
 /// What one object changes in its materials. Unset fields follow the material, also when that changes later.
 struct MaterialOverride {

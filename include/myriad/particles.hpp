@@ -6,7 +6,8 @@
 
 namespace myriad {
 
-inline constexpr std::uint32_t most_particles = 16'000'000;
+/// The most that one emitter may keep alive, and that one view draws.
+inline constexpr std::uint32_t max_live_particles = 16'000'000;
 /// As a `ParticleEmitter::rate`: an explosion.
 inline constexpr float all_at_once = std::numeric_limits<float>::infinity();
 

@@ -28,7 +28,7 @@ void check_emitter(const ParticleEmitter& desc) {
   check_above_zero("rate", desc.rate);
   check_above_zero("lifetime", desc.lifetime);
   check_number("lifetime", desc.lifetime);
-  check_range("max_particles", desc.max_particles, 1, most_particles);
+  check_range("max_particles", desc.max_particles, 1, max_live_particles);
   check_amount("head_start", desc.head_start);
   check_amount("size", desc.size);
   check_amount("end_size", desc.end_size.value_or(0));

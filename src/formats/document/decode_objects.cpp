@@ -209,7 +209,7 @@ void decode_particle_emitter(Object& component, Decoded& node) {
   node.particle_emitter = component.place();
   node.record.particle_texture = component.need<std::string>("texture");
   ParticleEmitter& emitter = node.record.node.emitter.emplace(default_emitter());
-  component.read("maxParticles", emitter.max_particles, {1, most_particles});
+  component.read("maxParticles", emitter.max_particles, {1, max_live_particles});
   component.read("lifetime", emitter.lifetime, positive);
   component.read("burstCount", emitter.burst_count);
   if (const float rate = component.get("spawnRate", emitter.rate, not_negative); rate > 0) {

@@ -11,7 +11,7 @@
 namespace myriad::render {
 namespace {
 
-constexpr std::array<std::string_view, most_material_maps> slot_names{
+constexpr std::array<std::string_view, max_material_maps> slot_names{
     "SLOT_0", "SLOT_1", "SLOT_2", "SLOT_3", "SLOT_4", "SLOT_5", "SLOT_6", "SLOT_7", "SLOT_8", "SLOT_9", "SLOT_10"};
 
 bool is_unshaded_pass(const OutputKey& output) { return output.purpose >= Purpose::shadow; }
@@ -115,7 +115,7 @@ std::string constants_of(const PipelineKey& key) {
 
 const Layout& maps_layout(std::uint32_t count, bool layered) {
   const auto layouts_of = [](gpu::Slot texture) {
-    std::array<Layout, most_material_maps + 1> all;
+    std::array<Layout, max_material_maps + 1> all;
     for (std::size_t maps = 1; maps < all.size(); ++maps) {
       all[maps] = all[maps - 1];
       all[maps].push_back({texture, gpu::Stage::vertex_and_fragment});

@@ -102,11 +102,11 @@ std::string drop_excess_maps(std::uint32_t& maps) {
                                      &M::thickness_map,       &M::specular_color_map, &M::iridescence_thickness_map,
                                      &M::occlusion_map,       &M::anisotropy_map,     &M::clearcoat_normal_map,
                                      &M::sheen_color_map};
-  static_assert(least_visible.size() == material_maps.size() - most_material_maps);
+  static_assert(least_visible.size() == material_maps.size() - max_material_maps);
   std::string names;
   for (const auto map : least_visible) {
     const std::uint32_t bit = map_bit(map);
-    if ((maps & bit) != 0 && std::cmp_greater(std::popcount(maps), most_material_maps)) {
+    if ((maps & bit) != 0 && std::cmp_greater(std::popcount(maps), max_material_maps)) {
       maps &= ~bit;
       names.append(names.empty() ? "" : ", ").append(detail::material_map_names.at(std::countr_zero(bit)));
     }

@@ -74,7 +74,7 @@ MaterialTable::Stored MaterialTable::store(const detail::SceneState& scene, cons
   look.maps &= useful_maps(desc, look.features);
   if (const std::string dropped = drop_excess_maps(look.maps);
       !dropped.empty() && reported_.emplace(desc.name, dropped).second) {
-    kit_.warn("material \"" + desc.name + "\" has more than " + std::to_string(most_material_maps) +
+    kit_.warn("material \"" + desc.name + "\" has more than " + std::to_string(max_material_maps) +
               " maps, and draws without these: " + dropped);
   }
 

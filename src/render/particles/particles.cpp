@@ -73,7 +73,7 @@ Particles::Counts Particles::lay_out_draws(const FrameInputs& frame) {
     total += seen.count;
   }
   const std::uint64_t most =
-      std::min<std::uint64_t>(most_particles, kit_.context().capabilities().max_binding_bytes / sprite_bytes);
+      std::min<std::uint64_t>(max_live_particles, kit_.context().capabilities().max_binding_bytes / sprite_bytes);
   if (total > most) {
     fail(ErrorCode::limit, "the emitters in view have {} particles, and this device draws at most {}", total, most);
   }

@@ -41,7 +41,7 @@ Example make() {
     const Node coin =
         scene.add({.mesh = card, .material = gold, .position = place, .scale = Vec3{0.8F}, .parent = wheel});
     coin.set_billboard(true);
-    coin.set_sprite_sheet(SpriteSheet{.columns = cells, .rate = static_cast<float>(6 + (index % 9))});
+    coin.set_sprite_sheet(SpriteSheet{.columns = cells, .frame_rate = static_cast<float>(6 + (index % 9))});
   }
 
   return {{.title = "Sprites", .controls = CameraControls{}},

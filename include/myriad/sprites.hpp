@@ -13,7 +13,7 @@ struct SpriteSheet {
   std::uint32_t rows = 1;
   std::uint32_t first_frame = 0;
   std::uint32_t frame_count = 0;  ///< 0 is to the end of the sheet.
-  float rate = 0;                 ///< Frames a second. 0 holds the first.
+  float frame_rate = 0;           ///< Frames a second. 0 holds the first.
   Vec2 scroll{0};                 ///< UV units a second.
   bool operator==(const SpriteSheet&) const = default;
 };
@@ -22,7 +22,7 @@ struct SpriteClip {
   std::string name{};
   std::uint32_t first_frame = 0;
   std::uint32_t frame_count = 1;
-  float rate = 12;
+  float frame_rate = 12;
   bool loop = true;  ///< If not, it holds its last cell.
   bool operator==(const SpriteClip&) const = default;
 };

@@ -26,13 +26,13 @@ void check_run(const SpriteSheet& run, std::string_view what) {
     fail(ErrorCode::invalid_argument, "{} runs {} cells from cell {}, which leaves a sheet of {}x{}", what,
          std::max(run.frame_count, 1U), run.first_frame, run.columns, run.rows);
   }
-  if (run.rate < 0 || !std::isfinite(run.rate + run.scroll.x + run.scroll.y)) {
-    fail(ErrorCode::invalid_argument, "{} needs a finite scroll, and a finite rate of 0 or more", what);
+  if (run.frame_rate < 0 || !std::isfinite(run.frame_rate + run.scroll.x + run.scroll.y)) {
+    fail(ErrorCode::invalid_argument, "{} needs a finite scroll, and a finite frame_rate of 0 or more", what);
   }
 }
 
 SpriteSheet run_of(const SpriteClips& sheet, const SpriteClip& clip) {
-  return {sheet.columns, sheet.rows, clip.first_frame, clip.frame_count, clip.rate};
+  return {sheet.columns, sheet.rows, clip.first_frame, clip.frame_count, clip.frame_rate};
 }
 
 const Sprite* sprite_of(const Node& node) {
@@ -72,7 +72,7 @@ double cells_passed(const Node& node, const Sprite& sprite) {
   constexpr double exact = 1e15;  // past this, doubles skip whole cells
   constexpr double hair = 1e-4;   // as on the GPU: a cell's exact start must not round into the cell before
   const double seconds = sprite.clips ? scene.time - sprite.started : scene.real_time;
-  return std::floor(std::clamp((seconds * sprite.run.rate) + hair, -exact, exact));
+  return std::floor(std::clamp((seconds * sprite.run.frame_rate) + hair, -exact, exact));
 }
 
 }  // namespace

@@ -291,7 +291,7 @@ TEST_F(Motion, CustomDataReachesBothStagesOfAUsersShader) {
 
 TEST_F(Motion, ASheetPlaysThroughAPauseWithNoUploads) {
   const Node node = add_square(scene.add_material(four_cells()));
-  node.set_sprite_sheet(SpriteSheet{.columns = 2, .rows = 2, .first_frame = 1, .rate = 4});
+  node.set_sprite_sheet(SpriteSheet{.columns = 2, .rows = 2, .first_frame = 1, .frame_rate = 4});
   scene.set_paused(true);
   const std::uint64_t resting = resting_upload();
   for (const double start : {0.0, 86'400.0 * 3, 1'800'000'000.0}) {
@@ -340,7 +340,7 @@ TEST_F(Motion, AClipPausesWithTheSceneAndHoldsItsLastCell) {
 TEST_F(Motion, AMaskedSpritesShadowFollowsItsCell) {
   add_wall_and_sun();
   const Node sprite = add_square(scene.add_material(four_cells(AlphaMode::masked)), {3, 0, 0});
-  sprite.set_sprite_sheet(SpriteSheet{.columns = 2, .rows = 2, .first_frame = 2, .rate = 1});
+  sprite.set_sprite_sheet(SpriteSheet{.columns = 2, .rows = 2, .first_frame = 2, .frame_rate = 1});
   scene.set_paused(true);
   for (const bool solid : {true, false, true}) {
     EXPECT_EQ(shadow_at({0.25, -0.25, 0}), solid);

@@ -54,7 +54,7 @@ TEST_F(Stillness, TemporalAntiAliasingIsLeftToSettle) {
 }
 
 TEST_F(Stillness, SpriteSheetIsNeverStill) {
-  node.set_sprite_sheet(SpriteSheet{.columns = 2, .rate = 10});
+  node.set_sprite_sheet(SpriteSheet{.columns = 2, .frame_rate = 10});
   EXPECT_EQ(frames_drawn(), 100);
   EXPECT_TRUE(renderer->busy(scene));
 }

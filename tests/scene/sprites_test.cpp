@@ -11,7 +11,7 @@ class Sprites : public SceneTest {
 };
 
 TEST_F(Sprites, ASheetLoopsItsRunThroughAPause) {
-  node.set_sprite_sheet(SpriteSheet{.columns = 4, .rows = 2, .first_frame = 5, .rate = 2});
+  node.set_sprite_sheet(SpriteSheet{.columns = 4, .rows = 2, .first_frame = 5, .frame_rate = 2});
   scene.set_paused(true);
   for (const std::uint32_t cell : {5, 6, 7, 5}) {
     EXPECT_EQ(node.sprite_frame(), cell);
@@ -28,7 +28,7 @@ TEST_F(Sprites, ASheetLoopsItsRunThroughAPause) {
 }
 
 TEST_F(Sprites, AtSixtyFramesASecondEachOfTwelveCellsLastsFive) {
-  node.set_sprite_sheet(SpriteSheet{.columns = 12, .rate = 12});
+  node.set_sprite_sheet(SpriteSheet{.columns = 12, .frame_rate = 12});
   for (std::uint32_t frame = 0; frame < 60; ++frame) {
     EXPECT_EQ(node.sprite_frame(), frame / 5);
     scene.advance(1.0 / 60);
@@ -66,7 +66,7 @@ TEST_F(Sprites, BadRunsAndBothKindsAtOnceAreRefused) {
   EXPECT_TRUE(refuses([&] { node.set_sprite_sheet(SpriteSheet{2, 2, 3, 2}); }, "leaves a sheet of 2x2"));
   EXPECT_TRUE(refuses([&] { node.set_sprite_sheet(SpriteSheet{2, 2, 4}); }, "leaves a sheet"));
   EXPECT_TRUE(refuses([&] { node.set_sprite_sheet(SpriteSheet{0}); }, "0x1"));
-  EXPECT_TRUE(refuses([&] { node.set_sprite_sheet(SpriteSheet{.rate = -1}); }, "rate"));
+  EXPECT_TRUE(refuses([&] { node.set_sprite_sheet(SpriteSheet{.frame_rate = -1}); }, "rate"));
   EXPECT_TRUE(refuses([&] { node.set_sprite_clips(SpriteClips{2, 2, moves.clips}); }, "\"die\""));
   EXPECT_TRUE(refuses([&] { node.set_sprite_clips(SpriteClips{1, 1, {{"a"}, {"a"}}}); }, "two sprite clips"));
   EXPECT_TRUE(refuses([&] { node.set_sprite_clips(SpriteClips{}); }, "at least one"));

@@ -147,7 +147,7 @@ void decode_texture_animation(Object& component, Decoded& node) {
   component.read("rows", sheet.rows, {1});
   component.read("firstFrame", sheet.first_frame);
   component.read("frameCount", sheet.frame_count);
-  component.read("framesPerSecond", sheet.rate, not_negative);
+  component.read("framesPerSecond", sheet.frame_rate, not_negative);
   component.read("scrollU", sheet.scroll.x);
   component.read("scrollV", sheet.scroll.y);
   check_run(component.place(), sheet.columns, sheet.rows, sheet.first_frame, sheet.frame_count);
@@ -165,7 +165,7 @@ void decode_texture_clips(Object& component, Decoded& node) {
     clip.name = entries.key();
     object.read("firstFrame", clip.first_frame);
     object.read("frameCount", clip.frame_count);
-    object.read("framesPerSecond", clip.rate, not_negative);
+    object.read("framesPerSecond", clip.frame_rate, not_negative);
     object.read("loop", clip.loop);
     object.finish("a clip");
     check_run(entries.value(), sheet.columns, sheet.rows, clip.first_frame, clip.frame_count);

@@ -70,9 +70,9 @@ Extra extra_of(const detail::SceneState& scene, std::uint32_t slot) {
     extra.cells = {run.columns, run.rows, run.first_frame,
                    sprite->frames() | (sprite->clips ? on_scene_clock : 0) | (sprite->loops() ? 0 : plays_once)};
     const double seconds = sprite->clips ? epochs_of(scene).x - sprite->started : epochs_of(scene).y;
-    const double passed = seconds * run.rate;
-    extra.timing = {run.rate, sprite->loops() ? std::fmod(passed, sprite->frames()) : std::clamp(passed, -1e9, 1e9),
-                    run.scroll};
+    const double passed = seconds * run.frame_rate;
+    extra.timing = {run.frame_rate,
+                    sprite->loops() ? std::fmod(passed, sprite->frames()) : std::clamp(passed, -1e9, 1e9), run.scroll};
     extra.scrolled = {std::fmod(seconds * run.scroll.x, 2.0 * run.columns),
                       std::fmod(seconds * run.scroll.y, 2.0 * run.rows), 0, 0};
   }

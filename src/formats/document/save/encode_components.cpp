@@ -155,7 +155,7 @@ void encode_pbr_material(const Record& record, Fields& fields) {
 
 void encode_sheet(const SpriteSheet& sheet, Fields& fields) {
   fields.put("columns", sheet.columns, 1).put("rows", sheet.rows, 1).put("firstFrame", sheet.first_frame, 0);
-  fields.put("frameCount", sheet.frame_count, 0).put("framesPerSecond", sheet.rate, 0);
+  fields.put("frameCount", sheet.frame_count, 0).put("framesPerSecond", sheet.frame_rate, 0);
   fields.put("scrollU", sheet.scroll.x, 0).put("scrollV", sheet.scroll.y, 0);
 }
 
@@ -163,7 +163,7 @@ void encode_clips(const SpriteClips& sheet, const std::string& current, Fields& 
   std::string clips = "{ ";
   for (const SpriteClip& clip : sheet.clips) {
     Fields own;
-    own.put("firstFrame", clip.first_frame).put("frameCount", clip.frame_count).put("framesPerSecond", clip.rate);
+    own.put("firstFrame", clip.first_frame).put("frameCount", clip.frame_count).put("framesPerSecond", clip.frame_rate);
     clips += (clips.size() > 2 ? ", " : "") + json(clip.name) + ": " + own.put("loop", clip.loop, true).object().text;
   }
   fields.put("columns", sheet.columns, 1).put("rows", sheet.rows, 1);

@@ -67,9 +67,8 @@ class Player : public Handle {
   void blend(const std::vector<WeightedClip>& clips) const;
   /// Back to the stored pose.
   void stop() const;
-  void pause() const;
-  void resume() const;
   [[nodiscard]] bool paused() const;
+  void set_paused(bool paused) const;
   /// Whether clips play, none of them loops, and all have reached their ends.
   [[nodiscard]] bool finished() const;
 

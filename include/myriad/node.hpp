@@ -110,6 +110,7 @@ class Node : public Handle {
   /// The first part's, or an empty handle.
   [[nodiscard]] Mesh mesh() const;
   [[nodiscard]] Material material() const;
+  [[nodiscard]] LevelGroup levels() const;
   /// Changes the first part, or adds one, and keeps its material.
   void set_mesh(Mesh mesh) const;
   void set_levels(LevelGroup levels) const;

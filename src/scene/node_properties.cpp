@@ -112,6 +112,11 @@ Material Node::material() const {
   return handle_of<Material>(scene, part_at(scene, slot).material);
 }
 
+LevelGroup Node::levels() const {
+  const auto [scene, slot] = locate(*this);
+  return handle_of<LevelGroup>(scene, part_at(scene, slot).levels);
+}
+
 void Node::set_mesh(Mesh mesh) const {
   const auto [scene, slot] = locate(*this);
   assign_part(scene, slot, {.mesh = ref_in(scene, mesh), .material = part_at(scene, slot).material});

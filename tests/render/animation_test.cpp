@@ -140,7 +140,7 @@ TEST_F(Animation, TheShadowOfACasterOutOfViewFollowsItsPose) {
     EXPECT_TRUE(is_dark(-x) && !is_dark(x)) << kind.index();
     scene.advance(0.01);
     EXPECT_TRUE(is_dark(x) && !is_dark(-x)) << kind.index();
-    copy.player().pause();
+    copy.player().set_paused(true);
     frame();
     scene.advance(0.01);
     const std::vector<std::uint64_t> draws = counted_frame().draws.shadow;
@@ -209,7 +209,7 @@ TEST_F(Animation, PosesOutOfSightAreNotUploadedAndAreRightOnceSeen) {
   const std::uint64_t still = counted_frame().upload_bytes;
   scene.advance(0.5);
   EXPECT_EQ(counted_frame().upload_bytes, still);
-  copy.player().pause();
+  copy.player().set_paused(true);
   frame();
   camera.position += DVec3{50, 50, 0};
   EXPECT_EQ(count_of(frame(), red), 64);

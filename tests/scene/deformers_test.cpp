@@ -97,9 +97,9 @@ TEST_F(Deformers, OnlyARunningPlayerMarksItsPose) {
   EXPECT_FALSE(marks());
   player.play("Bend", {.loop = false});
   EXPECT_TRUE(marks());
-  player.pause();
+  player.set_paused(true);
   EXPECT_FALSE(marks());
-  player.resume();
+  player.set_paused(false);
   EXPECT_TRUE(marks());
   EXPECT_FALSE(marks());
 }

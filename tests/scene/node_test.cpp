@@ -221,6 +221,7 @@ TEST_F(Parts, ChangingTheMeshKeepsTheMaterial) {
   const LevelGroup levels = scene.add_levels({{{box}}});
   const Node node = add_box();
   node.set_levels(levels);
+  EXPECT_EQ(node.levels(), levels);
   EXPECT_EQ(node.parts(), (std::vector<Part>{{{}, paint, levels}}));
   node.set_mesh(box);
   EXPECT_EQ(node.mesh(), box);

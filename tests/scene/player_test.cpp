@@ -112,9 +112,9 @@ TEST_F(Players, FollowTheScenesClockUnlessPaused) {
   scene.set_paused(true);
   EXPECT_TRUE(is_after(1, {1, 0, 0}));
   scene.set_paused(false);
-  player.pause();
+  player.set_paused(true);
   EXPECT_TRUE(is_after(1, {1, 0, 0}));
-  player.resume();
+  player.set_paused(false);
   EXPECT_TRUE(is_after(1, {2, 0, 0}));
 }
 

@@ -189,12 +189,8 @@ void Player::blend(const std::vector<WeightedClip>& clips) const {
 
 void Player::stop() const { blend({}); }
 
-void Player::pause() const {
-  locate_player(*this).change([](Rig& rig) { rig.paused = true; });
-}
-
-void Player::resume() const {
-  locate_player(*this).change([](Rig& rig) { rig.paused = false; });
+void Player::set_paused(bool paused) const {
+  locate_player(*this).change([paused](Rig& rig) { rig.paused = paused; });
 }
 
 bool Player::paused() const { return locate_player(*this).rig.paused; }

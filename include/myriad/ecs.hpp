@@ -142,7 +142,7 @@ class EcsBridge {
 
   [[nodiscard]] State& state() const {
     if (!state_) {
-      throw Error{ErrorCode::stale_handle, "the bridge was moved from"};
+      throw Error{ErrorCode::invalid_argument, "the EcsBridge was moved from"};
     }
     return *state_;
   }

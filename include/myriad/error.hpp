@@ -7,12 +7,12 @@
 namespace myriad {
 
 enum class ErrorCode : std::uint8_t {
-  invalid_argument,  ///< A value that the call cannot take.
+  invalid_argument,  ///< A value that the call cannot take, or an object that was moved from.
   stale_handle,      ///< A handle that is empty, removed, or of another scene.
   io,                ///< A file that cannot be read or written.
   bad_file,          ///< A file that breaks its format's rules.
   unsupported,       ///< Valid input that needs something Myriad lacks.
-  limit,             ///< Past a limit of Myriad or of the device.
+  limit,             ///< More than Myriad, the device or your `ReadLimits` can hold.
   device,            ///< No GPU or window, or the GPU reported a fault.
   device_lost,       ///< The device is gone for good. Scenes are whole: draw them with a new Device and Renderer.
   out_of_memory,     ///< The GPU has no room for what was asked.

@@ -63,7 +63,7 @@ void fail_stale(const char* kind, const Handle& handle, std::uint32_t scene) {
   fail(ErrorCode::stale_handle, "the {} at index {} {}", kind, Access::ref(handle).index, cause);
 }
 
-void fail_moved_from() { fail(ErrorCode::stale_handle, "the scene was moved from"); }
+void fail_moved_from() { fail(ErrorCode::invalid_argument, "the Scene was moved from"); }
 
 SceneState::SceneState(SceneOptions chosen) : options{std::move(chosen)} {
   if (options.metres_per_unit <= 0 || !std::isfinite(options.metres_per_unit)) {

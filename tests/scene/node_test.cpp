@@ -40,7 +40,7 @@ TEST_F(Handles, FollowAMovedSceneAndOutliveIt) {
   {
     const Scene moved = std::move(scene);
     EXPECT_EQ(node.position(), DVec3(1, 2, 3));
-    EXPECT_TRUE(is_stale([&] { return scene.add(); }, "moved from"));
+    EXPECT_TRUE(refuses([&] { return scene.add(); }, "moved from"));
   }
   EXPECT_TRUE(is_stale([&] { return node.position(); }, "outlived its scene"));
   for (std::uint32_t count = 0; count <= detail::scene_table_size; ++count) {

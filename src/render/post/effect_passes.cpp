@@ -221,7 +221,8 @@ std::vector<PostPass> built_in_passes(const ViewSettings& settings, Size size, c
 
 std::vector<PostPass> user_passes(const Effects& effects, Size size) {
   if (effects.passes.size() > max_effect_passes) {
-    fail(ErrorCode::limit, "the view has {} passes, and may have {}", effects.passes.size(), max_effect_passes);
+    fail(ErrorCode::invalid_argument, "the view has {} passes, and may have {}", effects.passes.size(),
+         max_effect_passes);
   }
   std::vector<PostPass> passes;
   for (const EffectPass& user : effects.passes) {

@@ -39,6 +39,7 @@ struct Frustum {
   [[nodiscard]] static Frustum from_box(const Bounds& box);
   /// Never false for a box that reaches inside; may be true for one just outside an edge.
   [[nodiscard]] bool intersects(const Bounds& box) const;
+  bool operator==(const Frustum&) const = default;
 };
 
 }  // namespace myriad

@@ -45,8 +45,6 @@ struct SectionPlane {
 
 inline constexpr std::size_t max_section_planes = 6;
 
-inline bool operator==(const Frustum& a, const Frustum& b) { return a.planes == b.planes; }
-
 struct ViewSettings {
   std::optional<Rect> viewport{};  ///< With none, the whole target.
   std::uint32_t layers = all_layers;

@@ -1,10 +1,16 @@
 #pragma once
 
-// Everything but the window (myriad/app.hpp) and WebGPU's own types (myriad/webgpu.hpp).
+// Everything but the window (myriad/app.hpp), the browser's downloads (myriad/fetch.hpp), and what needs another
+// library's headers (myriad/ecs.hpp, myriad/webgpu.hpp).
+//
+// Angles are in radians, times in seconds and lengths in scene units, unless a name or a comment says otherwise.
+// Options, descriptions and results are plain values, for any thread; a handle in one follows its scene's rule.
 #include <myriad/document.hpp>
 #include <myriad/error.hpp>
+#include <myriad/export.hpp>
 #include <myriad/files.hpp>
 #include <myriad/fixed_step.hpp>
 #include <myriad/renderer.hpp>
 #include <myriad/scene.hpp>
 #include <myriad/shapes.hpp>
+#include <myriad/staging.hpp>

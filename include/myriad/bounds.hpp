@@ -4,6 +4,7 @@
 #include <limits>
 #include <myriad/math.hpp>
 
+// Plain values, for any thread.
 namespace myriad {
 
 /// An axis-aligned box. The default is empty.

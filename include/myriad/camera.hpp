@@ -35,7 +35,7 @@ struct Camera {
   [[nodiscard]] static Camera perspective(const Perspective& desc);
   [[nodiscard]] static Camera orthographic(const Orthographic& desc);
 
-  /// Turns toward a point in the world. Its own position changes nothing.
+  /// Turns toward a point in the world. It stays where it is, and a target right there changes nothing.
   void look_at(DVec3 target, DVec3 up = {0, 1, 0});
   /// Keeps its direction and moves until `bounds` fills a picture of this shape, less a margin (a fraction of the
   /// picture), with its centre in the middle. Fits the near plane, the far one if there is one, and an orthographic

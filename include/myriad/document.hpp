@@ -53,7 +53,7 @@ struct UnknownAsset {
 struct CameraWindow {
   enum class Scaling : std::uint8_t {
     fit,      ///< All of it shows.
-    extend,   ///< The same.
+    extend,   ///< As `fit`.
     fill,     ///< It covers the picture.
     stretch,  ///< It is the picture.
     screen,   ///< A pixel is one unit, whatever the rectangle.

@@ -10,7 +10,7 @@
 // frames.
 namespace myriad {
 
-/// A file on its way. Copies share it, and once the last has gone, the work stops.
+/// A file on its way. Copies share it, and once the last has gone, the work stops. For the page's main thread.
 template <class Value>
 class Fetch {
  public:

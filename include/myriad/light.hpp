@@ -5,6 +5,7 @@
 #include <variant>
 
 // Lights sit on nodes, in glTF's units. Directions are in the node's own space; its scale changes nothing else.
+// Plain values, for any thread.
 namespace myriad {
 
 struct DirectionalLight {

@@ -28,6 +28,7 @@ using DMat4 = glm::dmat4;
 
 inline constexpr Quat no_rotation = Quat::wxyz(1, 0, 0, 0);
 
+/// From degrees to radians: `degrees(90)` is a quarter turn.
 [[nodiscard]] constexpr float degrees(float angle) { return angle * std::numbers::pi_v<float> / 180; }
 
 /// Turns about the fixed X, then Y, then Z axis: Rz * Ry * Rx.

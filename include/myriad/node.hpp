@@ -61,7 +61,7 @@ class Node : public Handle {
   void set_euler(Vec3 radians) const;
   /// A negative scale mirrors. A node scaled to 0 on two or more axes draws nothing.
   void set_scale(Vec3 scale) const;
-  /// Any affine matrix. Shear is kept, until the next `set_scale`.
+  /// Sets `parent_from_local` to any affine matrix. Shear is kept, until the next `set_scale`.
   void set_matrix(const DMat4& parent_from_local) const;
   /// Moves along the parent's axes.
   void translate(DVec3 offset) const;

@@ -102,7 +102,7 @@ class Scene {
   [[nodiscard]] std::optional<Fog> fog() const;
   void set_fog(std::optional<Fog> fog);
 
-  /// Moves both clocks, and all that plays on them. Time moves only when told to.
+  /// Moves `time` and `real_time`, and all that plays on them. Time moves only when told to.
   void advance(double seconds);
   /// The scene's clock, in seconds: for animation, sprite clips, particles and materials' shaders.
   [[nodiscard]] double time() const;

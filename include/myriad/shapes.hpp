@@ -2,7 +2,7 @@
 
 #include <myriad/mesh_data.hpp>
 
-/// Shapes centred on the origin, with normals and UVs. Round ones have their axis along Y.
+/// Shapes centred on the origin, with normals and UVs. Round ones have their axis along Y. Any thread may make them.
 namespace myriad::shapes {
 
 struct Sphere {

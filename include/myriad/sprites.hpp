@@ -5,6 +5,7 @@
 #include <vector>
 
 // An object's first UV set can show one cell of its textures at a time. Cells count from 0 at the top left, row by row.
+// Plain values, for any thread.
 namespace myriad {
 
 /// A run of cells that loops on `Scene::real_time`, so it goes on through a pause. The GPU plays it.

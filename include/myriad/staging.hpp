@@ -45,6 +45,7 @@ struct StageOptions {
 };
 
 /// Lights a scene, and can take that light away again. Every call takes the scene that it was made with.
+/// It follows that scene's rule for threads.
 class Stage {
  public:
   /// Adds lights, and sets the ambient light and the environment. Costs O(nodes).

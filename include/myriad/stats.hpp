@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+// What frames did. Plain values, for any thread.
 namespace myriad {
 
 /// Why some objects needed a draw of their own.

@@ -13,13 +13,15 @@
 #include <utility>
 #include <vector>
 
+#include "formats/place.hpp"
+
 namespace myriad::formats {
 
 class JsonFile;
 
 /// A place in a JSON file, which may hold nothing; null counts as nothing. Reading it as the wrong type raises an Error
 /// that starts with the file and the path. The path is searched for only then, so a cursor costs nothing to make.
-class Json {
+class Json : public Place<Json> {
  public:
   explicit operator bool() const { return value_ != nullptr; }
   [[nodiscard]] const nlohmann::json& raw() const { return *required().value_; }
@@ -69,17 +71,8 @@ class Json {
   /// `meshes[0].primitives[1].mode`. Costs O(values in the file).
   [[nodiscard]] std::string path() const;
 
-  template <class... Arguments>
-  [[noreturn]] void fail(ErrorCode code, fmt::format_string<const Arguments&...> format,
-                         const Arguments&... arguments) const {
-    raise(code, format.get(), fmt::make_format_args(arguments...));
-  }
-  template <class... Arguments>
-  [[noreturn]] void fail(fmt::format_string<const Arguments&...> format, const Arguments&... arguments) const {
-    raise(ErrorCode::bad_file, format.get(), fmt::make_format_args(arguments...));
-  }
-
  private:
+  friend Place<Json>;
   friend JsonFile;
   /// Doubles hold every integer up to here, and sums of a few stay far inside 64 bits.
   static constexpr std::uint64_t max_integer = (std::uint64_t{1} << 53U) - 1;

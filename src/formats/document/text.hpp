@@ -6,6 +6,7 @@
 #include <string>
 
 #include "formats/file_io.hpp"
+#include "formats/place.hpp"
 
 // JSON that is read where it lies. A tree of a million nodes would not fit the time or the memory that a load has, and
 // a save must give back each number as it was spelled, so the text stays, with an index of its objects and arrays.
@@ -16,7 +17,7 @@ class Text;
 enum class Kind : std::uint8_t { missing, null, flag, number, string, array, object };
 
 /// A place in a Text, or none. Reading it as the wrong kind raises an Error that starts with the file and the path.
-class Value {
+class Value : public Place<Value> {
  public:
   Value() = default;
 
@@ -41,21 +42,12 @@ class Value {
   /// `file: path: message`.
   [[nodiscard]] std::string located(std::string_view message) const;
 
-  template <class... Arguments>
-  [[noreturn]] void fail(ErrorCode code, fmt::format_string<const Arguments&...> format,
-                         const Arguments&... arguments) const {
-    raise(code, format.get(), fmt::make_format_args(arguments...));
-  }
-  template <class... Arguments>
-  [[noreturn]] void fail(fmt::format_string<const Arguments&...> format, const Arguments&... arguments) const {
-    raise(ErrorCode::bad_file, format.get(), fmt::make_format_args(arguments...));
-  }
-
   /// In bytes, from the start of the text.
   [[nodiscard]] std::uint32_t offset() const { return at_; }
-  bool operator==(const Value&) const = default;
+  bool operator==(const Value& other) const { return text_ == other.text_ && at_ == other.at_ && box_ == other.box_; }
 
  private:
+  friend Place<Value>;
   friend Text;
   friend class Entries;
   friend class PathFinder;

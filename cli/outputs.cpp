@@ -17,7 +17,8 @@ std::filesystem::path frame_file(const std::filesystem::path& pattern, std::uint
   std::string name = formats::utf8(pattern.filename());
   const auto put = [&](std::size_t from, std::size_t to, std::size_t digits) {
     return pattern.parent_path() /
-           path_of(name.replace(from, to - from, fmt::format("{:0{}}", frame, std::max<std::size_t>(digits, 1))));
+           formats::path_of(
+               name.replace(from, to - from, fmt::format("{:0{}}", frame, std::max<std::size_t>(digits, 1))));
   };
   if (const std::size_t last = name.rfind('#'); last != std::string::npos) {
     const std::size_t first = name.find_last_not_of('#', last) + 1;

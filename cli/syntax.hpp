@@ -13,10 +13,6 @@
 // How the flags' values are written.
 namespace myriad::cli {
 
-[[nodiscard]] inline std::filesystem::path path_of(std::string_view utf8) {
-  return std::u8string{utf8.begin(), utf8.end()};
-}
-
 /// All of `text` but for spaces around it, as one finite number. No locale changes it.
 template <class Number, class... Base>
 std::optional<Number> to_number(std::string_view text, Base... base) {
@@ -181,7 +177,7 @@ inline Syntax<std::string> text(std::string shown) {
 inline Syntax<std::filesystem::path> path(std::string shown = "FILE") {
   return {std::move(shown), "a path", [](const std::string& given) {
             const bool is_path = !given.empty() && given.find('\0') == std::string::npos;
-            return is_path ? std::optional{path_of(given)} : std::nullopt;
+            return is_path ? std::optional{formats::path_of(given)} : std::nullopt;
           }};
 }
 

@@ -80,7 +80,7 @@ Journal::Journal(const BatchArguments& batch) {
   for (const std::string& name : names_in(folder, "shard-")) {
     is_resumed_ = true;
     if (!batch.redo) {
-      read(folder / path_of(name));
+      read(folder / formats::path_of(name));
     }
   }
   fs::create_directories(folder, error);
@@ -101,7 +101,7 @@ void Journal::read(const fs::path& file) {
       } else if (record.contains("files")) {
         Inputs inputs;
         for (const Json& name : record.at("files")) {
-          inputs.files.push_back(path_of(name.get<std::string>()));
+          inputs.files.push_back(formats::path_of(name.get<std::string>()));
         }
         inputs_.emplace(record.at("inputs").get<std::size_t>(), std::move(inputs));
       }
@@ -162,7 +162,7 @@ void Journal::remove_drafts(const fs::path& output) {
   for (auto name = folder->second.lower_bound(prefix); name != folder->second.end() && name->starts_with(prefix);
        ++name) {
     std::error_code ignored;
-    fs::remove(folder->first / path_of(*name), ignored);
+    fs::remove(folder->first / formats::path_of(*name), ignored);
   }
 }
 

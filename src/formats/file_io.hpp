@@ -31,6 +31,10 @@ template <class Value>
 }
 
 [[nodiscard]] std::string utf8(const std::filesystem::path& path);
+/// The reverse of `utf8`.
+[[nodiscard]] inline std::filesystem::path path_of(std::string_view text) {
+  return std::u8string{text.begin(), text.end()};
+}
 /// ASCII letters only, so that no locale changes the result.
 [[nodiscard]] std::string lower_case(std::string_view text);
 

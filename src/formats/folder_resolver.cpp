@@ -20,8 +20,6 @@ constexpr std::size_t longest_path = 4096;
 /// Of the last parts of a path that are tried below the model's folder.
 constexpr std::size_t most_parts = 8;
 
-fs::path path_of(std::string_view text) { return std::u8string{text.begin(), text.end()}; }
-
 /// In lower case, for ASCII and the main letters of Latin-1, Greek and Cyrillic, whatever the locale.
 std::string folded(const fs::path& name) {
   std::string text = lower_case(utf8(name));

@@ -37,7 +37,7 @@ void FileChooser::list(const fs::path& folder) {
 }
 
 void FileChooser::accept() {
-  fs::path path = folder_ / path_of(name_);
+  fs::path path = folder_ / formats::path_of(name_);
   std::error_code unreadable;
   if (fs::is_directory(path, unreadable)) {
     name_.clear();
@@ -80,7 +80,7 @@ void FileChooser::show_entries() {
   if (entered && entered->is_file) {
     accept();
   } else if (entered) {
-    list(folder_ / path_of(entered->name));
+    list(folder_ / formats::path_of(entered->name));
   }
 }
 

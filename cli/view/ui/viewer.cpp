@@ -276,7 +276,7 @@ void Viewer::frame(const Tick& tick) {
   }
   Work& work = session_.work();
   if (!tick.input.dropped().empty()) {
-    session_.request({Intent::Kind::open, path_of(tick.input.dropped().front().path)});
+    session_.request({Intent::Kind::open, formats::path_of(tick.input.dropped().front().path)});
   }
 
   show_menus(tick);

@@ -2,9 +2,9 @@
 
 #include <imgui.h>
 
-#include <filesystem>
 #include <myriad/color.hpp>
 #include <string>
+#include <utility>
 
 // Rows of a panel: a label on the left, and a control that fills the rest. Each returns whether it was changed.
 namespace myriad::viewer {
@@ -44,9 +44,5 @@ bool option_box(const char* label, Optional& optional) {
 
 /// Opens a window with no title that stays where it is put: `pivot`, in parts of its size, lies at `place`.
 void begin_fixed(const char* name, ImVec2 place, ImVec2 pivot, ImGuiWindowFlags flags = 0);
-
-[[nodiscard]] inline std::filesystem::path path_of(const std::string& utf8) {
-  return std::u8string{utf8.begin(), utf8.end()};
-}
 
 }  // namespace myriad::viewer

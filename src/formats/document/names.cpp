@@ -5,20 +5,13 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/stable_hash.hpp"
+
 namespace myriad::formats::document {
 namespace {
 
 constexpr std::string_view companion_mark = ".myriad-";
 constexpr std::size_t hash_digits = 16;
-
-/// FNV-1a: the same on every platform, as std::hash is not.
-std::uint64_t hash_of(ByteSpan bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const std::byte byte : bytes) {
-    hash = (hash ^ static_cast<std::uint8_t>(byte)) * 0x100000001b3;
-  }
-  return hash;
-}
 
 }  // namespace
 
@@ -60,7 +53,7 @@ std::string normal_name(const std::string& name) {
 }
 
 std::string companion_name(std::string_view stem, ByteSpan content, std::string_view extension) {
-  return fmt::format("{}{}{:016x}{}", stem, companion_mark, hash_of(content), extension);
+  return fmt::format("{}{}{:016x}{}", stem, companion_mark, stable_hash(as_text(content)), extension);
 }
 
 std::optional<std::string_view> companion_stem(std::string_view name) {

@@ -1,23 +1,12 @@
 #include "gpu/pulse.hpp"
 
+#include "base/stable_hash.hpp"
 #include "gpu/context.hpp"
 #include "gpu/native.hpp"
 
 extern "C" bool myriad_gpu_is_lost(WGPUDevice device);
 
 namespace myriad::gpu {
-namespace {
-
-/// FNV-1a. The standard library's hash has only 32 bits here.
-std::uint64_t hash_of(std::string_view text) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char letter : text) {
-    hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
-  }
-  return hash;
-}
-
-}  // namespace
 
 Pulse::Pulse(Shared<WGPUDeviceImpl> device) : device_{std::move(device)} {
   myriad_gpu_is_lost(device_.get());  // starts listening
@@ -79,7 +68,7 @@ void Pulse::take_error(const Scope& scope, ErrorCode code, std::string_view mess
 }
 
 void Pulse::note_source(std::string_view wgsl) {
-  const std::uint64_t source = hash_of(wgsl);
+  const std::uint64_t source = stable_hash(wgsl);
   if (const auto bad = bad_sources_.find(source); bad != bad_sources_.end()) {
     throw Error{bad->second};
   }

@@ -38,8 +38,6 @@ class ShadowMaps {
   // These two exist if there are maps.
   [[nodiscard]] const gpu::Texture& texture() const { return *texture_; }
   [[nodiscard]] const gpu::Buffer& uniforms() const { return uniforms_; }
-  [[nodiscard]] bool has_cascades() const { return !cascade_ends_.empty(); }
-  [[nodiscard]] bool has_lamps() const { return !lamps_.empty(); }
   [[nodiscard]] std::uint64_t bytes() const { return texture_ ? texture_->desc.bytes() : 0; }
 
   /// Of Shadows in shadows.wgsl.

@@ -63,9 +63,7 @@ Destination::Destination(fs::path file, std::vector<std::string>& warnings)
   }
 }
 
-fs::path Destination::beside(const std::string& name) const {
-  return folder_ / std::u8string{name.begin(), name.end()};
-}
+fs::path Destination::beside(const std::string& name) const { return folder_ / path_of(name); }
 
 bool Destination::plan_copies(const FileSet& files) {
   const Resolver resolve = folder_resolver(files.file, {.root = files.root});

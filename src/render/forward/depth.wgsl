@@ -48,13 +48,8 @@ fn fragment(in: Varyings) {
     discard;
   }
 #endif
-#if OBJECT_EFFECTS
-  if (in.flash_and_dissolve.y > 0.0) {
-    discard;
-  }
-#endif
-#if SECTIONS
-  if (is_cut(in.position)) {
+#if OBJECT_EFFECTS SECTIONS
+  if (is_gone(in)) {
     discard;
   }
 #endif

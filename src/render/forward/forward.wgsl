@@ -2,7 +2,6 @@
 #include surface.wgsl
 #include lighting.wgsl
 #include outputs.wgsl
-#include sections.wgsl
 #if TRANSMISSION
 #include glass.wgsl
 #endif
@@ -46,13 +45,8 @@ fn fragment(in: Varyings, @builtin(front_facing) faces_eye: bool) -> Targets {
     discard;
   }
 #endif
-#if OBJECT_EFFECTS
-  if (in.flash_and_dissolve.y > 0.0) {
-    discard;
-  }
-#endif
-#if SECTIONS
-  if (is_cut(position)) {
+#if OBJECT_EFFECTS SECTIONS
+  if (is_gone(in)) {
     discard;
   }
 #endif

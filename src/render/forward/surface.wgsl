@@ -1,5 +1,20 @@
 // What a material makes of a point. These functions sample maps, so call them before any discard.
 #include vertex.wgsl
+#include sections.wgsl
+
+#if OBJECT_EFFECTS SECTIONS
+// Whether a dissolve or a section plane has taken this point away.
+fn is_gone(in: Varyings) -> bool {
+  var gone = false;
+#if OBJECT_EFFECTS
+  gone = in.flash_and_dissolve.y > 0.0;
+#endif
+#if SECTIONS
+  gone = gone || is_cut(in.position);
+#endif
+  return gone;
+}
+#endif
 
 fn footprint_of(in: Varyings, map: u32) -> Footprint {
   let given = attributes_of(in);

@@ -6,7 +6,6 @@
 #include "lighting.hpp"
 #include "process.hpp"
 #include "progress_bar.hpp"
-#include "render/forward/brdf_table.hpp"
 #include "shared.hpp"
 
 namespace myriad::cli {
@@ -47,7 +46,7 @@ void render(const RenderArguments& arguments) {
   Shoot shoot{subject, arguments, light.get()};
   warn(shoot.warnings());
 
-  static_cast<void>(myriad::render::brdf_table_texels());  // made once: best while the driver starts
+  Renderer::warm_up();  // while the driver starts
   const Device device = starting.get();
   note_adapter(device);
   Darkroom darkroom{device, {}};

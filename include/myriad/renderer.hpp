@@ -21,6 +21,10 @@ class Renderer {
   Renderer& operator=(Renderer&& other) noexcept;
   ~Renderer();
 
+  /// Optional: works out the lighting tables that all renderers share, which the first frame does otherwise. It needs
+  /// no device, and any thread may call it, so it can run while `Device::create` waits for the driver.
+  static void warm_up();
+
   [[nodiscard]] const Device& device() const;
 
   /// Draws one frame and returns before the GPU has; it waits only while three frames are unfinished.

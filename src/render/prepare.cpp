@@ -1,9 +1,14 @@
-// Building a frame's pipelines ahead of it.
+// Building a frame's pipelines and tables ahead of it.
+#include <myriad/renderer.hpp>
+
+#include "render/forward/brdf_table.hpp"
 #include "render/forward/glass_copy.hpp"
 #include "render/frame.hpp"
 #include "render/frame_plan.hpp"
 #include "render/sections/cap_pass.hpp"
 #include "render/shadows/shadow_pass.hpp"
+
+void myriad::Renderer::warm_up() { std::ignore = myriad::render::brdf_table_texels(); }
 
 namespace myriad::render {
 

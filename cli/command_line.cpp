@@ -53,7 +53,11 @@ int parse_and_run(CLI::App& program, int count, char** words) {
   } catch (const CLI::Success& request) {  // for help, or the version
     return program.exit(request);
   } catch (const CLI::ParseError& error) {
-    return report(fmt::format("{} (see --help)", error.what()), exit_bad_usage);
+    // CLI11 starts some messages with the program's name, which `note` gives already.
+    const std::string name = program.get_name() + ": ";
+    std::string_view message = error.what();
+    message.remove_prefix(message.starts_with(name) ? name.size() : 0);
+    return report(fmt::format("{} (see --help)", message), exit_bad_usage);
   } catch (const UsageError& error) {
     return report(error.what(), exit_bad_usage);
   } catch (const std::exception& error) {

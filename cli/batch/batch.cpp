@@ -75,9 +75,9 @@ class Report {
 
   [[nodiscard]] std::string summary() const {
     const std::string left = results() < jobs_ ? fmt::format(", {} left for the next run", jobs_ - results()) : "";
-    return fmt::format("{} done, {} skipped, {} failed{}; {} pictures in {:.2f} s, {:.1f} a second",
+    return fmt::format("{} done, {} skipped, {} failed{}; {} picture{} in {:.2f} s, {:.1f} a second",
                        count(JobStatus::done), count(JobStatus::skipped), count(JobStatus::failed), left, pictures_,
-                       seconds(), rate());
+                       pictures_ == 1 ? "" : "s", seconds(), rate());
   }
 
  private:

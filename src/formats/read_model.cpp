@@ -35,10 +35,14 @@ constexpr auto* read_other = assimp::read;
 #else
 ModelData read_other(ByteSpan /*bytes*/, const std::string& name, const Resolver& /*resolve*/,
                      const ReadOptions& /*options*/) {
-  throw Error{ErrorCode::unsupported,
-              located(name,
-                      "not a glTF file; OBJ, STL, PLY, FBX, COLLADA and 3MF need a build of Myriad with Assimp "
-                      "(-DMYRIAD_ASSIMP=ON)")};
+#ifdef __EMSCRIPTEN__
+  constexpr std::string_view advice =
+      "in a browser, convert other formats first, with `myriad convert FILE -o OUT.glb`";
+#else
+  constexpr std::string_view advice =
+      "OBJ, STL, PLY, FBX, COLLADA and 3MF need a build of Myriad with Assimp (-DMYRIAD_ASSIMP=ON)";
+#endif
+  throw Error{ErrorCode::unsupported, located(name, std::string{"not a glTF file; "}.append(advice))};
 }
 #endif
 

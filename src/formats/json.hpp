@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "formats/place.hpp"
+#include "formats/can_fail.hpp"
 
 namespace myriad::formats {
 
@@ -21,7 +21,7 @@ class JsonFile;
 
 /// A place in a JSON file, which may hold nothing; null counts as nothing. Reading it as the wrong type raises an Error
 /// that starts with the file and the path. The path is searched for only then, so a cursor costs nothing to make.
-class Json : public Place<Json> {
+class Json : public CanFail<Json> {
  public:
   explicit operator bool() const { return value_ != nullptr; }
   [[nodiscard]] const nlohmann::json& raw() const { return *required().value_; }
@@ -72,7 +72,7 @@ class Json : public Place<Json> {
   [[nodiscard]] std::string path() const;
 
  private:
-  friend Place<Json>;
+  friend CanFail<Json>;
   friend JsonFile;
   /// Doubles hold every integer up to here, and sums of a few stay far inside 64 bits.
   static constexpr std::uint64_t max_integer = (std::uint64_t{1} << 53U) - 1;

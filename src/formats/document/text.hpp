@@ -5,8 +5,8 @@
 #include <myriad/error.hpp>
 #include <string>
 
+#include "formats/can_fail.hpp"
 #include "formats/file_io.hpp"
-#include "formats/place.hpp"
 
 // JSON that is read where it lies. A tree of a million nodes would not fit the time or the memory that a load has, and
 // a save must give back each number as it was spelled, so the text stays, with an index of its objects and arrays.
@@ -17,7 +17,7 @@ class Text;
 enum class Kind : std::uint8_t { missing, null, flag, number, string, array, object };
 
 /// A place in a Text, or none. Reading it as the wrong kind raises an Error that starts with the file and the path.
-class Value : public Place<Value> {
+class Value : public CanFail<Value> {
  public:
   Value() = default;
 
@@ -47,7 +47,7 @@ class Value : public Place<Value> {
   bool operator==(const Value& other) const { return text_ == other.text_ && at_ == other.at_ && box_ == other.box_; }
 
  private:
-  friend Place<Value>;
+  friend CanFail<Value>;
   friend Text;
   friend class Entries;
   friend class PathFinder;

@@ -8,7 +8,7 @@ namespace myriad::formats {
 
 /// Gives a cursor into a file its `fail`. The cursor's `raise` says where it is, and formats out of line.
 template <class Cursor>
-class Place {
+class CanFail {
  public:
   template <class... Arguments>
   [[noreturn]] void fail(ErrorCode code, fmt::format_string<const Arguments&...> format,
@@ -22,7 +22,7 @@ class Place {
 
  private:
   friend Cursor;
-  Place() = default;
+  CanFail() = default;
 };
 
 }  // namespace myriad::formats

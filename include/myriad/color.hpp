@@ -4,8 +4,8 @@
 
 namespace myriad {
 
-/// Linear light with straight (not premultiplied) alpha. The default is opaque white. A plain value, for any
-/// thread.
+/// Linear light with straight (not premultiplied) alpha. The default is opaque white.
+/// A plain value, for any thread.
 struct Color {
   float r = 1;
   float g = 1;

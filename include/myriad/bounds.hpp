@@ -4,6 +4,7 @@
 #include <limits>
 #include <myriad/math.hpp>
 
+// Plain values, for any thread.
 namespace myriad {
 
 /// An axis-aligned box. The default is empty.
@@ -39,6 +40,7 @@ struct Frustum {
   [[nodiscard]] static Frustum from_box(const Bounds& box);
   /// Never false for a box that reaches inside; may be true for one just outside an edge.
   [[nodiscard]] bool intersects(const Bounds& box) const;
+  bool operator==(const Frustum&) const = default;
 };
 
 }  // namespace myriad

@@ -147,7 +147,7 @@ void decode_texture_animation(Object& component, Decoded& node) {
   component.read("rows", sheet.rows, {1});
   component.read("firstFrame", sheet.first_frame);
   component.read("frameCount", sheet.frame_count);
-  component.read("framesPerSecond", sheet.rate, not_negative);
+  component.read("framesPerSecond", sheet.frame_rate, not_negative);
   component.read("scrollU", sheet.scroll.x);
   component.read("scrollV", sheet.scroll.y);
   check_run(component.place(), sheet.columns, sheet.rows, sheet.first_frame, sheet.frame_count);
@@ -165,7 +165,7 @@ void decode_texture_clips(Object& component, Decoded& node) {
     clip.name = entries.key();
     object.read("firstFrame", clip.first_frame);
     object.read("frameCount", clip.frame_count);
-    object.read("framesPerSecond", clip.rate, not_negative);
+    object.read("framesPerSecond", clip.frame_rate, not_negative);
     object.read("loop", clip.loop);
     object.finish("a clip");
     check_run(entries.value(), sheet.columns, sheet.rows, clip.first_frame, clip.frame_count);
@@ -209,7 +209,7 @@ void decode_particle_emitter(Object& component, Decoded& node) {
   node.particle_emitter = component.place();
   node.record.particle_texture = component.need<std::string>("texture");
   ParticleEmitter& emitter = node.record.node.emitter.emplace(default_emitter());
-  component.read("maxParticles", emitter.max_particles, {1, most_particles});
+  component.read("maxParticles", emitter.max_particles, {1, max_live_particles});
   component.read("lifetime", emitter.lifetime, positive);
   component.read("burstCount", emitter.burst_count);
   if (const float rate = component.get("spawnRate", emitter.rate, not_negative); rate > 0) {

@@ -20,6 +20,7 @@ dependencies:
   - libwebp
   - draco
   - nlohmann_json
+  - fast_float
   - fmt
   # OBJ, FBX and the like
   - assimp

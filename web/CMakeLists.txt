@@ -2,9 +2,9 @@
 include(MyriadWeb)
 set(CMAKE_ADD_CUSTOM_COMMAND_DEPENDS_EXPLICIT_ONLY ON) # or no source of the renderer compiles before all of the scene has
 
-# GLM, {fmt} and the JSON library are headers alone, so those of any platform serve.
+# GLM, {fmt}, fast_float and the JSON library are headers alone, so those of any platform serve.
 find_path(MYRIAD_WEB_HEADERS glm/glm.hpp HINTS $ENV{MYRIAD_ENV}/include NO_CMAKE_FIND_ROOT_PATH REQUIRED
-          DOC "A folder with the headers of GLM, {fmt}, nlohmann/json and meshoptimizer")
+          DOC "A folder with the headers of GLM, {fmt}, fast_float, nlohmann/json and meshoptimizer")
 
 function(web_library name alias)
   myriad_web_sources(sources ${ARGN})
@@ -19,6 +19,9 @@ target_include_directories(myriad_scene PUBLIC ${PROJECT_SOURCE_DIR}/include)
 # That folder comes last, so that nothing in it hides Emscripten's own headers.
 target_compile_options(myriad_scene PUBLIC -msimd128 -fwasm-exceptions -idirafter${MYRIAD_WEB_HEADERS})
 target_link_options(myriad_scene INTERFACE -fwasm-exceptions -Wno-version-check) # of Binaryen: the newest packaged
+if(NOT MYRIAD_WEB_QUICK_LINK)
+  target_compile_options(myriad_scene PUBLIC -flto) # leaves out what a program never uses: see src/base/in_use.hpp
+endif()
 myriad_web_scripts(myriad_scene src/base/browser)
 include(MyriadWebFormats)
 

@@ -31,6 +31,7 @@ requirements:
     - assimp
     - cli11
     - draco
+    - fast_float
     - fmt
     - glm
     - imgui
@@ -48,6 +49,7 @@ requirements:
   run:
     # find_package(myriad) looks for these too.
     - ${{ pin_compatible('draco', upper_bound='x.x.x') }}
+    - fast_float
     - nlohmann_json
     - taskflow
     - ${{ pin_compatible('webgpu-headers', exact=True) }}

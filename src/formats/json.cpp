@@ -11,104 +11,6 @@
 #include "formats/progress.hpp"
 
 namespace myriad::formats {
-namespace {
-
-/// What parsing would take.
-struct Survey {
-  std::uint64_t depth = 0;
-  std::uint64_t memory = 0;
-};
-
-/// A value of two bytes in the text can take fifty times that once parsed. The sizes allow for the allocator's own
-/// headers, and for arrays that double as they grow.
-Survey survey(std::string_view text) {
-  constexpr std::uint64_t element = 32, member = 64, container = 80, string = 48;  // NOLINT(*-isolate-declaration)
-  Survey found;
-  std::uint64_t depth = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char letter = text[at];
-    if (letter == '"') {
-      const std::size_t start = at;
-      for (++at; at < text.size() && text[at] != '"'; ++at) {
-        at += text[at] == '\\' ? 1 : 0;
-      }
-      const bool is_key = at + 1 < text.size() && text[at + 1] == ':';
-      found.memory += (at - start) + (is_key ? 0 : string);
-    } else if (letter == ',' || letter == ':') {
-      found.memory += letter == ',' ? element : member;
-    } else if (letter == '[' || letter == '{') {
-      found.depth = std::max(found.depth, ++depth);
-      found.memory += container + element;
-    } else if ((letter == ']' || letter == '}') && depth > 0) {
-      --depth;
-    }
-  }
-  return found;
-}
-
-/// The parser has no hook for progress but the iterator that it reads through.
-class ReportingIterator {
- public:
-  using iterator_category = std::forward_iterator_tag;
-  using value_type = char;
-  using difference_type = std::ptrdiff_t;
-  using pointer = const char*;
-  using reference = const char&;
-
-  ReportingIterator(std::string_view text, std::size_t at, const OnProgress& on_progress)
-      : text_{text}, at_{at}, on_progress_{&on_progress} {}
-
-  reference operator*() const { return text_[at_]; }
-  bool operator==(const ReportingIterator& other) const { return at_ == other.at_; }
-  ReportingIterator& operator++() {
-    if (constexpr std::size_t step = std::size_t{1} << 18U; ++at_ % step == 0) {
-      report(*on_progress_, static_cast<double>(at_) / static_cast<double>(text_.size()));
-    }
-    return *this;
-  }
-
- private:
-  std::string_view text_;
-  std::size_t at_;
-  const OnProgress* on_progress_;
-};
-
-/// Without the library's own prefix, and without the token that it quotes, which can be megabytes of anything.
-std::string_view reason_of(const nlohmann::json::exception& error) {
-  std::string_view reason = error.what();
-  reason.remove_prefix(reason.find("] ") + 2);
-  return reason.substr(0, std::min<std::size_t>(reason.find("; last read"), 200));
-}
-
-std::string step_to(std::string_view key) {
-  const bool plain = key.size() < 80 && std::ranges::all_of(key, [](char letter) { return letter > ' '; });
-  return plain ? fmt::format(".{}", key) : fmt::format("[{}]", quote(key));
-}
-
-/// The steps from `root` down to `target`. It keeps its own stack, so that any depth is safe.
-std::string path_to(const nlohmann::json& root, const nlohmann::json* target) {
-  struct Step {
-    const nlohmann::json* parent;
-    nlohmann::json::const_iterator child;
-  };
-  std::vector<Step> steps;
-  for (const nlohmann::json* value = &root; value != target; value = &*steps.back().child) {
-    if (value->is_structured() && !value->empty()) {
-      steps.push_back({value, value->begin()});
-    } else {
-      while (++steps.back().child == steps.back().parent->end()) {
-        steps.pop_back();
-      }
-    }
-  }
-  std::string path;
-  for (const auto& [parent, child] : steps) {
-    path += parent->is_array() ? fmt::format("[{}]", child - parent->begin()) : step_to(child.key());
-  }
-  return path;
-}
-
-}  // namespace
 
 std::string quote(std::string_view text) {
   constexpr std::size_t longest = 120;
@@ -120,31 +22,103 @@ std::string located(std::string_view place, std::string_view message) {
 }
 
 JsonFile::JsonFile(std::string_view text, std::string name, const ReadLimits& limits, const OnProgress& on_progress)
-    : name_{std::move(name)} {
-  const auto [depth, memory] = survey(text);
-  if (depth > limits.nesting) {
-    fail(ErrorCode::limit, "{}the JSON nests more than {} deep (ReadLimits::nesting)", located(name_, ""),
-         limits.nesting);
-  }
-  if (memory > std::min<std::uint64_t>(limits.bytes, std::numeric_limits<std::ptrdiff_t>::max())) {
+    : text_{text.substr(0, text.find_last_not_of('\0') + 1)},  // some writers pad a .glb's chunk with zeros
+      name_{std::move(name)} {
+  const Text checked{text_, name_, limits.nesting, part_of(on_progress, 0, 0.4)};
+  memory_ = std::uint64_t{checked.value_count()} * sizeof(JsonEntry);
+  if (memory_ > std::min<std::uint64_t>(limits.bytes, std::numeric_limits<std::ptrdiff_t>::max())) {
     fail(ErrorCode::limit, "{}the JSON would take {} bytes, past the limit of {} (ReadLimits::bytes)",
-         located(name_, ""), memory, limits.bytes);
+         located(name_, ""), memory_, limits.bytes);
   }
-  memory_ = memory;
-  // Freeing a tree allocates, so running out of memory halfway would end the process. This fails first, and at once.
-  ::operator delete(::operator new(static_cast<std::size_t>(memory)));
-  try {
-    root_ = std::make_unique<nlohmann::json>(nlohmann::json::parse(ReportingIterator{text, 0, on_progress},
-                                                                   ReportingIterator{text, text.size(), on_progress}));
-  } catch (const nlohmann::json::exception& error) {
-    throw Error{ErrorCode::bad_file, located(name_, fmt::format("JSON {}", reason_of(error)))};
+  entries_.reserve(checked.value_count());
+  add_all(checked.root(), part_of(on_progress, 0.4, 1));
+}
+
+/// A container's entries are added together, and then those inside each of them. It does not recurse.
+void JsonFile::add_all(Value root, const OnProgress& on_progress) {
+  struct Open {
+    Entries entries;
+    std::uint32_t next = 0;  // in `entries_`
+    JsonEntry::Range* members = nullptr;
+  };
+  std::vector<Open> open;
+  const auto enter = [&](Value container, std::uint32_t index) {
+    const auto first = static_cast<std::uint32_t>(entries_.size());
+    for (Entries entries{container}; entries.next();) {
+      add(entries.value(), entries.raw_key());
+      if (constexpr std::size_t step = std::size_t{1} << 16U; entries_.size() % step == 0) {
+        report(on_progress, static_cast<double>(entries_.size()) / static_cast<double>(entries_.capacity()));
+      }
+    }
+    JsonEntry::Range& range = entries_[index].inside;
+    range = {first, static_cast<std::uint32_t>(entries_.size()) - first};
+    open.push_back({Entries{container}, first, container.is(Kind::object) ? &range : nullptr});
+  };
+  add(root, {});
+  enter(root, 0);
+  while (!open.empty()) {
+    if (Open& last = open.back(); !last.entries.next()) {
+      if (last.members != nullptr) {
+        sort_members(*last.members);
+      }
+      open.pop_back();
+    } else if (const std::uint32_t index = last.next++; last.entries.value().kind() >= Kind::array) {
+      enter(last.entries.value(), index);
+    }
   }
 }
 
-JsonFile::~JsonFile() = default;
+void JsonFile::add(Value value, std::string_view raw_key) {
+  const std::string_view source = value.raw();
+  entries_.push_back({{value.offset(), static_cast<std::uint32_t>(source.size())},
+                      keep(raw_key),
+                      source.front() == '"' ? keep(source.substr(1, source.size() - 2)) : JsonEntry::Range{}});
+}
 
-Json::Json(const JsonFile& file, const nlohmann::json& value)
-    : file_{&file}, value_{value.is_null() ? nullptr : &value}, nearest_{&value} {}
+/// Of members with one name, the last stays.
+void JsonFile::sort_members(JsonEntry::Range& members) {
+  const auto all = std::span{entries_}.subspan(members.start, members.size);
+  std::ranges::sort(all, {},
+                    [&](const JsonEntry& entry) { return std::pair{text_of(entry.key), ~entry.source.start}; });
+  const auto repeats = std::ranges::unique(all, {}, [&](const JsonEntry& entry) { return text_of(entry.key); });
+  members.size -= static_cast<std::uint32_t>(repeats.size());
+}
+
+JsonEntry::Range JsonFile::keep(std::string_view raw) {
+  if (raw.empty()) {
+    return {};
+  }
+  if (raw.find('\\') == raw.npos) {
+    return {static_cast<std::uint32_t>(raw.data() - text_.data()), static_cast<std::uint32_t>(raw.size())};
+  }
+  memory_ += sizeof(std::string) + unescaped_.emplace_back(unescaped(raw)).size();
+  return {static_cast<std::uint32_t>(unescaped_.size() - 1), JsonEntry::Range::escaped};
+}
+
+std::string_view JsonFile::text_of(JsonEntry::Range range) const {
+  return range.size == JsonEntry::Range::escaped ? unescaped_[range.start] : text_.substr(range.start, range.size);
+}
+
+std::span<const JsonEntry> JsonFile::inside(const JsonEntry& container) const {
+  return std::span{entries_}.subspan(container.inside.start, container.inside.size);
+}
+
+Json::Json(const JsonFile& file, const JsonEntry& value)
+    : file_{&file},
+      value_{kind_of(file.text_[value.source.start]) == Kind::null ? nullptr : &value},
+      nearest_{&value} {}
+
+Kind Json::kind() const { return *this ? kind_of(file_->text_[value_->source.start]) : Kind::missing; }
+
+std::string_view Json::source() const { return file_->text_of(required().value_->source); }
+
+nlohmann::json Json::tree() const {
+  nlohmann::json parsed = nlohmann::json::parse(source(), nullptr, false);
+  if (parsed.is_discarded()) {
+    fail("cannot be rewritten: its JSON has a number that is too large, or half of a \\u pair");
+  }
+  return parsed;
+}
 
 Json Json::required() const {
   if (!*this) {
@@ -163,8 +137,13 @@ Json Json::operator[](std::string_view key) const {
   if (!*this) {
     return *this;
   }
-  expect(value_->is_object(), "an object");
-  if (const auto member = value_->find(key); member != value_->end()) {
+  expect(Kind::object);
+  const std::span<const JsonEntry> members = file_->inside(*value_);
+  const auto key_of = [&](const JsonEntry& entry) { return file_->text_of(entry.key); };
+  // Most objects are small, and most of their keys differ in length from the one that is sought.
+  const auto member = members.size() <= 16 ? std::ranges::find(members, key, key_of)
+                                           : std::ranges::lower_bound(members, key, {}, key_of);
+  if (member != members.end() && key_of(*member) == key) {
     return {*file_, *member};
   }
   Json missing = nothing();
@@ -175,10 +154,10 @@ Json Json::operator[](std::string_view key) const {
 std::vector<std::pair<std::string_view, Json>> Json::members() const {
   std::vector<std::pair<std::string_view, Json>> members;
   if (*this) {
-    expect(value_->is_object(), "an object");
-    for (auto member = value_->begin(); member != value_->end(); ++member) {
-      if (!member->is_null()) {
-        members.emplace_back(member.key(), Json{*file_, *member});
+    expect(Kind::object);
+    for (const JsonEntry& entry : file_->inside(*value_)) {
+      if (const Json member{*file_, entry}) {
+        members.emplace_back(file_->text_of(entry.key), member);
       }
     }
   }
@@ -189,15 +168,15 @@ std::size_t Json::size() const {
   if (!*this) {
     return 0;
   }
-  expect(value_->is_array(), "an array");
-  return value_->size();
+  expect(Kind::array);
+  return value_->inside.size;
 }
 
 Json Json::at(std::size_t index) const {
   if (index >= size()) {
     fail("needs at least {} entries, and has {}", index + 1, size());
   }
-  return Json{*file_, (*value_)[index]}.required();
+  return Json{*file_, file_->inside(*value_)[index]}.required();
 }
 
 std::vector<Json> Json::items() const {
@@ -209,26 +188,26 @@ std::vector<Json> Json::items() const {
   return items;
 }
 
-bool Json::is_object() const { return *this && value_->is_object(); }
-bool Json::is_array() const { return *this && value_->is_array(); }
-bool Json::is_text() const { return *this && value_->is_string(); }
+bool Json::is_object() const { return kind() == Kind::object; }
+bool Json::is_array() const { return kind() == Kind::array; }
+bool Json::is_text() const { return kind() == Kind::string; }
 
 bool Json::flag_or(bool fallback) const {
   if (!*this) {
     return fallback;
   }
-  expect(value_->is_boolean(), "true or false");
-  return value_->get<bool>();
+  expect(Kind::flag);
+  return source() == "true";
 }
 
 std::string_view Json::text() const {
-  expect(raw().is_string(), "a string");
-  return value_->get_ref<const std::string&>();
+  required().expect(Kind::string);
+  return file_->text_of(value_->inside);
 }
 
 double Json::number() const {
-  expect(raw().is_number(), "a number");
-  const auto value = value_->get<double>();
+  required().expect(Kind::number);
+  const double value = number_of(source());
   if (std::abs(value) > std::numeric_limits<float>::max()) {
     fail("{} is too large", value);
   }
@@ -266,7 +245,18 @@ std::size_t Json::choice(std::initializer_list<std::string_view> names) const {
 }
 
 std::string Json::path() const {
-  const std::string path = path_to(*file_->root_, nearest_) + (missing_key_.empty() ? "" : step_to(missing_key_));
+  const auto holds_it = [&](const JsonEntry& entry) {
+    return nearest_->source.start - entry.source.start < entry.source.size;
+  };
+  std::string path;
+  for (const JsonEntry* outer = file_->entries_.data(); outer != nearest_;) {
+    const std::span<const JsonEntry> entries = file_->inside(*outer);
+    const auto inner = std::ranges::find_if(entries, holds_it);
+    path += Json{*file_, *outer}.is_array() ? fmt::format("[{}]", inner - entries.begin())
+                                            : step_to(file_->text_of(inner->key));
+    outer = &*inner;
+  }
+  path += missing_key_.empty() ? "" : step_to(missing_key_);
   return path.starts_with('.') ? path.substr(1) : path;
 }
 
@@ -274,9 +264,9 @@ void Json::raise(ErrorCode code, fmt::string_view format, fmt::format_args argum
   throw Error{code, located(file_->name_, located(path(), fmt::vformat(format, arguments)))};
 }
 
-void Json::expect(bool is_right, const char* kind) const {
-  if (!is_right) {
-    fail("must be {}, not {} {}", kind, value_->is_structured() ? "an" : "a", value_->type_name());
+void Json::expect(Kind wanted) const {
+  if (kind() != wanted) {
+    fail("must be {}, not {}", words_for(wanted), words_for(kind()));
   }
 }
 

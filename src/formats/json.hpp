@@ -5,26 +5,42 @@
 #include <array>
 #include <cstdint>
 #include <initializer_list>
-#include <memory>
 #include <myriad/error.hpp>
 #include <myriad/files.hpp>
 #include <nlohmann/json_fwd.hpp>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "formats/can_fail.hpp"
+#include "formats/json_text.hpp"
 
 namespace myriad::formats {
 
 class JsonFile;
+
+/// One value of a JsonFile.
+struct JsonEntry {
+  /// Of the text. A string that had escapes has this size, and starts at its index among the unescaped ones.
+  struct Range {
+    static constexpr std::uint32_t escaped = 0xffffffff;
+    std::uint32_t start = 0;
+    std::uint32_t size = 0;
+  };
+  Range source;
+  Range key;
+  Range inside;  ///< A string's text, or the entries of an array or an object. An object's are sorted by key.
+};
 
 /// A place in a JSON file, which may hold nothing; null counts as nothing. Reading it as the wrong type raises an Error
 /// that starts with the file and the path. The path is searched for only then, so a cursor costs nothing to make.
 class Json : public CanFail<Json> {
  public:
   explicit operator bool() const { return value_ != nullptr; }
-  [[nodiscard]] const nlohmann::json& raw() const { return *required().value_; }
+  /// As it is written. Where it lies tells one place from another.
+  [[nodiscard]] std::string_view source() const;
+  /// A copy that can be edited. Using one takes stack for each level of nesting.
+  [[nodiscard]] nlohmann::json tree() const;
   [[nodiscard]] Json required() const;
   /// The same place, as if it held nothing.
   [[nodiscard]] Json nothing() const;
@@ -62,13 +78,13 @@ class Json : public CanFail<Json> {
     if (*this && size() != count) {
       fail("must have {} numbers, not {}", count, size());
     }
-    for (std::size_t index = 0; index < size(); ++index) {
+    for (std::size_t index = 0; *this && index < count; ++index) {
       values[index] = at(index).number();
     }
     return values;
   }
 
-  /// `meshes[0].primitives[1].mode`. Costs O(values in the file).
+  /// `meshes[0].primitives[1].mode`. Costs O(the entries of all that it is in).
   [[nodiscard]] std::string path() const;
 
  private:
@@ -77,34 +93,44 @@ class Json : public CanFail<Json> {
   /// Doubles hold every integer up to here, and sums of a few stay far inside 64 bits.
   static constexpr std::uint64_t max_integer = (std::uint64_t{1} << 53U) - 1;
 
-  Json(const JsonFile& file, const nlohmann::json& value);
+  Json(const JsonFile& file, const JsonEntry& value);
   [[noreturn]] void raise(ErrorCode code, fmt::string_view format, fmt::format_args arguments) const;
-  void expect(bool is_right, const char* kind) const;
+  [[nodiscard]] Kind kind() const;
+  void expect(Kind wanted) const;
 
   const JsonFile* file_;
-  const nlohmann::json* value_;
-  const nlohmann::json* nearest_;  // the value, a null, or the object that lacks `missing_key_`
+  const JsonEntry* value_;
+  const JsonEntry* nearest_;  // the value, a null, or the object that lacks `missing_key_`
   std::string_view missing_key_;
 };
 
-/// Parsed text. Its cursors point into it, so it stays where it is.
+/// An index of every value of a Text, since glTF's entries refer to each other by number. Its cursors point into it, so
+/// it stays where it is.
 class JsonFile {
  public:
-  /// `name` starts each error, unless it is empty.
+  /// `text` must outlive it. `name` starts each error, unless it is empty.
   JsonFile(std::string_view text, std::string name, const ReadLimits& limits = {}, const OnProgress& on_progress = {});
-  ~JsonFile();
   JsonFile(const JsonFile&) = delete;
   JsonFile& operator=(const JsonFile&) = delete;
 
-  [[nodiscard]] Json root() const { return {*this, *root_}; }
-  /// The bytes that it takes, or somewhat more.
+  [[nodiscard]] Json root() const { return {*this, entries_.front()}; }
+  /// The bytes that it takes.
   [[nodiscard]] std::uint64_t memory() const { return memory_; }
 
  private:
   friend Json;
+  void add_all(Value root, const OnProgress& on_progress);
+  void add(Value value, std::string_view raw_key);
+  void sort_members(JsonEntry::Range& members);
+  [[nodiscard]] JsonEntry::Range keep(std::string_view raw);
+  [[nodiscard]] std::string_view text_of(JsonEntry::Range range) const;
+  [[nodiscard]] std::span<const JsonEntry> inside(const JsonEntry& container) const;
+
+  std::string_view text_;
   std::string name_;
   std::uint64_t memory_ = 0;
-  std::unique_ptr<nlohmann::json> root_;
+  std::vector<JsonEntry> entries_;
+  std::vector<std::string> unescaped_;
 };
 
 /// Text from a file, fit for a message: in quotes, cut short if long, and with control characters escaped.

@@ -75,8 +75,8 @@ TEST(Limits, NestingMayBeRaisedFarPastWhatAStackCouldHold) {
 }
 
 TEST(Limits, ParsedJsonCountsAsMemory) {
-  const std::string text = with_extras(json(std::vector(20'000, json::object())).dump());
-  ASSERT_LT(text.size(), 100'000);
+  const std::string text = with_extras(json(std::vector(50'000, json::object())).dump());
+  ASSERT_LT(text.size(), 200'000);
   EXPECT_TRUE(refuses([&] { return read_model(bytes_of(text), {}, {.limits = {.bytes = 1'000'000}}); },
                       "the JSON would take", ErrorCode::limit));
 }

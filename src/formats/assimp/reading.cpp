@@ -16,18 +16,6 @@ void check_limit(std::uint64_t count, std::uint64_t limit, const char* things, c
   }
 }
 
-bool is_utf8(std::string_view text) {
-  int owed = 0;
-  for (const char letter : text) {
-    const int ones = std::countl_one(static_cast<unsigned char>(letter));
-    if ((owed > 0) != (ones == 1) || ones > 4) {
-      return false;
-    }
-    owed = std::max(ones > 1 ? ones - 1 : owed - 1, 0);
-  }
-  return owed == 0;
-}
-
 }  // namespace
 
 std::string Reading::stem() const {

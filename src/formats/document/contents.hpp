@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "formats/document/fetching.hpp"
-#include "formats/document/text.hpp"
+#include "formats/json_text.hpp"
 
 namespace myriad::formats::document {
 

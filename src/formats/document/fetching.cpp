@@ -217,7 +217,7 @@ SceneFile read_document(Bytes bytes, const std::string& name, const Fetchers& fe
 }
 
 std::vector<NamedFile> named_files(ByteSpan bytes, const OpenOptions& options) {
-  const Text text{{bytes.begin(), bytes.end()}, options.read.name, options.read.limits.nesting};
+  const Text text{as_text(bytes), options.read.name, options.read.limits.nesting};
   std::vector<NamedFile> files;
   for (const auto& entry : survey(text, options.assets).files) {
     files.push_back({entry.first.first, entry.first.second});

@@ -8,7 +8,7 @@
 #include <myriad/document.hpp>
 #include <span>
 
-#include "formats/document/text.hpp"
+#include "formats/json_text.hpp"
 
 // Reading the format's objects and values, and noticing the keys that nobody asked for.
 namespace myriad::formats::document {

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "formats/document/fetching.hpp"
-#include "formats/document/text.hpp"
+#include "formats/json_text.hpp"
 
 namespace myriad::formats::document {
 

@@ -83,7 +83,7 @@ Bytes with_best_order(Document& document, const OnProgress& on_progress) {
   Rewrite rewrite{document};
   PrimitiveReader reader{document};
   std::vector<PrimitiveToCook> primitives;
-  std::map<std::pair<MeshKey, std::string>, bool> levels_fit;  // many primitives can be one large mesh
+  std::map<std::pair<MeshKey, std::string_view>, bool> levels_fit;  // many primitives can be one large mesh
   for_each_primitive(document, rewrite, [&](Json primitive, nlohmann::json& rewritten, Freedom freedom) {
     bool cooked = has_newer_levels(primitive);
     if (freedom == Freedom::none) {
@@ -91,8 +91,8 @@ Bytes with_best_order(Document& document, const OnProgress& on_progress) {
     } else if (cooked) {
       document.warn(primitive, "left as it is, since a later version of Myriad cooked it");
     } else if (primitive.extension(levels_extension)) {
-      const auto [entry, is_new] = levels_fit.try_emplace(
-          {key_of(primitive, usual_uv_sources), primitive.extension(levels_extension).raw().dump()});
+      const auto [entry, is_new] =
+          levels_fit.try_emplace({key_of(primitive, usual_uv_sources), primitive.extension(levels_extension).source()});
       if (is_new) {
         const std::optional<MeshData> mesh = reader.read(primitive, usual_uv_sources);
         entry->second = mesh && read_stored_levels(document, primitive, *mesh);

@@ -61,7 +61,7 @@ ByteSpan Document::view(Json index) {
 }
 
 const Accessor& Document::accessor(Json index) {
-  const auto decoded = replaced_.find(&index.raw());
+  const auto decoded = replaced_.find(index.source().data());
   return decoded != replaced_.end() ? decoded->second : accessor(index.index_in(root()["accessors"]));
 }
 

@@ -28,7 +28,7 @@ std::pair<Component, Bytes> pack_indices(std::span<const std::uint32_t> indices)
 }
 
 Rewrite::Rewrite(Document& source)
-    : source_{source}, json_(source.root().raw()), replaced_(source["accessors"].size()) {
+    : source_{source}, json_(source.root().tree()), replaced_(source["accessors"].size()) {
   for (const Json view : source["bufferViews"].items()) {
     const bool has_data = source.buffer_has_data(view["buffer"].index_in(source["buffers"]));
     contents_.push_back(has_data ? std::optional{source.range(view)} : std::nullopt);
@@ -74,7 +74,7 @@ void Rewrite::gather(std::size_t number, std::span<const std::uint32_t> order) {
     }
   }
   if (!places.empty()) {
-    nlohmann::json& sparse = json_["accessors"][number]["sparse"] = source_["accessors"].at(number)["sparse"].raw();
+    nlohmann::json& sparse = json_["accessors"][number]["sparse"] = source_["accessors"].at(number)["sparse"].tree();
     sparse["count"] = places.size();
     add_index_view(number, Role::sparse_indices, places);
     new_views_.push_back({number, Role::sparse_values, std::move(values), nlohmann::json::object()});
@@ -257,7 +257,7 @@ void Rewrite::list_buffers(std::size_t binary_size) {
     const bool has_data = source_.buffer_has_data(new_numbers.size());
     new_numbers.push_back(buffers.size() + (binary_size > 0 ? 1 : 0));
     if (!has_data) {
-      buffers.push_back(buffer.raw());
+      buffers.push_back(buffer.tree());
       continue;
     }
     for (const auto& [name, extension] : buffer["extensions"].members()) {
@@ -267,7 +267,7 @@ void Rewrite::list_buffers(std::size_t binary_size) {
     }
     for (const char* key : {"name", "extras"}) {
       if (buffer[key]) {
-        merged.emplace(key, buffer[key].raw());
+        merged.emplace(key, buffer[key].tree());
       }
     }
   }

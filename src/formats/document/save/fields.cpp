@@ -33,7 +33,7 @@ std::string_view successor_of(std::string_view key) {
 std::string with_unknown_members(Value original, const std::string& before, const std::string& now) {
   const auto parse = [](std::string_view text) {
     const ByteSpan bytes = bytes_of(text.starts_with('{') ? text : "{}");
-    return Text{{bytes.begin(), bytes.end()}, "", ReadLimits{}.nesting};
+    return Text{Bytes{bytes.begin(), bytes.end()}, "", ReadLimits{}.nesting};
   };
   const Text old = parse(before);
   const Text current = parse(now);
@@ -94,16 +94,6 @@ std::string json(std::string_view value) {
   }
   text += '"';
   return text;
-}
-
-bool is_utf8(std::string_view text) {
-  for (std::size_t length = 0; !text.empty(); text.remove_prefix(length)) {
-    length = (text.front() & 0x80) == 0 ? 1 : utf8_length(text);
-    if (length == 0) {
-      return false;
-    }
-  }
-  return true;
 }
 
 Raw one_line(const std::vector<Member>& members) {

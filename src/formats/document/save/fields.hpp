@@ -4,7 +4,7 @@
 #include <myriad/math.hpp>
 #include <optional>
 
-#include "formats/document/text.hpp"
+#include "formats/json_text.hpp"
 
 // Writing JSON objects, and laying them over those that were read. All is spaced as `Value::printed` spaces it, so that
 // what one save writes, the next keeps byte for byte.
@@ -29,8 +29,6 @@ struct Raw {
 [[nodiscard]] std::string json(const DVec2& value);
 [[nodiscard]] std::string json(const Vec4& value);
 [[nodiscard]] std::string json(const Color& value);
-
-[[nodiscard]] bool is_utf8(std::string_view text);
 
 /// An array of what `write` gives for each item.
 template <class Items, class Write>

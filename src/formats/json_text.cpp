@@ -1,19 +1,16 @@
 // The text was checked and is one object, so nothing here looks for its end.
-#include "formats/document/text.hpp"
+#include "formats/json_text.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 #include <limits>
-#include <version>
-#ifndef __cpp_lib_to_chars
-#include <sstream>
-#endif
 
 #include "formats/json.hpp"
 
-namespace myriad::formats::document {
+namespace myriad::formats {
 namespace {
 
 /// The high bit of each byte that is this letter, and maybe of bytes after the first such.
@@ -78,6 +75,8 @@ std::uint32_t escaped_code(std::string_view text) {
   return code;
 }
 
+}  // namespace
+
 std::string unescaped(std::string_view raw) {
   std::string text;
   for (std::size_t slash = 0; (slash = raw.find('\\')) != raw.npos;) {
@@ -101,48 +100,27 @@ std::string unescaped(std::string_view raw) {
   return text;
 }
 
-/// In any locale. Infinite if it is too large.
 double number_of(std::string_view digits) {
   double value = 0;
-#ifdef __cpp_lib_to_chars
-  const bool in_range = std::from_chars(digits.data(), digits.data() + digits.size(), value).ec == std::errc{};
-#else  // libc++ has no from_chars for doubles
-  std::istringstream stream{std::string{digits}};
-  stream.imbue(std::locale::classic());
-  const bool in_range = static_cast<bool>(stream >> value);
-#endif
-  if (in_range) {
-    return value;
-  }
-  return digits.find('-', 1) != digits.npos ? 0 : std::numeric_limits<double>::infinity();
+  fast_float::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), value);
+  return value;
 }
 
-}  // namespace
-
-Kind Value::kind() const {
-  switch (text_ != nullptr ? text_->chars()[at_] : '\0') {
-    case '\0':
-      return Kind::missing;
-    case '{':
-      return Kind::object;
-    case '[':
-      return Kind::array;
-    case '"':
-      return Kind::string;
-    case 'n':
-      return Kind::null;
-    case 't':
-    case 'f':
-      return Kind::flag;
-    default:
-      return Kind::number;
-  }
+std::string step_to(std::string_view key) {
+  const bool plain = key.size() < 80 && std::ranges::all_of(key, [](char letter) { return letter > ' '; });
+  return plain ? fmt::format(".{}", key) : fmt::format("[{}]", quote(key));
 }
+
+std::string_view words_for(Kind kind) {
+  constexpr std::array names{"nothing", "null", "true or false", "a number", "a string", "an array", "an object"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
+Kind Value::kind() const { return kind_of(text_ != nullptr ? text_->chars()[at_] : '\0'); }
 
 void Value::expect(Kind wanted) const {
-  constexpr std::array names{"nothing", "null", "true or false", "a number", "a string", "an array", "an object"};
   if (!is(wanted)) {
-    fail("must be {}, not {}", names[static_cast<std::size_t>(wanted)], names[static_cast<std::size_t>(kind())]);
+    fail("must be {}, not {}", words_for(wanted), words_for(kind()));
   }
 }
 
@@ -219,11 +197,7 @@ std::string PathFinder::path_of(Value value) {
       entries.next();
       ++count;
     }
-    const std::string_view key = entries.key();
-    const bool plain = key.size() < 80 && std::ranges::all_of(key, [](char letter) { return letter > ' '; });
-    path += outer.is(Kind::array) ? fmt::format("[{}]", count - 1)
-            : plain               ? fmt::format(".{}", key)
-                                  : fmt::format("[{}]", quote(key));
+    path += outer.is(Kind::array) ? fmt::format("[{}]", count - 1) : step_to(entries.key());
     outer = entries.value();
   }
   return path.starts_with('.') ? path.substr(1) : path;
@@ -278,4 +252,4 @@ std::string_view Entries::key() {
   return unescaped_;
 }
 
-}  // namespace myriad::formats::document
+}  // namespace myriad::formats

@@ -10,11 +10,34 @@
 
 // JSON that is read where it lies. A tree of a million nodes would not fit the time or the memory that a load has, and
 // a save must give back each number as it was spelled, so the text stays, with an index of its objects and arrays.
-namespace myriad::formats::document {
+namespace myriad::formats {
 
 class Text;
 
 enum class Kind : std::uint8_t { missing, null, flag, number, string, array, object };
+
+/// Of the checked value that starts with this letter.
+[[nodiscard]] constexpr Kind kind_of(char first) {
+  switch (first) {
+    case '\0':
+      return Kind::missing;
+    case '{':
+      return Kind::object;
+    case '[':
+      return Kind::array;
+    case '"':
+      return Kind::string;
+    case 'n':
+      return Kind::null;
+    case 't':
+    case 'f':
+      return Kind::flag;
+    default:
+      return Kind::number;
+  }
+}
+/// For messages: "an array".
+[[nodiscard]] std::string_view words_for(Kind kind);
 
 /// A place in a Text, or none. Reading it as the wrong kind raises an Error that starts with the file and the path.
 class Value : public CanFail<Value> {
@@ -100,11 +123,15 @@ class Text {
  public:
   /// `name` starts each error, unless it is empty.
   Text(Bytes bytes, std::string name, std::uint32_t max_nesting, const OnProgress& on_progress = {});
+  /// The same, of text that outlives it.
+  Text(std::string_view borrowed, std::string name, std::uint32_t max_nesting, const OnProgress& on_progress = {});
   Text(const Text&) = delete;
   Text& operator=(const Text&) = delete;
 
   [[nodiscard]] Value root() const { return {this, start_, 0}; }
-  [[nodiscard]] std::size_t size() const { return bytes_.size(); }
+  [[nodiscard]] std::size_t size() const { return all_.size(); }
+  /// At every depth, the root too.
+  [[nodiscard]] std::uint32_t value_count() const { return value_count_; }
 
  private:
   friend Value;
@@ -115,18 +142,29 @@ class Text {
     std::uint32_t next = 0;  ///< The first box that is not inside it.
   };
 
-  [[nodiscard]] const char* chars() const { return reinterpret_cast<const char*>(bytes_.data()); }
+  void scan(std::uint32_t max_nesting, const OnProgress& on_progress);
+  [[nodiscard]] const char* chars() const { return all_.data(); }
 
-  Bytes bytes_;
+  Bytes owned_;
+  std::string_view all_;
   std::string name_;
   std::vector<Box> boxes_;  // in the order in which they open
   std::uint32_t start_ = 0;
+  std::uint32_t value_count_ = 0;
 };
 
 /// How many bytes the UTF-8 character at the start of `text` has, which is no ASCII. 0 if it is none.
 [[nodiscard]] std::size_t utf8_length(std::string_view text);
+[[nodiscard]] bool is_utf8(std::string_view text);
+
+/// Of a checked string, between its quotes.
+[[nodiscard]] std::string unescaped(std::string_view raw);
+/// Of a checked number. Infinite if it is too large.
+[[nodiscard]] double number_of(std::string_view digits);
+/// One step of a path: `.key`, or `["odd key"]`.
+[[nodiscard]] std::string step_to(std::string_view key);
 
 /// Past a byte-order mark and white space.
 [[nodiscard]] std::string_view from_first_token(std::string_view text);
 
-}  // namespace myriad::formats::document
+}  // namespace myriad::formats

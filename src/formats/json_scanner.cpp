@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <limits>
 
-#include "formats/document/text.hpp"
 #include "formats/json.hpp"
+#include "formats/json_text.hpp"
 #include "formats/progress.hpp"
 
-namespace myriad::formats::document {
+namespace myriad::formats {
 namespace {
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -162,6 +162,7 @@ class Text::Scanner {
   /// False if it has only opened an object or an array, whose first value follows.
   bool take_value() {
     const char letter = next_token();
+    ++text_.value_count_;
     if (letter == '"') {
       take_string();
     } else if (letter == '-' || is_digit(letter)) {
@@ -219,10 +220,19 @@ class Text::Scanner {
 };
 
 Text::Text(Bytes bytes, std::string name, std::uint32_t max_nesting, const OnProgress& on_progress)
-    : bytes_{std::move(bytes)}, name_{std::move(name)} {
-  const std::string_view all = as_text(bytes_);
+    : owned_{std::move(bytes)}, all_{as_text(owned_)}, name_{std::move(name)} {
+  scan(max_nesting, on_progress);
+}
+
+Text::Text(std::string_view borrowed, std::string name, std::uint32_t max_nesting, const OnProgress& on_progress)
+    : all_{borrowed}, name_{std::move(name)} {
+  scan(max_nesting, on_progress);
+}
+
+void Text::scan(std::uint32_t max_nesting, const OnProgress& on_progress) {
+  const std::string_view all = all_;
   if (all.size() >= std::numeric_limits<std::uint32_t>::max()) {
-    throw Error{ErrorCode::limit, formats::located(name_, "a document must be under 4 GiB; split it into prefabs")};
+    throw Error{ErrorCode::limit, formats::located(name_, "the JSON must be under 4 GiB; split the file")};
   }
   if (all.starts_with("\xff\xfe") || all.starts_with("\xfe\xff") || all.substr(0, 2).find('\0') != all.npos) {
     throw Error{ErrorCode::bad_file, formats::located(name_, "the file is UTF-16, or no text; save it as UTF-8")};
@@ -251,9 +261,19 @@ std::size_t utf8_length(std::string_view text) {
   return code >= least && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
 }
 
+bool is_utf8(std::string_view text) {
+  for (std::size_t length = 0; !text.empty(); text.remove_prefix(length)) {
+    length = (text.front() & 0x80) == 0 ? 1 : utf8_length(text);
+    if (length == 0) {
+      return false;
+    }
+  }
+  return true;
+}
+
 std::string_view from_first_token(std::string_view text) {
   text.remove_prefix(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
   return text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
 }
 
-}  // namespace myriad::formats::document
+}  // namespace myriad::formats

@@ -2,6 +2,7 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include "base/in_use.hpp"
 #include "render/forward/glass_copy.hpp"
 #include "render/frame_plan.hpp"
 #include "render/sections/cap_pass.hpp"
@@ -134,7 +135,7 @@ class Frame : FrameInputs {
     } else if (output_.purpose == Purpose::color) {
       memory_.shadows = {};
     }
-    if (resources.mirror.poses.any_outdated()) {
+    if (in_use::rigs && resources.mirror.poses.any_outdated()) {
       timeline.begin("pose");
       sight.volumes.insert(sight.volumes.begin(), uniforms_.planes);
       resources.mirror.poses.update(scene, resources.mirror.appearances, sight, commands);

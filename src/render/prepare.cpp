@@ -1,6 +1,7 @@
 // Building a frame's pipelines and tables ahead of it.
 #include <myriad/renderer.hpp>
 
+#include "base/in_use.hpp"
 #include "render/forward/brdf_table.hpp"
 #include "render/forward/glass_copy.hpp"
 #include "render/frame.hpp"
@@ -25,7 +26,9 @@ void build_pipelines(Workshop& workshop, SceneResources& resources, const detail
   plan.canvas.build_pipelines(workshop.kit);
   resources.visibility.build_pipelines();
   ForwardPass::build_pipelines(sources, appearances.batches(), output);
-  resources.particles.build_pipelines(scene, output);
+  if (in_use::particles) {
+    resources.particles.build_pipelines(scene, output);
+  }
   if (plan.may_occlude) {
     workshop.pyramid.build_pipelines(depth_samples);
   }

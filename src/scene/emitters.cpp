@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "base/in_use.hpp"
 #include "scene/checks.hpp"
 #include "scene/handles.hpp"
 #include "scene/pose.hpp"
@@ -137,7 +138,7 @@ TrailPoint detail::trail_point(const SceneState& scene, std::uint32_t slot) {
 }
 
 void detail::record_trails(SceneState& scene) {
-  if (scene.emitters.empty()) {
+  if (!in_use::particles || scene.emitters.empty()) {
     return;
   }
   scene.publish();
@@ -163,6 +164,7 @@ void Node::set_emitter(std::optional<ParticleEmitter> emitter) const {
   if (Access::scene(emitter->texture) != scene.id) {  // one of ours that was removed is a dot
     optional_ref_in(scene, emitter->texture);
   }
+  in_use::particles.set();
   scene.emitters.insert_or_assign(slot, Emitter{*emitter, scene.time - emitter->head_start});
   scene.nodes.set(slot, flag::attached, true);
 }

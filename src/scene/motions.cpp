@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/in_use.hpp"
 #include "scene/hierarchy.hpp"
 #include "scene/slots.hpp"
 
@@ -91,6 +92,7 @@ template <class Change>
 void change_motion(const Node& node, const Change& change) {
   const auto [scene, slot] = locate(node);
   NodeTree now{.position = node.position(), .rotation = node.rotation(), .scale = node.scale(), .color = node.color()};
+  in_use::motions.set();
   Motion& motion = scene.motions->by_slot[slot];
   motion.shown_rotation = now.rotation;
   motion.restore(now);

@@ -1,5 +1,6 @@
 #include <myriad/scene.hpp>
 
+#include "base/in_use.hpp"
 #include "scene/checks.hpp"
 #include "scene/handles.hpp"
 #include "scene/motions.hpp"
@@ -145,8 +146,12 @@ void Scene::advance(double seconds) {
   if (step != 0) {
     record_trails(scene);
     scene.time += step;
-    advance_players(scene);
-    advance_motions(scene);
+    if (in_use::rigs) {
+      advance_players(scene);
+    }
+    if (in_use::motions) {
+      advance_motions(scene);
+    }
   }
 }
 

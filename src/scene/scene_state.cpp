@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "base/in_use.hpp"
 #include "scene/handles.hpp"
 #include "scene/hierarchy.hpp"
 #include "scene/motions.hpp"
@@ -108,7 +109,9 @@ std::shared_ptr<Changes> SceneState::subscribe() {
 
 void SceneState::publish() {
   resolve(*this);
-  settle_deformers(*this);
+  if (in_use::rigs) {
+    settle_deformers(*this);
+  }
   take_finished_levels(*this);
   if (!pending.any()) {
     return;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "base/in_use.hpp"
 #include "scene/checks.hpp"
 #include "scene/scene_state.hpp"
 
@@ -101,6 +102,7 @@ void Scene::set_environment(std::optional<Environment> environment) {
     check_amount("the environment's intensity", environment->intensity);
     check_number("the environment's rotation", environment->rotation);
   }
+  in_use::environments.set();
   Access::state(*this).environment = std::move(environment);
 }
 

@@ -32,8 +32,8 @@ test("its wasm and script are under 500 KB gzipped", (context) => {
 
 test("what it does not use is not linked in", () => {
   const [cube, probe] = [join(folder, "hello-cube.wasm"), join(built, "web/tests/probe.wasm")].map((file) => readFileSync(file));
-  // Words that only one feature has. The probe uses the first two.
-  for (const words of ["frustum_culled", "capture was given no callback"]) {
+  // Words that only one feature has. The probe uses the first four.
+  for (const words of ["frustum_culled", "capture was given no callback", "the emitters in view", "blurred reflections"]) {
     assert.ok(probe.includes(words) && !cube.includes(words), words);
   }
   for (const words of ["KHR_materials", "RADIANCE", "json.exception"]) assert.ok(!cube.includes(words), words);

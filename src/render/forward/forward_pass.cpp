@@ -1,5 +1,7 @@
 #include "render/forward/forward_pass.hpp"
 
+#include "base/in_use.hpp"
+
 namespace myriad::render {
 namespace {
 
@@ -119,7 +121,7 @@ void ForwardPass::draw(const SortedList& list, Stage stage, Particles* particles
   bool has_items = false;
   for (const SortedList::Run& run : list.runs(stage)) {
     if (run.emitter) {
-      if (particles != nullptr) {
+      if (in_use::particles && particles != nullptr) {
         particles->draw(pass_, output_, *run.emitter);
         page_.reset();
         batch_.reset();

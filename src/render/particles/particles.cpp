@@ -4,6 +4,7 @@
 #include <glm/geometric.hpp>
 
 #include "base/fail.hpp"
+#include "base/in_use.hpp"
 #include "render/frame_context.hpp"
 
 namespace myriad::render {
@@ -47,7 +48,7 @@ const detail::TextureAsset* texture_of(const detail::SceneState& scene, const Te
 std::vector<float> Particles::prepare(const FrameInputs& frame, const Viewpoint& drawn_from) {
   const detail::SceneState& scene = frame.scene;
   draws_.clear();
-  if (scene.emitters.empty()) {
+  if (!in_use::particles || scene.emitters.empty()) {
     if (memory_.sprites.handle) {
       memory_ = {};
     }

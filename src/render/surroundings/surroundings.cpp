@@ -4,6 +4,7 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "base/in_use.hpp"
 #include "render/mirror/material_rows.hpp"
 
 namespace myriad::render {
@@ -64,7 +65,7 @@ void Surroundings::sync(const detail::SceneState& scene, Vec3 toward_sun, gpu::C
     panorama_.reset();
     cubes_ = {};
   }
-  if (scene.environment) {
+  if (in_use::environments && scene.environment) {
     if (!panorama_) {
       cubes_ = prefilter(scene.environment->panorama, kit_, *scene.options.jobs, commands);
       panorama_ = scene.environment->panorama;

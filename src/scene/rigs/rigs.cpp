@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/in_use.hpp"
 #include "base/parallel.hpp"
 #include "scene/hierarchy.hpp"
 #include "scene/slots.hpp"
@@ -191,6 +192,7 @@ animation::Sampler& sampler_of(const SceneState& scene, const RigAsset& asset, c
 void reset_rigs(SceneState& scene) { scene.rigs = std::make_shared<Rigs>(); }
 
 Ref add_player(SceneState& scene, std::uint32_t node, std::shared_ptr<RigAsset> asset) {
+  in_use::rigs.set();
   std::vector<Ref> nodes(asset->places);
   const Ref player = scene.rigs->players.add({.asset = std::move(asset), .nodes = std::move(nodes)});
   scene.nodes.players.set(node, player.index);

@@ -222,6 +222,8 @@ ComputePass Commands::compute(std::string_view name) {
 }
 
 RenderPass Commands::render(std::string_view name, const RenderPassDesc& desc) {
+  // A pass holds memory too, and wgpu's Metal queue blocks for ever at about 1,360 that are not submitted.
+  unsubmitted_ += relief_bytes / 256;
   WGPURenderPassDescriptor native{};
   std::vector<WGPURenderPassColorAttachment> colors;
   for (const ColorAttachment& wanted : desc.colors) {

@@ -35,6 +35,8 @@ AdapterInfo describe(WGPUAdapter adapter) {
 DeviceRequirements least_requirements() {
   DeviceRequirements needs{{WGPUFeatureName_IndirectFirstInstance}};
   std::memset(&needs.limits, 0xff, sizeof needs.limits);  // every limit undefined, which asks for its default
+  // If an adapter misses any default, wgpu takes lower ones for all, and this would be 4.
+  needs.limits.maxStorageBuffersPerShaderStage = 8;
 #ifndef __EMSCRIPTEN__
   needs.limits.nextInChain = nullptr;
 #endif

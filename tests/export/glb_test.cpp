@@ -214,6 +214,23 @@ TEST(Glb, OthersSeeALightPointTheSameWay) {
   EXPECT_TRUE(close_to(toward, {0, 0.6, 0.8}));
 }
 
+TEST(Glb, OthersSeeUnitNormalsWeightsThatSumToOneAndNoShear) {
+  MeshData mesh = triangle();
+  mesh.normals.assign(3, {0, 0, 2});
+  mesh.skin0.assign(3, {{0, 1}, {3, 1, 0, 0}});
+  DMat4 sheared{1};
+  sheared[1][0] = 0.5;
+  const ModelData model{.meshes = {{"", mesh}}, .nodes = {{.matrix = sheared, .parts = {{0}}}}, .scenes = {{"", {0}}}};
+  const Bytes glb = write_glb(model);
+  const auto holds = [&](const auto& values) {
+    return formats::as_text(glb).find(formats::as_text(std::as_bytes(std::span{values}))) != std::string_view::npos;
+  };
+  EXPECT_TRUE(holds(std::vector(3, Vec3{0, 0, 1})));
+  EXPECT_TRUE(holds(std::vector(3, Vec4{0.75, 0.25, 0, 0})));
+  EXPECT_FALSE(read_plain(model).nodes[0].matrix);
+  expect_round_trip(model);
+}
+
 TEST(Glb, OthersSeeCopiesAndVariants) {
   const ModelData plain = read_plain(full_model());
   EXPECT_EQ(plain.nodes[4].copies.size(), 2);

@@ -32,6 +32,7 @@ TEST(GltfInput, NamesMayHoldSpacesEscapesAndAnyScript) {
   const Folder folder;
   for (const auto& [name, uri] : std::map<std::string, std::string>{{"a b.bin", "a b.bin"},
                                                                     {"c d.bin", "./c%20d.bin"},
+                                                                    {"rig:body.bin", "rig%3Abody.bin"},
                                                                     {"sphère.bin", "sph%C3%A8re.bin"},
                                                                     {"形/立方體.bin", "形\\立方體.bin"},
                                                                     {"100%+#.bin", "100%+#.bin"}}) {

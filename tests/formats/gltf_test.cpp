@@ -182,6 +182,31 @@ TEST(GltfNodes, PosesKeepDoublePrecision) {
   EXPECT_EQ(DVec3{model.nodes[1].matrix.value()[3]}, (DVec3{5, 6378137.001, 7}));
 }
 
+TEST(GltfNodes, AFieldOfViewInDegreesIsAWarning) {
+  GltfFile file;
+  file.set("/cameras", R"([{"type": "perspective", "perspective": {"yfov": 45, "znear": 1}}])")
+      .set("/nodes", R"([{"camera": 0}])");
+  const ModelData model = file.read();
+  EXPECT_EQ(std::get<PerspectiveLens>(model.nodes[0].lens.value()).fov, PerspectiveLens{}.fov);
+  EXPECT_THAT(model.warnings, testing::ElementsAre(testing::HasSubstr("yfov: is pi radians or more")));
+}
+
+TEST(GltfJson, KeysMayBeEscapedOrRepeatedAndTheLastCounts) {
+  std::string many;  // past the size at which members are searched for by halves
+  for (char letter = 'a'; letter <= 'z'; ++letter) {
+    many += std::string{'"', letter, '"', ':', '0', ','};
+  }
+  for (const std::string& others : {std::string{}, many}) {
+    const std::string text = R"({"asset": {"version": "2.0"}, "nodes": [{"name": "old", "scale": [2, 2, 2], )" +
+                             others +
+                             R"("n\u0061me": "a\/\u00e9", "scale": null, "translation": [1e2, -0.5, 1e-999]}]})";
+    const ModelData::Node node = read_model(bytes_of(text + std::string(3, '\0'))).nodes.at(0);
+    EXPECT_EQ(node.name, "a/é");
+    EXPECT_EQ(node.scale, Vec3{1});
+    EXPECT_EQ(node.position, DVec3(100, -0.5, 0));
+  }
+}
+
 TEST(GltfNodes, CamerasAndLightsAreRead) {
   GltfFile file;
   file.set("/cameras", R"([{"type": "perspective", "perspective": {"yfov": 0.5, "znear": 0.25}},

@@ -40,8 +40,8 @@ void feed_key(Input& input, const SDL_KeyboardEvent& event, Taken taken) {
 }
 
 void feed_finger(Input& input, const SDL_TouchFingerEvent& event, Size picture, Taken taken) {
-  if (SDL_GetTouchDeviceType(event.touchID) > SDL_TOUCH_DEVICE_DIRECT) {
-    return;  // a trackpad, which moves the mouse
+  if (event.touchID == SDL_PEN_TOUCHID || SDL_GetTouchDeviceType(event.touchID) > SDL_TOUCH_DEVICE_DIRECT) {
+    return;  // a pen or a trackpad, which moves the mouse
   }
   const Touch finger{static_cast<std::int64_t>(event.fingerID),
                      DVec2{event.x, event.y} * DVec2{picture.width, picture.height}};

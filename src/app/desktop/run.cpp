@@ -1,6 +1,7 @@
 #include <SDL3/SDL_log.h>
 #include <SDL3/SDL_timer.h>
 
+#include <atomic>
 #include <mutex>
 #include <utility>
 
@@ -49,10 +50,15 @@ bool needs_own_frame(const SDL_Event& event) {
 class Desktop final : public Host {
  public:
   Desktop(const AppOptions& options, Scene scene, const Camera& camera, std::function<void(const Tick&)> update)
-      : window_{options.title, options.size}, loop_{*this, options, std::move(scene), camera, std::move(update)} {}
+      : window_{options.title, options.size}, loop_{*this, options, std::move(scene), camera, std::move(update)} {
+    SDL_AddEventWatch(watch, this);
+  }
   Desktop(const Desktop&) = delete;
   Desktop& operator=(const Desktop&) = delete;
-  ~Desktop() override { alarm_->disarm(); }
+  ~Desktop() override {
+    SDL_RemoveEventWatch(watch, this);
+    alarm_->disarm();
+  }
 
   void run() {
     connect();
@@ -113,6 +119,15 @@ class Desktop final : public Host {
   }
 
  private:
+  /// SDL never queues this event.
+  static bool SDLCALL watch(void* self, SDL_Event* event) {
+    if (event->type == SDL_EVENT_DID_ENTER_FOREGROUND) {
+      static_cast<Desktop*>(self)->resumed_ = true;
+      static_cast<Desktop*>(self)->alarm_->ring();
+    }
+    return true;
+  }
+
   [[nodiscard]] bool has_widgets() const { return gui_ && (loop_.options().imgui || loop_.overlay_shows()); }
   GuiPainter& painter() { return painter_ ? *painter_ : painter_.emplace(*device_); }
 
@@ -175,11 +190,12 @@ class Desktop final : public Host {
         stale_ = true;
       } else if (event.type == SDL_EVENT_WINDOW_EXPOSED) {
         loop_.redraw();
-      } else if (event.type == SDL_EVENT_DID_ENTER_FOREGROUND) {  // Android gives the app another native window
-        surface_.reset();
-        surface_.emplace(*device_, window_.native(), loop_.options().vsync);
-        loop_.redraw();
       }
+    }
+    if (resumed_.exchange(false)) {  // Android gives the app another native window
+      surface_.reset();
+      surface_.emplace(*device_, window_.native(), loop_.options().vsync);
+      loop_.redraw();
     }
     return !closed || (loop_.options().on_close && !loop_.options().on_close());
   }
@@ -194,6 +210,7 @@ class Desktop final : public Host {
   Size size_;
   double frame_start_ = 0;
   double stirred_ = 0;
+  std::atomic<bool> resumed_ = false;
   bool stale_ = false;  // the window lacks the newest picture or widgets
 };
 

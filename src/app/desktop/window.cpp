@@ -55,6 +55,9 @@ void leave_wayland_unless_vulkan_has_it() {
 }  // namespace
 
 Window::Video::Video() {
+  // SDL's defaults suit a full-screen game: the screen would never lock, and KDE would stop compositing.
+  SDL_SetHintWithPriority(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1", SDL_HINT_DEFAULT);
+  SDL_SetHintWithPriority(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0", SDL_HINT_DEFAULT);
   if (!SDL_InitSubSystem(SDL_INIT_VIDEO)) {
     fail_without_display(SDL_GetError());
   }

@@ -81,11 +81,17 @@ std::vector<Value> read_values(Document& document, Json use, gltf::Encodings enc
   return values;
 }
 
+/// The model's own values, which have an underscore before their name if glTF does not allow them.
+Json own_attribute(Json attributes, const std::string& name) {
+  const std::string own = '_' + name;
+  return attributes[own] ? attributes[own] : attributes[name];
+}
+
 /// Of a mesh or of a morph target.
 template <class Mesh>
 void read_attributes(Document& document, Json attributes, std::size_t vertex_count, Mesh& mesh) {
   for_each_attribute(mesh, [&]<class Value>(const char* name, std::vector<Value>& values) {
-    if (const Json use = attributes[name]) {
+    if (const Json use = own_attribute(attributes, name)) {
       static_cast<void>(gltf::vertex_accessor(document, use, vertex_count));
       values = read_values<Value>(document, use);
     }
@@ -117,7 +123,8 @@ void read_arrays(Document& document, Json primitive, ModelData::Mesh& mesh) {
   }
   const std::vector<gltf::SkinSet> sets = gltf::skin_sets(attributes);
   for (std::size_t set = 0; set < std::min<std::size_t>(sets.size(), 2); ++set) {
-    (set == 0 ? data.skin0 : data.skin1) = read_skin_set(document, sets[set], count);
+    const Json weights = own_attribute(attributes, "WEIGHTS_" + std::to_string(set));
+    (set == 0 ? data.skin0 : data.skin1) = read_skin_set(document, {sets[set].joints, weights}, count);
   }
   if (primitive["targets"].size() < data.morph_targets.size()) {
     primitive["targets"].fail("must have {} entries", data.morph_targets.size());

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <glm/geometric.hpp>
 
 #include "base/fail.hpp"
 #include "formats/export/output.hpp"
@@ -11,12 +12,37 @@ namespace {
 
 using Use = Output::Use;
 
+/// glTF wants `valid` under this name. Where the model's own values are further from those than its validator allows,
+/// they go under the name with an underscore before it.
+template <class Value>
+void write_valid(const std::string& name, const std::vector<Value>& own, const std::vector<Value>& valid,
+                 Output& output, Tree& attributes) {
+  const bool alike = std::ranges::equal(own, valid, [](Value a, Value b) { return glm::distance(a, b) < 2e-4F; });
+  attributes[alike ? name : '_' + name] = output.add_floats(own, Use::vertices);
+  if (!alike) {
+    attributes[name] = output.add_floats(valid, Use::vertices);
+  }
+}
+
+void write_normals(const std::vector<Vec3>& normals, Output& output, Tree& attributes) {
+  std::vector<Vec3> units(normals.size());
+  std::ranges::transform(normals, units.begin(), [](DVec3 normal) {
+    return normal == DVec3{0} ? Vec3{0, 0, 1} : Vec3{glm::normalize(normal)};
+  });
+  write_valid("NORMAL", normals, units, output, attributes);
+}
+
 /// Of a mesh or of a morph target.
 template <class Mesh>
 Tree write_attributes(const Mesh& mesh, Output& output) {
   Tree attributes = Tree::object();
   for_each_attribute(mesh, [&](const char* name, const auto& values) {
-    if (!values.empty()) {
+    if (values.empty()) {
+      return;
+    }
+    if (std::is_same_v<Mesh, MeshData> && name == std::string_view{"NORMAL"}) {  // a target's are differences
+      write_normals(mesh.normals, output, attributes);
+    } else {
       attributes[name] = output.add_floats(values, Use::vertices);
     }
   });
@@ -34,17 +60,23 @@ Tree still_target(std::size_t vertex_count, Output& output) {
   return {{"POSITION", zeros}};
 }
 
-void write_skin_set(const std::vector<JointWeights>& set, const std::string& number, Output& output, Tree& attributes) {
+void write_skin_set(const MeshData& mesh, const std::vector<JointWeights>& set, const std::string& number,
+                    Output& output, Tree& attributes) {
   if (set.empty()) {
     return;
   }
   std::vector<std::array<std::uint16_t, 4>> joints(set.size());
   std::vector<Vec4> weights(set.size());
-  std::ranges::transform(set, joints.begin(), &JointWeights::joints);
-  std::ranges::transform(set, weights.begin(), &JointWeights::weights);
+  std::vector<Vec4> shares(set.size());
+  for (std::size_t vertex = 0; vertex < set.size(); ++vertex) {
+    const Vec4 more = mesh.skin1.empty() ? Vec4{0} : mesh.skin1[vertex].weights;
+    joints[vertex] = set[vertex].joints;
+    weights[vertex] = set[vertex].weights;
+    shares[vertex] = weights[vertex] / std::max(glm::dot(mesh.skin0[vertex].weights + more, Vec4{1}), 1e-30F);
+  }
   attributes["JOINTS_" + number] =
       output.add_accessor(std::as_bytes(std::span{joints}), set.size(), "VEC4", gltf::Component::u16, Use::vertices);
-  attributes["WEIGHTS_" + number] = output.add_floats(weights, Use::vertices);
+  write_valid("WEIGHTS_" + number, weights, shares, output, attributes);
 }
 
 Tree write_primitive(const ModelData::Mesh& mesh, Output& output) {
@@ -52,8 +84,8 @@ Tree write_primitive(const ModelData::Mesh& mesh, Output& output) {
   const MeshData& data = mesh.data;
   Tree json{{"attributes", write_attributes(data, output)},
             {"mode", modes.at(static_cast<std::size_t>(data.topology))}};
-  write_skin_set(data.skin0, "0", output, json["attributes"]);
-  write_skin_set(data.skin1, "1", output, json["attributes"]);
+  write_skin_set(data, data.skin0, "0", output, json["attributes"]);
+  write_skin_set(data, data.skin1, "1", output, json["attributes"]);
   if (!data.indices.empty()) {
     json["indices"] = output.add_indices(data.indices);
   }

@@ -171,10 +171,10 @@ class NodeWriter {
     return json;
   }
 
-  /// glTF allows no matrix on a node that a clip moves. Returns what the extension must add.
+  /// glTF allows no matrix on a node that a clip moves, and none with shear. Returns what the extension must add.
   static Tree write_pose(const ModelData::Node& node, bool moved, Tree& json) {
     const detail::LocalPose own{node.position, node.rotation, node.scale};
-    if (node.matrix && !moved) {
+    if (node.matrix && !moved && glm::length(detail::decompose(*node.matrix).shear) < 1e-5F) {
       json["matrix"] = encoded(strictly_affine(*node.matrix));
       return differences(own);
     }

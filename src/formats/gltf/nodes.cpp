@@ -20,12 +20,13 @@ double number_above(Json json, double least) {
   return json.number();
 }
 
-Lens read_lens(Json camera) {
+Lens read_lens(Document& document, Json camera) {
   if (camera["type"].choice({"perspective", "orthographic"}) == 0) {
     const Json lens = camera["perspective"];
-    const auto fov = static_cast<float>(lens["yfov"].number());
-    if (fov <= 0 || fov >= degrees(180)) {
-      lens["yfov"].fail("must be between 0 and pi radians, not {}", fov);
+    auto fov = static_cast<float>(number_above(lens["yfov"], std::numeric_limits<float>::min()));
+    if (fov >= degrees(180)) {  // valid glTF, though nothing can be drawn with it
+      document.warn(lens["yfov"], "is pi radians or more, so the default field of view stands in");
+      fov = PerspectiveLens{}.fov;
     }
     const double near_plane = number_above(lens["znear"], 0);
     return PerspectiveLens{fov, near_plane, lens["zfar"] ? number_above(lens["zfar"], near_plane) : no_far_plane};
@@ -143,7 +144,7 @@ ModelData::Node read_node(Document& document, Json json, std::span<const FileMes
     attach_mesh(document, json, meshes[mesh.index_in(document["meshes"])], model, node);
   }
   if (const Json camera = json["camera"]) {
-    node.lens = read_lens(camera.entry_in(document["cameras"]));
+    node.lens = read_lens(document, camera.entry_in(document["cameras"]));
   }
   if (const Json lamp = json.extension("KHR_lights_punctual")) {
     node.light =

@@ -112,6 +112,9 @@ std::variant<Bytes, std::string> parse_uri(std::string_view text, Named kind) {
     path = without_host(std::move(path));
   }
   const bool has_drive = path.find(':') == 1;
+  if (has_scheme(path) && !has_scheme(text) && !has_drive) {
+    path.insert(0, "./");  // an escaped colon is part of a name
+  }
   if (kind == Named::image ? has_scheme(path) && !has_drive : has_scheme(path) || path.starts_with('/')) {
     fail(ErrorCode::unsupported, "{} is not opened: only relative paths and data URIs are", quote(text));
   }

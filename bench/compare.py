@@ -12,6 +12,7 @@ import shlex
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -49,7 +50,7 @@ def command_of(cell, options, stem):
     start, picture = {
         "myriad": ([*shlex.split(options.myriad), "bench", "--json"], "png"),
         "three": (["node", "--max-old-space-size=100000", str(HERE / "three" / "bench.mjs")], "png"),
-        "ogre": (shlex.split(options.ogre), "ppm"),
+        "ogre": ([*shlex.split(options.ogre), "--pieces", str(HERE / "ogre-next")], "ppm"),
     }[cell["renderer"]]
     overrides = {"--count": options.count, "--frames": options.frames, "--size": options.size,
                  "--model": options.model if is_crowd(cell) else None,
@@ -87,7 +88,7 @@ def run(cell, options):
 
 def mode_of(cell):
     """The arguments that the heading does not already say."""
-    return re.sub(r"^\w+|--(count|rays|shadows) \S+|--mode |--", "", cell["arguments"]).split()
+    return re.sub(r"^\w+|--(count|frames|rays|shadows) \S+|--mode |--", "", cell["arguments"]).split()
 
 
 def table(results):
@@ -156,7 +157,8 @@ def main():
     results = []
     with open(options.out / "results.jsonl", "a", encoding="utf-8") as saved:
         for cell in cells:
-            result = {**run(cell, options), **cell}
+            start = time.monotonic()
+            result = {**run(cell, options), **cell, "wall_s": round(time.monotonic() - start, 1)}
             results.append(result)
             print(json.dumps(result), file=saved, flush=True)
             print(f"{describe(cell)}: {result.get('failed') or format(result['frame_ms'], '.2f') + ' ms'}",

@@ -1,5 +1,6 @@
 // The "field" workload in Ogre-Next 2.3 (OpenGL through EGL): ordinary Items, which Ogre instances by itself.
-// field --media DIR --plugin FILE [--count N] [--moving] [--frames F] [--size WxH] [--ppm FILE]. Prints one JSON line.
+// field --media DIR --plugin FILE [--count N] [--moving] [--churn] [--msaa] [--frames F] [--size WxH] [--ppm FILE]
+//   [--tone-map --pieces DIR], where DIR is this file's folder. Prints one JSON line.
 #include <Compositor/OgreCompositorManager2.h>
 #include <Ogre.h>
 #include <OgreHlmsManager.h>
@@ -24,24 +25,34 @@ extern "C" void glFinish();
 extern "C" const unsigned char* glGetString(unsigned name);
 
 constexpr int kMaterials = 16;
-constexpr double kTimeCapMs = 10'000;
+constexpr int kWarmUpFrames = 30, kFewestFrames = 4;
+constexpr double kWarmUpMs = 3'000, kTimedMs = 10'000;
 
 double now_ms() {
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-HlmsPbs* register_pbs(Root& root, const String& media) {
+/// A repeatable number in [0, 1).
+double hash(uint32 n) {
+  n = (n ^ (n >> 16)) * 0x7feb352d;
+  n = (n ^ (n >> 15)) * 0x846ca68b;
+  return (n ^ (n >> 16)) * 0x1p-32;
+}
+
+/// `pieces` is a folder of shader code to add to every material, or empty.
+HlmsPbs* register_pbs(Root& root, const String& media, const String& pieces) {
   String main_folder;
   StringVector library_folders;
   HlmsPbs::getDefaultPaths(main_folder, library_folders);
-  auto open = [&](const String& folder) {
-    return ArchiveManager::getSingleton().load(media + "/" + folder, "FileSystem", true);
-  };
+  auto open = [](const String& folder) { return ArchiveManager::getSingleton().load(folder, "FileSystem", true); };
   ArchiveVec libraries;
   for (const String& folder : library_folders) {
-    libraries.push_back(open(folder));
+    libraries.push_back(open(media + "/" + folder));
   }
-  auto* pbs = new HlmsPbs(open(main_folder), &libraries);
+  if (!pieces.empty()) {
+    libraries.push_back(open(pieces));
+  }
+  auto* pbs = new HlmsPbs(open(media + "/" + main_folder), &libraries);
   pbs->setDebugOutputPath(false, false);
   root.getHlmsManager()->registerHlms(pbs);
   return pbs;
@@ -95,8 +106,9 @@ int main(int argc, char** argv) {
     const auto found = std::find(words.begin(), words.end(), name);
     return words.end() - found > 1 ? found[1] : otherwise;
   };
+  auto flag = [&](const char* name) { return std::count(words.begin(), words.end(), name) > 0; };
   const int count = std::stoi(option("--count", "10000"));
-  const bool moving = std::count(words.begin(), words.end(), "--moving") > 0;
+  const bool moving = flag("--moving"), churn = flag("--churn");
   unsigned width = 0, height = 0;
   std::sscanf(option("--size", "1920x1080").c_str(), "%ux%u", &width, &height);
 
@@ -107,7 +119,7 @@ int main(int argc, char** argv) {
   system->setConfigOption("Interface", "Headless EGL / PBuffer");
   root.setRenderSystem(system);
   root.initialise(true);
-  HlmsPbs* pbs = register_pbs(root, option("--media"));
+  HlmsPbs* pbs = register_pbs(root, option("--media"), flag("--tone-map") ? option("--pieces", ".") : "");
 
   const double start = now_ms();
   const unsigned threads = std::stoi(option("--threads", std::to_string(std::thread::hardware_concurrency())));
@@ -130,14 +142,26 @@ int main(int argc, char** argv) {
   auto coordinate = [&](int cell) { return (cell % side - (side - 1) / 2.f) * 3; };
   auto home = [&](int i) { return Vector3(coordinate(i), coordinate(i / side), coordinate(i / side / side)); };
   const MeshPtr cube = make_cube(*system->getVaoManager());
-  const SceneMemoryMgrTypes memory = moving ? SCENE_DYNAMIC : SCENE_STATIC;
-  std::vector<SceneNode*> nodes;
-  for (int i = 0; i < count; ++i) {
+  const SceneMemoryMgrTypes memory = moving || churn ? SCENE_DYNAMIC : SCENE_STATIC;
+  std::vector<SceneNode*> nodes(count);
+  auto add = [&](int i) {
     Item* item = scene->createItem(cube, memory);
     item->setDatablock(materials[i % kMaterials]);
-    nodes.push_back(scene->getRootSceneNode(memory)->createChildSceneNode(memory, home(i)));
-    nodes.back()->attachObject(item);
+    nodes[i] = scene->getRootSceneNode(memory)->createChildSceneNode(memory, home(i));
+    nodes[i]->attachObject(item);
+  };
+  for (int i = 0; i < count; ++i) {
+    add(i);
   }
+  // Each add follows its removal at once. Ogre compacts its arrays whenever too many slots are free.
+  auto replace_a_hundredth = [&, draws = uint32{0}]() mutable {
+    for (int k = 0; k < std::max(count / 100, 1); ++k) {
+      const int i = int(hash(draws++) * count);
+      scene->destroyItem(static_cast<Item*>(nodes[i]->getAttachedObject(0)));
+      scene->destroySceneNode(nodes[i]);
+      add(i);
+    }
+  };
   Light* sun = scene->createLight();
   scene->getRootSceneNode()->createChildSceneNode()->attachObject(sun);
   sun->setType(Light::LT_DIRECTIONAL);
@@ -155,18 +179,22 @@ int main(int argc, char** argv) {
       "target", GpuPageOutStrategy::Discard, TextureFlags::RenderToTexture, TextureTypes::Type2D);
   target->setResolution(width, height);
   target->setPixelFormat(PFG_RGBA8_UNORM_SRGB);
+  target->setSampleDescription(SampleDescription(flag("--msaa") ? 4 : 1));
   target->scheduleTransitionTo(GpuResidency::Resident);
   root.getCompositorManager2()->createBasicWorkspaceDef("main", ColourValue::Black);
   root.getCompositorManager2()->addWorkspace(scene, target, camera, "main", true);
   const double setup_s = (now_ms() - start) / 1000;
 
   int frame = 0;
-  auto draw = [&](int frames) {  // the mean time of a frame; Ogre itself keeps three in flight
+  auto draw = [&](int frames, double most_ms) {  // the mean time of a frame; Ogre itself keeps three in flight
     const double begin = now_ms();
     int done = 0;
-    for (; done < frames && (done < 2 || now_ms() - begin < kTimeCapMs); ++done, ++frame) {
+    for (; done < frames && (done < kFewestFrames || now_ms() - begin < most_ms); ++done, ++frame) {
       for (int i = 0; moving && i < count; ++i) {
         nodes[i]->setPosition(home(i) + Vector3(0, 0.5f * std::sin(0.05f * frame + 0.1f * i), 0));
+      }
+      if (churn) {
+        replace_a_hundredth();
       }
       camera->setOrientation(Quaternion(Radian(0.01f * frame), Vector3::UNIT_Y));
       root.renderOneFrame();
@@ -174,8 +202,9 @@ int main(int argc, char** argv) {
     glFinish();
     return (now_ms() - begin) / done;
   };
-  draw(5);
-  const double frame_ms = draw(std::stoi(option("--frames", "200")));
+  draw(1, 0);
+  draw(kWarmUpFrames, kWarmUpMs);
+  const double frame_ms = draw(std::stoi(option("--frames", "200")), kTimedMs);
   if (!option("--ppm").empty()) {
     save_ppm(target, option("--ppm"));
   }

@@ -162,5 +162,16 @@ TEST(Bmp, RowsPalettesAndMasksAreRead) {
               Contains(HasSubstr("cut short")));
 }
 
+TEST(Phong, AColourTexturesAlphaMasksOnlyIfItIsACutOut) {
+  const auto mode_with = [](Rgba8 first, Rgba8 second) {
+    return painted("map_Kd a.png", {{"a.png", png_of({first, second})}}).materials.at(0).desc.alpha_mode;
+  };
+  constexpr Rgba8 clear{9, 9, 9, 0};
+  EXPECT_EQ(mode_with(red, clear), AlphaMode::masked);
+  EXPECT_EQ(mode_with(red, blue), AlphaMode::opaque);
+  EXPECT_EQ(mode_with(clear, clear), AlphaMode::opaque);
+  EXPECT_EQ(mode_with(clear, {9, 9, 9, 128}), AlphaMode::opaque);
+}
+
 }  // namespace
 }  // namespace myriad::test

@@ -165,8 +165,12 @@ class MaterialConverter {
       set(&MaterialDesc::base_color_map, textured_ ? uses.color : uses.opacity, texture);
       const bool is_cutout = desc_.alpha_mode == AlphaMode::opaque && textures_.is_cutout(texture);
       desc_.alpha_mode = is_cutout ? AlphaMode::masked : AlphaMode::blended;
-    } else {
-      set_whole(&MaterialDesc::base_color_map, uses.color);
+    } else if (color != nullptr) {
+      const Index texture = textures_.whole(*color);
+      set(&MaterialDesc::base_color_map, uses.color, texture);
+      if (desc_.alpha_mode == AlphaMode::opaque && textures_.has_holes(texture)) {
+        desc_.alpha_mode = AlphaMode::masked;
+      }
     }
     if (!textured_ && !uses.color.path.empty() && desc_.base_color == Color{0, 0, 0, desc_.base_color.a}) {
       desc_.base_color = {0.6F, 0.6F, 0.6F, desc_.base_color.a};  // black was never meant to be seen

@@ -185,14 +185,24 @@ Index Textures::packed(const Picture* roughness, const Picture* metalness) {
                [](Rgba8 rough, Rgba8 metal) { return Rgba8{255, rough.g, metal.b, 255}; });
 }
 
-bool Textures::is_cutout(Index texture) {
-  const auto [entry, is_new] = cutouts_.try_emplace(texture);
+Textures::Alphas Textures::alphas_of(Index texture) {
+  const auto [entry, is_new] = alphas_.try_emplace(texture);
   if (is_new) {
     const std::vector<Rgba8>& pixels = textures_[texture]->image.pixels;
-    const auto between = std::ranges::count_if(pixels, [](Rgba8 pixel) { return pixel.a > 15 && pixel.a < 240; });
-    entry->second = static_cast<std::size_t>(between) <= pixels.size() / 10;
+    const auto share = [&](int low, int high) {
+      const auto count = std::ranges::count_if(pixels, [&](Rgba8 pixel) { return pixel.a >= low && pixel.a <= high; });
+      return static_cast<double>(count) / static_cast<double>(pixels.size());
+    };
+    entry->second = {share(0, 15), share(16, 239)};
   }
   return entry->second;
+}
+
+bool Textures::is_cutout(Index texture) { return alphas_of(texture).between <= 0.1; }
+
+bool Textures::has_holes(Index texture) {
+  const auto [clear, between] = alphas_of(texture);
+  return is_cutout(texture) && clear >= 0.01 && clear + between <= 0.99;
 }
 
 void Textures::finish() {

@@ -28,6 +28,8 @@ class Textures {
 
   /// Whether a texture's alpha is nearly everywhere all or nothing.
   [[nodiscard]] bool is_cutout(Index texture);
+  /// Whether it is a cut-out with some of both. Programs leave an unused alpha all full, or all empty.
+  [[nodiscard]] bool has_holes(Index texture);
 
   /// Moves the textures into the model.
   void finish();
@@ -43,6 +45,13 @@ class Textures {
     std::string failure{};
   };
 
+  /// Shares of a texture's pixels.
+  struct Alphas {
+    double clear = 0;
+    double between = 0;
+  };
+
+  [[nodiscard]] Alphas alphas_of(Index texture);
   [[nodiscard]] const aiTexture* embedded(const std::string& path) const;
   void fetch(const std::string& path, Source& source);
   void measure(std::string_view name, Source& source);
@@ -55,7 +64,7 @@ class Textures {
   std::deque<Picture> blended_;
   std::vector<const Picture*> textures_;
   std::map<std::tuple<Blend, const Picture*, const Picture*>, Index> known_;
-  std::map<Index, bool> cutouts_;
+  std::map<Index, Alphas> alphas_;
 };
 
 /// Whether it holds directions, and not heights: programs put both in the slot for bumps.

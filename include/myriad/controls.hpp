@@ -31,7 +31,8 @@ struct CameraControls {
   std::function<std::optional<DVec3>(const Scene&, const Ray&)> find_surface{};
 
   /// Follows one frame's input, for a picture that covers `area` of the window. Drags that start outside it are not
-  /// followed. Returns whether the camera moved.
+  /// followed. A camera that was aimed with the default up is stood upright in a Z-up scene. Returns whether the camera
+  /// moved.
   bool update(const Input& input, const Scene& scene, Camera& camera, Rect area, double seconds);
 
   // The same moves, for your own buttons or a turntable. The scene gives the up axis.

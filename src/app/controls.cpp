@@ -50,6 +50,19 @@ void turn(Camera& camera, DVec3& moved, DVec3 pivot, const glm::dquat& by) {
   camera.rotation = Quat{by * rotation_of(camera)};
 }
 
+/// Takes out the roll of a camera that was aimed with the default up, +Y, in a scene whose up is another.
+bool stand_upright(Camera& camera, DVec3 up) {
+  constexpr double hair = 1e-5;
+  const glm::dmat3 axes = glm::mat3_cast(rotation_of(camera));
+  const bool has_default_up = std::abs(axes[0].y) < hair && axes[1].y > -hair;
+  const bool is_upright = std::abs(glm::dot(axes[0], up)) < 10 * hair && glm::dot(axes[1], up) > -10 * hair;
+  if (camera.node || !has_default_up || is_upright) {
+    return false;
+  }
+  camera.rotation = Quat{glm::quatLookAtRH(-axes[2], up)};
+  return true;
+}
+
 /// Keeps the target from being cut off after its depth changed. Reversed depth loses nothing to a close near plane.
 template <class AnyPerspective>
 void fit_planes(AnyPerspective* lens, double before, double after) {
@@ -71,6 +84,7 @@ DVec3 flight_of(const Input& input) {
 }  // namespace
 
 void CameraControls::orbit(const Scene& scene, Camera& camera, DVec2 angles) {
+  stand_upright(camera, scene.up());
   turn(camera, camera.position, target_of(*this, scene, camera), turn_of(camera, scene.up(), angles));
 }
 
@@ -119,6 +133,7 @@ bool CameraControls::update(const Input& input, const Scene& scene, Camera& came
   if (!enabled || area.width == 0 || area.height == 0) {
     return false;
   }
+  const bool righted = stand_upright(camera, scene.up());
   const Size picture{area.width, area.height};
   const DVec2 corner{area.x, area.y};
   const auto inside = [&](DVec2 point) {
@@ -134,7 +149,7 @@ bool CameraControls::update(const Input& input, const Scene& scene, Camera& came
   const double factor = over ? std::pow(zoom_per_notch, input.wheel().y) * input.pinch() : 1;
   const DVec3 flight = keys ? flight_of(input) : DVec3{0};
   if (swing == DVec2{0} && slide == DVec2{0} && factor == 1 && flight == DVec3{0}) {
-    return false;
+    return righted;
   }
 
   DVec3& pivot = target_of(*this, scene, camera);

@@ -144,5 +144,18 @@ TEST(Controls, FramedBoundsBecomeTheTarget) {
   EXPECT_CLOSE(rig.pixel_of({11, 12, 13}), DVec2(200, 100), 1e-3);
 }
 
+TEST(Controls, CameraWithTheDefaultUpIsStoodUprightInAZUpScene) {
+  for (const DVec3 eye : {DVec3{5, 0, 2}, DVec3{0, 5, 2}, DVec3{3, -4, 2}}) {
+    Rig rig{.scene = Scene{{.up = UpAxis::z}}, .camera = Camera::perspective({.eye = eye})};
+    EXPECT_TRUE(rig.step());
+    EXPECT_CLOSE(rig.camera.project({0, 0, 1}, picture),
+                 Camera::perspective({.eye = eye, .up = {0, 0, 1}}).project({0, 0, 1}, picture), 1e-3);
+    EXPECT_FALSE(rig.step());
+  }
+  for (const Camera& meant : {Camera::perspective({}), Camera::perspective({.eye = {5, 0, 2}, .up = {0, 1, 1}})}) {
+    EXPECT_FALSE((Rig{.scene = Scene{{.up = UpAxis::z}}, .camera = meant}.step()));
+  }
+}
+
 }  // namespace
 }  // namespace myriad

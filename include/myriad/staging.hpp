@@ -39,7 +39,8 @@ struct StageOptions {
   std::optional<float> ambient{};
   bool ground = false;  ///< Shows the shadows on an unseen floor.
   /// The scene's light is as its author wants it, as in a scene document. Only what is asked for above is then added,
-  /// and the shadow settings stay. Otherwise all of its lights cast shadows, as model files cannot say which do.
+  /// and the shadow settings stay. Otherwise its lights cast shadows, as model files cannot say which do; all but
+  /// lamps that a bulb encloses.
   bool authored = false;
   bool operator==(const StageOptions&) const = default;
 };

@@ -63,5 +63,18 @@ TEST(Staging, AuthoredSceneOrBadOptionsChangeNothing) {
   EXPECT_FALSE(shadows.distance);
 }
 
+TEST(Staging, LampInABulbCastsNoShadowsAndOneInARoomDoes) {
+  Scene scene;
+  const Mesh box = scene.add_mesh(shapes::box());
+  scene.add({.mesh = box, .scale = Vec3{4}});
+  const Node bulb = scene.add({.mesh = box, .position = {1, 1, 1}, .scale = Vec3{0.1F}});
+  const Node bare = scene.add({.position = {0.9, 1, 1}});
+  bulb.set_light(PointLight{});
+  bare.set_light(PointLight{});
+  const Stage stage{scene};
+  EXPECT_EQ(bulb.light(), Light{PointLight{}});
+  EXPECT_EQ(bare.light(), Light{PointLight{.casts_shadows = true}});
+}
+
 }  // namespace
 }  // namespace myriad

@@ -21,6 +21,10 @@ constexpr float studio_key_lux = 1.8F;
 constexpr float studio_share_beside_key = 0.7F;
 constexpr float studio_ambient = 0.12F;  // flat metal that is seen from above mirrors the studio's dark floor
 
+constexpr double largest_bulb_metres = 0.3;  // from the lamp in it
+constexpr double bulb_share_of_model = 0.05;
+constexpr int most_gaps_in_a_bulb = 2;  // of 26 directions
+
 constexpr double longest_ground_shadow = 4;  // in heights of the model
 constexpr double occlusion_share_of_model = 0.05;
 constexpr double past_the_fade = 1.3;
@@ -39,6 +43,19 @@ bool set_casting(Node node, bool casts) {
     node.set_light(light);
   }
   return old;
+}
+
+/// Whether a lamp has surfaces close by on nearly every side. Its shadows would put it out.
+bool is_in_a_bulb(const Scene& scene, Node lamp, const Bounds& objects) {
+  const RayOptions options{.max_distance = std::max(largest_bulb_metres / scene.options().metres_per_unit,
+                                                    bulb_share_of_model * glm::length(objects.size())),
+                           .culled_faces = true};
+  int gaps = 0;
+  for (int index = 0; index < 27 && gaps <= most_gaps_in_a_bulb; ++index) {
+    const glm::ivec3 direction = glm::ivec3{index % 3, index / 3 % 3, index / 9} - 1;
+    gaps += direction == glm::ivec3{0} || scene.cast_ray({lamp.world_position(), DVec3{direction}}, options) ? 0 : 1;
+  }
+  return gaps <= most_gaps_in_a_bulb;
 }
 
 void check(const StageOptions& options) {
@@ -71,10 +88,12 @@ Stage::Stage(Scene& scene, const StageOptions& options)
   const bool sun_is_given = options.toward_sun || options.sun_intensity;
   const bool light_is_given = sun_is_given || options.ambient || authored_;
   const bool automatic = !light_is_given && lights.empty();
+  const Bounds objects = scene.bounds();
   for (const Node node : lights) {
+    const bool is_sun = std::holds_alternative<DirectionalLight>(*node.light());
     // Only one sun can cast, and one that is given beats the scene's.
-    const bool yields = sun_is_given && std::holds_alternative<DirectionalLight>(*node.light());
-    if (yields || !authored_) {
+    const bool yields = sun_is_given && is_sun;
+    if (yields || (!authored_ && (is_sun || !has_size(objects) || !is_in_a_bulb(scene, node, objects)))) {
       old_casting_.emplace_back(node, set_casting(node, !yields));
     }
   }
@@ -115,7 +134,6 @@ Stage::Stage(Scene& scene, const StageOptions& options)
   scene.set_ambient(ambient ? Color::grey(*ambient) : old_ambient_);
   scene.set_environment(environment);
 
-  const Bounds objects = scene.bounds();
   if (options.ground && has_size(objects) && (!lights.empty() || !suns_.empty())) {
     add_ground(scene);
   }

@@ -55,7 +55,7 @@ struct FrameStats {
   /// Visible, with a part, and on the view's layers. The sum of the next five.
   std::uint64_t objects = 0;
   std::uint64_t frustum_culled = 0;
-  std::uint64_t too_small = 0;  ///< Under `ViewSettings::min_pixels`, or scaled to nothing.
+  std::uint64_t too_small = 0;  ///< Under `ViewSettings::min_pixels`, scaled to nothing, or past its draw distance.
   std::uint64_t occluded = 0;
   std::uint64_t drawn = 0;
   std::uint64_t unresolved = 0;  ///< Its mesh or material was removed.
@@ -68,6 +68,8 @@ struct FrameStats {
     std::uint64_t opaque = 0;
     std::uint64_t transparent = 0;
     std::vector<std::uint64_t> shadow{};  ///< For each cascade, then each lamp's map; 0 where the map was kept.
+    /// Of all passes: those above, and the sky, section caps, effects, mipmaps and copies.
+    std::uint64_t total = 0;
   } draws{};
   std::uint64_t folded_draws = 0;    ///< Draws that held more than one part,
   std::uint64_t folded_parts = 0;    ///< and how many they held in all.

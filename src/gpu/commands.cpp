@@ -250,7 +250,7 @@ RenderPass Commands::render(std::string_view name, const RenderPassDesc& desc) {
   const std::optional<std::uint32_t> query = next_query(name);
   const auto writes = timestamp_writes<WGPURenderPassTimestampWrites>(queries_.get(), query.value_or(0));
   native.timestampWrites = query ? &writes : nullptr;
-  return {wgpuCommandEncoderBeginRenderPass(encoder(), &native), desc.viewport, context_.no_draw_limit()};
+  return {wgpuCommandEncoderBeginRenderPass(encoder(), &native), desc.viewport, context_.no_draw_limit(), draws_};
 }
 
 void Commands::start_timing() {

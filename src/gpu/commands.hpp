@@ -57,6 +57,7 @@ class Commands {
 
   [[nodiscard]] Context& context() const { return context_; }
   [[nodiscard]] std::uint64_t uploaded_bytes() const { return uploaded_; }
+  [[nodiscard]] std::uint64_t draws() const { return draws_; }
 
   /// Memory to fill before the next `relieve` or `finish`, which lands in `buffer` at this point of the frame.
   /// Write it in order and never read it: it may be uncached. Offset and size are multiples of 4.
@@ -130,6 +131,7 @@ class Commands {
   std::uint64_t block_used_ = 0;
   Copy pending_;  // grows while uploads are contiguous, so that many small meshes are one copy
   std::uint64_t uploaded_ = 0;
+  std::uint64_t draws_ = 0;
   std::uint64_t unsubmitted_ = 0;
   std::optional<std::uint64_t> last_relief_;
   Shared<WGPUQuerySetImpl> queries_;

@@ -152,20 +152,37 @@ Texture Context::create_texture(const TextureDesc& desc, std::string_view what) 
   return texture;
 }
 
-Texture Context::wrap(WGPUTextureImpl* raw) {
+Texture Context::wrap(WGPUTextureImpl* raw, std::uint32_t mip, std::uint32_t layer) {
   const WGPUTextureUsage usage = wgpuTextureGetUsage(raw);
   if ((usage & WGPUTextureUsage_RenderAttachment) == 0) {
     fail(ErrorCode::invalid_argument, "a target's texture lacks the usage RenderAttachment");
   }
+  const std::uint32_t mips = wgpuTextureGetMipLevelCount(raw);
+  const std::uint32_t layers = wgpuTextureGetDepthOrArrayLayers(raw);
+  if (mip >= mips || layer >= layers) {
+    fail(ErrorCode::invalid_argument, "the target names mip {} of layer {}, but its texture has {} mips and {} layers",
+         mip, layer, mips, layers);
+  }
   ErrorScope scope{*this};
-  Texture texture{.handle = Shared<WGPUTextureImpl>::retain(raw),
-                  .desc = {.size = {wgpuTextureGetWidth(raw), wgpuTextureGetHeight(raw)},
-                           .format = from_native(wgpuTextureGetFormat(raw)),
-                           .samples = wgpuTextureGetSampleCount(raw),
-                           .bindable = (usage & WGPUTextureUsage_TextureBinding) != 0}};
-  texture.view = mip_view(texture, 0);
+  Texture texture{
+      .handle = Shared<WGPUTextureImpl>::retain(raw),
+      .desc = {.size = {std::max(1U, wgpuTextureGetWidth(raw) >> mip), std::max(1U, wgpuTextureGetHeight(raw) >> mip)},
+               .format = from_native(wgpuTextureGetFormat(raw)),
+               .samples = wgpuTextureGetSampleCount(raw),
+               // OpenGL cannot bind one layer of an array as a plain texture.
+               .bindable = (usage & WGPUTextureUsage_TextureBinding) != 0 && layers == 1}};
+  texture.view = mip_view(texture, mip, layer);
   scope.check("draw into", "the target");
   return texture;
+}
+
+Texture Context::wrap(WGPUTextureViewImpl* raw, Size size, std::uint32_t format, std::uint32_t samples) {
+  return {.handle = {},
+          .view = {Shared<WGPUTextureViewImpl>::retain(raw), next_serial()},
+          .desc = {.size = size,
+                   .format = from_native(static_cast<WGPUTextureFormat>(format)),
+                   .samples = samples,
+                   .bindable = false}};
 }
 
 TextureView Context::mip_view(const Texture& texture, std::uint32_t mip, std::uint32_t layer) {

@@ -106,8 +106,10 @@ class Context {
   /// One for writing starts out mapped.
   [[nodiscard]] std::shared_ptr<MappedBuffer> create_mapped(std::uint64_t bytes, Access access);
   [[nodiscard]] Texture create_texture(const TextureDesc& desc, std::string_view what);
-  /// A caller's texture, to draw into.
-  [[nodiscard]] Texture wrap(WGPUTextureImpl* raw);
+  /// One image of a caller's texture, to draw into. Its description is that image's.
+  [[nodiscard]] Texture wrap(WGPUTextureImpl* raw, std::uint32_t mip = 0, std::uint32_t layer = 0);
+  /// A caller's view, to draw into. The result has no handle. `format` is a WGPUTextureFormat.
+  [[nodiscard]] static Texture wrap(WGPUTextureViewImpl* raw, Size size, std::uint32_t format, std::uint32_t samples);
   [[nodiscard]] TextureView mip_view(const Texture& texture, std::uint32_t mip, std::uint32_t layer = 0);
   /// The texture's depth alone, for a shader to read.
   [[nodiscard]] TextureView depth_view(const Texture& texture);

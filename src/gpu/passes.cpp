@@ -15,8 +15,9 @@ void ComputePass::dispatch(const ComputePipeline& pipeline, std::uint32_t x, std
   wgpuComputePassEncoderDispatchWorkgroups(pass_.get(), x, y, 1);
 }
 
-RenderPass::RenderPass(WGPURenderPassEncoderImpl* raw, const std::optional<Rect>& viewport, const Buffer& no_limit)
-    : pass_{raw}, no_limit_{no_limit} {
+RenderPass::RenderPass(WGPURenderPassEncoderImpl* raw, const std::optional<Rect>& viewport, const Buffer& no_limit,
+                       std::uint64_t& draws)
+    : pass_{raw}, no_limit_{no_limit}, draws_{draws} {
   if (viewport) {
     const Vec4 area{viewport->x, viewport->y, viewport->width, viewport->height};
     wgpuRenderPassEncoderSetViewport(raw, area.x, area.y, area.z, area.w, 0, 1);
@@ -45,10 +46,12 @@ void RenderPass::set_indices(const Buffer& buffer) {
 }
 
 void RenderPass::draw(std::uint32_t vertices, std::uint32_t instances, std::uint32_t first_instance) {
+  ++draws_;
   wgpuRenderPassEncoderDraw(pass_.get(), vertices, instances, 0, first_instance);
 }
 
 void RenderPass::draw_indirect(const Buffer& arguments, std::uint64_t offset) {
+  ++draws_;
   if (no_limit_.handle) {
     wgpuRenderPassEncoderMultiDrawIndirectCount(pass_.get(), arguments.handle.get(), offset, no_limit_.handle.get(), 0,
                                                 1);
@@ -58,6 +61,7 @@ void RenderPass::draw_indirect(const Buffer& arguments, std::uint64_t offset) {
 }
 
 void RenderPass::draw(const DrawRecord& record) {
+  ++draws_;
   wgpuRenderPassEncoderDrawIndexed(pass_.get(), record.index_count, record.instance_count, record.first_index,
                                    record.base_vertex, record.first_instance);
 }
@@ -66,12 +70,14 @@ void RenderPass::multi_draw(const Buffer& records, std::uint32_t first, std::uin
   if (no_limit_.handle) {
     multi_draw(records, first, count, no_limit_, 0);
   } else {
+    ++draws_;
     wgpuRenderPassEncoderMultiDrawIndexedIndirect(pass_.get(), records.handle.get(), first * sizeof(DrawRecord), count);
   }
 }
 
 void RenderPass::multi_draw(const Buffer& records, std::uint32_t first, std::uint32_t most, const Buffer& counts,
                             std::uint32_t count_word) {
+  ++draws_;
   wgpuRenderPassEncoderMultiDrawIndexedIndirectCount(pass_.get(), records.handle.get(), first * sizeof(DrawRecord),
                                                      counts.handle.get(), count_word * sizeof(std::uint32_t), most);
 }

@@ -52,8 +52,9 @@ struct RenderPassDesc {
 /// It ends when it goes out of scope.
 class RenderPass {
  public:
-  /// `no_limit` is Context::no_draw_limit.
-  RenderPass(WGPURenderPassEncoderImpl* raw, const std::optional<Rect>& viewport, const Buffer& no_limit);
+  /// `no_limit` is Context::no_draw_limit. Each draw adds one to `draws`.
+  RenderPass(WGPURenderPassEncoderImpl* raw, const std::optional<Rect>& viewport, const Buffer& no_limit,
+             std::uint64_t& draws);
   RenderPass(const RenderPass&) = delete;
   RenderPass& operator=(const RenderPass&) = delete;
   ~RenderPass();
@@ -75,6 +76,7 @@ class RenderPass {
  private:
   Shared<WGPURenderPassEncoderImpl> pass_;
   const Buffer& no_limit_;
+  std::uint64_t& draws_;
   WGPURenderPipelineImpl* pipeline_ = nullptr;
 };
 

@@ -154,7 +154,7 @@ struct TextureView {
 
 struct Texture {
   Shared<WGPUTextureImpl> handle;
-  TextureView view;  ///< Of all mips, if it is ours; of the first, if it is a caller's.
+  TextureView view;  ///< Of all mips, if it is ours; of one, if it is a caller's.
   TextureDesc desc;
 };
 

@@ -202,9 +202,8 @@ void Renderer::render(const Scene& scene, const Camera& camera, View& view, cons
                       WGPUCommandEncoderImpl* encoder) {
   State& state = State::of(*this);
   state.begin_frame(view.state_);
-  if (target.color != nullptr) {
-    state.draw(scene, camera, view.settings, view.state_,
-               wrap_target(state.workshop.context, target.color, target.depth, target.keep), {}, encoder, {});
+  if (std::optional<Destination> destination = wrap_target(state.workshop.context, target)) {
+    state.draw(scene, camera, view.settings, view.state_, *std::move(destination), {}, encoder, {});
   }
 }
 
@@ -258,8 +257,8 @@ void Renderer::prepare(const Scene& scene, const ViewSettings& settings, const T
   check_settings(settings);
   detail::SceneState& scene_state = Access::state(scene);
   Destination destination{.color = {.desc = {{1, 1}, gpu::Format::rgba8_srgb}}, .area = {0, 0, 1, 1}};
-  if (target.color != nullptr) {
-    destination = wrap_target(workshop.context, target.color, target.depth, target.keep);
+  if (std::optional<Destination> wrapped = wrap_target(workshop.context, target)) {
+    destination = *std::move(wrapped);
     destination.area = settings.viewport.value_or(destination.area);
   }
   if (settings.levels) {

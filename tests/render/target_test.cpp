@@ -1,6 +1,7 @@
 // Formats, viewports, and a host application's textures and encoder.
 #include <myriad/webgpu.hpp>
 
+#include "gpu/commands.hpp"
 #include "render/render_fixture.hpp"
 
 namespace myriad::test {
@@ -283,6 +284,55 @@ TEST_F(Targets, UnusableTargetsAreRefusedAndTheRendererGoesOn) {
   EXPECT_TRUE(refuses(drawing(good.color, small.depth), "8x8"));
   EXPECT_TRUE(refuses(drawing(good.color, multisampled.depth), "4 samples"));
   EXPECT_EQ(count_of(draw(good), red), 64U);
+}
+
+TEST_F(Targets, LayerAndMipChooseTheImageThatIsDrawn) {
+  gpu::Context& context = gpu::Context::of(renderer->device());
+  const gpu::Texture array =
+      context.create_texture({.size = {64, 64}, .format = Format::rgba8_srgb, .mips = 2, .layers = 2}, "array");
+  const gpu::Texture depths = context.create_texture({.size = size, .format = Format::depth32, .layers = 2}, "depths");
+  const OwnTarget copy = make({});
+  const auto picture_of = [&](std::uint32_t layer) {
+    gpu::Staging staging{context};
+    gpu::Commands commands{context, staging};
+    commands.copy(array, {.mip = 1, .layer = layer}, copy.color, {});
+    context.advance(commands.submit());
+    return copy.picture();
+  };
+  const Node node = add_square(unlit(white));
+  Target target{.color = array.handle.get(), .depth = depths.handle.get(), .mip = 1};
+  for (const std::uint32_t layer : {0U, 1U}) {
+    node.set_color(layer == 0 ? red : green);
+    target.layer = target.depth_layer = layer;
+    renderer->render(scene, camera, view, target);
+  }
+  EXPECT_EQ(count_of(picture_of(0), red), 64);
+  EXPECT_EQ(count_of(picture_of(1), green), 64);
+  target.layer = 2;
+  EXPECT_THROW(renderer->render(scene, camera, view, target), Error);
+}
+
+TEST_F(Targets, ViewServesInPlaceOfATexture) {
+  add_square(unlit(red));
+  for (const Kind& kind : routes) {
+    const OwnTarget own = make(kind);
+    const WGPUTextureFormat format = wgpuTextureGetFormat(own.color.handle.get());
+    renderer->render(scene, camera, view,
+                     Target{.depth = own.depth.handle.get(),
+                            .color_view = {own.color.view.handle.get(), size, format, kind.samples}});
+    EXPECT_EQ(count_of(own.picture(), red), 64) << testing::PrintToString(kind);
+  }
+}
+
+TEST_F(Targets, TotalOfDrawsCountsEveryPass) {
+  view.settings.occlusion = false;
+  add_square(matte);
+  add_square(unlit(red, AlphaMode::blended));
+  EXPECT_EQ(counted_frame().draws.total, 2);
+  scene.add().set_light(DirectionalLight{.casts_shadows = true});
+  EXPECT_EQ(counted_frame().draws.total, 3);
+  view.settings.effects.fxaa = true;
+  EXPECT_EQ(counted_frame().draws.total, 3);  // the map is kept
 }
 
 }  // namespace

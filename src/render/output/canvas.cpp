@@ -32,8 +32,17 @@ Color premultiplied(Color color, Format format) {
 
 }  // namespace
 
-Destination wrap_target(gpu::Context& context, WGPUTextureImpl* color, WGPUTextureImpl* depth, bool keep) {
-  Destination destination{.color = context.wrap(color), .keep = keep};
+std::optional<Destination> wrap_target(gpu::Context& context, const Target& target) {
+  const auto& [view, size, format, samples] = target.color_view;
+  if (target.color == nullptr && view == nullptr) {
+    return {};
+  }
+  if (view != nullptr && (target.color != nullptr || target.mip != 0 || target.layer != 0)) {
+    fail(ErrorCode::invalid_argument, "a target with a color_view can have no color, layer or mip");
+  }
+  Destination destination{.color = view != nullptr ? gpu::Context::wrap(view, size, format, samples)
+                                                   : context.wrap(target.color, target.mip, target.layer),
+                          .keep = target.keep};
   const gpu::TextureDesc& desc = destination.color.desc;
   destination.area = {0, 0, desc.size.width, desc.size.height};
   if (desc.format == Format::none || desc.format > Format::rgba16_float) {
@@ -43,8 +52,8 @@ Destination wrap_target(gpu::Context& context, WGPUTextureImpl* color, WGPUTextu
   if (desc.samples != 1 && desc.samples != 4) {
     fail(ErrorCode::unsupported, "the target has {} samples a pixel, and must have 1 or 4", desc.samples);
   }
-  if (depth != nullptr) {
-    const gpu::TextureDesc& other = destination.depth.emplace(context.wrap(depth)).desc;
+  if (target.depth != nullptr) {
+    const gpu::TextureDesc& other = destination.depth.emplace(context.wrap(target.depth, 0, target.depth_layer)).desc;
     if (!gpu::is_depth(other.format)) {
       fail(ErrorCode::invalid_argument, "the target's depth texture does not have a depth format");
     }

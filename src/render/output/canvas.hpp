@@ -1,5 +1,7 @@
 #pragma once
 
+#include <myriad/target.hpp>
+
 #include "render/forward/output_key.hpp"
 #include "render/output/target_pool.hpp"
 #include "render/post/post_chain.hpp"
@@ -14,8 +16,8 @@ struct Destination {
   bool keep = false;
 };
 
-/// Checks a caller's textures. The area is all of them.
-[[nodiscard]] Destination wrap_target(gpu::Context& context, WGPUTextureImpl* color, WGPUTextureImpl* depth, bool keep);
+/// Checks a caller's textures. The area is all of them. None, for a target with no colour.
+[[nodiscard]] std::optional<Destination> wrap_target(gpu::Context& context, const Target& target);
 
 /// The attachments that a frame is drawn into. They are the destination's own wherever that gives the right picture;
 /// otherwise the frame is drawn aside, and `finish` copies it in.

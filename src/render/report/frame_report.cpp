@@ -54,6 +54,7 @@ void FrameReport::add_sorted(const SortedList& list) {
 void FrameReport::close(FrameStats known, Timeline::Measured measured) {
   known_ = std::move(known);
   known_.upload_bytes = measured.upload_bytes;
+  known_.draws.total = measured.draws;
   measured_ = std::move(measured);
 }
 

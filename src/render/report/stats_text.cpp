@@ -20,7 +20,8 @@ const Wording& wording(UnfoldedReason reason) {
        "Blended objects of different batches alternate in depth: give them the same textures and modes, "
        "or make them masked."},
       {"textures",
-       "Materials with different textures or samplers cannot share a draw: pack the images into one atlas."},
+       "Materials with different textures or samplers cannot share a draw: pack the images into one atlas, "
+       "or give 16 or more of them one size, up to 1024x1024."},
       {"vertex_format", "Meshes with different attributes or topology cannot share a draw: give them the same ones."},
       {"cull_or_alpha", "Cull modes, alpha modes and mirrored poses each need their own pipeline: use the same ones."},
       {"shader",
@@ -65,6 +66,7 @@ std::string to_json(const FrameStats& stats) {
       {"batches", stats.batches},
       {"draws",
        {{"opaque", stats.draws.opaque}, {"transparent", stats.draws.transparent}, {"shadow", stats.draws.shadow}}},
+      {"total_draws", stats.draws.total},
       {"folded", {{"draws", stats.folded_draws}, {"parts", stats.folded_parts}}},
       {"unfolded", unfolded},
       {"unfolded_details", details},

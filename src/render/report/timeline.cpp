@@ -13,7 +13,7 @@ double now_ms() {
 }  // namespace
 
 Timeline::Timeline(bool on, gpu::Commands& commands)
-    : on_{on}, commands_{commands}, uploaded_before_{commands.uploaded_bytes()} {
+    : on_{on}, commands_{commands}, uploaded_before_{commands.uploaded_bytes()}, draws_before_{commands.draws()} {
   if (on) {
     commands.start_timing();
   }
@@ -35,8 +35,8 @@ void Timeline::begin(std::string_view step) {
 
 Timeline::Measured Timeline::end() {
   close(now_ms());
-  return {std::move(steps_), commands_.uploaded_bytes() - uploaded_before_, commands_.stop_timing(),
-          commands_.context().capabilities().timestamp_nanoseconds};
+  return {std::move(steps_), commands_.uploaded_bytes() - uploaded_before_, commands_.draws() - draws_before_,
+          commands_.stop_timing(), commands_.context().capabilities().timestamp_nanoseconds};
 }
 
 std::vector<PassTime> Timeline::Measured::with_gpu_times() const {

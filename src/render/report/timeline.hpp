@@ -12,6 +12,7 @@ class Timeline {
   struct Measured {
     std::vector<PassTime> steps;
     std::uint64_t upload_bytes = 0;
+    std::uint64_t draws = 0;
     gpu::Timestamps timestamps;
     double nanoseconds_a_tick = 1;
 
@@ -30,6 +31,7 @@ class Timeline {
   bool on_;
   gpu::Commands& commands_;
   std::uint64_t uploaded_before_;
+  std::uint64_t draws_before_;
   std::vector<PassTime> steps_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <myriad/material.hpp>
 #include <myriad/mesh.hpp>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct Level {
 struct LevelGroupDesc {
   std::vector<Level> levels{};  ///< Finest first.
   LevelMetric metric = LevelMetric::distance;
+  std::optional<float> hysteresis{};  ///< From 0 to under 1, in place of `ViewSettings::level_hysteresis`.
 };
 
 /// Detail levels made by hand. An object takes one in place of a mesh; any number of objects can share it.

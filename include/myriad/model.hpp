@@ -38,6 +38,7 @@ struct ModelData {
   struct LevelGroup {
     std::vector<Level> levels{};
     LevelMetric metric = LevelMetric::screen_size;
+    std::optional<float> hysteresis{};
   };
   /// For each variant that changes a part, the material that it gives it.
   using Swaps = std::map<Index, Index>;

@@ -195,6 +195,9 @@ void check_level_order(const LevelGroupDesc& desc) {
          max_levels);
   }
   check_enum("metric", desc.metric, LevelMetric::screen_size);
+  if (const float band = desc.hysteresis.value_or(0); std::isnan(band) || band < 0 || band >= 1) {
+    fail(ErrorCode::invalid_argument, "hysteresis is {}, but must be from 0 to under 1", band);
+  }
   const bool rising = desc.metric == LevelMetric::distance;
   for (std::size_t index = 0; index + 1 < desc.levels.size(); ++index) {
     const float limit = desc.levels[index].limit;

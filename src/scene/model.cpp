@@ -40,7 +40,7 @@ void add_assets(SceneState& scene, ModelData& data, ModelAsset& model) {
     model.materials.push_back(add_material(scene, std::move(material.desc)));
   }
   for (const ModelData::LevelGroup& group : data.level_groups) {
-    LevelGroupDesc desc{.metric = group.metric};
+    LevelGroupDesc desc{.metric = group.metric, .hysteresis = group.hysteresis};
     const float limit_unit = group.metric == LevelMetric::distance ? unit : 1;
     for (const ModelData::Level& level : group.levels) {
       desc.levels.push_back({handle_of<Mesh>(scene, model.meshes[level.mesh]),

@@ -69,7 +69,7 @@ void check_assets(const SceneState& scene, const ModelData& data) {
     }
   });
   check_each("level_groups", data.level_groups, [&](const ModelData::LevelGroup& group, Index) {
-    LevelGroupDesc limits{.metric = group.metric};
+    LevelGroupDesc limits{.metric = group.metric, .hysteresis = group.hysteresis};
     check_each("levels", group.levels, [&](const ModelData::Level& level, Index) {
       check_index("mesh", level.mesh, data.meshes.size());
       check_index("material", level.material, data.materials.size());

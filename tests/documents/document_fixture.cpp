@@ -51,7 +51,8 @@ struct Comparison {
     compare(actual.material, expected.material);
     const LevelGroupDesc one = actual.levels ? actual.levels.desc() : LevelGroupDesc{};
     const LevelGroupDesc other = expected.levels ? expected.levels.desc() : LevelGroupDesc{};
-    expect(one.metric == other.metric && one.levels.size() == other.levels.size(), "a level group");
+    expect(one.metric == other.metric && one.hysteresis == other.hysteresis && one.levels.size() == other.levels.size(),
+           "a level group");
     for (std::size_t index = 0; index < other.levels.size() && fault.empty(); ++index) {
       compare(one.levels[index].mesh, other.levels[index].mesh);
       compare(one.levels[index].material, other.levels[index].material);

@@ -85,7 +85,8 @@ class Jumble {
         desc.unlit = rarely();
       });
     }
-    levels_ = scene_.add_levels({{{meshes_[1], materials_[2], part_of_one()}, {meshes_[0]}}, LevelMetric::screen_size});
+    levels_ =
+        scene_.add_levels({{{meshes_[1], materials_[2], part_of_one()}, {meshes_[0]}}, LevelMetric::screen_size, 0.3F});
     model_ = scene_.add_model(arm_model(bound_to(shapes::box(), 1)));
   }
 

@@ -60,6 +60,23 @@ class LevelGroups : public RenderTest, public testing::WithParamInterface<AlphaM
   LevelGroup group = add_group(LevelMetric::distance, distances);
 };
 
+TEST_P(LevelGroups, OwnHysteresisReplacesTheViews) {
+  LevelGroupDesc desc = group.desc();
+  for (const float band : {0.0F, 0.5F}) {
+    desc.hysteresis = band;
+    group = scene.add_levels(desc);
+    const Node node = add_at(9);
+    EXPECT_EQ(level_of(node), 0);
+    node.set_position({0, 0, -9.9 * (1 + band)});
+    EXPECT_EQ(level_of(node), 0);
+    node.set_position({0, 0, -10.1 * (1 + band)});
+    EXPECT_EQ(level_of(node), 1);
+    scene.remove(node);
+  }
+  desc.hysteresis = 1;
+  EXPECT_THROW(scene.add_levels(desc), Error);
+}
+
 TEST_P(LevelGroups, DistanceChoosesByThePublicRule) {
   expect_the_public_rule(distances, [](float distance, float) { return distance; });
 }

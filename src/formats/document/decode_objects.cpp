@@ -18,6 +18,7 @@ void decode_levels(Object& object, PartRecord& part) {
     level.finish("a level");
   });
   part.metric = object.word<LevelMetric>("levelMetric", metric_words).value_or(part.metric);
+  object.read("levelHysteresis", part.hysteresis, {0, std::nextafter(1.0F, 0.0F)});
 }
 
 template <class Type>

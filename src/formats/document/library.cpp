@@ -190,9 +190,9 @@ Part Library::part(const PartRecord& record, Value owner) {
   if (record.levels.empty()) {
     return {asset<Mesh>(record.mesh, owner, "mesh"), asset<Material>(record.material, owner, "material")};
   }
-  LevelGroup& group = groups_[{record.metric, record.levels}];
+  LevelGroup& group = groups_[{record.metric, record.hysteresis, record.levels}];
   if (!group) {
-    LevelGroupDesc desc{.metric = record.metric};
+    LevelGroupDesc desc{.metric = record.metric, .hysteresis = record.hysteresis};
     for (const PartRecord::Level& level : record.levels) {
       desc.levels.push_back(
           {asset<Mesh>(level.mesh, owner, added_key), asset<Material>(level.material, owner, added_key), level.limit});

@@ -55,7 +55,7 @@ class Library {
       by_name_;
   std::map<std::string, AddedModel> models_;
   std::map<std::pair<Material, Surface>, Material> surfaced_;
-  std::map<std::pair<LevelMetric, std::vector<PartRecord::Level>>, LevelGroup> groups_;
+  std::map<std::tuple<LevelMetric, std::optional<float>, std::vector<PartRecord::Level>>, LevelGroup> groups_;
   std::vector<UnknownAsset> unknown_;
   PathFinder paths_;
 };

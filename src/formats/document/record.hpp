@@ -70,6 +70,7 @@ struct PartRecord {
   std::string material{};
   std::vector<Level> levels{};
   LevelMetric metric = LevelMetric::distance;
+  std::optional<float> hysteresis{};
   bool operator==(const PartRecord&) const = default;
 };
 

@@ -174,6 +174,9 @@ void restore_groups_and_swaps(const Document& document, ModelData& model) {
   for (const Json json : ours["level_groups"].items()) {
     ModelData::LevelGroup& group = model.level_groups.emplace_back();
     read_fields(json, group);
+    if (const Json band = json["hysteresis"]) {
+      group.hysteresis = decoded<float>(band);
+    }
     for (const Json level : json["levels"].items()) {
       read_fields(
           level, group.levels.emplace_back(ModelData::Level{level["mesh"].index_in(ours["meshes"]),

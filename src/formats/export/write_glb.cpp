@@ -171,6 +171,9 @@ Tree level_groups_of(const ModelData& model) {
   Tree groups = Tree::array();
   for (const ModelData::LevelGroup& group : model.level_groups) {
     Tree& json = groups.emplace_back(differences(group));
+    if (group.hysteresis) {
+      json["hysteresis"] = *group.hysteresis;
+    }
     for (const ModelData::Level& level : group.levels) {
       Tree& entry = json["levels"].emplace_back(differences(level));
       entry["mesh"] = level.mesh;

@@ -200,7 +200,11 @@ GpuShape AppearanceTable::build_group(const detail::SceneState& scene, const det
     // The inverse of a size on screen rises with distance, so one rule serves both.
     plan_level(source, 0, by_distance ? level.limit : 1 / std::max(level.limit, 1e-30F));
   }
-  return commit(scene.local_bounds(key), by_distance ? shape::by_distance : shape::by_screen_size, appearance.capacity);
+  std::uint32_t info = by_distance ? shape::by_distance : shape::by_screen_size;
+  if (const std::optional<float> band = group->desc.hysteresis) {
+    info |= (static_cast<std::uint32_t>(*band * shape::hysteresis_steps) + 1) << shape::hysteresis_shift;
+  }
+  return commit(scene.local_bounds(key), info, appearance.capacity);
 }
 
 Look AppearanceTable::look_of(const detail::SceneState& scene, const detail::AppearanceKey& key, detail::Ref material,

@@ -19,6 +19,9 @@ inline constexpr std::uint32_t casts = 0x1000;  ///< A level of it has a depth b
 inline constexpr std::uint32_t closed = 0x2000;
 inline constexpr std::uint32_t billboard = 0x4000;
 inline constexpr std::uint32_t has_draw_distance = 0x8000;  ///< It is the limit of the last level.
+/// The bits from here up hold 1 more than a group's own hysteresis in `hysteresis_steps`, or 0 for the view's.
+inline constexpr std::uint32_t hysteresis_shift = 16;
+inline constexpr float hysteresis_steps = 32768;
 }  // namespace shape
 
 /// Shape in objects.wgsl.
@@ -31,6 +34,10 @@ struct GpuShape {
 
   [[nodiscard]] bool has(std::uint32_t bits) const { return (info & bits) != 0; }
   [[nodiscard]] Range levels() const { return {first_level, info & shape::level_count_mask}; }
+  [[nodiscard]] float hysteresis(float of_view) const {
+    const std::uint32_t own = info >> shape::hysteresis_shift;
+    return own == 0 ? of_view : static_cast<float>(own - 1) / shape::hysteresis_steps;
+  }
 };
 static_assert(sizeof(GpuShape) == 32);
 

@@ -62,6 +62,8 @@ const CASTS = 0x1000u;
 const CLOSED = 0x2000u;
 const BILLBOARD = 0x4000u;
 const HAS_DRAW_DISTANCE = 0x8000u;
+const HYSTERESIS_SHIFT = 16u;
+const HYSTERESIS_STEPS = 32768.0;
 
 // GpuLevel in appearance_table.hpp.
 struct Level {

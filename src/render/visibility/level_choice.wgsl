@@ -44,9 +44,11 @@ fn may_use_levels(info: u32) -> bool {
 }
 
 fn select_level(measure: f32, shape: Shape, current: i32) -> u32 {
+  let own = shape.info >> HYSTERESIS_SHIFT;
+  let hysteresis = select((f32(own) - 1.0) / HYSTERESIS_STEPS, frame.hysteresis, own == 0u);
   var level = 0u;
   for (var index = 0u; index + 1u < (shape.info & LEVEL_COUNT_MASK); index++) {
-    let band = select(select(-frame.hysteresis, frame.hysteresis, i32(index) >= current), 0.0, current < 0);
+    let band = select(select(-hysteresis, hysteresis, i32(index) >= current), 0.0, current < 0);
     level += u32(measure > levels[shape.first_level + index].limit * (1.0 + band));
   }
   return level;

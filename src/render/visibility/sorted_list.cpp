@@ -84,7 +84,8 @@ std::uint32_t SortedList::judge(const Inputs& inputs, std::uint32_t slot, std::u
       limits.at(index) = appearances.levels()[rows.first + index].limit;
     }
     return static_cast<std::uint32_t>(select_level(posed.level_measure(frame, shape.info),
-                                                   std::span{limits}.first(rows.count - 1), current, frame.hysteresis));
+                                                   std::span{limits}.first(rows.count - 1), current,
+                                                   shape.hysteresis(frame.hysteresis)));
   };
   const std::uint32_t level = level_of(whole, box, kept != 0 ? static_cast<int>(kept & state::level_mask) : -1);
   if (level == 0 && may_coarsen && whole.has(shape::in_pieces)) {  // only on the plain path: pieces never blend

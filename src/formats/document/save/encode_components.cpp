@@ -119,7 +119,7 @@ Fields& encode_levels(const PartRecord& part, Fields& fields) {
                  own.put("mesh", level.mesh).put("material", level.material, std::string{no_asset});
                  return own.put("limit", level.limit, 0).object();
                }));
-    fields.put("levelMetric", word_of(part.metric, metric_words));
+    fields.put("levelMetric", word_of(part.metric, metric_words)).put("levelHysteresis", part.hysteresis);
   }
   return fields;
 }

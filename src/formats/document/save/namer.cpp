@@ -165,7 +165,7 @@ PartRecord Namer::part_record(const Part& part, std::string material) {
     return {name(part.mesh), std::move(material)};
   }
   const LevelGroupDesc& desc = asset_of(part.levels).desc;
-  PartRecord record{name(desc.levels.front().mesh), std::move(material), {}, desc.metric};
+  PartRecord record{name(desc.levels.front().mesh), std::move(material), {}, desc.metric, desc.hysteresis};
   for (const Level& level : desc.levels) {
     record.levels.push_back({name(level.mesh), name(level.material), level.limit});
   }

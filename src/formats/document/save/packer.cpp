@@ -169,7 +169,7 @@ std::optional<Packer::Index> Packer::add_levels(LevelGroup group) {
   const auto [entry, is_new] = groups_.try_emplace(group, next_index(data_.level_groups));
   if (is_new) {
     const LevelGroupDesc desc = group.desc();
-    ModelData::LevelGroup packed{.metric = desc.metric};
+    ModelData::LevelGroup packed{.metric = desc.metric, .hysteresis = desc.hysteresis};
     for (const Level& level : desc.levels) {
       packed.levels.push_back({add(level.mesh), level.material ? std::optional{add(level.material)} : std::nullopt,
                                level.limit / (desc.metric == LevelMetric::distance ? unit_ : 1)});

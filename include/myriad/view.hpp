@@ -26,9 +26,10 @@ enum class DebugView : std::uint8_t {
 /// For the lights that cast shadows. Biases follow from these, and need no tuning.
 struct ShadowSettings {
   bool enabled = true;
-  std::uint32_t cascades = 4;        ///< 1 to 4, for the sun.
-  std::optional<double> distance{};  ///< Where the sun's shadows fade out, in scene units. With none, at 100 metres.
-  std::uint32_t map_size = 2048;     ///< Texels a side of each cascade, and of each page of lamps' maps.
+  std::uint32_t cascades = 4;  ///< 1 to 4, for the sun.
+  /// Where the sun's shadows fade out, in scene units. With none, at 100 metres, or farther if all casters are far.
+  std::optional<double> distance{};
+  std::uint32_t map_size = 2048;  ///< Texels a side of each cascade, and of each page of lamps' maps.
   /// The budget for point and spot lights: up to 64 maps, of which a spot light takes 1 and a point light 6. The lamps
   /// that matter most to the picture get them, and the rest cast no shadows.
   std::uint32_t lamp_maps = 24;

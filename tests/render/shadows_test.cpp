@@ -427,5 +427,34 @@ TEST_F(Shadows, BadSettingsAreNamed) {
   }
 }
 
+TEST_F(Shadows, TheyReachATownThatIsSeenFromFarAbove) {
+  floor.set_scale({4000, 1, 4000});
+  add_roof({0, 0, 0}, 60).set_scale(Vec3{60});
+  camera = Camera::perspective({.eye = {0, 500, 0}, .up = {0, 0, -1}, .fov = degrees(40)});
+  EXPECT_LT(light_at({0, 0, 0}), 0.02);
+  EXPECT_GT(light_at({-80, 0, 0}), 0.98);
+  camera.position.y += 0.01;
+  EXPECT_EQ(shadow_draws(), 0);
+}
+
+TEST_F(Shadows, CameraMoveRedrawsOnlyMapsWhoseCastersFollowIt) {
+  const auto draws_after_a_step = [&] {
+    frame();
+    camera.position.x += 0.01;
+    return shadow_draws();
+  };
+  const Node roof = add_roof({0, 0, 0}, 2);
+  roof.set_draw_distance(50);
+  EXPECT_EQ(draws_after_a_step(), 0);
+  roof.set_billboard(true);
+  EXPECT_GT(draws_after_a_step(), 0);
+
+  sun.set_position({-3, 3, 0});
+  sun.set_light(SpotLight{.direction = {0, -1, 0}, .outer_angle = degrees(20), .casts_shadows = true});
+  EXPECT_EQ(draws_after_a_step(), 0);
+  roof.set_position({-3, 1, 0});
+  EXPECT_GT(draws_after_a_step(), 0);
+}
+
 }  // namespace
 }  // namespace myriad::test

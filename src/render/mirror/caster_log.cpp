@@ -70,6 +70,11 @@ void CasterLog::sync(const detail::SceneState& scene, const detail::Changes& cha
     note_change_everywhere();
     changes_since_exact_ = 1;
     tighten(scene, appearances);
+    detail::DirtySet all;
+    all.mark_first(scene.nodes.size());
+    followers_.clear();
+    too_many_followers_ = false;
+    find_followers(scene, appearances, all);
     return;
   }
 
@@ -83,12 +88,60 @@ void CasterLog::sync(const detail::SceneState& scene, const detail::Changes& cha
     measure(scene, appearances, changed_, moved);
   }
   log_changed(scene.nodes, moved);
+  find_followers(scene, appearances, changes.states);
 
   // These change within their spheres.
   log_changed(scene.nodes, collect({&changes.poses}));
   if (std::exchange(blend_, scene.interpolation.blend) != scene.interpolation.blend) {
     log_changed(scene.nodes, collect({&scene.interpolation.moving, &scene.interpolation.turning}));
   }
+}
+
+void CasterLog::find_followers(const detail::SceneState& scene, const AppearanceTable& appearances,
+                               const detail::DirtySet& slots) {
+  any_turns_ = (appearances.depth_batches().features() & feature::billboard) != 0;
+  if (!any_turns_ && !appearances.has_draw_distances()) {
+    followers_.clear();
+    too_many_followers_ = false;
+    return;
+  }
+  if (too_many_followers_) {
+    return;
+  }
+  slots.for_each([&](std::uint32_t slot) {
+    followers_.erase(slot);
+    if (followers_.size() > most_logged || slot >= spheres_.size() || spheres_[slot].w < 0) {
+      return;
+    }
+    const GpuShape& shape = appearances.shapes()[scene.nodes.appearances[slot]];
+    if (shape.has(shape::billboard | shape::has_draw_distance)) {
+      followers_[slot] = {shape.has(shape::billboard), shape.has(shape::has_draw_distance)
+                                                           ? appearances.levels()[shape.levels().end() - 1].limit
+                                                           : 0};
+      too_many_followers_ = too_many_followers_ || followers_.size() > most_logged;
+    }
+  });
+}
+
+bool CasterLog::follows_camera_in(const Frustum& volume, const Onlooker& then, const Onlooker& now) const {
+  if (then == now) {
+    return false;
+  }
+  if (too_many_followers_) {
+    return then.level_point != now.level_point || any_turns_;
+  }
+  return std::ranges::any_of(followers_, [&](const auto& entry) {
+    const auto& [slot, follower] = entry;
+    const DVec3 center{spheres_[slot]};
+    const double radius = spheres_[slot].w;
+    const double before = glm::distance(center, then.level_point);
+    const double after = glm::distance(center, now.level_point);
+    const bool crosses = follower.draw_distance > 0 && then.level_point != now.level_point &&
+                         std::min(before, after) - radius <= follower.draw_distance &&
+                         std::max(before, after) + radius >= follower.draw_distance;
+    return (crosses || (follower.turns && then.facing != now.facing)) &&
+           volume.intersects({center - radius, center + radius});
+  });
 }
 
 std::size_t CasterLog::collect(std::initializer_list<const detail::DirtySet*> sets) {

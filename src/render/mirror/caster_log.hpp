@@ -1,10 +1,18 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "render/mirror/appearance_table.hpp"
 
 namespace myriad::render {
+
+/// What of a camera decides how billboards face, and which objects are past their draw distance.
+struct Onlooker {
+  std::array<DVec3, 3> facing{};  ///< Its place, its up, and the way back to it.
+  DVec3 level_point{0};
+  bool operator==(const Onlooker&) const = default;
+};
 
 /// Where shadow casters changed, so that a map in which nothing did is not drawn again. It costs nothing until a light
 /// casts shadows.
@@ -20,17 +28,29 @@ class CasterLog {
   /// Rises with every change.
   [[nodiscard]] std::uint64_t now() const { return first_logged_ + log_.size(); }
   [[nodiscard]] bool changed_in(const Frustum& volume, std::uint64_t since) const;
+  /// Whether a caster in `volume` may have turned, come or gone as the camera went from `then` to `now`.
+  [[nodiscard]] bool follows_camera_in(const Frustum& volume, const Onlooker& then, const Onlooker& now) const;
   /// Around all casters, and for a while where they were.
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
 
  private:
+  /// A caster that depends on the camera.
+  struct Follower {
+    bool turns = false;
+    float draw_distance = 0;  ///< 0 is no limit.
+  };
+  void find_followers(const detail::SceneState& scene, const AppearanceTable& appearances,
+                      const detail::DirtySet& slots);
   /// Into `changed_`. Returns how many slots that is.
   std::size_t collect(std::initializer_list<const detail::DirtySet*> sets);
   void log_changed(const detail::NodeTable& nodes, std::size_t count);
   void measure(const detail::SceneState& scene, const AppearanceTable& appearances, const detail::DirtySet& slots,
                std::size_t count);
 
-  std::vector<Vec4> spheres_;  // by slot; a negative radius casts nothing
+  std::vector<Vec4> spheres_;                    // by slot; a negative radius casts nothing
+  std::map<std::uint32_t, Follower> followers_;  // by slot
+  bool too_many_followers_ = false;
+  bool any_turns_ = false;
   std::deque<Vec4> log_;
   std::uint64_t first_logged_ = 0;
   Bounds bounds_;

@@ -68,8 +68,9 @@ void ShadowMaps::plan(const Inputs& inputs, gpu::Commands& commands) {
   cascade_ends_.clear();
   casters_ = settle_sphere(inputs.mirror.casters.bounds(), casters_);
   if (settings.enabled && (sun.flags & lamp::casts_shadows) != 0 && sun.toward_light != Vec3{0}) {
-    for (const Cascade& cascade : fit_cascades(inputs.camera, DVec3{sun.toward_light}, casters_, settings,
-                                               inputs.scene.options.metres_per_unit)) {
+    const double reach =
+        automatic_reach(inputs.camera.origin, inputs.mirror.casters.bounds(), inputs.scene.options.metres_per_unit);
+    for (const Cascade& cascade : fit_cascades(inputs.camera, DVec3{sun.toward_light}, casters_, settings, reach)) {
       maps_.push_back({cascade.view, cascade.slack});
       cascade_ends_.push_back(cascade.end);
     }
@@ -148,7 +149,7 @@ void ShadowMaps::fit_texture(const Inputs& inputs) {
 bool ShadowMaps::has_stale_levels(const Inputs& inputs, const Drawn& drawn, bool is_lamp) {
   const FrameUniforms& camera = inputs.camera.uniforms;
   const DVec3 level_point = inputs.camera.origin + DVec3{camera.level_point};
-  const double moved = glm::distance(level_point, drawn.level_point);
+  const double moved = glm::distance(level_point, drawn.onlooker.level_point);
   if (inputs.scene.level_groups.count() > 0 || camera.min_pixels > 0) {
     return moved > level_point_slack * std::max(0.0, glm::distance(level_point, drawn.view.anchor) - drawn.view.radius);
   }
@@ -161,15 +162,6 @@ void ShadowMaps::place_maps(const Inputs& inputs) {
   const FrameUniforms& camera = inputs.camera.uniforms;
   const bool has_levels = (inputs.settings.levels && inputs.mirror.appearances.has_levels()) || camera.min_pixels > 0;
   std::vector<double> now = conditions_of(inputs.settings, camera, has_levels);
-  if ((inputs.mirror.appearances.depth_batches().features() & feature::billboard) != 0) {  // they face the camera
-    const DVec3 up{camera.eye_from_clip[1]};
-    now.insert(now.end(), {inputs.camera.origin.x, inputs.camera.origin.y, inputs.camera.origin.z, up.x, up.y, up.z,
-                           camera.toward_eye.x, camera.toward_eye.y, camera.toward_eye.z});
-  }
-  if (inputs.mirror.appearances.has_draw_distances()) {
-    const DVec3 point = inputs.camera.origin + DVec3{camera.level_point};
-    now.insert(now.end(), {point.x, point.y, point.z});
-  }
   if (now != conditions_) {
     conditions_ = std::move(now);
     std::ranges::fill(places_, std::nullopt);
@@ -187,7 +179,8 @@ void ShadowMaps::place_maps(const Inputs& inputs) {
     claim(map, [&](const std::optional<Drawn>& drawn) { return drawn && drawn->view == maps_[map].view; });
   }
 
-  const DVec3 level_point = inputs.camera.origin + DVec3{camera.level_point};
+  const Onlooker onlooker{{inputs.camera.origin, DVec3{camera.eye_from_clip[1]}, DVec3{camera.toward_eye}},
+                          inputs.camera.origin + DVec3{camera.level_point}};
   const std::uint32_t side = texture_->desc.size.width;
   for (std::size_t index = 0; index < maps_.size(); ++index) {
     claim(index, [](const auto&) { return true; });
@@ -202,7 +195,8 @@ void ShadowMaps::place_maps(const Inputs& inputs) {
       map.area = {tile % 2 * (side / 2), tile / 2 % 2 * (side / 2), side / 2, side / 2};
     }
     std::optional<Drawn>& drawn = places_[place];
-    const bool changed = drawn && casters.changed_in({drawn->view.casters}, drawn->caster_time);
+    const bool changed = drawn && (casters.changed_in({drawn->view.casters}, drawn->caster_time) ||
+                                   casters.follows_camera_in({drawn->view.casters}, drawn->onlooker, onlooker));
     const bool is_lamp = place >= cascade_layers_;
     map.outdated = !drawn || changed || !(is_lamp ? drawn->view == map.view : covers(drawn->view, map.view)) ||
                    (has_levels && has_stale_levels(inputs, *drawn, is_lamp));
@@ -210,7 +204,7 @@ void ShadowMaps::place_maps(const Inputs& inputs) {
       for (glm::dvec4& plane : map.view.casters) {
         plane.w += changed || inputs.one_off ? 0 : map.slack;  // what changed once will likely change again
       }
-      drawn = Drawn{map.view, 0, level_point};
+      drawn = Drawn{map.view, 0, onlooker};
     }
     map.view = drawn->view;
     drawn->caster_time = casters.now();

@@ -56,7 +56,7 @@ class ShadowMaps {
   struct Drawn {
     ShadowView view;
     std::uint64_t caster_time = 0;
-    DVec3 level_point{0};
+    Onlooker onlooker;
   };
   void choose_lamps(const Inputs& inputs);
   void fit_texture(const Inputs& inputs);

@@ -8,7 +8,8 @@
 namespace myriad::render {
 namespace {
 
-constexpr double default_distance_metres = 100;
+constexpr double least_reach_metres = 100;
+constexpr double reach_in_gaps = 4;
 /// Kept free around what a map shades: the widest filter, the bias, and a texel of snapping.
 constexpr double border_texels = 8;
 /// The last cascade ends this many times as far away as the first would begin.
@@ -99,12 +100,17 @@ Sphere settle_sphere(const Bounds& bounds, const Sphere& before) {
   return {needed.center, needed.radius * (before.radius < 0 ? 1.01 : 1.25)};  // what has moved once will move again
 }
 
+double automatic_reach(DVec3 eye, const Bounds& casters, double metres_per_unit) {
+  const double least = least_reach_metres / metres_per_unit;
+  const double gap = casters.empty() ? 0 : glm::distance(eye, glm::clamp(eye, casters.min, casters.max));
+  return least * std::exp2(std::ceil(std::log2(std::max(reach_in_gaps * gap / least, 1.0))));
+}
+
 std::vector<Cascade> fit_cascades(const Viewpoint& camera, DVec3 toward_sun, const Sphere& casters,
-                                  const ShadowSettings& settings, double metres_per_unit) {
+                                  const ShadowSettings& settings, double automatic) {
   const bool perspective = camera.uniforms.perspective > 0;
   const double nearest = camera.uniforms.near_depth;
-  const double reach =
-      settings.distance.value_or(perspective ? default_distance_metres / metres_per_unit : camera.far_depth);
+  const double reach = settings.distance.value_or(perspective ? automatic : camera.far_depth);
   const double farthest = std::min(reach, camera.far_depth);
   std::vector<Cascade> cascades;
   if (casters.radius < 0 || farthest <= nearest) {

@@ -40,10 +40,14 @@ struct Cascade {
   double end = 0;    ///< A depth along the camera's axis.
 };
 
+/// Where the sun's shadows fade out if the view does not say: at 100 metres, doubled until that is four times the way
+/// from the eye to `casters`. It rises in steps, so that kept maps stay right.
+[[nodiscard]] double automatic_reach(DVec3 eye, const Bounds& casters, double metres_per_unit);
+
 /// Each cascade keeps its size as the camera turns, and moves in whole texels. Once one would be larger than `casters`,
-/// a single map around those serves for the rest, and does not move at all.
+/// a single map around those serves for the rest, and does not move at all. `automatic` is `automatic_reach`.
 [[nodiscard]] std::vector<Cascade> fit_cascades(const Viewpoint& camera, DVec3 toward_sun, const Sphere& casters,
-                                                const ShadowSettings& settings, double metres_per_unit);
+                                                const ShadowSettings& settings, double automatic);
 
 struct LampShape {
   DVec3 position{0};

@@ -35,8 +35,8 @@ struct ParticleEmitter {
   std::uint32_t max_particles = 1'000'000;  ///< Births wait while this many live. Only the living cost anything.
   /// Births in all. Once they have died, `Node::emitter_finished` says so; the node stays until you remove it.
   std::optional<std::uint64_t> burst_count{};
-  float head_start = 0;  ///< Seconds that it has already run when it is set.
-  std::uint32_t seed = 0;
+  float head_start = 0;    ///< Seconds that it has already run when it is set.
+  std::uint32_t seed = 0;  ///< 0 takes one from where the node is when the clock first moves, so equal emitters differ.
 
   // Size and colour run linearly over a life. The node's colour multiplies the colour.
   float size = 0.2F;  ///< A side of the square, or the dot's diameter.

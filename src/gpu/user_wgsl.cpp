@@ -87,6 +87,8 @@ unsigned line_before_error(std::string_view text) {
 
 bool declares(std::string_view wgsl, std::string_view name) { return declared_in(tokens_of(wgsl)).contains(name); }
 
+bool mentions(std::string_view wgsl, std::string_view word) { return std::ranges::count(tokens_of(wgsl), word) > 0; }
+
 std::string join_shaders(std::string_view theirs, const std::string& ours) {
   if (theirs.empty()) {
     return ours;

@@ -9,6 +9,9 @@ namespace myriad::gpu {
 /// Whether it declares this name outside any function, comments aside.
 [[nodiscard]] bool declares(std::string_view wgsl, std::string_view name);
 
+/// Whether the word is anywhere in it, comments aside.
+[[nodiscard]] bool mentions(std::string_view wgsl, std::string_view word);
+
 /// `theirs` and then `ours`. Their lines keep their numbers, and the names that they declare are changed, but for
 /// the functions that we call. So users need not know our private names, nor which built-in functions we rely on.
 [[nodiscard]] std::string join_shaders(std::string_view theirs, const std::string& ours);

@@ -1,5 +1,6 @@
 #include "render/stillness.hpp"
 
+#include "gpu/user_wgsl.hpp"
 #include "render/workshop.hpp"
 #include "scene/motions.hpp"
 #include "scene/rigs/rigs.hpp"
@@ -7,13 +8,15 @@
 namespace myriad::render {
 namespace {
 
-bool draws_any(const SceneResources& resources, std::uint32_t features) {
-  return (resources.mirror.appearances.batches().features() & features) != 0;
-}
-
-bool follows_clock(const detail::SceneState& scene, const SceneResources& resources) {
-  return scene.rigs->animated.any() || !scene.emitters.empty() ||
-         draws_any(resources, feature::of_users | feature::sprite);
+ClockReadings clocks_followed(const detail::SceneState& scene, const SceneResources& resources) {
+  const auto emits = [&](const auto& entry) {
+    return !scene.nodes.has(entry.first, detail::flag::hidden_in_world) && !entry.second.finished(scene.time);
+  };
+  ClockReadings clocks = resources.mirror.clocks_for(scene, resources.mirror.appearances.batches());
+  if (scene.rigs->animated.any() || std::ranges::any_of(scene.emitters, emits)) {
+    clocks.time = scene.time;
+  }
+  return clocks;
 }
 
 }  // namespace
@@ -29,10 +32,12 @@ PictureInputs::PictureInputs(const detail::SceneState& scene, const SceneResourc
       environment{scene.environment},
       sky{scene.sky},
       fog{scene.fog},
-      has_emitters{!scene.emitters.empty()},
-      blend{scene.interpolation.moving.any() || scene.interpolation.turning.any() ? scene.interpolation.blend : 0},
-      time{follows_clock(scene, resources) || !view.effects.passes.empty() ? scene.time : 0},
-      real_time{draws_any(resources, feature::sprite) ? scene.real_time : 0} {}
+      blend{scene.interpolation.moving.any() || scene.interpolation.turning.any() ? scene.interpolation.blend : 0} {
+  const ClockReadings clocks = clocks_followed(scene, resources);
+  const auto reads_time = [](const EffectPass& pass) { return gpu::mentions(pass.wgsl, "time"); };
+  time = std::ranges::any_of(view.effects.passes, reads_time) ? std::optional{scene.time} : clocks.time;
+  real_time = clocks.real_time;
+}
 
 void Stillness::note(PictureInputs inputs) {
   frames_drawn_ = drawn_ == inputs ? frames_drawn_ + 1 : 1;
@@ -40,17 +45,20 @@ void Stillness::note(PictureInputs inputs) {
 }
 
 bool Stillness::needs_frame(const PictureInputs& inputs, const SceneResources& resources) const {
-  // Emitters record no edits. Level requests count frames.
-  return drawn_ != inputs || resources.changes->any() || inputs.has_emitters ||
+  // Level requests count frames.
+  return drawn_ != inputs || resources.changes->any() ||
          frames_drawn_ < needs_of(inputs.settings.effects).capture_frames ||
          (inputs.settings.levels && resources.mirror.level_requests.any_waiting());
 }
 
 bool is_busy(const detail::SceneState& scene, const SceneResources* resources) {
+  if (resources == nullptr) {
+    return true;
+  }
+  const ClockReadings clocks = clocks_followed(scene, *resources);
   const bool clock_runs = !scene.paused && scene.time_scale > 0;
-  if (resources == nullptr || draws_any(*resources, feature::sprite) ||
-      (clock_runs &&
-       (scene.rigs->watched.any() || !scene.motions->by_slot.empty() || follows_clock(scene, *resources)))) {
+  if (clocks.real_time ||
+      (clock_runs && (clocks.time || scene.rigs->watched.any() || !scene.motions->by_slot.empty()))) {
     return true;
   }
   for (std::uint32_t index = 0; index < scene.meshes.size(); ++index) {

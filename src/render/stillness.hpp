@@ -24,10 +24,9 @@ struct PictureInputs {
   std::optional<Environment> environment;
   std::optional<Sky> sky;
   std::optional<Fog> fog;
-  bool has_emitters;
-  float blend;       ///< 0 unless something glides.
-  double time;       ///< 0 unless something drawn reads that clock.
-  double real_time;  ///< Likewise.
+  float blend;                      ///< 0 unless something glides.
+  std::optional<double> time;       ///< None unless something drawn follows that clock.
+  std::optional<double> real_time;  ///< Likewise.
 };
 
 class Stillness {

@@ -1,6 +1,7 @@
 #include "scene/emitters.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/fail.hpp"
 #include "scene/checks.hpp"
@@ -106,6 +107,24 @@ Emitter* emitter_of(const Located& node) {
 
 }  // namespace
 
+std::uint32_t Emitter::seed(DVec3 position) const {
+  if (desc.seed != 0 || seed_of_place) {
+    return desc.seed != 0 ? desc.seed : *seed_of_place;
+  }
+  std::uint64_t hash = 0;
+  for (const double coordinate : {position.x, position.y, position.z}) {
+    // Cells whose edges miss round numbers, so that the rounding in a saved file changes nothing.
+    hash = (hash ^ std::bit_cast<std::uint64_t>(std::floor((coordinate * 100) + 0.371))) * 0x9e3779b97f4a7c15U;
+    hash ^= hash >> 32U;
+  }
+  return static_cast<std::uint32_t>(hash);
+}
+
+bool Emitter::finished(double time) const {
+  const Births births{desc};
+  return births.count_by(time - start - desc.lifetime) >= births.total;
+}
+
 LivingParticles Emitter::living(double time) const {
   const Births births{desc};
   const double elapsed = time - start;
@@ -142,6 +161,7 @@ void detail::record_trails(SceneState& scene) {
   }
   scene.publish();
   for (auto& [slot, emitter] : scene.emitters) {
+    emitter.seed_of_place = emitter.seed(scene.nodes.world_position(slot));
     if (emitter.desc.space == ParticleSpace::world) {
       extend(emitter.trail, trail_point(scene, slot), emitter.desc.lifetime);
     }
@@ -157,6 +177,7 @@ void Node::set_emitter(std::optional<ParticleEmitter> emitter) const {
   const auto [scene, slot] = locate(*this);
   if (!emitter) {
     scene.emitters.erase(slot);
+    scene.pending.states.mark(slot);
     return;
   }
   check_emitter(*emitter);
@@ -165,6 +186,7 @@ void Node::set_emitter(std::optional<ParticleEmitter> emitter) const {
   }
   scene.emitters.insert_or_assign(slot, Emitter{*emitter, scene.time - emitter->head_start});
   scene.nodes.set(slot, flag::attached, true);
+  scene.pending.states.mark(slot);
 }
 
 void Node::stop_emitter() const {
@@ -178,11 +200,7 @@ void Node::stop_emitter() const {
 bool Node::emitter_finished() const {
   const Located node = locate(*this);
   const Emitter* emitter = emitter_of(node);
-  if (emitter == nullptr) {
-    return true;
-  }
-  const Births births{emitter->desc};
-  return births.count_by(node.scene.time - emitter->start - emitter->desc.lifetime) >= births.total;
+  return emitter == nullptr || emitter->finished(node.scene.time);
 }
 
 }  // namespace myriad

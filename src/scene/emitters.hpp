@@ -30,7 +30,11 @@ struct Emitter {
   double start = 0;  ///< On the scene's clock.
   /// In world space: a few hundred points at most, which cover a lifetime, oldest first.
   std::vector<TrailPoint> trail{};
+  std::optional<std::uint32_t> seed_of_place{};  ///< Fixed when the clock first moves.
 
+  /// `desc.seed`, or for 0, one from the node's place in the world.
+  [[nodiscard]] std::uint32_t seed(DVec3 position) const;
+  [[nodiscard]] bool finished(double time) const;
   [[nodiscard]] LivingParticles living(double time) const;
   /// Fills `path` with where the node was from `since` to `now`, oldest first. One point if it stood still.
   void path_since(double since, const TrailPoint& now, std::vector<TrailPoint>& path) const;

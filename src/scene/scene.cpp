@@ -115,6 +115,7 @@ void Scene::clear() {
   scene.lenses.clear();
   scene.emitters.clear();
   scene.sprites.clear();
+  scene.sprite_tally = {};
   scene.pose_bounds.clear();
   reset_rigs(scene);
   scene.motions->by_slot.clear();

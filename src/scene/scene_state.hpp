@@ -88,6 +88,7 @@ struct SceneState {
   Pool<ShaderAsset> shaders;
   Pool<Customisation> customisations;
   Pool<Sprite> sprites;
+  SpriteTally sprite_tally;
   Pool<Bounds> pose_bounds;
   Pool<Appearance> appearances;
   Pool<ModelAsset> models;

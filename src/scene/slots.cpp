@@ -97,6 +97,7 @@ void free_slot(SceneState& scene, std::uint32_t slot) {
     customise(scene, slot, {});
   }
   if (nodes.sprites[slot] != none) {
+    scene.sprite_tally.count(scene.sprites[nodes.sprites[slot]], -1);
     scene.sprites.remove(nodes.sprites[slot]);
     nodes.sprites.reset(slot);
   }

@@ -60,7 +60,11 @@ void replace(const Node& node, bool of_clips, const std::optional<Sprite>& wante
     return;
   }
   if (present != nullptr) {
+    scene.sprite_tally.count(*present, -1);
     scene.sprites.remove(scene.nodes.sprites[slot]);
+  }
+  if (wanted) {
+    scene.sprite_tally.count(*wanted, 1);
   }
   scene.nodes.sprites.set(slot, wanted ? scene.sprites.add(*wanted).index : none);
   restate_node(scene, slot);
@@ -76,6 +80,17 @@ double cells_passed(const Node& node, const Sprite& sprite) {
 }
 
 }  // namespace
+
+void SpriteTally::count(const Sprite& sprite, int change) {
+  if ((sprite.run.rate == 0 || sprite.frames() == 1) && sprite.run.scroll == Vec2{0}) {
+    return;
+  }
+  if (sprite.loops()) {
+    (sprite.clips ? looping_clips : moving_sheets) += change;
+  } else {
+    clips_end = std::max(clips_end, sprite.started + (sprite.frames() / double{sprite.run.rate}));
+  }
+}
 
 std::optional<SpriteSheet> Node::sprite_sheet() const {
   const Sprite* sprite = sprite_of(*this);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <myriad/sprites.hpp>
 
@@ -16,6 +17,16 @@ struct Sprite {
     return run.frame_count > 0 ? run.frame_count : (run.columns * run.rows) - run.first_frame;
   }
   [[nodiscard]] bool loops() const { return !clips || clips->clips[clip].loop; }
+};
+
+/// Which clocks a scene's sprites follow, known without visiting them.
+struct SpriteTally {
+  /// `change` is 1 for one that comes, and -1 for one that goes.
+  void count(const Sprite& sprite, int change);
+
+  int moving_sheets = 0;
+  int looping_clips = 0;
+  double clips_end = -std::numeric_limits<double>::infinity();  ///< By then, all that do not loop have stopped.
 };
 
 }  // namespace myriad::detail

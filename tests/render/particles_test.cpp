@@ -516,5 +516,24 @@ TEST_F(ParticleTest, ABadFieldIsNamedAndTheEmitterIsKept) {
   EXPECT_EQ(node.emitter(), squares());
 }
 
+TEST_F(ParticleTest, EqualEmittersDifferByTheirPlacesUnlessTheyHaveASeed) {
+  ParticleEmitter desc = specks(20);
+  desc.velocity_jitter = 2;
+  const auto picture_at = [&](double x, double moved = 0) {
+    const Node node = emit(desc, {x, 0, 0});
+    scene.advance(1);
+    node.translate({moved, 0, 0});
+    camera.position.x = x;
+    Image picture = frame();
+    scene.remove(node);
+    return picture;
+  };
+  EXPECT_FALSE(same(picture_at(1), picture_at(2)));
+  EXPECT_TRUE(same(picture_at(1), picture_at(1 - 1e-9)));
+  EXPECT_TRUE(same(picture_at(1), picture_at(1, 5)));
+  desc.seed = 3;
+  EXPECT_TRUE(same(picture_at(1), picture_at(2)));
+}
+
 }  // namespace
 }  // namespace myriad::test

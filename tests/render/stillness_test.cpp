@@ -53,7 +53,7 @@ TEST_F(Stillness, TemporalAntiAliasingIsLeftToSettle) {
   EXPECT_EQ(frames_drawn(), 16);
 }
 
-TEST_F(Stillness, SpriteSheetIsNeverStill) {
+TEST_F(Stillness, PlayingSpriteSheetIsNeverStill) {
   node.set_sprite_sheet(SpriteSheet{.columns = 2, .rate = 10});
   EXPECT_EQ(frames_drawn(), 100);
   EXPECT_TRUE(renderer->busy(scene));
@@ -65,6 +65,46 @@ TEST_F(Stillness, RendererIsBusyUntilAPickComesBack) {
   EXPECT_TRUE(renderer->busy(scene));
   renderer->device().wait();
   EXPECT_FALSE(renderer->busy(scene));
+}
+
+TEST_F(Stillness, BurstIsDrawnUntilItsLastParticleHasGone) {
+  frames_drawn();
+  node.set_emitter(ParticleEmitter{.lifetime = 0.49F, .burst_count = 1});
+  EXPECT_TRUE(renderer->busy(scene));
+  EXPECT_EQ(frames_drawn(), 31);
+  EXPECT_FALSE(renderer->busy(scene));
+  scene.set_paused(true);
+  for (const float side : {1.0F, 2.0F}) {
+    node.set_emitter(ParticleEmitter{.size = side});
+    EXPECT_EQ(frames_drawn(), 1);
+  }
+}
+
+TEST_F(Stillness, SpriteIsStillWhileItHoldsOneCell) {
+  node.set_sprite_sheet(SpriteSheet{.columns = 2, .scroll = {1, 0}});
+  EXPECT_EQ(frames_drawn(), 100);
+  node.set_sprite_sheet(SpriteSheet{.columns = 2});
+  EXPECT_EQ(frames_drawn(), 1);
+  node.set_sprite_sheet({});
+  node.set_sprite_clips(SpriteClips{.columns = 2, .clips = {{"once", 0, 2, 4.1F, false}, {"loop", 0, 2}}});
+  EXPECT_EQ(frames_drawn(), 31);
+  EXPECT_FALSE(renderer->busy(scene));
+  node.play_sprite("loop");
+  EXPECT_EQ(frames_drawn(), 100);
+}
+
+TEST_F(Stillness, ShaderPlaysOnlyIfItReadsTheTime) {
+  const auto glowing = [](const std::string& amount) {
+    return ShaderDesc{
+        .wgsl = "fn surface(in: SurfaceInput, given: Surface) -> Surface { var out = given; out.emissive = vec3f(" +
+                amount + "); return out; } // any time"};
+  };
+  const Shader shader = scene.add_shader(glowing("1.0"));
+  matte.edit([&](MaterialDesc& desc) { desc.shader = shader; });
+  EXPECT_EQ(frames_drawn(), 1);
+  EXPECT_FALSE(renderer->busy(scene));
+  shader.set(glowing("in.time"));
+  EXPECT_EQ(frames_drawn(), 100);
 }
 
 }  // namespace

@@ -44,6 +44,7 @@ class MaterialTable {
   [[nodiscard]] const gpu::Buffer& data() const { return data_.buffer(); }
   [[nodiscard]] const gpu::BindGroup& bind_textures(std::uint32_t textures);
   [[nodiscard]] Program& program(std::uint32_t shader) const { return *shaders_[shader].program; }
+  [[nodiscard]] bool reads_time(std::uint32_t shader) const { return shaders_[shader].reads_time; }
   [[nodiscard]] TextureStore& textures() { return textures_; }
   [[nodiscard]] std::uint64_t texture_bytes() const { return textures_.bytes(); }
 

@@ -16,6 +16,23 @@ SceneMirror::SceneMirror(Kit& kit)
       objects{kit, appearances, poses},
       surroundings{kit} {}
 
+ClockReadings SceneMirror::clocks_for(const detail::SceneState& scene, const Batches& batches) const {
+  const auto reads_time = [&](const auto& batch) {
+    return batch.first.pipeline.has(feature::of_users) && materials.reads_time(batch.first.pipeline.shader);
+  };
+  const detail::SpriteTally sprites =
+      (batches.features() & feature::sprite) != 0 ? scene.sprite_tally : detail::SpriteTally{};
+  ClockReadings readings;
+  if (sprites.looping_clips > 0 || scene.time < sprites.clips_end ||
+      ((batches.features() & feature::of_users) != 0 && std::ranges::any_of(batches.all(), reads_time))) {
+    readings.time = scene.time;
+  }
+  if (sprites.moving_sheets > 0) {
+    readings.real_time = scene.real_time;
+  }
+  return readings;
+}
+
 void SceneMirror::sync(const detail::SceneState& scene, detail::Changes& changes, gpu::Commands& commands) {
   if (std::exchange(epochs, epochs_of(scene)) != epochs_of(scene) && scene.nodes.sprites.size() > 0) {
     for (std::uint32_t slot = 0; slot < scene.nodes.size(); ++slot) {
@@ -30,9 +47,8 @@ void SceneMirror::sync(const detail::SceneState& scene, detail::Changes& changes
   special.sync(scene, changes, appearances, effects.paths_changed, objects.page_slots(), commands);
   lights.sync(scene, changes, commands);
   surroundings.sync(scene, lights.sun().toward_light, commands);
-  const DVec2 now = clocks_of(scene);
-  const bool shaders_moved = std::exchange(clocks, now) != now &&
-                             (appearances.depth_batches().features() & (feature::of_users | feature::sprite)) != 0;
+  const ClockReadings now = clocks_for(scene, appearances.depth_batches());
+  const bool shaders_moved = std::exchange(caster_clocks, now) != now;
   casters.sync(scene, changes, appearances, effects.bounds_changed);
   if (effects.casters_changed || shaders_moved) {
     casters.note_change_everywhere();

@@ -9,6 +9,13 @@
 
 namespace myriad::render {
 
+/// The scene's clocks, each only if something that is drawn changes with it.
+struct ClockReadings {
+  std::optional<double> time;
+  std::optional<double> real_time;
+  bool operator==(const ClockReadings&) const = default;
+};
+
 /// One renderer's copy of one scene on the GPU.
 struct SceneMirror {
   explicit SceneMirror(Kit& kit);
@@ -17,6 +24,8 @@ struct SceneMirror {
 
   /// Uploads what changed. After an error, the mirror must be thrown away.
   void sync(const detail::SceneState& scene, detail::Changes& changes, gpu::Commands& commands);
+  /// Those that the shaders and sprites of these batches follow.
+  [[nodiscard]] ClockReadings clocks_for(const detail::SceneState& scene, const Batches& batches) const;
 
   DeformStore deforms;
   GeometryStore geometry;
@@ -29,7 +38,7 @@ struct SceneMirror {
   CasterLog casters;
   Surroundings surroundings;
   LevelRequests level_requests;
-  DVec2 clocks{0};
+  ClockReadings caster_clocks;
   DVec2 epochs{0};
   std::uint64_t appearance_version = 0;  ///< Changes when batches or their materials may have.
 };

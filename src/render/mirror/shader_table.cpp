@@ -37,7 +37,7 @@ ShaderTable::Compiled ShaderTable::compile(const ShaderDesc& desc) {
   if (displaces && desc.max_displacement == 0) {
     kit_.warn(subject + "it has a `displace`, but its max_displacement is 0, so no vertex moves");
   }
-  return {std::move(program), features, displaces ? desc.max_displacement : 0};
+  return {std::move(program), features, displaces ? desc.max_displacement : 0, gpu::mentions(desc.wgsl, "time")};
 }
 
 }  // namespace myriad::render

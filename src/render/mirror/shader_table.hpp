@@ -12,6 +12,7 @@ class ShaderTable {
     std::unique_ptr<Program> program;  ///< Null if it has a mistake.
     std::uint32_t features = 0;
     float max_displacement = 0;
+    bool reads_time = false;
   };
 
   explicit ShaderTable(Kit& kit) : kit_{kit} {}

@@ -108,7 +108,6 @@ GpuEmitter row_of(const Source& source, Color tint) {
           .stretch = desc.stretch,
           .first_number = living.first_number,
           .first_delayed = living.first_delayed,
-          .seed = desc.seed,
           .oldest_age = static_cast<float>(living.oldest_age),
           .interval = static_cast<float>(std::min<double>(living.interval, desc.lifetime)),
           .delay = static_cast<float>(living.delay),
@@ -155,6 +154,7 @@ void EmitterRows::gather(const detail::SceneState& scene, const Viewpoint& viewp
     const double depth = glm::dot(forward, bounds.center());
     const double depth_range = glm::dot(glm::abs(forward), bounds.size());
     GpuEmitter row = row_of(source, nodes.colors[slot]);
+    row.seed = emitter.seed(nodes.world_position(slot));
     row.flags = flags_of(source, culls);
     row.far_depth = static_cast<float>(depth + (depth_range / 2));
     row.depth_range = static_cast<float>(depth_range);

@@ -93,7 +93,8 @@ MaterialTable::Stored MaterialTable::store(const detail::SceneState& scene, cons
   for (std::uint32_t map = 0; (look.maps >> map) != 0; ++map) {
     if (((look.maps >> map) & 1U) != 0) {
       const TextureMap& source = desc.*material_maps[map];
-      const TextureStore::Form form{holds_color(map), layered};
+      const bool covers = material_maps[map] == &MaterialDesc::base_color_map && look.alpha_mode != AlphaMode::opaque;
+      const TextureStore::Form form{holds_color(map), layered, covers};
       const TextureStore::Placed placed = textures_.require(scene, texture_of(map).index, form, commands);
       set.push_back({placed.holder, form, source.sampler});
       const auto transform = uv_transform_rows(source, placed.layer);

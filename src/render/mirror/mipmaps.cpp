@@ -33,13 +33,13 @@ std::uint32_t mip_count(Size size) {
 // Each level is drawn into a texture of its own and copied over: on OpenGL, reading one mip of a texture while writing
 // another fails with no error.
 void make_mipmaps(Kit& kit, const gpu::Texture& first, const gpu::Texture& texture, std::uint32_t layer,
-                  std::string_view pass_name, const Scratch& scratch, gpu::Commands& commands) {
+                  std::string_view pass_name, const Scratch& scratch, gpu::Commands& commands, bool by_alpha) {
   const gpu::Format format = texture.desc.format;
   gpu::Texture finer = first;
   for (std::uint32_t mip = 1; mip < texture.desc.mips; ++mip) {
     const Size size{std::max(1U, finer.desc.size.width / 2), std::max(1U, finer.desc.size.height / 2)};
     gpu::Texture coarser = scratch({.size = size, .format = format});
-    draw_from(kit, "mipmap.wgsl", finer, coarser, pass_name, commands);
+    draw_from(kit, by_alpha ? "mipmap_by_alpha.wgsl" : "mipmap.wgsl", finer, coarser, pass_name, commands);
     commands.copy(coarser, {}, texture, {.mip = mip, .layer = layer});
     finer = std::move(coarser);
   }

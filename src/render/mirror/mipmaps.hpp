@@ -10,8 +10,9 @@ namespace myriad::render {
 using Scratch = std::function<gpu::Texture(const gpu::TextureDesc&)>;
 
 /// Fills the mips of one layer of `texture`, below the first. `first` holds what that does, and is no array.
+/// With `by_alpha`, each colour counts by its alpha.
 void make_mipmaps(Kit& kit, const gpu::Texture& first, const gpu::Texture& texture, std::uint32_t layer,
-                  std::string_view pass_name, const Scratch& scratch, gpu::Commands& commands);
+                  std::string_view pass_name, const Scratch& scratch, gpu::Commands& commands, bool by_alpha = false);
 
 /// Textures have straight alpha, and a frame's is premultiplied. The two are of one size.
 void straighten_alpha(Kit& kit, const gpu::Texture& premultiplied, const gpu::Texture& straight,

@@ -54,7 +54,7 @@ void TextureStore::forget(Stored& stored) {
 
 bool TextureStore::folds(std::uint32_t index) const {
   const Stored& stored = textures_[index];
-  if (stored.layers[0] || stored.layers[1]) {
+  if (stored.layers[0] || stored.layers[1] || stored.layers[2]) {
     return true;
   }
   // One that is here already stays as it is, so as not to be held twice.
@@ -66,8 +66,8 @@ TextureStore::Placed TextureStore::require(const detail::SceneState& scene, std:
                                            gpu::Commands& commands) {
   Stored& stored = grown_to(textures_, index);
   stored.ref = scene.textures.ref(index);
-  std::optional<TexturePages::Layer>& layer = stored.layers[form.srgb ? 1 : 0];
-  gpu::Texture& own = stored.own[form.srgb ? 1 : 0];
+  std::optional<TexturePages::Layer>& layer = stored.layers[form.copy()];
+  gpu::Texture& own = stored.own[form.copy()];
   if (form.layered ? !layer : !own.handle) {
     const gpu::TextureDesc desc = desc_of(stored.size, form.srgb);
     if (form.layered) {
@@ -82,8 +82,8 @@ TextureStore::Placed TextureStore::require(const detail::SceneState& scene, std:
 
 void TextureStore::fill(const detail::SceneState& scene, const Stored& stored, Form form, const gpu::Texture* picture,
                         const Scratch& scratch, gpu::Commands& commands) {
-  const std::optional<TexturePages::Layer> layer = form.layered ? stored.layers[form.srgb ? 1 : 0] : std::nullopt;
-  const gpu::Texture& holder = layer ? pages_.texture(layer->page) : stored.own[form.srgb ? 1 : 0];
+  const std::optional<TexturePages::Layer> layer = form.layered ? stored.layers[form.copy()] : std::nullopt;
+  const gpu::Texture& holder = layer ? pages_.texture(layer->page) : stored.own[form.copy()];
   const gpu::Texture first = layer ? scratch({.size = stored.size, .format = holder.desc.format}) : holder;
   if (picture != nullptr) {
     commands.copy(*picture, {}, first, {});
@@ -93,17 +93,18 @@ void TextureStore::fill(const detail::SceneState& scene, const Stored& stored, F
   if (layer) {
     commands.copy(first, {}, holder, {.layer = layer->index});
   }
-  make_mipmaps(kit_, first, holder, layer ? layer->index : 0, {}, scratch, commands);
+  make_mipmaps(kit_, first, holder, layer ? layer->index : 0, {}, scratch, commands, form.covers);
 }
 
 void TextureStore::fill_all(const detail::SceneState& scene, const Stored& stored, const gpu::Texture* picture,
                             const Scratch& scratch, gpu::Commands& commands) {
-  for (const bool srgb : {false, true}) {
-    if (stored.own[srgb ? 1 : 0].handle) {
-      fill(scene, stored, {srgb, false}, picture, scratch, commands);
+  for (Form form : {Form{}, Form{.srgb = true}, Form{.srgb = true, .covers = true}}) {
+    if (stored.own[form.copy()].handle) {
+      fill(scene, stored, form, picture, scratch, commands);
     }
-    if (stored.layers[srgb ? 1 : 0]) {
-      fill(scene, stored, {srgb, true}, picture, scratch, commands);
+    if (stored.layers[form.copy()]) {
+      form.layered = true;
+      fill(scene, stored, form, picture, scratch, commands);
     }
   }
 }
@@ -132,7 +133,7 @@ void TextureStore::overwrite(const detail::SceneState& scene, std::uint32_t inde
 std::uint64_t TextureStore::bytes() const {
   std::uint64_t total = pages_.bytes();
   for (const Stored& stored : textures_) {
-    total += stored.own[0].desc.bytes() + stored.own[1].desc.bytes();
+    total += stored.own[0].desc.bytes() + stored.own[1].desc.bytes() + stored.own[2].desc.bytes();
   }
   return total;
 }

@@ -12,7 +12,11 @@ class TextureStore {
   struct Form {
     bool srgb = false;
     bool layered = false;  ///< As a layer of an array.
+    bool covers = false;   ///< For sRGB: its alpha is coverage, so its mips leave out the colours of clear texels.
     auto operator<=>(const Form&) const = default;
+
+    /// Which of a texture's three copies it reads.
+    [[nodiscard]] std::size_t copy() const { return (srgb ? 1 : 0) + (covers ? 1 : 0); }
   };
   struct Placed {
     std::uint32_t holder = 0;  ///< The texture's own index, or its array's.
@@ -32,17 +36,17 @@ class TextureStore {
                  const Scratch& scratch, gpu::Commands& commands);
 
   [[nodiscard]] const gpu::TextureView& view(std::uint32_t holder, Form form) const {
-    return (form.layered ? pages_.texture(holder) : textures_[holder].own[form.srgb ? 1 : 0]).view;
+    return (form.layered ? pages_.texture(holder) : textures_[holder].own[form.copy()]).view;
   }
   [[nodiscard]] std::uint64_t bytes() const;
 
  private:
-  /// Each array is for linear, and for sRGB.
+  /// Each array is by `Form::copy`.
   struct Stored {
     detail::Ref ref;
     Size size;
-    std::array<gpu::Texture, 2> own;
-    std::array<std::optional<TexturePages::Layer>, 2> layers;
+    std::array<gpu::Texture, 3> own;
+    std::array<std::optional<TexturePages::Layer>, 3> layers;
     bool drawn_into = false;  ///< Its own sRGB copy is newer than the scene's image.
   };
   void forget(Stored& stored);

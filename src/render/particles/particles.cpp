@@ -102,8 +102,9 @@ gpu::BindGroup Particles::texture_group(const FrameInputs& frame, const Texture&
   }
   const std::uint32_t index = detail::Access::ref(texture).index;
   TextureStore& textures = frame.resources.mirror.materials.textures();
-  textures.require(frame.scene, index, {.srgb = true}, frame.commands);
-  return kit_.group(memory_.texture_groups[index], texture_layout, {textures.view(index, {.srgb = true})});
+  const TextureStore::Form form{.srgb = true, .covers = true};
+  textures.require(frame.scene, index, form, frame.commands);
+  return kit_.group(memory_.texture_groups[index], texture_layout, {textures.view(index, form)});
 }
 
 void Particles::fit_quad_indices(std::uint32_t quads, gpu::Commands& commands) {

@@ -76,7 +76,7 @@ void add_light_flags(Options& options, LightArguments& lights) {
 
 void add_surroundings_flags(Options& options, SurroundingsArguments& flags) {
   options.add("--environment", flags.environment, path("FILE|studio|none"),
-              "Light from all around: a .hdr, PNG or JPEG panorama, or the built-in studio");
+              "Light from all around: a .hdr, PNG, JPEG or WebP panorama, or the built-in studio");
   options.add("--environment-intensity", flags.environment_intensity, not_negative("FACTOR"), "Scales its light (1)");
   options.add("--environment-rotation", flags.environment_degrees, any_number("DEGREES"), "Turns it about +Y (0)");
   options.add("--sky", flags.sky,

@@ -1,6 +1,7 @@
 #pragma once
 
-// Everything but the window (myriad/app.hpp) and WebGPU's own types (myriad/webgpu.hpp).
+// Scenes, shapes, files and the renderer. Windows, controls, staging, fetching, export and interop have their own
+// headers.
 #include <myriad/document.hpp>
 #include <myriad/error.hpp>
 #include <myriad/files.hpp>

@@ -8,6 +8,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "base/huge_pages.hpp"
 #include "formats/progress.hpp"
 
 namespace myriad::formats {
@@ -30,7 +31,7 @@ JsonFile::JsonFile(std::string_view text, std::string name, const ReadLimits& li
     fail(ErrorCode::limit, "{}the JSON would take {} bytes, past the limit of {} (ReadLimits::bytes)",
          located(name_, ""), memory_, limits.bytes);
   }
-  entries_.reserve(checked.value_count());
+  reserve_in_huge_pages(entries_, checked.value_count());
   add_all(checked.root(), part_of(on_progress, 0.4, 1));
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/fail.hpp"
+#include "base/huge_pages.hpp"
 #include "base/parallel.hpp"
 #include "geometry/mesh_checks.hpp"
 #include "scene/checks.hpp"
@@ -222,7 +223,7 @@ ModelTree checked_tree(const SceneState& scene, ModelData& data) {
   check_assets(scene, data);
   check_variants(data);
   ModelTree tree{.default_scene = data.default_scene, .conversion = conversion(data.up, scene.options.up, scale)};
-  tree.nodes.reserve(data.nodes.size());
+  reserve_in_huge_pages(tree.nodes, data.nodes.size());
   check_each("nodes", data.nodes, [&](ModelData::Node& node, Index) {
     tree.nodes.push_back(checked_node(*scene.options.jobs, data, node, scale));
   });

@@ -3,6 +3,7 @@
 #include <glm/geometric.hpp>
 #include <limits>
 
+#include "base/huge_pages.hpp"
 #include "formats/gltf/reader.hpp"
 #include "scene/pose.hpp"
 
@@ -248,7 +249,7 @@ void read_nodes_and_scenes(Document& document, std::span<const FileMesh> meshes,
   for (const Json node : nodes.items()) {
     count_parts(document, node, meshes);
   }
-  model.nodes.reserve(nodes.size());
+  reserve_in_huge_pages(model.nodes, nodes.size());
   for (const Json node : nodes.items()) {
     model.nodes.push_back(read_node(document, node, meshes, model));
     document.meter().add(cost::node);

@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 #include <unordered_map>
 
+#include "base/huge_pages.hpp"
 #include "base/parallel.hpp"
 
 namespace myriad::render {
@@ -48,6 +49,7 @@ Rgba8 straighten(Rgba8 texel) {
 template <class Texel, class Convert>
 auto convert(const gpu::TextureReadback& source, JobRunner& jobs, const Convert& pixel_of) {
   ImageOf<std::invoke_result_t<Convert, const Texel&>> image{source.size.width, source.size.height};
+  reserve_in_huge_pages(image.pixels, std::size_t{image.width} * image.height);
   image.pixels.resize(std::size_t{image.width} * image.height);
   constexpr std::uint32_t pixels_for_a_job = 1 << 16;
   const std::span<const Texel> texels = source.buffer->as<Texel>();

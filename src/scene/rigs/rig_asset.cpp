@@ -5,6 +5,7 @@
 
 #include "animation/pose_bounds.hpp"
 #include "base/fail.hpp"
+#include "base/huge_pages.hpp"
 
 namespace myriad::detail {
 namespace {
@@ -26,6 +27,8 @@ void for_each_mesh(const ModelData& data, const ModelTree::Node& node, const Vis
 
 void add_bones(const ModelData& data, const ModelTree& tree, RigAsset& rig) {
   std::vector<std::optional<std::size_t>> joints_needed(data.meshes.size());
+  reserve_in_huge_pages(rig.skeleton.bones, tree.nodes.size());
+  reserve_in_huge_pages(rig.roles, tree.nodes.size());
   for (Index index = 0; index < tree.nodes.size(); ++index) {
     inside("nodes", index, [&] {
       const ModelTree::Node& node = tree.nodes[index];

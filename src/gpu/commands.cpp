@@ -175,6 +175,21 @@ void Commands::copy(const Texture& from, const TexelPlace& from_place, const Tex
   wgpuCommandEncoderCopyTextureToTexture(encoder(), &source, &destination, &extent);
 }
 
+void Commands::copy_to_layers(const Texture& strip, Buffer& rows, const Texture& to, const TexelPlace& first) {
+  const Size size = strip.desc.size;
+  const std::uint32_t row_bytes = padded_row_bytes(strip.desc);
+  grow(rows, std::uint64_t{row_bytes} * size.height, 0, "a strip of textures");
+  WGPUTexelCopyBufferInfo between = rows_of(rows, 0, row_bytes);
+  const WGPUTexelCopyTextureInfo source = texels_of(strip, {});
+  const WGPUExtent3D whole{size.width, size.height, 1};
+  wgpuCommandEncoderCopyTextureToBuffer(encoder(), &source, &between, &whole);
+  const std::uint32_t height = std::max(1U, to.desc.size.height >> first.mip);
+  between.layout.rowsPerImage = height;
+  const WGPUTexelCopyTextureInfo destination = texels_of(to, first);
+  const WGPUExtent3D layers{size.width, height, size.height / height};
+  wgpuCommandEncoderCopyBufferToTexture(encoder(), &between, &destination, &layers);
+}
+
 void Commands::grow(Buffer& buffer, std::uint64_t bytes, std::uint32_t uses, std::string_view what,
                     std::uint64_t kept) {
   if (buffer.handle && bytes <= buffer.size) {

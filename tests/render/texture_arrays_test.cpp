@@ -48,6 +48,20 @@ TEST_F(TextureArrays, TexturesThatComeOneByOneFoldToo) {
   expect_own_shades();
 }
 
+TEST_F(TextureArrays, NeighbouringLayersDoNotMixInAnyMip) {
+  for (const Size texels : {Size{256, 256}, Size{64, 128}, Size{96, 96}}) {
+    for (int count = 0; count < 35; ++count) {  // more than a strip holds, and an odd number
+      textures.push_back(scene.add_texture(Image::filled(texels, shade(7 * textures.size()))));
+      const MaterialDesc desc{.unlit = true, .base_color_map = {.texture = textures.back(), .scale = Vec2{999}}};
+      add_square(scene.add_material(desc), place(textures.size() - 1));
+    }
+  }
+  const Image picture = frame();
+  for (std::size_t number = 0; number < textures.size(); ++number) {
+    ASSERT_EQ(at(picture, place(number)), shade(7 * number)) << number;
+  }
+}
+
 TEST_F(TextureArrays, LayerCanBeRewrittenResizedRemovedAndDrawnInto) {
   add_tiles(40);
   frame();

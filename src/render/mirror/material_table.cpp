@@ -131,6 +131,7 @@ Look MaterialTable::customise(Look look, const MaterialOverride& changes, std::u
 }
 
 void MaterialTable::upload(gpu::Commands& commands) {
+  textures_.finish(commands);
   rows_.upload(commands);
   data_.upload(commands);
 }

@@ -26,6 +26,10 @@ void straighten_alpha(Kit& kit, const gpu::Texture& premultiplied, const gpu::Te
   draw_from(kit, "straight_alpha.wgsl", premultiplied, straight, {}, commands);
 }
 
+void halve(Kit& kit, const gpu::Texture& finer, const gpu::Texture& coarser, gpu::Commands& commands) {
+  draw_from(kit, "mipmap.wgsl", finer, coarser, {}, commands);
+}
+
 std::uint32_t mip_count(Size size) {
   return static_cast<std::uint32_t>(std::bit_width(std::max(size.width, size.height)));
 }

@@ -9,6 +9,9 @@ namespace myriad::render {
 /// Gives a texture to draw into.
 using Scratch = std::function<gpu::Texture(const gpu::TextureDesc&)>;
 
+/// Fills `coarser`, which has half the size.
+void halve(Kit& kit, const gpu::Texture& finer, const gpu::Texture& coarser, gpu::Commands& commands);
+
 /// Fills the mips of one layer of `texture`, below the first. `first` holds what that does, and is no array.
 /// With `by_alpha`, each colour counts by its alpha.
 void make_mipmaps(Kit& kit, const gpu::Texture& first, const gpu::Texture& texture, std::uint32_t layer,

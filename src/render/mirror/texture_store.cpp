@@ -20,6 +20,7 @@ gpu::TextureDesc desc_of(Size size, bool srgb) {
 
 bool TextureStore::sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands) {
   scratch_.clear();
+  strip_ = {};
   bool displaced = false;
   changes.textures.for_each([&](std::uint32_t index) {
     Stored& stored = grown_to(textures_, index);
@@ -84,6 +85,10 @@ void TextureStore::fill(const detail::SceneState& scene, const Stored& stored, F
                         const Scratch& scratch, gpu::Commands& commands) {
   const std::optional<TexturePages::Layer> layer = form.layered ? stored.layers[form.copy()] : std::nullopt;
   const gpu::Texture& holder = layer ? pages_.texture(layer->page) : stored.own[form.copy()];
+  if (layer && picture == nullptr && !form.covers && LayerStrip::takes(stored.size)) {
+    strip_.add(kit_, scene.textures.find(stored.ref)->image, holder, layer->index, scratch, commands);
+    return;
+  }
   const gpu::Texture first = layer ? scratch({.size = stored.size, .format = holder.desc.format}) : holder;
   if (picture != nullptr) {
     commands.copy(*picture, {}, first, {});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/mirror/mipmaps.hpp"
+#include "render/mirror/layer_strip.hpp"
 #include "render/mirror/texture_pages.hpp"
 #include "scene/scene_state.hpp"
 
@@ -31,6 +31,8 @@ class TextureStore {
   [[nodiscard]] bool folds(std::uint32_t index) const;
   /// Uploads a living texture, unless it is here.
   Placed require(const detail::SceneState& scene, std::uint32_t index, Form form, gpu::Commands& commands);
+  /// Ends the uploads that `sync` and `require` began.
+  void finish(gpu::Commands& commands) { strip_.finish(kit_, own_scratch(), commands); }
   /// With a picture of the same size in rgba8_srgb.
   void overwrite(const detail::SceneState& scene, std::uint32_t index, const gpu::Texture& picture,
                  const Scratch& scratch, gpu::Commands& commands);
@@ -61,6 +63,7 @@ class TextureStore {
   Kit& kit_;
   std::vector<Stored> textures_;
   TexturePages pages_;
+  LayerStrip strip_;
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> counts_;  // by size
   std::vector<gpu::Texture> scratch_;
 };

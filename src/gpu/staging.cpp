@@ -9,7 +9,6 @@ namespace {
 constexpr std::uint64_t smallest_block = 64 << 10;
 constexpr std::uint64_t largest_rounded_block = 16 << 20;
 constexpr std::uint32_t frames_kept_idle = 64;
-constexpr std::uint64_t bytes_freed_at_once = 1 << 20;
 
 }  // namespace
 
@@ -57,18 +56,16 @@ Staging::Block Staging::take_readback(std::uint64_t bytes) {
 }
 
 void Staging::trim() {
+  std::vector<Block> idle;
   for (std::vector<Spare>* kept : {&spare_, &readbacks_}) {
     for (Spare& spare : *kept) {
-      ++spare.idle_frames;
+      if (++spare.idle_frames > frames_kept_idle) {
+        idle.push_back(std::move(spare.block));
+      }
     }
-    // Freeing takes about a millisecond for each 4 MB, so what a large upload left goes bit by bit.
-    std::uint64_t freed = 0;
-    std::erase_if(*kept, [&](const Spare& spare) {
-      const bool goes = spare.idle_frames > frames_kept_idle && freed < bytes_freed_at_once;
-      freed += goes ? spare.block->buffer().size : 0;
-      return goes;
-    });
+    std::erase_if(*kept, [](const Spare& spare) { return !spare.block; });
   }
+  context_.discard(std::move(idle));
 }
 
 std::uint64_t Staging::bytes() const {

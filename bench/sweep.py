@@ -12,10 +12,14 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
-BIN = Path(__file__).resolve().parent.parent / "build" / "default" / "bin"
+HERE = Path(__file__).resolve().parent
+BIN = HERE.parent / "build" / "default" / "bin"
 MODELS = ("boxes.scene.json", "nodes.glb", "ground.glb", "ground.obj")
+# Workloads of `myriad bench` for a browser's main thread. A software GPU takes seconds for each frame of the largest.
+BROWSER = {"field": 10_000, "churn": 10_000, "lamps": 100, "unique": 1000, "crowd": 100}
 # Past these, a row is marked. Ten times the items may take a little more than ten times as long, as caches run out.
 MOST_GROWTH = 15
 MOST_UNEVEN = 3
@@ -36,7 +40,7 @@ def run(command: list[str]) -> tuple[str, float, float]:
     return output, 1000 * (time.monotonic() - start), usage.ru_maxrss / 1024
 
 
-def measure(programs: Path, case: str, count: str, size: str) -> dict[str, Measure]:
+def measure(programs: Path, size: str, case: str, count: str) -> dict[str, Measure]:
     """Runs a case in a process of its own, and then the program on each model that it wrote."""
     found: dict[str, Measure] = {}
     with tempfile.TemporaryDirectory() as folder:
@@ -49,6 +53,12 @@ def measure(programs: Path, case: str, count: str, size: str) -> dict[str, Measu
                     _, ms, peak = run([str(programs / "myriad"), verb, str(file), *flags])
                     found[f"`myriad {verb} {file.name}`"] = {"ms": ms, "peak_mb": peak}
     return found
+
+
+def measure_in_browser(workload: str, count: str) -> dict[str, Measure]:
+    command = ["node", str(HERE / "browser" / "bench.mjs"), workload, "--count", count, "--frames", "10", "--warm-up", "3"]
+    found = json.loads(run(command)[0])
+    return {"main thread": {"ms": found["main_thread_ms"], "slowest_ms": found["slowest_ms"], "peak_mb": found["page_mb"]}}
 
 
 def row(case: str, name: str, counts: list[str], sizes: list[Measure]) -> str:
@@ -67,15 +77,22 @@ def main() -> None:
     parser.add_argument("patterns", nargs="*", help="only the cases that match one")
     parser.add_argument("--size", default="1920x1080", help="of the pictures")
     parser.add_argument("--programs", type=Path, default=BIN, help="the folder of myriad and myriad-sweep")
+    parser.add_argument("--browser", action="store_true", help="add the cases in Chromium; see browser/README.md")
     arguments = parser.parse_args()
+
+    cases = [(case, counts, partial(measure, arguments.programs, arguments.size, case))
+             for case, *counts in map(str.split, run([str(arguments.programs / "myriad-sweep")])[0].splitlines())]
+    if arguments.browser:
+        cases += [(f"browser-{workload}", [str(usual // 10), str(usual), str(10 * usual)],
+                   partial(measure_in_browser, workload)) for workload, usual in BROWSER.items()]
 
     print("| case | usual count | measure | small, ms (slowest) | usual | ten times | peak MB | |")
     print("| --- | ---: | --- | ---: | ---: | ---: | ---: | --- |")
-    for case, *counts in map(str.split, run([str(arguments.programs / "myriad-sweep")])[0].splitlines()):
+    for case, counts, measure_at in cases:
         if not arguments.patterns or any(re.search(pattern, case) for pattern in arguments.patterns):
             measures: dict[str, list[Measure]] = defaultdict(list)
             for count in counts:
-                for name, found in measure(arguments.programs, case, count, arguments.size).items():
+                for name, found in measure_at(count).items():
                     measures[name].append(found)
             for name, sizes in measures.items():
                 print(row(case, name, counts, sizes), flush=True)

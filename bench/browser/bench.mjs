@@ -1,5 +1,5 @@
 // Times a workload in Chromium and prints one JSON line. README.md has the method.
-// node bench.mjs field|unique [--mode myriad|MODE] [--count N] [--frames F] [--warm-up F] [--size WxH] [--png FILE]
+// node bench.mjs WORKLOAD [--mode myriad|MODE] [--count N] [--frames F] [--warm-up F] [--size WxH] [--png FILE]
 // node bench.mjs open [--size WxH]
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -12,7 +12,7 @@ const { positionals: [name], values: args } = parseArgs({
   options: { mode: text('myriad'), count: text(''), frames: text('20'), 'warm-up': text('10'), size: text('320x180'), png: text('') },
 });
 const usualCount = { field: 100_000, unique: 20_000, open: 1_000_000 }[name];
-if (!usualCount) throw new Error('give a workload: field, unique or open');
+if (!usualCount && !args.count) throw new Error('give field, unique or open, or another workload and its --count');
 const [width, height] = args.size.split('x').map(Number);
 
 const server = await serve(fileURLToPath(new URL('../..', import.meta.url)));
@@ -37,10 +37,10 @@ async function timeFrames() {
   const busy = async () => (await session.send('Performance.getMetrics')).metrics.find((it) => it.name === 'TaskDuration')?.value ?? NaN;
   const frames = Number(args.frames);
   const before = await busy();
-  const callback_ms = await call('draw', frames);
+  const { callback_ms, slowest_ms } = await call('draw', frames);
   const main_thread_ms = (1000 * ((await busy()) - before)) / frames;
   if (args.png) await page.screenshot({ path: args.png });
-  return { mode: args.mode, count, frames, main_thread_ms, callback_ms, problems };
+  return { mode: args.mode, count, frames, main_thread_ms, callback_ms, slowest_ms, ...(await peaks()), problems };
 }
 
 /** The most that each kind of process has had resident, in MB. Linux only. */

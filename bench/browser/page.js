@@ -44,19 +44,22 @@ export async function start(name, mode, count, program) {
   while (!drawn) await draw(1);
 }
 
-/** Returns the mean time in the frames' callbacks. @param {number} frames */
+/** Returns the mean and the longest time in the frames' callbacks. @param {number} frames */
 export async function draw(frames) {
   let busy = 0;
+  let slowest_ms = 0;
   for (let frame = 0; frame < frames; frame++) {
     await device.queue.onSubmittedWorkDone();
     await new Promise((resolve) =>
       realRequest((now) => {
         const begin = performance.now();
         for (const callback of held.splice(0)) callback(now);
-        resolve((busy += performance.now() - begin));
+        const taken = performance.now() - begin;
+        slowest_ms = Math.max(slowest_ms, taken);
+        resolve((busy += taken));
       }),
     );
   }
   await device.queue.onSubmittedWorkDone();
-  return busy / frames;
+  return { callback_ms: busy / frames, slowest_ms };
 }

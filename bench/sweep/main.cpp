@@ -7,7 +7,7 @@ int main(int count, char** values) try {
   using namespace myriad::sweep;
   const std::vector<std::string> arguments{values + 1, values + count};
   const auto number = [&](std::size_t index) { return static_cast<std::uint32_t>(std::stoul(arguments.at(index))); };
-  for (const std::span<const Case> cases : {edit_cases(), scene_cases(), file_cases()}) {
+  for (const std::span<const Case> cases : {edit_cases(), scene_cases(), file_cases(), viewer_cases()}) {
     for (const Case& listed : cases) {
       if (arguments.empty()) {
         fmt::print("{} {}\n", listed.name, fmt::join(listed.counts, " "));

@@ -60,5 +60,6 @@ struct Case {
 [[nodiscard]] std::span<const Case> edit_cases();
 [[nodiscard]] std::span<const Case> scene_cases();
 [[nodiscard]] std::span<const Case> file_cases();
+[[nodiscard]] std::span<const Case> viewer_cases();
 
 }  // namespace myriad::sweep

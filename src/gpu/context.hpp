@@ -105,8 +105,6 @@ class Context {
   [[nodiscard]] Buffer create_buffer(std::uint64_t bytes, std::uint32_t uses, std::string_view what);
   /// One for writing starts out mapped.
   [[nodiscard]] std::shared_ptr<MappedBuffer> create_mapped(std::uint64_t bytes, Access access);
-  /// Lets go of them, without holding up this thread where that can be helped.
-  void discard(std::vector<std::shared_ptr<MappedBuffer>> buffers);
   [[nodiscard]] Texture create_texture(const TextureDesc& desc, std::string_view what);
   /// One image of a caller's texture, to draw into. Its description is that image's.
   [[nodiscard]] Texture wrap(WGPUTextureImpl* raw, std::uint32_t mip = 0, std::uint32_t layer = 0);
@@ -143,7 +141,6 @@ class Context {
   Capabilities capabilities_;
   Buffer no_draw_limit_;
   std::deque<Waiting> waiting_;
-  std::shared_ptr<void> discarding_;  // letting go of it waits for all that `discard` began
 };
 
 /// Catches the device's errors from here to `check`, so that none reaches wgpu's handler, which aborts.

@@ -9,6 +9,9 @@ namespace {
 constexpr std::uint64_t smallest_block = 64 << 10;
 constexpr std::uint64_t largest_rounded_block = 16 << 20;
 constexpr std::uint32_t frames_kept_idle = 64;
+/// Longer than a block takes to come round.
+constexpr std::uint32_t frames_kept_after_a_load = 6;
+constexpr std::uint64_t bytes_freed_at_once = 1 << 20;
 
 }  // namespace
 
@@ -20,6 +23,7 @@ Staging::Block Staging::take(std::uint64_t bytes) {
     return held >= size && held <= 2 * size && spare.block->mapped();
   });
   if (fitting == spare_.end()) {
+    uploads_recur_ = uploads_recur_ || (size >= bytes_freed_at_once && frames_to_regret_ > 0);
     return context_.create_mapped(size, Access::write);
   }
   Block block = std::move(fitting->block);
@@ -55,17 +59,27 @@ Staging::Block Staging::take_readback(std::uint64_t bytes) {
   return readbacks_.emplace_back(Spare{context_.create_mapped(size, Access::read)}).block;
 }
 
+// Freeing stalls the driver for about a millisecond for each 4 MB, on whichever thread it is done. So what a load left
+// goes right after it, where a slow frame is no surprise. If that proves hasty, blocks wait longer and go bit by bit.
 void Staging::trim() {
-  std::vector<Block> idle;
+  frames_to_regret_ -= frames_to_regret_ > 0 ? 1 : 0;
+  const auto is_left_by_a_load = [](const Spare& spare) {
+    return spare.idle_frames > frames_kept_after_a_load && spare.block->buffer().size >= bytes_freed_at_once;
+  };
+  if (!uploads_recur_ && std::erase_if(spare_, is_left_by_a_load) > 0) {
+    frames_to_regret_ = frames_kept_idle;
+  }
   for (std::vector<Spare>* kept : {&spare_, &readbacks_}) {
     for (Spare& spare : *kept) {
-      if (++spare.idle_frames > frames_kept_idle) {
-        idle.push_back(std::move(spare.block));
-      }
+      ++spare.idle_frames;
     }
-    std::erase_if(*kept, [](const Spare& spare) { return !spare.block; });
+    std::uint64_t freed = 0;
+    std::erase_if(*kept, [&](const Spare& spare) {
+      const bool goes = spare.idle_frames > frames_kept_idle && freed < bytes_freed_at_once;
+      freed += goes ? spare.block->buffer().size : 0;
+      return goes;
+    });
   }
-  context_.discard(std::move(idle));
 }
 
 std::uint64_t Staging::bytes() const {

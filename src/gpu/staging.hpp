@@ -33,6 +33,8 @@ class Staging {
   Context& context_;
   std::vector<Spare> spare_;
   std::vector<Spare> readbacks_;
+  std::uint32_t frames_to_regret_ = 0;  // in which a new large block shows that one was freed too soon
+  bool uploads_recur_ = false;
 };
 
 }  // namespace myriad::gpu

@@ -1,6 +1,4 @@
 // Moving data to and from a wgpu device, and waiting for it.
-#include <future>
-
 #include "base/fail.hpp"
 #include "gpu/context.hpp"
 #include "gpu/native.hpp"
@@ -14,19 +12,6 @@ std::shared_ptr<MappedBuffer> Context::create_mapped(std::uint64_t bytes, Access
       writes ? WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc : WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
   return std::make_shared<MappedBuffer>(create_native_buffer(bytes, usage, writes ? "an upload" : "a read-back"),
                                         access, pulse_);
-}
-
-// Freeing takes about a millisecond for each 4 MB. On OpenGL, a thread that waits long for the context aborts.
-void Context::discard(std::vector<std::shared_ptr<MappedBuffer>> buffers) {
-  if (buffers.empty() || info().backend == Backend::opengl) {
-    return;
-  }
-  const auto release = [](std::vector<std::shared_ptr<MappedBuffer>> gone, std::shared_ptr<void> earlier) {
-    earlier.reset();
-    gone.clear();
-  };
-  discarding_ = std::make_shared<std::future<void>>(
-      std::async(std::launch::async, release, std::move(buffers), std::move(discarding_)));
 }
 
 void MappedBuffer::map() {
@@ -66,10 +51,7 @@ std::span<std::byte> MappedBuffer::bytes() {
   return {memory_, static_cast<std::size_t>(buffer_.size)};
 }
 
-Context::~Context() {
-  discarding_.reset();
-  wait_idle();
-}
+Context::~Context() { wait_idle(); }
 
 std::uint64_t Context::submit(WGPUCommandBufferImpl* commands) {
   return wgpuQueueSubmitForIndex(queue_.get(), 1, &commands);

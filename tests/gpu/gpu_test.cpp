@@ -84,6 +84,24 @@ TEST(Commands, WritesLandInOrderAndSurviveGrowth) {
   EXPECT_EQ(std::memcmp(readback->bytes().data(), all.data(), all.size_bytes()), 0);
 }
 
+TEST(Staging, WhatALoadLeftGoesSoonUnlessLoadsRecur) {
+  Context& context = Context::of(shared_device(Gpu::adopted));
+  gpu::Staging staging{context};
+  const gpu::Buffer buffer = context.create_buffer(4 << 20, gpu::use::storage, "a destination");
+  const auto load_and_idle = [&](int frames) {
+    gpu::Commands commands{context, staging};
+    std::ranges::fill(commands.stage(buffer, 0, buffer.size), std::byte{1});
+    context.advance(commands.submit());
+    for (int frame = 0; frame < frames; ++frame) {
+      staging.trim();
+    }
+    return staging.bytes();
+  };
+  EXPECT_EQ(load_and_idle(10), 0);
+  EXPECT_EQ(load_and_idle(10), buffer.size);
+  EXPECT_EQ(load_and_idle(70), 0);
+}
+
 TEST(Commands, FaultsAreErrorsAndLeaveTheDeviceUsable) {
   Context& context = Context::of(shared_device(Gpu::adopted));
   gpu::Staging staging{context};

@@ -73,8 +73,6 @@ std::span<std::byte> MappedBuffer::bytes() {
   return {memory_, size};
 }
 
-void Context::discard(std::vector<std::shared_ptr<MappedBuffer>> buffers) { buffers.clear(); }
-
 Context::~Context() {
   if (instance() != nullptr) {  // an adopted device is not ours to end
     wgpuDeviceDestroy(device());

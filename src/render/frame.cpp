@@ -111,6 +111,8 @@ class Frame : FrameInputs {
           (occlusion_.occludes || !scene.occluders.empty()) && workshop.pyramid.plan(uniforms_, commands);
     }
     const bool every_state_is_read = settings.statistics || settings.freeze_culling;
+    // A seed would show for a frame behind a hand-made occluder.
+    uniforms_.options |= scene.occluders.empty() ? option::seeds : 0;
     uniforms_.options |= (occlusion_.occludes ? option::occludes : 0) | (replays ? option::replays : 0) |
                          (settings.culling && !every_state_is_read ? option::skips_chunks : 0);
   }

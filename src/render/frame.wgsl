@@ -45,6 +45,7 @@ const OCCLUDES = 4u;
 const CHOOSES_LEVELS = 8u;
 const CAPTURES = 16u;
 const REPLAYS = 32u;
+const SEEDS = 64u;
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 

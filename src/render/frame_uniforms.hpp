@@ -14,6 +14,7 @@ inline constexpr std::uint32_t occludes = 1U << 2U;
 inline constexpr std::uint32_t chooses_levels = 1U << 3U;
 inline constexpr std::uint32_t captures = 1U << 4U;
 inline constexpr std::uint32_t replays = 1U << 5U;
+inline constexpr std::uint32_t seeds = 1U << 6U;
 }  // namespace option
 
 /// They face inward.

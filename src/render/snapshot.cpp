@@ -3,7 +3,9 @@
 namespace myriad::render {
 namespace {
 
-/// The first frame draws all, the second learns what is hidden, and the third leaves it out.
+/// With fewer, the passes and their pipelines cost a single picture more than they save.
+constexpr std::size_t nodes_that_repay_occlusion = 50'000;
+/// The first frame draws too much, the second learns what is hidden, and the third leaves it out.
 constexpr std::uint32_t frames_to_settle = 3;
 
 }  // namespace
@@ -14,8 +16,8 @@ Snapshot take_snapshot(Workshop& workshop, detail::SceneState& scene, const Came
   ViewSettings settings = request.settings;
   settings.level_hysteresis = 0;
   settings.freeze_culling = false;
-  // With no earlier frame, only hand-made occluders can hide anything.
-  settings.occlusion = settings.occlusion && (settings.statistics || !scene.occluders.empty());
+  const bool repays = request.repeatable && scene.nodes.node_count >= nodes_that_repay_occlusion;
+  settings.occlusion = settings.occlusion && (repays || settings.statistics || !scene.occluders.empty());
   Snapshot snapshot{.viewpoint = make_viewpoint(camera, settings, request.picture, request.crop)};
   snapshot.viewpoint.uniforms.options |= request.repeatable ? option::captures : 0;
   const Size size{request.crop.width, request.crop.height};

@@ -1,5 +1,5 @@
 // Which parts a camera draws.
-// Phase 0 tests the frustum and, under occlusion culling, takes only what was visible in the last frame.
+// Phase 0 tests the frustum and, under occlusion culling, takes only what was visible in the last frame, and seeds.
 // Phase 1 tests all that passed against the depth that those drew, and takes what is newly visible.
 #include occlusion_test.wgsl
 
@@ -9,6 +9,13 @@ struct Verdict {
   state: u32,
   draws: bool,
   counts_as_work: bool,  // in phase 0, a candidate; in phase 1, a hidden one
+}
+
+// Not in view in the last frame, and a fiftieth of the picture's height or more. After a cut, or in a first frame,
+// these are all that can hide the rest.
+fn is_seed(box: Box, before: u32) -> bool {
+  return has_option(SEEDS) && before < IS_OCCLUDED &&
+         50.0 * diameter_of(box) > frame.picture_height * pixel_size_at(length(box.center));
 }
 
 fn judge_first(object: Object, shape: Shape, box: Box, before: u32) -> Verdict {
@@ -35,7 +42,7 @@ fn judge_first(object: Object, shape: Shape, box: Box, before: u32) -> Verdict {
   if (level == 0u && may_coarsen && (shape.info & IN_PIECES) != 0u) {
     return Verdict(state | LEFT_TO_PIECES | IS_OUTSIDE, false, false);  // its pieces raise the outcome
   }
-  if (cullable && has_option(OCCLUDES) && (before & WAS_VISIBLE) == 0u) {
+  if (cullable && has_option(OCCLUDES) && (before & WAS_VISIBLE) == 0u && !is_seed(box, before)) {
     return Verdict(state | IS_OCCLUDED, false, true);
   }
   return Verdict(state | WAS_VISIBLE | IS_DRAWN, true, true);

@@ -80,7 +80,6 @@ class Frame : FrameInputs {
   /// Under TAA, jitters the view, and keeps where it and the objects were.
   void track_motion() {
     if (!output_.motion) {
-      memory_.previous.reset();
       for (PageHistory& page : memory_.history) {
         page.previous_objects = {};
       }
@@ -90,7 +89,6 @@ class Frame : FrameInputs {
     const Viewpoint& before = memory_.previous ? *memory_.previous : viewpoint;
     previous_clip_from_eye_ = glm::translate(glm::inverse(before.eye_from_clip), viewpoint.origin - before.origin);
     uniforms_.previous_clip_from_eye = Mat4{previous_clip_from_eye_};
-    memory_.previous = viewpoint;
     for (std::size_t page = 0; page < memory_.history.size(); ++page) {
       gpu::Buffer& kept = memory_.history[page].previous_objects;
       memory_.history[page].previous_version *= kept.handle ? 1 : 0;
@@ -111,8 +109,11 @@ class Frame : FrameInputs {
           (occlusion_.occludes || !scene.occluders.empty()) && workshop.pyramid.plan(uniforms_, commands);
     }
     const bool every_state_is_read = settings.statistics || settings.freeze_culling;
+    const std::optional<Viewpoint> before = std::exchange(memory_.previous, viewpoint);
+    const bool moved =
+        !before || before->origin != viewpoint.origin || before->eye_from_clip != viewpoint.eye_from_clip;
     // A seed would show for a frame behind a hand-made occluder.
-    uniforms_.options |= scene.occluders.empty() ? option::seeds : 0;
+    uniforms_.options |= moved && scene.occluders.empty() ? option::seeds : 0;
     uniforms_.options |= (occlusion_.occludes ? option::occludes : 0) | (replays ? option::replays : 0) |
                          (settings.culling && !every_state_is_read ? option::skips_chunks : 0);
   }

@@ -168,6 +168,22 @@ TEST_F(Visibility, FirstFrameAfterACameraCutIsComplete) {
   EXPECT_TRUE(shows(at(picture, {3, 0, 4}), green));
 }
 
+TEST_F(Visibility, WhatIsLargeHidesTheRestInAFirstFrameAndAfterACut) {
+  add_wall(unlit(blue));
+  const Node speck = add_box(unlit(red), {0, 0, -200});
+  const Camera ahead = camera;
+  for (const bool cut : {false, true}) {
+    restart_view();
+    if (cut) {
+      camera = Camera::perspective({.eye = {0, 0, 0}, .target = {0, 0, 1}});
+      settle();
+      camera = ahead;
+    }
+    counted_frame();
+    EXPECT_EQ(outcome(speck), Outcome::occluded) << cut;
+  }
+}
+
 TEST_F(Visibility, FirstFrameAfterAnOccluderGoesIsComplete) {
   const Node hidden = add_witness();
   const std::vector<std::function<void(Node)>> edits{[&](Node wall) { scene.remove(wall); },

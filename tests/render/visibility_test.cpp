@@ -170,7 +170,8 @@ TEST_F(Visibility, FirstFrameAfterACameraCutIsComplete) {
 
 TEST_F(Visibility, WhatIsLargeHidesTheRestInAFirstFrameAndAfterACut) {
   add_wall(unlit(blue));
-  const Node speck = add_box(unlit(red), {0, 0, -200});
+  size = {256, 256};
+  const Node speck = add_witness({0, 0, -90});  // two pixels wide
   const Camera ahead = camera;
   for (const bool cut : {false, true}) {
     restart_view();

@@ -22,7 +22,7 @@ class Text::Scanner {
       : text_{text}, first_{text.chars()}, end_{first_ + text.size()}, at_{first_ + text.start_}, most_{max_nesting} {}
 
   void run(const OnProgress& on_progress) {
-    constexpr std::uint32_t report_every = 1U << 20U;
+    constexpr std::uint32_t report_every = 1U << 18U;
     for (std::uint32_t reported = 0;;) {
       if (offset() - reported >= report_every) {
         reported = offset();

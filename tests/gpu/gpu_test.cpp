@@ -87,7 +87,7 @@ TEST(Commands, WritesLandInOrderAndSurviveGrowth) {
 TEST(Staging, WhatALoadLeftGoesSoonUnlessLoadsRecur) {
   Context& context = Context::of(shared_device(Gpu::adopted));
   gpu::Staging staging{context};
-  const gpu::Buffer buffer = context.create_buffer(4 << 20, gpu::use::storage, "a destination");
+  const gpu::Buffer buffer = context.create_buffer(1 << 20, gpu::use::vertex, "a destination");
   const auto load_and_idle = [&](int frames) {
     gpu::Commands commands{context, staging};
     std::ranges::fill(commands.stage(buffer, 0, buffer.size), std::byte{1});

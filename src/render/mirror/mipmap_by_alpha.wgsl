@@ -3,8 +3,10 @@
 
 @group(0) @binding(0) var finer: texture_2d<f32>;
 
+// It wraps, as a sampler may.
 fn texel_at(place: vec2i) -> vec4f {
-  return textureLoad(finer, clamp(place, vec2i(0), vec2i(textureDimensions(finer)) - 1), 0);
+  let size = vec2i(textureDimensions(finer));
+  return textureLoad(finer, (place + 2 * size) % size, 0);
 }
 
 @fragment

@@ -112,6 +112,7 @@ class Frame : FrameInputs {
     const std::optional<Viewpoint> before = std::exchange(memory_.previous, viewpoint);
     const bool moved =
         !before || before->origin != viewpoint.origin || before->eye_from_clip != viewpoint.eye_from_clip;
+    uniforms_.eye_travel = before ? static_cast<float>(glm::distance(before->origin, viewpoint.origin)) : 0;
     // A seed would show for a frame behind a hand-made occluder.
     uniforms_.options |= moved && scene.occluders.empty() ? option::seeds : 0;
     uniforms_.options |= (occlusion_.occludes ? option::occludes : 0) | (replays ? option::replays : 0) |

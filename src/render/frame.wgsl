@@ -36,6 +36,7 @@ struct Frame {
   metres_per_unit: f32,
   texel: f32,  // of the shadow map being drawn, at a clip w of 1
   sprite_clocks: vec2f,  // the scene's and the real one, since their epochs
+  eye_travel: f32,  // since the view's last frame
   pyramid: array<vec4u, 16>,  // each level's first texel, width and height
 }
 

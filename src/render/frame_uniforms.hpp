@@ -58,9 +58,11 @@ struct FrameUniforms {
   float metres_per_unit = 1;
   float texel = 0;
   Vec2 sprite_clocks{0};
+  float eye_travel = 0;
+  Vec3 padding{0};
   std::array<glm::uvec4, 16> pyramid{};
 };
-static_assert(sizeof(FrameUniforms) == 864);
+static_assert(sizeof(FrameUniforms) == 880);
 
 /// A double as two floats, whose sum keeps 48 of its bits.
 struct SplitPosition {

@@ -30,6 +30,9 @@ Bytes values_of(const draco::Mesh& mesh, const DracoAttribute& wanted) {
   if (attribute == nullptr) {
     fail(ErrorCode::bad_file, "the Draco data has no attribute {}", wanted.id);
   }
+  if (attribute->data_type() == draco::DT_BOOL) {  // Draco would read any byte as one
+    fail(ErrorCode::bad_file, "attribute {} of the Draco data holds booleans, which glTF does not have", wanted.id);
+  }
   return with_type(wanted.component, [&]<class Stored>(Stored) {
     const std::size_t size = wanted.width * sizeof(Stored);
     Bytes bytes(mesh.num_points() * size);

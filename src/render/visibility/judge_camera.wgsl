@@ -11,11 +11,12 @@ struct Verdict {
   counts_as_work: bool,  // in phase 0, a candidate; in phase 1, a hidden one
 }
 
-// Not in view in the last frame, and a fiftieth of the picture's height or more. After a cut, or in a first frame,
-// these are all that can hide the rest.
+// A fiftieth of the picture's height or more, and either not in view in the last frame, or seen from elsewhere. After a
+// cut, or in a first frame, these are all that can hide the rest.
 fn is_seed(box: Box, before: u32) -> bool {
-  return has_option(SEEDS) && before < IS_OCCLUDED &&
-         50.0 * diameter_of(box) > frame.picture_height * pixel_size_at(length(box.center));
+  let distance = length(box.center);
+  return has_option(SEEDS) && (before < IS_OCCLUDED || 2.0 * frame.eye_travel > distance) &&
+         50.0 * diameter_of(box) > frame.picture_height * pixel_size_at(distance);
 }
 
 fn judge_first(object: Object, shape: Shape, box: Box, before: u32) -> Verdict {

@@ -18,6 +18,7 @@ TEST_F(Bench, StillFieldAndUniqueTakeTwoDrawsAndUnderFourKilobytes) {
     EXPECT_GT(report["frustum_culled"], 700);
     EXPECT_THAT(report["draws"]["opaque"].get<int>(), testing::AnyOf(1, 2));
     EXPECT_LT(report["upload_bytes"], 4096);
+    EXPECT_GE(report["total_draws"], report["draws"]["opaque"]);
     for (const char* figure : {"frame_ms", "frame_ms_p99", "cpu_ms", "peak_rss_mb", "first_frame_s"}) {
       EXPECT_GT(report.at(figure).get<double>(), 0) << figure;
     }

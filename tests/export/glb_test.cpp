@@ -105,7 +105,7 @@ ModelData full_model() {
                     {"", Image::filled({2, 5}, {9, 8, 7, 255})}};
   model.materials = {{}, layered_material(), own_material(), {{.normal_scale = 2, .lit_when_additive = true}}};
   model.level_groups = {{{{3, 1, 10}, {1, {}, std::numeric_limits<float>::infinity()}}, LevelMetric::distance},
-                        {{{4, {}, 0.5F}}}};
+                        {{{4, {}, 0.5F}}, LevelMetric::screen_size, 0.25F}};
   model.variants = {"day", "night"};
   model.swaps = {{}, {{0, 2}, {1, 3}}};
   model.nodes = {

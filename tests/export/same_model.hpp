@@ -83,6 +83,7 @@ inline void expect_same_model(const ModelData& a, const ModelData& b) {
   expect_each("materials", a.materials, b.materials, same(&M::Material::desc, &M::Material::textures));
   expect_each("level_groups", a.level_groups, b.level_groups, [](const auto& x, const auto& y) {
     EXPECT_EQ(x.metric, y.metric);
+    EXPECT_EQ(x.hysteresis, y.hysteresis);
     expect_each("levels", x.levels, y.levels, same(&M::Level::mesh, &M::Level::material, &M::Level::limit));
   });
   expect_each("skins", a.skins, b.skins, same(&M::Skin::joints, &M::Skin::joint_from_mesh));

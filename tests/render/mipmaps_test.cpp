@@ -31,6 +31,15 @@ TEST_F(Mipmaps, ClearTexelsCountOnlyWhereAlphaIsIgnored) {
   }
 }
 
+TEST_F(Mipmaps, ClearTexelsTintNothingInAnArrayEither) {
+  Texture stripes;
+  for (int count = 0; count < 16; ++count) {
+    stripes = add_columns(64, [](std::uint32_t x) { return x % 2 == 0; });
+  }
+  add_card(stripes, AlphaMode::blended, {0, 0, 0});
+  EXPECT_TRUE(shows(at(frame()), {0.5F, 0, 0}, 3));
+}
+
 TEST_F(Mipmaps, EdgeOfACutOutKeepsItsColour) {
   add_card(add_columns(64, [](std::uint32_t x) { return x < 32; }), AlphaMode::masked, {0.04, 0, 0});
   const Image picture = frame();

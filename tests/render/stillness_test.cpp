@@ -80,6 +80,21 @@ TEST_F(Stillness, BurstIsDrawnUntilItsLastParticleHasGone) {
   }
 }
 
+TEST_F(Stillness, HiddenEmitterIsStill) {
+  node.set_emitter(ParticleEmitter{});
+  EXPECT_EQ(frames_drawn(), 100);
+  node.set_visible(false);
+  EXPECT_EQ(frames_drawn(), 1);
+}
+
+TEST_F(Stillness, EffectPlaysOnlyIfItReadsTheTime) {
+  view.settings.effects.passes = {{.wgsl = "fn shade(pixel: Pixel) -> vec4f { return vec4f(1.0); }"}};
+  EXPECT_EQ(frames_drawn(), 1);
+  view.settings.effects.passes = {{.wgsl = "fn shade(pixel: Pixel) -> vec4f { return vec4f(effect.time); }"}};
+  EXPECT_EQ(frames_drawn(), 100);
+  EXPECT_TRUE(renderer->take_warnings().empty());
+}
+
 TEST_F(Stillness, SpriteIsStillWhileItHoldsOneCell) {
   node.set_sprite_sheet(SpriteSheet{.columns = 2, .scroll = {1, 0}});
   EXPECT_EQ(frames_drawn(), 100);

@@ -324,6 +324,12 @@ TEST_F(Targets, ViewServesInPlaceOfATexture) {
   }
 }
 
+TEST_F(Targets, ViewBesideATextureIsRefused) {
+  const OwnTarget own = make({});
+  const Target both{.color = own.color.handle.get(), .color_view = {own.color.view.handle.get(), size}};
+  EXPECT_THROW(renderer->render(scene, camera, view, both), Error);
+}
+
 TEST_F(Targets, TotalOfDrawsCountsEveryPass) {
   view.settings.occlusion = false;
   add_square(matte);

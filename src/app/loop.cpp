@@ -31,17 +31,13 @@ void Loop::attach(const Device& device) {
   }
 }
 
-void Loop::detach() {
-  view_ = View{view_.settings};
-  renderer_.reset();
-}
-
 bool Loop::survives(const Error& error) {
   if (error.code() != ErrorCode::device_lost || debt_ > (most_losses - 1) * frames_per_loss) {
     return false;
   }
   debt_ += frames_per_loss;
-  detach();
+  view_ = View{view_.settings};
+  renderer_.reset();
   input_.next_frame();
   tell(std::string{error.what()} + "; going on with a new device");
   return true;

@@ -42,9 +42,7 @@ class Loop {
 
   /// Before the first frame, and after `survives`.
   void attach(const Device& device);
-  /// Lets go of the device, and all that was made with it.
-  void detach();
-  /// For an error from `frame`. True if the device was lost and another is worth trying: the loop is then detached.
+  /// For an error from `frame`. True if the device was lost and another is worth trying: `attach` that one next.
   [[nodiscard]] bool survives(const Error& error);
 
   /// Advances, updates, and draws if that is called for. `now` is in seconds on any steady clock.

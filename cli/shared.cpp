@@ -8,6 +8,15 @@
 #include "progress_bar.hpp"
 
 namespace myriad::cli {
+namespace {
+
+OpenOptions open_options(const ModelArguments& model, const OnProgress& on_progress) {
+  OpenOptions options{.read = read_options(model), .placeholders = model.placeholders};
+  options.read.on_progress = on_progress;
+  return options;
+}
+
+}  // namespace
 
 void note(const std::string& message) {
   ProgressBar::erase();
@@ -33,14 +42,11 @@ std::string message_of(const std::exception& error) {
 ReadOptions read_options(const ModelArguments& model) { return {.root = model.root, .limits = model.limits}; }
 
 SceneFile read(const ModelArguments& model, const OnProgress& on_progress) {
-  OpenOptions options{.read = read_options(model), .placeholders = model.placeholders};
-  options.read.on_progress = on_progress;
-  return read_scene_file(model.file, options);
+  return read_scene_file(model.file, open_options(model, on_progress));
 }
 
 Opened add(Scene& scene, SceneFile file, const ModelArguments& model, const OnProgress& on_progress) {
-  OpenOptions options{.read = read_options(model), .placeholders = model.placeholders};
-  options.read.on_progress = on_progress;
+  OpenOptions options = open_options(model, on_progress);
   const ModelData none;
   const ModelData& data = file.model ? *file.model : none;
   if (model.scene) {
@@ -64,7 +70,7 @@ std::optional<std::size_t> chosen_clip(const Opened& opened, const ModelArgument
 
 void play(const Opened& opened, const ModelArguments& model) {
   if (const std::optional<std::size_t> clip = chosen_clip(opened, model)) {
-    opened.roots.front().play(*clip, {.loop = false, .time = model.seconds.value_or(0)});
+    opened.roots.front().play(*clip, {.time = model.seconds});
   }
 }
 
@@ -115,20 +121,6 @@ std::size_t choose(const std::string& kind, const std::string& wanted, const std
 void save_trace(std::span<const FrameStats> frames, const std::filesystem::path& file) {
   if (!file.empty()) {
     formats::save_file(file, {formats::bytes_of(to_trace(frames))});
-  }
-}
-
-void list_devices(const DeviceOptions& options) {
-  const std::vector<AdapterInfo> adapters = Device::adapters(options);
-  if (adapters.empty()) {
-    throw Error{ErrorCode::device, "no GPU or software driver fits"};
-  }
-  for (std::size_t index = 0; index < adapters.size(); ++index) {
-    const AdapterInfo& adapter = adapters[index];
-    // --adapter counts in the whole list, so one that it has cut short gets no numbers.
-    const std::string number = options.adapter.empty() ? fmt::format("{}  ", index) : "";
-    fmt::print("{}{}  ({}, {}{}{}){}\n", number, adapter.name, to_string(adapter.backend), to_string(adapter.kind),
-               adapter.driver.empty() ? "" : ", ", adapter.driver, index == 0 ? "  <- would be used" : "");
   }
 }
 

@@ -1,5 +1,6 @@
 #include "view/loading.hpp"
 
+#include "formats/progress.hpp"
 #include "framing.hpp"
 #include "lighting.hpp"
 #include "shared.hpp"
@@ -7,28 +8,27 @@
 namespace myriad::viewer {
 
 Loaded load(const cli::ViewArguments& arguments, Size picture, const OnProgress& on_progress) {
-  const auto part = [&](double from, double to) {
-    return [&, from, to](double done) { return !on_progress || on_progress(from + (done * (to - from))); };
-  };
   Scene scene;
   Opened opened;
   std::vector<FileStamp> stamps;
   bool is_document = false;
   if (!arguments.model.file.empty()) {
     stamps.push_back(FileStamp::of(arguments.model.file));  // first, so that a change during the reading counts
-    SceneFile file = cli::read(arguments.model, part(0, cli::reading_share));
+    SceneFile file = cli::read(arguments.model, formats::part_of(on_progress, 0, cli::reading_share));
     for (std::size_t index = 1; index < file.files.size(); ++index) {
       stamps.push_back(FileStamp::of(file.files[index]));
     }
     is_document = file.document != nullptr;
     scene = Scene{file.scene_options};
-    opened = cli::add(scene, std::move(file), arguments.model, part(cli::reading_share, 1));
-    if (const std::optional<std::size_t> clip = cli::chosen_clip(opened, arguments.model)) {
-      opened.roots.front().play(*clip);
+    opened = cli::add(scene, std::move(file), arguments.model, formats::part_of(on_progress, cli::reading_share, 1));
+    cli::play(opened, arguments.model);
+    if (is_document && arguments.model.seconds) {
+      scene.advance(*arguments.model.seconds);
     }
   }
   const Camera camera = cli::choose_camera(scene, arguments.camera, picture, opened.camera_for(picture));
-  StageOptions light = cli::stage_options(arguments.lights, arguments.draw);
+  StageOptions light = cli::stage_options(arguments.lights, arguments.draw,
+                                          cli::read_environment(arguments.draw, arguments.model.limits));
   light.authored = is_document;
   Stage stage{scene, light};
   for (const Node node : stage.nodes()) {

@@ -46,6 +46,19 @@ class Opening : public testing::Test {
   int outlooks = 0;
 };
 
+TEST_F(Opening, DocumentsClockStartsAtTheGivenTime) {
+  EXPECT_DOUBLE_EQ(load({.model = {.file = file, .seconds = 2}}, picture).scene.time(), 2);
+}
+
+TEST_F(Opening, PanoramaIsHeldToTheReadLimits) {
+  cli::ViewArguments arguments;
+  arguments.draw.surroundings.environment = folder / "sky.png";
+  save_png(Image::filled({8, 4}), arguments.draw.surroundings.environment);
+  EXPECT_TRUE(load(arguments, picture).scene.environment().has_value());
+  arguments.model.limits.pixels = 31;
+  EXPECT_THROW(std::ignore = load(arguments, picture).view.msaa, Error);
+}
+
 TEST_F(Opening, ChangeOnDiskIsReloadedAndKeepsTheCamera) {
   ASSERT_TRUE(shows("first"));
   outlooks = 0;

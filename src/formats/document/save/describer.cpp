@@ -4,6 +4,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "base/fail.hpp"
+#include "formats/document/save/radiance_file.hpp"
 #include "scene/handles.hpp"
 
 namespace myriad::formats::document {

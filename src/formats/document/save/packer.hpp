@@ -64,7 +64,4 @@ class Packer {
 /// Whether the group and all that it names are still there.
 [[nodiscard]] bool is_whole(LevelGroup group);
 
-/// A Radiance .hdr from which `read_panorama` gives the panorama, to 8 bits of each pixel's brightest channel.
-[[nodiscard]] Bytes radiance_file(const Panorama& panorama);
-
 }  // namespace myriad::formats::document

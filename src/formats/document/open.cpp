@@ -112,14 +112,12 @@ class Decoders {
 
 SceneFile decode_document(Bytes bytes, const std::string& name, const Resolver& resolve, std::string project,
                           const OpenOptions& options) {
-  try {
+  return within_memory(name, [&] {
     Decoders decoders{resolve, std::move(project), options.read, bytes.size()};
     SceneFile file = read_document(std::move(bytes), name, decoders.fetchers(), options);
     file.document->document->files->paths = std::move(decoders.paths);
     return file;
-  } catch (const std::bad_alloc&) {
-    throw Error{ErrorCode::limit, located(name, "there is not enough memory to read it")};
-  }
+  });
 }
 
 /// The way from the document's folder to the root, with a closing slash. Empty if they are one.

@@ -120,6 +120,8 @@ Accessor layout_of(const Document& document, Json use) { return parse_layout(use
 
 }  // namespace
 
+bool is_meshopt(std::string_view extension) { return std::ranges::count(meshopt_extensions, extension) > 0; }
+
 Json meshopt_of(Json object) {
   const Json ratified = object.extension(meshopt_extensions[0]);
   return ratified ? ratified : object.extension(meshopt_extensions[1]);

@@ -9,6 +9,9 @@ inline constexpr std::string_view draco_extension = "KHR_draco_mesh_compression"
 inline constexpr std::array<std::string_view, 2> meshopt_extensions{"KHR_meshopt_compression",
                                                                     "EXT_meshopt_compression"};
 
+/// Both keep a view's real bytes in a range of their own, and may mark its buffer as a stand-in with no data.
+[[nodiscard]] bool is_meshopt(std::string_view extension);
+
 /// The meshopt extension of a buffer or buffer view, under either name, or nothing.
 [[nodiscard]] Json meshopt_of(Json object);
 

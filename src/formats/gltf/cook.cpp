@@ -24,7 +24,7 @@ enum class Freedom : std::uint8_t { reorder, add_levels, none };
 /// An unknown extension could depend on the order of the elements, or hold them itself. Compressed data is in the order
 /// that its codec chose, and stays compressed.
 Freedom freedom_under(std::string_view extension) {
-  if (extension == draco_extension || std::ranges::count(meshopt_extensions, extension) > 0) {
+  if (extension == draco_extension || is_meshopt(extension)) {
     return Freedom::add_levels;
   }
   constexpr std::array<std::string_view, 3> harmless{"KHR_materials_variants", "KHR_xmp_json_ld", levels_extension};

@@ -11,9 +11,6 @@ namespace {
 constexpr int vertex_target = 34962;
 constexpr int index_target = 34963;
 
-/// These keep a view's real bytes in a range of their own, and may mark its buffer as a stand-in with no data.
-bool is_meshopt(std::string_view extension) { return std::ranges::count(meshopt_extensions, extension) > 0; }
-
 }  // namespace
 
 std::pair<Component, Bytes> pack_indices(std::span<const std::uint32_t> indices) {

@@ -2,8 +2,9 @@
 
 #include <zlib.h>
 
+#include <nlohmann/json.hpp>
+
 #include "formats/gltf/primitive.hpp"
-#include "formats/gltf/rewrite.hpp"
 
 namespace myriad::formats::gltf {
 namespace {

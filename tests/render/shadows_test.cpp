@@ -244,6 +244,24 @@ TEST_F(Shadows, AMapInWhichNothingChangedIsNotDrawnAgain) {
   EXPECT_GT(light_at({0, 0, 0}), 0.99);
 }
 
+TEST_F(Shadows, DrawingIntoATextureThatDisplacesACasterRenewsItsMap) {
+  const Texture heights = scene.add_texture(Image::filled({4, 4}, {0, 0, 0, 255}));
+  const Shader shader = scene.add_shader(
+      {.wgsl = "fn displace(in: VertexInput) -> Displaced {\n"
+               "  return Displaced(in.normal * sample_map_level(DATA_MAP0, in.uv0, 0.0).g, in.normal);\n}",
+       .max_displacement = 1});
+  MaterialDesc desc;
+  desc.shader = shader;
+  desc.custom_data_map0.texture = heights;
+  add_roof({0, 0, 0}, 2, scene.add_material(desc));
+  EXPECT_GT(shadow_draws(), 0);
+  EXPECT_EQ(shadow_draws(), 0);
+  const Scene empty;
+  View painter{{.background = green}};
+  renderer->render(empty, camera, painter, heights);
+  EXPECT_GT(shadow_draws(), 0);
+}
+
 TEST_F(Shadows, FarCascadesServeAMovingCameraForAWhile) {
   look_along_the_floor();
   for (int roof = 0; roof < 30; ++roof) {

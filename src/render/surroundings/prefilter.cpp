@@ -148,7 +148,6 @@ class Prefilter {
     const gpu::Texture sheet = kit_.context().create_texture(
         {.size = {3 * side, 2 * side}, .format = gpu::Format::rgba16_float}, "blurred reflections");
     {
-      const gpu::SamplerState& trilinear = kit_.sampler({.wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp});
       gpu::CachedBindGroup group;
       gpu::RenderPass pass = commands_.render({}, {.colors = {{.view = &sheet.view, .clear = Color{}}}});
       pass.use(kit_.pipeline("prefilter.wgsl", 0, [&] {
@@ -156,7 +155,7 @@ class Prefilter {
                                        .layouts = {kit_.layout(convolve_layout)},
                                        .color = sheet.desc.format};
       }));
-      pass.bind(0, kit_.group(group, convolve_layout, {lobe, source.view, trilinear}));
+      pass.bind(0, kit_.group(group, convolve_layout, {lobe, source.view, kit_.mip_sampler()}));
       pass.draw(3);
     }
     for (std::uint32_t face = 0; face < cube_face_count; ++face) {

@@ -77,7 +77,7 @@ class Frame : FrameInputs {
     }
   }
 
-  /// Under TAA, jitters the view, and keeps where it and the objects were.
+  /// Under TAA, jitters the view, finds where it was, and makes room for where the objects were.
   void track_motion() {
     if (!output_.motion) {
       for (PageHistory& page : memory_.history) {
@@ -130,7 +130,7 @@ class Frame : FrameInputs {
     memory_.sorted.upload(commands);
   }
 
-  /// What the camera and the shadow maps are about to see.
+  /// Plans the shadow maps, and poses the deformed nodes that they or the camera are about to see.
   void pose() {
     PoseTable::Sight sight{viewpoint.origin, settings.layers,
                            (uniforms_.options & option::culls) == 0 || settings.freeze_culling};

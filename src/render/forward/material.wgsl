@@ -2,7 +2,7 @@
 // The constant MAPS has a bit for each of `material_maps` that is bound. They are bound in that order, with no gaps, and
 // SLOT_N is defined if there are more than N. So every choice below is made when the shader is compiled.
 
-// GpuMaterial in material_table.hpp.
+// GpuMaterial in material_rows.hpp.
 struct Material {
   base_color: vec4f,
   emissive: vec3f,

@@ -55,13 +55,14 @@ Indices weld(std::vector<Value>& values) {
   return places;
 }
 
-}  // namespace
-
+// Numbers the distinct values of `indices` from 0, in place, and returns the value that each number stands for.
 Indices renumber(Indices& indices) {
   Indices values = std::move(indices);
   indices = weld(values);
   return values;
 }
+
+}  // namespace
 
 Indices in_cache_order(Indices triangles) {
   const Indices values = renumber(triangles);

@@ -124,7 +124,10 @@ std::set<std::uint32_t> morphed_targets(SceneState& scene, std::uint32_t owner, 
 }  // namespace
 
 bool Player::alive() const { return is_alive(same_handle<Node>(*this)); }
-Node Player::node() const { return node_at(locate_player(*this).scene, locate_player(*this).node); }
+Node Player::node() const {
+  const LocatedPlayer player = locate_player(*this);
+  return node_at(player.scene, player.node);
+}
 std::vector<ClipInfo> Player::clips() const { return locate_player(*this).rig.asset->clips(); }
 
 void Player::play(const ClipChoice& clip, const PlayOptions& options) const {

@@ -4,21 +4,10 @@
 #include <set>
 
 #include "animation/sampler.hpp"
+#include "geometry/mesh_access.hpp"
 
 namespace myriad::animation {
 namespace {
-
-/// Calls `visit(joint, weight)` for each joint that has a say in the vertex.
-template <class Visit>
-void for_each_joint(const MeshData& mesh, std::size_t vertex, const Visit& visit) {
-  for (const std::vector<JointWeights>* set : {&mesh.skin0, &mesh.skin1}) {
-    for (int lane = 0; lane < 4 && !set->empty(); ++lane) {
-      if (const JointWeights& entry = (*set)[vertex]; entry.weights[lane] > 0) {
-        visit(entry.joints[lane], entry.weights[lane]);
-      }
-    }
-  }
-}
 
 double farthest(const Bounds& box) { return glm::length(glm::max(glm::abs(box.min), glm::abs(box.max))); }
 Bounds widened(const Bounds& box, double margin) { return {box.min - margin, box.max + margin}; }
@@ -175,7 +164,7 @@ class ClipSweep {
 std::size_t joints_needed(const MeshData& mesh) {
   std::size_t count = 0;
   for (std::size_t vertex = 0; vertex < mesh.skin0.size(); ++vertex) {
-    for_each_joint(mesh, vertex, [&](std::size_t joint, float) { count = std::max(count, joint + 1); });
+    geometry::for_each_joint(mesh, vertex, [&](std::size_t joint, float) { count = std::max(count, joint + 1); });
   }
   return count;
 }
@@ -202,7 +191,7 @@ MeshFlesh::MeshFlesh(const MeshData& mesh, const Skin* skin) : targets_{mesh.mor
   for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     bool follows = false;
     if (skin != nullptr) {
-      for_each_joint(mesh, vertex, [&](std::size_t joint, float) {
+      geometry::for_each_joint(mesh, vertex, [&](std::size_t joint, float) {
         add(vertex, skin->joints[joint], places[joint]);
         follows = true;
       });
@@ -320,7 +309,7 @@ std::vector<Vec3> posed_positions(const MeshData& mesh, std::span<const Affine> 
   for (std::size_t vertex = 0; !joints.empty() && vertex < mesh.skin0.size(); ++vertex) {
     Affine sum{0};
     float total = 0;
-    for_each_joint(mesh, vertex, [&](std::size_t joint, float weight) {
+    geometry::for_each_joint(mesh, vertex, [&](std::size_t joint, float weight) {
       sum += joints[joint] * weight;
       total += weight;
     });

@@ -7,6 +7,7 @@
 
 #include "base/parallel.hpp"
 #include "geometry/level_chain.hpp"
+#include "geometry/mesh_access.hpp"
 #include "geometry/triangle_tree.hpp"
 
 namespace myriad::geometry {
@@ -19,13 +20,7 @@ constexpr std::size_t most_in_piece = 8192;
 // Whole-mesh levels start from this fraction of the triangles, about where the pieces' borders begin to hinder.
 constexpr std::size_t whole_mesh_fraction = 8;
 
-std::size_t triangle_count(const MeshData& mesh) {
-  return (mesh.indices.empty() ? mesh.positions.size() : mesh.indices.size()) / 3;
-}
-
-std::uint32_t vertex_at(const MeshData& mesh, std::size_t corner) {
-  return mesh.indices.empty() ? static_cast<std::uint32_t>(corner) : mesh.indices[corner];
-}
+std::size_t triangle_count(const MeshData& mesh) { return corner_count(mesh) / 3; }
 
 // Halves the mesh until the regions are small enough, so all have about the same number of triangles.
 std::vector<Indices> split_into_regions(const MeshData& mesh, JobRunner& jobs, const std::atomic<bool>& cancelled) {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/fail.hpp"
+#include "geometry/mesh_access.hpp"
 
 namespace myriad::geometry {
 namespace {
@@ -56,7 +57,7 @@ void check_deformation(const MeshData& mesh) {
 }
 
 void check_count(const MeshData& mesh) {
-  const std::size_t count = mesh.indices.empty() ? mesh.positions.size() : mesh.indices.size();
+  const std::size_t count = corner_count(mesh);
   const char* counted = mesh.indices.empty() ? "positions and no indices" : "indices";
   if (mesh.topology == Topology::triangles && count % 3 != 0) {
     fail(ErrorCode::invalid_argument, "the mesh has {} {}, but triangles need a multiple of 3", count, counted);
@@ -107,9 +108,7 @@ bool is_closed(const MeshData& mesh, std::size_t draw_count) {
   if (mesh.topology != Topology::triangles || draw_count < 3) {
     return false;
   }
-  const auto corner = [&](std::size_t place) {
-    return hash_of(mesh.positions[mesh.indices.empty() ? place : mesh.indices[place]]);
-  };
+  const auto corner = [&](std::size_t place) { return hash_of(mesh.positions[vertex_at(mesh, place)]); };
   // An edge adds what its reverse takes away.
   const auto edge = [](std::uint64_t from, std::uint64_t to) { return mixed(from + 3 * to) - mixed(to + 3 * from); };
   std::uint64_t sum = 0;

@@ -7,6 +7,8 @@
 #include <glm/gtc/quaternion.hpp>
 #include <numbers>
 
+#include "geometry/mesh_access.hpp"
+
 namespace myriad::geometry {
 namespace {
 
@@ -46,18 +48,12 @@ glm::dmat3 turned(const Turns& turns, DVec3 offset) {
   return {turns[0] * offset, turns[1] * offset, turns[2] * offset};
 }
 
-/// Calls `visit(joint, share)` for each joint that moves the vertex.
+/// Calls `visit(joint, share)` for each joint that moves the vertex. The shares sum to 1.
 template <class Visit>
-void for_joints_of(const MeshData& mesh, std::size_t vertex, Visit visit) {
-  const std::array sets{mesh.skin0[vertex], mesh.skin1.empty() ? JointWeights{} : mesh.skin1[vertex]};
-  const double sum = glm::dot(glm::dvec4{sets[0].weights} + glm::dvec4{sets[1].weights}, glm::dvec4{1});
-  for (const JointWeights& set : sets) {
-    for (int slot = 0; slot < 4; ++slot) {
-      if (set.weights[slot] > 0) {
-        visit(set.joints[slot], set.weights[slot] / sum);
-      }
-    }
-  }
+void for_each_joint_share(const MeshData& mesh, std::size_t vertex, Visit visit) {
+  double sum = 0;
+  for_each_joint(mesh, vertex, [&](std::size_t /*joint*/, float weight) { sum += weight; });
+  for_each_joint(mesh, vertex, [&](std::size_t joint, float weight) { visit(joint, weight / sum); });
 }
 
 struct Joint {
@@ -69,7 +65,7 @@ struct Joint {
 std::vector<Joint> joints_of(const MeshData& mesh) {
   std::vector<Joint> joints;
   for (std::size_t vertex = 0; vertex < mesh.skin0.size(); ++vertex) {
-    for_joints_of(mesh, vertex, [&](std::size_t joint, double share) {
+    for_each_joint_share(mesh, vertex, [&](std::size_t joint, double share) {
       while (joints.size() <= joint) {
         joints.push_back({.turns = turns_of(joints.size())});
       }
@@ -107,7 +103,7 @@ std::vector<Motion> trial_motions(const MeshData& mesh, double scale) {
   std::vector<glm::dmat3> sums(mesh.positions.size(), glm::dmat3{0});
   const std::vector<Joint> joints = joints_of(mesh);
   for (std::size_t vertex = 0; vertex < mesh.skin0.size(); ++vertex) {
-    for_joints_of(mesh, vertex, [&](std::size_t number, double share) {
+    for_each_joint_share(mesh, vertex, [&](std::size_t number, double share) {
       const Joint& joint = joints[number];
       const DVec3 lever = DVec3{mesh.positions[vertex]} - joint.moment / joint.weight;
       sums[vertex] += turned(joint.turns, joint_swing * share * lever);

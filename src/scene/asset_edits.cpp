@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/fail.hpp"
+#include "geometry/mesh_access.hpp"
 #include "geometry/mesh_checks.hpp"
 #include "scene/checks.hpp"
 #include "scene/handles.hpp"
@@ -32,14 +33,10 @@ void remove_asset(const Scene& owner, const H& handle, DirtySet Changes::* chang
   (scene.pending.*changed).mark(index);
 }
 
-std::size_t full_count(const MeshData& data) {
-  return data.indices.empty() ? data.positions.size() : data.indices.size();
-}
-
 MeshAsset mesh_asset(MeshData data, std::string name) {
   MeshAsset asset{.name = std::move(name),
                   .bounds = geometry::bounds_of(data.positions),
-                  .draw_count = static_cast<std::uint32_t>(full_count(data))};
+                  .draw_count = static_cast<std::uint32_t>(geometry::corner_count(data))};
   asset.data = std::make_shared<MeshData>(std::move(data));
   return asset;
 }
@@ -241,8 +238,8 @@ void Mesh::update_indices(std::size_t first, std::span<const std::uint32_t> indi
 void Mesh::set_draw_count(std::size_t count) const {
   const auto [scene, mesh] = locate(*this);
   MeshAsset& asset = scene.meshes[mesh];
-  if (count > full_count(*asset.data)) {
-    fail(ErrorCode::invalid_argument, "the draw count is {}, but the mesh has only {}", count, full_count(*asset.data));
+  if (const std::size_t corners = geometry::corner_count(*asset.data); count > corners) {
+    fail(ErrorCode::invalid_argument, "the draw count is {}, but the mesh has only {}", count, corners);
   }
   if (count != asset.draw_count) {
     drop_levels(scene, mesh);

@@ -1,6 +1,7 @@
 #include "scene/query/triangle_search.hpp"
 
 #include "base/parallel.hpp"
+#include "geometry/mesh_access.hpp"
 
 namespace myriad::detail {
 namespace {
@@ -11,9 +12,7 @@ constexpr std::uint32_t leaf_size = 6;
 constexpr std::uint32_t rays_worth_a_tree = 8;
 
 std::array<DVec3, 3> corners_of(const MeshData& mesh, std::size_t triangle) {
-  const auto corner = [&](std::size_t index) {
-    return DVec3{mesh.positions[mesh.indices.empty() ? index : mesh.indices[index]]};
-  };
+  const auto corner = [&](std::size_t index) { return DVec3{mesh.positions[geometry::vertex_at(mesh, index)]}; };
   return {corner(3 * triangle), corner((3 * triangle) + 1), corner((3 * triangle) + 2)};
 }
 

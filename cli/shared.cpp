@@ -58,8 +58,15 @@ Opened add(Scene& scene, SceneFile file, const ModelArguments& model, const OnPr
   return add_file(scene, std::move(file), options);
 }
 
+std::string needs_a_clip(Model model) {
+  return "a model moves only by a clip, so choose one with --animation; it has " + numbered(names_of(model.clips()));
+}
+
 std::optional<std::size_t> chosen_clip(const Opened& opened, const ModelArguments& model) {
   if (!model.animation) {
+    if (opened.model && model.seconds) {
+      throw UsageError{"--time: " + needs_a_clip(opened.model)};
+    }
     return std::nullopt;
   }
   if (!opened.model) {

@@ -31,10 +31,13 @@ inline constexpr double reading_share = 0.7;
 /// Adds the file, with the scene and the variant that the arguments choose.
 Opened add(Scene& scene, SceneFile file, const ModelArguments& model, const OnProgress& on_progress = {});
 
+/// For the error of a flag that asks for motion where no clip is chosen.
+[[nodiscard]] std::string needs_a_clip(Model model);
+
 /// The index of the clip that the arguments choose, if they do.
 [[nodiscard]] std::optional<std::size_t> chosen_clip(const Opened& opened, const ModelArguments& model);
 
-/// Poses a model by that clip, at the time that they choose.
+/// Loops that clip, from the time that they choose.
 void play(const Opened& opened, const ModelArguments& model);
 
 /// In lower case, with its dot.

@@ -78,9 +78,8 @@ double Shoot::turn_of(std::uint32_t frame) const {
 std::uint32_t Shoot::count_frames() const {
   const SequenceArguments& sequence = arguments_.sequence;
   const Model model = subject_.opened().model;
-  if (model && !clip_ && (arguments_.model.seconds || sequence.fps || (sequence.frames && !sequence.turntable))) {
-    throw UsageError{"--time, --frames, --fps: a model moves only by a clip, so choose one with --animation; it has " +
-                     numbered(names_of(model.clips()))};
+  if (model && !clip_ && (sequence.fps || (sequence.frames && !sequence.turntable))) {
+    throw UsageError{"--frames, --fps: " + needs_a_clip(model)};
   }
   if (const std::optional<std::uint32_t> stated = stated_frames(arguments_)) {
     return *stated;

@@ -8,6 +8,7 @@
 #include <set>
 #include <tuple>
 
+#include "geometry/mesh_access.hpp"
 #include "render/mirror/material_rows.hpp"
 #include "render/mirror/vertex_format.hpp"
 #include "shared.hpp"
@@ -44,8 +45,7 @@ void keep(Survey& survey, Finding finding, double felt_at) {
 }
 
 std::uint64_t triangles_of(const MeshData& mesh) {
-  const std::size_t corners = mesh.indices.empty() ? mesh.positions.size() : mesh.indices.size();
-  return mesh.topology == Topology::triangles ? corners / 3 : 0;
+  return mesh.topology == Topology::triangles ? geometry::corner_count(mesh) / 3 : 0;
 }
 
 struct DrawnMaps {

@@ -313,6 +313,7 @@ int main(int count, char** arguments) try {
   const std::filesystem::path folder{arguments[1]};
   std::filesystem::create_directories(folder);
   Renderer renderer{Device::create()};
+  bool drew = false;
   using Entry = std::pair<std::string, void (*)(Shot&)>;
   for (const auto& [name, build] : {Entry{"materials", materials},
                                     {"glass", glass},
@@ -326,7 +327,12 @@ int main(int count, char** arguments) try {
       build(shot);
       save_png(renderer.capture(shot.scene, shot.camera, {640, 360}, {.view = shot.view}).color,
                folder / (name + ".png"));
+      drew = true;
     }
+  }
+  if (!drew) {
+    std::fprintf(stderr, "there is no picture called %s\n", arguments[2]);
+    return 2;
   }
   for (const std::string& warning : renderer.take_warnings()) {
     std::fprintf(stderr, "%s\n", warning.c_str());

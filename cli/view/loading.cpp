@@ -38,7 +38,8 @@ Loaded load(const cli::ViewArguments& arguments, Size picture, const OnProgress&
   }
   cli::set_sky_and_fog(scene, arguments.draw);
   ViewSettings view = cli::view_settings(arguments.draw, stage, opened.view);
-  return {std::move(scene), std::move(opened), std::move(stage), camera, std::move(view), std::move(stamps)};
+  return {std::move(scene), std::move(opened), std::move(stage), camera,
+          std::move(view),  std::move(stamps), is_document};
 }
 
 Loading::Loading(cli::ViewArguments arguments, Size picture, std::function<void()> wake)

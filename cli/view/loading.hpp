@@ -17,6 +17,7 @@ struct Loaded {
   Camera camera;
   ViewSettings view;
   std::vector<FileStamp> stamps;
+  bool is_document = false;
 };
 
 /// With no file, an empty scene. Any thread may call it.

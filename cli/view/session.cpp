@@ -41,11 +41,6 @@ Session::Session(Scene& scene, cli::ViewArguments arguments, Size picture, std::
   }
 }
 
-bool Session::has_document() const {
-  const std::string name = formats::lower_case(formats::utf8(file().filename()));
-  return name.ends_with(".scene.json") || name.ends_with(".awakescene");
-}
-
 std::string Session::title() const {
   return (file().empty() ? "Untitled" : formats::utf8(file().filename())) +
          (work_->editor.history().modified() ? "*" : "") + " - Myriad";
@@ -105,7 +100,8 @@ void Session::adopt(Loaded loaded) {
   work_.emplace(scene_, std::move(loaded.stage));
   watch(std::move(loaded.stamps));
   named_files_.clear();
-  if (has_document()) {
+  has_document_ = loaded.is_document;
+  if (has_document_) {
     named_files_.assign(loaded.opened.files.begin() + 1, loaded.opened.files.end());
   }
   messages_.clear();
@@ -162,6 +158,7 @@ bool Session::save(const std::filesystem::path& document) {
     cancel_loading();
   }
   arguments_ = for_file(arguments_, document);
+  has_document_ = true;
   work_->editor.history().mark_saved();
   error.clear();
   for (const std::string& warning : report.warnings) {

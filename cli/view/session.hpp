@@ -44,7 +44,8 @@ class Session {
   [[nodiscard]] Work& work() { return *work_; }
   [[nodiscard]] const std::filesystem::path& file() const { return arguments_.model.file; }
   /// Whether that is a scene document, which can be saved in place.
-  [[nodiscard]] bool has_document() const;
+  [[nodiscard]] bool has_document() const { return has_document_; }
+  [[nodiscard]] const ReadLimits& limits() const { return arguments_.model.limits; }
   [[nodiscard]] std::string title() const;
 
   void request(Intent intent);
@@ -87,6 +88,7 @@ class Session {
   std::vector<std::filesystem::path> named_files_;   // by the file that was opened, and so by what is saved of it
   std::optional<FileWatch> watch_;
   std::vector<Message> messages_;
+  bool has_document_ = false;
   bool quitting_ = false;
 };
 

@@ -7,6 +7,7 @@
 #include "formats/json.hpp"
 #include "formats/json_text.hpp"
 #include "formats/progress.hpp"
+#include "formats/text.hpp"
 
 namespace myriad::formats {
 namespace {
@@ -234,7 +235,7 @@ void Text::scan(std::uint32_t max_nesting, const OnProgress& on_progress) {
   if (all.size() >= std::numeric_limits<std::uint32_t>::max()) {
     throw Error{ErrorCode::limit, formats::located(name_, "the JSON must be under 4 GiB; split the file")};
   }
-  if (all.starts_with("\xff\xfe") || all.starts_with("\xfe\xff") || all.substr(0, 2).find('\0') != all.npos) {
+  if (cannot_be_utf8_json(all)) {
     throw Error{ErrorCode::bad_file, formats::located(name_, "the file is UTF-16, or no text; save it as UTF-8")};
   }
   start_ = static_cast<std::uint32_t>(all.size() - from_first_token(all).size());

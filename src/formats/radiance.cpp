@@ -7,20 +7,12 @@
 #include "base/fail.hpp"
 #include "formats/images.hpp"
 #include "formats/json.hpp"
+#include "formats/text.hpp"
 
 namespace myriad::formats {
 namespace {
 
 using Rgbe = std::array<std::uint8_t, 4>;
-
-/// Takes the first word off `text`.
-std::string_view take_word(std::string_view& text) {
-  constexpr std::string_view blanks = " \t\r";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  const std::string_view word = text.substr(0, text.find_first_of(blanks));
-  text.remove_prefix(word.size());
-  return word;
-}
 
 /// Half of the line that gives the size, such as "-Y 512". Radiance's Y points up.
 struct Axis {

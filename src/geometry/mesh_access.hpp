@@ -9,6 +9,14 @@
 
 namespace myriad::geometry {
 
+/// Of one point, line or triangle.
+[[nodiscard]] constexpr std::size_t corners_of(Topology topology) {
+  if (topology == Topology::points) {
+    return 1;
+  }
+  return topology == Topology::lines ? 2 : 3;
+}
+
 /// The number of its indices, or with none, of its vertices.
 [[nodiscard]] inline std::size_t corner_count(const MeshData& mesh) {
   return mesh.indices.empty() ? mesh.positions.size() : mesh.indices.size();

@@ -59,7 +59,7 @@ class Commands {
   [[nodiscard]] std::uint64_t uploaded_bytes() const { return uploaded_; }
   [[nodiscard]] std::uint64_t draws() const { return draws_; }
 
-  /// Memory to fill before the next `relieve` or `finish`, which lands in `buffer` at this point of the frame.
+  /// Memory to fill before the next `relieve` or submission, which lands in `buffer` at this point of the frame.
   /// Write it in order and never read it: it may be uncached. Offset and size are multiples of 4.
   [[nodiscard]] std::span<std::byte> stage(const Buffer& buffer, std::uint64_t offset, std::uint64_t bytes);
   template <class Value>

@@ -4,7 +4,6 @@
 
 #include "base/fail.hpp"
 #include "gpu/pipelines.hpp"
-#include "gpu/user_wgsl.hpp"
 
 namespace myriad::gpu {
 namespace {
@@ -73,14 +72,14 @@ std::string assemble_shader(std::span<const ShaderFile> files, std::string_view 
   return std::move(assembler.output);
 }
 
-const Shader& ShaderLibrary::get(std::string_view name, const Defines& defines, std::string_view prelude) {
+const Shader& ShaderLibrary::get(std::string_view name, const Defines& defines) {
   std::string variant{name};
   for (const std::string_view define : defines) {
     variant.append(" ").append(define);
   }
-  Shader& shader = compiled_[variant + '\n' + std::string{prelude}];
+  Shader& shader = compiled_[variant];
   if (!shader) {
-    shader = create_shader(context_, variant, join_shaders(prelude, assemble_shader(files_, name, defines)));
+    shader = create_shader(context_, variant, assemble_shader(files_, name, defines));
   }
   return shader;
 }

@@ -26,7 +26,7 @@ using Defines = std::vector<std::string_view>;
 class ShaderLibrary {
  public:
   ShaderLibrary(Context& context, std::span<const ShaderFile> files) : context_{context}, files_{files} {}
-  const Shader& get(std::string_view name, const Defines& defines = {}, std::string_view prelude = {});
+  const Shader& get(std::string_view name, const Defines& defines = {});
 
  private:
   Context& context_;

@@ -64,11 +64,6 @@ class Kit {
                               std::initializer_list<gpu::Binding> bindings) {
     return cache.get(context_, layout(entries), bindings);
   }
-  /// For a shader that is not one of `shader_files`: `prelude` comes first, as it is, so that its lines keep their
-  /// numbers.
-  const gpu::Shader& shader(std::string_view file, const gpu::Defines& defines, std::string_view prelude) {
-    return shaders_.get(file, defines, prelude);
-  }
   /// For Renderer::take_warnings. A message that is already waiting is dropped.
   void warn(std::string message);
   [[nodiscard]] std::vector<std::string> take_warnings() { return std::exchange(warnings_, {}); }

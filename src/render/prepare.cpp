@@ -60,8 +60,7 @@ void build_pipelines(Workshop& workshop, SceneResources& resources, const detail
   }
   if (plan.canvas.post().any) {
     const gpu::Texture* direct = plan.canvas.direct();
-    workshop.post.build_pipelines(settings, output.color, direct != nullptr ? direct->desc.format : gpu::Format::none,
-                                  depth_samples);
+    workshop.post.build_pipelines(settings, direct != nullptr ? direct->desc.format : gpu::Format::none, depth_samples);
   }
 }
 

@@ -143,7 +143,7 @@ struct Renderer::State {
         then(targets, commands);
       }
       view->targets = std::move(targets);
-      view->stillness.note({drawn, resources, camera, settings});
+      view->stillness.note({drawn, resources, camera, settings}, resources);
       if (encoder == nullptr) {
         submissions.push_back(commands.submit());
       } else {
@@ -221,7 +221,9 @@ void Renderer::render(const Scene& scene, const Camera& camera, View& view, Text
   const auto copy_over = [&](std::vector<PooledTexture>& targets, gpu::Commands& commands) {
     detail::SceneState& owner = *detail::find_scene(Access::scene(target));
     Timeline untimed{false, commands};
-    SceneMirror& mirror = workshop.update(owner, untimed, commands).mirror;
+    SceneResources& resources = workshop.update(owner, untimed, commands);
+    ++resources.textures_drawn;
+    SceneMirror& mirror = resources.mirror;
     const auto scratch = [&](const gpu::TextureDesc& desc) { return workshop.targets.take(desc, targets); };
     mirror.materials.textures().overwrite(owner, Access::ref(target).index, picture, scratch, commands);
     // A cut-out or a user's shader may shape a shadow by this texture.
@@ -232,6 +234,7 @@ void Renderer::render(const Scene& scene, const Camera& camera, View& view, Text
   };
   state.draw(scene, camera, settings, view.state_, {.color = picture, .area = {0, 0, size.width, size.height}}, held,
              encoder, copy_over);
+  view.state_->stillness.note_into_texture();
 }
 
 bool Renderer::needs_frame(const Scene& scene, const Camera& camera, const View& view) {

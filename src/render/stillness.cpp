@@ -39,14 +39,16 @@ PictureInputs::PictureInputs(const detail::SceneState& scene, const SceneResourc
   real_time = clocks.real_time;
 }
 
-void Stillness::note(PictureInputs inputs) {
+void Stillness::note(PictureInputs inputs, const SceneResources& resources) {
   frames_drawn_ = drawn_ == inputs ? frames_drawn_ + 1 : 1;
   drawn_ = std::move(inputs);
+  textures_drawn_ = resources.textures_drawn;
 }
 
 bool Stillness::needs_frame(const PictureInputs& inputs, const SceneResources& resources) const {
   // Level requests count frames.
   return drawn_ != inputs || resources.changes->any() ||
+         (textures_drawn_ && textures_drawn_ != resources.textures_drawn) ||
          frames_drawn_ < needs_of(inputs.settings.effects).capture_frames ||
          (inputs.settings.levels && resources.mirror.level_requests.any_waiting());
 }

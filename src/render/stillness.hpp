@@ -32,13 +32,16 @@ struct PictureInputs {
 class Stillness {
  public:
   /// For each frame that is drawn.
-  void note(PictureInputs inputs);
+  void note(PictureInputs inputs, const SceneResources& resources);
+  /// The frame went into a texture. Such views do not follow drawn textures: two would keep each other awake.
+  void note_into_texture() { textures_drawn_.reset(); }
   /// The scene is published.
   [[nodiscard]] bool needs_frame(const PictureInputs& inputs, const SceneResources& resources) const;
 
  private:
   std::optional<PictureInputs> drawn_;
   std::uint32_t frames_drawn_ = 0;  // of those inputs
+  std::optional<std::uint64_t> textures_drawn_;
 };
 
 /// Whether the scene changes with nothing but time.

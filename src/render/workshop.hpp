@@ -17,8 +17,9 @@ namespace myriad::render {
 struct SceneResources {
   SceneResources(Kit& kit, std::shared_ptr<detail::Changes> subscription);
 
-  std::uint64_t serial;       ///< Never reused.
-  std::uint64_t version = 0;  ///< Rises with each set of changes.
+  std::uint64_t serial;              ///< Never reused.
+  std::uint64_t version = 0;         ///< Rises with each set of changes.
+  std::uint64_t textures_drawn = 0;  ///< Rises each time that a view draws into one of the scene's textures.
   std::shared_ptr<detail::Changes> changes;
   SceneMirror mirror;
   Visibility visibility;

@@ -53,7 +53,7 @@ struct Access {
   }
 };
 
-/// A scene's data. Renderers and queries read it after `publish`, and write nothing.
+/// A scene's data. Renderers and queries read it after `publish`, and change nothing that users see.
 struct SceneState {
   explicit SceneState(SceneOptions chosen);
   SceneState(const SceneState&) = delete;

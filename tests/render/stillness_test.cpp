@@ -18,6 +18,18 @@ class Stillness : public RenderTest {
   Node node = add_square(matte);
 };
 
+TEST_F(Stillness, DrawingIntoATextureWakesOnlyTheViewsThatShowOnTargets) {
+  const Texture screen = scene.add_texture(Image::filled({4, 4}));
+  View first;
+  View second;
+  ASSERT_LT(frames_drawn(), 100);
+  renderer->render(scene, camera, first, screen);
+  renderer->render(scene, camera, second, screen);
+  EXPECT_FALSE(renderer->needs_frame(scene, camera, first));
+  EXPECT_FALSE(renderer->needs_frame(scene, camera, second));
+  EXPECT_EQ(frames_drawn(), 1);
+}
+
 TEST_F(Stillness, StillSceneIsDrawnOnceAndEachKindOfChangeOnceMore) {
   EXPECT_EQ(frames_drawn(), 1);
   EXPECT_FALSE(renderer->busy(scene));

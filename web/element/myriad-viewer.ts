@@ -99,7 +99,9 @@ export class MyriadViewer extends Base {
         this.#chosen = { files, path: principal([...files.keys()]) };
         this.#load();
       })
-      .catch((error: Error) => this.#fail(error.message));
+      .catch((error: Error) => {
+        if (request === this.#requests) this.#fail(error.message);
+      });
   }
 
   /** Puts the camera back where it started. */

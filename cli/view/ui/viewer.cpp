@@ -138,7 +138,8 @@ void Viewer::show_panels(const Tick& tick) {
         attempt([&] { wants_file = world_.show(work, tick.view.settings); });
         if (wants_file) {
           chooser_.open({"Open a panorama", session_.file(), "", [this](const std::filesystem::path& file) {
-                           attempt([&] { world_.set_panorama(session_.work(), read_panorama(file)); });
+                           attempt(
+                               [&] { world_.set_panorama(session_.work(), read_panorama(file, session_.limits())); });
                          }});
         }
         ImGui::EndTabItem();

@@ -61,14 +61,6 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-std::string_view take_word(std::string_view& text) {
-  const auto is_space = [](char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; };
-  const auto start = std::ranges::find_if_not(text, is_space);
-  const std::string_view word{start, std::find_if(start, text.end(), is_space)};
-  text.remove_prefix(static_cast<std::size_t>(start - text.begin()) + word.size());
-  return word;
-}
-
 std::uint64_t leading_number(std::string_view text) {
   std::uint64_t number = 0;
   text = trimmed(text);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "formats/assimp/reading.hpp"
+#include "formats/text.hpp"
 
 // Assimp believes a file's counts, follows its links without end, and reads past the end of one that is cut short. So
 // each file is screened first: checked against its own size and the limits, and put in the form that Assimp reads
@@ -30,16 +31,11 @@ inline constexpr std::string_view binary_fbx_magic = "Kaydara FBX Binary";
 /// Whether its length is just that of the triangles that a binary STL's header counts.
 [[nodiscard]] bool fits_binary_stl(std::string_view file);
 
-[[nodiscard]] inline bool is_utf16(std::string_view file) {
-  return file.starts_with("\xff\xfe") || file.starts_with("\xfe\xff");
-}
-
 /// In UTF-8 with no byte-order mark, and with each line ended by a line feed alone.
 [[nodiscard]] std::string plain_text(std::string_view file);
 
-// These take from the front of `text`.
+/// Takes the first line off `text`.
 [[nodiscard]] std::string_view take_line(std::string_view& text);
-[[nodiscard]] std::string_view take_word(std::string_view& text);
 
 /// The whole number that `text` starts with, or the largest if it is too long; 0 if there is none.
 [[nodiscard]] std::uint64_t leading_number(std::string_view text);

@@ -6,6 +6,7 @@
 #include "formats/folder_resolver.hpp"
 #include "formats/json.hpp"
 #include "formats/progress.hpp"
+#include "formats/text.hpp"
 
 namespace myriad {
 namespace formats::document {
@@ -14,9 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_document(ByteSpan bytes, std::string_view name) {
-  const bool is_utf16 = as_text(bytes).starts_with("\xff\xfe") || as_text(bytes).starts_with("\xfe\xff");
   const bool is_json = from_first_token(as_text(bytes)).starts_with('{');
-  if (has_extension(name, {".json", ".awakescene"}) && (is_utf16 || !is_json)) {
+  if (has_extension(name, {".json", ".awakescene"}) && (is_utf16(as_text(bytes)) || !is_json)) {
     return true;  // so that the right reader names the fault
   }
   return !has_model_extension(name) && document::is_document(bytes);

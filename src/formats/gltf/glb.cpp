@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "formats/json.hpp"
+#include "formats/text.hpp"
 
 namespace myriad::formats::gltf {
 namespace {
@@ -61,7 +62,7 @@ Chunks split_chunks(ByteSpan file, std::string_view name) {
   if (text.starts_with(glb_magic)) {
     return split_glb(file, name);
   }
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") || text.substr(0, 2).find('\0') != text.npos) {
+  if (cannot_be_utf8_json(text)) {
     refuse(name, "not a glTF file, or one saved as UTF-16; glTF must be UTF-8");
   }
   const std::size_t start = text.find_first_not_of(" \t\r\n\xef\xbb\xbf");

@@ -5,6 +5,7 @@
 #include "formats/gltf/compression.hpp"
 #include "formats/gltf/primitive.hpp"
 #include "formats/gltf/stored_levels.hpp"
+#include "geometry/mesh_access.hpp"
 
 namespace myriad::formats::gltf {
 namespace {
@@ -18,17 +19,10 @@ Topology topology_of(Mode mode) {
   return mode < Mode::triangles ? Topology::lines : Topology::triangles;
 }
 
-std::size_t corners_of(Topology topology) {
-  if (topology == Topology::points) {
-    return 1;
-  }
-  return topology == Topology::lines ? 2 : 3;
-}
-
 /// A strip, fan or loop of `count` corners as a list. With no `indices`, corners are vertices.
 Indices as_list(Mode mode, const Indices& indices, std::size_t count) {
   Indices list;
-  const std::size_t corners = corners_of(topology_of(mode));
+  const std::size_t corners = geometry::corners_of(topology_of(mode));
   list.reserve(count * corners);
   const auto add = [&](std::initializer_list<std::size_t> shape) {
     for (const std::size_t corner : shape) {
@@ -225,7 +219,7 @@ std::optional<MeshData> PrimitiveReader::read(Json json, UvSources uv_sources) {
   }
 
   const std::size_t count = indices.empty() ? vertex_count : indices.size();
-  const std::size_t corners = corners_of(data.topology);
+  const std::size_t corners = geometry::corners_of(data.topology);
   if (count < corners) {
     document_.warn(json, "skipped, as it has too few vertices to draw");
     return {};

@@ -8,7 +8,7 @@
 
 namespace myriad::render {
 
-/// Record in lists.wgsl: where a mesh, a level or a piece lies in its slabs.
+/// Record in draws.wgsl: where a mesh, a level or a piece lies in its slabs.
 struct GpuRecord {
   std::uint32_t index_count = 0;
   std::uint32_t first_index = 0;

@@ -128,8 +128,7 @@ PassPlan PostChain::plan_working(std::vector<PostPass>& passes, gpu::Format dire
   }
 }
 
-void PostChain::build_pipelines(const ViewSettings& settings, gpu::Format /*color*/, gpu::Format direct,
-                                std::uint32_t depth_samples) {
+void PostChain::build_pipelines(const ViewSettings& settings, gpu::Format direct, std::uint32_t depth_samples) {
   constexpr Size large{4096, 4096};  // so that bloom has every kind of step
   std::vector<PostPass> passes = all_passes(settings, large, {});
   plan_working(passes, direct, depth_samples > 1);

@@ -59,8 +59,7 @@ class PostChain {
 
   /// In pixels, right and down, for the view's next frame.
   [[nodiscard]] static Vec2 jitter(const PostHistory& history);
-  void build_pipelines(const ViewSettings& settings, gpu::Format color, gpu::Format direct,
-                       std::uint32_t depth_samples);
+  void build_pipelines(const ViewSettings& settings, gpu::Format direct, std::uint32_t depth_samples);
   /// Returns the finished picture, as `inputs.color` is without `light`; or null, if it is in `inputs.direct`.
   [[nodiscard]] const gpu::Texture* run(const PostInputs& inputs, PostHistory& history,
                                         std::vector<PooledTexture>& held, Timeline& timeline, gpu::Commands& commands);

@@ -50,6 +50,22 @@ TEST_F(Opening, DocumentsClockStartsAtTheGivenTime) {
   EXPECT_DOUBLE_EQ(load({.model = {.file = file, .seconds = 2}}, picture).scene.time(), 2);
 }
 
+TEST_F(Opening, ADocumentIsKnownByItsContentAndAModelsTimeNeedsAClip) {
+  const std::filesystem::path plain = folder / "yard.json";
+  std::filesystem::copy_file(file, plain);
+  ASSERT_TRUE(shows("first"));
+  session->request({Session::Intent::Kind::open, plain});
+  ASSERT_TRUE(ends_loading());
+  EXPECT_EQ(session->file(), plain);
+  EXPECT_TRUE(session->has_document());
+
+  folder.write("empty.gltf",
+               test::bytes_of(R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{}]})"));
+  EXPECT_FALSE(load({.model = {.file = folder / "empty.gltf"}}, picture).is_document);
+  EXPECT_THROW(std::ignore = load({.model = {.file = folder / "empty.gltf", .seconds = 2}}, picture).is_document,
+               cli::UsageError);
+}
+
 TEST_F(Opening, PanoramaIsHeldToTheReadLimits) {
   cli::ViewArguments arguments;
   arguments.draw.surroundings.environment = folder / "sky.png";

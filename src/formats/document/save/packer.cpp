@@ -8,6 +8,7 @@
 
 #include "formats/document/players.hpp"
 #include "formats/json.hpp"
+#include "geometry/mesh_access.hpp"
 #include "scene/handles.hpp"
 #include "scene/model_checks.hpp"
 
@@ -38,7 +39,7 @@ void cut_to(MeshData& mesh, std::size_t draw_count) {
     return;
   }
   const bool had_indices = !mesh.indices.empty();
-  const std::size_t corners = mesh.topology == Topology::triangles ? 3 : mesh.topology == Topology::lines ? 2 : 1;
+  const std::size_t corners = geometry::corners_of(mesh.topology);
   mesh.indices.resize(std::max(draw_count - (draw_count % corners), corners));
   if (!had_indices) {
     std::iota(mesh.indices.begin(), mesh.indices.end(), 0);
@@ -175,7 +176,7 @@ Packer::Index Packer::add(Mesh mesh) {
     MeshData& data =
         data_.meshes.emplace_back(asset.name, *asset.data, is_cooked ? std::optional{*asset.levels} : std::nullopt)
             .data;
-    if (asset.draw_count != (data.indices.empty() ? data.positions.size() : data.indices.size())) {
+    if (asset.draw_count != geometry::corner_count(data)) {
       warnings_->push_back(fmt::format("the mesh {} is saved only as far as its draw count", quote(asset.name)));
       cut_to(data, asset.draw_count);
     }

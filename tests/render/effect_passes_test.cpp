@@ -179,8 +179,7 @@ TEST(PostPrograms, EveryBuiltInCompilesWithinDefaultLimits) {
                                                      {.grade = ColorGrade{.tint = 1}, .outline = Outline{}},
                                                      {.taa = true, .fxaa = true}}) {
     for (const std::uint32_t samples : {1, 4}) {
-      EXPECT_NO_THROW(
-          chain.build_pipelines({.effects = effects}, render::post_format, gpu::Format::rgba8_srgb, samples));
+      EXPECT_NO_THROW(chain.build_pipelines({.effects = effects}, gpu::Format::rgba8_srgb, samples));
     }
   }
 }

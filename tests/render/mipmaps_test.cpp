@@ -13,10 +13,10 @@ class Mipmaps : public RenderTest {
     }
     return scene.add_texture(std::move(image));
   }
-  void add_card(Texture texture, AlphaMode mode, DVec3 position) {
+  Node add_card(Texture texture, AlphaMode mode, DVec3 position) {
     const Material material = unlit(white, mode);
     material.edit([&](MaterialDesc& desc) { desc.base_color_map.texture = texture; });
-    add_square(material, position);
+    return add_square(material, position);
   }
 };
 
@@ -29,6 +29,23 @@ TEST_F(Mipmaps, ClearTexelsCountOnlyWhereAlphaIsIgnored) {
     EXPECT_TRUE(shows(at(frame(), {-1, y, 0}), {0.5F, 0, 0}, 3));
     EXPECT_TRUE(shows(at(frame(), {1, y, 0}), {0.5F, 0.5F, 0}, 3));
   }
+}
+
+TEST_F(Mipmaps, AnObjectThatOverridesTheAlphaModeGetsTheMipsOfThatMode) {
+  const Texture stripes = add_columns(64, [](std::uint32_t x) { return x % 2 == 0; });
+  const Node turned_on = add_card(stripes, AlphaMode::opaque, {-1, 0, 0});
+  turned_on.set_material_override({.alpha_mode = AlphaMode::blended});
+  add_card(stripes, AlphaMode::blended, {1, 0, 0}).set_material_override({.alpha_mode = AlphaMode::opaque});
+  add_square(turned_on.material(), {-1, 1.5, 0});
+  const Image picture = frame();
+  EXPECT_TRUE(shows(at(picture, {-1, 0, 0}), {0.5F, 0, 0}, 3));
+  EXPECT_TRUE(shows(at(picture, {1, 0, 0}), {0.5F, 0.5F, 0}, 3));
+  EXPECT_TRUE(shows(at(picture, {-1, 1.5, 0}), {0.5F, 0.5F, 0}, 3));
+
+  turned_on.material().edit([](MaterialDesc& desc) { desc.base_color = {0.5F, 1, 1}; });
+  EXPECT_TRUE(shows(at(frame(), {-1, 0, 0}), {0.25F, 0, 0}, 3));
+  scene.remove(stripes);
+  EXPECT_TRUE(shows(at(frame(), {-1, 0, 0}), {0.5F, 1, 1}, 3));
 }
 
 TEST_F(Mipmaps, ClearTexelsTintNothingInAnArrayEither) {

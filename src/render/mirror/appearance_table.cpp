@@ -39,7 +39,7 @@ AppearanceTable::Effects AppearanceTable::sync(const detail::SceneState& scene, 
   const bool reshaped = geometry_.sync(scene, changes, commands);
   const bool switched = geometry_.pulls() != pulled;
   Effects effects;
-  changes.appearances.for_each([&](std::uint32_t index) { refresh(scene, index, effects); });
+  changes.appearances.for_each([&](std::uint32_t index) { refresh(scene, index, effects, commands); });
 
   // Assets keep no list of their appearances, so these changes cost one pass over them all.
   const bool relinked = restyled || reshaped || switched || changes.level_groups.any();
@@ -48,7 +48,7 @@ AppearanceTable::Effects AppearanceTable::sync(const detail::SceneState& scene, 
     const Entry& entry = entries_[index];
     if (entry.key && (relinked || entry.custom_materials.count > 0) && !changes.appearances.contains(index) &&
         (switched || uses_changed_asset(scene, changes, *entry.key))) {
-      refresh(scene, index, effects);
+      refresh(scene, index, effects, commands);
     }
   }
 
@@ -80,7 +80,8 @@ bool AppearanceTable::uses_changed_asset(const detail::SceneState& scene, const 
           }));
 }
 
-void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t index, Effects& effects) {
+void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t index, Effects& effects,
+                              gpu::Commands& commands) {
   Entry& entry = grown_to(entries_, index);
   const Entry entry_before = entry;
   const GpuShape before = entry.key ? shapes_[index] : GpuShape{};
@@ -100,7 +101,7 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
     return;
   }
   entry.key = appearance->key;
-  GpuShape now = build(scene, *appearance, entry);
+  GpuShape now = build(scene, *appearance, entry, commands);
   if (appearance->key.draw_distance > 0 && !now.has(shape::unresolved)) {
     GpuLevel last = levels_[now.levels().end() - 1];
     last.limit = appearance->key.draw_distance;
@@ -133,10 +134,11 @@ void AppearanceTable::release(GpuShape shape) {
   levels_.free(range);
 }
 
-GpuShape AppearanceTable::build(const detail::SceneState& scene, const detail::Appearance& appearance, Entry& entry) {
+GpuShape AppearanceTable::build(const detail::SceneState& scene, const detail::Appearance& appearance, Entry& entry,
+                                gpu::Commands& commands) {
   const detail::AppearanceKey& key = appearance.key;
   if (key.levels) {
-    return build_group(scene, appearance, entry);
+    return build_group(scene, appearance, entry, commands);
   }
   const detail::MeshAsset* mesh = scene.meshes.find(key.mesh);
   if (mesh == nullptr || is_missing(scene, key.material)) {
@@ -144,7 +146,7 @@ GpuShape AppearanceTable::build(const detail::SceneState& scene, const detail::A
   }
   entry.custom_materials = materials_.rows().allocate(overrides_material(scene, key) ? 1 : 0);
   const Source source{appearance, *mesh, geometry_.mesh(key.mesh.index),
-                      look_of(scene, key, key.material, entry.custom_materials.first)};
+                      look_of(scene, key, key.material, entry.custom_materials.first, commands)};
   const MeshLevels no_levels;
   // A simplified mesh may lack the vertices that a shader moves.
   const MeshLevels& levels = mesh->levels && source.look.max_displacement == 0 ? *mesh->levels : no_levels;
@@ -178,7 +180,7 @@ void AppearanceTable::build_pieces(const Source& source, Entry& entry) {
 }
 
 GpuShape AppearanceTable::build_group(const detail::SceneState& scene, const detail::Appearance& appearance,
-                                      Entry& entry) {
+                                      Entry& entry, gpu::Commands& commands) {
   const detail::AppearanceKey& key = appearance.key;
   const detail::LevelGroupAsset* group = scene.level_groups.find(key.levels);
   const auto material_of = [&](const Level& level) {
@@ -196,7 +198,7 @@ GpuShape AppearanceTable::build_group(const detail::SceneState& scene, const det
   for (const Level& level : group->desc.levels) {
     const detail::Ref mesh = Access::ref(level.mesh);
     const Source source{appearance, *scene.meshes.find(mesh), geometry_.mesh(mesh.index),
-                        look_of(scene, key, material_of(level), custom_row++)};
+                        look_of(scene, key, material_of(level), custom_row++, commands)};
     // The inverse of a size on screen rises with distance, so one rule serves both.
     plan_level(source, 0, by_distance ? level.limit : 1 / std::max(level.limit, 1e-30F));
   }
@@ -208,11 +210,11 @@ GpuShape AppearanceTable::build_group(const detail::SceneState& scene, const det
 }
 
 Look AppearanceTable::look_of(const detail::SceneState& scene, const detail::AppearanceKey& key, detail::Ref material,
-                              std::uint32_t custom_row) {
-  const Look look = materials_.look(material);
+                              std::uint32_t custom_row, gpu::Commands& commands) {
   return overrides_material(scene, key)
-             ? materials_.customise(look, scene.customisations.find(key.customisation)->material, custom_row)
-             : look;
+             ? materials_.customise(scene, material, scene.customisations.find(key.customisation)->material, custom_row,
+                                    commands)
+             : materials_.look(material);
 }
 
 void AppearanceTable::plan_level(const Source& source, std::size_t run, float limit) {

@@ -116,14 +116,15 @@ class AppearanceTable {
                                         const detail::AppearanceKey& key) const;
   void set_flag(std::uint32_t bit, const std::function<bool(const detail::AppearanceKey&)>& holds,
                 gpu::Commands& commands);
-  void refresh(const detail::SceneState& scene, std::uint32_t index, Effects& effects);
+  void refresh(const detail::SceneState& scene, std::uint32_t index, Effects& effects, gpu::Commands& commands);
   void release(GpuShape shape);
-  [[nodiscard]] GpuShape build(const detail::SceneState& scene, const detail::Appearance& appearance, Entry& entry);
+  [[nodiscard]] GpuShape build(const detail::SceneState& scene, const detail::Appearance& appearance, Entry& entry,
+                               gpu::Commands& commands);
   [[nodiscard]] GpuShape build_group(const detail::SceneState& scene, const detail::Appearance& appearance,
-                                     Entry& entry);
+                                     Entry& entry, gpu::Commands& commands);
   void build_pieces(const Source& source, Entry& entry);
   [[nodiscard]] Look look_of(const detail::SceneState& scene, const detail::AppearanceKey& key, detail::Ref material,
-                             std::uint32_t custom_row);
+                             std::uint32_t custom_row, gpu::Commands& commands);
   void plan_level(const Source& source, std::size_t run, float limit);
   /// Makes a shape of the planned levels.
   [[nodiscard]] GpuShape commit(const Bounds& bounds, std::uint32_t info, std::uint32_t users);

@@ -35,6 +35,7 @@ bool MaterialTable::sync(const detail::SceneState& scene, const detail::Changes&
 }
 
 bool MaterialTable::refresh(const detail::SceneState& scene, std::uint32_t index, gpu::Commands& commands) {
+  drop_twin(index);
   Stored before = std::exchange(grown_to(materials_, index), {});
   data_.free(before.data);
   Range row = before.ref ? Range{before.look.row, 1} : rows_.allocate(1);
@@ -114,7 +115,33 @@ MaterialTable::Stored MaterialTable::store(const detail::SceneState& scene, cons
   return stored;
 }
 
-Look MaterialTable::customise(Look look, const MaterialOverride& changes, std::uint32_t row) {
+Look MaterialTable::twin_of(const detail::SceneState& scene, std::uint32_t index, gpu::Commands& commands) {
+  if (!twins_.contains(index)) {
+    MaterialDesc desc = scene.materials.find(index)->desc;
+    desc.alpha_mode = desc.alpha_mode == AlphaMode::opaque ? AlphaMode::blended : AlphaMode::opaque;
+    twins_[index] = store(scene, desc, rows_.allocate(1).first, commands);
+  }
+  return twins_[index].look;
+}
+
+void MaterialTable::drop_twin(std::uint32_t index) {
+  if (auto twin = twins_.extract(index)) {
+    Range row{twin.mapped().look.row, 1};
+    rows_.free(row);
+    data_.free(twin.mapped().data);
+    texture_sets_.release(twin.mapped().look.textures);
+  }
+}
+
+Look MaterialTable::customise(const detail::SceneState& scene, detail::Ref material, const MaterialOverride& changes,
+                              std::uint32_t row, gpu::Commands& commands) {
+  Look look = this->look(material);
+  const AlphaMode mode =
+      (look.features & feature::catches_shadows) != 0 ? look.alpha_mode : changes.alpha_mode.value_or(look.alpha_mode);
+  static_assert(material_maps[0] == &MaterialDesc::base_color_map);
+  if ((look.maps & 1U) != 0 && (mode == AlphaMode::opaque) != (look.alpha_mode == AlphaMode::opaque)) {
+    look = twin_of(scene, material.index, commands);
+  }
   GpuMaterial factors = rows_[look.row];
   factors.base_color = changes.base_color.value_or(factors.base_color);
   factors.emissive = changes.emissive ? rgb(*changes.emissive) : factors.emissive;
@@ -123,9 +150,7 @@ Look MaterialTable::customise(Look look, const MaterialOverride& changes, std::u
   factors.alpha_cutoff = changes.alpha_cutoff.value_or(factors.alpha_cutoff);
   rows_.set(row, factors);
   look.row = row;
-  if ((look.features & feature::catches_shadows) == 0) {
-    look.alpha_mode = changes.alpha_mode.value_or(look.alpha_mode);
-  }
+  look.alpha_mode = mode;
   look.cull = changes.cull.value_or(look.cull);
   return look;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "render/mirror/gpu_table.hpp"
@@ -39,7 +40,8 @@ class MaterialTable {
     return material ? materials_[material.index].look : default_look_;
   }
   /// Writes a changed copy of a material into `row`.
-  [[nodiscard]] Look customise(Look look, const MaterialOverride& changes, std::uint32_t row);
+  [[nodiscard]] Look customise(const detail::SceneState& scene, detail::Ref material, const MaterialOverride& changes,
+                               std::uint32_t row, gpu::Commands& commands);
   [[nodiscard]] GpuTable<GpuMaterial>& rows() { return rows_; }
   [[nodiscard]] const gpu::Buffer& data() const { return data_.buffer(); }
   [[nodiscard]] const gpu::BindGroup& bind_textures(std::uint32_t textures);
@@ -66,6 +68,9 @@ class MaterialTable {
   bool refresh(const detail::SceneState& scene, std::uint32_t index, gpu::Commands& commands);
   [[nodiscard]] Stored store(const detail::SceneState& scene, const MaterialDesc& desc, std::uint32_t row,
                              gpu::Commands& commands);
+  /// The material as it is if an override turns its alpha on or off, which gives its base colour map other mips.
+  [[nodiscard]] Look twin_of(const detail::SceneState& scene, std::uint32_t index, gpu::Commands& commands);
+  void drop_twin(std::uint32_t index);
 
   Kit& kit_;
   TextureStore textures_;
@@ -74,6 +79,7 @@ class MaterialTable {
   GpuTable<Vec4> data_{"materials' layers and UV transforms"};
   Interner<std::vector<BoundMap>, gpu::CachedBindGroup> texture_sets_;
   std::vector<Stored> materials_;
+  std::map<std::uint32_t, Stored> twins_;  ///< By material, from the first need until that changes.
   detail::DirtySet touched_;
   Look default_look_;
   std::set<std::pair<std::string, std::string>> reported_;  ///< So that an edit in every frame warns once.

@@ -1,7 +1,8 @@
-// Assimp 6 loses a few hundred bytes when it refuses a broken FBX, and a record for each texture of a 3MF.
+// Assimp 6 loses these itself, and gives no pointer to them. docs/formats.md has their sizes.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): LeakSanitizer looks for this name
 extern "C" const char* __lsan_default_suppressions() {
   return "leak:Assimp::FBX::Parser::Parser\n"
+         "leak:Assimp::FBX::FBXConverter::ProcessMorphAnimDatas\n"
          "leak:Assimp::D3MF::XmlSerializer::ReadEmbeddecTexture\n";
 }
 

@@ -34,11 +34,13 @@ async function readPixels(gpu, bitmap) {
   for (let y = 0; y < bitmap.height; y += TILE) {
     for (let x = 0; x < bitmap.width; x += TILE) {
       const size = { width: Math.min(bitmap.width - x, TILE), height: Math.min(bitmap.height - y, TILE) };
+      gpu.pushErrorScope('validation'); // a failed copy would leave the pixels blank
       gpu.queue.copyExternalImageToTexture({ source: bitmap, origin: { x, y } }, { texture }, size);
       const encoder = gpu.createCommandEncoder();
       encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, size);
       gpu.queue.submit([encoder.finish()]);
-      await buffer.mapAsync(GPUMapMode.READ);
+      const [error] = await Promise.all([gpu.popErrorScope(), buffer.mapAsync(GPUMapMode.READ)]);
+      if (error) throw new Error(`the browser cannot read the image's pixels: ${error.message}`);
       const rows = buffer.getMappedRange();
       for (let row = 0; row < size.height; row++) {
         pixels.set(new Uint8Array(rows, row * bytesPerRow, 4 * size.width), 4 * ((y + row) * bitmap.width + x));

@@ -20,7 +20,10 @@ function(myriad_web_program target)
     COMMAND ${CMAKE_COMMAND} -E copy_directory $<TARGET_PROPERTY:myriad_worker,MYRIAD_WORKER_DIR>
             $<TARGET_FILE_DIR:${target}>/myriad-worker
     COMMENT "" VERBATIM)
-  add_dependencies(${target}_worker myriad_worker)
+  # Programs may share a folder, and two copies into one at the same time fail, so each waits for the one before.
+  get_property(earlier GLOBAL PROPERTY MYRIAD_LAST_WORKER_COPY)
+  set_property(GLOBAL PROPERTY MYRIAD_LAST_WORKER_COPY ${target}_worker)
+  add_dependencies(${target}_worker myriad_worker ${earlier})
   add_dependencies(${target} ${target}_worker)
 endfunction()
 

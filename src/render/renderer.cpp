@@ -226,9 +226,7 @@ void Renderer::render(const Scene& scene, const Camera& camera, View& view, Text
     SceneMirror& mirror = resources.mirror;
     const auto scratch = [&](const gpu::TextureDesc& desc) { return workshop.targets.take(desc, targets); };
     mirror.materials.textures().overwrite(owner, Access::ref(target).index, picture, scratch, commands);
-    // A cut-out or a user's shader may shape a shadow by this texture.
-    const Batches& casting = mirror.appearances.depth_batches();
-    if (casting.any_masked() || (casting.features() & feature::of_users) != 0) {
+    if (mirror.appearances.depth_batches().shaped_by_materials()) {
       mirror.casters.note_change_everywhere();
     }
   };

@@ -109,8 +109,11 @@ Emitter* emitter_of(const Located& node) {
 }  // namespace
 
 std::uint32_t Emitter::seed(DVec3 position) const {
-  if (desc.seed != 0 || seed_of_place) {
-    return desc.seed != 0 ? desc.seed : *seed_of_place;
+  if (desc.seed != 0) {
+    return desc.seed;
+  }
+  if (seed_of_place) {
+    return *seed_of_place;
   }
   std::uint64_t hash = 0;
   for (const double coordinate : {position.x, position.y, position.z}) {

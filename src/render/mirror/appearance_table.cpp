@@ -61,9 +61,9 @@ AppearanceTable::Effects AppearanceTable::sync(const detail::SceneState& scene, 
   }
   const bool remeshed = reshaped || !changes.mesh_edits.empty();
   knows_closed_ = knows_closed_ && !relinked && !remeshed && !changes.appearances.any();
-  const bool materials_cast = depth_batches_.any_masked() || (depth_batches_.features() & feature::of_users) != 0;
   effects.casters_changed =
-      relinked || remeshed || (materials_cast && (materials_.touched().any() || changes.textures.any()));
+      relinked || remeshed ||
+      (depth_batches_.shaped_by_materials() && (materials_.touched().any() || changes.textures.any()));
   return effects;
 }
 

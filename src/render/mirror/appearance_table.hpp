@@ -82,6 +82,10 @@ class AppearanceTable {
   /// Whether any is `on_cpu` or `in_pieces`.
   [[nodiscard]] bool has_special_shapes() const { return special_shapes_ > 0; }
   [[nodiscard]] bool has_draw_distances() const { return limited_shapes_ > 0; }
+  /// 0 is no limit.
+  [[nodiscard]] float draw_distance(const GpuShape& whole) const {
+    return whole.has(shape::has_draw_distance) ? levels_[whole.levels().end() - 1].limit : 0;
+  }
   [[nodiscard]] const Batches& batches() const { return batches_; }
   /// For shadows and caps.
   [[nodiscard]] const Batches& depth_batches() const { return depth_batches_; }

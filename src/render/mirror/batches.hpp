@@ -82,7 +82,8 @@ class Batches {
   [[nodiscard]] std::uint64_t chunk_room() const { return chunk_room_; }
   /// Those that any batch has.
   [[nodiscard]] std::uint32_t features() const { return features_; }
-  [[nodiscard]] bool any_masked() const { return any_masked_; }
+  /// Whether a cut-out or a user's shader lets materials and textures change the shape of what is drawn.
+  [[nodiscard]] bool shaped_by_materials() const { return any_masked_ || (features_ & feature::of_users) != 0; }
   [[nodiscard]] const gpu::Buffer& first_draws() const { return first_draws_.buffer(); }
 
  private:

@@ -115,9 +115,7 @@ void CasterLog::find_followers(const detail::SceneState& scene, const Appearance
     }
     const GpuShape& shape = appearances.shapes()[scene.nodes.appearances[slot]];
     if (shape.has(shape::billboard | shape::has_draw_distance)) {
-      followers_[slot] = {shape.has(shape::billboard), shape.has(shape::has_draw_distance)
-                                                           ? appearances.levels()[shape.levels().end() - 1].limit
-                                                           : 0};
+      followers_[slot] = {shape.has(shape::billboard), appearances.draw_distance(shape)};
       too_many_followers_ = too_many_followers_ || followers_.size() > most_logged;
     }
   });

@@ -138,8 +138,8 @@ Look MaterialTable::customise(const detail::SceneState& scene, detail::Ref mater
   Look look = this->look(material);
   const AlphaMode mode =
       (look.features & feature::catches_shadows) != 0 ? look.alpha_mode : changes.alpha_mode.value_or(look.alpha_mode);
-  static_assert(material_maps[0] == &MaterialDesc::base_color_map);
-  if ((look.maps & 1U) != 0 && (mode == AlphaMode::opaque) != (look.alpha_mode == AlphaMode::opaque)) {
+  const bool has_color_map = (look.maps & map_bit(&MaterialDesc::base_color_map)) != 0;
+  if (has_color_map && (mode == AlphaMode::opaque) != (look.alpha_mode == AlphaMode::opaque)) {
     look = twin_of(scene, material.index, commands);
   }
   GpuMaterial factors = rows_[look.row];

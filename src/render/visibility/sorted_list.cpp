@@ -65,8 +65,8 @@ std::uint32_t SortedList::judge(const Inputs& inputs, std::uint32_t slot, std::u
       !box.touches(frame.planes)) {
     return state::make(Outcome::frustum_culled, epoch, kept);
   }
-  const bool too_far = whole.has(shape::has_draw_distance) && glm::distance(box.center, frame.level_point) >
-                                                                  appearances.levels()[whole.levels().end() - 1].limit;
+  const float farthest = appearances.draw_distance(whole);
+  const bool too_far = farthest > 0 && glm::distance(box.center, frame.level_point) > farthest;
   if (too_far || box.too_small(frame)) {
     return state::make(Outcome::too_small, epoch, kept);
   }

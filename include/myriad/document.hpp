@@ -9,7 +9,8 @@ namespace myriad {
 
 namespace formats::document {
 struct Contents;
-}
+struct FileSet;
+}  // namespace formats::document
 
 struct OpenOptions {
   /// Its limits cover the file and all that it names. `add_file` uses them too, and reports progress of its own.
@@ -24,6 +25,9 @@ struct OpenOptions {
   bool surroundings = true;
   std::optional<std::size_t> model_scene{};  ///< For a model file, as in SpawnDesc.
   std::string variant{};
+  /// Whether the models, meshes, materials and textures of a document's files outlive its nodes. If not, those that
+  /// nothing else uses are removed with its last node.
+  bool keep_assets = false;
 };
 
 /// A model, or a document with all the files that it names, as plain data for any thread.
@@ -34,6 +38,8 @@ struct SceneFile {
   /// What was read from disk, the file itself first: watch these to reload. Empty for a file from memory. If you change
   /// `model`, clear them, or a save names the file in its place.
   std::vector<std::filesystem::path> files{};
+  /// What a glTF model's files held, so that a save can tell whether they still do.
+  std::shared_ptr<const formats::document::FileSet> model_source{};
 };
 
 /// Reads a scene document, a prefab, or anything that `read_model` does. Any thread may call it.
@@ -102,6 +108,8 @@ struct SaveOptions {
 struct SaveReport {
   std::vector<std::filesystem::path> files{};  ///< The document, and then what was written beside it.
   std::vector<std::string> warnings{};         ///< All that was left out, or saved in another form.
+  /// What earlier saves wrote beside the document, and this one does not need. Other documents may, so they stay.
+  std::vector<std::filesystem::path> unused{};
 };
 
 /// Saves the scene as a document, usually named *.scene.json, with what has no name in a .glb beside it.

@@ -4,6 +4,7 @@
 #ifdef _WIN32
 #include <io.h>
 #else
+#include <sys/stat.h>
 #include <unistd.h>
 #endif
 
@@ -59,6 +60,35 @@ std::error_code flush_to_disk(const fs::path& path) {
   return error;
 }
 
+/// Makes an empty file that only its owner can open. On Windows, a file has its folder's access list.
+std::error_code create_private([[maybe_unused]] const fs::path& file) {
+#ifndef _WIN32
+  const int handle = open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (handle < 0) {
+    return last_error();
+  }
+  close(handle);
+#endif
+  return {};
+}
+
+/// Lets the same people use `file` as can use `original`. A file system that has no permissions is no error.
+void copy_access(const fs::path& original, const fs::path& file) {
+  std::error_code error;
+  fs::perms permissions = fs::status(original, error).permissions();
+  if (error) {
+    return;
+  }
+#ifndef _WIN32
+  struct stat owners{};
+  if (stat(original.c_str(), &owners) != 0 || (chown(file.c_str(), owners.st_uid, owners.st_gid) != 0 &&
+                                               chown(file.c_str(), static_cast<uid_t>(-1), owners.st_gid) != 0)) {
+    permissions &= ~fs::perms::group_all;  // they were meant for another group
+  }
+#endif
+  fs::permissions(file, permissions, error);
+}
+
 }  // namespace
 
 std::string utf8(const fs::path& path) {
@@ -85,6 +115,16 @@ fs::path resolved(const fs::path& path, const char* action) {
   check(error, action, path);
   fs::path real = fs::weakly_canonical(absolute, error);
   check(error, action, path);
+  return real;
+}
+
+fs::path written_file(const fs::path& path) {
+  constexpr int most_links = 40;
+  fs::path real = resolved(path, "write");
+  std::error_code ignored;
+  for (int links = 0; links < most_links && fs::is_symlink(real, ignored); ++links) {
+    real = resolved(real.parent_path() / fs::read_symlink(real, ignored), "write");
+  }
   return real;
 }
 
@@ -121,24 +161,29 @@ std::string draft_prefix(const fs::path& file) {
   return ".myriad-" + std::to_string(std::hash<std::string>{}(utf8(file.filename()))) + '-';
 }
 
-void save_file(const fs::path& file, std::initializer_list<ByteSpan> parts) {
+void save_file(const fs::path& file, std::initializer_list<ByteSpan> parts, const fs::path& like) {
   std::error_code ignored;
   const fs::file_status old = fs::status(file, ignored);
   if (fs::exists(old) && !fs::is_regular_file(old)) {
     check(write_parts(file, parts), "write", file);  // a rename would replace the pipe or device itself
     return;
   }
-  const fs::path target = resolved(file, "write");
+  const fs::path target = written_file(file);
   std::random_device random;
   const fs::path draft =
       target.parent_path() / (draft_prefix(target) + std::to_string(random()) + std::to_string(random()));
-  std::error_code error = write_parts(draft, parts);
+  const fs::path& original = fs::exists(old) ? target : like;
+  const bool inherits = fs::is_regular_file(original, ignored);
+  std::error_code error = inherits ? create_private(draft) : std::error_code{};
+  if (!error) {
+    error = write_parts(draft, parts);
+  }
   if (!error) {
     error = flush_to_disk(draft);
   }
   if (!error) {
-    if (fs::exists(old)) {
-      fs::permissions(draft, old.permissions(), ignored);
+    if (inherits) {
+      copy_access(original, draft);
     }
     fs::rename(draft, target, error);
   }

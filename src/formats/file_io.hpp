@@ -58,12 +58,17 @@ auto within_memory(const std::string& name, Work work) {
 /// Absolute, with links and ".." resolved as far as it exists. `action` is the verb of its error.
 [[nodiscard]] std::filesystem::path resolved(const std::filesystem::path& path, const char* action);
 
+/// The file that writing to `path` replaces or makes. Unlike `resolved`, it follows a link to a file that is not there.
+[[nodiscard]] std::filesystem::path written_file(const std::filesystem::path& path);
+
 /// Refuses all but regular files: a pipe or a device could block, or never end.
 [[nodiscard]] Bytes read_file(const std::filesystem::path& file, std::uint64_t max_bytes,
                               const OnProgress& on_progress = {});
 
 /// Writes the parts beside `file` and renames them over it, so that it is never seen half written, even after a
-/// power cut. It returns once the disk has them.
-void save_file(const std::filesystem::path& file, std::initializer_list<ByteSpan> parts);
+/// power cut. It returns once the disk has them. The file keeps its permissions, and a new one gets those of `like`,
+/// if that exists. Until then, only the owner can read the draft.
+void save_file(const std::filesystem::path& file, std::initializer_list<ByteSpan> parts,
+               const std::filesystem::path& like = {});
 
 }  // namespace myriad::formats

@@ -25,7 +25,7 @@ std::string located(std::string_view place, std::string_view message) {
 JsonFile::JsonFile(std::string_view text, std::string name, const ReadLimits& limits, const OnProgress& on_progress)
     : text_{text.substr(0, text.find_last_not_of('\0') + 1)},  // some writers pad a .glb's chunk with zeros
       name_{std::move(name)} {
-  const Text checked{text_, name_, limits.nesting, part_of(on_progress, 0, 0.4)};
+  const Text checked{text_, name_, {limits.nesting}, part_of(on_progress, 0, 0.4)};
   memory_ = std::uint64_t{checked.value_count()} * sizeof(JsonEntry);
   if (memory_ > std::min<std::uint64_t>(limits.bytes, std::numeric_limits<std::ptrdiff_t>::max())) {
     fail(ErrorCode::limit, "{}the JSON would take {} bytes, past the limit of {} (ReadLimits::bytes)",

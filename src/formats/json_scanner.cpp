@@ -19,8 +19,8 @@ bool is_hex_digit(char letter) { return is_digit(letter) || ((letter | 0x20) >= 
 
 class Text::Scanner {
  public:
-  Scanner(Text& text, std::uint32_t max_nesting)
-      : text_{text}, first_{text.chars()}, end_{first_ + text.size()}, at_{first_ + text.start_}, most_{max_nesting} {}
+  Scanner(Text& text, Nesting nesting)
+      : text_{text}, first_{text.chars()}, end_{first_ + text.size()}, at_{first_ + text.start_}, nesting_{nesting} {}
 
   void run(const OnProgress& on_progress) {
     constexpr std::uint32_t report_every = 1U << 18U;
@@ -36,10 +36,26 @@ class Text::Scanner {
   }
 
  private:
+  enum class Role : std::uint8_t { other, document, node, nodes };
   struct Open {
     std::uint32_t box;
+    std::uint32_t depth;
     char closer;
+    Role role;
   };
+
+  /// Of the object or array that starts with this letter, after `key_`.
+  [[nodiscard]] Role role_of(char letter) const {
+    if (open_.empty()) {
+      return nesting_.within_nodes ? Role::document : Role::other;
+    }
+    const Role outer = open_.back().role;
+    if (letter == '{') {
+      return outer == Role::nodes || (outer == Role::document && key_ == "root") ? Role::node : Role::other;
+    }
+    return (outer == Role::document && key_ == "nodes") || (outer == Role::node && key_ == "children") ? Role::nodes
+                                                                                                       : Role::other;
+  }
 
   [[nodiscard]] std::uint32_t offset() const { return static_cast<std::uint32_t>(at_ - first_); }
   [[nodiscard]] char peek() const { return at_ != end_ ? *at_ : '\0'; }
@@ -147,7 +163,9 @@ class Text::Scanner {
     if (next_token() != '"') {
       fail_expected("a key in double quotes");
     }
+    const char* quote = at_;
     take_string();
+    key_ = {quote + 1, at_ - 1};
     if (next_token() != ':') {
       fail_expected("a colon");
     }
@@ -171,10 +189,13 @@ class Text::Scanner {
     } else if (letter != '{' && letter != '[') {
       take_word();
     } else {
-      if (open_.size() >= most_) {
-        fail_here(fmt::format("the JSON nests more than {} deep (ReadLimits::nesting)", most_), ErrorCode::limit);
+      const Role role = role_of(letter);
+      const std::uint32_t depth = open_.empty() || role == Role::node ? 1 : open_.back().depth + 1;
+      if (depth > nesting_.most) {
+        fail_here(fmt::format("the JSON nests more than {} deep (ReadLimits::nesting)", nesting_.most),
+                  ErrorCode::limit);
       }
-      open_.push_back({static_cast<std::uint32_t>(text_.boxes_.size()), letter == '{' ? '}' : ']'});
+      open_.push_back({static_cast<std::uint32_t>(text_.boxes_.size()), depth, letter == '{' ? '}' : ']', role});
       text_.boxes_.emplace_back();
       ++at_;
       if (next_token() != open_.back().closer) {
@@ -216,21 +237,22 @@ class Text::Scanner {
   const char* first_;
   const char* end_;
   const char* at_;
-  std::uint32_t most_;
+  Nesting nesting_;
+  std::string_view key_;  // the last, with its escapes
   std::vector<Open> open_;
 };
 
-Text::Text(Bytes bytes, std::string name, std::uint32_t max_nesting, const OnProgress& on_progress)
+Text::Text(Bytes bytes, std::string name, Nesting nesting, const OnProgress& on_progress)
     : owned_{std::move(bytes)}, all_{as_text(owned_)}, name_{std::move(name)} {
-  scan(max_nesting, on_progress);
+  scan(nesting, on_progress);
 }
 
-Text::Text(std::string_view borrowed, std::string name, std::uint32_t max_nesting, const OnProgress& on_progress)
+Text::Text(std::string_view borrowed, std::string name, Nesting nesting, const OnProgress& on_progress)
     : all_{borrowed}, name_{std::move(name)} {
-  scan(max_nesting, on_progress);
+  scan(nesting, on_progress);
 }
 
-void Text::scan(std::uint32_t max_nesting, const OnProgress& on_progress) {
+void Text::scan(Nesting nesting, const OnProgress& on_progress) {
   const std::string_view all = all_;
   if (all.size() >= std::numeric_limits<std::uint32_t>::max()) {
     throw Error{ErrorCode::limit, formats::located(name_, "the JSON must be under 4 GiB; split the file")};
@@ -239,7 +261,7 @@ void Text::scan(std::uint32_t max_nesting, const OnProgress& on_progress) {
     throw Error{ErrorCode::bad_file, formats::located(name_, "the file is UTF-16, or no text; save it as UTF-8")};
   }
   start_ = static_cast<std::uint32_t>(all.size() - from_first_token(all).size());
-  Scanner{*this, max_nesting}.run(on_progress);
+  Scanner{*this, nesting}.run(on_progress);
   if (!root().is(Kind::object)) {
     throw Error{ErrorCode::bad_file, formats::located(name_, "the JSON must be an object")};
   }

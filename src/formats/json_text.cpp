@@ -185,20 +185,33 @@ std::string Value::printed() const {
 std::string Value::path() const { return PathFinder{}.path_of(*this); }
 
 std::string PathFinder::path_of(Value value) {
-  std::string path;
-  std::size_t depth = 0;
-  for (Value outer = value.text_->root(); outer != value; ++depth) {
-    if (depth == steps_.size() || steps_[depth].container != outer || steps_[depth].entries.value().at_ > value.at_) {
-      steps_.erase(steps_.begin() + static_cast<std::ptrdiff_t>(depth), steps_.end());
+  const auto holds = [&](Value outer) { return outer.at_ <= value.at_ && value.at_ < outer.at_ + outer.raw().size(); };
+  while (!steps_.empty() && (steps_.back().container.text_ != value.text_ || !holds(steps_.back().container) ||
+                             steps_.back().entries.value().at_ > value.at_)) {
+    steps_.pop_back();
+  }
+  for (Value outer = steps_.empty() ? value.text_->root() : steps_.back().container; outer != value;) {
+    if (steps_.empty() || steps_.back().container != outer) {
       steps_.push_back({outer, Entries{outer}});
     }
-    auto& [container, entries, count] = steps_[depth];
-    while (count == 0 || entries.value().at_ + entries.value().raw().size() <= value.at_) {
+    auto& [container, entries, count] = steps_.back();
+    while (count == 0 || !holds(entries.value())) {
       entries.next();
       ++count;
     }
-    path += outer.is(Kind::array) ? fmt::format("[{}]", count - 1) : step_to(entries.key());
     outer = entries.value();
+  }
+
+  // Of a very deep value, only both ends.
+  constexpr std::size_t end_steps = 32;
+  std::string path;
+  for (std::size_t depth = 0; depth < steps_.size(); ++depth) {
+    if (depth == end_steps && steps_.size() > 4 * end_steps) {
+      depth = steps_.size() - end_steps;
+      path += fmt::format(" ({} more steps) ", depth - end_steps);
+    }
+    auto& [container, entries, count] = steps_[depth];
+    path += container.is(Kind::array) ? fmt::format("[{}]", count - 1) : step_to(entries.key());
   }
   return path.starts_with('.') ? path.substr(1) : path;
 }

@@ -118,13 +118,20 @@ class PathFinder {
   std::vector<Step> steps_;  // to the last value
 };
 
+/// How deep values may lie in each other.
+struct Nesting {
+  std::uint32_t most = 0;
+  /// In a scene document or a prefab, it counts afresh in each node, so the nodes themselves may have any depth.
+  bool within_nodes = false;
+};
+
 /// Checked JSON. Its values point into it, so it stays where it is.
 class Text {
  public:
   /// `name` starts each error, unless it is empty.
-  Text(Bytes bytes, std::string name, std::uint32_t max_nesting, const OnProgress& on_progress = {});
+  Text(Bytes bytes, std::string name, Nesting nesting, const OnProgress& on_progress = {});
   /// The same, of text that outlives it.
-  Text(std::string_view borrowed, std::string name, std::uint32_t max_nesting, const OnProgress& on_progress = {});
+  Text(std::string_view borrowed, std::string name, Nesting nesting, const OnProgress& on_progress = {});
   Text(const Text&) = delete;
   Text& operator=(const Text&) = delete;
 
@@ -142,7 +149,7 @@ class Text {
     std::uint32_t next = 0;  ///< The first box that is not inside it.
   };
 
-  void scan(std::uint32_t max_nesting, const OnProgress& on_progress);
+  void scan(Nesting nesting, const OnProgress& on_progress);
   [[nodiscard]] const char* chars() const { return all_.data(); }
 
   Bytes owned_;

@@ -1,4 +1,6 @@
 // Chooses the reader for a model file.
+#include "formats/read_model.hpp"
+
 #include <algorithm>
 
 #include "formats/assimp/reader.hpp"
@@ -62,15 +64,27 @@ Resolver relative_only(const Resolver& resolve) {
 }
 
 }  // namespace
+
+ModelData read_model_file(const std::filesystem::path& file, const ReadOptions& options, const OnRead& on_read) {
+  constexpr double from_disk = 0.125;
+  const auto noted = [&](const std::string& path, Bytes bytes) {
+    if (on_read) {
+      on_read(path, bytes);
+    }
+    return bytes;
+  };
+  const Bytes bytes =
+      noted(utf8(file.filename()), read_file(file, options.limits.bytes, part_of(options.on_progress, 0, from_disk)));
+  ReadOptions rest = options;
+  rest.on_progress = part_of(options.on_progress, from_disk, 1);
+  const Resolver resolve = folder_resolver(file, options);
+  return read_any(bytes, utf8(file), [&](const std::string& path) { return noted(path, resolve(path)); }, rest);
+}
+
 }  // namespace formats
 
 ModelData read_model(const std::filesystem::path& file, const ReadOptions& options) {
-  constexpr double from_disk = 0.125;
-  const formats::Bytes bytes =
-      formats::read_file(file, options.limits.bytes, formats::part_of(options.on_progress, 0, from_disk));
-  ReadOptions rest = options;
-  rest.on_progress = formats::part_of(options.on_progress, from_disk, 1);
-  return formats::read_any(bytes, formats::utf8(file), formats::folder_resolver(file, options), rest);
+  return formats::read_model_file(file, options, {});
 }
 
 ModelData read_model(std::span<const std::byte> bytes, const Resolver& resolve, const ReadOptions& options) {

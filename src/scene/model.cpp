@@ -229,12 +229,14 @@ Node Scene::spawn(Model model, const SpawnDesc& desc) {
 void Scene::remove(Model model) {
   SceneState& scene = Access::state(*this);
   const std::uint32_t index = ref_in(scene, model).index;
-  remove_the_living(*this, handles_of<Node>(model, &ModelAsset::spawned));
-  remove_the_living(*this, handles_of<LevelGroup>(model, &ModelAsset::level_groups));
-  remove_the_living(*this, model.meshes());
-  remove_the_living(*this, model.materials());
-  remove_the_living(*this, model.textures());
-  scene.models.remove(index);
+  // Listed first, because a document's model goes by itself with the document's last node.
+  const std::tuple owned{handles_of<Node>(model, &ModelAsset::spawned),
+                         handles_of<LevelGroup>(model, &ModelAsset::level_groups), model.meshes(), model.materials(),
+                         model.textures()};
+  std::apply([&](const auto&... handles) { (remove_the_living(*this, handles), ...); }, owned);
+  if (model.alive()) {
+    scene.models.remove(index);
+  }
 }
 
 bool Model::alive() const { return is_alive(*this); }

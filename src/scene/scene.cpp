@@ -6,6 +6,7 @@
 #include "scene/motions.hpp"
 #include "scene/part_bounds.hpp"
 #include "scene/prefetch.hpp"
+#include "scene/provenance.hpp"
 #include "scene/rig_events.hpp"
 #include "scene/slots.hpp"
 
@@ -91,6 +92,9 @@ void Scene::remove(Node node) {
     prefetch(scene.nodes.appearances[slot]);
   }
   remove_node(scene, ref_in(scene, node).index);
+  if (scene.provenance) {
+    scene.provenance->removal_ended(*this);
+  }
 }
 
 void Scene::remove(std::span<const Node> nodes) {
@@ -102,6 +106,9 @@ void Scene::remove(std::span<const Node> nodes) {
     if (still_in(scene, node)) {
       remove_node(scene, Access::ref(node).index);
     }
+  }
+  if (scene.provenance) {
+    scene.provenance->removal_ended(*this);
   }
 }
 

@@ -121,7 +121,7 @@ TEST_F(Saving, ChosenCameraBecomesThePrimary) {
   EXPECT_EQ(open_file(loaded, folder / "out.scene.json").camera->node.name(), "mine");
 }
 
-TEST_F(Saving, UnnamedAssetsGoIntoOneGlbThatReplacesTheLast) {
+TEST_F(Saving, UnnamedAssetsGoIntoOneGlb) {
   const Mesh mesh = scene.add_mesh(shapes::cone());
   scene.add({.mesh = mesh});
   scene.add({.mesh = mesh});
@@ -133,15 +133,7 @@ TEST_F(Saving, UnnamedAssetsGoIntoOneGlbThatReplacesTheLast) {
   EXPECT_TRUE(same_scene(loaded, scene));
   EXPECT_EQ(loaded.meshes().size(), 2);
   EXPECT_THAT(loaded.models(), IsEmpty());
-  EXPECT_EQ(folder.count(), 2);
-}
-
-TEST_F(Saving, CopyOfTheOldDocumentKeepsItsGlb) {
-  const Node node = scene.add({.mesh = scene.add_mesh(shapes::cone())});
-  write("backup.scene.json", save());
-  node.mesh().set(shapes::torus());
-  save();
-  EXPECT_EQ(open_file(scene, folder / "backup.scene.json").roots[0].mesh().data().indices, shapes::cone().indices);
+  EXPECT_EQ(report.files.size(), 2);
 }
 
 TEST_F(Saving, SaveThatFailsOrIsCancelledLeavesBothOldFiles) {
@@ -270,16 +262,27 @@ TEST_F(Saving, PanoramaGoesIntoARadianceFile) {
   EXPECT_EQ(loaded.rotation, 1);
 }
 
-TEST_F(Saving, VeryDeepTreeIsSavedAndSaysWhichLimitToRaise) {
+TEST_F(Saving, VeryDeepTreeOpensUnderTheDefaultLimits) {
   Node last;
   for (int depth = 0; depth < 100'000; ++depth) {
     last = scene.add({.parent = last});
   }
-  EXPECT_LT(save().size(), 40'000'000);
-  EXPECT_THAT(report.warnings, ElementsAre(HasSubstr("raise ReadLimits::nesting to 200008")));
+  last.set_light(PointLight{});
+  const std::string text = save();
+  EXPECT_LT(text.size(), 40'000'000);
+  EXPECT_THAT(report.warnings, IsEmpty());
   Scene loaded;
-  open_file(loaded, folder / "out.scene.json", {.read = {.limits = {.nesting = 200'008}}});
+  open_file(loaded, folder / "out.scene.json");
   EXPECT_EQ(loaded.node_count(), 100'000);
+  EXPECT_TRUE(is_refused(replaced(text, R"("light")", "7"), "children[0] (199939 more steps) [0].children[0]"));
+}
+
+TEST_F(Saving, NestingInsideANodeIsStillLimited) {
+  std::string value = "1";
+  for (int depth = 0; depth < 600; ++depth) {
+    value = R"({"children": [)" + value + "]}";
+  }
+  EXPECT_TRUE(is_refused(with_nodes(R"({"mine": )" + value + '}'), "ReadLimits::nesting", ErrorCode::limit));
 }
 
 }  // namespace

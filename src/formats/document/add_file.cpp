@@ -67,9 +67,8 @@ Opened add_model_file(Scene& scene, SceneFile& file, const OpenOptions& options)
   opened.roots = {
       scene.spawn(opened.model, {.parent = options.parent, .scene = options.model_scene, .variant = options.variant})};
   report(options.read.on_progress, 1);
-  if (const std::string name = file.files.empty() ? "" : utf8(file.files.front().filename()); is_model_name(name)) {
-    ledger_of(scene).name_model(
-        opened.model, {name, std::make_shared<FileSet>(FileSet{.file = file.files.front(), .of_model = true})});
+  if (file.model_source && !file.files.empty()) {
+    ledger_of(scene).name_model(opened.model, {utf8(file.model_source->file.filename()), file.model_source});
   }
   return opened;
 }

@@ -4,18 +4,10 @@
 #include <variant>
 
 #include "formats/document/fetching.hpp"
+#include "formats/document/file_set.hpp"
 #include "formats/json_text.hpp"
 
 namespace myriad::formats::document {
-
-/// Where the files that a document names came from. A save may name them again only if they are beside it.
-struct FileSet {
-  std::filesystem::path file;  ///< The document, or a model that was opened itself. Empty if it came from memory.
-  std::filesystem::path root;  ///< As in ReadOptions.
-  bool of_model = false;
-  /// Each as it is named, and as the resolver of `file` found it.
-  std::map<std::string, std::string> paths;
-};
 
 /// The text of a document or of a prefab.
 struct Source {

@@ -103,16 +103,18 @@ void decode_effect(Reading& reading, Value item, Decoded& node) {
 
 void decode_camera(Object& component, Decoded& node) {
   CameraRecord& camera = node.record.camera.emplace();
-  component.read("eye", camera.eye);
+  const double metre = component.reading().metre;
+  camera.eye = component.get("eye", camera.eye * metre);
   component.read("center", camera.center);
   component.read("up", camera.up);
   component.read("primary", camera.primary);
   const bool orthographic = component.word<bool>("projection", projection_words).value_or(false);
-  const double near_plane = component.get("near", 0.1, orthographic ? Range{} : positive);
-  const double far_given = component.get("far", 100.0, {.low = near_plane, .open = true});
+  // The planes are in metres or in units, whichever cuts off less.
+  const double near_plane = component.get("near", 0.1 * std::min(metre, 1.0), orthographic ? Range{} : positive);
+  const double far_given = component.get("far", 100 * std::max(metre, 1.0), {.low = near_plane, .open = true});
   const double far_plane = static_cast<float>(far_given) >= endless ? no_far_plane : far_given;
   const double fov = component.get("fovYDegrees", 60.0, {0, 180, true});
-  const double half_height = component.get("orthoHalfHeight", 2.0710678, positive);
+  const double half_height = component.get("orthoHalfHeight", 2.0710678 * metre, positive);
   const std::optional<CameraWindow> window = decode_window(component.reading(), component["viewport"]);
   if (orthographic) {
     camera.window = window;
@@ -135,10 +137,11 @@ void decode_light(Object& component, Decoded& node) {
   const auto intensity = static_cast<float>(component.get("intensity", 1.0, not_negative) * light_unit);
   const bool casts = component.get("shadowsEnabled", true);
   const Vec3 direction = component.get("direction", default_sun_direction);
-  const float reach = component.get("range", 10.0F, not_negative);
+  const double metre = component.reading().metre;
+  const float reach = component.get("range", static_cast<float>(10 * metre), not_negative);
   const float range = reach >= endless ? 0 : std::max(reach, 1e-6F);
   const auto ambient = component.get("ambient", std::optional<float>{}, fraction);
-  component.read("shadowDistance", node.shadow_distance, positive);
+  node.shadow_distance = component.get("shadowDistance", node.shadow_distance * metre, positive);
 
   Object added{component.reading(), component[added_key]};
   if (directional) {

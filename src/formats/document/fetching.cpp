@@ -13,6 +13,8 @@
 namespace myriad::formats::document {
 namespace {
 
+Nesting nesting_of(const ReadOptions& options) { return {.most = options.limits.nesting, .within_nodes = true}; }
+
 /// What adding a text comes to. Doubles, which cannot overflow.
 struct Expansion {
   double nodes = 0;
@@ -129,7 +131,7 @@ class Gatherer {
                  options_.read.limits.nesting);
     }
     const std::shared_ptr<const Source> source{
-        new Source{{std::get<Bytes>(fetch(fetch_.prefab, path, place, false)), path, options_.read.limits.nesting},
+        new Source{{std::get<Bytes>(fetch(fetch_.prefab, path, place, false)), path, nesting_of(options_.read)},
                    contents_.document->files,
                    path}};
     check_version(source->text.root());
@@ -204,7 +206,7 @@ SceneFile read_document(Bytes bytes, const std::string& name, const Fetchers& fe
   report(read.on_progress, 0);
   const auto contents = std::make_shared<Contents>();
   contents->document = std::shared_ptr<const Source>{new Source{
-      {std::move(bytes), name, read.limits.nesting, part_of(read.on_progress, 0, 0.4)}, std::make_shared<FileSet>()}};
+      {std::move(bytes), name, nesting_of(read), part_of(read.on_progress, 0, 0.4)}, std::make_shared<FileSet>()}};
   const Value root = contents->document->text.root();
   check_version(root);
   Reading reading{.quiet = true};
@@ -217,7 +219,7 @@ SceneFile read_document(Bytes bytes, const std::string& name, const Fetchers& fe
 }
 
 std::vector<NamedFile> named_files(ByteSpan bytes, const OpenOptions& options) {
-  const Text text{as_text(bytes), options.read.name, options.read.limits.nesting};
+  const Text text{as_text(bytes), options.read.name, nesting_of(options.read)};
   std::vector<NamedFile> files;
   for (const auto& entry : survey(text, options.assets).files) {
     files.push_back({entry.first.first, entry.first.second});

@@ -1,5 +1,7 @@
 #include "formats/document/ledger.hpp"
 
+#include <utility>
+
 #include "scene/handles.hpp"
 
 namespace myriad::formats::document {
@@ -74,6 +76,12 @@ void Ledger::node_copied(std::uint32_t from, std::uint32_t to) {
 void Ledger::node_removed(std::uint32_t slot) {
   origins[slot] = {};
   lenses.erase(slot);
+}
+
+void Ledger::removal_ended(Scene& scene) {
+  for (const AddedAssets& assets : std::exchange(*orphans, {})) {
+    assets.remove_unused(scene);
+  }
 }
 
 Ledger& ledger_of(const Scene& scene) {

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "formats/document/added_assets.hpp"
 #include "formats/document/contents.hpp"
 #include "formats/document/names.hpp"
 #include "formats/document/record.hpp"
@@ -11,6 +12,19 @@
 
 // What a scene remembers of the documents and registries that filled it.
 namespace myriad::formats::document {
+
+/// One load of a document. Its nodes own it together, through their `Origin::source`.
+struct Load {
+  std::vector<std::shared_ptr<const Source>> sources;
+  AddedAssets assets;
+  std::shared_ptr<std::vector<AddedAssets>> orphans;  ///< Gets the assets when the last node goes. Null if they stay.
+
+  ~Load() {
+    if (orphans) {
+      orphans->push_back(std::move(assets));
+    }
+  }
+};
 
 struct Origin {
   std::shared_ptr<const Source> source{};  ///< Null for a node that came from no document.
@@ -69,6 +83,8 @@ class Ledger : public detail::Provenance {
   std::unordered_map<Model, ModelName> models;
   std::optional<NamedPanorama> cubemap;
   std::optional<NamedPanorama> environment;
+  /// Of loads whose nodes are gone, until `removal_ended`.
+  std::shared_ptr<std::vector<AddedAssets>> orphans = std::make_shared<std::vector<AddedAssets>>();
 
   template <class H>
   [[nodiscard]] Shelf<H>& shelf() {
@@ -96,6 +112,7 @@ class Ledger : public detail::Provenance {
 
   void node_copied(std::uint32_t from, std::uint32_t to) override;
   void node_removed(std::uint32_t slot) override;
+  void removal_ended(Scene& scene) override;
 
  private:
   std::tuple<Shelf<Mesh>, Shelf<Material>, Shelf<Texture>> shelves_;

@@ -52,12 +52,14 @@ const std::vector<detail::Ref>& entries_of(const detail::ModelAsset& model) {
 
 }  // namespace
 
-Library::Library(Scene& scene, const Contents& contents, bool owned, const OpenOptions& options, Reading& reading)
+Library::Library(Scene& scene, const Contents& contents, bool owned, const OpenOptions& options, Reading& reading,
+                 AddedAssets& added)
     : scene_{scene},
       contents_{contents},
       owned_{owned},
       options_{options},
       reading_{reading},
+      added_{added},
       ledger_{ledger_of(scene)} {}
 
 template <class Data>
@@ -88,6 +90,7 @@ Model Library::model(const std::string& path, Value place, bool as_model) {
   const double scale = data.metres_per_unit / contents_.metres_per_unit;
   const std::optional<detail::LocalPose> to_document = detail::conversion(data.up, contents_.up, scale);
   added.model = scene_.add_model(std::move(data));
+  added_.add(added.model);
   if (contents_.up == scene_.options().up && contents_.metres_per_unit == scene_.options().metres_per_unit) {
     ledger_.name_model(added.model, {normal, contents_.document->files});
   } else {
@@ -123,6 +126,7 @@ Texture Library::image_file(const std::string& name, Value place) {
     reading_.warn(place, *fault + "; a soft dot stands in");
   }
   const Texture texture = scene_.add_texture(fault != nullptr ? soft_dot() : take(found->second), name);
+  added_.textures.push_back(texture);
   ledger_.name(texture, {name, fault != nullptr ? nullptr : contents_.document->files});
   return texture;
 }
@@ -162,6 +166,7 @@ H Library::placeholder(const std::string& name, Value place) {
   reading_.warn(place, message + "; a placeholder stands in");
   unknown_.push_back({std::string{AssetKind<H>::word}, name, paths_.path_of(place), nearest});
   const H made = stand_in<H>(scene_, name);
+  std::get<std::vector<H>&>(std::tie(added_.meshes, added_.materials, added_.textures)).push_back(made);
   ledger_.name(made, {name});
   return made;
 }
@@ -197,7 +202,7 @@ Part Library::part(const PartRecord& record, Value owner) {
       desc.levels.push_back(
           {asset<Mesh>(level.mesh, owner, added_key), asset<Material>(level.material, owner, added_key), level.limit});
     }
-    group = scene_.add_levels(std::move(desc));
+    group = added_.level_groups.emplace_back(scene_.add_levels(std::move(desc)));
   }
   return {{}, asset<Material>(record.material, owner, "material"), group};
 }
@@ -207,7 +212,7 @@ Material Library::surfaced(Material base, const Surface& surface) {
   if (is_new) {
     const MaterialDesc desc = base ? base.desc() : MaterialDesc{};
     if (surface != Surface::between(desc, desc)) {
-      entry->second = scene_.add_material(surface.applied_to(desc));
+      entry->second = added_.materials.emplace_back(scene_.add_material(surface.applied_to(desc)));
       ledger_.derived[entry->second] = {base, surface};
     }
   }

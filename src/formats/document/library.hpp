@@ -8,8 +8,9 @@ namespace myriad::formats::document {
 /// Turns the names of one document into a scene's assets, each on its first use.
 class Library {
  public:
-  /// With `owned`, nobody else has the contents, and they are moved from.
-  Library(Scene& scene, const Contents& contents, bool owned, const OpenOptions& options, Reading& reading);
+  /// With `owned`, nobody else has the contents, and they are moved from. What it makes is noted in `added`.
+  Library(Scene& scene, const Contents& contents, bool owned, const OpenOptions& options, Reading& reading,
+          AddedAssets& added);
 
   /// An unknown name raises an error at `owner[key]`, or gets a placeholder.
   template <class H>
@@ -49,6 +50,7 @@ class Library {
   bool owned_;
   const OpenOptions& options_;
   Reading& reading_;
+  AddedAssets& added_;
   Ledger& ledger_;
   std::tuple<std::unordered_map<std::string, Mesh>, std::unordered_map<std::string, Material>,
              std::unordered_map<std::string, Texture>>

@@ -4,6 +4,7 @@
 #include "formats/document/players.hpp"
 #include "formats/document/registry.hpp"
 #include "formats/progress.hpp"
+#include "scene/fog_units.hpp"
 #include "scene/handles.hpp"
 #include "scene/model_checks.hpp"
 #include "scene/trees.hpp"
@@ -28,7 +29,7 @@ std::shared_ptr<const Text> head_text(Value document, Value nodes) {
     append(bytes, bytes_of(nodes.is(Kind::array) ? "[]" : "{}"));
     append(bytes, bytes_of(all.substr(cut + nodes.raw().size())));
   }
-  return std::make_shared<const Text>(std::move(bytes), "", std::numeric_limits<std::uint32_t>::max());
+  return std::make_shared<const Text>(std::move(bytes), "", Nesting{std::numeric_limits<std::uint32_t>::max()});
 }
 
 class Loader {
@@ -39,12 +40,17 @@ class Loader {
         options_{options},
         added_{added},
         ledger_{ledger_of(scene)},
-        library_{scene, contents, owned, options, reading_},
+        library_{scene, contents, owned, options, reading_, load_->assets},
         frame_{options.parent} {}
 
   Opened run() {
+    load_->sources = {contents_.document};
+    for (const auto& prefab : contents_.prefabs) {
+      load_->sources.push_back(prefab.second);
+    }
     const Value document = contents_.document->text.root();
     const DecodedHead head = decode_head(reading_, document);
+    reading_.metre = 1 / head.record.metres_per_unit;
     opened_.name = head.record.name;
     add_frame(head.record);
     add_shaders(head.record, document[added_key]);
@@ -63,6 +69,7 @@ class Loader {
     opened_.view.exposure = exposure_.value_or(1);
     opened_.unknown_assets = library_.finish();
     opened_.warnings = reading_.warnings.list();
+    load_->orphans = options_.keep_assets ? nullptr : ledger_.orphans;
     return std::move(opened_);
   }
 
@@ -94,7 +101,7 @@ class Loader {
 
   void add_shaders(const HeadRecord& head, Value place) {
     for (const ShaderRecord& record : head.shaders) {
-      const Shader shader = scene_.add_shader(record.desc);
+      const Shader shader = load_->assets.shaders.emplace_back(scene_.add_shader(record.desc));
       for (const std::string& name : record.materials) {
         if (!parse_entry(name, AssetKind<Material>::prefix) ||
             Registry::table<Material>(options_.assets).contains(name)) {
@@ -128,7 +135,7 @@ class Loader {
     Decoded decoded = decode_node(reading_, json);
     Record& record = decoded.record;
     NodeTree& tree = record.node;
-    Origin origin{.source = source,
+    Origin origin{.source = {load_, source.get()},
                   .json = json,
                   .has_sky = record.sky.has_value(),
                   .has_fog = record.fog.has_value(),
@@ -282,8 +289,7 @@ class Loader {
 
   void set_surroundings(const HeadRecord& head, Value added) {
     if (fog_) {
-      const auto unit = static_cast<float>(unit_);
-      scene_.set_fog(Fog{fog_->color, fog_->mode, fog_->density / unit, fog_->start * unit, fog_->end * unit});
+      scene_.set_fog(detail::converted(*fog_, unit_));
     }
     scene_.set_ambient(ambient_.value_or(Color::grey(sun_ambient_.value_or(default_ambient))));
     if (sky_) {
@@ -312,6 +318,7 @@ class Loader {
   std::vector<Node>& added_;
   Ledger& ledger_;
   Reading reading_;
+  std::shared_ptr<Load> load_ = std::make_shared<Load>();
   Library library_;
   Players players_;
   Opened opened_;

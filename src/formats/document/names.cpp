@@ -52,6 +52,16 @@ std::string normal_name(const std::string& name) {
   return name.substr(0, path) + normal_path(name.substr(path));
 }
 
+std::string file_of(const std::string& name) {
+  for (const std::string_view prefix :
+       {AssetKind<Mesh>::prefix, AssetKind<Material>::prefix, AssetKind<Texture>::prefix}) {
+    if (const std::optional<ModelEntry> entry = parse_entry(name, prefix)) {
+      return normal_path(entry->file);
+    }
+  }
+  return normal_path(name);
+}
+
 std::string companion_name(std::string_view stem, ByteSpan content, std::string_view extension) {
   return fmt::format("{}{}{:016x}{}", stem, companion_mark, stable_hash(as_text(content)), extension);
 }

@@ -49,6 +49,9 @@ template <class H>
 /// The same for an asset's name, which may hold a path.
 [[nodiscard]] std::string normal_name(const std::string& name);
 
+/// The normal path of the file that an asset's name stands for, or that it is in.
+[[nodiscard]] std::string file_of(const std::string& name);
+
 // A save puts what has no name into companions of the document: `city.scene.myriad-0123456789abcdef.glb`. The digits
 // are a hash of the content, so a new companion never replaces one that the old document needs.
 [[nodiscard]] std::string companion_name(std::string_view stem, ByteSpan content, std::string_view extension);

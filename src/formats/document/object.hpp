@@ -47,6 +47,7 @@ struct Reading {
 
   Warnings warnings;
   bool quiet = false;
+  double metre = 1;             ///< In the document's units, for defaults that are lengths.
   std::vector<Member> members;  ///< Of the Objects that are open, innermost last.
   std::deque<std::string> unescaped_keys;
 

@@ -1,11 +1,13 @@
 // Reads any file with Myriad's own decoders, from a folder or through a resolver.
 #include <algorithm>
+#include <utility>
 
 #include "formats/document/contents.hpp"
 #include "formats/document/names.hpp"
 #include "formats/folder_resolver.hpp"
 #include "formats/json.hpp"
 #include "formats/progress.hpp"
+#include "formats/read_model.hpp"
 #include "formats/text.hpp"
 
 namespace myriad {
@@ -28,19 +30,22 @@ bool is_absolute(std::string_view path) { return path.starts_with('/') || path.f
 class Decoders {
  public:
   /// Paths count from the document's folder, and if a file is not there, from `project`.
-  Decoders(const Resolver& resolve, std::string project, const ReadOptions& options, std::uint64_t document_bytes)
-      : resolve_{resolve}, project_{std::move(project)}, options_{options}, limit_{options.limits.bytes} {
+  Decoders(const Resolver& resolve, std::string project, const ReadOptions& options, std::uint64_t document_bytes,
+           FileSet& files)
+      : resolve_{resolve},
+        project_{std::move(project)},
+        options_{options},
+        limit_{options.limits.bytes},
+        files_{files} {
     spend(document_bytes);
   }
 
   [[nodiscard]] Fetchers fetchers() {
-    return {[this](const std::string& path) { return bytes(path); },
+    return {[this](const std::string& path) { return bytes(path, path); },
             [this](const std::string& path) { return model(path); },
             [this](const std::string& path) { return image(path); },
             [this](const std::string& path) { return panorama(path); }};
   }
-
-  std::map<std::string, std::string> paths;  ///< As in FileSet.
 
  private:
   void spend(std::uint64_t bytes) {
@@ -50,7 +55,8 @@ class Decoders {
     options_.limits.bytes -= bytes;
   }
 
-  Bytes bytes(const std::string& path) {
+  /// `owner` is the file that the document names, and that needs this one.
+  Bytes bytes(const std::string& path, const std::string& owner) {
     std::string found = path;
     Bytes content;
     try {
@@ -62,7 +68,8 @@ class Decoders {
       content = resolve_(found = project_ + path);
     }
     spend(content.size());
-    paths[path] = found;
+    files_.paths[path] = found;
+    files_.hashes[owner][found] = hash_of(content);
     return content;
   }
 
@@ -71,7 +78,8 @@ class Decoders {
     ReadOptions options = options_;
     options.name = path;
     options.on_progress = {};
-    ModelData data = read_model(bytes(path), [&](const std::string& named) { return bytes(folder + named); }, options);
+    ModelData data =
+        read_model(bytes(path, path), [&](const std::string& named) { return bytes(folder + named, path); }, options);
     for (const ModelData::Mesh& mesh : data.meshes) {
       options_.limits.vertices -= std::min<std::uint64_t>(options_.limits.vertices, mesh.data.positions.size());
       spend(std::uint64_t{mesh.data.positions.size()} * sizeof(Vec3));
@@ -84,7 +92,7 @@ class Decoders {
 
   template <class Decode>
   auto decoded(const std::string& path, const Decode& decode) {
-    const Bytes content = bytes(path);
+    const Bytes content = bytes(path, path);
     try {
       return decode(ByteSpan{content});
     } catch (const Error& error) {
@@ -108,14 +116,15 @@ class Decoders {
   std::string project_;
   ReadOptions options_;  // its limits are what is left
   std::uint64_t limit_;
+  FileSet& files_;
 };
 
 SceneFile decode_document(Bytes bytes, const std::string& name, const Resolver& resolve, std::string project,
-                          const OpenOptions& options) {
+                          FileSet files, const OpenOptions& options) {
   return within_memory(name, [&] {
-    Decoders decoders{resolve, std::move(project), options.read, bytes.size()};
+    Decoders decoders{resolve, std::move(project), options.read, bytes.size(), files};
     SceneFile file = read_document(std::move(bytes), name, decoders.fetchers(), options);
-    file.document->document->files->paths = std::move(decoders.paths);
+    *file.document->document->files = std::move(files);
     return file;
   });
 }
@@ -145,15 +154,22 @@ SceneFile read_scene_file(const std::filesystem::path& file, const OpenOptions& 
     }
   };
   SceneFile result;
+  FileSet source{.file = files.front(), .root = options.read.root.empty() ? "" : resolved(options.read.root, "read")};
   if (may_be_document && is_document(bytes, name)) {
-    const fs::path root = options.read.root.empty() ? "" : resolved(options.read.root, "read");
-    const Resolver resolve = folder_resolver(file, watched.read);
-    result = decode_document(std::move(bytes), name, resolve, way_to_root(files.front(), root), options);
-    result.document->document->files->file = files.front();
-    result.document->document->files->root = root;
-  } else {
+    if (const fs::path real = resolved(file, "read"); real.parent_path() != source.file.parent_path()) {
+      source.link = std::exchange(source.file, real);
+    }
+    result = decode_document(std::move(bytes), name, source.resolver(watched.read),
+                             way_to_root(source.file, source.root), source, options);
+  } else if (!is_model_name(name)) {
     bytes = {};
     result.model = read_model(file, watched.read);
+  } else {
+    source.of_model = true;
+    FileSet::Hashes& hashes = source.hashes[utf8(file.filename())];
+    result.model = read_model_file(file, watched.read,
+                                   [&](const std::string& path, ByteSpan content) { hashes[path] = hash_of(content); });
+    result.model_source = std::make_shared<const FileSet>(std::move(source));
   }
   result.files = std::move(files);
   return result;
@@ -174,7 +190,7 @@ SceneFile read_scene_file(std::span<const std::byte> bytes, const Resolver& reso
     }
     return resolve(path);
   };
-  return decode_document({bytes.begin(), bytes.end()}, options.read.name, confined, "", options);
+  return decode_document({bytes.begin(), bytes.end()}, options.read.name, confined, "", {}, options);
 }
 
 Opened open_file(Scene& scene, const std::filesystem::path& file, const OpenOptions& options) {

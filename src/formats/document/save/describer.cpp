@@ -99,7 +99,7 @@ bool Describer::sky_is_cubemap() const {
   const std::optional<Environment>& environment = state_.environment;
   return state_.sky && std::holds_alternative<EnvironmentSky>(*state_.sky) && environment && ledger_.cubemap &&
          environment->panorama == ledger_.cubemap->panorama && environment->rotation == 0 && !environment->lights &&
-         destination_.reaches(ledger_.cubemap->files.get());
+         destination_.reaches(ledger_.cubemap->files.get(), ledger_.cubemap->name);
 }
 
 void Describer::choose_primary_camera() {
@@ -315,7 +315,7 @@ HeadRecord Describer::head(std::string name) {
     const std::optional<Ledger::NamedPanorama>& known = ledger_.environment;
     std::string panorama{studio_panorama};
     if (known && known->panorama == environment->panorama && !companion_stem(known->name) &&
-        (known->name == studio_panorama || destination_.reaches(known->files.get()))) {
+        (known->name == studio_panorama || destination_.reaches(known->files.get(), known->name))) {
       panorama = known->name;
     } else if (environment->panorama != Panorama::studio()) {
       panorama = destination_.add_companion(radiance_file(environment->panorama), ".hdr");

@@ -54,7 +54,7 @@ class Describer {
   const Roster& roster_;
   Namer& namer_;
   Destination& destination_;
-  Reading reading_{.quiet = true};
+  Reading reading_{.quiet = true, .metre = 1 / scene_.options().metres_per_unit};
   std::unordered_map<std::uint32_t, std::bitset<3>> posed_;  // by slot: each Property of its pose that a player sets
   Said<SkyRecord> sky_;
   Said<Fog> fog_;

@@ -52,11 +52,14 @@ bool may_be_copied(const std::string& name) {
 
 Destination::Destination(fs::path file, std::vector<std::string>& warnings)
     : file_{std::move(file)},
-      folder_{resolved(file_.has_parent_path() ? file_.parent_path() : ".", "write")},
-      stem_{stem_of(file_)},
+      real_{written_file(file_)},
+      folder_{real_.parent_path()},
+      stem_{stem_of(real_)},
       warnings_{warnings} {
-  if (has_model_extension(utf8(file_)) || is_image_name(utf8(file_))) {
-    fail(ErrorCode::invalid_argument, "cannot save a scene document as {}; name it *.scene.json", utf8(file_));
+  for (const std::string& name : {utf8(file_), utf8(real_)}) {
+    if (has_model_extension(name) || is_image_name(name)) {
+      fail(ErrorCode::invalid_argument, "cannot save a scene document as {}; name it *.scene.json", name);
+    }
   }
   if (std::error_code ignored; !fs::is_directory(folder_, ignored)) {
     fail(ErrorCode::io, "cannot write {}: there is no folder {}", utf8(file_), utf8(folder_));
@@ -66,7 +69,7 @@ Destination::Destination(fs::path file, std::vector<std::string>& warnings)
 fs::path Destination::beside(const std::string& name) const { return folder_ / path_of(name); }
 
 bool Destination::plan_copies(const FileSet& files) {
-  const Resolver resolve = folder_resolver(files.file, {.root = files.root});
+  const Resolver resolve = files.resolver();
   std::map<std::string, Bytes> copies;
   for (const auto& [name, found] : files.paths) {
     if (companion_stem(name)) {
@@ -92,23 +95,53 @@ bool Destination::plan_copies(const FileSet& files) {
   return true;
 }
 
-bool Destination::reaches(const FileSet* files) {
-  if (files == nullptr) {
-    return true;
-  }
-  const auto [entry, is_new] = reached_.try_emplace(files, true);
-  if (!is_new || files->file.parent_path() == folder_) {
+bool Destination::can_bring(const FileSet& files) {
+  const auto [entry, is_new] = brought_.try_emplace(&files, true);
+  if (!is_new || (files.file.parent_path() == folder_ && files.link.empty())) {
     return entry->second;
   }
-  if (!files->file.empty()) {
-    return entry->second = !files->of_model && plan_copies(*files);
+  if (!files.file.empty()) {
+    return entry->second = !files.of_model && plan_copies(files);
   }
-  for (const auto& path : files->paths) {
+  for (const auto& path : files.paths) {
     if (!companion_stem(path.first) && !is_there(beside(path.first))) {
       warnings_.push_back(fmt::format("{} came from a Resolver, and is not beside the document", quote(path.first)));
     }
   }
   return true;
+}
+
+bool Destination::is_as_read(const FileSet& files, const std::string& file) {
+  const auto hashes = files.hashes.find(file);
+  if (hashes == files.hashes.end()) {
+    return true;
+  }
+  bool is_replaced = false;
+  const ReadOptions options{.on_file = [&](const fs::path& found) { is_replaced = is_replaced || found == real_; }};
+  const bool from_memory = files.file.empty();
+  const Resolver resolve = from_memory ? folder_resolver(real_, options) : files.resolver(options);
+  for (const auto& [path, hash] : hashes->second) {
+    const std::optional<Bytes> content = try_to([&, &found = path] { return resolve(found); });
+    if (is_replaced || (content ? hash_of(*content) != hash : !from_memory)) {
+      const char* fault = is_replaced ? "is the file that is being saved"
+                          : content   ? "is no longer the file that was opened"
+                                      : "is gone, or out of the document's reach";
+      warnings_.push_back(fmt::format("{} {}, so what came from it is saved as a copy", quote(path), fault));
+      return false;
+    }
+  }
+  return true;
+}
+
+bool Destination::reaches(const FileSet* files, const std::string& name) {
+  if (files == nullptr) {
+    return true;
+  }
+  const auto [entry, is_new] = reached_.try_emplace({files, file_of(name)}, false);
+  if (is_new) {
+    entry->second = can_bring(*files) && is_as_read(*files, entry->first.second);
+  }
+  return entry->second;
 }
 
 std::string Destination::add_companion(Bytes content, std::string_view extension) {
@@ -133,7 +166,7 @@ std::vector<fs::path> Destination::commit(std::string_view document) {
         created.push_back(file);
       }
       if (!holds(file, content)) {
-        save_file(file, {content});
+        save_file(file, {content}, real_);  // as private as the document
       }
     }
     save_file(file_, {bytes_of(document)});
@@ -143,32 +176,21 @@ std::vector<fs::path> Destination::commit(std::string_view document) {
     }
     throw;
   }
-  remove_old_companions();
   return files;
 }
 
-void Destination::remove_old_companions() const {
+std::vector<fs::path> Destination::old_companions() const {
   std::error_code error;
-  std::vector<std::string> old;
-  std::vector<fs::path> documents;
+  std::vector<fs::path> old;
   for (fs::directory_iterator entry{folder_, error}; !error && entry != fs::directory_iterator{};
        entry.increment(error)) {
-    const std::string name = utf8(entry->path().filename());
-    if (companion_stem(name) == stem_ && !planned_.contains(name)) {
-      old.push_back(name);
-    } else if (has_extension(name, {".json", ".awakescene"}) || name.starts_with(utf8(file_.filename()))) {
-      documents.push_back(entry->path());
+    if (const std::string name = utf8(entry->path().filename());
+        companion_stem(name) == stem_ && !planned_.contains(name)) {
+      old.push_back(entry->path());
     }
   }
-  // People keep a version by copying the document alone.
-  for (auto document = documents.begin(); document != documents.end() && !old.empty(); ++document) {
-    const std::optional<Bytes> text =
-        try_to([&] { return read_file(*document, std::numeric_limits<std::uint32_t>::max()); });
-    std::erase_if(old, [&](const std::string& name) { return text && as_text(*text).find(name) != name.npos; });
-  }
-  for (const std::string& name : old) {
-    fs::remove(beside(name), error);
-  }
+  std::ranges::sort(old);
+  return old;
 }
 
 std::optional<Bytes> read_companion(const FileSet& files, const std::string& name) {
@@ -176,8 +198,7 @@ std::optional<Bytes> read_companion(const FileSet& files, const std::string& nam
   if (files.file.empty() || found == files.paths.end()) {
     return {};
   }
-  std::optional<Bytes> content =
-      try_to([&] { return folder_resolver(files.file, {.root = files.root})(found->second); });
+  std::optional<Bytes> content = try_to([&] { return files.resolver()(found->second); });
   return content && companion_name(*companion_stem(name), *content, ".glb") == name ? std::move(content) : std::nullopt;
 }
 

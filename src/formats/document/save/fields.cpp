@@ -32,7 +32,7 @@ std::string_view successor_of(std::string_view key) {
 /// `now`, and after its members those of `original` that Myriad neither read nor writes. An empty text is no object.
 std::string with_unknown_members(Value original, const std::string& before, const std::string& now) {
   const auto parse = [](std::string_view text) {
-    return Text{text.starts_with('{') ? text : "{}", "", ReadLimits{}.nesting};
+    return Text{text.starts_with('{') ? text : "{}", "", {ReadLimits{}.nesting}};
   };
   const Text old = parse(before);
   const Text current = parse(now);

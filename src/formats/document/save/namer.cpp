@@ -69,7 +69,7 @@ void Namer::use(Model model) {
   const Ledger::ModelName* given = known != ledger_.models.end() ? &known->second : nullptr;
   const bool from_companion = given != nullptr && companion_stem(given->name);
   const bool unchanged = given != nullptr && is_unchanged(model, *given);
-  if (unchanged && !from_companion && destination_.reaches(given->files.get())) {
+  if (unchanged && !from_companion && destination_.reaches(given->files.get(), given->name)) {
     models_[model] = given->name;
     return;
   }
@@ -104,7 +104,7 @@ const AssetName* Namer::given_name(H asset) {
   const auto& names = ledger_.shelf<H>().names;
   const auto found = names.find(asset);
   const bool lasts = found != names.end() && !std::get<std::unordered_map<H, Companion*>>(owners_).contains(asset) &&
-                     destination_.reaches(found->second.files.get());
+                     destination_.reaches(found->second.files.get(), found->second.name);
   return lasts ? &found->second : nullptr;
 }
 

@@ -51,7 +51,7 @@ class Saver {
     const std::string text = write();
     report(options_.on_progress, 0.9);
     namer_.warn_of_unused();
-    SaveReport result{destination_.commit(text), std::move(warnings_)};
+    SaveReport result{destination_.commit(text), std::move(warnings_), destination_.old_companions()};
     if (options_.on_progress) {
       options_.on_progress(1);  // too late to stop
     }
@@ -92,7 +92,7 @@ class Saver {
       return count == 1 && origin.source->files == link.source->files &&
              origin.source->prefab_path == normal_path(path) && origin.json == origin.source->text.root()["root"];
     });
-    return holds_the_root && count == 1 && destination_.reaches(link.source->files.get());
+    return holds_the_root && count == 1 && destination_.reaches(link.source->files.get(), path);
   }
 
   bool holds_its_children(std::uint32_t entry, Value children) const {
@@ -193,7 +193,6 @@ class Saver {
     Tally unlinked;
     Tally unresolved;
     Tally misspelt;
-    std::size_t deepest = 0;
     std::vector<std::uint32_t> open;
     for (std::uint32_t entry = 0; entry < entries.size(); ++entry) {
       if (entry % 4096 == 0) {
@@ -210,7 +209,6 @@ class Saver {
       const Record now = describer_.describe(entry, record_of(old));
       layout_.open_node(origin.json, record_of(old), now, has_written_child(entry));
       open.push_back(entry);
-      deepest = std::max(deepest, open.size());
       if (origin.has_prefab && now.prefab.empty()) {
         unlinked.add(now.node.name);
       }
@@ -224,11 +222,6 @@ class Saver {
     unlinked.tell("no longer links to its prefab, whose nodes are saved below it as they are now", warnings_);
     unresolved.tell("has a part whose mesh, material or levels were removed, which is not saved", warnings_);
     misspelt.tell("has a name that is not UTF-8, and is saved with U+FFFD for the bytes at fault", warnings_);
-    constexpr std::size_t within_a_node = 8;
-    if (const std::size_t nesting = (2 * deepest) + within_a_node; nesting > ReadLimits{}.nesting) {
-      warnings_.push_back(fmt::format("the nodes nest {} deep; to read the document, raise ReadLimits::nesting to {}",
-                                      deepest, nesting));
-    }
   }
 
   const Scene& scene_;

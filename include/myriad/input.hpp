@@ -44,6 +44,8 @@ class Input {
   /// A press and its release may come in one frame. A key that repeats is pressed once.
   [[nodiscard]] bool pressed(Key key) const { return keys_pressed_[index(key)]; }
   [[nodiscard]] bool released(Key key) const { return keys_released_[index(key)]; }
+  /// Whether it is held as part of a shortcut such as Ctrl+S: with Ctrl, Alt or Meta, or since it was pressed with one.
+  [[nodiscard]] bool in_shortcut(Key key) const { return down(key) && (has_modifier() || keys_modified_[index(key)]); }
   [[nodiscard]] bool any_key_down() const { return keys_down_.any(); }
 
   /// The mouse, or the middle of the fingers.
@@ -101,11 +103,13 @@ class Input {
   };
   [[nodiscard]] static std::size_t index(Key key) { return static_cast<std::size_t>(key); }
   [[nodiscard]] const ButtonState& state(Button button) const { return buttons_[static_cast<std::size_t>(button)]; }
+  [[nodiscard]] bool has_modifier() const { return down(Key::control) || down(Key::alt) || down(Key::meta); }
   void cancel(Button button);
 
   std::bitset<key_count> keys_down_;
   std::bitset<key_count> keys_pressed_;
   std::bitset<key_count> keys_released_;
+  std::bitset<key_count> keys_modified_;
   std::array<ButtonState, 3> buttons_{};
   DVec2 pointer_{0};
   DVec2 wheel_{0};

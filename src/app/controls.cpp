@@ -32,7 +32,7 @@ DVec3& target_of(CameraControls& controls, const Scene& scene, const Camera& cam
     const double radius = bounds.empty() ? 0 : glm::length(bounds.size()) / 2;
     const double depth = glm::dot(DVec3{world_from_view[3]} - middle, DVec3{world_from_view[2]});
     const double chosen = depth > 0 ? depth : radius / 4;
-    controls.target = camera.position + ahead * (chosen > 0 ? chosen : 1);
+    controls.target = camera.position + ahead * (chosen > 0 ? chosen : 1 / scene.options().metres_per_unit);
   }
   return *controls.target;
 }
@@ -74,10 +74,8 @@ void fit_planes(AnyPerspective* lens, double before, double after) {
 
 /// In the camera's own axes, but with y for the scene's up.
 DVec3 flight_of(const Input& input) {
-  if (input.down(Key::control) || input.down(Key::meta) || input.down(Key::alt)) {
-    return DVec3{0};  // a shortcut, such as Ctrl+S
-  }
-  const auto axis = [&](Key less, Key more) { return (input.down(more) ? 1.0 : 0.0) - (input.down(less) ? 1 : 0); };
+  const auto held = [&](Key key) { return input.down(key) && !input.in_shortcut(key) ? 1.0 : 0.0; };
+  const auto axis = [&](Key less, Key more) { return held(more) - held(less); };
   return DVec3{axis(Key::a, Key::d), axis(Key::q, Key::e), axis(Key::w, Key::s)} * (input.down(Key::shift) ? hurry : 1);
 }
 
@@ -152,13 +150,16 @@ bool CameraControls::update(const Input& input, const Scene& scene, Camera& came
     return righted;
   }
 
-  DVec3& pivot = target_of(*this, scene, camera);
   const DVec2 pixel = input.pointer() - corner;
+  std::optional<DVec3> point;
   if (find_surface && (slide != DVec2{0} || factor != 1)) {
-    if (const std::optional<DVec3> point = find_surface(scene, camera.ray(pixel - slide, picture))) {
-      const double depth = camera.project(*point, picture).z;
-      pivot += rotation_of(camera) * DVec3{0, 0, depth > 0 ? depth_of(camera, pivot) - depth : 0};
-    }
+    const auto find = find_surface;  // a copy, as it may replace these controls
+    point = find(scene, camera.ray(pixel - slide, picture));
+  }
+  DVec3& pivot = target_of(*this, scene, camera);
+  if (point) {
+    const double depth = camera.project(*point, picture).z;
+    pivot += rotation_of(camera) * DVec3{0, 0, depth > 0 ? depth_of(camera, pivot) - depth : 0};
   }
   if (slide != DVec2{0}) {
     pan(scene, camera, picture, slide);

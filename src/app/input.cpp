@@ -28,6 +28,7 @@ double spread_of(const std::vector<Touch>& touches) {
 
 void Input::set_key(Key key, bool down) {
   if (keys_down_[index(key)] != down) {
+    keys_modified_[index(key)] = has_modifier();
     keys_down_[index(key)] = down;
     (down ? keys_pressed_ : keys_released_)[index(key)] = true;
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/fail.hpp"
+
 namespace myriad::app {
 namespace {
 
@@ -25,6 +27,7 @@ Loop::Loop(Host& host, AppOptions options, Scene scene, const Camera& camera, st
 
 void Loop::attach(const Device& device) {
   renderer_.emplace(device);
+  device_ = device.native();
   redraw();
   if (adapter().kind == AdapterKind::software) {
     tell("drawing with a software driver, " + adapter().name);
@@ -113,8 +116,11 @@ Next Loop::frame(double now) {
              .controls = controls_,
              .title = options_.title,
              .overlay = overlay_,
-             .quit = [this] { quitting_ = true; },
+             .quit = [quitting = quitting_] { *quitting = true; },
              .wake = host_.waker()});
+  }
+  if (renderer_->device().native() != device_) {
+    fail(ErrorCode::invalid_argument, "Tick::renderer was replaced by one of another device than the window's");
   }
   follow_overlay();
   input_.next_frame();
@@ -128,7 +134,7 @@ Next Loop::frame(double now) {
     tell(warning);
   }
 
-  if (quitting_) {
+  if (*quitting_) {
     last_ = Next::never;
   } else if (drew) {
     last_ = Next::now;

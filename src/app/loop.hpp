@@ -73,6 +73,7 @@ class Loop {
   Camera camera_;
   std::function<void(const Tick&)> update_;  // after the scene, so that what it owns may use that to the end
   std::optional<Renderer> renderer_;
+  const WGPUDeviceImpl* device_ = nullptr;  // the host's
   View view_;
   Input input_;
   CameraControls controls_;
@@ -85,8 +86,8 @@ class Loop {
   double elapsed_ = 0;
   double frame_seconds_ = 0;
   std::uint64_t frames_ = 0;
-  int debt_ = 0;  // frames still to be drawn to make up for lost devices
-  bool quitting_ = false;
+  int debt_ = 0;                                               // frames still to be drawn to make up for lost devices
+  std::shared_ptr<bool> quitting_ = std::make_shared<bool>();  // a copy of `Tick::quit` may outlive the loop
 };
 
 }  // namespace myriad::app

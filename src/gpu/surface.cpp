@@ -60,41 +60,58 @@ std::optional<Value> first_offered(std::initializer_list<Value> wanted, const Va
 
 }  // namespace
 
+// wgpu aborts on a lost device, and on a configuration that it cannot take. So each call checks the device first, and
+// only what was offered is ever asked for.
 struct Surface::State {
   Device device;
+  NativeWindow window;
+  bool vsync = true;
   std::unique_ptr<WGPUSurfaceImpl, void (*)(WGPUSurface)> surface{nullptr, wgpuSurfaceRelease};
   Shared<WGPUTextureImpl> acquired{};
   WGPUSurfaceConfiguration configuration{};
   bool outdated = false;
-};
+  int losses = 0;  ///< Since the last picture.
 
-// wgpu aborts on a lost device, and on a configuration that it cannot take. So each call checks the device first, and
-// only what was offered is ever asked for.
-Surface::Surface(const Device& device, const NativeWindow& window, bool vsync)
-    : state_{std::make_unique<State>(device)} {
-  const Context& context = Context::of(device);
-  context.check_alive();
-  state_->surface.reset(std::visit([&](const auto& native) { return create(context.instance(), native); }, window));
-
-  WGPUSurfaceCapabilities offered{};
-  wgpuSurfaceGetCapabilities(state_->surface.get(), context.adapter(), &offered);
-  const auto format = first_offered({WGPUTextureFormat_BGRA8UnormSrgb, WGPUTextureFormat_RGBA8UnormSrgb,
-                                     WGPUTextureFormat_BGRA8Unorm, WGPUTextureFormat_RGBA8Unorm},
-                                    offered.formats, offered.formatCount);
-  const auto unpaced = first_offered({WGPUPresentMode_Mailbox, WGPUPresentMode_Immediate}, offered.presentModes,
-                                     offered.presentModeCount);
-  wgpuSurfaceCapabilitiesFreeMembers(offered);
-  if (!format) {
-    fail(ErrorCode::device, "{} cannot draw into this window; choose another adapter in DeviceOptions",
-         device.adapter().name);
+  /// Makes the surface, unless it is there, and asks what it takes now. False if the device cannot draw into it.
+  bool connect() {
+    const Context& context = Context::of(device);
+    if (!surface) {
+      surface.reset(std::visit([&](const auto& native) { return create(context.instance(), native); }, window));
+    }
+    WGPUSurfaceCapabilities offered{};
+    wgpuSurfaceGetCapabilities(surface.get(), context.adapter(), &offered);
+    const auto format = first_offered({WGPUTextureFormat_BGRA8UnormSrgb, WGPUTextureFormat_RGBA8UnormSrgb,
+                                       WGPUTextureFormat_BGRA8Unorm, WGPUTextureFormat_RGBA8Unorm},
+                                      offered.formats, offered.formatCount);
+    const auto unpaced = first_offered({WGPUPresentMode_Mailbox, WGPUPresentMode_Immediate}, offered.presentModes,
+                                       offered.presentModeCount);
+    wgpuSurfaceCapabilitiesFreeMembers(offered);
+    configuration.device = context.device();
+    configuration.format = format.value_or(WGPUTextureFormat_Undefined);
+    configuration.usage = WGPUTextureUsage_RenderAttachment;
+    configuration.alphaMode = WGPUCompositeAlphaMode_Auto;
+    configuration.presentMode = vsync || !unpaced ? WGPUPresentMode_Fifo : *unpaced;
+    return format.has_value();
   }
 
-  WGPUSurfaceConfiguration& configuration = state_->configuration;
-  configuration.device = context.device();
-  configuration.format = *format;
-  configuration.usage = WGPUTextureUsage_RenderAttachment;
-  configuration.alphaMode = WGPUCompositeAlphaMode_Auto;
-  configuration.presentMode = vsync || !unpaced ? WGPUPresentMode_Fifo : *unpaced;
+  /// The next frame makes a new surface. If that does not help for long, another device may.
+  void lose() {
+    constexpr int most_losses = 30;
+    acquired = {};
+    surface.reset();
+    outdated = true;
+    if (++losses > most_losses) {
+      fail(ErrorCode::device_lost, "the window's surface was lost");
+    }
+  }
+};
+
+Surface::Surface(const Device& device, const NativeWindow& window, bool vsync)
+    : state_{std::make_unique<State>(device, window, vsync)} {
+  Context::of(device).check_alive();
+  if (!state_->connect()) {
+    fail(ErrorCode::device, "{} cannot draw into this window", device.adapter().name);
+  }
 }
 
 Surface::~Surface() = default;
@@ -113,6 +130,10 @@ Target Surface::acquire(Size size) {
          longest_side);
   }
   if (state.outdated || size != Size{state.configuration.width, state.configuration.height}) {
+    if (!state.connect()) {
+      state.lose();
+      return {};
+    }
     state.configuration.width = size.width;
     state.configuration.height = size.height;
     wgpuSurfaceConfigure(state.surface.get(), &state.configuration);
@@ -126,14 +147,15 @@ Target Surface::acquire(Size size) {
   switch (next.status) {
     case WGPUSurfaceGetCurrentTextureStatus_SuccessOptimal:
     case WGPUSurfaceGetCurrentTextureStatus_SuccessSuboptimal:
+      state.losses = 0;
       return {.color = next.texture};
     case WGPUSurfaceGetCurrentTextureStatus_Timeout:
     case WGPUSurfaceGetCurrentTextureStatus_Outdated:
       state.acquired = {};
       return {};
     default:
-      state.acquired = {};
-      fail(ErrorCode::device, "the window's surface was lost (status {})", static_cast<int>(next.status));
+      state.lose();
+      return {};
   }
 }
 

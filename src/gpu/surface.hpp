@@ -37,6 +37,7 @@ class Surface {
   ~Surface();
 
   /// The next picture to draw, valid until `present`. It has no texture while the window cannot take one.
+  /// A surface that is lost is made again; if it stays lost, this raises ErrorCode::device_lost.
   [[nodiscard]] Target acquire(Size size);
   /// Shows the acquired picture, if there is one.
   void present();

@@ -157,5 +157,30 @@ TEST(Controls, CameraWithTheDefaultUpIsStoodUprightInAZUpScene) {
   }
 }
 
+TEST(Controls, LetterOfAShortcutDoesNotFlyOnceCtrlIsLetGo) {
+  Rig rig;
+  rig.input.set_key(Key::control, true);
+  rig.input.set_key(Key::s, true);
+  EXPECT_FALSE(rig.step());
+  rig.input.set_key(Key::control, false);
+  EXPECT_FALSE(rig.step());
+  rig.input.set_key(Key::s, false);
+  rig.input.set_key(Key::s, true);
+  rig.step();
+  EXPECT_CLOSE(rig.camera.position, DVec3(0, 0, 5.5), 1e-9);
+}
+
+TEST(Controls, FindSurfaceMayReplaceTheControlsAndTheScene) {
+  Rig rig;
+  rig.controls.find_surface = [&rig, point = std::make_shared<DVec3>(0, 0, 2)](const Scene&, const Ray&) {
+    rig.controls = {};
+    rig.scene = Scene{};
+    return *point;
+  };
+  rig.scroll({200, 100}, 1);
+  EXPECT_CLOSE(rig.camera.position, DVec3(0, 0, 4.5), 1e-9);
+  EXPECT_CLOSE(rig.controls.target.value(), DVec3(0, 0, 2), 1e-9);
+}
+
 }  // namespace
 }  // namespace myriad

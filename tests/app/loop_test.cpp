@@ -114,5 +114,33 @@ TEST(Overlay, GivesTheReasonAndTheMaterialsOfUnfoldedDraws) {
                                                                            testing::EndsWith("Materials: oak, tin"))));
 }
 
+TEST_F(OnDemand, CallbackMayReplaceTheSceneTheViewTheCameraAndTheRenderer) {
+  update = [this](const Tick& tick) {
+    tick.scene = Scene{};
+    tick.view = View{{.background = {0, 0, 1}}};
+    tick.camera = {};
+    tick.controls = {};
+    tick.renderer = Renderer{device};
+  };
+  loop->frame(++clock);
+  EXPECT_EQ(loop->frame(++clock), Next::now);
+  EXPECT_EQ(texture.read().at(16, 16), (Rgba8{0, 0, 255, 255}));
+}
+
+TEST_F(OnDemand, RendererOfAnotherDeviceIsAnError) {
+  update = [](const Tick& tick) { tick.renderer = Renderer{Device::create()}; };
+  EXPECT_THAT([&] { loop->frame(++clock); }, testing::ThrowsMessage<Error>(testing::HasSubstr("another device")));
+}
+
+TEST_F(OnDemand, CopyOfQuitEndsTheLoopAndOutlivesIt) {
+  std::function<void()> quit;
+  update = [&](const Tick& tick) { quit = tick.quit; };
+  loop->frame(++clock);
+  quit();
+  EXPECT_EQ(loop->frame(++clock), Next::never);
+  loop.reset();
+  quit();
+}
+
 }  // namespace
 }  // namespace myriad::app

@@ -15,6 +15,8 @@
 #include <thread>
 #include <utility>
 
+#include "app/faulty_driver.hpp"
+
 namespace myriad {
 namespace {
 
@@ -59,6 +61,8 @@ SDL_Window* the_window() {
 
 class Window : public testing::Test {
  protected:
+  ~Window() override { test::driver_faults = {}; }
+
   /// Is tried in each frame until it says that it is done.
   using Stage = std::function<bool(const Tick&)>;
 
@@ -244,6 +248,40 @@ TEST_F(Window, DeviceThatIsLostEveryFrameEndsTheLoop) {
   int losses = 0;
   EXPECT_THROW(run_with([&](const Tick&) { throw Error{ErrorCode::device_lost, std::to_string(++losses)}; }), Error);
   EXPECT_EQ(losses, 4);
+}
+
+TEST_F(Window, AdapterThatCannotPresentGivesWayToTheNextUnlessItWasNamed) {
+  test::driver_faults = {.second_adapter = true, .refusals = 1};
+  go_through({shows({320, 240})});
+  EXPECT_EQ(test::driver_faults.refusals, 0);
+  test::driver_faults.refusals = 1;
+  options.device.adapter = "0";
+  EXPECT_THAT([&] { run_with({}); }, testing::ThrowsMessage<Error>(testing::HasSubstr("cannot draw into this window")));
+}
+
+TEST_F(Window, LostSurfaceIsMadeAgainAndOneThatStaysLostGetsANewDevice) {
+  const auto resize = once([] { shell("xdotool search --name '^Myriad test$' windowsize 100 60"); });
+  for (const int losses : {3, 40}) {
+    std::string messages;
+    options.imgui = losses == 3;
+    options.on_message = [&](const std::string& message) { messages += message; };
+    go_through({shows({320, 240}), once([&] { test::driver_faults.losses = losses; }),
+                [](const Tick&) { return test::driver_faults.losses == 0; }, resize, shows({100, 60})});
+    EXPECT_EQ(messages.find("a new device") != std::string::npos, losses == 40) << messages;
+  }
+}
+
+TEST_F(Window, CallbackThatThrowsOrRunsAgainLeavesRoomForTheNextWindow) {
+  options.imgui = true;
+  EXPECT_THAT([&] { run_with([&](const Tick&) { run_with({}); }); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("inside another run")));
+  options.on_close = []() -> bool { throw std::logic_error{"stumbled"}; };
+  EXPECT_THROW(run_with([](const Tick&) {
+                 SDL_Event close{.type = SDL_EVENT_QUIT};
+                 SDL_PushEvent(&close);
+               }),
+               std::logic_error);
+  go_through({shows({320, 240})});
 }
 
 TEST_F(Window, ProgramMayRefuseToClose) {

@@ -135,7 +135,8 @@ extern "C" {
 
 EMSCRIPTEN_KEEPALIVE myriad::app::Next myriad_app_frame(double seconds, double width, double height, float scale,
                                                         bool shows) {
-  return myriad::app::Page::current()->frame(seconds, {width, height}, scale, shows);
+  const auto page = myriad::app::Page::current();  // a copy, as the frame's callback may have the page stop it
+  return page->frame(seconds, {width, height}, scale, shows);
 }
 
 EMSCRIPTEN_KEEPALIVE void myriad_app_stop() { myriad::app::Page::current().reset(); }

@@ -9,6 +9,7 @@
 
 #include "app/loop.hpp"
 #include "app/overlay.hpp"
+#include "base/fail.hpp"
 
 namespace myriad::app {
 namespace {
@@ -141,9 +142,28 @@ void show_overlay(Loop& loop, float scale) {
   ImGui::End();
 }
 
+/// Dear ImGui has one current context, and aborts on a frame inside a frame.
+bool has_context = false;
+
+ImGuiContext* create_context() {
+  if (std::exchange(has_context, true)) {
+    fail(ErrorCode::unsupported, "run was called inside another run, and only one can have `imgui` or `overlay`");
+  }
+  return ImGui::CreateContext();
+}
+
+/// Dear ImGui does so only with keyboard navigation, which would take the arrow keys. A dialog answers for itself.
+void close_menu_on_escape(const ImGuiContext& context) {
+  const ImVector<ImGuiPopupData>& open = context.OpenPopupStack;
+  if (!open.empty() && ImGui::IsKeyPressed(ImGuiKey_Escape, false) && open.back().Window != nullptr &&
+      (open.back().Window->Flags & ImGuiWindowFlags_Modal) == 0) {
+    ImGui::ClosePopupToLevel(open.Size - 1, true);
+  }
+}
+
 }  // namespace
 
-Gui::Gui(const Window& window) : window_{window}, context_{ImGui::CreateContext()} {
+Gui::Gui(const Window& window) : window_{window}, context_{create_context()} {
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.ConfigInputTextCursorBlink = false;  // it would draw frames for ever
@@ -166,7 +186,10 @@ Gui::Gui(const Window& window) : window_{window}, context_{ImGui::CreateContext(
   };
 }
 
-Gui::~Gui() { ImGui::DestroyContext(context_); }
+Gui::~Gui() {
+  ImGui::DestroyContext(context_);
+  has_context = false;
+}
 
 void Gui::feed(const SDL_Event& event) {
   ImGuiIO& io = ImGui::GetIO();
@@ -223,13 +246,14 @@ Taken Gui::begin(double seconds) {
   // After a slow frame, a key that has long been let go would seem held, and repeat.
   io.DeltaTime = static_cast<float>(std::clamp(seconds, 1e-4, restless() ? 0.05 : 1.0));
   ImGui::NewFrame();
-  return {io.WantCaptureMouse, io.WantCaptureKeyboard};
+  return {io.WantCaptureMouse, io.WantCaptureKeyboard || !context_->OpenPopupStack.empty()};
 }
 
 const ImDrawData& Gui::end(Loop& loop) {
   if (loop.overlay_shows()) {
     show_overlay(loop, window_.scale());
   }
+  close_menu_on_escape(*context_);
   ImGui::Render();
   open_ = false;
   follow_widgets();

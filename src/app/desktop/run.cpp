@@ -8,6 +8,7 @@
 #include "app/desktop/gui.hpp"
 #include "app/desktop/gui_painter.hpp"
 #include "app/loop.hpp"
+#include "gpu/device_choice.hpp"
 
 namespace myriad {
 namespace app {
@@ -136,8 +137,8 @@ class Desktop final : public Host {
     surface_.reset();
     device_.reset();
     const gpu::NativeWindow native = window_.native();  // found first, so that with no display no device is started
-    device_ = Device::create(loop_.options().device);
-    surface_.emplace(*device_, native, loop_.options().vsync);
+    device_ = gpu::first_usable_device(
+        loop_.options().device, [&](const Device& device) { surface_.emplace(device, native, loop_.options().vsync); });
     loop_.attach(*device_);
   }
 

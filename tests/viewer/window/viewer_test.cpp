@@ -187,5 +187,18 @@ TEST_F(Viewing, WheelZoomsToThePointerAndAScreenshotIsWhatShows) {
   EXPECT_EQ(patch_of(read_image(folder / "yard-001.png"), green).pixels, seen(green).pixels);
 }
 
+TEST_F(Viewing, EscapeClosesAMenuAndKeepsTheSelection) {
+  click(seen(red).middle);
+  ASSERT_TRUE(shows(outline));
+  const auto under_the_file_menu = [&] { return screen().at(20, 190); };
+  const Rgba8 panel = under_the_file_menu();
+  click({22, 10});
+  ASSERT_TRUE(eventually([&] { return under_the_file_menu() != panel; }));
+  user("key Escape");
+  ASSERT_TRUE(eventually([&] { return under_the_file_menu() == panel; }));
+  user("key Delete");
+  EXPECT_TRUE(shows(red, false));
+}
+
 }  // namespace
 }  // namespace myriad

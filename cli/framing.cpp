@@ -33,20 +33,21 @@ Camera moved(const Camera& stored, const Scene& scene, const CameraArguments& fl
 
 bool names_a_side(const CameraArguments& flags) { return flags.azimuth_degrees || flags.elevation_degrees; }
 
-void apply_lens_flags(Lens& lens, const CameraArguments& flags) {
+/// `metre` is in the scene's units.
+void apply_lens_flags(Lens& lens, const CameraArguments& flags, double metre) {
   if (flags.fov_degrees) {
     if (!std::holds_alternative<PerspectiveLens>(lens)) {
-      lens = PerspectiveLens{};
+      lens = PerspectiveLens{.near_plane = PerspectiveLens{}.near_plane * metre};
     }
     std::get<PerspectiveLens>(lens).fov = degrees(*flags.fov_degrees);
   }
   const auto set_planes = [&](auto& kind) {
     if constexpr (requires { kind.near_plane; }) {
-      kind.near_plane = flags.near_plane.value_or(kind.near_plane);
-      kind.far_plane = flags.far_plane.value_or(kind.far_plane);
+      kind.near_plane = flags.near_plane ? *flags.near_plane * metre : kind.near_plane;
+      kind.far_plane = flags.far_plane ? *flags.far_plane * metre : kind.far_plane;
       if (kind.far_plane <= kind.near_plane) {
-        throw UsageError{fmt::format("--near, --far: the far plane ({}) must be beyond the near one ({})",
-                                     kind.far_plane, kind.near_plane)};
+        throw UsageError{fmt::format("--near, --far: the far plane ({:g} m) must be beyond the near one ({:g} m)",
+                                     kind.far_plane / metre, kind.near_plane / metre)};
       }
     }
   };
@@ -87,7 +88,7 @@ Camera choose_camera(const Scene& scene, const CameraArguments& flags, Size pict
   if (flags.target == camera.position) {
     throw UsageError{"--target: it is where the eye is, so there is no direction to look in"};
   }
-  apply_lens_flags(camera.lens, flags);
+  apply_lens_flags(camera.lens, flags, 1 / scene.options().metres_per_unit);
   return camera;
 }
 

@@ -34,7 +34,8 @@ struct Contents {
   // The rest is of the chosen scene.
   std::vector<std::string> names{};
   std::vector<std::string> cameras{};
-  Bounds bounds{};
+  Bounds bounds{};  // in the scene's units
+  double metres_per_unit = 1;
   Survey survey{};
 };
 
@@ -87,6 +88,7 @@ Contents contents_of(ModelArguments arguments) {
   contents.names = node_names(scene);
   contents.cameras = camera_names(scene);
   contents.bounds = scene.bounds();
+  contents.metres_per_unit = scene.options().metres_per_unit;
   contents.survey = survey(scene, uncooked);
   std::ranges::copy(contents.survey.warnings, std::back_inserter(contents.warnings));
   return contents;
@@ -143,6 +145,8 @@ void print_json(const Contents& contents) {
                     {"lights", survey.lights},
                     {"cameras", contents.cameras},
                     {"bounds", bounds.empty() ? Json{} : Json{{"min", xyz(bounds.min)}, {"max", xyz(bounds.max)}}},
+                    {"metres_per_unit", contents.metres_per_unit},
+                    {"size_metres", bounds.empty() ? Json{} : xyz(bounds.size() * contents.metres_per_unit)},
                     {"unknown_assets", unknown},
                     {"warnings", contents.warnings},
                     {"advice", advice}};
@@ -176,8 +180,11 @@ void print_text(const Contents& contents) {
   fmt::print("objects    {}, with {} triangles in all\n", survey.objects, survey.triangles);
   fmt::print("lights     {}\n", survey.lights);
   fmt::print("cameras    {}\n", numbered(contents.cameras));
+  if (contents.metres_per_unit != 1) {
+    fmt::print("unit       {:g} m, for coordinates\n", contents.metres_per_unit);
+  }
   if (!contents.bounds.empty()) {
-    const DVec3 size = contents.bounds.size();
+    const DVec3 size = contents.bounds.size() * contents.metres_per_unit;
     const DVec3 centre = contents.bounds.center();
     fmt::print("size       {:.4g} x {:.4g} x {:.4g} m around {:.6g},{:.6g},{:.6g}\n", size.x, size.y, size.z, centre.x,
                centre.y, centre.z);

@@ -2,6 +2,8 @@
 
 #include <glm/geometric.hpp>
 
+#include "scene/fog_units.hpp"
+
 namespace myriad::cli {
 namespace {
 
@@ -68,7 +70,7 @@ void set_sky_and_fog(Scene& scene, const DrawArguments& draw) {
   }
   if (std::optional<Fog> fog = flags.fog) {
     fog->color = behind.a == 1 && !shows_environment(flags) ? behind : fog->color;
-    scene.set_fog(fog);
+    scene.set_fog(detail::converted(*fog, 1 / scene.options().metres_per_unit));
   }
 }
 

@@ -31,7 +31,8 @@ void add_reading_flags(Options& options, ModelArguments& model) {
   options.add("--max-pixels", limits.pixels, amount("N"), "Of one image (256M)");
   options.add("--max-vertices", limits.vertices, amount("N"), "Of all meshes (256M)");
   options.add("--max-nodes", limits.nodes, amount("N"), "With prefabs and copies expanded (16M)");
-  options.add("--max-nesting", limits.nesting, positive<std::uint32_t>("N"), "Of JSON values in each other (1024)");
+  options.add("--max-nesting", limits.nesting, positive<std::uint32_t>("N"),
+              "Of JSON values in each other, but not of nodes (1024)");
 }
 
 void add_model_flags(Options& options, ModelArguments& model) {
@@ -51,7 +52,8 @@ void add_pose_flags(Options& options, ModelArguments& model) {
 void add_camera_flags(Options& options, CameraArguments& camera) {
   options.group = "Camera";
   options.add("--camera", camera.camera, text("INDEX|NAME"), "One of the file's cameras, as `inspect` lists them");
-  options.add("--eye", camera.eye, vector(), "Where the camera is (where it sees the whole model)");
+  options.add("--eye", camera.eye, vector(),
+              "Where the camera is, in the scene's coordinates (where it sees the whole model)");
   options.add("--target", camera.target, vector(), "What it looks at (the model's centre)");
   options.add("--azimuth", camera.azimuth_degrees, any_number("DEGREES"),
               "Frame the model from this side: 0 is +Z, and 90 is +X (31)");
@@ -84,7 +86,7 @@ void add_surroundings_flags(Options& options, SurroundingsArguments& flags) {
               "What shows in place of the background colour");
   options.add("--sky-blur", flags.sky_blur, share(), "Shows the environment as the sky, so much blurred (0)");
   options.add("--fog", flags.fog, fog(),
-              "Exponential, with a density for each metre; or linear, between two distances");
+              "Exponential, with a density for each metre; or linear, between two distances in metres");
 }
 
 /// Makes it, with its defaults, if it is not there.

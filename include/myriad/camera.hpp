@@ -14,7 +14,7 @@ struct Camera {
     DVec3 target{0};
     DVec3 up{0, 1, 0};
     float fov = PerspectiveLens{}.fov;
-    double near_plane = PerspectiveLens{}.near_plane;
+    double near_plane = near_plane_for(eye, target);  ///< A lens's default, or less if the target is very near.
     double far_plane = no_far_plane;
   };
   struct Orthographic {
@@ -23,7 +23,7 @@ struct Camera {
     DVec3 up{0, 1, 0};
     double height = OrthographicLens{}.height;
     double near_plane = OrthographicLens{}.near_plane;
-    double far_plane = OrthographicLens{}.far_plane;
+    double far_plane = far_plane_for(eye, target, height);  ///< A lens's default, or more if the target is far.
   };
 
   Lens lens{};
@@ -51,6 +51,10 @@ struct Camera {
   [[nodiscard]] DVec3 unproject(DVec3 pixel_and_depth, Size picture) const;
   /// From the near plane through a point of the picture, with a direction of length 1.
   [[nodiscard]] Ray ray(DVec2 pixel, Size picture) const;
+
+ private:
+  [[nodiscard]] static double near_plane_for(DVec3 eye, DVec3 target);
+  [[nodiscard]] static double far_plane_for(DVec3 eye, DVec3 target, double height);
 };
 
 }  // namespace myriad

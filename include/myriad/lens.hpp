@@ -17,11 +17,17 @@ struct PerspectiveLens {
   bool operator==(const PerspectiveLens&) const = default;
 };
 
+/// An orthographic lens's default: 1000, but at least 500 and at most 5000 times its height, so that it suits a scene
+/// of any unit. Its depth has even steps, of 2^-24 of this.
+[[nodiscard]] constexpr double far_plane_for_height(double height) {
+  return height > 2 ? 500 * height : (height < 0.2 ? 5000 * height : 1000);
+}
+
 /// Its width follows the picture's shape.
 struct OrthographicLens {
   double height = 2;
   double near_plane = 0;
-  double far_plane = 1000;
+  double far_plane = far_plane_for_height(height);
   bool operator==(const OrthographicLens&) const = default;
 };
 

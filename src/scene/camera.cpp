@@ -201,6 +201,15 @@ Camera aimed_camera(const Desc& desc, const Lens& lens) {
 
 }  // namespace
 
+double Camera::near_plane_for(DVec3 eye, DVec3 target) {
+  const double usual = PerspectiveLens{}.near_plane;
+  return eye == target ? usual : std::min(usual, glm::distance(eye, target) / 20);
+}
+
+double Camera::far_plane_for(DVec3 eye, DVec3 target, double height) {
+  return std::max(far_plane_for_height(height), 10 * glm::distance(eye, target));
+}
+
 Camera Camera::perspective(const Perspective& desc) {
   return aimed_camera(desc, PerspectiveLens{desc.fov, desc.near_plane, desc.far_plane});
 }

@@ -196,5 +196,20 @@ TEST(CameraOnNode, LooksAndFramesInTheWorld) {
   EXPECT_NEAR(fill_of(camera, box), 1, 1e-9);
 }
 
+TEST(Camera, DefaultPlanesHoldTheTargetInAnyUnit) {
+  for (const double metre : {1e-3, 1.0, 1e3, 1e6}) {
+    const Bounds cube{DVec3{-metre / 2}, DVec3{metre / 2}};
+    for (const Camera& camera : {Camera::perspective({.eye = {0, 0, 3 * metre}}),
+                                 Camera::orthographic({.eye = {0, 0, 3 * metre}, .height = 2 * metre}),
+                                 Camera::orthographic({.eye = {0, 0, 5000 * metre}, .height = metre / 100})}) {
+      for (const double z : {cube.min.z, cube.max.z}) {
+        EXPECT_TRUE(camera.frustum({4, 3}).intersects({{0, 0, z}, {0, 0, z}})) << metre;
+      }
+    }
+    // Depth has 2^24 steps, and one stays under a pixel of a picture 2160 high.
+    EXPECT_LT(OrthographicLens{.height = metre}.far_plane / (1 << 24), metre / 2160);
+  }
+}
+
 }  // namespace
 }  // namespace myriad

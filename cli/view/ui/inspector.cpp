@@ -163,9 +163,12 @@ void show_light(Editor& editor, Node node) {
 void Inspector::show_pose(Work& work, Node node) {
   Editor& editor = work.editor;
   const Bounds& bounds = work.stage.bounds();
-  const auto step = static_cast<float>(bounds.empty() ? 0.01 : std::max(glm::length(bounds.size()), 1e-6) / 500);
+  const double metre = 1 / editor.scene().options().metres_per_unit;
+  const double extent = bounds.empty() ? 0 : glm::length(bounds.size());
+  const auto step = static_cast<float>((extent > 0 ? extent : 5 * metre) / 500);
+  const char* format = metre < 1 ? "%.6f" : "%.3f";  // millimetres show in kilometres too
   if (DVec3 position = node.position();
-      ImGui::DragScalarN(row("Position").c_str(), ImGuiDataType_Double, &position.x, 3, step, nullptr, nullptr, "%.3f",
+      ImGui::DragScalarN(row("Position").c_str(), ImGuiDataType_Double, &position.x, 3, step, nullptr, nullptr, format,
                          ImGuiSliderFlags_NoRoundToFormat)) {
     editor.change(
         "Position", std::vector{node}, &Node::position, [](Node moved, DVec3 to) { moved.set_position(to); },

@@ -105,8 +105,9 @@ Camera frame_scene(const Scene& scene, Size picture, const FramingOptions& optio
   const double extent = bounds.empty() ? 0 : glm::length(bounds.size());
   const DVec3 target = options.target.value_or(bounds.empty() ? DVec3{0} : bounds.center());
   const DVec3 back = render::from_y_up(options.toward_eye, scene.options().up);
-  PerspectiveLens lens{.fov = options.fov};
-  Camera camera{.position = target + back, .rotation = look_rotation(-back, scene.up())};
+  const double metre = 1 / scene.options().metres_per_unit;
+  PerspectiveLens lens{.fov = options.fov, .near_plane = PerspectiveLens{}.near_plane * metre};
+  Camera camera{.position = target + (metre * back), .rotation = look_rotation(-back, scene.up())};
   if (options.eye) {
     camera.position = *options.eye;
     if (target != camera.position) {  // an eye at the model's centre keeps the usual direction

@@ -7,6 +7,8 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
+#include "claims.hpp"
+#include "formats/files_named.hpp"
 #include "json.hpp"
 #include "lighting.hpp"
 #include "process.hpp"
@@ -198,6 +200,11 @@ void bench(const BenchArguments& arguments) {
   if (!wanted.model.empty() && !kind.takes_model) {
     throw UsageError{fmt::format("--model: {} takes no model", kind.name)};
   }
+  std::vector<std::filesystem::path> inputs{wanted.model, panorama_file(arguments.draw)};
+  if (!wanted.model.empty()) {
+    std::ranges::copy(formats::files_named_by(wanted.model, {}), std::back_inserter(inputs));
+  }
+  check_overwrites(std::array{arguments.png, arguments.draw.trace}, inputs);
   DrawArguments draw = arguments.draw;
   draw.view.shadows.enabled = draw.shadows.value_or(kind.has_shadows);
   const Device device = Device::create(draw.device);

@@ -5,8 +5,10 @@
 #include <random>
 #include <utility>
 
+#include "claims.hpp"
 #include "flatten.hpp"
 #include "formats/file_io.hpp"
+#include "formats/files_named.hpp"
 #include "process.hpp"
 #include "progress_bar.hpp"
 #include "shared.hpp"
@@ -19,8 +21,19 @@ namespace fs = std::filesystem;
 constexpr double read_share = 0.3;
 constexpr double added_share = 0.4;
 
-std::vector<std::byte> as_glb(const ModelArguments& arguments, ProgressBar& bar) {
+/// `inputs` start with the file that is converted, which alone may be updated in place.
+void check_output(const fs::path& output, std::span<const fs::path> inputs) {
+  check_overwrites({&output, 1}, inputs.subspan(is_in_place(output, inputs.front()) ? 1 : 0));
+}
+
+SceneFile read_for(const fs::path& output, const ModelArguments& arguments, ProgressBar& bar) {
   SceneFile file = read(arguments, bar.part(0, read_share));
+  check_output(output, file.files);
+  return file;
+}
+
+std::vector<std::byte> as_glb(const fs::path& output, const ModelArguments& arguments, ProgressBar& bar) {
+  SceneFile file = read_for(output, arguments, bar);
   if (file.model) {
     warn(file.model->warnings);
     return write_glb(*file.model);
@@ -41,19 +54,22 @@ std::vector<fs::path> save_as_model(const ConvertArguments& arguments, ProgressB
   if (arguments.model.scene || arguments.model.variant) {
     throw UsageError{"--scene, --variant: a .glb keeps all of them"};
   }
-  const std::vector<std::byte> bytes = as_glb(arguments.model, bar);
+  const std::vector<std::byte> bytes = as_glb(arguments.output, arguments.model, bar);
   const DeferredInterrupt saving;
   formats::save_file(arguments.output, {bytes});
   return {arguments.output};
 }
 
 std::vector<fs::path> save_as_document(const ConvertArguments& arguments, ProgressBar& bar) {
-  SceneFile file = read(arguments.model, bar.part(0, read_share));
+  SceneFile file = read_for(arguments.output, arguments.model, bar);
   Scene scene{file.scene_options};
   warn(add(scene, std::move(file), arguments.model, bar.part(read_share, added_share)).warnings);
   const DeferredInterrupt saving;
   SaveReport report = save_document(scene, arguments.output, {.on_progress = bar.part(added_share, 1)});
   warn(report.warnings);
+  if (!report.unused.empty()) {
+    note(about_unused(report));
+  }
   return std::move(report.files);
 }
 
@@ -70,8 +86,14 @@ CookReport cook_any(const CookArguments& arguments) {
   ProgressBar bar{"Cooking"};
   const std::string kind = extension_of(arguments.model.file);
   const bool is_gltf = kind == ".gltf" || kind == ".glb";
-  std::vector<std::byte> converted = is_gltf ? std::vector<std::byte>{} : as_glb(arguments.model, bar);
+  std::vector<std::byte> converted =
+      is_gltf ? std::vector<std::byte>{} : as_glb(arguments.output, arguments.model, bar);
   ReadOptions options = read_options(arguments.model);
+  if (is_gltf && holds_data(arguments.output)) {
+    std::vector<fs::path> inputs = formats::files_named_by(arguments.model.file, options);
+    inputs.insert(inputs.begin(), arguments.model.file);
+    check_output(arguments.output, inputs);
+  }
   options.on_progress = bar.part(is_gltf ? 0 : added_share, 1);
   const DeferredInterrupt saving;
   if (is_gltf) {
@@ -79,7 +101,7 @@ CookReport cook_any(const CookArguments& arguments) {
   }
   const std::string name = fmt::format("{}{}.glb", formats::draft_prefix(arguments.output), std::random_device{}());
   const Temporary raw{arguments.output.parent_path() / name};
-  formats::save_file(raw.file, {std::exchange(converted, {})});
+  formats::save_file(raw.file, {std::exchange(converted, {})}, arguments.output);
   return cook_model(raw.file, arguments.output, options);
 }
 

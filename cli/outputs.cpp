@@ -75,30 +75,23 @@ void check_outputs(const RenderArguments& arguments) {
   if (arguments.output.file.empty() && arguments.output.others.empty()) {
     throw UsageError{"--output is required"};
   }
-  const std::vector<Output> outputs = outputs_of(arguments, 0);
-  for (const auto& [channel, file] : outputs) {
+  for (const auto& [channel, file] : outputs_of(arguments, 0)) {
     const std::string written = channel == Channel::depth ? ".pfm" : ".png";
     const std::string named = extension_of(file);
     if (channel && named != written && std::ranges::find(pictures, named) != pictures.end()) {
       throw UsageError{fmt::format("{}: this channel is written as {}", formats::utf8(file), written)};
     }
-    const auto is_same = [normal = file.lexically_normal()](const Output& other) {
-      return other.file.lexically_normal() == normal;
-    };
-    if (outputs.size() > 1 && std::ranges::count_if(outputs, is_same) > 1) {
-      throw UsageError{fmt::format("{} is the name of two outputs", formats::utf8(file))};
-    }
   }
 }
 
-void check_overwrites(std::span<const Output> outputs, std::span<const std::filesystem::path> inputs) {
-  std::error_code ignored;
-  for (const Output& output : outputs) {
-    const auto is_output = [&](const auto& input) { return std::filesystem::equivalent(output.file, input, ignored); };
-    if (std::filesystem::exists(output.file, ignored) && std::ranges::any_of(inputs, is_output)) {
-      throw UsageError{fmt::format("{} is an input, and would be overwritten", formats::utf8(output.file))};
+std::vector<std::filesystem::path> files_of(const RenderArguments& arguments, std::uint32_t frames) {
+  std::vector<std::filesystem::path> files;
+  for (std::uint32_t frame = 0; frame < frames; ++frame) {
+    for (Output& output : outputs_of(arguments, frame)) {
+      files.push_back(std::move(output.file));
     }
   }
+  return files;
 }
 
 void make_folders(std::span<const Output> outputs) {

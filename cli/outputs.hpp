@@ -18,11 +18,11 @@ struct Output {
 /// Of a sequence, those of one frame, with its number in their names.
 [[nodiscard]] std::vector<Output> outputs_of(const RenderArguments& arguments, std::uint32_t frame);
 
-/// Refuses no output at all, one name for two, and a name that promises another format than the file gets.
+/// Refuses no output at all, and a name that promises another format than the file gets.
 void check_outputs(const RenderArguments& arguments);
 
-/// Refuses to lose an input.
-void check_overwrites(std::span<const Output> outputs, std::span<const std::filesystem::path> inputs);
+/// Those of the first so many frames.
+[[nodiscard]] std::vector<std::filesystem::path> files_of(const RenderArguments& arguments, std::uint32_t frames);
 
 void make_folders(std::span<const Output> outputs);
 

@@ -29,6 +29,12 @@ void warn(const std::vector<std::string>& warnings) {
   }
 }
 
+std::string about_unused(const SaveReport& report) {
+  const std::size_t more = report.unused.size() - 1;
+  return fmt::format("the document no longer needs {}{}; delete what no other document names",
+                     formats::utf8(report.unused.front()), more > 0 ? fmt::format(" (and {} more)", more) : "");
+}
+
 void note_adapter(const Device& device) {
   if (device.adapter().kind == AdapterKind::software) {
     note(fmt::format("drawing with a software driver, {}; a GPU would be much faster", device.adapter().name));

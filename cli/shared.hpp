@@ -17,6 +17,9 @@ void note(const std::string& message);
 
 void warn(const std::vector<std::string>& warnings);
 
+/// For a report that has unused files.
+[[nodiscard]] std::string about_unused(const SaveReport& report);
+
 /// Says so if it is a software driver.
 void note_adapter(const Device& device);
 

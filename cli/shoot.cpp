@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
+#include "claims.hpp"
 #include "framing.hpp"
 #include "lighting.hpp"
 #include "shared.hpp"
@@ -30,6 +31,9 @@ std::optional<std::uint32_t> stated_frames(const RenderArguments& arguments) {
 Shoot::Shoot(Subject& subject, const RenderArguments& arguments, const StageOptions& light)
     : subject_{subject}, arguments_{arguments}, clip_{chosen_clip(subject.opened(), arguments.model)} {
   frames_ = count_frames();
+  std::vector<std::filesystem::path> inputs = subject.opened().files;
+  inputs.push_back(panorama_file(arguments.draw));
+  check_overwrites(files_of(arguments, frames_), inputs);
   subject.reset(clip_, time_of(0));
   Bounds swept;
   if (moves()) {
@@ -55,8 +59,6 @@ Shoot::Shoot(Subject& subject, const RenderArguments& arguments, const StageOpti
   if (!arguments.selected.empty() && !view_.effects.outline) {
     view_.effects.outline.emplace();
   }
-  inputs_ = opened.files;
-  inputs_.push_back(panorama_file(arguments.draw));
   warnings_ = opened.warnings;
   if (stage.bounds().empty() && opened.model) {  // a document says so itself
     warnings_.emplace_back("the scene has nothing to draw");
@@ -101,7 +103,8 @@ Camera Shoot::camera_now(const CameraArguments& flags) const {
   CameraArguments chosen = flags;
   const bool is_open = !flags.target && !flags.azimuth_degrees && !flags.elevation_degrees;
   if (is_open && frames_by_itself(flags, primary()) && subject_.scene().bounds().empty()) {
-    chosen.eye = 5.0 * glm::cross(DVec3{1, 0, 0}, subject_.scene().up());  // level, so that a sky shows
+    const double distance = 5 / subject_.scene().options().metres_per_unit;
+    chosen.eye = distance * glm::cross(DVec3{1, 0, 0}, subject_.scene().up());  // level, so that a sky shows
   }
   return choose_camera(subject_.scene(), chosen, arguments_.draw.size, primary());
 }
@@ -142,7 +145,6 @@ Shot Shoot::shot(std::uint32_t frame) {
             .view = view_,
             .outputs = outputs_of(arguments_, frame),
             .ground = stage.ground()};
-  check_overwrites(shot.outputs, inputs_);
   if (turn_of(frame) != 0) {
     shot.camera = turned(shot.camera, pivot_, scene.up(), turn_of(frame));
   }

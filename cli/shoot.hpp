@@ -45,7 +45,6 @@ class Shoot {
   std::optional<Camera> fixed_camera_;  // with none, one of the file's, which may move
   DVec3 pivot_{0};
   ViewSettings view_;
-  std::vector<std::filesystem::path> inputs_;
   std::vector<std::string> warnings_;
 };
 

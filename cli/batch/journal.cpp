@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "claims.hpp"
 #include "formats/file_io.hpp"
 #include "json.hpp"
 #include "lighting.hpp"
@@ -46,13 +47,7 @@ std::size_t key_of(const JobRequest& request) {
 }
 
 std::size_t stamp_of_outputs(const JobRequest& request, std::uint32_t frames) {
-  Stamp stamp;
-  for (std::uint32_t frame = 0; frame < frames; ++frame) {
-    for (const Output& output : outputs_of(request.arguments, frame)) {
-      stamp.add(output.file);
-    }
-  }
-  return stamp.value();
+  return stamp_of(files_of(request.arguments, frames));
 }
 
 /// The files of a folder whose names start so. A folder that cannot be read has none.
@@ -70,21 +65,32 @@ std::set<std::string> names_in(const fs::path& folder, std::string_view start) {
 
 }  // namespace
 
-Journal::Journal(const BatchArguments& batch) {
-  std::error_code error;
-  const bool is_kept = batch.jobs != "-" && fs::is_regular_file(batch.jobs, error);
-  if (batch.state.empty() && !is_kept) {
-    return;
+std::vector<fs::path> state_files(const BatchArguments& batch) {
+  if (batch.state.empty() && (batch.jobs == "-" || !holds_data(batch.jobs))) {
+    return {};
   }
   const fs::path folder = batch.state.empty() ? fs::path{batch.jobs}.concat(".state") : batch.state;
+  std::vector<fs::path> files{folder / fmt::format("shard-{}-of-{}.jsonl", batch.shard.index, batch.shard.count)};
   for (const std::string& name : names_in(folder, "shard-")) {
-    is_resumed_ = true;
-    if (!batch.redo) {
-      read(folder / formats::path_of(name));
+    if (name.find("-of-") != name.npos && name.ends_with(".jsonl")) {
+      files.push_back(folder / formats::path_of(name));
     }
   }
-  fs::create_directories(folder, error);
-  file_ = folder / fmt::format("shard-{}-of-{}.jsonl", batch.shard.index, batch.shard.count);
+  return files;
+}
+
+Journal::Journal(const BatchArguments& batch) {
+  const std::vector<fs::path> files = state_files(batch);
+  if (files.empty()) {
+    return;
+  }
+  is_resumed_ = files.size() > 1;
+  for (std::size_t index = 1; index < files.size() && !batch.redo; ++index) {
+    read(files[index]);
+  }
+  file_ = files.front();
+  std::error_code error;
+  fs::create_directories(file_.parent_path(), error);
   stream_.open(file_, std::ios::binary | std::ios::app);
   append("");  // ends a line that was cut short
 }

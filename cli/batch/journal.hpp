@@ -9,6 +9,9 @@
 
 namespace myriad::cli {
 
+/// The file that this shard appends to, and then all that earlier runs left. None if the batch keeps no state.
+[[nodiscard]] std::vector<std::filesystem::path> state_files(const BatchArguments& batch);
+
 /// Which jobs are finished, in a folder where each shard appends to a file of its own and reads those of all.
 /// A job counts as finished while its options, and the size and time of all that it read and wrote, stay the same.
 class Journal {

@@ -8,8 +8,12 @@
 #include <fstream>
 #include <iostream>
 
+#include "batch/journal.hpp"
 #include "formats/file_io.hpp"
+#include "formats/files_named.hpp"
 #include "lighting.hpp"
+#include "process.hpp"
+#include "shared.hpp"
 #include "shoot.hpp"
 
 namespace myriad::cli {
@@ -97,40 +101,12 @@ std::string key_of(const ModelArguments& model) {
                      model.scene.value_or(""), model.variant.value_or(""), model.placeholders);
 }
 
-std::string overwrites_input(const fs::path& file, std::size_t line) {
-  return fmt::format("{} is an input of line {}, and would be overwritten", formats::utf8(file), line);
-}
-
 }  // namespace
 
-std::size_t Claims::key_of(const fs::path& file) {
-  const auto [folder, is_new] = real_folders_.try_emplace(file.parent_path());
-  if (is_new) {
-    std::error_code error;
-    const fs::path absolute = fs::absolute(folder->first / ".", error);
-    folder->second = fs::weakly_canonical(absolute, error);
-    folder->second = error ? absolute : folder->second;
-  }
-  return std::hash<std::string>{}(formats::utf8(folder->second / file.filename()));
-}
-
-void Claims::write(const fs::path& file, std::size_t line) {
-  const Claim& claim = claims_.try_emplace(key_of(file), Claim{line, true}).first->second;
-  if (!claim.writes) {
-    throw UsageError{overwrites_input(file, claim.line)};
-  }
-  if (claim.line != line) {
-    throw UsageError{fmt::format("{} is the output of line {} too", formats::utf8(file), claim.line)};
-  }
-}
-
-std::optional<std::size_t> Claims::read(const fs::path& file, std::size_t line) {
-  Claim& claim = claims_.try_emplace(key_of(file), Claim{line, false}).first->second;
-  return claim.writes ? std::optional{std::exchange(claim, {line, false}).line} : std::nullopt;
-}
-
-Plan::Plan(const BatchArguments& batch, JobReader& reader) : text_{read_text(batch.jobs)}, jobs_{split(text_)} {
+Plan::Plan(const BatchArguments& batch, JobReader& reader)
+    : reader_{reader}, text_{read_text(batch.jobs)}, jobs_{split(text_)} {
   check_kind(batch.jobs, text_, jobs_);
+  claims_.read(batch.jobs == "-" ? "/dev/stdin" : batch.jobs);
   std::unordered_map<std::string, std::size_t> subjects;
   std::unordered_map<std::string, std::size_t> panoramas;
   for (Job& job : jobs_) {
@@ -141,19 +117,20 @@ Plan::Plan(const BatchArguments& batch, JobReader& reader) : text_{read_text(bat
       const fs::path panorama = panorama_file(arguments.draw);
       job.subject = number_of(subjects, key_of(arguments.model));
       job.panorama = number_of(panoramas, key_of(panorama, arguments.model.limits));
-      for (const fs::path& input : {arguments.model.file, panorama}) {
-        if (const auto writer = input.empty() ? std::nullopt : claims_.read(input, job.line)) {
-          std::ranges::lower_bound(jobs_, *writer, {}, &Job::line)->error = overwrites_input(input, job.line);
-        }
+      if (job.subject == unread_.size()) {
+        unread_.push_back(job);
+        claims_.read(arguments.model.file, job.line);
       }
-      for (std::uint32_t frame = 0; frame < stated_frames(arguments).value_or(1); ++frame) {
-        for (const Output& output : outputs_of(arguments, frame)) {
-          claims_.write(output.file, job.line);
-        }
-      }
+      claims_.read(panorama, job.line);
     } catch (const UsageError& error) {
       job.error = error.what();
     }
+  }
+  for (const fs::path& file : state_files(batch)) {
+    claims_.write(file, Claims::batch_state);
+  }
+  for (Job& job : jobs_) {
+    claim_outputs(job);
   }
 
   // A shard is a run of this order, so that few models are loaded by two.
@@ -162,6 +139,43 @@ Plan::Plan(const BatchArguments& batch, JobReader& reader) : text_{read_text(bat
     return jobs_.begin() + static_cast<std::ptrdiff_t>(count * shard / batch.shard.count);
   };
   jobs_ = std::vector<Job>(edge(batch.shard.index), edge(batch.shard.index + std::uint64_t{1}));
+}
+
+void Plan::claim_outputs(Job& job) {
+  if (!job.error.empty()) {
+    return;
+  }
+  try {
+    JobRequest request;
+    reader_.read(job.text, request);
+    for (const fs::path& file : files_of(request.arguments, stated_frames(request.arguments).value_or(1))) {
+      claims_.write(file, job.line);
+    }
+  } catch (const UsageError& error) {
+    job.error = error.what();
+  }
+}
+
+void Plan::claim_named_files() {
+  for (; !unread_.empty(); unread_.pop_back()) {
+    JobRequest request;
+    reader_.read(unread_.back().text, request);
+    ReadOptions options = read_options(request.arguments.model);
+    options.on_progress = [](double /*done*/) { return !DeferredInterrupt::requested(); };
+    for (const fs::path& file : formats::files_named_by(request.arguments.model.file, options)) {
+      claims_.read(file, unread_.back().line);
+    }
+  }
+}
+
+void Plan::claim(std::span<const fs::path> outputs, const Job& job) {
+  // This opens every model of the batch, so it waits until there is something to lose.
+  if (!unread_.empty() && std::ranges::any_of(outputs, holds_data)) {
+    claim_named_files();
+  }
+  for (const fs::path& file : outputs) {
+    claims_.write(file, job.line);
+  }
 }
 
 }  // namespace myriad::cli

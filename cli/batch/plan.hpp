@@ -1,8 +1,7 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "batch/job_reader.hpp"
+#include "claims.hpp"
 #include "outputs.hpp"
 
 namespace myriad::cli {
@@ -17,26 +16,6 @@ struct Job {
   std::string error{};  ///< Why it cannot be done.
 };
 
-/// Which line writes which file.
-class Claims {
- public:
-  /// Raises a UsageError if another line writes the file, or any line reads it.
-  void write(const std::filesystem::path& file, std::size_t line);
-  /// Returns the line that had claimed to write it, if any.
-  std::optional<std::size_t> read(const std::filesystem::path& file, std::size_t line);
-
- private:
-  struct Claim {
-    std::size_t line = 0;
-    bool writes = false;
-  };
-
-  [[nodiscard]] std::size_t key_of(const std::filesystem::path& file);
-
-  std::unordered_map<std::size_t, Claim> claims_;
-  std::map<std::filesystem::path, std::filesystem::path> real_folders_;
-};
-
 /// A job file, checked as a whole: so all shards agree on which of two lines with one output fails.
 class Plan {
  public:
@@ -46,12 +25,18 @@ class Plan {
 
   /// Of this shard, with those of one model, and then of one environment, together.
   [[nodiscard]] const std::vector<Job>& jobs() const { return jobs_; }
-  [[nodiscard]] Claims& claims() { return claims_; }
+  /// Before a job writes anything: raises a UsageError if a line of any shard reads or writes one of these files.
+  void claim(std::span<const std::filesystem::path> outputs, const Job& job);
 
  private:
+  void claim_outputs(Job& job);
+  void claim_named_files();
+
+  JobReader& reader_;
   std::string text_;
   std::vector<Job> jobs_;
   Claims claims_;
+  std::vector<Job> unread_;  // the first job of each model whose own files are not yet claimed
 };
 
 }  // namespace myriad::cli

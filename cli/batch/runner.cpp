@@ -147,11 +147,12 @@ class Runner {
       attempt->inputs = noted_inputs_;
       shoot.emplace(*subject, arguments, stage_options(arguments.lights, arguments.draw, run.panorama->value.get()));
       attempt->result.warnings = shoot->warnings();
+      plan_.claim(files_of(arguments, shoot->frames()), job);
       make_folders(outputs_of(arguments, 0));
     });
     for (std::uint32_t frame = 0; !attempt->error && frame < shoot->frames(); ++frame) {
       std::optional<Shot> shot;
-      note_error(*attempt, [&] { shot = prepare(*shoot, frame, job); });
+      note_error(*attempt, [&] { shot = prepare(*shoot, frame); });
       if (shot) {
         ++attempt->open_shots;
         darkroom_->take(subject->scene(), std::move(*shot),
@@ -162,13 +163,12 @@ class Runner {
     conclude(*attempt);
   }
 
-  Shot prepare(Shoot& shoot, std::uint32_t frame, const Job& job) {
+  Shot prepare(Shoot& shoot, std::uint32_t frame) {
     if (DeferredInterrupt::requested()) {
       throw Error{ErrorCode::cancelled, "cancelled"};
     }
     Shot shot = shoot.shot(frame);
     for (const Output& output : shot.outputs) {
-      plan_.claims().write(output.file, job.line);  // the plan could not know a clip's frames
       journal_.remove_drafts(output.file);
     }
     return shot;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "claims.hpp"
 #include "formats/file_io.hpp"
+#include "lighting.hpp"
 #include "shared.hpp"
 
 namespace myriad::viewer {
@@ -104,6 +106,8 @@ void Session::adopt(Loaded loaded) {
   if (has_document_) {
     named_files_.assign(loaded.opened.files.begin() + 1, loaded.opened.files.end());
   }
+  inputs_ = has_document_ ? named_files_ : loaded.opened.files;
+  inputs_.push_back(cli::panorama_file(arguments_.draw));
   messages_.clear();
   error.clear();
   for (const std::string& warning : loaded.opened.warnings) {
@@ -144,6 +148,7 @@ std::optional<Session::Outlook> Session::update(Size picture) {
 bool Session::save(const std::filesystem::path& document) {
   SaveReport report;
   try {
+    cli::check_overwrites({&document, 1}, inputs_);
     report = save_document(scene_, document, {.skip = [this](Node node) { return !work_->editor.exists(node); }});
   } catch (const std::exception& failure) {
     tell(Message::Kind::error, cli::message_of(failure));
@@ -164,12 +169,29 @@ bool Session::save(const std::filesystem::path& document) {
   for (const std::string& warning : report.warnings) {
     tell(Message::Kind::warning, warning);
   }
+  if (!report.unused.empty()) {
+    tell(Message::Kind::news, cli::about_unused(report));
+  }
   tell(Message::Kind::news, "Saved " + formats::utf8(document));
   if (question_ && question_->kind == Kind::reload) {
     dismiss();
   }
   proceed();
   return true;
+}
+
+void Session::save_picture(const Image& picture, const std::filesystem::path& file) {
+  std::vector<std::filesystem::path> inputs = inputs_;
+  inputs.push_back(arguments_.model.file);
+  cli::check_overwrites({&file, 1}, inputs);
+  save_png(picture, file);
+  tell(Message::Kind::news, "Saved " + formats::utf8(file));
+}
+
+Panorama Session::open_panorama(const std::filesystem::path& file) {
+  Panorama panorama = read_panorama(file, arguments_.model.limits);
+  inputs_.push_back(file);
+  return panorama;
 }
 
 }  // namespace myriad::viewer

@@ -45,7 +45,6 @@ class Session {
   [[nodiscard]] const std::filesystem::path& file() const { return arguments_.model.file; }
   /// Whether that is a scene document, which can be saved in place.
   [[nodiscard]] bool has_document() const { return has_document_; }
-  [[nodiscard]] const ReadLimits& limits() const { return arguments_.model.limits; }
   [[nodiscard]] std::string title() const;
 
   void request(Intent intent);
@@ -61,6 +60,11 @@ class Session {
 
   /// As a scene document, which is then the open file. A `question` then proceeds. Returns whether it worked.
   bool save(const std::filesystem::path& document);
+
+  /// Refuses to replace a file that the scene was read from.
+  void save_picture(const Image& picture, const std::filesystem::path& file);
+  /// No save replaces the file afterward.
+  [[nodiscard]] Panorama open_panorama(const std::filesystem::path& file);
 
   /// Also goes to stderr.
   void tell(Message::Kind kind, const std::string& text);
@@ -86,6 +90,7 @@ class Session {
   std::unique_ptr<Loading> loading_;
   std::vector<std::unique_ptr<Loading>> cancelled_;  // until their threads have noticed
   std::vector<std::filesystem::path> named_files_;   // by the file that was opened, and so by what is saved of it
+  std::vector<std::filesystem::path> inputs_;        // all that the scene was read from, but a document itself
   std::optional<FileWatch> watch_;
   std::vector<Message> messages_;
   bool has_document_ = false;

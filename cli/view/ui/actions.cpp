@@ -79,10 +79,7 @@ void Viewer::save_picture(const Tick& tick, const std::filesystem::path& file) {
   options.view.effects.outline.reset();
   options.view.statistics = false;
   tick.renderer.capture(tick.scene, tick.camera, picture(), options, [this, file](Result<Capture> capture) {
-    attempt([&] {
-      save_png(capture.get().color, file);
-      session_.tell(Session::Message::Kind::news, "Saved " + formats::utf8(file));
-    });
+    attempt([&] { session_.save_picture(capture.get().color, file); });
   });
 }
 
@@ -102,7 +99,8 @@ void Viewer::add(const Tick& tick, Addition kind) {
 void Viewer::frame_bounds(const Tick& tick, const Bounds& bounds) {
   // Something with no size, such as a light, is shown among what is around it.
   const Bounds& all = session_.work().stage.bounds();
-  const double reach = bounds.min == bounds.max && !all.empty() ? glm::length(all.size()) / 8 : 0;
+  const double around = all.empty() ? 4 / tick.scene.options().metres_per_unit : glm::length(all.size());
+  const double reach = bounds.min == bounds.max ? around / 8 : 0;
   tick.controls.frame(tick.camera, {bounds.min - reach, bounds.max + reach}, picture());
   if (auto* lens = std::get_if<PerspectiveLens>(&tick.camera.lens)) {
     lens->far_plane = no_far_plane;  // the rest of the scene is still to show

@@ -82,12 +82,13 @@ void Viewer::attempt(const std::function<void()>& action) {
   ImGui::ErrorRecoveryStoreState(&open_widgets);
   try {
     action();
-  } catch (const Error& error) {
-    if (error.code() == ErrorCode::device_lost) {
+  } catch (const std::exception& error) {
+    if (const auto* ours = dynamic_cast<const Error*>(&error);
+        ours != nullptr && ours->code() == ErrorCode::device_lost) {
       throw;
     }
     ImGui::ErrorRecoveryTryToRecoverState(&open_widgets);
-    session_.tell(Message::Kind::error, error.what());
+    session_.tell(Message::Kind::error, cli::message_of(error));
   }
 }
 
@@ -138,8 +139,7 @@ void Viewer::show_panels(const Tick& tick) {
         attempt([&] { wants_file = world_.show(work, tick.view.settings); });
         if (wants_file) {
           chooser_.open({"Open a panorama", session_.file(), "", [this](const std::filesystem::path& file) {
-                           attempt(
-                               [&] { world_.set_panorama(session_.work(), read_panorama(file, session_.limits())); });
+                           attempt([&] { world_.set_panorama(session_.work(), session_.open_panorama(file)); });
                          }});
         }
         ImGui::EndTabItem();

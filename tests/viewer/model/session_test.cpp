@@ -152,5 +152,25 @@ TEST_F(Opening, SaveHasTheEditsButNoDeletedNodeAndKeepsWhatIsNotUnderstood) {
   EXPECT_THAT(std::string{formats::as_text(folder.read("copy.scene.json"))}, HasSubstr("kept"));
 }
 
+TEST_F(Opening, NoSaveReplacesAFileThatTheSceneWasReadFrom) {
+  const Image image = Image::filled({4, 2}, {9, 9, 9, 255});
+  save_png(image, folder / "spark.png");
+  save_png(image, folder / "sky.png");
+  folder.write("post.json", test::bytes_of(R"({"root": {"name": "post"}})"));
+  folder.write("fair.scene.json", test::bytes_of(R"({"nodes": [{"components": [
+      {"component": "prefab_link", "path": "post.json"}, {"component": "particle_emitter", "texture": "spark.png"}]}]})"));
+  session->request({Kind::open, folder / "fair.scene.json"});
+  ASSERT_TRUE(shows("post"));
+  std::ignore = session->open_panorama(folder / "sky.png");
+
+  EXPECT_FALSE(session->save(folder / "post.json"));
+  EXPECT_THAT(session->error, HasSubstr("post.json is an input"));
+  for (const char* name : {"spark.png", "sky.png"}) {
+    EXPECT_THROW(session->save_picture(Image::filled({1, 1}), folder / name), cli::UsageError);
+    EXPECT_EQ(read_image(folder / name), image);
+  }
+  EXPECT_TRUE(session->save(folder / "fair.scene.json"));
+}
+
 }  // namespace
 }  // namespace myriad::viewer

@@ -24,6 +24,7 @@ struct Pose {
 struct ClipInfo {
   std::string name{};
   double duration = 0;  ///< Seconds from 0 to its last key.
+  Properties properties{};
 };
 
 /// A clip's index, or its name: then the first so named. One that does not exist is an error that lists those that do.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <myriad/properties.hpp>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct Track {
 struct Clip {
   std::string name{};
   std::vector<Track> tracks{};
+  Properties properties{};
 };
 
 }  // namespace myriad

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <myriad/jobs.hpp>
 #include <myriad/model.hpp>
+#include <string>
 #include <vector>
 
 // Writing models. Any thread may call these.
@@ -14,11 +15,13 @@ struct WriteOptions {
 };
 
 /// A .glb that other programs open, and from which `read_model` gives the same data at the same indices, also entries
-/// that nothing uses. Only `warnings` are left out. Equal data gives equal bytes.
+/// that nothing uses. Only `warnings` and `left_out` are not written. Equal data gives equal bytes.
 /// Raises an error for what `Scene::add_model` would refuse, and for a material with a `shader`, which no file holds.
 [[nodiscard]] std::vector<std::byte> write_glb(const ModelData& model, const WriteOptions& options = {});
 
 /// The same into a file, whose name ends in .glb. It appears whole, or the old one stays.
-void save_model(const ModelData& model, const std::filesystem::path& file, const WriteOptions& options = {});
+/// Returns the model's `left_out`: a warning for all that its own file held and this one lacks.
+std::vector<std::string> save_model(const ModelData& model, const std::filesystem::path& file,
+                                    const WriteOptions& options = {});
 
 }  // namespace myriad

@@ -3,6 +3,7 @@
 #include <array>
 #include <limits>
 #include <myriad/color.hpp>
+#include <myriad/properties.hpp>
 #include <myriad/shader.hpp>
 #include <myriad/texture.hpp>
 #include <optional>
@@ -90,6 +91,8 @@ struct MaterialDesc {
   TextureMap custom_color_map1{};
   TextureMap custom_data_map0{};
   TextureMap custom_data_map1{};
+
+  Properties properties{};
   bool operator==(const MaterialDesc&) const = default;
 };
 
@@ -142,6 +145,12 @@ class Material : public Handle {
     change(changed);
     set(std::move(changed));
   }
+  /// Those of its `desc`.
+  [[nodiscard]] Properties properties() const;
+  void set_properties(Properties properties) const;
+  /// A null value if it has none of that name.
+  [[nodiscard]] PropertyValue property(std::string_view key) const;
+  void set_property(std::string key, PropertyValue value) const;
   [[nodiscard]] Usage usage() const;
   /// Around all its users, in world space. Costs O(nodes in the scene).
   [[nodiscard]] Bounds users_bounds() const;

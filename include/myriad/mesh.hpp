@@ -2,6 +2,8 @@
 
 #include <myriad/handle.hpp>
 #include <myriad/mesh_data.hpp>
+#include <myriad/properties.hpp>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -25,6 +27,11 @@ class Mesh : public Handle {
  public:
   [[nodiscard]] bool alive() const;
   [[nodiscard]] std::string name() const;
+  [[nodiscard]] Properties properties() const;
+  void set_properties(Properties properties) const;
+  /// A null value if it has none of that name.
+  [[nodiscard]] PropertyValue property(std::string_view key) const;
+  void set_property(std::string key, PropertyValue value) const;
   /// Valid until the mesh is next changed or removed.
   [[nodiscard]] const MeshData& data() const;
   /// Around the vertices, in the mesh's own space.
@@ -33,8 +40,10 @@ class Mesh : public Handle {
   /// Around all its users, in world space. Costs O(nodes in the scene).
   [[nodiscard]] Bounds users_bounds() const;
 
-  /// Replaces everything: counts, attributes and topology may differ.
+  /// Replaces all its data: counts, attributes and topology may differ. Its name and its properties stay.
   void set(MeshData data) const;
+  /// Adds or replaces one of `MeshData::attributes`, or with none, removes it. Its detail levels stay.
+  void set_attribute(const std::string& name, std::optional<Attribute> attribute) const;
   /// Rewrites a range, and uploads only that. Bounds follow. A mesh that is rewritten has no automatic levels.
   void update_vertices(const VertexUpdate& update) const;
   void update_indices(std::size_t first, std::span<const std::uint32_t> indices) const;

@@ -2,10 +2,12 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <myriad/bounds.hpp>
 #include <myriad/color.hpp>
 #include <myriad/math.hpp>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace myriad {
@@ -28,6 +30,25 @@ struct MorphTarget {
   std::vector<Vec3> tangents{};
 };
 
+/// Your own numbers for each vertex, such as a temperature or a part's id. Nothing draws them. Floats may be NaN.
+struct Attribute {
+  using Values = std::variant<std::vector<float>, std::vector<double>, std::vector<std::int8_t>,
+                              std::vector<std::uint8_t>, std::vector<std::int16_t>, std::vector<std::uint16_t>,
+                              std::vector<std::int32_t>, std::vector<std::uint32_t>>;
+
+  Values values{};              ///< Vertex by vertex.
+  std::uint8_t components = 1;  ///< Of one vertex: 1 to 4.
+  bool normalized = false;      ///< Only for integers of 8 or 16 bits: the type's highest value stands for 1.
+
+  /// How many vertices it has values for.
+  [[nodiscard]] std::size_t size() const;
+  /// Whatever its type, and scaled if it is normalised. Raises an error for a vertex or a component that it lacks.
+  [[nodiscard]] double at(std::size_t vertex, std::size_t component = 0) const;
+  /// As NumPy names it, from "float32" to "uint32".
+  [[nodiscard]] const char* type_name() const;
+  bool operator==(const Attribute&) const = default;
+};
+
 /// Geometry as plain arrays, for any thread. Each attribute is empty or as long as `positions`.
 struct MeshData {
   Topology topology = Topology::triangles;
@@ -43,6 +64,7 @@ struct MeshData {
   std::vector<JointWeights> skin1{};  ///< A fifth to eighth joint; only with `skin0`.
   std::vector<MorphTarget> morph_targets{};
   std::vector<std::uint32_t> indices{};  ///< Without them, vertices are taken in order. Front faces wind anticlockwise.
+  std::map<std::string, Attribute> attributes{};  ///< Each has a name, and values for every vertex.
 };
 
 /// A mesh's vertices joined by fewer triangles.

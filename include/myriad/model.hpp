@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <map>
 #include <memory>
 #include <myriad/clip.hpp>
@@ -21,10 +22,13 @@ struct ModelData {
     std::string name{};
     MeshData data{};
     std::optional<MeshLevels> levels{};  ///< From a cooked file. Without them, the scene makes its own.
+    Properties properties{};
   };
   struct Texture {
     std::string name{};
     Image image{};
+    /// The PNG, JPEG or WebP that it was read from. A save writes these bytes, if they still give `image`.
+    std::vector<std::byte> encoded{};
   };
   struct Material {
     MaterialDesc desc{};  ///< Its texture handles are empty: `textures` stands for them, in `material_maps` order.
@@ -62,14 +66,27 @@ struct ModelData {
     std::vector<Index> children{};
     std::optional<Index> skin{};   ///< Its parts then follow the joints, and its own pose does not move them.
     std::vector<float> weights{};  ///< Of its parts' morph targets; missing ones are 0.
+    Properties properties{};
   };
   struct Skin {
     std::vector<Index> joints{};          ///< Nodes.
     std::vector<Mat4> joint_from_mesh{};  ///< The inverse bind matrices: one for each joint, or none for identities.
+    std::string name{};
+    std::optional<Index> skeleton{};  ///< The node that the file calls the root of the joints.
+    Properties properties{};
   };
   struct Scene {
     std::string name{};
     std::vector<Index> roots{};
+    Properties properties{};
+  };
+  /// What a file says of a node's lens or light that changes no picture.
+  struct Metadata {
+    std::string name{};
+    Properties properties{};
+    std::optional<double>
+        aspect_ratio{};  ///< Of a lens: the width over the height of the picture that it is meant for.
+    bool operator==(const Metadata&) const = default;
   };
 
   std::string name{};
@@ -87,6 +104,12 @@ struct ModelData {
   std::vector<Scene> scenes{};
   Index default_scene = 0;
   std::vector<std::string> warnings{};  ///< What the reader skipped, and why.
+  std::string copyright{};
+  Properties properties{};
+  std::map<Index, Metadata> lens_metadata{};  ///< By node.
+  std::map<Index, Metadata> light_metadata{};
+  /// Warnings for whoever saves the model: what else its file held, which draws nothing and has no place here.
+  std::vector<std::string> left_out{};
 };
 
 /// A model's meshes, materials and textures in a scene, and the tree that `Scene::spawn` copies.
@@ -94,6 +117,12 @@ class Model : public Handle {
  public:
   [[nodiscard]] bool alive() const;
   [[nodiscard]] std::string name() const;
+  [[nodiscard]] std::string copyright() const;
+  [[nodiscard]] Properties properties() const;
+  void set_properties(Properties properties) const;
+  /// A null value if it has none of that name.
+  [[nodiscard]] PropertyValue property(std::string_view key) const;
+  void set_property(std::string key, PropertyValue value) const;
   /// In the order of the ModelData.
   [[nodiscard]] std::vector<Mesh> meshes() const;
   [[nodiscard]] std::vector<Material> materials() const;

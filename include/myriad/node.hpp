@@ -7,6 +7,7 @@
 #include <myriad/light.hpp>
 #include <myriad/motion.hpp>
 #include <myriad/particles.hpp>
+#include <myriad/properties.hpp>
 #include <myriad/sprites.hpp>
 #include <optional>
 #include <span>
@@ -45,6 +46,12 @@ class Node : public Handle {
   [[nodiscard]] std::uint32_t id() const;
   [[nodiscard]] std::string name() const;
   void set_name(std::string name) const;
+  /// Your own values, or those that its file gave it. Nothing draws them.
+  [[nodiscard]] Properties properties() const;
+  void set_properties(Properties properties) const;
+  /// A null value if it has none of that name.
+  [[nodiscard]] PropertyValue property(std::string_view key) const;
+  void set_property(std::string key, PropertyValue value) const;
   /// All that it has but its children and its player. What a spin or keyframes replace is given as it was before.
   [[nodiscard]] NodeTree components() const;
 

@@ -123,10 +123,15 @@ class Scene {
   [[nodiscard]] std::vector<Material> materials() const;
   [[nodiscard]] std::vector<Texture> textures() const;
   [[nodiscard]] std::vector<Model> models() const;
+  /// Of the models that its assets came from, each once: for your credits. Costs O(assets).
+  [[nodiscard]] std::vector<std::string> copyrights() const;
   /// A camera on each node that has a lens.
   [[nodiscard]] std::vector<Camera> cameras() const;
   /// The node of that name with the lowest id, or an empty handle. Costs O(nodes).
   [[nodiscard]] Node find(std::string_view name) const;
+  /// The nodes that have this property, or have it with this value, in the order of their ids. Costs O(nodes).
+  [[nodiscard]] std::vector<Node> find_by_property(std::string_view key) const;
+  [[nodiscard]] std::vector<Node> find_by_property(std::string_view key, const PropertyValue& value) const;
   /// The node with this `Node::id`, or an empty handle.
   [[nodiscard]] Node node_with_id(std::uint32_t id) const;
   /// Around all visible objects, as they are posed now. Costs O(nodes).

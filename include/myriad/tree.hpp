@@ -50,6 +50,11 @@ struct NodeTree {
   std::optional<Keyframes> keyframes{};
   std::vector<float> morph_weights{};  ///< Those that `Node::set_morph_weights` holds.
 
+  Properties properties{};
+  /// With more digits, the `scale` of a node that converts units, so that what lies far out below it lands right.
+  /// It counts only while it rounds to each axis of `scale`.
+  double exact_scale = 0;
+
   std::vector<NodeTree> children{};
 
   bool operator==(const NodeTree&) const = default;

@@ -120,7 +120,7 @@ Channel pack(const Track& track, std::size_t width, PackedClip& clip, Timelines&
 }
 
 PackedClip packed(const Clip& clip, std::span<const Bone> bones) {
-  PackedClip result{.info = {clip.name}};
+  PackedClip result{.info = {.name = clip.name, .properties = clip.properties}};
   Timelines timelines;
   std::map<std::uint32_t, BoneChannels> by_bone;
   for (std::size_t index = 0; index < clip.tracks.size(); ++index) {

@@ -33,6 +33,7 @@ JsonFile::JsonFile(std::string_view text, std::string name, const ReadLimits& li
   }
   reserve_in_huge_pages(entries_, checked.value_count());
   add_all(checked.root(), part_of(on_progress, 0.4, 1));
+  asked_.resize(entries_.size());
 }
 
 /// A container's entries are added together, and then those inside each of them. It does not recurse.
@@ -100,6 +101,11 @@ std::string_view JsonFile::text_of(JsonEntry::Range range) const {
   return range.size == JsonEntry::Range::escaped ? unescaped_[range.start] : text_.substr(range.start, range.size);
 }
 
+Json JsonFile::ask_for(const JsonEntry& entry) const {
+  asked_[static_cast<std::size_t>(&entry - entries_.data())] = true;
+  return {*this, entry};
+}
+
 std::span<const JsonEntry> JsonFile::inside(const JsonEntry& container) const {
   return std::span{entries_}.subspan(container.inside.start, container.inside.size);
 }
@@ -145,7 +151,7 @@ Json Json::operator[](std::string_view key) const {
   const auto member = members.size() <= 16 ? std::ranges::find(members, key, key_of)
                                            : std::ranges::lower_bound(members, key, {}, key_of);
   if (member != members.end() && key_of(*member) == key) {
-    return {*file_, *member};
+    return file_->ask_for(*member);
   }
   Json missing = nothing();
   missing.missing_key_ = key;
@@ -157,7 +163,7 @@ std::vector<std::pair<std::string_view, Json>> Json::members() const {
   if (*this) {
     expect(Kind::object);
     for (const JsonEntry& entry : file_->inside(*value_)) {
-      if (const Json member{*file_, entry}) {
+      if (const Json member = file_->ask_for(entry)) {
         members.emplace_back(file_->text_of(entry.key), member);
       }
     }
@@ -177,7 +183,7 @@ Json Json::at(std::size_t index) const {
   if (index >= size()) {
     fail("needs at least {} entries, and has {}", index + 1, size());
   }
-  return Json{*file_, file_->inside(*value_)[index]}.required();
+  return file_->ask_for(file_->inside(*value_)[index]).required();
 }
 
 std::vector<Json> Json::items() const {
@@ -187,6 +193,12 @@ std::vector<Json> Json::items() const {
     items.push_back(at(index));
   }
   return items;
+}
+
+JsonMember Json::entry(std::size_t index) const {
+  const std::size_t number = value_->inside.start + index;
+  const JsonEntry& inner = file_->entries_[number];
+  return {file_->text_of(inner.key), {*file_, inner}, file_->asked_[number]};
 }
 
 bool Json::is_object() const { return kind() == Kind::object; }

@@ -18,6 +18,7 @@
 namespace myriad::formats {
 
 class JsonFile;
+struct JsonMember;
 
 /// One value of a JsonFile.
 struct JsonEntry {
@@ -54,6 +55,10 @@ class Json : public CanFail<Json> {
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] Json at(std::size_t index) const;
   [[nodiscard]] std::vector<Json> items() const;
+
+  /// Of an object or an array, with those that are null. These two do not count as asking for an entry.
+  [[nodiscard]] std::size_t entry_count() const { return value_->inside.size; }
+  [[nodiscard]] JsonMember entry(std::size_t index) const;
 
   [[nodiscard]] bool is_object() const;
   [[nodiscard]] bool is_array() const;
@@ -104,8 +109,14 @@ class Json : public CanFail<Json> {
   std::string_view missing_key_;
 };
 
+struct JsonMember {
+  std::string_view key;  ///< Empty in an array.
+  Json value;
+  bool asked;  ///< Whether any cursor has stepped to it.
+};
+
 /// An index of every value of a Text, since glTF's entries refer to each other by number. Its cursors point into it, so
-/// it stays where it is.
+/// it stays where it is. For one thread, as they leave marks in it.
 class JsonFile {
  public:
   /// `text` must outlive it. `name` starts each error, unless it is empty.
@@ -124,6 +135,7 @@ class JsonFile {
   void sort_members(JsonEntry::Range& members);
   [[nodiscard]] JsonEntry::Range keep(std::string_view raw);
   [[nodiscard]] std::string_view text_of(JsonEntry::Range range) const;
+  [[nodiscard]] Json ask_for(const JsonEntry& entry) const;
   [[nodiscard]] std::span<const JsonEntry> inside(const JsonEntry& container) const;
 
   std::string_view text_;
@@ -131,6 +143,7 @@ class JsonFile {
   std::uint64_t memory_ = 0;
   std::vector<JsonEntry> entries_;
   std::vector<std::string> unescaped_;
+  mutable std::vector<bool> asked_;  // for each entry
 };
 
 /// Text from a file, fit for a message: in quotes, cut short if long, and with control characters escaped.

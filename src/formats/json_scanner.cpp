@@ -267,33 +267,6 @@ void Text::scan(Nesting nesting, const OnProgress& on_progress) {
   }
 }
 
-std::size_t utf8_length(std::string_view text) {
-  const auto byte = [&](std::size_t index) { return static_cast<std::uint8_t>(text[index]); };
-  const auto length = static_cast<std::size_t>(std::countl_one(byte(0)));
-  if (length < 2 || length > 4 || length > text.size()) {
-    return 0;
-  }
-  std::uint32_t code = byte(0) & (0x7fU >> length);
-  for (std::size_t index = 1; index < length; ++index) {
-    if ((byte(index) & 0xc0U) != 0x80) {
-      return 0;
-    }
-    code = (code << 6U) | (byte(index) & 0x3fU);
-  }
-  const std::uint32_t least = std::array{0x80U, 0x800U, 0x10000U}[length - 2];
-  return code >= least && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
-}
-
-bool is_utf8(std::string_view text) {
-  for (std::size_t length = 0; !text.empty(); text.remove_prefix(length)) {
-    length = (text.front() & 0x80) == 0 ? 1 : utf8_length(text);
-    if (length == 0) {
-      return false;
-    }
-  }
-  return true;
-}
-
 std::string_view from_first_token(std::string_view text) {
   text.remove_prefix(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
   return text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));

@@ -5,6 +5,7 @@
 #include <myriad/error.hpp>
 #include <string>
 
+#include "base/text.hpp"
 #include "formats/can_fail.hpp"
 #include "formats/file_io.hpp"
 
@@ -159,10 +160,6 @@ class Text {
   std::uint32_t start_ = 0;
   std::uint32_t value_count_ = 0;
 };
-
-/// How many bytes the UTF-8 character at the start of `text` has, which is no ASCII. 0 if it is none.
-[[nodiscard]] std::size_t utf8_length(std::string_view text);
-[[nodiscard]] bool is_utf8(std::string_view text);
 
 /// Of a checked string, between its quotes.
 [[nodiscard]] std::string unescaped(std::string_view raw);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "geometry/mesh_access.hpp"
 
 namespace myriad::geometry {
@@ -81,6 +82,26 @@ std::uint64_t hash_of(const Vec3& position) {
 
 }  // namespace
 
+void validate(std::string_view name, const Attribute& attribute, std::size_t vertex_count) {
+  if (name.empty() || !is_utf8(name)) {
+    fail(ErrorCode::invalid_argument, "an attribute needs a name, in UTF-8");
+  }
+  if (attribute.components < 1 || attribute.components > 4) {
+    fail(ErrorCode::invalid_argument, "the attribute \"{}\" has {} components, but may have 1 to 4", name,
+         unsigned{attribute.components});
+  }
+  const auto [count, bytes] =
+      std::visit([](const auto& values) { return std::pair{values.size(), sizeof values[0]}; }, attribute.values);
+  if (count != vertex_count * attribute.components) {
+    fail(ErrorCode::invalid_argument, "the attribute \"{}\" has {} values, but {} positions need {} each", name, count,
+         vertex_count, unsigned{attribute.components});
+  }
+  if (attribute.normalized && bytes > 2) {
+    fail(ErrorCode::invalid_argument, "the attribute \"{}\" is normalized, which only integers of 8 or 16 bits can be",
+         name);
+  }
+}
+
 void validate(const MeshData& mesh) {
   const std::size_t vertex_count = mesh.positions.size();
   if (std::max(vertex_count, mesh.indices.size()) > std::numeric_limits<std::uint32_t>::max()) {
@@ -97,6 +118,9 @@ void validate(const MeshData& mesh) {
   check_attribute("custom0", mesh.custom0, vertex_count);
   check_attribute("custom1", mesh.custom1, vertex_count);
   check_deformation(mesh);
+  for (const auto& [name, attribute] : mesh.attributes) {
+    validate(name, attribute, vertex_count);
+  }
   const auto bad = std::ranges::find_if(mesh.indices, [&](std::uint32_t index) { return index >= vertex_count; });
   if (bad != mesh.indices.end()) {
     fail(ErrorCode::invalid_argument, "the mesh's indices[{}] is {}, past its {} positions", bad - mesh.indices.begin(),

@@ -52,16 +52,20 @@ void drop_levels(SceneState& scene, std::uint32_t mesh) {
   }
 }
 
-/// Makes the mesh's data safe to write. The new values may lie in the old data, so keep the result until they are read.
-[[nodiscard]] std::shared_ptr<const MeshData> start_rewrite(SceneState& scene, const MeshEdit& edit) {
-  drop_levels(scene, edit.mesh);
-  scene.pending.add(edit);
-  std::shared_ptr<MeshData>& data = scene.meshes[edit.mesh].data;
+/// Makes the mesh's data safe to write, and returns what it was.
+std::shared_ptr<const MeshData> unshare(std::shared_ptr<MeshData>& data) {
   if (data.use_count() > 1) {
     return std::exchange(data, std::make_shared<MeshData>(*data));
   }
   std::atomic_thread_fence(std::memory_order_acquire);  // after the reads of the job that let go of it
   return data;
+}
+
+/// The new values may lie in the old data, so keep the result until they are read.
+[[nodiscard]] std::shared_ptr<const MeshData> start_rewrite(SceneState& scene, const MeshEdit& edit) {
+  drop_levels(scene, edit.mesh);
+  scene.pending.add(edit);
+  return unshare(scene.meshes[edit.mesh].data);
 }
 
 void check_fits(const char* name, std::size_t first, std::size_t count, std::size_t size) {
@@ -193,9 +197,27 @@ void Mesh::set(MeshData data) const {
   MeshAsset replacement = mesh_asset(std::move(data), asset.name);
   replacement.replaced = true;
   replacement.usage = asset.usage;
+  replacement.properties = asset.properties;
+  replacement.attribution = asset.attribution;
   asset = std::move(replacement);
   scene.pending.meshes.mark(mesh);
   mesh_changed(scene, mesh);
+}
+
+void Mesh::set_attribute(const std::string& name, std::optional<Attribute> attribute) const {
+  MeshAsset& asset = asset_of(*this);
+  if (attribute) {
+    geometry::validate(name, *attribute, asset.data->positions.size());
+  } else if (!asset.data->attributes.contains(name)) {
+    return;
+  }
+  const auto old_data = unshare(asset.data);  // `name` may lie in it
+  if (attribute) {
+    asset.data->attributes[name] = *std::move(attribute);
+  } else {
+    asset.data->attributes.erase(asset.data->attributes.find(name));
+  }
+  asset.replaced = true;
 }
 
 void Mesh::update_vertices(const VertexUpdate& update) const {
@@ -271,6 +293,7 @@ void Texture::set(Image image) const {
   const auto [scene, texture] = locate(*this);
   check_image(image);
   scene.textures[texture].image = std::move(image);
+  scene.textures[texture].encoded = std::vector<std::byte>{};
   scene.textures[texture].replaced = true;
   scene.pending.textures.mark(texture);
 }

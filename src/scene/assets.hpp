@@ -10,6 +10,15 @@
 
 namespace myriad::detail {
 
+/// What a model's file says of the whole. The model's assets share it, so that it is saved with any one of them.
+struct Attribution {
+  std::string model_name;
+  std::string copyright;
+  Properties properties;
+  std::vector<std::string> left_out;
+  bool edited = false;  ///< Since the model was added.
+};
+
 struct MeshAsset {
   std::string name;
   /// Background jobs share it: copy it before a write unless this is the only owner.
@@ -19,21 +28,26 @@ struct MeshAsset {
   std::shared_ptr<const MeshLevels> levels;  ///< Null until they are made, and again once the mesh changes.
   bool levels_cooked = false;
   bool rewritten = false;  ///< By a range update or a draw count, since it was added or replaced. It gets no levels.
-  bool replaced = false;   ///< Since it was added.
+  bool replaced = false;   ///< Since it was added: its data, a named attribute or its properties.
   Usage usage;
   std::size_t moved_vertices = 0;  ///< Written since `bounds` was last exact.
   AwaitedLevels awaited_levels;
+  Properties properties;
+  std::shared_ptr<const Attribution> attribution;  ///< Null for an asset of no model.
 };
 
 struct MaterialAsset {
   MaterialDesc desc;
   Usage usage;
+  std::shared_ptr<const Attribution> attribution;
 };
 
 struct TextureAsset {
   std::string name;
   Image image;
-  bool replaced = false;  ///< Since it was added.
+  bool replaced = false;           ///< Since it was added.
+  std::vector<std::byte> encoded;  ///< As in ModelData::Texture.
+  std::shared_ptr<const Attribution> attribution;
 };
 
 struct ShaderAsset {

@@ -22,21 +22,36 @@ std::uint32_t next_after_subtree(const NodeTable& nodes, std::uint32_t slot, std
 
 World stored_world(const NodeTable& nodes, std::uint32_t slot) {
   return {nodes.world_position(slot), nodes.world_basis(slot), nodes.has(slot, flag::mirrored),
-          nodes.has(slot, flag::hidden_in_world)};
+          nodes.has(slot, flag::hidden_in_world),
+          nodes.has(slot, flag::has_parent) ? nodes.child_world_corrections[slot] : nodes.correction(slot)};
 }
 
 void store_world(NodeTable& nodes, std::uint32_t slot, const World& world) {
   nodes.child_world_positions.edit(slot) = world.position;
   nodes.child_world_bases.edit(slot) = world.basis;
+  nodes.child_world_corrections.set(slot, world.correction);
   nodes.set(slot, flag::mirrored, world.mirrored);
   nodes.set(slot, flag::hidden_in_world, world.hidden);
+}
+
+/// Where two even scales meet, it takes in the rounding of their product too.
+double correction_below(const World& parent, const NodeTable& nodes, std::uint32_t slot, const Mat3& basis) {
+  const double correction = parent.correction * nodes.correction(slot);
+  if (correction == 1 || nodes.scales[slot].x == 1) [[likely]] {
+    return correction;
+  }
+  const double rounding =
+      glm::length(DVec3{parent.basis[0]}) * std::abs(nodes.scales[slot].x) / glm::length(DVec3{basis[0]});
+  return std::abs(rounding - 1) < std::numeric_limits<float>::epsilon() ? correction * rounding : correction;
 }
 
 World world_below(const World& parent, const NodeTable& nodes, std::uint32_t slot) {
   // Signs are counted, since the determinant of a long chain of small scales underflows.
   const bool inherits_mirror = parent.mirrored && !nodes.has(slot, flag::own_rotation);
-  World world{parent.position + DMat3{parent.basis} * nodes.positions[slot], nodes.basis_below(parent.basis, slot),
-              inherits_mirror != mirrors(nodes.scales[slot]), parent.hidden || nodes.has(slot, flag::hidden)};
+  World world{parent.position + DMat3{parent.basis} * (nodes.positions[slot] * parent.correction),
+              nodes.basis_below(parent.basis, slot), inherits_mirror != mirrors(nodes.scales[slot]),
+              parent.hidden || nodes.has(slot, flag::hidden)};
+  world.correction = correction_below(parent, nodes, slot, world.basis);
   if (!is_finite(world.position) || !is_finite(world.basis[0] + world.basis[1] + world.basis[2])) [[unlikely]] {
     world.position = parent.position;  // it overflowed: draw nothing, and hand no NaN down
     world.basis = Mat3{0};
@@ -183,6 +198,9 @@ void resolve(SceneState& scene) {
   scene.stale.clear();
   scene.pending.positions.reserve(scene.nodes.size());
   scene.pending.bases.reserve(scene.nodes.size());
+  if (scene.nodes.exact_scales.size() != 0) {
+    scene.nodes.child_world_corrections.reserve(scene.nodes.size());  // threads must not grow it
+  }
 
   std::vector<RunResult> results;
   const std::function<void(std::size_t, std::size_t)> work = [&](std::size_t begin, std::size_t end) {

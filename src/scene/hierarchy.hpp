@@ -12,6 +12,11 @@ struct World {
   Mat3 basis{1};
   bool mirrored = false;
   bool hidden = false;
+  /// What `basis` lacks by being floats, as a factor near 1. No float is 0.001, and over thousands of kilometres the
+  /// nearest one misplaces a child by decimetres.
+  double correction = 1;
+
+  [[nodiscard]] DMat3 exact_basis() const { return DMat3{basis} * correction; }
 };
 
 /// Makes a root the child of `parent`, in front of its child `before`, or last. Its world values stay what they were.

@@ -20,16 +20,21 @@ Ref ref_at(const std::vector<Ref>& refs, std::optional<ModelData::Index> index) 
 void add_assets(SceneState& scene, ModelData& data, ModelAsset& model) {
   for (ModelData::Mesh& mesh : data.meshes) {
     model.meshes.push_back(add_mesh(scene, std::move(mesh.data), std::move(mesh.name)));
+    MeshAsset& asset = scene.meshes[model.meshes.back().index];
+    asset.properties = std::move(mesh.properties);
+    asset.attribution = model.attribution;
     if (mesh.levels) {
-      MeshAsset& asset = scene.meshes[model.meshes.back().index];
       asset.levels = std::make_shared<MeshLevels>(std::move(*mesh.levels));
       asset.levels_cooked = true;
     }
   }
   for (ModelData::Texture& texture : data.textures) {
     model.textures.push_back(add_texture(scene, std::move(texture.image), std::move(texture.name)));
+    TextureAsset& asset = scene.textures[model.textures.back().index];
+    asset.encoded = std::move(texture.encoded);
+    asset.attribution = model.attribution;
   }
-  const float unit = model.tree.conversion ? model.tree.conversion->scale.x : 1;
+  const auto unit = static_cast<float>(model.tree.conversion.value_or(Conversion{}).scale);
   for (ModelData::Material& material : data.materials) {
     float& reach = material.desc.attenuation_distance;
     reach = std::max(reach * unit, std::numeric_limits<float>::min());
@@ -38,6 +43,7 @@ void add_assets(SceneState& scene, ModelData& data, ModelAsset& model) {
           handle_of<Texture>(scene, ref_at(model.textures, material.textures[map]));
     }
     model.materials.push_back(add_material(scene, std::move(material.desc)));
+    scene.materials[model.materials.back().index].attribution = model.attribution;
   }
   for (const ModelData::LevelGroup& group : data.level_groups) {
     LevelGroupDesc desc{.metric = group.metric, .hysteresis = group.hysteresis};
@@ -84,18 +90,25 @@ struct TreeCopy {
     }
   }
 
+  [[nodiscard]] std::uint32_t add_named(ModelData::Index index, std::uint32_t parent, const LocalPose& pose) const {
+    const std::uint32_t node = add_node(scene, {.name = model.tree.nodes[index].name, .parent = parent}, pose);
+    scene.nodes.properties.set(node, model.tree.properties[index]);
+    return node;
+  }
+
   /// Returns the node that its children go below.
   [[nodiscard]] std::uint32_t copy_node(ModelData::Index index, std::uint32_t parent) const {
     const ModelTree::Node& source = model.tree.nodes[index];
     if (source.skin && !source.parts.empty()) {
       const LocalPose pose{.scale = {model.rig->skins[*source.skin]->mirrored ? -1 : 1, 1, 1}};
-      add_parts_or_copies(index, add_node(scene, {.name = source.name, .parent = top}, pose));
+      add_parts_or_copies(index, add_named(index, top, pose));
     }
     const std::uint32_t place = model.rig->roles[index].place;
     if (place == none) {
       return parent;
     }
-    const std::uint32_t node = add_node(scene, {.name = source.name, .parent = parent}, source.pose);
+    const std::uint32_t node = add_named(index, parent, source.pose);
+    set_exact_scale(scene, node, model.tree.exact_scales[index]);
     scene.rigs->players[player.index].nodes[place] = {node, scene.nodes.generations[node]};
     if (!source.skin) {
       add_parts_or_copies(index, node);
@@ -129,6 +142,16 @@ struct TreeCopy {
     }
   }
 };
+
+/// Returns the node whose space is the model's.
+std::uint32_t add_conversion(SceneState& scene, std::uint32_t copy, const std::optional<Conversion>& conversion) {
+  if (!conversion) {
+    return copy;
+  }
+  const std::uint32_t node = add_node(scene, {.parent = copy}, conversion->pose());
+  set_exact_scale(scene, node, conversion->scale);
+  return node;
+}
 
 /// `none` for an empty name.
 ModelData::Index variant_named(const ModelAsset& model, std::string_view name) {
@@ -184,6 +207,8 @@ Model Scene::add_model(ModelData data) {
   } catch (const Error& error) {
     fail(error.code(), "model \"{}\": {}", model.name, error.what());
   }
+  model.attribution = std::make_shared<Attribution>(
+      Attribution{model.name, std::move(data.copyright), std::move(data.properties), std::move(data.left_out)});
   add_assets(scene, data, model);
   model.variants = std::move(data.variants);
   model.swaps = std::move(data.swaps);
@@ -216,8 +241,8 @@ Node Scene::spawn(Model model, const SpawnDesc& desc) {
   const Ref top = Access::ref(copy);
   remember_copy(scene.nodes, asset, top);
   SwappedParts swapped{top};
-  TreeCopy{scene, asset, add_player(scene, top.index, asset.rig),
-           tree.conversion ? add_node(scene, {.parent = top.index}, *tree.conversion) : top.index, swapped}
+  TreeCopy{scene, asset, add_player(scene, top.index, asset.rig), add_conversion(scene, top.index, tree.conversion),
+           swapped}
       .copy_tree(tree.scenes[chosen].roots);
   if (!asset.variants.empty()) {
     show_variant(scene, asset, swapped, variant);

@@ -3,12 +3,23 @@
 #include <myriad/model.hpp>
 #include <unordered_map>
 
+#include "scene/assets.hpp"
+#include "scene/column.hpp"
 #include "scene/pool.hpp"
 #include "scene/pose.hpp"
 
 namespace myriad::detail {
 
 struct RigAsset;
+
+/// From one up axis and unit to another.
+struct Conversion {
+  Quat rotation = no_rotation;
+  double scale = 1;
+
+  [[nodiscard]] LocalPose pose() const { return {.rotation = rotation, .scale = Vec3{static_cast<float>(scale)}}; }
+  [[nodiscard]] DMat4 matrix() const { return exact_matrix_of(pose(), scale); }
+};
 
 /// A model's checked tree, with light ranges and lenses in the scene's units.
 struct ModelTree {
@@ -27,7 +38,13 @@ struct ModelTree {
   std::vector<Node> nodes;
   std::vector<ModelData::Scene> scenes;  ///< At least one.
   std::size_t default_scene = 0;
-  std::optional<LocalPose> conversion;  ///< To the scene's up axis and unit, where they differ.
+  std::optional<Conversion> conversion;  ///< To the scene's up axis and unit, where they differ.
+  // By node. Few nodes have these.
+  Column<Properties> properties{Properties{}};
+  Column<double> exact_scales{0};
+  std::map<ModelData::Index, ModelData::Metadata> lens_metadata;
+  std::map<ModelData::Index, ModelData::Metadata> light_metadata;
+  std::vector<ModelData::Skin> skins;  ///< Without their joints and matrices, which the rig has.
 };
 
 /// The parts of a spawned copy that variants change.
@@ -53,6 +70,7 @@ struct ModelAsset {
   std::vector<std::string> variants;
   std::vector<ModelData::Swaps> swaps;
   std::unordered_map<std::uint32_t, SwappedParts> swapped;  ///< By each copy's slot. Swept with `spawned`.
+  std::shared_ptr<Attribution> attribution;
 };
 
 }  // namespace myriad::detail

@@ -177,6 +177,20 @@ std::vector<ModelData::Scene> checked_scenes(ModelData& data, const std::vector<
   return std::move(data.scenes);
 }
 
+void take_metadata(ModelData& data, ModelTree& tree) {
+  tree.lens_metadata = std::move(data.lens_metadata);
+  tree.light_metadata = std::move(data.light_metadata);
+  for (const auto& [node, metadata] : tree.lens_metadata) {
+    inside("lens_metadata", node, [&, &ratio = metadata.aspect_ratio] {
+      check_range("aspect_ratio", ratio.value_or(1), std::numeric_limits<float>::min(), largest_float);
+    });
+  }
+  check_each("skins", data.skins, [&](const ModelData::Skin& skin, Index) {
+    check_index("the skeleton's node", skin.skeleton, tree.nodes.size());
+    tree.skins.push_back({.name = skin.name, .skeleton = skin.skeleton, .properties = skin.properties});
+  });
+}
+
 }  // namespace
 
 Light converted(Light light, double scale) {
@@ -209,12 +223,13 @@ Lens converted(Lens lens, double scale) {
   return lens;
 }
 
-std::optional<LocalPose> conversion(UpAxis from, UpAxis to, double scale) {
+std::optional<Conversion> conversion(UpAxis from, UpAxis to, double scale) {
   if (from == to && scale == 1) {
     return {};
   }
-  const Quat turn = glm::angleAxis(degrees(to == UpAxis::z ? 90 : -90), Vec3{1, 0, 0});
-  return LocalPose{.rotation = from == to ? no_rotation : turn, .scale = Vec3{static_cast<float>(scale)}};
+  constexpr float half_root = std::numbers::sqrt2_v<float> / 2;
+  return Conversion{from == to ? no_rotation : Quat::wxyz(half_root, to == UpAxis::z ? half_root : -half_root, 0, 0),
+                    scale};
 }
 
 ModelTree checked_tree(const SceneState& scene, ModelData& data) {
@@ -224,7 +239,9 @@ ModelTree checked_tree(const SceneState& scene, ModelData& data) {
   check_variants(data);
   ModelTree tree{.default_scene = data.default_scene, .conversion = conversion(data.up, scene.options.up, scale)};
   reserve_in_huge_pages(tree.nodes, data.nodes.size());
-  check_each("nodes", data.nodes, [&](ModelData::Node& node, Index) {
+  check_each("nodes", data.nodes, [&](ModelData::Node& node, Index index) {
+    tree.properties.set(index, node.properties);
+    tree.exact_scales.set(index, node.matrix && !node.children.empty() ? exact_scale_of(*node.matrix) : 0);
     tree.nodes.push_back(checked_node(*scene.options.jobs, data, node, scale));
   });
   const std::vector<Index> parents = checked_parents(tree.nodes);
@@ -233,6 +250,7 @@ ModelTree checked_tree(const SceneState& scene, ModelData& data) {
     tree.nodes[node].parent = parents[node];
   }
   tree.scenes = checked_scenes(data, parents);
+  take_metadata(data, tree);
   return tree;
 }
 

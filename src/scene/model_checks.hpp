@@ -8,7 +8,7 @@ namespace myriad::detail {
 [[nodiscard]] ModelTree checked_tree(const SceneState& scene, ModelData& data);
 
 // From a file's up axis and unit to a scene's. `scale` is the scene's units in one of the file's.
-[[nodiscard]] std::optional<LocalPose> conversion(UpAxis from, UpAxis to, double scale);
+[[nodiscard]] std::optional<Conversion> conversion(UpAxis from, UpAxis to, double scale);
 [[nodiscard]] Light converted(Light light, double scale);
 [[nodiscard]] Lens converted(Lens lens, double scale);
 

@@ -16,18 +16,27 @@ using namespace detail;
 namespace {
 
 /// The pose that keeps `node` where it is in the world, once it is below `parent`.
-LocalPose pose_below(SceneState& scene, std::uint32_t node, std::uint32_t parent) {
+DMat4 pose_below(SceneState& scene, std::uint32_t node, std::uint32_t parent) {
   const World world = world_of(scene, node);
   const World parent_world = world_of(scene, parent);
-  const std::optional<DMat3> parent_from_world = inverse_of(parent_world.basis);
+  const std::optional<DMat3> parent_from_world = inverse_of(parent_world.exact_basis());
   if (!parent_from_world) {
     fail(ErrorCode::invalid_argument, "the node with id {} cannot keep its world pose: its new parent has a scale of 0",
          node + 1);
   }
-  const DMat3 basis = scene.nodes.has(node, flag::own_rotation)
-                          ? DMat3{world.basis} * glm::inverse(DMat3{stretch_of(parent_world.basis)})
-                          : *parent_from_world * DMat3{world.basis};
-  return decompose(matrix_of(basis, *parent_from_world * (world.position - parent_world.position)));
+  const DMat3 basis =
+      scene.nodes.has(node, flag::own_rotation)
+          ? world.exact_basis() * glm::inverse(DMat3{stretch_of(parent_world.basis)} * parent_world.correction)
+          : *parent_from_world * world.exact_basis();
+  return matrix_of(basis, *parent_from_world * (world.position - parent_world.position));
+}
+
+/// `pose` is the matrix, decomposed. Only children need an exact scale, and a million objects should not pay for one.
+void set_exact_pose(SceneState& scene, std::uint32_t node, const LocalPose& pose, const DMat4& matrix) {
+  set_pose(scene, node, pose);
+  const std::uint32_t first = scene.nodes.links[node].first_child;
+  const bool has_children = first != none && scene.nodes.is_node(scene.nodes.links[first].previous);
+  set_exact_scale(scene, node, has_children ? exact_scale_of(matrix) : 0);
 }
 
 }  // namespace
@@ -51,7 +60,7 @@ Vec3 Node::scale() const {
 
 DMat4 Node::parent_from_local() const {
   const auto [scene, slot] = locate(*this);
-  return matrix_of(scene.nodes.local_basis(slot), scene.nodes.positions[slot]);
+  return matrix_of(DMat3{scene.nodes.local_basis(slot)} * scene.nodes.correction(slot), scene.nodes.positions[slot]);
 }
 
 // The three stay in registers. A vector would come through memory, written and read in different widths, which stalls.
@@ -86,7 +95,7 @@ void Node::set_scale(Vec3 scale) const {
 
 void Node::set_matrix(const DMat4& parent_from_local) const {
   const auto [scene, slot] = locate(*this);
-  set_pose(scene, slot, decompose(parent_from_local));
+  set_exact_pose(scene, slot, decompose(parent_from_local), parent_from_local);
 }
 
 void Node::translate(DVec3 offset) const { set_position(position() + offset); }
@@ -144,7 +153,7 @@ Quat Node::world_rotation() const {
 DMat4 Node::world_from_local() const {
   const auto [scene, slot] = locate(*this);
   const World world = world_of(scene, slot);
-  return matrix_of(world.basis, world.position);
+  return matrix_of(world.exact_basis(), world.position);
 }
 
 Bounds Node::world_bounds() const {
@@ -175,8 +184,8 @@ void Node::set_parent(Node parent, Keep keep) const {
          "the node \"{}\" (id {}) cannot go below \"{}\" (id {}): it would be its own ancestor", nodes.names[slot],
          slot + 1, nodes.names[parent_slot], parent_slot + 1);
   }
-  const std::optional<LocalPose> pose =
-      keep == Keep::world_pose ? std::optional{pose_below(scene, slot, parent_slot)} : std::nullopt;
+  const DMat4 matrix = keep == Keep::world_pose ? pose_below(scene, slot, parent_slot) : DMat4{1};
+  const std::optional<LocalPose> pose = keep == Keep::world_pose ? std::optional{decompose(matrix)} : std::nullopt;
   if (nodes.has(slot, flag::has_parent)) {
     // For now it is a root at its local pose, and `resolve` sees only what differs from that.
     unlink(nodes, slot);
@@ -187,7 +196,7 @@ void Node::set_parent(Node parent, Keep keep) const {
     link(nodes, slot, parent_slot);
   }
   if (pose) {
-    set_pose(scene, slot, *pose);
+    set_exact_pose(scene, slot, *pose, matrix);
   }
   update_inherited_flags(scene, slot);
 }

@@ -49,10 +49,12 @@ struct NodeTable {
   std::vector<DVec3> positions;
   Column<Quat> rotations{no_rotation};
   Column<Vec3> scales{Vec3{1}};
-  Column<Vec3> shears{Vec3{0}};  ///< The entries above the scale's diagonal: xy, xz, yz.
+  Column<Vec3> shears{Vec3{0}};    ///< The entries above the scale's diagonal: xy, xz, yz.
+  Column<double> exact_scales{0};  ///< As in NodeTree.
   Column<Links> links{Links{}};
   Column<DVec3> child_world_positions{DVec3{0}};  ///< A root's world pose is its own.
   Column<Mat3> child_world_bases{Mat3{1}};
+  Column<double> child_world_corrections{1};  ///< As in World.
   // An extra part uses its owner's values of these, and of the flags that users set.
   Column<std::uint32_t> layers{default_layer};
   Column<std::uint32_t> labels{0};
@@ -62,6 +64,7 @@ struct NodeTable {
   Column<Vec4> customs{default_custom};
   Column<std::uint32_t> sprites{none};
   Column<std::string> names{std::string{}};
+  Column<Properties> properties{Properties{}};
   Column<std::uint32_t> customisations{none};
 
   Column<std::uint32_t> players{none};  ///< These two index the pools of Rigs.
@@ -95,6 +98,16 @@ struct NodeTable {
   }
   [[nodiscard]] Mat3 world_basis(std::uint32_t slot) const {
     return has(slot, flag::has_parent) ? child_world_bases[slot] : local_basis(slot);
+  }
+  /// The slot's exact scale, or 0 if it has none that counts.
+  [[nodiscard]] double exact_scale(std::uint32_t slot) const {
+    const double exact = exact_scales[slot];
+    return exact != 0 && scales[slot] == Vec3{static_cast<float>(exact)} ? exact : 0;
+  }
+  /// Its exact scale over its scale.
+  [[nodiscard]] double correction(std::uint32_t slot) const {
+    const double exact = exact_scale(slot);
+    return exact != 0 ? exact / scales[slot].x : 1;
   }
   /// The world box around a box in the slot's own space.
   [[nodiscard]] Bounds in_world(std::uint32_t slot, const Bounds& local) const;

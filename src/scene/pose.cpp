@@ -46,10 +46,24 @@ DMat3 axes_of(const DMat3& basis) {
 
 Quat rotation_of(const DMat3& axes) { return Quat{glm::normalize(glm::quat_cast(axes))}; }
 
+/// Whether these axes of a rotation lie along the world's, but for rounding. Floats hold a slight turn well, so that
+/// is not taken for no turn.
+bool is_quarter_turn(Quat rotation, const Mat3& axes) {
+  constexpr float rounding = 5e-7F;
+  const auto lies_along_one = [](const Vec3& axis) {
+    return std::abs(axis.x * axis.y) + std::abs(axis.y * axis.z) + std::abs(axis.z * axis.x) < rounding;
+  };
+  return std::abs(rotation.w) < 0.8F && lies_along_one(axes[0]) && lies_along_one(axes[1]);
+}
+
 }  // namespace
 
 Mat3 basis_of(Quat rotation, Vec3 scale, Vec3 shear) {
-  const Mat3 axes = glm::mat3_cast(rotation);
+  Mat3 axes = glm::mat3_cast(rotation);
+  if (is_quarter_turn(rotation, axes)) {
+    constexpr float whole = 0x1.8p23F;  // a sum of this size has no fraction, and std::round is a call
+    axes = (axes + whole) - whole;
+  }
   return {axes[0] * scale.x, axes[0] * shear.x + axes[1] * scale.y,
           axes[0] * shear.y + axes[1] * shear.z + axes[2] * scale.z};
 }
@@ -58,6 +72,38 @@ DMat4 matrix_of(const DMat3& basis, const DVec3& position) {
   DMat4 matrix{basis};
   matrix[3] = {position, 1};
   return matrix;
+}
+
+DMat4 exact_matrix_of(const LocalPose& pose, double exact_scale) {
+  const DMat3 basis = basis_of(pose.rotation, pose.scale, pose.shear);
+  if (exact_scale == 0 || pose.scale != Vec3{static_cast<float>(exact_scale)}) {
+    return matrix_of(basis, pose.position);
+  }
+  return matrix_of(basis / static_cast<double>(pose.scale.x) * exact_scale, pose.position);
+}
+
+double exact_scale_of(const DMat4& matrix) {
+  const double scale = glm::length(DVec3{matrix[0]});
+  for (int axis = 0; axis < 3; ++axis) {
+    const DVec3 sizes = glm::abs(DVec3{matrix[axis]});
+    const double stray =
+        std::abs(std::max({sizes.x, sizes.y, sizes.z}) - scale) + std::abs(sizes.x + sizes.y + sizes.z - scale);
+    if (!(stray <= 1e-14 * scale)) {
+      return 0;
+    }
+  }
+  return scale;
+}
+
+std::optional<glm::dquat> quarter_turn_of(Quat rotation) {
+  if (!is_quarter_turn(rotation, glm::mat3_cast(rotation))) {
+    return {};
+  }
+  // Each number of such a quaternion is the root of some quarters.
+  const auto exact = [](double value) {
+    return std::copysign(std::sqrt(std::round(4 * value * value) / 4), value) + 0.0;
+  };
+  return glm::dquat::wxyz(exact(rotation.w), exact(rotation.x), exact(rotation.y), exact(rotation.z));
 }
 
 Quat unit_rotation(Quat rotation) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/ext/matrix_double3x3.hpp>
+#include <glm/ext/quaternion_double.hpp>
 #include <myriad/jobs.hpp>
 #include <myriad/math.hpp>
 #include <optional>
@@ -23,12 +24,19 @@ struct LocalPose {
 
 [[nodiscard]] inline bool mirrors(Vec3 scale) { return ((scale.x < 0) != (scale.y < 0)) != (scale.z < 0); }
 
+/// Quarter turns about the axes come out exact, though no quaternion of floats holds one.
 [[nodiscard]] Mat3 basis_of(Quat rotation, Vec3 scale, Vec3 shear);
 /// A basis with the world's axes, as long as those of this one.
 [[nodiscard]] inline Mat3 stretch_of(const Mat3& basis) {
   return {glm::length(basis[0]), 0, 0, 0, glm::length(basis[1]), 0, 0, 0, glm::length(basis[2])};
 }
 [[nodiscard]] DMat4 matrix_of(const DMat3& basis, const DVec3& position);
+/// `exact_scale` is as in NodeTree, or 0.
+[[nodiscard]] DMat4 exact_matrix_of(const LocalPose& pose, double exact_scale);
+/// The length of a matrix's axes, if it only swaps axes and scales them evenly, as a conversion does. Else 0.
+[[nodiscard]] double exact_scale_of(const DMat4& matrix);
+/// The rotation as nearly as doubles hold it, if it is made of quarter turns about the axes.
+[[nodiscard]] std::optional<glm::dquat> quarter_turn_of(Quat rotation);
 
 // These raise an error for values that are not finite, and for a rotation of length 0.
 [[nodiscard]] Quat unit_rotation(Quat rotation);

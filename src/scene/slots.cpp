@@ -105,12 +105,14 @@ void free_slot(SceneState& scene, std::uint32_t slot) {
   nodes.rotations.reset(slot);
   nodes.scales.reset(slot);
   nodes.shears.reset(slot);
+  nodes.exact_scales.reset(slot);
   nodes.layers.reset(slot);
   nodes.labels.reset(slot);
   nodes.colors.reset(slot);
   nodes.displacements.reset(slot);
   nodes.draw_distances.reset(slot);
   nodes.names.reset(slot);
+  nodes.properties.reset(slot);
   nodes.node_count -= nodes.has(slot, flag::extra_part) ? 0 : 1;
   nodes.flags[slot] = 0;
   nodes.generations[slot] = 0;
@@ -189,6 +191,13 @@ void set_scale(SceneState& scene, std::uint32_t node, Vec3 scale, Vec3 shear) {
   scene.nodes.shears.set(node, shear);
   mark_pose(scene.nodes, node, scene.pending.bases, scene.stale);
   update_inherited_flags(scene, node);
+}
+
+void set_exact_scale(SceneState& scene, std::uint32_t node, double scale) {
+  if (const double needed = static_cast<float>(scale) != scale ? scale : 0; needed != scene.nodes.exact_scales[node]) {
+    scene.nodes.exact_scales.set(node, needed);
+    update_inherited_flags(scene, node);
+  }
 }
 
 void set_pose(SceneState& scene, std::uint32_t node, const LocalPose& pose) {

@@ -34,6 +34,8 @@ std::uint32_t append_part(SceneState& scene, std::uint32_t node, const PartRefs&
 void set_parts(SceneState& scene, std::uint32_t node, std::span<const PartRefs> parts);
 
 void set_scale(SceneState& scene, std::uint32_t node, Vec3 scale, Vec3 shear);
+/// As in NodeTree. One that a float holds takes no memory.
+void set_exact_scale(SceneState& scene, std::uint32_t node, double scale);
 void set_pose(SceneState& scene, std::uint32_t node, const LocalPose& pose);
 
 /// Sets or erases the node's entry in the lights, the lenses or the occluders.

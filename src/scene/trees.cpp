@@ -93,6 +93,14 @@ void detail::furnish(const Node& node, const NodeTree& tree) {
     const auto [scene, slot] = locate(node);
     set_scale(scene, slot, tree.scale, tree.shear);
   }
+  if (tree.exact_scale != 0) {
+    check_number("exact_scale", tree.exact_scale);
+    const auto [scene, slot] = locate(node);
+    set_exact_scale(scene, slot, tree.exact_scale);
+  }
+  if (!tree.properties.empty()) {
+    node.set_properties(tree.properties);
+  }
   if (!tree.inherits_rotation) {
     node.set_inherits_rotation(false);
   }
@@ -133,7 +141,9 @@ NodeTree Node::components() const {
                 .never_culled = nodes.has(slot, flag::never_culled),
                 .detail_pinned = nodes.has(slot, flag::detail_pinned),
                 .material_override = customised.material,
-                .custom_bounds = customised.bounds};
+                .custom_bounds = customised.bounds,
+                .properties = nodes.properties[slot],
+                .exact_scale = nodes.exact_scale(slot)};
   if (nodes.has(slot, flag::has_children)) {
     if (const std::vector<Part> all = parts(); all.size() > 1) {
       tree.more_parts.assign(all.begin() + 1, all.end());

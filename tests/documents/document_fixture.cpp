@@ -29,7 +29,8 @@ struct Comparison {
       const MeshData& one = actual.data();
       const MeshData& other = expected.data();
       expect(one.positions == other.positions && one.indices == other.indices && one.colors == other.colors &&
-                 one.skin0 == other.skin0 && one.morph_targets.size() == other.morph_targets.size(),
+                 one.skin0 == other.skin0 && one.attributes == other.attributes &&
+                 actual.properties() == expected.properties() && one.morph_targets.size() == other.morph_targets.size(),
              "a mesh");
     }
   }

@@ -151,9 +151,59 @@ void expect_round_trip(const ModelData& model) {
   expect_same_model(back, model);
   EXPECT_EQ(back.name, model.name);
   EXPECT_THAT(back.warnings, testing::IsEmpty());
+  EXPECT_THAT(back.left_out, testing::IsEmpty());
 }
 
 TEST(Glb, AllThatAModelHoldsComesBack) { expect_round_trip(full_model()); }
+
+TEST(Glb, PropertiesOfEveryShapeComeBackFromEveryPlace) {
+  const Properties object{{"a", 1}};
+  for (const Properties& given : std::vector<Properties>{object,
+                                                         {{"extras", 5}},
+                                                         {{"extras", nullptr}},
+                                                         {{"extras", object}},
+                                                         {{"gltf_root", object}, {"gltf_primitive", "text"}},
+                                                         {{"gltf_root", Properties{}}, {"gltf_primitive", nullptr}},
+                                                         {{"targetNames", PropertyValue::List{"mine"}}}}) {
+    SCOPED_TRACE(given.json());
+    ModelData model = full_model();
+    model.copyright = "© Us";
+    model.properties = model.nodes[2].properties = model.materials[1].desc.properties = given;
+    model.clips[0].properties = model.clips[1].properties = model.scenes[1].properties = given;
+    model.skins[0].properties = model.meshes[1].properties = model.meshes[2].properties = given;
+    model.meshes[4].properties = given;  // it shares a node with a mesh that has none
+    model.light_metadata = {{3, {"turned", given}}, {5, {"plain"}}};
+    model.lens_metadata = {{7, {"wide", given, 2.39}}, {8, {"", {}, 0.5}}, {10, {"matrix", given}}};
+    expect_round_trip(model);
+    model.meshes[3].properties = model.meshes[5].properties = given;
+    expect_round_trip(model);
+  }
+}
+
+TEST(Glb, AttributesOfEveryTypeAndNameComeBack) {
+  ModelData model = full_model();
+  std::map<std::string, Attribute>& attributes = model.meshes[1].data.attributes;
+  const auto add = [&]<class Number>(const std::string& name, Number odd, std::uint8_t components,
+                                     bool normalized = false) {
+    std::vector<Number> values(std::size_t{4} * components, 1);
+    values[values.size() - 2] = odd;
+    attributes[name] = {values, components, normalized};
+  };
+  add("time", 1e300, 3);
+  add("_time", 0.5, 1);
+  add("_time_BITS0", 0.1F, 4);
+  add("id", std::uint32_t{0xffffffff}, 2);
+  add("small id", std::int32_t{-7}, 1);
+  add("CUSTOM0", std::int8_t{-128}, 3, true);
+  add("_CUSTOM1", std::uint8_t{255}, 1);
+  add("_NORMAL", std::int16_t{-3}, 3);
+  add("POSITION", std::uint16_t{9}, 1, true);
+  add("TEXCOORD_2", 0.25F, 2);
+  add("温度", 36.6F, 1);
+  expect_round_trip(model);
+  const ModelData plain = read_plain(model);
+  EXPECT_EQ(plain.meshes.at(*plain.nodes.at(2).parts.at(0).mesh).data.attributes.at("_温度").at(0), 1);
+}
 
 TEST(Glb, UpAxisAndUnitComeBack) {
   ModelData model = full_model();

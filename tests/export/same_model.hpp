@@ -30,9 +30,9 @@ auto same(Fields Item::*... fields) {
 inline void expect_same_mesh(const ModelData::Mesh& a, const ModelData::Mesh& b) {
   using M = MeshData;
   using T = MorphTarget;
-  EXPECT_EQ(a.name, b.name);
+  same(&ModelData::Mesh::name, &ModelData::Mesh::properties)(a, b);
   same(&M::topology, &M::positions, &M::normals, &M::tangents, &M::uv0, &M::uv1, &M::colors, &M::custom0, &M::custom1,
-       &M::skin0, &M::skin1, &M::indices)(a.data, b.data);
+       &M::skin0, &M::skin1, &M::indices, &M::attributes)(a.data, b.data);
   expect_each("morph_targets", a.data.morph_targets, b.data.morph_targets,
               same(&T::name, &T::positions, &T::normals, &T::tangents));
   ASSERT_EQ(a.levels.has_value(), b.levels.has_value());
@@ -58,7 +58,7 @@ inline void expect_same_node(const ModelData::Node& a, const ModelData::Node& b)
   using N = ModelData::Node;
   using P = ModelData::Part;
   same(&N::name, &N::position, &N::rotation, &N::scale, &N::matrix, &N::copies, &N::light, &N::children, &N::skin,
-       &N::weights)(a, b);
+       &N::weights, &N::properties)(a, b);
   expect_each("parts", a.parts, b.parts, same(&P::mesh, &P::material, &P::levels, &P::swaps));
   ASSERT_EQ(a.lens.has_value(), b.lens.has_value());
   if (a.lens) {
@@ -76,7 +76,8 @@ inline void expect_same_node(const ModelData::Node& a, const ModelData::Node& b)
 /// In all but their names and warnings, and to the bit.
 inline void expect_same_model(const ModelData& a, const ModelData& b) {
   using M = ModelData;
-  same(&M::up, &M::metres_per_unit, &M::variants, &M::swaps, &M::default_scene)(a, b);
+  same(&M::up, &M::metres_per_unit, &M::variants, &M::swaps, &M::default_scene, &M::copyright, &M::properties,
+       &M::lens_metadata, &M::light_metadata)(a, b);
   expect_each("meshes", a.meshes, b.meshes, expect_same_mesh);
   expect_each("nodes", a.nodes, b.nodes, expect_same_node);
   expect_each("textures", a.textures, b.textures, same(&M::Texture::name, &M::Texture::image));
@@ -86,13 +87,15 @@ inline void expect_same_model(const ModelData& a, const ModelData& b) {
     EXPECT_EQ(x.hysteresis, y.hysteresis);
     expect_each("levels", x.levels, y.levels, same(&M::Level::mesh, &M::Level::material, &M::Level::limit));
   });
-  expect_each("skins", a.skins, b.skins, same(&M::Skin::joints, &M::Skin::joint_from_mesh));
+  expect_each(
+      "skins", a.skins, b.skins,
+      same(&M::Skin::joints, &M::Skin::joint_from_mesh, &M::Skin::name, &M::Skin::skeleton, &M::Skin::properties));
   expect_each("clips", a.clips, b.clips, [](const Clip& x, const Clip& y) {
-    EXPECT_EQ(x.name, y.name);
+    same(&Clip::name, &Clip::properties)(x, y);
     expect_each("tracks", x.tracks, y.tracks,
                 same(&Track::node, &Track::property, &Track::interpolation, &Track::times, &Track::values));
   });
-  expect_each("scenes", a.scenes, b.scenes, same(&M::Scene::name, &M::Scene::roots));
+  expect_each("scenes", a.scenes, b.scenes, same(&M::Scene::name, &M::Scene::roots, &M::Scene::properties));
 }
 
 }  // namespace myriad::test

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <assimp/scene.h>
+#include <fmt/format.h>
 
 #include "formats/assimp/reading.hpp"
+#include "formats/json_text.hpp"
 
 // The steps from Assimp's scene to `Reading::model`, in their order.
 namespace myriad::formats::assimp {
@@ -27,6 +29,14 @@ struct ConvertedMesh {
 /// With their skins, lights, cameras and clips, and the file's axes and unit. `turn` goes before the root's pose.
 void convert_nodes(const aiScene& scene, std::span<const ConvertedMesh> meshes, std::span<const Index> materials,
                    const DMat4& turn, Reading& reading);
+
+/// A COLLADA file's copyright and properties.
+void convert_metadata(const aiScene& scene, Reading& reading);
+/// Without those that Assimp or the format adds. `metadata` may be null.
+[[nodiscard]] Properties properties_of(const aiMetadata* metadata, Reading& reading);
+
+/// The decimal that a file had before Assimp made a float of it: 2.54, and not 2.5399999618.
+[[nodiscard]] inline double as_typed(float value) { return number_of(fmt::to_string(value)); }
 
 /// One of Assimp's arrays, which may be null whatever its count.
 template <class Item>

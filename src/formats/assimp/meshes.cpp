@@ -28,7 +28,7 @@ Vec3 unit_or_zero(Vec3 vector) { return finite_or_zero(vector / glm::length(vect
 /// These formats put (0, 0) at the bottom left.
 Vec2 uv_of(const aiVector3D& uv) { return Vec2{finite_or_zero({uv.x, 1 - uv.y, 0})}; }
 
-std::vector<Color> colors_of(const aiMesh& mesh) {
+std::vector<Color> colors_of(const aiMesh& mesh, unsigned set) {
   static const auto table = [] {
     std::array<float, 256> linear{};
     for (std::size_t code = 0; code < linear.size(); ++code) {
@@ -36,7 +36,7 @@ std::vector<Color> colors_of(const aiMesh& mesh) {
     }
     return linear;
   }();
-  const std::span<const aiColor4D> colors = items(mesh.mColors[0], mesh.mNumVertices);
+  const std::span<const aiColor4D> colors = items(mesh.mColors[set], mesh.mNumVertices);
   // Some programs write 0 to 255 where 0 to 1 is meant, and some a set that was never painted.
   const bool in_bytes = std::ranges::any_of(colors, [](const aiColor4D& c) { return std::max({c.r, c.g, c.b}) > 2; });
   if (std::ranges::all_of(colors, [](const aiColor4D& color) { return color == aiColor4D{0}; })) {
@@ -49,9 +49,27 @@ std::vector<Color> colors_of(const aiMesh& mesh) {
     const auto code = static_cast<std::size_t>((share * 255) + 0.001F);
     return std::abs((share * 255) - static_cast<float>(code)) < 0.001F ? table[code] : linear_from_srgb(share);
   };
-  return converted<Color>(mesh.mColors[0], mesh, [&](const aiColor4D& color) {
+  return converted<Color>(mesh.mColors[set], mesh, [&](const aiColor4D& color) {
     return Color{channel(color.r), channel(color.g), channel(color.b), has_alpha ? share_of(color.a, 1) : 1};
   });
+}
+
+/// As glTF names them.
+void add_further_sets(const aiMesh& mesh, MeshData& data) {
+  const auto add = [&]<class Value>(const char* prefix, unsigned set, const std::vector<Value>& values) {
+    if (!values.empty()) {
+      constexpr std::uint8_t components = sizeof(Value) / sizeof(float);
+      std::vector<float> floats(values.size() * components);
+      std::memcpy(floats.data(), values.data(), floats.size() * sizeof(float));
+      data.attributes[prefix + std::to_string(set)] = {std::move(floats), components};
+    }
+  };
+  for (unsigned set = 2; set < AI_MAX_NUMBER_OF_TEXTURECOORDS; ++set) {
+    add("TEXCOORD_", set, converted<Vec2>(mesh.mTextureCoords[set], mesh, uv_of));
+  }
+  for (unsigned set = 1; set < AI_MAX_NUMBER_OF_COLOR_SETS; ++set) {
+    add("COLOR_", set, colors_of(mesh, set));
+  }
 }
 
 /// Keeps each vertex's eight heaviest bones. Returns whether some vertex has none.
@@ -122,16 +140,22 @@ void weld(MeshData& data) {
     }
   };
   for_each_array(data, add_stream);
-  // There can be more morph targets than streams, so a hash stands for them.
-  std::vector<std::uint64_t> motions(data.morph_targets.empty() ? 0 : count);
-  for (const MorphTarget& target : data.morph_targets) {
-    for (std::size_t vertex = 0; vertex < target.positions.size(); ++vertex) {
-      for (const std::uint32_t bits : std::bit_cast<std::array<std::uint32_t, 3>>(target.positions[vertex])) {
-        motions[vertex] = std::rotl((motions[vertex] ^ bits) * 0x9e3779b97f4a7c15U, 31);
-      }
+  // There can be more morph targets and further sets than streams, so a hash stands for them.
+  std::vector<std::uint64_t> others(data.morph_targets.empty() && data.attributes.empty() ? 0 : count);
+  const auto mix_in = [&](ByteSpan values) {
+    const std::size_t size = values.size() / count;
+    for (std::size_t at = 0; at < values.size(); at += sizeof(std::uint32_t)) {
+      std::uint64_t& hash = others[at / size];
+      hash = std::rotl((hash ^ load<std::uint32_t>(&values[at])) * 0x9e3779b97f4a7c15U, 31);
     }
+  };
+  for (const MorphTarget& target : data.morph_targets) {
+    mix_in(std::as_bytes(std::span{target.positions}));
   }
-  add_stream(motions);
+  for (const auto& [name, attribute] : data.attributes) {
+    mix_in(std::as_bytes(std::span{std::get<std::vector<float>>(attribute.values)}));
+  }
+  add_stream(others);
   std::vector<unsigned> places(count);
   std::vector<std::uint32_t>& indices = data.indices;
   if (data.topology != Topology::triangles) {  // meshoptimizer takes whole triangles
@@ -141,12 +165,16 @@ void weld(MeshData& data) {
                                                             streams.data(), streams.size());
   const auto gather = [&]<class Value>(std::vector<Value>& values) {
     if (!values.empty()) {
-      std::vector<Value> joined(kept);
-      meshopt_remapVertexBuffer(joined.data(), values.data(), count, sizeof(Value), places.data());
+      const std::size_t width = values.size() / count;
+      std::vector<Value> joined(kept * width);
+      meshopt_remapVertexBuffer(joined.data(), values.data(), count, width * sizeof(Value), places.data());
       values = std::move(joined);
     }
   };
   for_each_array(data, gather);
+  for (auto& [name, attribute] : data.attributes) {
+    gather(std::get<std::vector<float>>(attribute.values));
+  }
   for (MorphTarget& target : data.morph_targets) {
     gather(target.positions);
     gather(target.normals);
@@ -186,7 +214,8 @@ MeshData vertices_of(const aiMesh& mesh, Format format, ConvertedMesh& summary) 
       .normals = converted<Vec3>(normals, mesh, [](const aiVector3D& n) { return unit_or_zero(vector_of(n)); }),
       .uv0 = converted<Vec2>(mesh.mTextureCoords[mesh.HasTextureCoords(0) ? 0 : 1], mesh, uv_of),
       .uv1 = converted<Vec2>(mesh.mTextureCoords[1], mesh, uv_of),
-      .colors = colors_of(mesh)};
+      .colors = colors_of(mesh, 0)};
+  add_further_sets(mesh, data);
   summary.has_colors = !data.colors.empty();
   summary.has_loose_vertices = mesh.HasBones() && add_skin(mesh, data);
   for (const aiAnimMesh* shape : items(mesh.mAnimMeshes, mesh.mNumAnimMeshes)) {

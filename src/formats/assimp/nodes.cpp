@@ -28,7 +28,7 @@ DMat4 matrix_of(const aiMatrix4x4& rows, const aiString& owner) {
 DMat4 read_fbx_axes(const aiMetadata& settings, ModelData& model) {
   float narrow = 1;
   settings.Get("UnitScaleFactor", narrow);
-  double centimetres = narrow;
+  double centimetres = as_typed(narrow);
   settings.Get("UnitScaleFactor", centimetres);
   model.metres_per_unit = centimetres / 100;
   DMat4 turn{0};
@@ -122,7 +122,8 @@ class TreeConverter {
       const DMat4 pose = (parent ? DMat4{1} : turn) * matrix_of(source->mTransformation, source->mName);
       // Assimp makes up the root's name.
       const Index node = add_node(parent, {.name = parent ? text_of(source->mName) : "",
-                                           .matrix = pose != DMat4{1} ? std::optional{pose} : std::nullopt});
+                                           .matrix = pose != DMat4{1} ? std::optional{pose} : std::nullopt,
+                                           .properties = properties_of(source->mMetaData, reading_)});
       sources_.push_back(source);
       named_.try_emplace(view_of(source->mName), node);
       for (auto child = items(source->mChildren, source->mNumChildren).size(); child-- > 0;) {
@@ -240,10 +241,13 @@ class TreeConverter {
     }
     const Vec3 forward = direction_or(camera.mLookAt, {0, 0, -1});
     const Vec3 up = direction_or(camera.mUp, {0, 1, 0});
-    if (forward == Vec3{0, 0, -1} && up == Vec3{0, 1, 0}) {
-      model_.nodes[*node].lens = lens;
-    } else {
-      add_node(node, {.name = model_.nodes[*node].name, .rotation = look_rotation(forward, up), .lens = lens});
+    const Index holder =
+        forward == Vec3{0, 0, -1} && up == Vec3{0, 1, 0}
+            ? *node
+            : add_node(node, {.name = model_.nodes[*node].name, .rotation = look_rotation(forward, up)});
+    model_.nodes[holder].lens = lens;
+    if (std::isnormal(camera.mAspect) && aspect != 1) {
+      model_.lens_metadata[holder].aspect_ratio = aspect;
     }
   }
 

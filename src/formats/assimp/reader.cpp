@@ -212,6 +212,7 @@ ModelData import_model(std::string_view file, Reading& reading) {
   const std::vector<ConvertedMesh> meshes = convert_meshes(*scene, reading);
   report(on_progress, meshes_share);
   convert_nodes(*scene, meshes, convert_materials(*scene, meshes, reading), screened.turn, reading);
+  convert_metadata(*scene, reading);
   report(on_progress, 1);
   return std::move(reading.model);
 }

@@ -10,6 +10,7 @@ namespace {
 struct Field {
   std::size_t length_size = 0;  // of a list; 0 for one value
   std::size_t size = 0;
+  std::string name{};
 };
 
 struct Element {
@@ -47,8 +48,47 @@ void add_field(std::string_view line, Element& element) {
   const std::string_view type = take_word(line);
   const std::size_t length_size = type == "list" ? size_of_type(take_word(line)) : 0;
   element.fields.push_back({length_size, size_of_type(length_size != 0 ? take_word(line) : type)});
-  if (take_word(line).empty()) {
+  if (element.fields.back().name.assign(take_word(line)).empty()) {
     fail(ErrorCode::bad_file, "the PLY header has a property with no name");
+  }
+}
+
+/// Of the properties that Assimp passes over.
+void note_unread(const Element& element, Reading& reading) {
+  constexpr auto read = std::to_array<std::string_view>({"x",
+                                                         "y",
+                                                         "z",
+                                                         "nx",
+                                                         "ny",
+                                                         "nz",
+                                                         "u",
+                                                         "v",
+                                                         "s",
+                                                         "t",
+                                                         "tx",
+                                                         "ty",
+                                                         "texture_u",
+                                                         "texture_v",
+                                                         "red",
+                                                         "green",
+                                                         "blue",
+                                                         "alpha",
+                                                         "r",
+                                                         "g",
+                                                         "b",
+                                                         "vertex_index",
+                                                         "vertex_indices",
+                                                         "texcoord"});
+  constexpr std::size_t longest = 1000;
+  std::string names;
+  for (const Field& field : element.fields) {
+    if (std::ranges::find(read, field.name) == read.end() && names.size() < longest) {
+      names += (names.empty() ? "" : ", ") + quote(as_utf8(field.name));
+    }
+  }
+  if (!names.empty()) {
+    reading.model.left_out.push_back(element.name + ": " + names +
+                                     ": not saved, as Myriad does not read these properties");
   }
 }
 
@@ -162,6 +202,7 @@ Screened screen_ply(std::string_view file, Reading& reading) {
       fail(ErrorCode::unsupported, "a PLY file must have its vertices first, and at most one list of faces");
     }
     seen.insert(element.name);
+    note_unread(element, reading);
     result += element.declaration;
   }
   if (seen.empty()) {

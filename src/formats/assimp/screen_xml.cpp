@@ -128,6 +128,19 @@ double metres_in(std::string_view unit) {
   return found->second;
 }
 
+/// With XML's five named entities decoded.
+std::string text_in(std::string_view xml) {
+  constexpr auto entities = std::to_array<std::pair<std::string_view, char>>(
+      {{"&amp;", '&'}, {"&lt;", '<'}, {"&gt;", '>'}, {"&quot;", '"'}, {"&apos;", '\''}});
+  std::string text;
+  while (!xml.empty()) {
+    const auto entity = std::ranges::find_if(entities, [&](const auto& known) { return xml.starts_with(known.first); });
+    text += entity != entities.end() ? entity->second : xml.front();
+    xml.remove_prefix(entity != entities.end() ? entity->first.size() : 1);
+  }
+  return as_utf8(text);
+}
+
 /// Assimp uses them as they are.
 void check_indices(const Tag& tag, std::initializer_list<std::string_view> keys, std::uint64_t count) {
   for (const std::string_view key : keys) {
@@ -162,6 +175,7 @@ class ModelJoiner {
       placements_.add(holder, held);
     }
     placements_.check(reading_);
+    reading_.model.properties = Properties{std::move(properties_)};
     const std::size_t start = model.find('>', model.find("<resources"));
     if (start == model.npos) {
       fail(ErrorCode::bad_file, "the 3MF file has no resources");
@@ -172,6 +186,19 @@ class ModelJoiner {
  private:
   std::string id_of(const std::string& part, std::string_view id) {
     return std::to_string(ids_.try_emplace({part, leading_number(id)}, ids_.size() + 1).first->second);
+  }
+
+  /// Assimp reads none of it.
+  void note_metadata(const Tag& tag, bool is_of_model) {
+    const std::string text = text_in(trimmed(tag.text));
+    if (is_of_model && tag["name"] == "Copyright") {
+      reading_.model.copyright = text;
+    } else if (is_of_model && !text.empty()) {
+      reading_.spend(sizeof(Properties::Entry) + tag["name"].size() + text.size());
+      properties_.push_back({text_in(tag["name"]), text});
+    } else if (tag.depth > 1 && reading_.model.left_out.empty()) {
+      reading_.model.left_out.emplace_back("the metadata of objects: not saved, as Myriad does not read it");
+    }
   }
 
   std::string renumbered(const std::string& part, bool is_root) {
@@ -193,6 +220,9 @@ class ModelJoiner {
       }
       if (is_root && tag.depth == 0) {
         reading_.model.metres_per_unit = metres_in(tag["unit"]);
+      }
+      if (tag.name == "metadata") {
+        note_metadata(tag, is_root && tag.depth == 1);
       }
       std::map<const char*, std::pair<std::size_t, std::string>> changes;
       const auto change = [&](std::string_view key, const std::string& owner) {
@@ -241,6 +271,7 @@ class ModelJoiner {
   const Archive& archive_;
   Reading& reading_;
   std::map<std::pair<std::string, std::uint64_t>, std::size_t> ids_;
+  std::vector<Properties::Entry> properties_;
   std::set<std::string> parts_;
   std::set<std::string> objects_;
   std::map<std::string, std::uint64_t> group_sizes_;

@@ -63,7 +63,7 @@ void Textures::measure(std::string_view name, Source& source) {
   const Size size =
       source.decoder != nullptr ? source.decoder(source.bytes, nullptr) : image_size(source.bytes, limits);
   check_pixel_count(size, source.bytes, sizeof(Rgba8), limits);
-  reading_.spend(std::uint64_t{size.width} * size.height * sizeof(Rgba8));
+  reading_.spend((std::uint64_t{size.width} * size.height * sizeof(Rgba8)) + source.bytes.size());
 }
 
 void Textures::fetch(const std::string& path, Source& source) {
@@ -123,6 +123,7 @@ void Textures::decode() {
     source.failure = fault_in([&] {
       if (source.decoder == nullptr) {
         image = read_image(source.bytes, reading_.options.limits);
+        source.picture.encoded.assign(source.bytes.begin(), source.bytes.end());
       } else {
         image = Image::filled(source.decoder(source.bytes, nullptr));
         source.decoder(source.bytes, image.pixels.data());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <variant>
 
 #include "formats/document/fetching.hpp"
@@ -29,7 +30,8 @@ struct Contents {
   std::map<std::string, Fetched<Panorama>> panoramas;
   UpAxis up = UpAxis::y;
   double metres_per_unit = 1;
-  std::uint64_t nodes = 0;  ///< With prefabs expanded, and without those of models.
+  std::set<std::string> turned_models;  ///< As in HeadRecord.
+  std::uint64_t nodes = 0;              ///< With prefabs expanded, and without those of models.
 };
 
 }  // namespace myriad::formats::document

@@ -7,6 +7,7 @@
 #include <bitset>
 
 #include "formats/json.hpp"
+#include "formats/property_json.hpp"
 
 namespace myriad::formats::document {
 namespace {
@@ -180,6 +181,7 @@ void decode_head_added(Object& added, HeadRecord& head) {
   head.up = added.word<UpAxis>("up", up_words).value_or(UpAxis::y);
   added.read("metresPerUnit", head.metres_per_unit, positive);
   added.read("defaultSun", head.default_sun);
+  for_each_item(added["turnedModels"], [&](Value file) { head.turned_models.push_back(file.string()); });
   if (Object object{reading, added["environment"]}; object) {
     EnvironmentRecord& environment = head.environment.emplace();
     object.read("panorama", environment.panorama);
@@ -208,7 +210,11 @@ void decode_added(Object& added, Decoded& decoded) {
   added.read("label", node.label);
   added.read("opacity", node.color.a, fraction);
   added.read("shear", node.shear);
+  added.read("exactScale", node.exact_scale);
   added.read("custom", node.custom);
+  if (const Value properties = added["properties"]) {
+    node.properties = properties_of(properties);
+  }
   added.read("receivesShadows", node.receives_shadows);
   added.read("displacement", node.displacement, fraction);
   added.read("neverCulled", node.never_culled);

@@ -212,6 +212,7 @@ SceneFile read_document(Bytes bytes, const std::string& name, const Fetchers& fe
   Reading reading{.quiet = true};
   const HeadRecord head = decode_head(reading, root).record;
   contents->up = head.up;
+  contents->turned_models = {head.turned_models.begin(), head.turned_models.end()};
   contents->metres_per_unit = head.metres_per_unit;
   Gatherer{fetch, options, *contents}.run();
   report(read.on_progress, 1);

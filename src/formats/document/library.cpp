@@ -87,19 +87,20 @@ Model Library::model(const std::string& path, Value place, bool as_model) {
   for (const std::string& warning : data.warnings) {
     reading_.warn({}, warning);
   }
+  const bool is_turned = contents_.turned_models.contains(normal);
+  const UpAxis up = (contents_.up == UpAxis::y) != is_turned ? UpAxis::y : UpAxis::z;
   const double scale = data.metres_per_unit / contents_.metres_per_unit;
-  const std::optional<detail::LocalPose> to_document = detail::conversion(data.up, contents_.up, scale);
+  const std::optional<detail::Conversion> to_document = detail::conversion(data.up, up, scale);
   added.model = scene_.add_model(std::move(data));
   added_.add(added.model);
-  if (contents_.up == scene_.options().up && contents_.metres_per_unit == scene_.options().metres_per_unit) {
+  if (up == scene_.options().up && contents_.metres_per_unit == scene_.options().metres_per_unit) {
     ledger_.name_model(added.model, {normal, contents_.document->files});
   } else {
     // The node above the document converts the rest of the way. The model is then no longer what its name gives.
     detail::check_range("the model's unit, over the document's,", scale, 0, detail::largest_float);
     detail::ModelAsset& asset = detail::asset_of(added.model);
-    const detail::LocalPose pose = to_document.value_or(detail::LocalPose{});
     asset.tree.conversion = to_document;
-    asset.rig->copy_from_model = DMat4{detail::basis_of(pose.rotation, pose.scale, pose.shear)};
+    asset.rig->copy_from_model = to_document.value_or(detail::Conversion{}).matrix();
   }
   return added.model;
 }

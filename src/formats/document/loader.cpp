@@ -92,9 +92,10 @@ class Loader {
   /// A document of another up axis or unit goes below a node that converts it.
   void add_frame(const HeadRecord& head) {
     unit_ = head.metres_per_unit / scene_.options().metres_per_unit;
-    if (const auto pose = detail::conversion(head.up, scene_.options().up, unit_)) {
-      at_place(contents_.document->text.root(),
-               [&] { frame_ = add({.name = head.name, .rotation = pose->rotation, .scale = pose->scale}, frame_); });
+    if (const auto conversion = detail::conversion(head.up, scene_.options().up, unit_)) {
+      const NodeTree frame{
+          .name = head.name, .rotation = conversion->rotation, .scale = conversion->pose().scale, .exact_scale = unit_};
+      at_place(contents_.document->text.root(), [&] { frame_ = add(frame, frame_); });
       opened_.roots.push_back(frame_);
     }
   }

@@ -85,7 +85,7 @@ class Decoders {
       spend(std::uint64_t{mesh.data.positions.size()} * sizeof(Vec3));
     }
     for (const ModelData::Texture& texture : data.textures) {
-      spend(std::uint64_t{texture.image.pixels.size()} * sizeof(Rgba8));
+      spend((std::uint64_t{texture.image.pixels.size()} * sizeof(Rgba8)) + texture.encoded.size());
     }
     return data;
   }

@@ -64,7 +64,7 @@ detail::Playback playback_of(const PlayerRecord& record, const RigAsset& asset, 
 }  // namespace
 
 Clip unpacked(const animation::PackedClip& clip) {
-  Clip result{clip.info.name};
+  Clip result{.name = clip.info.name, .properties = clip.info.properties};
   for (const animation::BoneChannels& bone : clip.bones) {
     for (const Property property : {Property::position, Property::rotation, Property::scale, Property::weights}) {
       const animation::Channel& channel = bone.of(property);

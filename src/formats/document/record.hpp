@@ -171,6 +171,9 @@ struct HeadRecord {
   bool default_sun = true;
   std::optional<EnvironmentRecord> environment{};
   std::vector<ShaderRecord> shaders{};
+  /// Files of models whose copies are turned to the up axis that the document does not have. They came with a document
+  /// of that axis, and lie below the node that converts it.
+  std::vector<std::string> turned_models{};
 };
 
 /// The format's procedural sky, with its default colours.

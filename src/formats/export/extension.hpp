@@ -81,10 +81,12 @@ void for_each_attribute(Mesh& mesh, const Visit& visit) {
   }
 }
 
+/// glTF's names for the types of accessors with one to four components.
+inline constexpr std::array vector_types{"SCALAR", "VEC2", "VEC3", "VEC4"};
+
 /// glTF's name for the type of an accessor of these.
 template <class Value>
 inline constexpr std::string_view accessor_type =
-    sizeof(Value) == sizeof(Mat4) ? "MAT4"
-                                  : std::array{"SCALAR", "VEC2", "VEC3", "VEC4"}[((sizeof(Value) / 4) - 1) % 4];
+    sizeof(Value) == sizeof(Mat4) ? "MAT4" : vector_types[((sizeof(Value) / 4) - 1) % 4];
 
 }  // namespace myriad::formats::saved

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <myriad/jobs.hpp>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -25,6 +26,8 @@ class Output {
   std::size_t share(const char* list, const Tree& entry);
   /// The object's entry for an extension, which is then listed as used.
   Tree& extension(Tree& object, std::string_view name);
+  /// An entry of `textures`, which equal ones share.
+  [[nodiscard]] std::size_t share_texture(std::size_t image, std::size_t sampler);
   /// Gives the object our own extension, unless `value` is empty.
   void extend(Tree& object, Tree value);
 
@@ -50,6 +53,10 @@ class Output {
 
 /// Sets "name", unless it is empty.
 void set_name(Tree& object, const std::string& name);
+/// Sets "extras", unless there are no properties.
+void set_extras(Tree& object, const Properties& properties);
+/// If one of the properties has this key and stands for another object's extras, it moves there.
+void move_extras(Properties& properties, std::string_view key, Tree& object);
 
 template <class Value>
 [[nodiscard]] Tree encoded(const Value& value) {
@@ -95,6 +102,7 @@ class MeshWriter {
 
  private:
   [[nodiscard]] Tree primitive_of(Index mesh, std::size_t targets);
+  void write_extras(std::size_t written, std::span<const Index> meshes, std::size_t targets);
 
   const ModelData& model_;
   Output& output_;
@@ -103,7 +111,13 @@ class MeshWriter {
   std::map<std::vector<std::array<std::optional<Index>, 4>>, Written> written_;
 };
 
-/// The first entries of `textures` stand for the images, in their order.
+/// Adds them to a primitive's `attributes`, which has all the others. Returns the extension's list of them.
+[[nodiscard]] Tree write_named_attributes(const MeshData& mesh, Output& output, Tree& attributes);
+
+/// Encodes the textures that have no bytes of their own, or have been changed.
+void write_images(const ModelData& model, JobRunner& jobs, Output& output);
+
+/// After `write_images`. The first entries of `textures` stand for the images, in their order.
 void write_materials(const ModelData& model, Output& output);
 
 /// With cameras, lights, meshes and scenes. `ours` is the root's extension.

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "formats/export/extension.hpp"
+#include "formats/gltf/metadata.hpp"
 #include "formats/gltf/primitive.hpp"
 #include "formats/gltf/stored_levels.hpp"
+#include "formats/gltf/textures.hpp"
 #include "scene/map_names.hpp"
 
 namespace myriad::formats::saved {
@@ -81,17 +83,28 @@ std::vector<Value> read_values(Document& document, Json use, gltf::Encodings enc
   return values;
 }
 
-/// The model's own values, which have an underscore before their name if glTF does not allow them.
-Json own_attribute(Json attributes, const std::string& name) {
-  const std::string own = '_' + name;
-  return attributes[own] ? attributes[own] : attributes[name];
-}
+/// Those of a primitive or of a morph target.
+struct Attributes {
+  Json json;
+  std::set<std::string_view> named{};  ///< They hold the user's, whatever they are called.
+  std::set<std::string> asked{};
+
+  /// The model's own values, which have an underscore before their name if glTF does not allow them.
+  Json own(const std::string& name) {
+    const auto find = [&](const std::string& key) {
+      return named.contains(key) ? json.nothing() : json[*asked.insert(key).first];
+    };
+    const Json valid = find(name);
+    const Json exact = find('_' + name);
+    return exact ? exact : valid;
+  }
+};
 
 /// Of a mesh or of a morph target.
 template <class Mesh>
-void read_attributes(Document& document, Json attributes, std::size_t vertex_count, Mesh& mesh) {
+void read_attributes(Document& document, Attributes& attributes, std::size_t vertex_count, Mesh& mesh) {
   for_each_attribute(mesh, [&]<class Value>(const char* name, std::vector<Value>& values) {
-    if (const Json use = own_attribute(attributes, name)) {
+    if (const Json use = attributes.own(name)) {
       static_cast<void>(gltf::vertex_accessor(document, use, vertex_count));
       values = read_values<Value>(document, use);
     }
@@ -112,25 +125,31 @@ std::vector<JointWeights> read_skin_set(Document& document, gltf::SkinSet set, s
   return result;
 }
 
-void read_arrays(Document& document, Json primitive, ModelData::Mesh& mesh) {
+/// `entry` is the mesh's in our extension.
+void read_arrays(Document& document, Json entry, Json primitive, ModelData::Mesh& mesh) {
   MeshData& data = mesh.data;
   const Json attributes = primitive["attributes"];
   const std::size_t count = document.accessor(attributes["POSITION"].required()).count;
   document.add_vertices(primitive, count);
-  read_attributes(document, attributes, count, data);
+  Attributes of_mesh{attributes, stored_attribute_names(entry["attributes"])};
+  read_attributes(document, of_mesh, count, data);
   if (data.positions.empty()) {
     attributes["POSITION"].fail("has no data");
   }
   const std::vector<gltf::SkinSet> sets = gltf::skin_sets(attributes);
   for (std::size_t set = 0; set < std::min<std::size_t>(sets.size(), 2); ++set) {
-    const Json weights = own_attribute(attributes, "WEIGHTS_" + std::to_string(set));
+    const Json weights = of_mesh.own("WEIGHTS_" + std::to_string(set));
+    of_mesh.asked.insert("JOINTS_" + std::to_string(set));
     (set == 0 ? data.skin0 : data.skin1) = read_skin_set(document, {sets[set].joints, weights}, count);
   }
+  of_mesh.named.insert(of_mesh.asked.begin(), of_mesh.asked.end());
+  restore_named_attributes(document, entry["attributes"], attributes, std::move(of_mesh.named), data);
   if (primitive["targets"].size() < data.morph_targets.size()) {
     primitive["targets"].fail("must have {} entries", data.morph_targets.size());
   }
   for (std::size_t target = 0; target < data.morph_targets.size(); ++target) {
-    read_attributes(document, primitive["targets"].at(target), count, data.morph_targets[target]);
+    Attributes of_target{primitive["targets"].at(target)};
+    read_attributes(document, of_target, count, data.morph_targets[target]);
   }
   if (primitive["indices"]) {
     data.indices = gltf::read_indices(document, primitive["indices"], count);
@@ -204,8 +223,14 @@ void restore_groups_and_swaps(const Document& document, ModelData& model) {
 void drop_stand_ins(const Document& document, ModelData& model) {
   const Json ours = extension_of(document);
   model.nodes.resize(model.nodes.size() - ours["stand_ins"].integer(0, model.nodes.size()));
-  for (ModelData::Node& node : model.nodes) {
-    std::erase_if(node.children, [&](Index child) { return child >= model.nodes.size(); });
+  const auto is_stand_in = [&](Index node) { return node >= model.nodes.size(); };
+  for (Index node = 0; node < model.nodes.size(); ++node) {
+    for (const Index child : model.nodes[node].children) {
+      if (is_stand_in(child) && model.light_metadata.contains(child)) {  // it turned the node's light
+        model.light_metadata[node] = model.light_metadata.extract(child).mapped();
+      }
+    }
+    std::erase_if(model.nodes[node].children, is_stand_in);
   }
   if (const Json roots = ours["roots"]) {
     model.scenes.resize(roots.size());
@@ -230,7 +255,9 @@ bool is_intact(Document& document) {
     return false;
   }
   const auto kept_length = [&](const char* list) { return ours["counts"][list].integer() == document[list].size(); };
-  if (document["extensionsRequired"].size() != 0 || !std::ranges::all_of(counted_lists, kept_length)) {
+  const auto is_foreign = [](Json name) { return name.text() != gltf::webp_extension; };
+  if (std::ranges::any_of(document["extensionsRequired"].items(), is_foreign) ||
+      !std::ranges::all_of(counted_lists, kept_length)) {
     document.warn(ours, "skipped, as another program has changed the file; it is read as plain glTF");
     return false;
   }
@@ -240,7 +267,8 @@ bool is_intact(Document& document) {
 void restore_materials(const Document& document, std::vector<Json>& textures, ModelData& model) {
   const std::vector<Json> used = std::exchange(textures, {});
   for (std::size_t image = 0; image < document["images"].size(); ++image) {
-    if (image >= document["textures"].size() || document["textures"].at(image)["source"].integer() != image) {
+    if (image >= document["textures"].size() ||
+        gltf::best_source_of(document["textures"].at(image)).integer() != image) {
       document["textures"].fail("must start with an entry for each image, in their order");
     }
     textures.push_back(document["textures"].at(image));
@@ -257,7 +285,7 @@ void restore_materials(const Document& document, std::vector<Json>& textures, Mo
         read_fields(json, map.sampler);
         texture = optional_index(json["image"], document["images"]);
       } else if (texture) {
-        texture = used[*texture]["source"].index_in(document["images"]);
+        texture = gltf::best_source_of(used[*texture]).index_in(document["images"]);
       }
     }
   }
@@ -266,15 +294,24 @@ void restore_materials(const Document& document, std::vector<Json>& textures, Mo
 std::vector<gltf::FileMesh> restore_meshes(Document& document, ModelData& model) {
   const auto positions_of = [](Json primitive) { return primitive["attributes"]["POSITION"].integer(); };
   std::map<std::uint64_t, Index> mesh_with_positions;
+  std::vector<Properties> shared;
+  for (const Json json : document["meshes"].items()) {
+    shared.push_back(gltf::read_mesh_extras(document, json));
+  }
   for (const Json entry : extension_of(document)["meshes"].items()) {
     document.spend(entry, sizeof(ModelData::Mesh) + (entry["targets"].size() * sizeof(MorphTarget)));
     ModelData::Mesh mesh{std::string{entry["name"].text_or("")}, {.topology = decoded<Topology>(entry["topology"])}};
     for (const Json name : entry["targets"].items()) {
       mesh.data.morph_targets.push_back({std::string{name.text()}});
     }
+    mesh.properties = gltf::read_extras(document, entry["extras"]);
     if (entry["mesh"]) {
       const Json primitive = entry["primitive"].entry_in(entry["mesh"].entry_in(document["meshes"])["primitives"]);
-      read_arrays(document, primitive, mesh);
+      read_arrays(document, entry, primitive, mesh);
+      if (!entry["extras"]) {
+        mesh.properties = gltf::with_extras(document, shared[entry["mesh"].index_in(document["meshes"])],
+                                            gltf::primitive_extras_key, primitive["extras"]);
+      }
       mesh_with_positions[positions_of(primitive)] = static_cast<Index>(model.meshes.size());
     }
     model.meshes.push_back(std::move(mesh));
@@ -289,6 +326,7 @@ std::vector<gltf::FileMesh> restore_meshes(Document& document, ModelData& model)
       }
       made.parts.push_back({found->second, optional_index(primitive["material"], document["materials"])});
       made.target_count = primitive["targets"].size();
+      std::ignore = primitive["extras"];  // its mesh has them, so they are not lost
     }
   }
   return meshes;
@@ -305,7 +343,8 @@ void restore_nodes(Document& document, ModelData& model) {
   }
   for (const Json clip : ours["empty_clips"].items()) {
     const auto place = static_cast<std::ptrdiff_t>(clip["index"].integer(0, model.clips.size()));
-    model.clips.insert(model.clips.begin() + place, {std::string{clip["name"].text_or("")}});
+    model.clips.insert(model.clips.begin() + place,
+                       {std::string{clip["name"].text_or("")}, {}, gltf::read_extras(document, clip["extras"])});
   }
 }
 

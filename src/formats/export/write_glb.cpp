@@ -3,11 +3,11 @@
 #include <myriad/scene.hpp>
 
 #include "base/fail.hpp"
-#include "base/parallel.hpp"
 #include "formats/export/output.hpp"
 #include "formats/gltf/glb.hpp"
+#include "formats/gltf/metadata.hpp"
 #include "formats/gltf/rewrite.hpp"
-#include "formats/images.hpp"
+#include "formats/gltf/textures.hpp"
 #include "scene/checks.hpp"
 
 namespace myriad {
@@ -30,6 +30,17 @@ std::size_t Output::share(const char* list, const Tree& entry) {
 Tree& Output::extension(Tree& object, std::string_view name) {
   extensions_.insert(name);
   return *object["extensions"].emplace(name, Tree::object()).first;
+}
+
+std::size_t Output::share_texture(std::size_t image, std::size_t sampler) {
+  Tree texture{{"sampler", sampler}};
+  if (root["images"][image]["mimeType"] == "image/webp") {
+    extension(texture, gltf::webp_extension)["source"] = image;
+    root["extensionsRequired"] = Tree::array({gltf::webp_extension});
+  } else {
+    texture["source"] = image;
+  }
+  return share("textures", texture);
 }
 
 void Output::extend(Tree& object, Tree value) {
@@ -68,7 +79,7 @@ void Output::set_range(std::size_t accessor, Tree min, Tree max) {
 }
 
 Bytes Output::finish() {
-  root["asset"] = {{"version", "2.0"}, {"generator", "Myriad"}};
+  root["asset"].update({{"version", "2.0"}, {"generator", "Myriad"}});
   root["extensionsUsed"] = extensions_;
   if (!binary_.empty()) {
     add("buffers", {{"byteLength", binary_.size()}});
@@ -87,6 +98,22 @@ void set_name(Tree& object, const std::string& name) {
   }
 }
 
+void set_extras(Tree& object, const Properties& properties) {
+  const PropertyValue* bare = properties.size() == 1 ? properties.find(gltf::bare_extras_key) : nullptr;
+  if (bare != nullptr && !bare->is_null() && !std::holds_alternative<Properties>(bare->variant())) {
+    object["extras"] = Tree::parse(bare->json());
+  } else if (!properties.empty()) {
+    object["extras"] = Tree::parse(properties.json());
+  }
+}
+
+void move_extras(Properties& properties, std::string_view key, Tree& object) {
+  if (const PropertyValue value = properties[key]; !value.is_null() && value != Properties{}) {
+    object["extras"] = Tree::parse(value.json());
+    properties.erase(key);
+  }
+}
+
 namespace {
 
 /// What a scene takes is what reads back, so a scene is the judge.
@@ -102,22 +129,13 @@ void check(const ModelData& model) {
   Scene{{.up = model.up, .metres_per_unit = model.metres_per_unit, .jobs = serial_jobs()}}.add_model(model);
 }
 
-void write_images(const ModelData& model, JobRunner& jobs, Output& output) {
-  std::vector<Bytes> files(model.textures.size());
-  parallel_for(jobs, files.size(), 1, [&](std::size_t index, std::size_t /*end*/) {
-    const Image& image = model.textures[index].image;
-    files[index] = encode_png({image.width, image.height}, std::as_bytes(std::span{image.pixels}));
-    files[index].shrink_to_fit();
-  });
-  for (std::size_t index = 0; index < files.size(); ++index) {
-    Tree image{{"mimeType", "image/png"}, {"bufferView", output.add_view(std::exchange(files[index], {}))}};
-    set_name(image, model.textures[index].name);
-    output.add("images", std::move(image));
-  }
-}
-
 void write_skin(const ModelData::Skin& skin, Output& output) {
   Tree json{{"joints", skin.joints}};
+  set_name(json, skin.name);
+  set_extras(json, skin.properties);
+  if (skin.skeleton) {
+    json["skeleton"] = *skin.skeleton;
+  }
   if (std::vector<Mat4> matrices = skin.joint_from_mesh; !matrices.empty()) {
     std::ranges::transform(matrices, matrices.begin(), strictly_affine<Mat4>);
     json["inverseBindMatrices"] = output.add_floats(matrices);
@@ -137,6 +155,7 @@ Tree write_clips(const ModelData& model, Output& output) {
     const Clip& clip = model.clips[index];
     Tree json = Tree::object();
     set_name(json, clip.name);
+    set_extras(json, clip.properties);
     for (const Track& track : clip.tracks) {
       const auto property = static_cast<std::size_t>(track.property);
       if (track.property == Property::weights && !output.root["nodes"][track.node].contains("mesh")) {
@@ -185,12 +204,25 @@ Tree level_groups_of(const ModelData& model) {
   return groups;
 }
 
+void write_asset(const ModelData& model, Output& output) {
+  Tree asset = Tree::object();
+  if (!model.copyright.empty()) {
+    asset["copyright"] = model.copyright;
+  }
+  Properties properties = model.properties;
+  move_extras(properties, gltf::root_extras_key, output.root);
+  set_extras(asset, properties);
+  output.root["asset"] = std::move(asset);
+}
+
 Bytes write(const ModelData& model, JobRunner& jobs) {
   check(model);
   Output output;
   Tree ours = differences(model);
   ours["version"] = version;
   set_name(ours, model.name);
+  write_asset(model, output);
+  write_images(model, jobs, output);
   write_materials(model, output);
   for (const std::string& variant : model.variants) {
     output.extension(output.root, "KHR_materials_variants")["variants"].push_back({{"name", variant}});
@@ -202,7 +234,6 @@ Bytes write(const ModelData& model, JobRunner& jobs) {
   ours["empty_clips"] = write_clips(model, output);
   ours["level_groups"] = level_groups_of(model);
   ours["swaps"] = model.swaps;
-  write_images(model, jobs, output);
   for (const char* list : counted_lists) {
     ours["counts"][list] = output.root.contains(list) ? output.root[list].size() : 0;
   }
@@ -221,12 +252,14 @@ std::vector<std::byte> write_glb(const ModelData& model, const WriteOptions& opt
   }
 }
 
-void save_model(const ModelData& model, const std::filesystem::path& file, const WriteOptions& options) {
+std::vector<std::string> save_model(const ModelData& model, const std::filesystem::path& file,
+                                    const WriteOptions& options) {
   using namespace formats;
   if (lower_case(utf8(file.extension())) != ".glb") {
     fail(ErrorCode::invalid_argument, "cannot save {}: models are saved as .glb, and the name must end so", utf8(file));
   }
   save_file(file, {write_glb(model, options)});
+  return model.left_out;
 }
 
 }  // namespace myriad

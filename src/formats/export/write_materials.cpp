@@ -131,6 +131,7 @@ class MaterialWriter {
     said_.unlit = desc_.unlit || (additive && !desc_.lit_when_additive);
     said_.alpha_mode = additive ? AlphaMode::blended : desc_.alpha_mode;
     set_name(json_, desc_.name);
+    set_extras(json_, desc_.properties);
     json_[core] = {{"baseColorFactor", encoded(said_.base_color)},
                    {"metallicFactor", desc_.metallic},
                    {"roughnessFactor", desc_.roughness}};
@@ -186,7 +187,7 @@ class MaterialWriter {
     const TextureMap& map = desc_.*material_maps[slot];
     const std::size_t sampler = output_.share("samplers", sampler_of(map.sampler));
     Tree& json = at(map_places[slot]);
-    json["index"] = output_.share("textures", {{"source", *material_.textures[slot]}, {"sampler", sampler}});
+    json["index"] = output_.share_texture(*material_.textures[slot], sampler);
     if (map.uv_set != 0) {
       json["texCoord"] = map.uv_set;
     }
@@ -211,7 +212,7 @@ class MaterialWriter {
 
 void write_materials(const ModelData& model, Output& output) {
   for (std::size_t image = 0; image < model.textures.size(); ++image) {
-    output.share("textures", {{"source", image}, {"sampler", output.share("samplers", sampler_of({}))}});
+    std::ignore = output.share_texture(image, output.share("samplers", sampler_of({})));
   }
   for (const ModelData::Material& material : model.materials) {
     output.add("materials", MaterialWriter{material, output}.write(model.metres_per_unit));

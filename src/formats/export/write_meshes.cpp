@@ -3,6 +3,7 @@
 
 #include "base/fail.hpp"
 #include "formats/export/output.hpp"
+#include "formats/gltf/metadata.hpp"
 #include "formats/gltf/stored_levels.hpp"
 #include "geometry/mesh_checks.hpp"
 #include "scene/checks.hpp"
@@ -79,13 +80,17 @@ void write_skin_set(const MeshData& mesh, const std::vector<JointWeights>& set, 
   write_valid("WEIGHTS_" + number, weights, shares, output, attributes);
 }
 
-Tree write_primitive(const ModelData::Mesh& mesh, Output& output) {
+/// `entry` is the mesh's in our extension.
+Tree write_primitive(const ModelData::Mesh& mesh, Output& output, Tree& entry) {
   constexpr std::array modes{4, 1, 0};
   const MeshData& data = mesh.data;
   Tree json{{"attributes", write_attributes(data, output)},
             {"mode", modes.at(static_cast<std::size_t>(data.topology))}};
   write_skin_set(data, data.skin0, "0", output, json["attributes"]);
   write_skin_set(data, data.skin1, "1", output, json["attributes"]);
+  if (!data.attributes.empty()) {
+    entry["attributes"] = write_named_attributes(data, output, json["attributes"]);
+  }
   if (!data.indices.empty()) {
     json["indices"] = output.add_indices(data.indices);
   }
@@ -126,10 +131,13 @@ ModelData::Level shown(const ModelData& model, const ModelData::Part& part) {
 
 MeshWriter::MeshWriter(const ModelData& model, Output& output) : model_{model}, output_{output} {
   for (const ModelData::Mesh& mesh : model.meshes) {
-    detail::inside("meshes", primitives_.size(), [&] {
-      primitives_.push_back(mesh.data.positions.empty() ? Tree{} : write_primitive(mesh, output));
-    });
     Tree& entry = entries_.emplace_back(Tree{{"topology", encoded(mesh.data.topology)}});
+    detail::inside("meshes", primitives_.size(), [&] {
+      primitives_.push_back(mesh.data.positions.empty() ? Tree{} : write_primitive(mesh, output, entry));
+    });
+    if (mesh.data.positions.empty()) {
+      set_extras(entry, mesh.properties);
+    }
     set_name(entry, mesh.name);
     for (const MorphTarget& target : mesh.data.morph_targets) {
       entry["targets"].push_back(target.name);
@@ -146,6 +154,39 @@ Tree MeshWriter::primitive_of(Index mesh, std::size_t targets) {
   return json;
 }
 
+/// `meshes` has ours for each primitive. Properties that differ between them go on the primitives.
+void MeshWriter::write_extras(std::size_t written, std::span<const Index> meshes, std::size_t targets) {
+  Tree& json = output_.root["meshes"][written];
+  std::vector<Properties> rests;
+  for (const Index mesh : meshes) {
+    Tree& primitive = json["primitives"][rests.size()];
+    move_extras(rests.emplace_back(model_.meshes[mesh].properties), gltf::primitive_extras_key, primitive);
+  }
+  const bool are_shared = std::ranges::count(rests, rests[0]) == std::ssize(rests) &&
+                          (targets == 0 || rests[0].find(gltf::target_names_key) == nullptr);
+  const Properties shared = are_shared ? rests[0] : Properties{};
+  Tree names;
+  for (std::size_t index = 0; index < meshes.size(); ++index) {
+    const ModelData::Mesh& mesh = model_.meshes[meshes[index]];
+    Tree& entry = entries_[meshes[index]];
+    if (!are_shared) {
+      set_extras(json["primitives"][index], mesh.properties);
+    }
+    if (!are_shared && entry["mesh"] == written) {
+      set_extras(entry, mesh.properties);
+    }
+    if (targets != 0 && mesh.data.morph_targets.size() == targets) {
+      names = entry["targets"];
+    }
+  }
+  if (names.is_null()) {
+    set_extras(json, shared);
+  } else {
+    json["extras"] = Tree::parse(shared.json());
+    json["extras"][gltf::target_names_key] = std::move(names);
+  }
+}
+
 const MeshWriter::Written& MeshWriter::write(const std::vector<ModelData::Part>& parts) {
   std::vector<std::array<std::optional<Index>, 4>> key(parts.size());
   std::ranges::transform(parts, key.begin(), [](const ModelData::Part& part) {
@@ -159,6 +200,7 @@ const MeshWriter::Written& MeshWriter::write(const std::vector<ModelData::Part>&
   for (const ModelData::Part& part : parts) {
     written.targets = std::max(written.targets, target_count(model_, part));
   }
+  std::vector<Index> meshes;
   for (const ModelData::Part& part : parts) {
     const auto [mesh, material, limit] = shown(model_, part);
     written.says_all = written.says_all && part.mesh && !part.swaps && !primitives_[mesh].is_null();
@@ -182,11 +224,12 @@ const MeshWriter::Written& MeshWriter::write(const std::vector<ModelData::Part>&
     if (entry.emplace("mesh", *written.mesh).second) {
       entry["primitive"] = json["primitives"].size();
     }
-    if (written.targets != 0 && model_.meshes[mesh].data.morph_targets.size() == written.targets) {
-      json["extras"]["targetNames"] = entry["targets"];
-    }
+    meshes.push_back(mesh);
     json["primitives"].push_back(std::move(primitive));
     written.skinned = written.skinned || !model_.meshes[mesh].data.skin0.empty();
+  }
+  if (written.mesh) {
+    write_extras(*written.mesh, meshes, written.targets);
   }
   return written;
 }

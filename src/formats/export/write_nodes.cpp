@@ -2,6 +2,7 @@
 #include <glm/geometric.hpp>
 
 #include "formats/export/output.hpp"
+#include "scene/model_checks.hpp"
 #include "scene/pose.hpp"
 
 namespace myriad::formats::saved {
@@ -66,11 +67,14 @@ Tree light_json(const Light& light) {
 }
 
 /// In metres; null for a lens that glTF has nothing like.
-Tree camera_json(const Lens& lens, double unit) {
+Tree camera_json(const Lens& lens, double unit, std::optional<double> aspect_ratio) {
   const auto perspective = [&](double fov, const auto& planes) {
     Tree json{{"yfov", fov}, {"znear", planes.near_plane * unit}};
     if (planes.far_plane * unit <= detail::largest_float) {
       json["zfar"] = planes.far_plane * unit;
+    }
+    if (aspect_ratio) {
+      json["aspectRatio"] = *aspect_ratio;
     }
     return Tree{{"type", "perspective"}, {"perspective", std::move(json)}};
   };
@@ -84,7 +88,7 @@ Tree camera_json(const Lens& lens, double unit) {
     const double half = flat->height * unit / 2;
     return {{"type", "orthographic"},
             {"orthographic",
-             {{"xmag", half},
+             {{"xmag", half * aspect_ratio.value_or(1)},
               {"ymag", half},
               {"znear", std::max(flat->near_plane, 0.0) * unit},
               {"zfar", flat->far_plane * unit}}}};
@@ -98,6 +102,22 @@ bool is_plain(const Lens& lens) {
   }
   const auto* flat = std::get_if<OrthographicLens>(&lens);
   return flat != nullptr && flat->near_plane >= 0;
+}
+
+ModelData::Metadata metadata_of(const std::map<Index, ModelData::Metadata>& by_node, Index node) {
+  const auto found = by_node.find(node);
+  return found != by_node.end() ? found->second : ModelData::Metadata{};
+}
+
+void set_metadata(Tree& object, const ModelData::Metadata& metadata) {
+  set_name(object, metadata.name);
+  set_extras(object, metadata.properties);
+}
+
+/// In glTF's order. Rounded to floats, a quarter turn would move what lies far out below it.
+Tree rotation_json(Quat rotation) {
+  const glm::dquat exact = detail::quarter_turn_of(rotation).value_or(glm::dquat{rotation});
+  return {exact.x, exact.y, exact.z, exact.w};
 }
 
 Tree parts_json(const std::vector<ModelData::Part>& parts) {
@@ -148,6 +168,7 @@ class NodeWriter {
     const ModelData::Node& node = model_.nodes[index];
     Tree json = Tree::object();
     set_name(json, node.name);
+    set_extras(json, node.properties);
     if (!node.children.empty()) {
       json["children"] = node.children;
     }
@@ -157,15 +178,10 @@ class NodeWriter {
       write_copies(node.copies, json, ours);
     }
     if (node.light) {
-      write_light(*node.light, json, ours);
+      write_light(*node.light, metadata_of(model_.light_metadata, index), json, ours);
     }
     if (node.lens) {
-      if (const Tree camera = camera_json(*node.lens, model_.metres_per_unit); !camera.is_null()) {
-        json["camera"] = output_.share("cameras", camera);
-      }
-      if (model_.metres_per_unit != 1 || !is_plain(*node.lens)) {
-        ours["lens"] = described(*node.lens);
-      }
+      write_lens(*node.lens, metadata_of(model_.lens_metadata, index), json, ours);
     }
     output_.extend(json, std::move(ours));
     return json;
@@ -182,9 +198,12 @@ class NodeWriter {
     if (std::abs(glm::length(said.rotation) - 1) > 1e-6F) {
       said.rotation = detail::unit_rotation(said.rotation);
     }
+    if (const std::optional<glm::dquat> turn = detail::quarter_turn_of(said.rotation)) {
+      said.rotation = Quat{*turn};
+    }
     const Tree pose = differences(said);
     for (const auto& [key, value] : pose.items()) {
-      json[key == "position" ? "translation" : key] = value;
+      json[key == "position" ? "translation" : key] = key == "rotation" ? rotation_json(said.rotation) : value;
     }
     Tree ours = differences(own, said);
     if (node.matrix) {
@@ -243,7 +262,19 @@ class NodeWriter {
     }
   }
 
-  void write_light(const Light& light, Tree& json, Tree& ours) {
+  void write_lens(const Lens& lens, const ModelData::Metadata& metadata, Tree& json, Tree& ours) {
+    if (model_.metres_per_unit != 1 || !is_plain(lens)) {
+      ours["lens"] = described(lens);
+    }
+    if (Tree camera = camera_json(lens, model_.metres_per_unit, metadata.aspect_ratio); camera.is_null()) {
+      set_metadata(ours["lens"], metadata);
+    } else {
+      set_metadata(camera, metadata);
+      json["camera"] = output_.share("cameras", camera);
+    }
+  }
+
+  void write_light(const Light& light, const ModelData::Metadata& metadata, Tree& json, Tree& ours) {
     const Light said = gltf_light(light, static_cast<float>(model_.metres_per_unit));
     if (said != light) {
       ours["light"] = described(light);
@@ -252,7 +283,7 @@ class NodeWriter {
     const bool turned = direction_of(light) != direction_of(said);
     Tree holder{{"rotation", encoded(look_rotation(DVec3{direction_of(light)}))}};
     output_.extension(turned ? holder : json, lights_extension)["light"] = lights.size();
-    lights.push_back(light_json(said));
+    set_metadata(lights.emplace_back(light_json(said)), metadata);
     if (turned) {
       json["children"].push_back(add_stand_in(std::move(holder)));
     }
@@ -290,11 +321,11 @@ class NodeWriter {
     for (const auto& [root, users] : scenes_of_root) {
       groups[users].push_back(root);
     }
-    const Quat turn = model_.up == UpAxis::z ? glm::angleAxis(degrees(-90), Vec3{1, 0, 0}) : no_rotation;
-    const Vec3 scale{static_cast<float>(model_.metres_per_unit)};
+    const detail::Conversion to_gltf = *detail::conversion(model_.up, UpAxis::y, model_.metres_per_unit);
     for (const auto& [users, roots] : groups) {
-      const std::size_t top =
-          add_stand_in({{"rotation", encoded(turn)}, {"scale", encoded(scale)}, {"children", roots}});
+      const std::size_t top = add_stand_in({{"rotation", rotation_json(to_gltf.rotation)},
+                                            {"scale", encoded(DVec3{to_gltf.scale})},
+                                            {"children", roots}});
       for (const std::size_t scene : users) {
         scenes[scene].roots.push_back(static_cast<Index>(top));
       }
@@ -316,6 +347,7 @@ class NodeWriter {
     for (const ModelData::Scene& scene : scenes) {
       Tree json = scene.roots.empty() ? Tree::object() : Tree{{"nodes", scene.roots}};
       set_name(json, scene.name);
+      set_extras(json, scene.properties);
       output_.add("scenes", std::move(json));
       output_.root["scene"] = model_.default_scene;
     }

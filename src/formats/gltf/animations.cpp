@@ -43,7 +43,7 @@ ModelData::Skin read_skin(Document& document, Json json) {
     json["joints"].fail("must name at least one node");
   }
   if (json["skeleton"]) {
-    static_cast<void>(json["skeleton"].index_in(document["nodes"]));
+    skin.skeleton = json["skeleton"].index_in(document["nodes"]);
   }
   if (const Json matrices = json["inverseBindMatrices"]) {
     skin.joint_from_mesh = read_bind_matrices(document, matrices, skin.joints.size());

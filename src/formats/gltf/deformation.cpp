@@ -93,6 +93,8 @@ void PrimitiveReader::read_targets(Json targets, const Vertices& vertices, MeshD
         target.tangents = read_finite<Vec3>(deltas, "VEC3", directions, vertices);
       } else if (name.starts_with("TEXCOORD_") || name.starts_with("COLOR_")) {
         document_.warn(deltas, "skipped, as only positions, normals and tangents can morph");
+      } else {
+        document_.leave_out(deltas, "only positions, and the mesh's normals and tangents, can morph", name);
       }
     }
   }

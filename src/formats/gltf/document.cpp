@@ -189,27 +189,29 @@ void Document::add_nodes(Json cause, std::uint64_t count) {
   nodes_ += count;
 }
 
-void Document::warn(Json place, std::string_view message) {
-  const auto same = std::ranges::find(warnings_, message, &Warning::message);
-  if (same != warnings_.end()) {
-    ++same->repeats;
-  } else if (warnings_.size() < max_warnings) {
-    warnings_.push_back({place, std::string{message}});
-  } else {
-    ++unlisted_warnings_;
+std::size_t Warnings::add(Json place, std::string_view message, std::string_view kind) {
+  const auto same =
+      std::ranges::find_if(listed_, [&](const Warning& old) { return old.kind == kind && old.message == message; });
+  if (same != listed_.end()) {
+    return ++same->repeats + 1;
   }
+  if (listed_.size() == most) {
+    return ++unlisted_;
+  }
+  listed_.push_back({place, std::string{message}, std::string{kind}});
+  return 1;
 }
 
-std::vector<std::string> Document::warnings() const {
-  std::vector<std::string> lines;
-  for (const Warning& warning : warnings_) {
+std::vector<std::string> Warnings::lines() const {
+  std::vector<std::string> result;
+  for (const Warning& warning : listed_) {
     const std::string others = warning.repeats == 0 ? "" : " and " + std::to_string(warning.repeats) + " more";
-    lines.push_back(located(warning.place.path() + others, warning.message));
+    result.push_back(located(warning.place.path() + others, warning.message));
   }
-  if (unlisted_warnings_ > 0) {
-    lines.push_back("and " + std::to_string(unlisted_warnings_) + " more warnings");
+  if (unlisted_ > 0) {
+    result.push_back("and " + std::to_string(unlisted_) + " more warnings");
   }
-  return lines;
+  return result;
 }
 
 }  // namespace myriad::formats::gltf

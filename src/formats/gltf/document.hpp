@@ -15,6 +15,30 @@ namespace cost {
 inline constexpr std::uint64_t element = 8, node = 600, draco_element = 200, pixel = 4, image_byte = 10;
 }  // namespace cost
 
+/// The usual reason for `Document::leave_out`.
+inline constexpr std::string_view no_place = "Myriad has no place for it";
+
+/// Repeats of a message and a kind are counted, and reported with the first one's place.
+class Warnings {
+ public:
+  /// Returns the count. Past `most` different ones, all are counted together.
+  std::size_t add(Json place, std::string_view message, std::string_view kind = {});
+  [[nodiscard]] std::vector<std::string> lines() const;
+
+ private:
+  /// Finding each one's place costs a search of the file.
+  static constexpr std::size_t most = 100;
+
+  struct Warning {
+    Json place;
+    std::string message;
+    std::string kind;
+    std::size_t repeats = 0;
+  };
+  std::vector<Warning> listed_;
+  std::size_t unlisted_ = 0;
+};
+
 /// A glTF file's JSON, and checked access to the bytes that it names. Each buffer, file and accessor is fetched on
 /// first use, and once. For one thread.
 class Document {
@@ -57,20 +81,15 @@ class Document {
   void add_vertices(Json cause, std::uint64_t count) { expect_vertices(cause, vertices_ += count); }
   void add_nodes(Json cause, std::uint64_t count);
 
-  /// Repeats of a message are counted, and reported with the first one's place. Past `max_warnings`, all are.
-  void warn(Json place, std::string_view message);
-  [[nodiscard]] std::vector<std::string> warnings() const;
+  void warn(Json place, std::string_view message) { warnings_.add(place, message); }
+  [[nodiscard]] std::vector<std::string> warnings() const { return warnings_.lines(); }
+  /// Notes what draws nothing, and will be missing from a save. Returns how many of this reason and kind there are.
+  std::size_t leave_out(Json place, std::string_view reason, std::string_view kind = {}) {
+    return left_out_.add(place, std::string{"not saved, as "}.append(reason), kind);
+  }
+  [[nodiscard]] std::vector<std::string> left_out() const { return left_out_.lines(); }
 
  private:
-  /// Finding each one's place costs a search of the file.
-  static constexpr std::size_t max_warnings = 100;
-
-  struct Warning {
-    Json place;
-    std::string message;
-    std::size_t repeats = 0;
-  };
-
   [[nodiscard]] ByteSpan buffer(Json index);
   [[nodiscard]] std::optional<ByteSpan> fetch(Json uri, Named kind);
   [[nodiscard]] ByteSpan file(const std::string& path);
@@ -91,8 +110,8 @@ class Document {
   std::map<const char*, Accessor> replaced_;
   std::vector<ByteSpan> buffers_;
   std::vector<std::optional<Accessor>> accessors_;
-  std::vector<Warning> warnings_;
-  std::size_t unlisted_warnings_ = 0;
+  Warnings warnings_;
+  Warnings left_out_;
 };
 
 /// Returns `work(document)`. Running out of memory comes out as an Error too.

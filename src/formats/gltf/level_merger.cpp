@@ -267,11 +267,13 @@ LevelMerger::Index LevelMerger::moved_mesh(Index mesh, const DMat4& matrix) {
     const MeshData& data = model_.meshes[mesh].data;
     const std::size_t largest_vertex = (2 * sizeof(Vec3)) + sizeof(Vec4) + (2 * sizeof(Vec2)) + sizeof(Color) +
                                        (data.skin0.empty() ? 0 : 2 * sizeof(JointWeights)) +
-                                       (data.morph_targets.size() * 3 * sizeof(Vec3));
+                                       (data.morph_targets.size() * 3 * sizeof(Vec3)) +
+                                       (data.attributes.size() * sizeof(Vec4));
     document_.spend(document_["nodes"], (data.positions.size() * largest_vertex) +
                                             (data.indices.size() * sizeof(std::uint32_t)) +
                                             model_.meshes[mesh].name.size());
-    entry->second = add_mesh({.name = model_.meshes[mesh].name, .data = data});
+    entry->second =
+        add_mesh({.name = model_.meshes[mesh].name, .data = data, .properties = model_.meshes[mesh].properties});
     transform(model_.meshes.back().data, matrix);
   }
   return entry->second;

@@ -1,50 +1,15 @@
+// Which of the model's meshes and materials each of the file's primitives has.
 #include <algorithm>
-#include <limits>
+#include <numeric>
 #include <set>
 
 #include "formats/gltf/compression.hpp"
+#include "formats/gltf/metadata.hpp"
 #include "formats/gltf/primitive.hpp"
 #include "formats/gltf/stored_levels.hpp"
-#include "geometry/mesh_access.hpp"
 
 namespace myriad::formats::gltf {
 namespace {
-
-constexpr std::uint32_t unused = std::numeric_limits<std::uint32_t>::max();
-
-Topology topology_of(Mode mode) {
-  if (mode == Mode::points) {
-    return Topology::points;
-  }
-  return mode < Mode::triangles ? Topology::lines : Topology::triangles;
-}
-
-/// A strip, fan or loop of `count` corners as a list. With no `indices`, corners are vertices.
-Indices as_list(Mode mode, const Indices& indices, std::size_t count) {
-  Indices list;
-  const std::size_t corners = geometry::corners_of(topology_of(mode));
-  list.reserve(count * corners);
-  const auto add = [&](std::initializer_list<std::size_t> shape) {
-    for (const std::size_t corner : shape) {
-      list.push_back(indices.empty() ? static_cast<std::uint32_t>(corner) : indices[corner]);
-    }
-  };
-  for (std::size_t first = 0; first + corners <= count; ++first) {
-    if (mode == Mode::triangle_strip) {
-      add({first, first + 1 + (first % 2), first + 2 - (first % 2)});
-    } else if (mode == Mode::triangle_fan) {
-      add({first + 1, first + 2, 0});
-    } else {
-      add({first, first + 1});
-    }
-  }
-  if (mode == Mode::line_loop) {
-    add({count - 1, 0});
-  }
-  return list;
-}
-
-std::string uv_name(std::uint64_t set) { return "TEXCOORD_" + std::to_string(set); }
 
 /// glTF's default material is added after the file's own, on first need.
 ModelData::Index material_of(const Document& document, Json primitive, ModelData& model) {
@@ -107,10 +72,10 @@ std::size_t target_count_of(Json mesh) {
 
 /// Extras may hold anything, so names of another form are no error.
 void name_targets(Document& document, Json extras, std::span<MorphTarget> targets) {
-  if (!extras.is_object() || !extras["targetNames"].is_array()) {
+  if (!extras.is_object() || !extras[target_names_key].is_array()) {
     return;
   }
-  const Json names = extras["targetNames"];
+  const Json names = extras[target_names_key];
   for (std::size_t index = 0; index < std::min(names.size(), targets.size()); ++index) {
     if (names.at(index).is_text()) {
       document.spend(names, names.at(index).text().size());
@@ -143,166 +108,86 @@ void check_totals(Document& document, std::span<const UvSources> uv_sources) {
   document.expect_room(document["meshes"], bytes);
 }
 
+/// Gives the model a mesh for each distinct primitive.
+class MeshList {
+ public:
+  MeshList(Document& document, ModelData& model, std::vector<ModelData::Index>& twins)
+      : document_{document}, model_{model}, twins_{twins} {}
+
+  /// None if it has nothing to draw. `shared` is the properties of the file's mesh.
+  std::optional<ModelData::Index> index_of(Json mesh, const Properties& shared, Json primitive, UvSources sources) {
+    std::map<Accessors, std::map<Extras, ModelData::Index>>& drawn_alike = known_[key_of(primitive, sources)];
+    const bool is_twin = !drawn_alike.empty();
+    const Accessors accessors = accessors_of(primitive);
+    const Extras extras{extras_number(mesh), extras_number(primitive)};
+    if (const auto alike = drawn_alike.find(accessors); alike != drawn_alike.end()) {
+      if (const auto same = alike->second.find(extras); same != alike->second.end()) {
+        return same->second;
+      }
+      const ModelData::Index other = alike->second.begin()->second;
+      if ((copied_vertices_ += model_.meshes[other].data.positions.size()) > most_copied_vertices) {
+        document_.leave_out(primitive["extras"] ? primitive["extras"] : mesh["extras"],
+                            "too many meshes share their vertices and differ in their extras");
+        return other;
+      }
+    }
+    std::optional<MeshData> data = reader_.read(primitive, sources);
+    if (!data) {
+      return {};
+    }
+    const auto index = static_cast<ModelData::Index>(model_.meshes.size());
+    if (is_twin) {
+      document_.add_vertices(primitive, data->positions.size());
+      twins_.push_back(index);
+    }
+    const std::string_view name = mesh["name"].text_or("");
+    document_.spend(primitive, sizeof(ModelData::Mesh) + name.size());
+    name_targets(document_, mesh["extras"], data->morph_targets);
+    joint_counts.push_back(joint_count_of(*data));
+    std::optional<MeshLevels> levels = read_stored_levels(document_, primitive, *data);
+    model_.meshes.push_back({std::string{name}, std::move(*data), std::move(levels),
+                             with_extras(document_, shared, primitive_extras_key, primitive["extras"])});
+    return drawn_alike[accessors][extras] = index;
+  }
+
+  std::vector<std::size_t> joint_counts;  ///< For each of the model's meshes.
+
+ private:
+  /// A mesh of its own for a primitive's extras takes memory and draws that the file did not ask for.
+  static constexpr std::uint64_t most_copied_vertices = std::uint64_t{1} << 22U;
+
+  using Accessors = std::vector<std::pair<std::string_view, std::string_view>>;
+  using Extras = std::pair<std::size_t, std::size_t>;
+
+  static Accessors accessors_of(Json primitive) {
+    Accessors accessors;
+    for (const auto& [name, use] : primitive["attributes"].members()) {
+      accessors.emplace_back(name, use.source());
+    }
+    return accessors;
+  }
+
+  /// The same for extras that are written alike, and 0 for none. Each text is compared once, however many ask.
+  std::size_t extras_number(Json owner) {
+    const Json extras = owner["extras"];
+    if (!extras || (extras.is_object() && extras.entry_count() == 0)) {
+      return 0;
+    }
+    std::size_t& number = number_at_[extras.source().data()];
+    return number = number != 0 ? number : numbers_.try_emplace(extras.source(), numbers_.size() + 1).first->second;
+  }
+
+  Document& document_;
+  ModelData& model_;
+  std::vector<ModelData::Index>& twins_;
+  PrimitiveReader reader_{document_};
+  std::map<MeshKey, std::map<Accessors, std::map<Extras, ModelData::Index>>> known_;
+  std::map<std::string_view, std::size_t> numbers_;
+  std::map<const char*, std::size_t> number_at_;
+  std::uint64_t copied_vertices_ = 0;
+};
+
 }  // namespace
-
-Mode mode_of(Json primitive) {
-  const Json code = primitive["mode"];
-  const Mode mode =
-      code ? static_cast<Mode>(code.integer(0, static_cast<std::uint64_t>(Mode::triangle_fan))) : Mode::triangles;
-  return mode == Mode::triangle_strip && primitive.extension(draco_extension) ? Mode::triangles : mode;
-}
-
-Indices read_indices(Document& document, Json json, std::size_t vertex_count) {
-  const Accessor& accessor = document.accessor(json);
-  accessor.expect(json, {"SCALAR"}, encoding::index);
-  document.spend(json, std::uint64_t{accessor.count} * sizeof(std::uint32_t));
-  Indices indices = accessor.read_indices();
-  const auto stray = std::ranges::find_if(indices, [&](std::uint32_t index) { return index >= vertex_count; });
-  if (stray != indices.end()) {
-    json.fail("element {} of accessors[{}] is {}, past the primitive's {} vertices", stray - indices.begin(),
-              json.integer(), *stray, vertex_count);
-  }
-  return indices;
-}
-
-const Accessor& vertex_accessor(Document& document, Json attribute, std::size_t vertex_count) {
-  const Accessor& accessor = document.accessor(attribute);
-  if (accessor.count != vertex_count) {
-    attribute.fail("accessors[{}] has {} elements, but POSITION has {}", attribute.integer(), accessor.count,
-                   vertex_count);
-  }
-  return accessor;
-}
-
-UvSources uv_sources_of(const Document& document, Json primitive, std::span<const UvSources> all) {
-  return primitive["material"] ? all[primitive["material"].index_in(document["materials"])] : usual_uv_sources;
-}
-
-MeshKey key_of(Json primitive, UvSources uv_sources) {
-  const auto id = [](Json accessor) { return accessor.integer_or(std::numeric_limits<std::uint64_t>::max()); };
-  const Json attributes = primitive["attributes"].required();
-  MeshKey key{id(attributes["POSITION"]),
-              id(attributes["NORMAL"]),
-              id(attributes["TANGENT"]),
-              id(attributes[uv_name(uv_sources[0])]),
-              id(attributes[uv_name(uv_sources[1])]),
-              id(attributes["COLOR_0"]),
-              id(primitive["indices"]),
-              id(primitive.extension(draco_extension)["bufferView"]),
-              static_cast<std::uint64_t>(mode_of(primitive)),
-              primitive["targets"].size()};
-  for (const Json target : primitive["targets"].items()) {
-    key.insert(key.end(), {id(target["POSITION"]), id(target["NORMAL"]), id(target["TANGENT"])});
-  }
-  for (const SkinSet& set : skin_sets(attributes)) {
-    key.insert(key.end(), {id(set.joints), id(set.weights)});
-  }
-  return key;
-}
-
-PrimitiveReader::PrimitiveReader(Document& document)
-    : document_{document}, quantized_{document.uses("KHR_mesh_quantization")} {}
-
-std::optional<MeshData> PrimitiveReader::read(Json json, UvSources uv_sources) {
-  const Json attributes = json["attributes"].required();
-  if (!attributes["POSITION"]) {
-    document_.warn(json, "skipped, as it has no POSITION");
-    return {};
-  }
-  const std::size_t vertex_count = document_.accessor(attributes["POSITION"]).count;
-  document_.expect_vertices(attributes["POSITION"], vertex_count);
-  const Mode mode = mode_of(json);
-  MeshData data{.topology = topology_of(mode)};
-  Indices& indices = data.indices;
-  if (const Json use = indices_of(document_, json)) {
-    indices = read_indices(document_, use, vertex_count);
-  }
-
-  const std::size_t count = indices.empty() ? vertex_count : indices.size();
-  const std::size_t corners = geometry::corners_of(data.topology);
-  if (count < corners) {
-    document_.warn(json, "skipped, as it has too few vertices to draw");
-    return {};
-  }
-  const bool is_list = mode == Mode::points || mode == Mode::lines || mode == Mode::triangles;
-  if (!is_list) {
-    document_.spend(json, std::uint64_t{count} * corners * sizeof(std::uint32_t));
-    indices = as_list(mode, indices, count);
-  } else if (count % corners != 0) {
-    document_.warn(json, "its last line or triangle is incomplete, and was dropped");
-    document_.spend(json, count * sizeof(std::uint32_t));
-    for (std::size_t vertex = indices.size(); vertex < count; ++vertex) {
-      indices.push_back(static_cast<std::uint32_t>(vertex));
-    }
-    indices.resize(count - (count % corners));
-  }
-  const Vertices vertices{vertex_count, picker_.pick(indices, vertex_count)};
-  read_attributes(attributes, uv_sources, vertices, data);
-  read_skin(attributes, vertices, data);
-  read_targets(json["targets"], vertices, data);
-  return data;
-}
-
-Indices VertexPicker::pick(std::span<std::uint32_t> indices, std::size_t count) {
-  if (!indices.empty() && new_numbers_.size() < count) {
-    new_numbers_.resize(count, unused);
-  }
-  Indices picked;
-  for (const std::uint32_t index : indices) {
-    if (std::exchange(new_numbers_[index], 0) == unused) {
-      picked.push_back(index);
-    }
-  }
-  const bool uses_all = picked.size() == count;
-  if (!uses_all) {
-    std::ranges::sort(picked);
-    for (std::uint32_t number = 0; number < picked.size(); ++number) {
-      new_numbers_[picked[number]] = number;
-    }
-    for (std::uint32_t& index : indices) {
-      index = new_numbers_[index];
-    }
-  }
-  for (const std::uint32_t index : picked) {
-    new_numbers_[index] = unused;
-  }
-  return uses_all ? Indices{} : std::move(picked);
-}
-
-void PrimitiveReader::read_attributes(Json attributes, UvSources uv_sources, const Vertices& vertices, MeshData& data) {
-  // Each of these returns whether all its numbers were finite.
-  const auto read = [&]<class Value>(std::vector<Value>& values, Json json,
-                                     std::initializer_list<std::string_view> types, Encodings encodings) {
-    bool finite = true;
-    if (json) {
-      values = read_values<Value>(json, types, encoding::float32 | encodings, vertices, finite);
-    }
-    return finite;
-  };
-  const auto read_or_drop = [&](auto& values, std::string_view name, std::initializer_list<std::string_view> types,
-                                Encodings encodings) {
-    if (!read(values, attributes[name], types, encodings)) {
-      document_.warn(attributes[name], "skipped, as it holds numbers that are not finite");
-      values = {};
-    }
-  };
-
-  using namespace encoding;
-  const Encodings places = quantized_ ? int8 | uint8 | int16 | uint16 | snorm | unorm : 0;
-  const Encodings directions = quantized_ ? snorm : 0;
-  data.positions = read_finite<Vec3>(attributes["POSITION"], "VEC3", float32 | places, vertices);
-  read_or_drop(data.normals, "NORMAL", {"VEC3"}, directions);
-  if (!data.normals.empty()) {
-    read_or_drop(data.tangents, "TANGENT", {"VEC4"}, directions);
-  }
-  read_or_drop(data.colors, "COLOR_0", {"VEC3", "VEC4"}, unorm);
-  for (const auto& [values, set] : {std::pair{&data.uv0, uv_sources[0]}, std::pair{&data.uv1, uv_sources[1]}}) {
-    const std::string name = uv_name(set);
-    if (!read(*values, attributes[name], {"VEC2"}, unorm | places)) {
-      document_.warn(attributes[name], "holds numbers that are not finite, which were read as 0");
-    }
-  }
-}
 
 void read_variant_names(Document& document, ModelData& model) {
   std::set<std::string> taken{""};
@@ -329,34 +214,25 @@ std::vector<float> read_morph_weights(Json weights, std::size_t target_count) {
   return values;
 }
 
-std::vector<FileMesh> read_meshes(Document& document, std::span<const UvSources> uv_sources, ModelData& model) {
+std::vector<FileMesh> read_meshes(Document& document, std::span<const UvSources> uv_sources, ModelData& model,
+                                  std::vector<ModelData::Index>& twins) {
   check_totals(document, uv_sources);
-  PrimitiveReader reader{document};
-  std::map<MeshKey, ModelData::Index> known;
-  std::vector<std::size_t> joint_counts;  // for each of the model's meshes
+  MeshList list{document, model, twins};
   std::vector<FileMesh> meshes;
   for (const Json mesh : document["meshes"].items()) {
     FileMesh& made = meshes.emplace_back();
+    const Properties shared = read_mesh_extras(document, mesh);
     for (const Json json : mesh["primitives"].required().items()) {
-      const UvSources sources = uv_sources_of(document, json, uv_sources);
-      const MeshKey key = key_of(json, sources);
-      if (!known.contains(key)) {
-        std::optional<MeshData> data = reader.read(json, sources);
-        if (!data) {
-          continue;
-        }
-        const std::string_view name = mesh["name"].text_or("");
-        document.spend(json, sizeof(ModelData::Mesh) + name.size());
-        name_targets(document, mesh["extras"], data->morph_targets);
-        joint_counts.push_back(joint_count_of(*data));
-        known[key] = static_cast<ModelData::Index>(model.meshes.size());
-        std::optional<MeshLevels> levels = read_stored_levels(document, json, *data);
-        model.meshes.push_back({std::string{name}, std::move(*data), std::move(levels)});
+      if (const auto index = list.index_of(mesh, shared, json, uv_sources_of(document, json, uv_sources))) {
+        made.joint_count = std::max(made.joint_count, list.joint_counts[*index]);
+        made.parts.push_back({.mesh = index,
+                              .material = material_of(document, json, model),
+                              .swaps = read_swaps(document, json, uv_sources, model)});
       }
-      made.joint_count = std::max(made.joint_count, joint_counts[known[key]]);
-      made.parts.push_back({.mesh = known[key],
-                            .material = material_of(document, json, model),
-                            .swaps = read_swaps(document, json, uv_sources, model)});
+    }
+    if (const Json name = mesh["name"];
+        name.is_text() && !made.parts.empty() && name.text() != model.meshes[*made.parts[0].mesh].name) {
+      document.leave_out(name, "the mesh shares its vertices with one of another name");
     }
     const std::size_t declared = target_count_of(mesh);
     const auto morphs = [&](const ModelData::Part& part) {
@@ -366,6 +242,32 @@ std::vector<FileMesh> read_meshes(Document& document, std::span<const UvSources>
     made.weights = read_morph_weights(mesh["weights"], made.target_count);
   }
   return meshes;
+}
+
+void move_twins_last(std::span<const ModelData::Index> twins, ModelData& model) {
+  if (twins.empty()) {
+    return;
+  }
+  Indices order(model.meshes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_partition(order, [&](std::uint32_t mesh) { return !std::ranges::binary_search(twins, mesh); });
+  Indices new_numbers(order.size());
+  std::vector<ModelData::Mesh> meshes;
+  for (const std::uint32_t mesh : order) {
+    new_numbers[mesh] = static_cast<std::uint32_t>(meshes.size());
+    meshes.push_back(std::move(model.meshes[mesh]));
+  }
+  model.meshes = std::move(meshes);
+  for (ModelData::Node& node : model.nodes) {
+    for (ModelData::Part& part : node.parts) {
+      part.mesh = part.mesh ? std::optional{new_numbers[*part.mesh]} : std::nullopt;
+    }
+  }
+  for (ModelData::LevelGroup& group : model.level_groups) {
+    for (ModelData::Level& level : group.levels) {
+      level.mesh = new_numbers[level.mesh];
+    }
+  }
 }
 
 }  // namespace myriad::formats::gltf

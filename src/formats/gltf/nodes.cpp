@@ -13,6 +13,7 @@ namespace {
 using Index = ModelData::Index;
 
 constexpr Index none = std::numeric_limits<Index>::max();
+constexpr std::string_view lights_extension = "KHR_lights_punctual";
 
 double number_above(Json json, double least) {
   if (json.number() <= least) {
@@ -76,6 +77,9 @@ std::vector<Mat4> read_copies(Document& document, Json attributes) {
       json.fail("accessors[{}] has {} elements, but the attributes before it have {}", json.integer(), own, count);
     }
     count = own;
+    if (name != "TRANSLATION" && name != "ROTATION" && name != "SCALE") {
+      document.leave_out(json, "copies have only poses", name);
+    }
   }
   document.spend(attributes, std::uint64_t{count} * sizeof(Mat4));
   const auto read = [&]<class Value>(Json json, std::string_view type, Encodings encodings, Value fallback) {
@@ -147,9 +151,8 @@ ModelData::Node read_node(Document& document, Json json, std::span<const FileMes
   if (const Json camera = json["camera"]) {
     node.lens = read_lens(document, camera.entry_in(document["cameras"]));
   }
-  if (const Json lamp = json.extension("KHR_lights_punctual")) {
-    node.light =
-        read_light(document, lamp["light"].entry_in(document.root().extension("KHR_lights_punctual")["lights"]));
+  if (json.extension(lights_extension)) {
+    node.light = read_light(document, light_of(document, json));
   }
   return node;
 }
@@ -237,6 +240,10 @@ DMat4 affine_matrix(const std::array<double, 16>& columns, Json source) {
     matrix[column] = {from[0], from[1], from[2], last};
   }
   return matrix;
+}
+
+Json light_of(const Document& document, Json node) {
+  return node.extension(lights_extension)["light"].entry_in(document.root().extension(lights_extension)["lights"]);
 }
 
 DMat4 matrix_of(DVec3 position, Quat rotation, Vec3 scale) {

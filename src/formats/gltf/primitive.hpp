@@ -17,6 +17,12 @@ enum class Mode : std::uint8_t { points, lines, line_loop, line_strip, triangles
 /// The accessor of an attribute, checked to have an element for each vertex.
 [[nodiscard]] const Accessor& vertex_accessor(Document& document, Json attribute, std::size_t vertex_count);
 
+/// Of the `picked` vertices, or with none, of all. Nothing draws it, so one that is damaged is left out with a note.
+[[nodiscard]] std::optional<Attribute> read_attribute(Document& document, Json use, std::size_t vertex_count,
+                                                      std::span<const std::uint32_t> picked);
+
+[[nodiscard]] inline std::string uv_name(std::uint64_t set) { return "TEXCOORD_" + std::to_string(set); }
+
 /// Picks its material's from those of all materials.
 [[nodiscard]] UvSources uv_sources_of(const Document& document, Json primitive, std::span<const UvSources> all);
 
@@ -30,7 +36,7 @@ struct SkinSet {
 /// Takes the place of the vertex's lightest joint, if it is heavier. Returns whether a joint was lost.
 bool keep_if_heavier(MeshData& data, std::size_t vertex, std::uint16_t joint, float weight);
 
-/// Primitives with equal keys are the same mesh, as when a file repeats a shape in several materials.
+/// Primitives with equal keys draw the same, as when a file repeats a shape in several materials.
 using MeshKey = std::vector<std::uint64_t>;
 [[nodiscard]] MeshKey key_of(Json primitive, UvSources uv_sources);
 
@@ -59,6 +65,7 @@ class PrimitiveReader {
   };
 
   void read_attributes(Json attributes, UvSources uv_sources, const Vertices& vertices, MeshData& data);
+  void read_named_attributes(Json attributes, UvSources uv_sources, const Vertices& vertices, MeshData& data);
   void read_skin(Json attributes, const Vertices& vertices, MeshData& data);
   void read_targets(Json targets, const Vertices& vertices, MeshData& data);
 

@@ -6,6 +6,7 @@
 #include "formats/export/extension.hpp"
 #include "formats/export/restore.hpp"
 #include "formats/gltf/compression.hpp"
+#include "formats/gltf/metadata.hpp"
 #include "formats/gltf/stored_levels.hpp"
 #include "formats/gltf/textures.hpp"
 
@@ -37,8 +38,6 @@ constexpr auto known_extensions = std::to_array<std::string_view>({"EXT_mesh_gpu
                                                                    levels_extension,
                                                                    saved::extension_name});
 
-bool is_known(std::string_view name) { return std::ranges::count(known_extensions, name) > 0; }
-
 template <class IsWanted>
 std::string joined_names(Json list, IsWanted is_wanted) {
   constexpr std::size_t longest = 1000;
@@ -53,7 +52,9 @@ std::string joined_names(Json list, IsWanted is_wanted) {
 
 /// Whether an image of a kind that we lack is needed, each texture decides.
 void check_features(Document& document) {
-  const auto is_lacking = [](std::string_view name) { return !is_known(name) && !is_lacking_image_extension(name); };
+  const auto is_lacking = [](std::string_view name) {
+    return !is_known_extension(name) && !is_lacking_image_extension(name);
+  };
   const Json required = document["extensionsRequired"];
   if (const std::string lacking = joined_names(required, is_lacking); !lacking.empty()) {
     required.fail(ErrorCode::unsupported, "the file needs {}, which Myriad cannot read", lacking);
@@ -89,15 +90,25 @@ ModelData read_document(Document& document) {
   document.plan(images.cost() + draco.cost() + cost_of_nodes_and_accessors(document));
   draco.decode();
   read_variant_names(document, model);
+  std::vector<ModelData::Index> twins;
   const std::vector<FileMesh> meshes =
-      is_saved ? saved::restore_meshes(document, model) : read_meshes(document, needs.uv_sources, model);
+      is_saved ? saved::restore_meshes(document, model) : read_meshes(document, needs.uv_sources, model, twins);
   read_skins(document, model);
   read_nodes_and_scenes(document, meshes, model);
   read_clips(document, meshes, model);
-  (is_saved ? saved::restore_nodes : read_level_groups)(document, model);
+  read_metadata(document, model);
+  if (is_saved) {
+    saved::restore_nodes(document, model);
+  } else {
+    keep_far_poses_exact(document, model);
+    read_level_groups(document, model);
+    move_twins_last(twins, model);
+  }
   images.decode(model);  // last, as it is slow, and finds no fault that fails the load
   convert_glossiness(document, model);
+  note_the_unread(document, is_saved);
   model.warnings = document.warnings();
+  model.left_out = document.left_out();
   document.meter().finish();
   return model;
 }
@@ -129,8 +140,10 @@ std::vector<std::string> files_of(Document& document) {
 
 }  // namespace
 
+bool is_known_extension(std::string_view name) { return std::ranges::count(known_extensions, name) > 0; }
+
 std::string lacking_extensions(Json list) {
-  return joined_names(list, [](std::string_view name) { return !is_known(name); });
+  return joined_names(list, [](std::string_view name) { return !is_known_extension(name); });
 }
 
 ModelData read(ByteSpan bytes, const std::string& name, const Resolver& resolve, const ReadOptions& options) {

@@ -6,6 +6,7 @@
 
 namespace myriad::formats::gltf {
 
+[[nodiscard]] bool is_known_extension(std::string_view name);
 /// The extensions in a list such as `extensionsRequired` that the reader lacks, joined for a message.
 [[nodiscard]] std::string lacking_extensions(Json list);
 
@@ -37,8 +38,9 @@ struct FileMesh {
   std::size_t target_count = 0;
   std::vector<float> weights;
 };
+/// `twins` gets the meshes that differ from an earlier one only in their properties or named attributes.
 [[nodiscard]] std::vector<FileMesh> read_meshes(Document& document, std::span<const UvSources> uv_sources,
-                                                ModelData& model);
+                                                ModelData& model, std::vector<ModelData::Index>& twins);
 /// A mesh's or a node's `weights`. Nothing, if there are none or no targets.
 [[nodiscard]] std::vector<float> read_morph_weights(Json weights, std::size_t target_count);
 
@@ -48,9 +50,16 @@ void read_nodes_and_scenes(Document& document, std::span<const FileMesh> meshes,
 
 void read_clips(Document& document, std::span<const FileMesh> meshes, ModelData& model);
 
+void keep_far_poses_exact(const Document& document, ModelData& model);
+
 /// Turns MSFT_lod, and siblings named `*_LOD0`, `*_LOD1` and so on, into level groups on the finest node.
 void read_level_groups(Document& document, ModelData& model);
 
+/// Scene documents name a file's meshes by index, and in version 1 that does not count twins.
+void move_twins_last(std::span<const ModelData::Index> twins, ModelData& model);
+
+/// The entry of the file's lights that a node has.
+[[nodiscard]] Json light_of(const Document& document, Json node);
 [[nodiscard]] DMat4 matrix_of(DVec3 position, Quat rotation, Vec3 scale);
 // These raise their errors at `source`.
 [[nodiscard]] Quat unit_rotation(glm::dvec4 xyzw, Json source);

@@ -9,6 +9,12 @@
 namespace myriad::formats::gltf {
 namespace {
 
+#ifdef __EMSCRIPTEN__
+constexpr bool keeps_encoded = false;  // a page saves no models
+#else
+constexpr bool keeps_encoded = true;
+#endif
+
 struct LackingImage {
   std::string_view extension;
   std::string_view converter;
@@ -104,7 +110,7 @@ bool TextureImages::try_image(Json source) {
     return false;
   }
   const std::uint64_t pixels = std::uint64_t{size.width} * size.height;
-  document_.spend(image, pixels * sizeof(Rgba8));
+  document_.spend(image, (pixels * sizeof(Rgba8)) + (keeps_encoded ? bytes->size() : 0));
   images_.push_back({image, bytes});
   costs_.push_back((pixels * cost::pixel) + (bytes->size() * cost::image_byte));
   return true;
@@ -140,6 +146,9 @@ void TextureImages::decode(ModelData& model) {
     } else if (images_[index].bytes) {
       numbers[index] = static_cast<ModelData::Index>(model.textures.size());
       model.textures.push_back({std::string{image["name"].text_or(file_of(image))}, std::move(decoded[index])});
+      if (keeps_encoded) {
+        model.textures.back().encoded.assign(images_[index].bytes->begin(), images_[index].bytes->end());
+      }
     }
   }
   for (ModelData::Material& material : model.materials) {

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstring>
+#include <deque>
 #include <map>
 #include <memory>
+#include <myriad/properties.hpp>
 #include <type_traits>
+#include <variant>
 
 #include "geometry/browser/script.hpp"
 
@@ -73,6 +76,11 @@ class Parcel {
           put(item);
         }
       }
+    } else if constexpr (std::is_same_v<Value, Properties>) {
+      put(texts_.emplace_back(value.empty() ? std::string{} : value.json()));
+    } else if constexpr (is_a<Value, std::variant>) {
+      put(value.index());
+      std::visit([&](const auto& held) { put(held); }, value);
     } else if constexpr (is_a<Value, std::shared_ptr>) {
       put(*value);  // it arrives as the value itself
     } else if constexpr (is_a<Value, std::optional>) {
@@ -85,6 +93,7 @@ class Parcel {
     }
   }
 
+  std::deque<std::string> texts_;  // parts may point into them
   std::vector<std::byte> small_;
   std::vector<Part> parts_{Part{}};
 };
@@ -109,6 +118,11 @@ class Delivery {
     }
   }
 
+  template <class... Kinds>
+  void fill_alternative(std::variant<Kinds...>& value, std::size_t index) {
+    ((index-- == 0 ? fill(value.template emplace<Kinds>()) : void()), ...);
+  }
+
   template <class Value>
   void fill(Value& value) {
     if constexpr (std::is_trivially_copyable_v<Value>) {
@@ -126,6 +140,11 @@ class Delivery {
       for (auto count = take<std::size_t>(); count > 0; --count) {
         fill(value[take<typename Value::key_type>()]);
       }
+    } else if constexpr (std::is_same_v<Value, Properties>) {
+      const auto text = take<std::string>();
+      value = text.empty() ? Properties{} : Properties::from_json(text);
+    } else if constexpr (is_a<Value, std::variant>) {
+      fill_alternative(value, take<std::size_t>());
     } else if constexpr (is_a<Value, std::optional>) {
       value = take<bool>() ? Value{take<typename Value::value_type>()} : Value{};
     } else {

@@ -131,9 +131,7 @@ std::vector<ClipInfo> RigAsset::clips() const {
 std::shared_ptr<RigAsset> checked_rig(const ModelData& data, const ModelTree& tree, std::string name) {
   static_assert(none == animation::absent);
   auto rig = std::make_shared<RigAsset>(RigAsset{.name = std::move(name)});
-  if (const std::optional<LocalPose>& pose = tree.conversion) {
-    rig->copy_from_model = matrix_of(basis_of(pose->rotation, pose->scale, pose->shear), pose->position);
-  }
+  rig->copy_from_model = tree.conversion.value_or(Conversion{}).matrix();
   add_bones(data, tree, *rig);
   for (Index index = 0; index < data.skins.size(); ++index) {
     const ModelData::Skin& skin = data.skins[index];

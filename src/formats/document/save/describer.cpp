@@ -311,6 +311,7 @@ HeadRecord Describer::head(std::string name) {
   HeadRecord head{std::move(name), scene_.options().up, scene_.options().metres_per_unit,
                   roster_.has_light || roster_.lacks_default_sun};
   head.shaders = namer_.shaders();
+  head.turned_models = namer_.turned_models();
   if (const std::optional<Environment>& environment = state_.environment; environment && !sky_is_cubemap()) {
     const std::optional<Ledger::NamedPanorama>& known = ledger_.environment;
     std::string panorama{studio_panorama};

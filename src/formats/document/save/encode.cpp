@@ -67,6 +67,8 @@ void encode_added(const Record& record, Fields& added) {
   added.put("visible", node.visible, true).put("layers", node.layers, default_layer).put("label", node.label, 0);
   added.put("opacity", record.surface.blend || node.color.a == 1 ? std::nullopt : std::optional{node.color.a});
   added.put("shear", node.shear, Vec3{0}).put("custom", node.custom, default_custom);
+  added.put("exactScale", node.exact_scale != 0 ? std::optional{node.exact_scale} : std::nullopt);
+  added.put("properties", node.properties.empty() ? std::nullopt : std::optional{Raw{node.properties.json()}});
   added.put("receivesShadows", node.receives_shadows, true).put("displacement", node.displacement, 1);
   added.put("neverCulled", node.never_culled, false);
   if (record.parts.empty()) {
@@ -107,6 +109,7 @@ Fields encode(const HeadRecord& head, bool whole) {
   Fields added{whole};
   added.put("up", word_of(head.up, up_words), up_words[0]).put("metresPerUnit", head.metres_per_unit, 1);
   added.put("defaultSun", head.default_sun, true);
+  added.put("turnedModels", head.turned_models.empty() ? std::nullopt : std::optional{list(head.turned_models)});
   Fields environment;
   if (const std::optional<EnvironmentRecord>& given = head.environment) {
     environment.put("panorama", given->panorama).put("intensity", given->intensity, 1);

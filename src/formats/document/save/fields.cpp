@@ -70,30 +70,7 @@ std::string json(const Color& value) {
   return list(std::span{channels}.first(value.a == 1 ? 3 : 4)).text;
 }
 
-std::string json(std::string_view value) {
-  const auto is_plain = [](char letter) {
-    return static_cast<signed char>(letter) >= ' ' && letter != '"' && letter != '\\';
-  };
-  const auto plain = static_cast<std::size_t>(std::ranges::find_if_not(value, is_plain) - value.begin());
-  std::string text;
-  text.reserve(value.size() + 2);
-  text.append(1, '"').append(value.substr(0, plain));
-  value.remove_prefix(plain);
-  while (!value.empty()) {
-    const auto byte = static_cast<std::uint8_t>(value.front());
-    const std::size_t length = byte < 0x80 ? 1 : utf8_length(value);
-    if (const std::size_t escape = std::string_view{"\"\\\n\r\t"}.find(value.front()); escape != value.npos) {
-      text += {'\\', "\"\\nrt"[escape]};
-    } else if (byte < ' ') {
-      text += fmt::format("\\u{:04x}", byte);
-    } else {
-      text += length != 0 ? value.substr(0, length) : "\xef\xbf\xbd";
-    }
-    value.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  text += '"';
-  return text;
-}
+std::string json(std::string_view value) { return json_string(value); }
 
 Raw one_line(const std::vector<Member>& members) {
   std::string text = "{";

@@ -57,8 +57,8 @@ bool Namer::is_unchanged(Model model, const Ledger::ModelName& name) const {
   const auto all_as_added = [&](const auto& assets) {
     return std::ranges::all_of(assets, [&](auto asset) { return is_as_added(ledger_, asset); });
   };
-  return name.clips == model.clips().size() && all_as_added(model.meshes()) && all_as_added(model.materials()) &&
-         all_as_added(model.textures());
+  return name.clips == model.clips().size() && !asset_of(model).attribution->edited && all_as_added(model.meshes()) &&
+         all_as_added(model.materials()) && all_as_added(model.textures());
 }
 
 void Namer::use(Model model) {
@@ -216,6 +216,16 @@ std::vector<ShaderRecord> Namer::shaders() const {
     }
   }
   return records;
+}
+
+std::vector<std::string> Namer::turned_models() const {
+  std::vector<std::string> files;
+  for (const Companion& companion : companions_) {
+    if (companion.packer.is_turned()) {
+      files.push_back(companion.name);
+    }
+  }
+  return files;
 }
 
 template <class H>

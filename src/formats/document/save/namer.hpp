@@ -27,6 +27,8 @@ class Namer {
   /// Sets the record's file, and its share of that.
   void name_player(const detail::RigAsset& asset, PlayerRecord& record);
   [[nodiscard]] std::vector<ShaderRecord> shaders() const;
+  /// As in HeadRecord.
+  [[nodiscard]] std::vector<std::string> turned_models() const;
   /// Says which assets have no name, and nothing that uses them.
   void warn_of_unused();
 

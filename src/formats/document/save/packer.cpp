@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <myriad/export.hpp>
 #include <numeric>
+#include <set>
 
 #include "formats/document/players.hpp"
 #include "formats/json.hpp"
@@ -22,13 +23,9 @@ Packer::Index next_index(const Items& items) {
   return static_cast<Packer::Index>(items.size());
 }
 
-DMat4 matrix_of(const detail::LocalPose& pose) {
-  return detail::matrix_of(detail::basis_of(pose.rotation, pose.scale, pose.shear), pose.position);
-}
-
-ModelData::Node posed_node(const detail::LocalPose& pose) {
-  if (pose.shear != Vec3{0}) {
-    return {.matrix = matrix_of(pose)};
+ModelData::Node posed_node(const detail::LocalPose& pose, double exact_scale = 0) {
+  if (pose.shear != Vec3{0} || static_cast<float>(exact_scale) != exact_scale) {
+    return {.matrix = detail::exact_matrix_of(pose, exact_scale)};
   }
   return {.position = pose.position, .rotation = pose.rotation, .scale = pose.scale};
 }
@@ -55,13 +52,57 @@ ModelData::Mesh weights_holder(std::size_t targets) {
            .morph_targets = std::vector<MorphTarget>(targets, {.positions = point})}};
 }
 
-ModelData::Skin packed_skin(const animation::Skin& skin) {
-  ModelData::Skin packed;
+/// `packed` has all but its joints and matrices.
+ModelData::Skin packed_skin(const animation::Skin& skin, ModelData::Skin packed) {
   for (const animation::Skin::Joint& joint : skin.joints) {
     packed.joints.push_back(skin.chain[joint.link].bone);
     packed.joint_from_mesh.emplace_back(animation::matrix_of(joint.joint_from_mesh));
   }
   return packed;
+}
+
+using Sources = std::span<const std::shared_ptr<const detail::Attribution>>;
+
+/// A line for each. No line comes twice, so it does not grow from save to save.
+std::string joined_copyrights(Sources sources) {
+  std::string joined;
+  std::set<std::string_view> seen{""};
+  for (const auto& source : sources) {
+    for (std::string_view rest = source->copyright; !rest.empty();) {
+      const std::string_view line = rest.substr(0, rest.find('\n'));
+      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+      if (seen.insert(line).second) {
+        joined.append(joined.empty() ? "" : "\n").append(line);
+      }
+    }
+  }
+  return sources.size() == 1 ? sources[0]->copyright : joined;
+}
+
+/// `own`, with those of the sources in a list under one key.
+Properties joined_properties(Properties own, Sources sources) {
+  constexpr std::string_view key = "myriad_sources";
+  PropertyValue::List all = own[key].list();
+  const std::size_t before = all.size();
+  std::set<std::string> seen{Properties{}.json()};
+  for (const PropertyValue& known : all) {
+    seen.insert(known.json());
+  }
+  for (const auto& source : sources) {
+    Properties rest = source->properties;
+    PropertyValue::List more = rest[key].list();
+    rest.erase(key);
+    more.emplace_back(rest);
+    std::ranges::copy_if(more, std::back_inserter(all),
+                         [&](const PropertyValue& one) { return seen.insert(one.json()).second; });
+  }
+  if (own.empty() && all.size() == 1 && !all[0].object().empty()) {
+    return all[0].object();
+  }
+  if (all.size() > before) {
+    own.set(std::string{key}, std::move(all));
+  }
+  return own;
 }
 
 }  // namespace
@@ -73,10 +114,15 @@ Packer::Packer(Model model, std::vector<std::string>& warnings)
     : Packer{detail::locate(model).scene.options, warnings} {
   const detail::ModelAsset& asset = detail::asset_of(model);
   data_.name = asset.name;
-  if (const std::optional<detail::LocalPose>& conversion = asset.tree.conversion) {
-    unit_ = conversion->scale.x;
+  is_model_ = true;
+  credit(asset.attribution);
+  if (const std::optional<detail::Conversion>& conversion = asset.tree.conversion) {
+    unit_ = conversion->scale;
     data_.metres_per_unit *= unit_;
-    data_.up = (conversion->rotation == no_rotation) == (data_.up == UpAxis::y) ? UpAxis::y : UpAxis::z;
+    if (conversion->rotation != no_rotation) {
+      const UpAxis own = conversion->rotation.x > 0 ? UpAxis::y : UpAxis::z;
+      is_turned_ = std::exchange(data_.up, own) == own;
+    }
   }
   const auto add_living = [&](const auto& handles) {
     for (const auto handle : handles) {
@@ -91,6 +137,12 @@ Packer::Packer(Model model, std::vector<std::string>& warnings)
   add_tree(detail::locate(model).scene, asset);
 }
 
+void Packer::credit(const std::shared_ptr<const detail::Attribution>& source) {
+  if (source && credited_.insert(source.get()).second) {
+    sources_.push_back(source);
+  }
+}
+
 void Packer::add_tree(const detail::SceneState& scene, const detail::ModelAsset& model) {
   const animation::Skeleton& skeleton = model.rig->skeleton;
   data_.variants = model.variants;
@@ -103,9 +155,11 @@ void Packer::add_tree(const detail::SceneState& scene, const detail::ModelAsset&
     }
   }
   for (const detail::ModelTree::Node& node : model.tree.nodes) {
-    const std::vector<float>& weights = skeleton.bones[data_.nodes.size()].weights;
-    ModelData::Node packed = posed_node(node.pose);
+    const Index index = next_index(data_.nodes);
+    const std::vector<float>& weights = skeleton.bones[index].weights;
+    ModelData::Node packed = posed_node(node.pose, model.tree.exact_scales[index]);
     packed.name = node.name;
+    packed.properties = model.tree.properties[index];
     for (const ModelData::Part& part : node.parts) {
       if (const std::optional<ModelData::Part> kept = packed_part(scene, model, part)) {
         packed.parts.push_back(*kept);
@@ -116,7 +170,7 @@ void Packer::add_tree(const detail::SceneState& scene, const detail::ModelAsset&
       data_.meshes.push_back(weights_holder(weights.size()));
     }
     for (const detail::LocalPose& pose : node.copies) {
-      packed.copies.emplace_back(matrix_of(pose));
+      packed.copies.emplace_back(detail::exact_matrix_of(pose, 0));
     }
     packed.light = node.light ? std::optional{detail::converted(*node.light, 1.0 / unit_)} : std::nullopt;
     packed.lens = node.lens ? std::optional{detail::converted(*node.lens, 1.0 / unit_)} : std::nullopt;
@@ -126,11 +180,13 @@ void Packer::add_tree(const detail::SceneState& scene, const detail::ModelAsset&
     data_.nodes.push_back(std::move(packed));
   }
   for (const auto& skin : model.rig->skins) {
-    data_.skins.push_back(packed_skin(*skin));
+    data_.skins.push_back(packed_skin(*skin, model.tree.skins[data_.skins.size()]));
   }
   for (const animation::PackedClip& clip : skeleton.clips) {
     data_.clips.push_back(unpacked(clip));
   }
+  data_.lens_metadata = model.tree.lens_metadata;
+  data_.light_metadata = model.tree.light_metadata;
   data_.scenes = model.tree.scenes;
   data_.default_scene = static_cast<Index>(model.tree.default_scene);
 }
@@ -161,7 +217,7 @@ std::optional<Packer::Index> Packer::add_levels(LevelGroup group) {
     ModelData::LevelGroup packed{.metric = desc.metric, .hysteresis = desc.hysteresis};
     for (const Level& level : desc.levels) {
       packed.levels.push_back({add(level.mesh), level.material ? std::optional{add(level.material)} : std::nullopt,
-                               level.limit / (desc.metric == LevelMetric::distance ? unit_ : 1)});
+                               level.limit / (desc.metric == LevelMetric::distance ? static_cast<float>(unit_) : 1)});
     }
     data_.level_groups.push_back(std::move(packed));
   }
@@ -173,9 +229,11 @@ Packer::Index Packer::add(Mesh mesh) {
   if (is_new) {
     const detail::MeshAsset& asset = detail::asset_of(mesh);
     const bool is_cooked = asset.levels_cooked && asset.levels;
-    MeshData& data =
-        data_.meshes.emplace_back(asset.name, *asset.data, is_cooked ? std::optional{*asset.levels} : std::nullopt)
-            .data;
+    MeshData& data = data_.meshes
+                         .emplace_back(asset.name, *asset.data, is_cooked ? std::optional{*asset.levels} : std::nullopt,
+                                       asset.properties)
+                         .data;
+    credit(asset.attribution);
     if (asset.draw_count != geometry::corner_count(data)) {
       warnings_->push_back(fmt::format("the mesh {} is saved only as far as its draw count", quote(asset.name)));
       cut_to(data, asset.draw_count);
@@ -187,7 +245,9 @@ Packer::Index Packer::add(Mesh mesh) {
 Packer::Index Packer::add(Texture texture) {
   const auto [entry, is_new] = textures_.try_emplace(texture, next_index(data_.textures));
   if (is_new) {
-    data_.textures.push_back({texture.name(), texture.image()});
+    const detail::TextureAsset& asset = detail::asset_of(texture);
+    data_.textures.push_back({asset.name, asset.image, asset.encoded});
+    credit(asset.attribution);
   }
   return entry->second;
 }
@@ -196,7 +256,8 @@ Packer::Index Packer::add(Material material) {
   const auto [entry, is_new] = materials_.try_emplace(material, next_index(data_.materials));
   if (is_new) {
     ModelData::Material packed{material.desc()};
-    packed.desc.attenuation_distance /= unit_;
+    packed.desc.attenuation_distance /= static_cast<float>(unit_);
+    credit(detail::asset_of(material).attribution);
     for (std::size_t map = 0; map < material_maps.size(); ++map) {
       if (const Texture texture = std::exchange((packed.desc.*material_maps[map]).texture, {}); texture.alive()) {
         packed.textures[map] = add(texture);
@@ -237,7 +298,19 @@ Packer::Share Packer::add(const detail::RigAsset& player) {
   return entry->second;
 }
 
-Bytes Packer::take_glb(const std::shared_ptr<JobRunner>& jobs) { return write_glb(std::exchange(data_, {}), {jobs}); }
+ModelData Packer::take() {
+  data_.copyright = joined_copyrights(sources_);
+  data_.properties = joined_properties(is_model_ ? sources_[0]->properties : Properties{},
+                                       Sources{sources_}.subspan(is_model_ ? 1 : 0));
+  for (const auto& source : sources_) {
+    for (const std::string& warning : source->left_out) {
+      warnings_->push_back(fmt::format("the model {}: {}", quote(source->model_name), warning));
+    }
+  }
+  return std::exchange(data_, {});
+}
+
+Bytes Packer::take_glb(const std::shared_ptr<JobRunner>& jobs) { return write_glb(take(), {jobs}); }
 
 bool is_whole(LevelGroup group) {
   return group.alive() && std::ranges::all_of(detail::asset_of(group).desc.levels, [](const Level& level) {

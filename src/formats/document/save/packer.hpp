@@ -1,6 +1,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "formats/document/record.hpp"
 #include "formats/file_io.hpp"
@@ -38,12 +39,17 @@ class Packer {
   [[nodiscard]] bool empty() const {
     return meshes_.empty() && materials_.empty() && textures_.empty() && shares_.empty();
   }
+  /// Whether the model's copies are turned away from the scene's up axis, which it has itself.
+  [[nodiscard]] bool is_turned() const { return is_turned_; }
   /// The materials that have shaders, which no .glb holds.
   [[nodiscard]] const std::vector<std::pair<Index, Shader>>& shaders() const { return shaders_; }
-  /// Gives up the data, and keeps the indices.
+  /// These give up the data, and keep the indices. It has the copyright and the properties of every model that an
+  /// asset came from.
+  [[nodiscard]] ModelData take();
   [[nodiscard]] Bytes take_glb(const std::shared_ptr<JobRunner>& jobs);
 
  private:
+  void credit(const std::shared_ptr<const detail::Attribution>& source);
   void add_tree(const detail::SceneState& scene, const detail::ModelAsset& model);
   [[nodiscard]] std::optional<ModelData::Part> packed_part(const detail::SceneState& scene,
                                                            const detail::ModelAsset& model,
@@ -51,7 +57,7 @@ class Packer {
   [[nodiscard]] std::optional<Index> add_levels(LevelGroup group);
 
   ModelData data_;
-  float unit_ = 1;  // the scene's units in one of the data's
+  double unit_ = 1;  // the scene's units in one of the data's
   std::vector<std::string>* warnings_;
   std::unordered_map<Mesh, Index> meshes_;
   std::unordered_map<Material, Index> materials_;
@@ -59,6 +65,10 @@ class Packer {
   std::unordered_map<LevelGroup, Index> groups_;
   std::unordered_map<const detail::RigAsset*, Share> shares_;
   std::vector<std::pair<Index, Shader>> shaders_;
+  bool is_model_ = false;
+  bool is_turned_ = false;
+  std::vector<std::shared_ptr<const detail::Attribution>> sources_;  // for a model, its own is the first
+  std::unordered_set<const detail::Attribution*> credited_;
 };
 
 /// Whether the group and all that it names are still there.

@@ -36,6 +36,7 @@ std::vector<std::byte> as_glb(const fs::path& output, const ModelArguments& argu
   SceneFile file = read_for(output, arguments, bar);
   if (file.model) {
     warn(file.model->warnings);
+    warn(file.model->left_out);
     return write_glb(*file.model);
   }
   Scene scene{file.scene_options};
@@ -43,11 +44,14 @@ std::vector<std::byte> as_glb(const fs::path& output, const ModelArguments& argu
   warn(opened.warnings);
   warn(
       {"a .glb gets the document's visible objects, lights and cameras as they stand; its hierarchy, motion, "
-       "particles, surroundings and effects are left out"});
+       "particles, surroundings and effects are left out, as is what its models say of their scenes, skins, cameras "
+       "and lights"});
   if (opened.default_sun) {
     scene.remove(opened.default_sun);
   }
-  return write_glb(flatten(scene));
+  const ModelData flat = flatten(scene);
+  warn(flat.left_out);
+  return write_glb(flat);
 }
 
 std::vector<fs::path> save_as_model(const ConvertArguments& arguments, ProgressBar& bar) {

@@ -1,9 +1,11 @@
 #include "flatten.hpp"
 
 #include <map>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
+#include "formats/document/save/packer.hpp"
 #include "shared.hpp"
 
 namespace myriad::cli {
@@ -29,34 +31,35 @@ MaterialDesc look_of(Node node, Material material) {
   return desc;
 }
 
-/// The index of `key`'s item, which is made if it is new.
-template <class Key, class Item, class Make>
-Index shared_index(std::map<Key, Index>& known, const Key& key, std::vector<Item>& items, const Make& make) {
-  const auto [entry, is_new] = known.try_emplace(key, static_cast<Index>(items.size()));
-  if (is_new) {
-    items.push_back(make());
-  }
-  return entry->second;
-}
-
 class Flattener {
  public:
+  explicit Flattener(const SceneOptions& options) : packer_{options, left_out_} {}
+
   void add(Node node) {
-    ModelData::Node flat{
-        .name = node.name(), .matrix = node.world_from_local(), .light = node.light(), .lens = node.lens()};
+    ModelData::Node flat{.name = node.name(),
+                         .matrix = node.world_from_local(),
+                         .light = node.light(),
+                         .lens = node.lens(),
+                         .properties = node.properties()};
     for (const Part& part : node.parts()) {
       const auto [mesh, material, levels] = finest(part);
-      const auto copy = [&] { return ModelData::Mesh{mesh.name(), mesh.data()}; };
-      flat.parts.push_back({shared_index(meshes_, mesh, model.meshes, copy), material_index(node, material)});
+      flat.parts.push_back({packer_.add(mesh), material_index(node, material)});
     }
-    if (!flat.parts.empty() || flat.light || flat.lens) {
+    if (!flat.parts.empty() || flat.light || flat.lens || !flat.properties.empty()) {
       flat.weights = node.morph_weights();
-      model.scenes.front().roots.push_back(static_cast<Index>(model.nodes.size()));
-      model.nodes.push_back(std::move(flat));
+      nodes_.push_back(std::move(flat));
     }
   }
 
-  ModelData model{.scenes = {{}}};
+  ModelData take() {
+    ModelData model = packer_.take();
+    model.scenes = {{.roots = std::vector<Index>(nodes_.size())}};
+    std::iota(model.scenes[0].roots.begin(), model.scenes[0].roots.end(), 0);
+    model.nodes = std::move(nodes_);
+    model.materials = std::move(materials_);
+    model.left_out = std::move(left_out_);
+    return model;
+  }
 
  private:
   using Look = std::tuple<Material, std::array<float, 10>, AlphaMode, CullMode>;
@@ -70,35 +73,35 @@ class Flattener {
         {base.r, base.g, base.b, base.a, glow.r, glow.g, glow.b, desc.metallic, desc.roughness, desc.alpha_cutoff},
         desc.alpha_mode,
         desc.cull};
-    return shared_index(materials_, look, model.materials, [&] {
-      ModelData::Material flat{desc};
+    const auto [entry, is_new] = looks_.try_emplace(look, static_cast<Index>(materials_.size()));
+    if (is_new) {
+      ModelData::Material& flat = materials_.emplace_back(ModelData::Material{desc});
       for (std::size_t map = 0; map < material_maps.size(); ++map) {
         if (const Texture texture = std::exchange((flat.desc.*material_maps[map]).texture, {})) {
-          const auto copy = [&] { return ModelData::Texture{texture.name(), texture.image()}; };
-          flat.textures[map] = shared_index(textures_, texture, model.textures, copy);
+          flat.textures[map] = packer_.add(texture);
         }
       }
-      return flat;
-    });
+    }
+    return entry->second;
   }
 
-  std::map<Mesh, Index> meshes_;
-  std::map<Look, Index> materials_;
-  std::map<Texture, Index> textures_;
+  std::vector<std::string> left_out_;
+  formats::document::Packer packer_;  // for meshes and textures, and their models' copyrights
+  std::map<Look, Index> looks_;
+  std::vector<ModelData::Material> materials_;
+  std::vector<ModelData::Node> nodes_;
 };
 
 }  // namespace
 
 ModelData flatten(const Scene& scene) {
-  Flattener flattener;
-  flattener.model.up = scene.options().up;
-  flattener.model.metres_per_unit = scene.options().metres_per_unit;
+  Flattener flattener{scene.options()};
   for (const Node node : scene.nodes()) {
     if (node.visible_in_world()) {
       flattener.add(node);
     }
   }
-  return std::move(flattener.model);
+  return flattener.take();
 }
 
 }  // namespace myriad::cli

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "json.hpp"
+#include "metadata_report.hpp"
 #include "progress_bar.hpp"
 #include "shared.hpp"
 #include "survey.hpp"
@@ -31,6 +32,7 @@ struct Contents {
   std::vector<Morphs> morphs{};
   std::vector<std::string> warnings{};
   std::vector<UnknownAsset> unknown{};
+  MetadataReport metadata{};
   // The rest is of the chosen scene.
   std::vector<std::string> names{};
   std::vector<std::string> cameras{};
@@ -43,7 +45,8 @@ Contents contents_of(const ModelData& data) {
   Contents contents{.nodes = data.nodes.size(),
                     .level_groups = data.level_groups.size(),
                     .scenes = names_of(data.scenes),
-                    .variants = data.variants};
+                    .variants = data.variants,
+                    .metadata = MetadataReport{data}};
   for (const ModelData::Mesh& mesh : data.meshes) {
     contents.cooked.push_back(mesh.levels.has_value());
     if (!mesh.data.morph_targets.empty()) {
@@ -79,6 +82,7 @@ Contents contents_of(ModelArguments arguments) {
     }
   } else {
     contents.nodes = scene.node_count();
+    contents.metadata = MetadataReport{scene};
   }
   contents.meshes = scene.meshes().size();
   contents.materials = scene.materials().size();
@@ -124,32 +128,33 @@ void print_json(const Contents& contents) {
     return Json{{"kind", asset.kind}, {"name", asset.name}, {"path", asset.path}, {"nearest", asset.nearest}};
   });
   const Bounds& bounds = contents.bounds;
-  const Json report{{"nodes", contents.nodes},
-                    {"meshes", contents.meshes},
-                    {"cooked_meshes", std::ranges::count(contents.cooked, true)},
-                    {"level_groups", contents.level_groups},
-                    {"stored_vertices", survey.stored_vertices},
-                    {"stored_triangles", survey.stored_triangles},
-                    {"materials", contents.materials},
-                    {"textures", contents.textures},
-                    {"texture_bytes", survey.texture_bytes},
-                    {"scenes", contents.scenes},
-                    {"variants", contents.variants},
-                    {"clips", clips},
-                    {"skins", skins},
-                    {"morph_targets", morphs},
-                    {"node_names", contents.names},
-                    {"objects", survey.objects},
-                    {"parts", survey.parts},
-                    {"triangles", survey.triangles},
-                    {"lights", survey.lights},
-                    {"cameras", contents.cameras},
-                    {"bounds", bounds.empty() ? Json{} : Json{{"min", xyz(bounds.min)}, {"max", xyz(bounds.max)}}},
-                    {"metres_per_unit", contents.metres_per_unit},
-                    {"size_metres", bounds.empty() ? Json{} : xyz(bounds.size() * contents.metres_per_unit)},
-                    {"unknown_assets", unknown},
-                    {"warnings", contents.warnings},
-                    {"advice", advice}};
+  Json report{{"nodes", contents.nodes},
+              {"meshes", contents.meshes},
+              {"cooked_meshes", std::ranges::count(contents.cooked, true)},
+              {"level_groups", contents.level_groups},
+              {"stored_vertices", survey.stored_vertices},
+              {"stored_triangles", survey.stored_triangles},
+              {"materials", contents.materials},
+              {"textures", contents.textures},
+              {"texture_bytes", survey.texture_bytes},
+              {"scenes", contents.scenes},
+              {"variants", contents.variants},
+              {"clips", clips},
+              {"skins", skins},
+              {"morph_targets", morphs},
+              {"node_names", contents.names},
+              {"objects", survey.objects},
+              {"parts", survey.parts},
+              {"triangles", survey.triangles},
+              {"lights", survey.lights},
+              {"cameras", contents.cameras},
+              {"bounds", bounds.empty() ? Json{} : Json{{"min", xyz(bounds.min)}, {"max", xyz(bounds.max)}}},
+              {"metres_per_unit", contents.metres_per_unit},
+              {"size_metres", bounds.empty() ? Json{} : xyz(bounds.size() * contents.metres_per_unit)},
+              {"unknown_assets", unknown},
+              {"warnings", contents.warnings},
+              {"advice", advice}};
+  contents.metadata.add_to(report);
   fmt::print("{}\n", to_line(report));
 }
 
@@ -189,6 +194,7 @@ void print_text(const Contents& contents) {
     fmt::print("size       {:.4g} x {:.4g} x {:.4g} m around {:.6g},{:.6g},{:.6g}\n", size.x, size.y, size.z, centre.x,
                centre.y, centre.z);
   }
+  contents.metadata.print();
   for (const UnknownAsset& asset : contents.unknown) {
     fmt::print("unknown    {} \"{}\", first at {}{}\n", asset.kind, asset.name, asset.path,
                asset.nearest.empty() ? "" : " (did you mean \"" + asset.nearest + "\"?)");

@@ -118,6 +118,16 @@ std::string numbered(const std::vector<std::string>& names) {
   return names.size() > most ? fmt::format("{} and {} more", list, names.size() - most) : list;
 }
 
+std::string shortened(std::string text, std::size_t most) {
+  if (text.size() <= most) {
+    return text;
+  }
+  while (most > 0 && (text[most] & 0xc0) == 0x80) {
+    --most;
+  }
+  return text.replace(most, text.npos, "...");
+}
+
 std::size_t choose(const std::string& kind, const std::string& wanted, const std::vector<std::string>& names) {
   for (std::size_t index = 0; index < names.size(); ++index) {
     if (wanted == std::to_string(index)) {

@@ -62,6 +62,9 @@ template <class Item>
 /// `0 "Day", 1 "Night"`, cut short if there are many.
 [[nodiscard]] std::string numbered(const std::vector<std::string>& names);
 
+/// At most about so many bytes, cut between characters, and then "...".
+[[nodiscard]] std::string shortened(std::string text, std::size_t most);
+
 /// The item with that index, or else with that name. `kind` is both its flag and its noun, such as "scene".
 [[nodiscard]] std::size_t choose(const std::string& kind, const std::string& wanted,
                                  const std::vector<std::string>& names);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/file_io.hpp"
+#include "view/property_rows.hpp"
 
 namespace myriad::viewer {
 
@@ -46,7 +47,8 @@ void Hierarchy::update(std::size_t budget) {
   }
   for (; searching() && budget > 0; --budget) {
     const Node node = candidates_[searched_++];
-    if (editor_.exists(node) && formats::lower_case(label_of(node)).find(wanted_) != std::string::npos) {
+    if (editor_.exists(node) &&
+        formats::lower_case(label_of(node) + searchable_text(node.properties())).find(wanted_) != std::string::npos) {
       rows_.push_back({node});
     }
   }

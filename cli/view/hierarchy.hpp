@@ -30,7 +30,8 @@ class Hierarchy {
   /// Opens all above the node, and gives its row if it has one.
   std::optional<std::size_t> reveal(Node node);
 
-  /// Lists the nodes whose labels hold this text, in either case of the letters A to Z. With none, the tree.
+  /// Lists the nodes whose labels or properties hold this text, in either case of the letters A to Z. With none, the
+  /// tree.
   void search(const std::string& text);
   [[nodiscard]] bool filtered() const { return !wanted_.empty(); }
   [[nodiscard]] bool searching() const { return searched_ < candidates_.size(); }

@@ -213,6 +213,29 @@ void Inspector::show_material(Editor& editor, Node node) {
   }
 }
 
+void Inspector::show_properties(const Editor& editor, Node node) {
+  const Node of_this_scene = editor.scene().node_with_id(1);
+  if (const std::tuple key{node, of_this_scene, editor.structure(), part_}; key != properties_of_) {
+    properties_of_ = key;
+    const std::vector<Part> parts = node ? node.parts() : std::vector<Part>{};
+    const Part part = parts.empty() ? Part{} : cli::finest(parts[std::min<std::size_t>(part_, parts.size() - 1)]);
+    properties_ = node ? property_rows(node, part) : property_rows(editor.scene());
+  }
+  if (properties_.empty() || !section(node ? "Properties" : "The file") ||
+      !ImGui::BeginTable("properties", 2, ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingStretchSame)) {
+    return;
+  }
+  for (const auto& [key, value] : properties_) {
+    ImGui::TableNextColumn();
+    ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(value ? ImGuiCol_Text : ImGuiCol_TextDisabled));
+    ImGui::TextWrapped("%s", key.c_str());
+    ImGui::PopStyleColor();
+    ImGui::TableNextColumn();
+    ImGui::TextWrapped("%s", value ? value->c_str() : "");
+  }
+  ImGui::EndTable();
+}
+
 void Inspector::show(Work& work) {
   Editor& editor = work.editor;
   const Node node = editor.primary();
@@ -220,6 +243,7 @@ void Inspector::show(Work& work) {
     ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
     ImGui::TextWrapped("Click an object, in the view or in the list.");
     ImGui::PopStyleColor();
+    show_properties(editor, node);
     return;
   }
   ImGui::PushID(static_cast<int>(node.id()));  // so that text being typed never lands on another node
@@ -235,6 +259,7 @@ void Inspector::show(Work& work) {
   if (section("Pose")) {
     show_pose(work, node);
   }
+  show_properties(editor, node);
   if (node.light() && section("Light")) {
     show_light(editor, node);
   }

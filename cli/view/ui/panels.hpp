@@ -2,6 +2,7 @@
 
 #include <myriad/app.hpp>
 
+#include "view/property_rows.hpp"
 #include "view/session.hpp"
 
 // The contents of the viewer's panels. Each fills the Dear ImGui window that is open.
@@ -30,6 +31,8 @@ class Inspector {
  private:
   void show_pose(Work& work, Node node);
   void show_material(Editor& editor, Node node);
+  /// With no node, the file's.
+  void show_properties(const Editor& editor, Node node);
 
   /// What is being typed or dragged, as a rotation has other Euler angles than those that made it.
   Vec3 degrees_{0};
@@ -37,6 +40,9 @@ class Inspector {
   /// The object whose settings stand for a group's, and the node and structure that it was found for.
   Node object_;
   std::pair<Node, std::uint64_t> object_of_;
+  /// And the node, scene, structure and part that they were listed for.
+  std::vector<PropertyRow> properties_;
+  std::optional<std::tuple<Node, Node, std::uint64_t, int>> properties_of_;
   int part_ = 0;
   bool shared_ = false;
 };

@@ -9,6 +9,7 @@
 
 #include "view/gizmo.hpp"
 #include "view/hierarchy.hpp"
+#include "view/property_rows.hpp"
 
 namespace myriad::viewer {
 namespace {
@@ -187,6 +188,28 @@ TEST_F(Editing, SearchGoesOnFromFrameToFrameAndFollowsEdits) {
   editor.select({front});
   editor.remove();
   EXPECT_THAT(rows(), ElementsAre("Back wheel", "Spare wheel"));
+}
+
+TEST_F(Editing, SearchFindsAPropertyByItsValueOrWithItsKey) {
+  tree.set_properties({{"part", "A-113"}, {"floor", 2}});
+  front.set_property("floor", 3);
+  hierarchy.search("a-113");
+  EXPECT_THAT(rows(), ElementsAre("Tree"));
+  hierarchy.search("floor=3");
+  EXPECT_THAT(rows(), ElementsAre("Front wheel"));
+}
+
+TEST_F(Editing, InspectorListsThePropertiesOfANodeItsPartAndTheFile) {
+  using Row = PropertyRow;
+  const MeshData point{
+      .topology = Topology::points, .positions = {{0, 0, 0}}, .attributes = {{"heat", {std::vector{1.F}}}}};
+  const Model model = scene.add_model(
+      {.name = "pump", .meshes = {{.data = point}}, .copyright = "(c) Us", .properties = {{"by", "Us"}}});
+  tree.set_properties({{"maker", Properties{{"name", "Ann"}}}, {"ports", PropertyValue::List{1, 2}}});
+  EXPECT_THAT(property_rows(tree, {model.meshes()[0], scene.add_material({.properties = {{"code", 7}}})}),
+              ElementsAre(Row{"maker.name", "Ann"}, Row{"ports", "[1, 2]"}, Row{"Attributes of each vertex"},
+                          Row{"heat", "1 x float32"}, Row{"Material"}, Row{"code", "7"}));
+  EXPECT_THAT(property_rows(scene), ElementsAre(Row{"Copyright", "(c) Us"}, Row{"pump"}, Row{"by", "Us"}));
 }
 
 TEST_F(Editing, HierarchyOfAHundredThousandLevelsIsListedAndSelected) {

@@ -50,7 +50,7 @@ std::vector<PropertyRow> property_rows(Node node, const Part& part) {
   if (part.mesh.alive()) {
     add_group("Mesh", part.mesh.properties(), rows);
     if (!part.mesh.data().attributes.empty()) {
-      rows.push_back({"Attributes of each vertex"});
+      rows.push_back({"Attributes"});
     }
     for (const auto& [name, attribute] : part.mesh.data().attributes) {
       rows.push_back({name, fmt::format("{} x {}", unsigned{attribute.components}, attribute.type_name())});

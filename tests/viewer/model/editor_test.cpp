@@ -207,7 +207,7 @@ TEST_F(Editing, InspectorListsThePropertiesOfANodeItsPartAndTheFile) {
       {.name = "pump", .meshes = {{.data = point}}, .copyright = "(c) Us", .properties = {{"by", "Us"}}});
   tree.set_properties({{"maker", Properties{{"name", "Ann"}}}, {"ports", PropertyValue::List{1, 2}}});
   EXPECT_THAT(property_rows(tree, {model.meshes()[0], scene.add_material({.properties = {{"code", 7}}})}),
-              ElementsAre(Row{"maker.name", "Ann"}, Row{"ports", "[1, 2]"}, Row{"Attributes of each vertex"},
+              ElementsAre(Row{"maker.name", "Ann"}, Row{"ports", "[1, 2]"}, Row{"Attributes"},
                           Row{"heat", "1 x float32"}, Row{"Material"}, Row{"code", "7"}));
   EXPECT_THAT(property_rows(scene), ElementsAre(Row{"Copyright", "(c) Us"}, Row{"pump"}, Row{"by", "Us"}));
 }

@@ -26,10 +26,18 @@ std::optional<std::pair<std::uint64_t, std::uint64_t>> inode_of([[maybe_unused]]
 /// A path that cannot be resolved cannot be written either, and that attempt says why.
 fs::path real_path(const fs::path& path) {
   try {
-    return formats::written_file(path);
+    return formats::written_file(formats::written_file(path));  // "missing/../link" takes two rounds
   } catch (const Error&) {
     return path;
   }
+}
+
+std::size_t key_of(const fs::path& real) {
+  std::string name = formats::utf8(real);
+#ifdef _WIN32
+  name = formats::lower_case(name);
+#endif
+  return std::hash<std::string>{}(name);
 }
 
 [[noreturn]] void refuse_input(const fs::path& file, std::size_t owner) {
@@ -39,23 +47,22 @@ fs::path real_path(const fs::path& path) {
 
 }  // namespace
 
-std::size_t Claims::key_of(const fs::path& file) {
+fs::path Claims::real_file(const fs::path& file) {
   const auto [folder, is_new] = real_folders_.try_emplace(file.parent_path());
   if (is_new) {
     folder->second = real_path(folder->first / ".");
   }
   const fs::path real = folder->second / file.filename();
   std::error_code ignored;
-  std::string name = formats::utf8(fs::is_symlink(real, ignored) ? real_path(real) : real);
-#ifdef _WIN32
-  name = formats::lower_case(name);
-#endif
-  return std::hash<std::string>{}(name);
+  return fs::is_symlink(real, ignored) ? real_path(real) : real;
 }
 
 void Claims::read(const fs::path& file, std::size_t owner) {
-  if (!file.empty() && readers_.emplace(key_of(file), owner).second) {
-    if (const auto inode = inode_of(file)) {
+  if (file.empty()) {
+    return;
+  }
+  if (const fs::path real = real_file(file); readers_.emplace(key_of(real), owner).second) {
+    if (const auto inode = inode_of(real)) {
       readers_by_inode_.emplace(*inode, owner);
     }
   }
@@ -65,11 +72,12 @@ void Claims::write(const fs::path& file, std::size_t owner) {
   if (file.empty()) {
     return;
   }
-  const std::size_t key = key_of(file);
+  const fs::path real = real_file(file);
+  const std::size_t key = key_of(real);
   if (const auto reader = readers_.find(key); reader != readers_.end()) {
     refuse_input(file, reader->second);
   }
-  if (const auto inode = inode_of(file); inode && readers_by_inode_.contains(*inode)) {
+  if (const auto inode = inode_of(real); inode && readers_by_inode_.contains(*inode)) {
     refuse_input(file, readers_by_inode_.at(*inode));
   }
   const auto [writer, is_new] = writers_.emplace(key, owner);
@@ -100,7 +108,8 @@ bool is_in_place(const fs::path& output, const fs::path& input) {
 
 bool holds_data(const fs::path& file) {
   std::error_code ignored;
-  return fs::is_regular_file(file, ignored);
+  const bool goes_up = std::ranges::find(file, "..") != file.end();  // maybe from a folder that is yet to be made
+  return fs::is_regular_file(goes_up ? real_path(file) : file, ignored);
 }
 
 }  // namespace myriad::cli

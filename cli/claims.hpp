@@ -22,7 +22,7 @@ class Claims {
   void write(const std::filesystem::path& file, std::size_t owner = command);
 
  private:
-  [[nodiscard]] std::size_t key_of(const std::filesystem::path& file);
+  [[nodiscard]] std::filesystem::path real_file(const std::filesystem::path& file);
 
   // The owners, by a hash of the real path.
   std::unordered_map<std::size_t, std::size_t> readers_;

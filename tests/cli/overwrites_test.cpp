@@ -50,8 +50,8 @@ TEST_F(Overwrites, ConvertAndCookKeepAllThatTheyRead) {
 
 TEST_F(Overwrites, OtherSpellingsAndLinksAreTheSameFile) {
   ASSERT_EQ(shell("mkdir sub; ln -s . here; ln -s box.glb soft.glb; ln box.glb hard.glb").status, 0);
-  for (const char* name :
-       {"./box.glb", "sub/../box.glb", "\"$PWD/box.glb\"", "here/here/box.glb", "soft.glb", "hard.glb"}) {
+  for (const char* name : {"./box.glb", "sub/../box.glb", "missing/../here/box.glb", "\"$PWD/box.glb\"",
+                           "here/here/box.glb", "soft.glb", "hard.glb"}) {
     expect_kept("box.glb", myriad + "convert yard.scene.json -o " + name);
   }
 }

@@ -1,22 +1,21 @@
 #include "survey.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <bit>
-#include <glm/geometric.hpp>
 #include <map>
 #include <myriad/stats.hpp>
 #include <set>
-#include <tuple>
 
 #include "geometry/mesh_access.hpp"
-#include "render/mirror/material_rows.hpp"
-#include "render/mirror/vertex_format.hpp"
+#include "render/report/batch_forecast.hpp"
 #include "shared.hpp"
 
 namespace myriad::cli {
 namespace {
 
 constexpr std::uint64_t megabyte = 1 << 20;
+// Within WebGPU's default limits. Most GPUs hold eight times as much.
 constexpr std::uint64_t parts_in_a_page = 1 << 20;
 constexpr std::uint64_t bytes_in_a_slab = 128 * megabyte;
 constexpr std::uint64_t large_mesh_triangles = 65'536;
@@ -48,68 +47,8 @@ std::uint64_t triangles_of(const MeshData& mesh) {
   return mesh.topology == Topology::triangles ? geometry::corner_count(mesh) / 3 : 0;
 }
 
-struct DrawnMaps {
-  std::uint32_t bits = 0;  ///< In the order of `material_maps`.
-  std::string dropped{};
-};
-
-DrawnMaps drawn_maps(const MaterialDesc& material) {
-  DrawnMaps maps;
-  for (std::size_t index = 0; index < material_maps.size(); ++index) {
-    maps.bits |= (material.*material_maps[index]).texture ? 1U << index : 0;
-  }
-  maps.bits &= render::useful_maps(material, render::features_of(material));
-  maps.dropped = render::drop_excess_maps(maps.bits);
-  return maps;
-}
-
-/// Parts that look alike. A scene has far fewer of these than it has parts.
-struct Look {
-  Mesh mesh;
-  Material material;
-  bool mirrored = false;
-  auto operator<=>(const Look&) const = default;
-};
-
-/// The fields of a look that split batches.
-struct Traits {
-  explicit Traits(const Look& look) {
-    const MaterialDesc material = look.material ? look.material.desc() : MaterialDesc{};
-    const MeshData& mesh = look.mesh.data();
-    for (std::uint32_t maps = drawn_maps(material).bits; maps != 0; maps &= maps - 1) {
-      const auto index = static_cast<std::size_t>(std::countr_zero(maps));
-      const TextureMap& map = material.*material_maps[index];
-      textures[index] = {map.texture, map.sampler};
-    }
-    format = {mesh.topology, render::VertexFormat::of(mesh)};
-    modes = {material.cull, material.alpha_mode, look.mirrored};
-    unlit = material.unlit;
-    features = render::features_of(material);
-  }
-  auto operator<=>(const Traits&) const = default;
-
-  std::array<std::pair<Texture, Sampler>, material_maps.size()> textures{};
-  std::pair<Topology, render::VertexFormat> format{};
-  std::tuple<CullMode, AlphaMode, bool> modes{};
-  bool unlit = false;
-  std::uint16_t features = 0;
-};
-
-struct Batch {
-  std::uint64_t parts = 0;
-  std::string material{};
-};
-using Batches = std::map<Traits, Batch>;
-
-UnfoldedReason first_difference(const Traits& one, const Traits& other) {
-  if (one.textures != other.textures) {
-    return UnfoldedReason::textures;
-  }
-  if (one.format != other.format) {
-    return UnfoldedReason::vertex_format;
-  }
-  return one.modes != other.modes ? UnfoldedReason::cull_or_alpha : UnfoldedReason::shader;
-}
+using Batch = render::BatchForecast::Batch;
+using Batches = std::map<render::BatchKey, Batch>;
 
 /// Each batch after the first costs a draw, which is put down to how it differs from its neighbour in the order.
 void weigh_splits(Survey& survey, const Batches& batches) {
@@ -117,7 +56,7 @@ void weigh_splits(Survey& survey, const Batches& batches) {
   const Batches::value_type* before = nullptr;
   for (const auto& batch : batches) {
     if (before != nullptr) {
-      const UnfoldedReason reason = first_difference(before->first, batch.first);
+      const UnfoldedReason reason = render::difference(before->first, batch.first);
       const Batch& rarer = before->second.parts < batch.second.parts ? before->second : batch.second;
       blame(findings.try_emplace(reason, unfolded(reason, "extra draws")).first->second, 1, rarer.material);
     }
@@ -135,8 +74,8 @@ void weigh_glass(Survey& survey, const Batches& batches) {
       .unit = "parts that let light through",
       .advice = "With any in view, each frame copies and blurs its picture. Blending is cheaper for thin glass.",
       .weight = fixed_weight};
-  for (const auto& [traits, batch] : batches) {
-    if ((traits.features & render::feature::transmission) != 0) {
+  for (const auto& [key, batch] : batches) {
+    if (key.pipeline.has(render::feature::transmission)) {
       blame(glass, batch.parts, batch.material);
     }
   }
@@ -145,24 +84,18 @@ void weigh_glass(Survey& survey, const Batches& batches) {
   }
 }
 
-void survey_batches(Survey& survey, const std::map<Look, std::uint64_t>& looks) {
-  Batches batches;
-  for (const auto& [look, parts] : looks) {
-    survey.parts += parts;
-    survey.triangles += parts * triangles_of(look.mesh.data());
-    Batch& batch = batches[Traits{look}];
-    batch.parts += parts;
-    if (batch.material.empty() && look.material) {
-      batch.material = look.material.desc().name;
-    }
+void survey_batches(Survey& survey, const Scene& scene) {
+  const auto [batches, dropped_maps] = render::forecast_batches(scene);
+  for (const auto& [material, maps] : dropped_maps) {
+    survey.warnings.push_back(fmt::format("material \"{}\" has too many maps, and draws without {}", material, maps));
   }
   weigh_splits(survey, batches);
   weigh_glass(survey, batches);
 
   Finding blended = unfolded(UnfoldedReason::blend_order, "blended parts to sort in every frame");
   int blended_batches = 0;
-  for (const auto& [traits, batch] : batches) {
-    if (std::get<AlphaMode>(traits.modes) == AlphaMode::blended) {
+  for (const auto& [key, batch] : batches) {
+    if (key.pipeline.blends()) {
       blame(blended, batch.parts, batch.material);
       ++blended_batches;
     }
@@ -170,7 +103,7 @@ void survey_batches(Survey& survey, const std::map<Look, std::uint64_t>& looks) 
   // Parts of one batch stay one draw in any order; of several, each part may take its own.
   keep(survey, std::move(blended), blended_batches > 1 ? 2 * felt_batches : 20'000);
 
-  Finding pages = unfolded(UnfoldedReason::page, "extra pages of objects");
+  Finding pages = unfolded(UnfoldedReason::page, "extra pages of objects, at WebGPU's default limits");
   pages.count = survey.parts / parts_in_a_page;
   keep(survey, std::move(pages), felt_batches);
 }
@@ -185,7 +118,6 @@ void survey_nodes(Survey& survey, const Scene& scene) {
   Finding lamps{.reason = "lamps",
                 .unit = "point and spot lights with no range",
                 .advice = "Each costs every lit pixel. With a range, a lamp costs only the pixels near it."};
-  std::map<Look, std::uint64_t> looks;
   for (const Node node : scene.nodes()) {
     if (const std::optional<Light> light = node.light()) {
       ++survey.lights;
@@ -198,17 +130,14 @@ void survey_nodes(Survey& survey, const Scene& scene) {
       continue;
     }
     ++survey.objects;
-    const DMat4 pose = node.world_from_local();
-    const bool mirrored = glm::dot(glm::cross(DVec3{pose[0]}, DVec3{pose[1]}), DVec3{pose[2]}) < 0;
+    survey.parts += parts.size();
     for (const Part& part : parts) {
-      const Part shown = finest(part);
-      ++looks[{shown.mesh, shown.material, mirrored}];
+      survey.triangles += triangles_of(finest(part).mesh.data());
     }
   }
   if (lamps.count > few_lamps) {
     keep(survey, std::move(lamps), 16);
   }
-  survey_batches(survey, looks);
 }
 
 void survey_uncooked(Survey& survey, const std::vector<Mesh>& meshes) {
@@ -238,7 +167,7 @@ void survey_meshes(Survey& survey, const std::vector<Mesh>& meshes) {
   }
   keep(survey, std::move(single), 20'000);
 
-  Finding slabs = unfolded(UnfoldedReason::slab, "extra slabs of geometry");
+  Finding slabs = unfolded(UnfoldedReason::slab, "extra slabs of geometry, at WebGPU's default limits");
   slabs.count = bytes / bytes_in_a_slab;
   keep(survey, std::move(slabs), felt_batches);
 }
@@ -265,15 +194,10 @@ void survey_textures(Survey& survey, const std::vector<Texture>& textures) {
 Survey survey(const Scene& scene, const std::vector<Mesh>& uncooked) {
   Survey result;
   survey_nodes(result, scene);
+  survey_batches(result, scene);
   survey_uncooked(result, uncooked);
   survey_meshes(result, scene.meshes());
   survey_textures(result, scene.textures());
-  for (const Material material : scene.materials()) {
-    const MaterialDesc desc = material.desc();
-    if (const std::string dropped = drawn_maps(desc).dropped; !dropped.empty()) {
-      result.warnings.push_back("material \"" + desc.name + "\" has too many maps, and draws without " + dropped);
-    }
-  }
   std::ranges::stable_sort(result.findings, std::ranges::greater{}, &Finding::weight);
   return result;
 }

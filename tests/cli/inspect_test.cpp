@@ -1,3 +1,6 @@
+#include <myriad/document.hpp>
+#include <myriad/shapes.hpp>
+
 #include "cli/program.hpp"
 
 namespace myriad::test {
@@ -78,6 +81,57 @@ TEST_F(Inspect, FlagsLargeUncookedMeshesAndHugeTextures) {
   EXPECT_EQ(advice[0]["count"], 100'000);
   EXPECT_EQ(advice[1]["reason"], "huge_texture");
   EXPECT_EQ(advice[1]["count"], 8);
+}
+
+/// Cubes in a square, each with a texture of its own. With a seed, they differ in all that can split a batch.
+Scene textured_cubes(int count, std::optional<unsigned> seed = {}) {
+  std::mt19937 dice{seed.value_or(0)};
+  const auto rarely = [&] { return seed && dice() % 24 == 0; };
+  Scene scene;
+  MeshData tinted = shapes::box();
+  tinted.colors.resize(tinted.positions.size());
+  const std::array meshes{scene.add_mesh(shapes::box()), scene.add_mesh(tinted)};
+  const auto texture = [&](int index) {
+    return scene.add_texture(Image::filled({rarely() ? 2U : 4U, 4}, {static_cast<std::uint8_t>(index), 0, 0, 255}));
+  };
+  for (int index = 0; index < count; ++index) {
+    MaterialDesc desc{.unlit = rarely(), .base_color_map = {texture(index)}};
+    desc.base_color_map.sampler.wrap_u = rarely() ? Wrap::clamp : Wrap::repeat;
+    desc.emissive_map.texture = rarely() ? texture(index) : Texture{};
+    scene.add_tree({.mesh = meshes[rarely() ? 1 : 0],
+                    .material = scene.add_material(desc),
+                    .position = {2 * (index % 16), 2 * (index / 16), 0},
+                    .scale = {rarely() ? -1 : 1, 1, 1},
+                    .color = {1, 1, 1, rarely() ? 0.5F : 1},
+                    .visible = !rarely(),
+                    .billboard = rarely(),
+                    .material_override = {.alpha_mode = rarely() ? std::optional{AlphaMode::masked} : std::nullopt}});
+  }
+  return scene;
+}
+
+TEST_F(Inspect, TexturesOfOneSizeCostNoDraws) {
+  std::ignore = save_document(textured_cubes(64), folder / "a.scene.json");
+  const json report = run("inspect a.scene.json --json").json();
+  EXPECT_EQ(report["textures"], 64);
+  EXPECT_EQ(report["advice"], json::array());
+}
+
+TEST_F(Inspect, BatchesAndTheirReasonsAreThoseOfARealFrame) {
+  for (const Scene& scene : {textured_cubes(15), textured_cubes(300), textured_cubes(40, 1), textured_cubes(70, 2)}) {
+    std::ignore = save_document(scene, folder / "a.scene.json");
+    const json report = run("inspect a.scene.json --json").json();
+    const json frame = draw("render a.scene.json -o a.png --size 64 --no-culling --stats").json();
+    int batches = 1;
+    for (const json& finding : report["advice"]) {
+      if (finding["unit"] == "extra draws") {
+        EXPECT_EQ(finding["count"], frame["unfolded"].at(finding["reason"].get<std::string>())) << finding;
+        batches += finding["count"].get<int>();
+      }
+    }
+    EXPECT_GT(batches, 1);
+    EXPECT_EQ(frame["batches"], batches);
+  }
 }
 
 }  // namespace

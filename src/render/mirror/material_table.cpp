@@ -1,20 +1,9 @@
 #include "render/mirror/material_table.hpp"
 
 namespace myriad::render {
-namespace {
 
-Look look_of(const MaterialDesc& desc, std::uint32_t row) {
-  return {.row = row,
-          .features = features_of(desc),
-          .alpha_mode = desc.shadow_catcher ? AlphaMode::blended : desc.alpha_mode,
-          .cull = desc.cull,
-          .unlit = desc.unlit && !desc.shadow_catcher};
-}
-
-}  // namespace
-
-MaterialTable::MaterialTable(Kit& kit)
-    : kit_{kit}, textures_{kit}, shaders_{kit}, default_look_{look_of({}, rows_.allocate(1).first)} {
+MaterialTable::MaterialTable(Kit& kit) : kit_{kit}, textures_{kit}, shaders_{kit}, default_look_{plain_look({})} {
+  default_look_.row = rows_.allocate(1).first;
   rows_.set(default_look_.row, factors_of({}));
 }
 
@@ -61,48 +50,34 @@ bool MaterialTable::refresh(const detail::SceneState& scene, std::uint32_t index
 
 MaterialTable::Stored MaterialTable::store(const detail::SceneState& scene, const MaterialDesc& desc, std::uint32_t row,
                                            gpu::Commands& commands) {
-  Stored stored{.look = look_of(desc, row)};
-  Look& look = stored.look;
-  if (const detail::Ref shader = detail::Access::ref(desc.shader); scene.shaders.find(shader) != nullptr) {
-    look.shader = shader.index;
-    look.features |= shaders_[shader.index].features;
-    look.max_displacement = shaders_[shader.index].max_displacement;
-  }
-  const auto texture_of = [&](std::uint32_t map) { return detail::Access::ref((desc.*material_maps[map]).texture); };
-  for (std::uint32_t map = 0; map < material_maps.size(); ++map) {
-    look.maps |= scene.textures.find(texture_of(map)) != nullptr ? 1U << map : 0;
-  }
-  look.maps &= useful_maps(desc, look.features);
-  if (const std::string dropped = drop_excess_maps(look.maps);
-      !dropped.empty() && reported_.emplace(desc.name, dropped).second) {
+  const detail::Ref shader = detail::Access::ref(desc.shader);
+  const bool has_shader = scene.shaders.find(shader) != nullptr;
+  const TexturePlaces places{
+      [&](std::uint32_t index) { return textures_.folds(index); },
+      [&](std::uint32_t index, TextureStore::Form form) { return textures_.require(scene, index, form, commands); }};
+  const MaterialPlan plan = plan_material(scene, desc, has_shader ? shaders_[shader.index].features : 0, places);
+  if (!plan.dropped.empty() && reported_.emplace(desc.name, plan.dropped).second) {
     kit_.warn("material \"" + desc.name + "\" has more than " + std::to_string(max_material_maps) +
-              " maps, and draws without these: " + dropped);
+              " maps, and draws without these: " + plan.dropped);
   }
+  Stored stored{.look = plan.look};
+  Look& look = stored.look;
+  look.row = row;
+  look.max_displacement = has_shader ? shaders_[shader.index].max_displacement : 0;
+  look.textures = plan.maps.empty() ? detail::none : texture_sets_.acquire(plan.maps);
 
   std::vector<Vec4> data;
-  if (look.features != 0) {
+  if ((look.features & ~feature::layered) != 0) {
     const auto layers = layer_rows(desc);
     data.assign(layers.begin(), layers.end());
   }
   const auto layer_count = static_cast<std::uint32_t>(data.size());
-  bool layered = look.maps != 0;
-  for (std::uint32_t map = 0; (look.maps >> map) != 0; ++map) {
-    layered = layered && (((look.maps >> map) & 1U) == 0 || textures_.folds(texture_of(map).index));
-  }
-  look.features |= layered ? feature::layered : 0;
-  std::vector<BoundMap> set;
-  for (std::uint32_t map = 0; (look.maps >> map) != 0; ++map) {
+  for (std::uint32_t map = 0, bound = 0; (look.maps >> map) != 0; ++map) {
     if (((look.maps >> map) & 1U) != 0) {
-      const TextureMap& source = desc.*material_maps[map];
-      const bool covers = material_maps[map] == &MaterialDesc::base_color_map && look.alpha_mode != AlphaMode::opaque;
-      const TextureStore::Form form{holds_color(map), layered, covers};
-      const TextureStore::Placed placed = textures_.require(scene, texture_of(map).index, form, commands);
-      set.push_back({placed.holder, form, source.sampler});
-      const auto transform = uv_transform_rows(source, placed.layer);
+      const auto transform = uv_transform_rows(desc.*material_maps[map], plan.layers[bound++]);
       data.insert(data.end(), transform.begin(), transform.end());
     }
   }
-  look.textures = set.empty() ? detail::none : texture_sets_.acquire(set);
   stored.data = data_.allocate(static_cast<std::uint32_t>(data.size()));
   for (std::uint32_t index = 0; index < stored.data.count; ++index) {
     data_.set(stored.data.first + index, data[index]);
@@ -117,9 +92,7 @@ MaterialTable::Stored MaterialTable::store(const detail::SceneState& scene, cons
 
 Look MaterialTable::twin_of(const detail::SceneState& scene, std::uint32_t index, gpu::Commands& commands) {
   if (!twins_.contains(index)) {
-    MaterialDesc desc = scene.materials.find(index)->desc;
-    desc.alpha_mode = desc.alpha_mode == AlphaMode::opaque ? AlphaMode::blended : AlphaMode::opaque;
-    twins_[index] = store(scene, desc, rows_.allocate(1).first, commands);
+    twins_[index] = store(scene, twin_desc(scene.materials[index].desc), rows_.allocate(1).first, commands);
   }
   return twins_[index].look;
 }
@@ -136,10 +109,7 @@ void MaterialTable::drop_twin(std::uint32_t index) {
 Look MaterialTable::customise(const detail::SceneState& scene, detail::Ref material, const MaterialOverride& changes,
                               std::uint32_t row, gpu::Commands& commands) {
   Look look = this->look(material);
-  const AlphaMode mode =
-      (look.features & feature::catches_shadows) != 0 ? look.alpha_mode : changes.alpha_mode.value_or(look.alpha_mode);
-  const bool has_color_map = (look.maps & map_bit(&MaterialDesc::base_color_map)) != 0;
-  if (has_color_map && (mode == AlphaMode::opaque) != (look.alpha_mode == AlphaMode::opaque)) {
+  if (needs_twin(look, changes)) {
     look = twin_of(scene, material.index, commands);
   }
   GpuMaterial factors = rows_[look.row];
@@ -150,9 +120,7 @@ Look MaterialTable::customise(const detail::SceneState& scene, detail::Ref mater
   factors.alpha_cutoff = changes.alpha_cutoff.value_or(factors.alpha_cutoff);
   rows_.set(row, factors);
   look.row = row;
-  look.alpha_mode = mode;
-  look.cull = changes.cull.value_or(look.cull);
-  return look;
+  return overridden(look, changes);
 }
 
 void MaterialTable::upload(gpu::Commands& commands) {

@@ -3,26 +3,13 @@
 #include <map>
 #include <set>
 
+#include "render/mirror/batch_rules.hpp"
 #include "render/mirror/gpu_table.hpp"
 #include "render/mirror/interner.hpp"
 #include "render/mirror/shader_table.hpp"
 #include "render/mirror/texture_store.hpp"
 
 namespace myriad::render {
-
-/// What of a material decides its batch and its bounds, and the row that holds the rest.
-struct Look {
-  std::uint32_t row = 0;
-  std::uint32_t textures = detail::none;  ///< A set of textures and samplers.
-  std::uint32_t maps = 0;                 ///< A bit for each of `material_maps` that is bound.
-  std::uint32_t shader = detail::none;
-  std::uint32_t features = 0;
-  float max_displacement = 0;
-  AlphaMode alpha_mode{};
-  CullMode cull{};
-  bool unlit = false;
-  bool operator==(const Look&) const = default;
-};
 
 /// A scene's materials: all factors in one table, so that only textures, features and modes split batches.
 class MaterialTable {
@@ -51,12 +38,6 @@ class MaterialTable {
   [[nodiscard]] std::uint64_t texture_bytes() const { return textures_.bytes(); }
 
  private:
-  struct BoundMap {
-    std::uint32_t holder = 0;
-    TextureStore::Form form;
-    Sampler sampler;
-    auto operator<=>(const BoundMap&) const = default;
-  };
   struct Stored {
     detail::Ref ref;
     Look look;
@@ -68,7 +49,7 @@ class MaterialTable {
   bool refresh(const detail::SceneState& scene, std::uint32_t index, gpu::Commands& commands);
   [[nodiscard]] Stored store(const detail::SceneState& scene, const MaterialDesc& desc, std::uint32_t row,
                              gpu::Commands& commands);
-  /// The material as it is if an override turns its alpha on or off, which gives its base colour map other mips.
+  /// See `needs_twin`.
   [[nodiscard]] Look twin_of(const detail::SceneState& scene, std::uint32_t index, gpu::Commands& commands);
   void drop_twin(std::uint32_t index);
 

@@ -4,8 +4,13 @@
 
 namespace myriad::render {
 
-/// Arrays that textures of one size and format share, so that their materials can share a draw.
-class TexturePages {
+/// Whether a texture is better a layer of an array, in a scene that has `count` of its size.
+[[nodiscard]] bool is_worth_an_array(Size size, std::uint32_t count);
+/// With its mipmaps.
+[[nodiscard]] gpu::TextureDesc texture_desc(Size size, bool srgb);
+
+/// Which layer of which array each texture gets. It needs no GPU.
+class LayerAllocator {
  public:
   struct Layer {
     std::uint32_t page = 0;
@@ -13,18 +18,32 @@ class TexturePages {
   };
 
   /// `expected` is about how many textures like `desc` there are, and sizes a new page.
-  [[nodiscard]] Layer take(gpu::Context& context, gpu::TextureDesc desc, std::uint32_t expected);
-  /// A page goes with its last layer.
-  void give_back(Layer layer);
-  [[nodiscard]] const gpu::Texture& texture(std::uint32_t page) const { return pages_[page].texture; }
-  [[nodiscard]] std::uint64_t bytes() const;
+  [[nodiscard]] Layer take(gpu::TextureDesc desc, std::uint32_t expected);
+  /// Returns whether the page went with it, as its last.
+  bool give_back(Layer layer);
+  [[nodiscard]] const gpu::TextureDesc& desc(std::uint32_t page) const { return pages_[page].desc; }
 
  private:
   struct Page {
-    gpu::Texture texture;
+    gpu::TextureDesc desc;  ///< Of no size while the page is not in use.
     std::vector<std::uint32_t> free;
   };
   std::vector<Page> pages_;
+};
+
+/// Arrays that textures of one size and format share, so that their materials can share a draw.
+class TexturePages {
+ public:
+  using Layer = LayerAllocator::Layer;
+
+  [[nodiscard]] Layer take(gpu::Context& context, const gpu::TextureDesc& desc, std::uint32_t expected);
+  void give_back(Layer layer);
+  [[nodiscard]] const gpu::Texture& texture(std::uint32_t page) const { return textures_[page]; }
+  [[nodiscard]] std::uint64_t bytes() const;
+
+ private:
+  LayerAllocator layers_;
+  std::vector<gpu::Texture> textures_;
 };
 
 }  // namespace myriad::render

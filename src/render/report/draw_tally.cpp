@@ -22,27 +22,6 @@ std::string name_of(const detail::SceneState& scene, detail::Ref material) {
   return asset->desc.name.empty() ? fmt::format("(material {})", material.index) : asset->desc.name;
 }
 
-UnfoldedReason difference(const BatchKey& first, const BatchKey& second) {
-  const PipelineKey& a = first.pipeline;
-  const PipelineKey& b = second.pipeline;
-  if (a.topology != b.topology) {
-    return UnfoldedReason::vertex_format;
-  }
-  if (a.alpha_mode != b.alpha_mode || a.translucent != b.translucent || a.cull != b.cull || a.mirrored != b.mirrored) {
-    return UnfoldedReason::cull_or_alpha;
-  }
-  if (a.unlit != b.unlit || ((a.features ^ b.features) & ~feature::layered) != 0 || a.shader != b.shader) {
-    return UnfoldedReason::shader;
-  }
-  if (first.textures != second.textures || a.maps != b.maps) {
-    return UnfoldedReason::textures;
-  }
-  if (a.format != b.format) {
-    return UnfoldedReason::vertex_format;
-  }
-  return a.pulled != b.pulled ? UnfoldedReason::single_copy : UnfoldedReason::slab;
-}
-
 }  // namespace
 
 BatchNotes::BatchNotes(const detail::SceneState& scene, const SceneMirror& mirror)

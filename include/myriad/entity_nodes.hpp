@@ -45,7 +45,7 @@ class EntityNodes {
 
  private:
   class State;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state_;  // shared only with a `sync` that runs callbacks
 };
 
 }  // namespace myriad::detail

@@ -18,6 +18,7 @@ class FixedStep {
   explicit FixedStep(FixedStepOptions options = {});
 
   /// Calls `step` with its length for each whole step that `seconds` completes. Returns how many that was.
+  /// A step that replaces or destroys the scene is the last.
   std::uint32_t advance(Scene& scene, double seconds, const std::function<void(double seconds)>& step);
   /// How far the picture is from the step before last (0) to the last (1).
   [[nodiscard]] double blend() const { return pending_steps_; }

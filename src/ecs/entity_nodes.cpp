@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 #include <myriad/entity_nodes.hpp>
 
 #include "base/fail.hpp"
@@ -117,6 +118,12 @@ class EntityNodes::State {
     return entry.slot != none && by_slot_.entities[entry.slot] == entry.entity ? by_slot_.nodes[entry.slot] : Node{};
   }
 
+  [[nodiscard]] Node living_node(std::uint64_t entity) {
+    const Entry* entry = find(entity);
+    const Node node = entry != nullptr ? node_at(*entry) : Node{};
+    return is_alive(node) ? node : Node{};
+  }
+
   void mark(Entry& entry, Properties properties) {
     if ((entry.changed & queued) == 0) {
       queue_.push_back(&entry);
@@ -193,7 +200,7 @@ class EntityNodes::State {
     entry.changed |= values_of_a_node;
     all_outdated_ = true;
     if (on_added_) {
-      added_.add(node, entry.entity);
+      added_.emplace_back(entry.entity, node);
     }
   }
 
@@ -251,14 +258,14 @@ class EntityNodes::State {
   std::vector<Entry*> queue_;
   Properties all_changed_ = 0;
   std::vector<Node> doomed_;
-  Pairs added_;
+  std::deque<std::pair<std::uint64_t, Node>> added_;
   std::optional<Error> refusal_;
 
   Pairs some_;
   Courier courier_;
 };
 
-EntityNodes::EntityNodes(std::uint64_t index_mask) : state_{std::make_unique<State>()} {
+EntityNodes::EntityNodes(std::uint64_t index_mask) : state_{std::make_shared<State>()} {
   state_->index_mask_ = index_mask;
 }
 
@@ -328,12 +335,15 @@ void EntityNodes::sync(Scene& scene) {
   state.queue_.clear();
   state.all_changed_ = 0;
 
-  // The callback may edit the registry and the scene.
+  // The callback may edit or destroy the registry, the scene and the bridge, or replace itself.
+  const std::shared_ptr<State> kept = state_;
   const std::optional<Error> refusal = state.refusal_;
-  const Pairs added = std::exchange(state.added_, {});
-  for (std::size_t index = 0; index < added.nodes.size(); ++index) {
-    if (node_of(added.entities[index]) == added.nodes[index]) {
-      state.on_added_(added.entities[index], added.nodes[index]);
+  const auto callback = state.added_.empty() ? nullptr : state.on_added_;
+  while (!state.added_.empty()) {  // one at a time, so that the rest wait for the next `sync` if it throws
+    const auto [entity, node] = state.added_.front();
+    state.added_.pop_front();
+    if (state.living_node(entity) == node) {
+      callback(entity, node);
     }
   }
   if (refusal) {
@@ -341,11 +351,7 @@ void EntityNodes::sync(Scene& scene) {
   }
 }
 
-Node EntityNodes::node_of(std::uint64_t entity) const {
-  const State::Entry* entry = state_->find(entity);
-  const Node node = entry != nullptr ? state_->node_at(*entry) : Node{};
-  return is_alive(node) ? node : Node{};
-}
+Node EntityNodes::node_of(std::uint64_t entity) const { return state_->living_node(entity); }
 
 std::optional<std::uint64_t> EntityNodes::entity_of(Node node) const {
   const Pairs& pairs = state_->by_slot_;

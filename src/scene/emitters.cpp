@@ -93,7 +93,8 @@ void extend(std::vector<TrailPoint>& trail, const TrailPoint& now, double lifeti
   if (trail.size() >= 2) {
     const TrailPoint& before_last = trail[trail.size() - 2];
     const bool stands = same_pose(before_last, trail.back()) && same_pose(before_last, now);
-    if (stands || now.time - before_last.time < lifetime / trail_points_in_a_life) {
+    const bool at_a_jump = now.after_jump || trail.back().after_jump;
+    if (stands || (!at_a_jump && now.time - before_last.time < lifetime / trail_points_in_a_life)) {
       trail.pop_back();
     }
   }
@@ -156,7 +157,8 @@ void Emitter::path_since(double since, const TrailPoint& now, std::vector<TrailP
 }
 
 TrailPoint detail::trail_point(const SceneState& scene, std::uint32_t slot) {
-  return {scene.time, scene.drawn_position(slot), facing_of(scene.drawn_basis(slot))};
+  return {scene.time, scene.drawn_position(slot), facing_of(scene.drawn_basis(slot)),
+          scene.emitters.at(slot).teleported};
 }
 
 void detail::record_trails(SceneState& scene) {
@@ -169,6 +171,7 @@ void detail::record_trails(SceneState& scene) {
     if (emitter.desc.space == ParticleSpace::world) {
       extend(emitter.trail, trail_point(scene, slot), emitter.desc.lifetime);
     }
+    emitter.teleported = false;
   }
 }
 

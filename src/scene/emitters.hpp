@@ -12,6 +12,7 @@ struct TrailPoint {
   double time = 0;
   DVec3 position{0};
   Quat rotation = no_rotation;
+  bool after_jump = false;  ///< The node came here by a teleport, so nothing was born on the way.
 };
 
 /// The particles that live at one time, oldest first. The k-th is `oldest_age - k * interval` old, and from the
@@ -31,6 +32,7 @@ struct Emitter {
   /// In world space: a few hundred points at most, which cover a lifetime, oldest first.
   std::vector<TrailPoint> trail{};
   std::optional<std::uint32_t> seed_of_place{};  ///< Fixed when the clock first moves.
+  bool teleported = false;                       ///< Since the trail's last point.
 
   /// `desc.seed`, or for 0, one from the node's place in the world.
   [[nodiscard]] std::uint32_t seed(DVec3 position) const;

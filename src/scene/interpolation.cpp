@@ -232,17 +232,26 @@ std::uint32_t FixedStep::advance(Scene& scene, double seconds, const std::functi
   const double due = std::floor(pending_steps_ + rounding);
   pending_steps_ = std::max(pending_steps_ - due, 0.0);
   const auto steps = static_cast<std::uint32_t>(std::min<double>(due, options_.max_steps));
+  // A step may destroy the scene, and this object too.
+  const std::uint32_t id = state.id;
+  const double length = 1 / options_.rate;
+  const auto blend = static_cast<float>(pending_steps_);
   for (std::uint32_t index = 0; index < steps; ++index) {
     begin_step(state);
     try {
-      step(1 / options_.rate);
+      step(length);
     } catch (...) {
-      end_step(state);
+      if (find_scene(id) != nullptr) {
+        end_step(state);
+      }
       throw;
+    }
+    if (find_scene(id) == nullptr) {
+      return index + 1;
     }
     end_step(state);
   }
-  state.interpolation.blend = static_cast<float>(pending_steps_);
+  state.interpolation.blend = blend;
   return steps;
 }
 
@@ -251,6 +260,9 @@ void Node::teleport() const {
   for_each_in_subtree(scene.nodes, node, [&](std::uint32_t slot) {
     if (scene.interpolation.in_step) {
       scene.interpolation.teleported.mark(slot);
+    }
+    if (const auto emitter = scene.emitters.find(slot); emitter != scene.emitters.end()) {
+      emitter->second.teleported = true;
     }
     scene.pending.positions.mark(slot);
     scene.pending.bases.mark(slot);

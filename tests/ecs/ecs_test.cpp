@@ -217,6 +217,29 @@ TEST_F(Ecs, TheCallbackSeesEachNewNodeInPlaceAndMayEditTheRegistry) {
   EXPECT_EQ(bridge.node(entity).label(), 7);
 }
 
+TEST_F(Ecs, CallbackMayThrowReplaceItselfOrDestroyTheBridge) {
+  auto own = std::make_unique<EcsBridge<entt::registry>>(registry);
+  own->mirror_part<Part>();
+  for (int count = 0; count < 4; ++count) {
+    spawn();
+  }
+  std::vector<int> calls;
+  own->on_added([&](entt::entity, Node) {
+    calls.push_back(1);
+    own->on_added([&](entt::entity, Node) {
+      calls.push_back(2);
+      if (calls.size() == 3) {
+        own.reset();
+      }
+    });
+    throw Error{ErrorCode::invalid_argument, "not yet"};
+  });
+  EXPECT_TRUE(refuses([&] { own->sync(scene); }, "not yet"));
+  own->sync(scene);
+  EXPECT_EQ(calls, (std::vector{1, 2, 2}));
+  EXPECT_EQ(scene.node_count(), 0U);
+}
+
 TEST_F(Ecs, WideIdsTagsAndEntitiesFromBeforeTheBridgeWork) {
   enum class Wide : std::uint64_t {};
   entt::basic_registry<Wide> wide;

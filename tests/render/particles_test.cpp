@@ -298,6 +298,19 @@ TEST_F(ParticleTest, AMovingEmitterLeavesEachParticleWhereItWasBorn) {
   }
 }
 
+TEST_F(ParticleTest, NoneIsBornAlongATeleport) {
+  ParticleEmitter desc = squares();
+  desc.rate = 20;
+  const Node node = emit(desc, {-3, 0, 0});
+  scene.advance(1.01);
+  node.set_position({3, 0, 0});
+  node.teleport();
+  for (const double seconds : {0.0, 0.001, 0.001}) {
+    EXPECT_TRUE(spans(after(seconds), {-3.25, -0.25}, {-2.75, 0.25}));
+  }
+  EXPECT_EQ(count_of(after(1), white), 2 * 16);
+}
+
 TEST_F(ParticleTest, ATrailStaysShortHoweverSmallTheSteps) {
   const Node node = emit(squares(), {-12, 0, 0});
   for (int step = 0; step < 15 * 1024; ++step) {

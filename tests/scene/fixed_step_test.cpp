@@ -31,6 +31,21 @@ TEST_F(Steps, RunAtTheirRateWhateverTheFrames) {
   }
 }
 
+TEST_F(Steps, OneThatReplacesTheSceneOrItsOwnClockIsTheLast) {
+  auto own = std::make_unique<FixedStep>(FixedStepOptions{.rate = 1});
+  const auto restart = [&](double) {
+    scene = Scene{};
+    own.reset();
+  };
+  EXPECT_EQ(own->advance(scene, 3, restart), 1);
+  const auto restart_and_fail = [&](double) {
+    scene = Scene{};
+    throw Error{ErrorCode::invalid_argument, "no level"};
+  };
+  EXPECT_TRUE(refuses([&] { return clock.advance(scene, 3, restart_and_fail); }, "no level"));
+  EXPECT_EQ(clock.advance(scene, 2, [&](double) { scene.clear(); }), 2);
+}
+
 TEST_F(Steps, TimePastTheCapIsDropped) {
   const auto idle = [](double) {};
   EXPECT_EQ(clock.advance(scene, 100.25, idle), 5);

@@ -159,10 +159,12 @@ void EmitterRows::gather(const detail::SceneState& scene, const Viewpoint& viewp
     row.far_depth = static_cast<float>(depth + (depth_range / 2));
     row.depth_range = static_cast<float>(depth_range);
     row.first_point = static_cast<std::uint32_t>(points.size());
-    for (const auto& [time, position, rotation] : path) {
-      points.push_back({Vec3{position - viewpoint.origin},
-                        static_cast<float>(scene.time - time),
-                        {rotation.x, rotation.y, rotation.z, rotation.w}});
+    for (const auto& [time, position, rotation, after_jump] : path) {
+      const auto age = static_cast<float>(scene.time - time);
+      if (after_jump && points.size() > row.first_point) {  // the node stayed where it was until then
+        points.push_back({points.back().position, age, points.back().rotation});
+      }
+      points.push_back({Vec3{position - viewpoint.origin}, age, {rotation.x, rotation.y, rotation.z, rotation.w}});
     }
     row.last_point = static_cast<std::uint32_t>(points.size() - 1);
     seen.push_back({row, &emitter.desc, living.count, static_cast<float>(depth)});

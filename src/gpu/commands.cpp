@@ -171,7 +171,8 @@ void Commands::copy(const Texture& from, const TexelPlace& from_place, const Tex
   const WGPUTexelCopyTextureInfo source = texels_of(from, from_place);
   const WGPUTexelCopyTextureInfo destination = texels_of(to, to_place);
   const Size size = to.desc.size;
-  const WGPUExtent3D extent{std::max(1U, size.width >> to_place.mip), std::max(1U, size.height >> to_place.mip), 1};
+  const WGPUExtent3D extent{std::clamp(size.width >> to_place.mip, 1U, from.desc.size.width),
+                            std::clamp(size.height >> to_place.mip, 1U, from.desc.size.height), 1};
   wgpuCommandEncoderCopyTextureToTexture(encoder(), &source, &destination, &extent);
 }
 

@@ -83,7 +83,7 @@ class Commands {
 
   void clear(const Buffer& buffer, std::uint64_t bytes);
   void copy(const Buffer& from, const Buffer& to, std::uint64_t bytes);
-  /// Fills one whole mip of one layer.
+  /// Fills one mip of one layer, or as much of it as `from` can.
   void copy(const Texture& from, const TexelPlace& from_place, const Texture& to, const TexelPlace& to_place);
   /// Fills one mip of as many layers as `strip` has images, one above the other. They pass through `rows`, which grows.
   void copy_to_layers(const Texture& strip, Buffer& rows, const Texture& to, const TexelPlace& first);

@@ -7,27 +7,42 @@ namespace {
 
 const Layout mipmap_layout{{gpu::Slot::texture, gpu::Stage::fragment}, {gpu::Slot::sampler, gpu::Stage::fragment}};
 
-void draw_from(Kit& kit, std::string_view file, const gpu::Texture& source, const gpu::Texture& target,
-               std::string_view pass_name, gpu::Commands& commands) {
+Size halved(Size size) { return {std::max(1U, size.width / 2), std::max(1U, size.height / 2)}; }
+
+/// Lavapipe compiles code for each size of texture that is sampled, and keeps it as long as the device. So scratch
+/// textures come in few sizes, and hold their image in a corner.
+Size padded(Size size) { return {std::bit_ceil(size.width), std::bit_ceil(size.height)}; }
+
+/// A texture, and the size of the image in its corner.
+struct Corner {
+  gpu::Texture texture;
+  Size size;
+};
+
+void draw_from(Kit& kit, std::string_view file, const Corner& source, const Corner& target, std::string_view pass_name,
+               gpu::Commands& commands) {
+  const gpu::Format format = target.texture.desc.format;
   gpu::CachedBindGroup group;
-  gpu::RenderPass pass = commands.render(pass_name, {.colors = {{.view = &target.view, .clear = Color{}}}});
-  pass.use(kit.pipeline(file, static_cast<std::uint64_t>(target.desc.format), [&] {
-    return gpu::RenderPipelineDesc{
-        .shader = kit.shader(file), .layouts = {kit.layout(mipmap_layout)}, .color = target.desc.format};
+  gpu::RenderPass pass = commands.render(pass_name, {.colors = {{.view = &target.texture.view, .clear = Color{}}},
+                                                     .viewport = Rect{0, 0, target.size.width, target.size.height}});
+  pass.use(kit.pipeline(file, static_cast<std::uint64_t>(format), [&] {
+    return gpu::RenderPipelineDesc{.shader = kit.shader(file), .layouts = {kit.layout(mipmap_layout)}, .color = format};
   }));
-  pass.bind(0, kit.group(group, mipmap_layout, {source.view, kit.smooth_sampler()}));
-  pass.draw(3);
+  pass.bind(0, kit.group(group, mipmap_layout, {source.texture.view, kit.smooth_sampler()}));
+  pass.draw(3, 1, (source.size.width - 1) | ((source.size.height - 1) << 16U));
 }
+
+Corner whole(const gpu::Texture& texture) { return {texture, texture.desc.size}; }
 
 }  // namespace
 
 void straighten_alpha(Kit& kit, const gpu::Texture& premultiplied, const gpu::Texture& straight,
                       gpu::Commands& commands) {
-  draw_from(kit, "straight_alpha.wgsl", premultiplied, straight, {}, commands);
+  draw_from(kit, "straight_alpha.wgsl", whole(premultiplied), whole(straight), {}, commands);
 }
 
 void halve(Kit& kit, const gpu::Texture& finer, const gpu::Texture& coarser, gpu::Commands& commands) {
-  draw_from(kit, "mipmap.wgsl", finer, coarser, {}, commands);
+  draw_from(kit, "mipmap.wgsl", whole(finer), whole(coarser), {}, commands);
 }
 
 std::uint32_t mip_count(Size size) {
@@ -38,13 +53,16 @@ std::uint32_t mip_count(Size size) {
 // another fails with no error.
 void make_mipmaps(Kit& kit, const gpu::Texture& first, const gpu::Texture& texture, std::uint32_t layer,
                   std::string_view pass_name, const Scratch& scratch, gpu::Commands& commands, bool by_alpha) {
-  const gpu::Format format = texture.desc.format;
-  gpu::Texture finer = first;
+  const auto take = [&](Size size) { return Corner{scratch({padded(size), texture.desc.format}), size}; };
+  Corner finer = whole(first);
+  if (kit.context().info().kind == AdapterKind::software && padded(finer.size) != finer.size) {
+    finer = take(finer.size);
+    commands.copy(first, {}, finer.texture, {});
+  }
   for (std::uint32_t mip = 1; mip < texture.desc.mips; ++mip) {
-    const Size size{std::max(1U, finer.desc.size.width / 2), std::max(1U, finer.desc.size.height / 2)};
-    gpu::Texture coarser = scratch({.size = size, .format = format});
+    Corner coarser = take(halved(finer.size));
     draw_from(kit, by_alpha ? "mipmap_by_alpha.wgsl" : "mipmap.wgsl", finer, coarser, pass_name, commands);
-    commands.copy(coarser, {}, texture, {.mip = mip, .layer = layer});
+    commands.copy(coarser.texture, {}, texture, {.mip = mip, .layer = layer});
     finer = std::move(coarser);
   }
 }

@@ -17,6 +17,16 @@ struct CaptureOptions {
   bool normals = false;
   bool ids = false;
   bool labels = false;
+  /// Uses automatic levels as a view does, and waits until they are made. Otherwise a capture with any of the four
+  /// above is at full detail, and one of colour alone coarsens only cooked meshes and objects of a few pixels.
+  bool automatic_levels = false;
+};
+
+struct PickOptions {
+  /// Surfaces that are less opaque than this are passed through: 1 passes through all that is ghosted. Those that are
+  /// wholly clear always are.
+  float min_opacity = 0;
+  bool automatic_levels = false;  ///< Uses those that are ready, as a view does, in place of full detail.
 };
 
 /// Channels that were not asked for are empty.

@@ -19,7 +19,7 @@ struct DirectionalLight {
 struct PointLight {
   Color color{};
   float intensity = 10;  ///< Candela. It falls off with the square of the distance in metres.
-  float range = 0;       ///< In scene units. The light fades to nothing there; 0 is no limit, and costs every pixel.
+  float range = 0;       ///< In scene units. The light fades to nothing there. With 0, where it can no longer be seen.
   bool casts_shadows = false;
   bool operator==(const PointLight&) const = default;
 };

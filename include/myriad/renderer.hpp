@@ -28,16 +28,16 @@ class Renderer {
   [[nodiscard]] const Device& device() const;
 
   /// Draws one frame and returns before the GPU has; it waits only while three frames are unfinished.
-  /// Given an encoder, it records into that and submits nothing. That frame carries the scene's changes, so submit the
-  /// encoder before this renderer draws with any other. Such frames have no `View::stats` until `submitted` is called.
+  /// Given an encoder, it records into that and does not submit it. That frame carries the scene's changes, so submit
+  /// the encoder before this renderer draws with any other.
   void render(const Scene& scene, const Camera& camera, View& view, const Target& target,
               WGPUCommandEncoderImpl* encoder = nullptr);
   /// Draws into a texture of this or another scene, all of it. This renderer shows the result wherever a material
   /// uses the texture, until it is set or drawn into again; `Texture::image` stays as it was.
   void render(const Scene& scene, const Camera& camera, View& view, Texture target,
               WGPUCommandEncoderImpl* encoder = nullptr);
-  /// Optional: says that every encoder given to `render` has been submitted. Upload buffers are then used again, and
-  /// counts come back for statistics and for resting occlusion.
+  /// Optional: says that every encoder given to `render` has been submitted. Without it, the renderer finds that out
+  /// for itself a few frames later, so statistics come later and it holds more upload buffers.
   void submitted();
 
   /// For drawing on demand: whether `render` could now give another picture than the view's last, on the same target.
@@ -54,7 +54,8 @@ class Renderer {
   [[nodiscard]] Capture capture(const Scene& scene, const Camera& camera, Size size,
                                 const CaptureOptions& options = {});
   /// The same, of the scene as it is now, without waiting. `done` runs in a later `render`, `Device::poll` or
-  /// `Device::wait`.
+  /// `Device::wait`, and never in the middle of a frame: it may draw, and change or destroy anything, this renderer
+  /// too.
   void capture(const Scene& scene, const Camera& camera, Size size, const CaptureOptions& options,
                std::function<void(Result<Capture>)> done);
 
@@ -62,9 +63,11 @@ class Renderer {
   /// `done` runs as a capture's does. Objects removed by then are left out.
   void pick(const Scene& scene, const Camera& camera, const ViewSettings& settings, Size picture, Rect area,
             std::function<void(Result<std::vector<PickHit>>)> done);
+  void pick(const Scene& scene, const Camera& camera, const ViewSettings& settings, Size picture, Rect area,
+            const PickOptions& options, std::function<void(Result<std::vector<PickHit>>)> done);
 
-  /// What drawing had to work around since the last call, each once: a mistake in a shader, or a material's dropped
-  /// maps.
+  /// What drawing had to work around since the last call, each once: a mistake in a shader, a material's dropped
+  /// maps, or lights with no room for their shadows.
   [[nodiscard]] std::vector<std::string> take_warnings();
 
   /// The time that `render` has spent waiting for the GPU so far.
@@ -72,7 +75,7 @@ class Renderer {
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state_;  // shared only with a call that runs callbacks
 };
 
 }  // namespace myriad

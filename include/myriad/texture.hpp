@@ -28,7 +28,7 @@ struct Sampler {
   MipFilter mipmaps = MipFilter::linear;
   Wrap wrap_u = Wrap::repeat;
   Wrap wrap_v = Wrap::repeat;
-  std::uint8_t anisotropy = 1;  ///< 1 to 16. It acts only when all three filters are linear.
+  std::uint8_t anisotropy = 16;  ///< 1 to 16. It acts only when all three filters are linear.
   auto operator<=>(const Sampler&) const = default;
 };
 

@@ -3,6 +3,8 @@
 #include <memory>
 #include <myriad/effects.hpp>
 #include <myriad/node.hpp>
+#include <myriad/query.hpp>
+#include <myriad/section.hpp>
 #include <myriad/stats.hpp>
 #include <optional>
 
@@ -26,25 +28,17 @@ enum class DebugView : std::uint8_t {
 /// For the lights that cast shadows. Biases follow from these, and need no tuning.
 struct ShadowSettings {
   bool enabled = true;
-  std::uint32_t cascades = 4;  ///< 1 to 4, for the sun.
-  /// Where the sun's shadows fade out, in scene units. With none, at 100 metres, or farther if all casters are far.
+  /// 1 to 4: the sun's maps up to `distance`. With no distance, those of the first 100 metres, and more may follow.
+  std::uint32_t cascades = 4;
+  /// Where the sun's shadows fade out, in scene units. With none, they reach all that is in view.
   std::optional<double> distance{};
   std::uint32_t map_size = 2048;  ///< Texels a side of each cascade, and of each page of lamps' maps.
-  /// The budget for point and spot lights: up to 64 maps, of which a spot light takes 1 and a point light 6. The lamps
-  /// that matter most to the picture get them, and the rest cast no shadows.
+  /// The budget for point and spot lights: up to 64 maps of full size, of which a spot light takes 1 and a point light
+  /// 6. Past it, the lights that matter least get smaller maps, and at last none, with a warning.
   std::uint32_t lamp_maps = 24;
   float softness = 1;  ///< 0 to 4: how wide edges are. At 1, about three texels.
   bool operator==(const ShadowSettings&) const = default;
 };
-
-/// Cuts away all on the side that `normal` points to.
-struct SectionPlane {
-  DVec3 point{0};
-  Vec3 normal{0, 0, 1};
-  bool operator==(const SectionPlane&) const = default;
-};
-
-inline constexpr std::size_t max_section_planes = 6;
 
 struct ViewSettings {
   std::optional<Rect> viewport{};  ///< With none, the whole target.
@@ -53,7 +47,8 @@ struct ViewSettings {
   bool sky = true;                           ///< Shows the scene's sky, if it has one, in place of `background`.
   float exposure = 1;
   ToneMap tone_map = ToneMap::neutral;
-  bool msaa = true;  ///< Four samples a pixel.
+  bool msaa = true;    ///< Four samples a pixel.
+  bool dither = true;  ///< Hides bands in lit colour and skies, by noise of half an 8-bit step.
   ShadowSettings shadows{};
   /// Blends by a weighted average instead of sorting: right where surfaces cross, and approximate where they are nearly
   /// opaque.
@@ -80,6 +75,9 @@ struct ViewSettings {
   bool plain = false;
   bool operator==(const ViewSettings&) const = default;
 };
+
+/// For a ray of `camera` that is to hit what a view with these settings shows there, as `Renderer::pick` does.
+[[nodiscard]] RayOptions ray_options(const ViewSettings& settings, const Camera& camera);
 
 enum class Outcome : std::uint8_t { absent, unresolved, frustum_culled, too_small, occluded, drawn };
 

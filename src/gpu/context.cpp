@@ -83,8 +83,8 @@ Context::Context(Parts parts)
                    .reads_multisampled = info().backend != Backend::opengl,
                    .buffers_beside_triangles = info().backend != Backend::opengl,
                    .timestamp_nanoseconds = wgpuQueueGetTimestampPeriod(queue_.get())};
-  if (capabilities_.draw_count) {
-    constexpr std::uint32_t count = 1 << 28;
+  if (capabilities_.draw_count && (adapter() == nullptr || info().name.find("llvmpipe") != std::string::npos)) {
+    constexpr std::uint32_t count = most_draws_in_a_call;
     no_draw_limit_ = create_buffer(sizeof count, use::indirect, "a draw count");
     wgpuQueueWriteBuffer(queue_.get(), no_draw_limit_.handle.get(), 0, &count, sizeof count);
   }
@@ -219,12 +219,21 @@ void Context::when_mapped(std::vector<std::shared_ptr<MappedBuffer>> buffers, st
   waiting_.push_back({std::move(buffers), std::move(done)});
 }
 
-void Context::run_callbacks() {
-  // One at a time, since a callback may throw, or draw again.
+void Context::collect() {
   while (!waiting_.empty() && std::ranges::none_of(waiting_.front().buffers, &MappedBuffer::pending)) {
     const Waiting ready = std::move(waiting_.front());
     waiting_.pop_front();
     ready.done();
+  }
+}
+
+void Context::run_callbacks() {
+  collect();
+  // One at a time, since a callback may throw, or draw again.
+  while (!callbacks_.empty()) {
+    const std::function<void()> callback = std::move(callbacks_.front());
+    callbacks_.pop_front();
+    callback();
   }
 }
 

@@ -28,6 +28,9 @@ struct Capabilities {
   float timestamp_nanoseconds = 1;
 };
 
+/// The least `maxDrawIndirectCount` that Vulkan allows. WebGPU does not tell a device's own.
+inline constexpr std::uint32_t most_draws_in_a_call = 65535;
+
 class Pulse;
 
 enum class Access : std::uint8_t { write, read };
@@ -90,8 +93,8 @@ class Context {
   [[nodiscard]] WGPUDeviceImpl* device() const { return parts_.device.get(); }
   [[nodiscard]] const AdapterInfo& info() const { return parts_.info; }
   [[nodiscard]] const Capabilities& capabilities() const { return capabilities_; }
-  /// A draw count that limits nothing; empty without Capabilities::draw_count. Where one indirect draw has a count,
-  /// all must: lavapipe goes on applying the last count to draws that have none.
+  /// A draw count of `most_draws_in_a_call`, for indirect draws that need none: lavapipe goes on applying the last
+  /// count to those. Empty on every driver that is known to be another.
   [[nodiscard]] const Buffer& no_draw_limit() const { return no_draw_limit_; }
 
   /// Raises ErrorCode::device_lost if it is.
@@ -122,10 +125,14 @@ class Context {
   void advance();
   void advance(std::uint64_t submission);
   void wait_idle();
-  /// Queues `done` for the first `run_callbacks` after all of `buffers` have finished mapping.
+  /// Queues `done` for the first `collect` after all of `buffers` have finished mapping. It must call no user's code.
   void when_mapped(std::vector<std::shared_ptr<MappedBuffer>> buffers, std::function<void()> done);
+  void collect();
+  /// Queues a user's code for the next `run_callbacks`.
+  void defer(std::function<void()> callback) { callbacks_.push_back(std::move(callback)); }
+  /// Collects, and runs users' code. That may destroy anything, so the caller shares in owning this context.
   void run_callbacks();
-  [[nodiscard]] bool has_callbacks() const { return !waiting_.empty(); }
+  [[nodiscard]] bool has_callbacks() const { return !waiting_.empty() || !callbacks_.empty(); }
 
  private:
   struct Waiting {
@@ -141,6 +148,7 @@ class Context {
   Capabilities capabilities_;
   Buffer no_draw_limit_;
   std::deque<Waiting> waiting_;
+  std::deque<std::function<void()>> callbacks_;
 };
 
 /// Catches the device's errors from here to `check`, so that none reaches wgpu's handler, which aborts.

@@ -96,13 +96,15 @@ const AdapterInfo& Device::adapter() const { return gpu::Context::of(*this).info
 WGPUDevice Device::native() const { return gpu::Context::of(*this).device(); }
 
 void Device::poll() const {
-  gpu::Context& context = gpu::Context::of(*this);
+  const Device kept = *this;  // a callback may destroy this one
+  gpu::Context& context = gpu::Context::of(kept);
   context.advance();
   context.run_callbacks();
 }
 
 void Device::wait() const {
-  gpu::Context& context = gpu::Context::of(*this);
+  const Device kept = *this;
+  gpu::Context& context = gpu::Context::of(kept);
   context.wait_idle();
   context.run_callbacks();
 }

@@ -1,5 +1,6 @@
 #include "gpu/passes.hpp"
 
+#include "gpu/context.hpp"
 #include "gpu/native.hpp"
 
 namespace myriad::gpu {
@@ -67,11 +68,15 @@ void RenderPass::draw(const DrawRecord& record) {
 }
 
 void RenderPass::multi_draw(const Buffer& records, std::uint32_t first, std::uint32_t count) {
-  if (no_limit_.handle) {
-    multi_draw(records, first, count, no_limit_, 0);
-  } else {
-    ++draws_;
-    wgpuRenderPassEncoderMultiDrawIndexedIndirect(pass_.get(), records.handle.get(), first * sizeof(DrawRecord), count);
+  for (std::uint32_t done = 0; done < count; done += most_draws_in_a_call) {
+    const std::uint32_t some = std::min(count - done, most_draws_in_a_call);
+    if (no_limit_.handle) {
+      multi_draw(records, first + done, some, no_limit_, 0);
+    } else {
+      ++draws_;
+      wgpuRenderPassEncoderMultiDrawIndexedIndirect(pass_.get(), records.handle.get(),
+                                                    (first + done) * sizeof(DrawRecord), some);
+    }
   }
 }
 

@@ -64,6 +64,8 @@ class Frame : FrameInputs {
     uniforms_.sun_color = lights.sun().color;
     uniforms_.lamp_count = output_.clusters ? lights.ranged().first : lights.ranged().end();
     uniforms_.time = static_cast<float>(scene.time);
+    uniforms_.clock = ShaderClock::at(scene.time);
+    uniforms_.dither = settings.dither && gpu::is_srgb(output_.color) && output_.debug == DebugView::none ? 1 : 0;
     uniforms_.sprite_clocks = Vec2{clocks_of(scene) - epochs_of(scene)};
     uniforms_.metres_per_unit = static_cast<float>(scene.options.metres_per_unit);
     choose_culling();
@@ -325,7 +327,8 @@ class Frame : FrameInputs {
       picture = workshop.post.run(
           {settings, drawn_from_, *picture, canvas_.cropped(canvas_.light(), commands),
            canvas_.cropped(canvas_.surface(), commands), canvas_.post().depth ? &depth_for_effects() : nullptr,
-           canvas_.viewport(), previous_clip_from_eye_, scene.options.metres_per_unit, scene.time, canvas_.direct()},
+           canvas_.viewport(), previous_clip_from_eye_, scene.options.metres_per_unit, scene.time, repeat,
+           canvas_.direct()},
           memory_.post, targets, timeline, commands);
     }
     if (picture != nullptr) {

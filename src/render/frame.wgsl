@@ -1,3 +1,6 @@
+#include clock.wgsl
+#include split_position.wgsl
+
 // FrameUniforms in frame_uniforms.hpp. "Eye space" has the world's axes, and its origin at the camera.
 struct Frame {
   clip_from_eye: mat4x4f,
@@ -37,6 +40,11 @@ struct Frame {
   texel: f32,  // of the shadow map being drawn, at a clip w of 1
   sprite_clocks: vec2f,  // the scene's and the real one, since their epochs
   eye_travel: f32,  // since the view's last frame
+  dither: f32,
+  min_opacity: f32,  // of what counts in depth, normals, ids and labels
+  zero: u32,
+  clock: Clock,
+  unlimited_range_scale: f32,  // for the inverse range squared of lights that have none of their own
   pyramid: array<vec4u, 16>,  // each level's first texel, width and height
 }
 
@@ -47,6 +55,7 @@ const CHOOSES_LEVELS = 8u;
 const CAPTURES = 16u;
 const REPLAYS = 32u;
 const SEEDS = 64u;
+const FULL_DETAIL = 128u;
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 
@@ -54,9 +63,12 @@ fn has_option(option: u32) -> bool {
   return (frame.options & option) != 0u;
 }
 
-// The large parts cancel before anything is rounded.
+fn scene_clock() -> Clock {
+  return frame.clock;
+}
+
 fn eye_from_world(high: vec3f, low: vec3f) -> vec3f {
-  return (high - frame.origin_high) + (low - frame.origin_low);
+  return split_difference(high, low, frame.origin_high, frame.origin_low, frame.zero);
 }
 
 fn eye_point(clip: vec2f, depth: f32) -> vec3f {

@@ -17,6 +17,7 @@ struct FrameInputs {
   std::vector<PooledTexture>& targets;  ///< Gets those that the frame takes.
   Timeline& timeline;
   gpu::Commands& commands;
+  Repeat repeat = Repeat::no;
   bool one_off = false;  ///< The view ends with these commands, so even its shadow maps can be borrowed.
 
   [[nodiscard]] ForwardPass::Sources sources() const {

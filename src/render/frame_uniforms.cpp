@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "render/post/post_chain.hpp"
+#include "scene/visibility_rules.hpp"
 
 namespace myriad::render {
 namespace {
@@ -116,11 +117,7 @@ void check_settings(const ViewSettings& settings) {
   require(shadows.softness >= 0 && shadows.softness <= 4, "shadows.softness", "from 0 to 4", shadows.softness);
   require(shadows.distance.value_or(1) > 0, "shadows.distance", "above 0 and finite",
           static_cast<float>(shadows.distance.value_or(1)));
-  require(settings.sections.size() <= max_section_planes, "sections", "at most 6", count(settings.sections.size()));
-  for (const SectionPlane& plane : settings.sections) {
-    require(plane.normal != Vec3{0}, "section plane's normal", "finite and longer than 0", glm::length(plane.normal));
-    require(true, "section plane's point", "finite", static_cast<float>(plane.point.x + plane.point.y + plane.point.z));
-  }
+  detail::check_sections("the view's", settings.sections);
   std::ignore = needs_of(settings.effects);
   const Frustum volume = settings.culling_volume.value_or(Frustum{});
   for (const glm::dvec4& plane : volume.planes) {
@@ -157,6 +154,10 @@ Viewpoint make_viewpoint(const Camera& camera, const ViewSettings& settings, Siz
   uniforms.picture_height = static_cast<float>(picture.height);
   uniforms.min_pixels = settings.min_pixels;
   uniforms.exposure = settings.exposure;
+  uniforms.min_opacity = detail::least_visible_opacity;
+  // In steps, so that a changing exposure seldom renews the lights' shadow maps.
+  const float exposure = settings.exposure * (settings.effects.grade ? settings.effects.grade->exposure : 1);
+  uniforms.unlimited_range_scale = std::exp2(-std::ceil(std::log2(std::clamp(exposure, 1e-9F, 1e9F))));
   return viewpoint;
 }
 

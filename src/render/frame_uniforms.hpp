@@ -5,6 +5,8 @@
 #include <myriad/camera.hpp>
 #include <myriad/view.hpp>
 
+#include "render/shader_clock.hpp"
+
 namespace myriad::render {
 
 namespace option {
@@ -12,9 +14,11 @@ inline constexpr std::uint32_t culls = 1U << 0U;
 inline constexpr std::uint32_t skips_chunks = 1U << 1U;  ///< Objects in a skipped chunk record no outcome.
 inline constexpr std::uint32_t occludes = 1U << 2U;
 inline constexpr std::uint32_t chooses_levels = 1U << 3U;
+/// It must not depend on which levels happen to be ready: only specks and cooked meshes use them, and none its pieces.
 inline constexpr std::uint32_t captures = 1U << 4U;
 inline constexpr std::uint32_t replays = 1U << 5U;
 inline constexpr std::uint32_t seeds = 1U << 6U;
+inline constexpr std::uint32_t full_detail = 1U << 7U;  ///< No automatic levels. Those made by hand still apply.
 }  // namespace option
 
 /// They face inward.
@@ -59,10 +63,15 @@ struct FrameUniforms {
   float texel = 0;
   Vec2 sprite_clocks{0};
   float eye_travel = 0;
-  Vec3 padding{0};
+  float dither = 0;  ///< 1 for on.
+  float min_opacity = 0;
+  std::uint32_t zero = 0;
+  ShaderClock clock;
+  float unlimited_range_scale = 1;
+  float padding = 0;
   std::array<glm::uvec4, 16> pyramid{};
 };
-static_assert(sizeof(FrameUniforms) == 880);
+static_assert(sizeof(FrameUniforms) == 896);
 
 /// A double as two floats, whose sum keeps 48 of its bits.
 struct SplitPosition {

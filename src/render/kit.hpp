@@ -71,7 +71,9 @@ class Kit {
   /// Linear, clamped, and of the first mip alone.
   const gpu::SamplerState& smooth_sampler();
   /// Trilinear and clamped.
-  const gpu::SamplerState& mip_sampler() { return sampler({.wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp}); }
+  const gpu::SamplerState& mip_sampler() {
+    return sampler({.wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp, .anisotropy = 1});
+  }
   const gpu::SamplerState& shadow_sampler();
   /// A texture to bind where a layout wants one and the shader reads none.
   const gpu::TextureView& placeholder();

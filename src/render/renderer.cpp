@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "render/snapshot.hpp"
+#include "scene/visibility_rules.hpp"
 
 namespace myriad {
 namespace {
@@ -12,9 +13,6 @@ using namespace render;
 using detail::Access;
 
 constexpr std::size_t frames_in_flight = 3;
-/// Of frames in callers' encoders. If `submitted` is never called, older ones just lose their counts.
-constexpr std::size_t followups_kept = 16;
-constexpr std::uint64_t followup_bytes_kept = 64 << 20;
 
 /// The part of `wanted` inside a picture, which may be empty.
 Rect clip(const Rect& wanted, Size picture) {
@@ -28,11 +26,14 @@ SnapshotRequest request_for(Size size, const CaptureOptions& options) {
   if (size.width == 0 || size.height == 0) {
     fail(ErrorCode::invalid_argument, "a capture cannot be {}x{} pixels", size.width, size.height);
   }
-  return {options.view,
-          size,
-          {0, 0, size.width, size.height},
-          options.color,
-          options.depth || options.normals || options.ids || options.labels};
+  const bool data = options.depth || options.normals || options.ids || options.labels;
+  const Detail of_channels = data ? Detail::full : Detail::coarse_specks;
+  return {.settings = options.view,
+          .picture = size,
+          .crop = {0, 0, size.width, size.height},
+          .color = options.color,
+          .data = data,
+          .detail = options.automatic_levels ? Detail::as_a_view : of_channels};
 }
 
 Capture capture_of(const Snapshot& snapshot, const CaptureOptions& options, const SceneOptions& scene) {
@@ -85,7 +86,6 @@ struct Renderer::State {
   /// Starts afresh if the device has found, too late, that what it was given was void.
   void follow_mistakes() {
     if (const std::uint32_t found = context.late_mistakes(); found != mistakes) {
-      handed_over.clear();
       capture_targets.clear();
       pick_targets.clear();
       replaceable.emplace(context);
@@ -102,20 +102,45 @@ struct Renderer::State {
     };
   }
 
-  void begin_frame(const std::shared_ptr<ViewState>& view) {
-    if (!view) {
-      fail(ErrorCode::invalid_argument, "the View was moved from");
-    }
+  void wait_for_room() {
     const auto start = std::chrono::steady_clock::now();
     for (; submissions.size() >= frames_in_flight; submissions.pop_front()) {
       workshop.context.advance(submissions.front());
     }
     waited += std::chrono::steady_clock::now() - start;
-    device.poll();
+    context.advance();
+    workshop.handed_over.follow_stamps();
+    context.collect();
+  }
+
+  /// Calls `record(scene, camera, settings, view)`, and runs users' callbacks, which may destroy any of those or the
+  /// renderer. They run after the frame; but before one in a caller's encoder, as a capture must not overtake that.
+  template <class Record>
+  static void frame(const Renderer& renderer, const Scene& scene, const Camera& camera, const View& view,
+                    WGPUCommandEncoderImpl* encoder, const Record& record) {
+    State& state = of(renderer);
+    if (!view.state_) {
+      fail(ErrorCode::invalid_argument, "the View was moved from");
+    }
+    const std::shared_ptr<State> kept = renderer.state_;
+    const std::uint32_t scene_id = Access::state(scene).id;
+    const Camera own_camera = camera;
+    const ViewSettings own_settings = view.settings;
+    const std::shared_ptr<ViewState> own_view = view.state_;
+    state.wait_for_room();
+    if (encoder != nullptr && !state.workshop.handed_over.is_last(encoder)) {
+      state.context.run_callbacks();
+    }
+    if (detail::SceneState* living = detail::find_scene(scene_id)) {
+      record(*living, own_camera, own_settings, own_view);
+    }
+    if (encoder == nullptr) {
+      state.context.run_callbacks();
+    }
   }
 
   /// `then` records what must follow the frame.
-  void draw(const Scene& scene, const Camera& camera, const ViewSettings& settings,
+  void draw(detail::SceneState& drawn, const Camera& camera, const ViewSettings& settings,
             const std::shared_ptr<ViewState>& view, Destination destination, std::vector<PooledTexture> targets,
             WGPUCommandEncoderImpl* encoder,
             const std::function<void(std::vector<PooledTexture>&, gpu::Commands&)>& then) {
@@ -126,13 +151,14 @@ struct Renderer::State {
     }
     const Viewpoint viewpoint = make_viewpoint(camera, settings, {viewport.width, viewport.height},
                                                {0, 0, destination.area.width, destination.area.height});
-    detail::SceneState& drawn = Access::state(scene);
     const auto work = [&](SceneResources& resources, Timeline& timeline, gpu::Commands& commands) {
       if (settings.levels) {
         resources.mirror.level_requests.start_due(drawn);
       }
-      if (auto report = record_frame(
-              {workshop, drawn, resources, settings, viewpoint, destination, *view, targets, timeline, commands})) {
+      Repeat repeat = view->stillness.note({drawn, resources, camera, settings}, resources);
+      repeat = repeat == Repeat::exact && destination.depth ? Repeat::likely : repeat;  // the caller's may have changed
+      if (auto report = record_frame({workshop, drawn, resources, settings, viewpoint, destination, *view, targets,
+                                      timeline, commands, repeat})) {
         commands.when_done([report, weak = std::weak_ptr{view}] {
           if (const auto living = weak.lock()) {
             living->report = report;
@@ -143,28 +169,37 @@ struct Renderer::State {
         then(targets, commands);
       }
       view->targets = std::move(targets);
-      view->stillness.note({drawn, resources, camera, settings}, resources);
       if (encoder == nullptr) {
         submissions.push_back(commands.submit());
       } else {
-        keep(commands.hand_over());
+        workshop.handed_over.add(commands, encoder);
       }
     };
     workshop.record(drawn, encoder, settings.statistics, work);
   }
 
-  void keep(gpu::Followup followup) {
-    handed_over.push_back(std::move(followup));
-    const auto bytes = [&] {
-      std::uint64_t total = 0;
-      for (const gpu::Followup& kept : handed_over) {
-        total += kept.bytes();
+  void draw_into(Texture target, detail::SceneState& drawn, const Camera& camera, ViewSettings settings,
+                 const std::shared_ptr<ViewState>& view, WGPUCommandEncoderImpl* encoder) {
+    const Size size{target.image().width, target.image().height};
+    settings.viewport.reset();
+    // Drawn aside and copied, so that the view may see its own last picture.
+    std::vector<PooledTexture> held;
+    const gpu::Texture& picture = workshop.targets.take({size, gpu::Format::rgba8_srgb}, held);
+    const auto copy_over = [&](std::vector<PooledTexture>& targets, gpu::Commands& commands) {
+      detail::SceneState& owner = *detail::find_scene(Access::scene(target));
+      Timeline untimed{false, commands};
+      SceneResources& resources = workshop.update(owner, untimed, commands);
+      ++resources.textures_drawn;
+      SceneMirror& mirror = resources.mirror;
+      const auto scratch = [&](const gpu::TextureDesc& desc) { return workshop.targets.take(desc, targets); };
+      mirror.materials.textures().overwrite(owner, Access::ref(target).index, picture, scratch, commands);
+      if (mirror.appearances.depth_batches().shaped_by_materials()) {
+        mirror.casters.note_change_everywhere();
       }
-      return total;
     };
-    while (handed_over.size() > followups_kept || (handed_over.size() > 1 && bytes() > followup_bytes_kept)) {
-      handed_over.pop_front();
-    }
+    draw(drawn, camera, settings, view, {.color = picture, .area = {0, 0, size.width, size.height}}, held, encoder,
+         copy_over);
+    view->stillness.note_into_texture();
   }
 
   static State& of(const Renderer& renderer) {
@@ -181,13 +216,12 @@ struct Renderer::State {
   std::optional<Workshop> replaceable{std::in_place, context};
   Workshop& workshop = *replaceable;
   std::deque<std::uint64_t> submissions;
-  std::deque<gpu::Followup> handed_over;
   std::vector<PooledTexture> capture_targets;
   std::vector<PooledTexture> pick_targets;
   std::chrono::duration<double> waited{0};
 };
 
-Renderer::Renderer(const Device& device) : state_{std::make_unique<State>(device)} {}
+Renderer::Renderer(const Device& device) : state_{std::make_shared<State>(device)} {}
 Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
@@ -201,38 +235,19 @@ double Renderer::waited_seconds() const { return State::of(*this).waited.count()
 void Renderer::render(const Scene& scene, const Camera& camera, View& view, const Target& target,
                       WGPUCommandEncoderImpl* encoder) {
   State& state = State::of(*this);
-  state.begin_frame(view.state_);
-  if (std::optional<Destination> destination = wrap_target(state.workshop.context, target)) {
-    state.draw(scene, camera, view.settings, view.state_, *std::move(destination), {}, encoder, {});
-  }
+  const std::optional<Destination> destination = wrap_target(state.context, target);  // it holds the textures
+  State::frame(*this, scene, camera, view, encoder, [&](auto&&... arguments) {
+    if (destination) {
+      state.draw(arguments..., *destination, {}, encoder, {});
+    }
+  });
 }
 
 void Renderer::render(const Scene& scene, const Camera& camera, View& view, Texture target,
                       WGPUCommandEncoderImpl* encoder) {
   State& state = State::of(*this);
-  Workshop& workshop = state.workshop;
-  state.begin_frame(view.state_);
-  const Size size{target.image().width, target.image().height};
-  ViewSettings settings = view.settings;
-  settings.viewport.reset();
-  // Drawn aside and copied, so that the view may see its own last picture.
-  std::vector<PooledTexture> held;
-  const gpu::Texture& picture = workshop.targets.take({size, gpu::Format::rgba8_srgb}, held);
-  const auto copy_over = [&](std::vector<PooledTexture>& targets, gpu::Commands& commands) {
-    detail::SceneState& owner = *detail::find_scene(Access::scene(target));
-    Timeline untimed{false, commands};
-    SceneResources& resources = workshop.update(owner, untimed, commands);
-    ++resources.textures_drawn;
-    SceneMirror& mirror = resources.mirror;
-    const auto scratch = [&](const gpu::TextureDesc& desc) { return workshop.targets.take(desc, targets); };
-    mirror.materials.textures().overwrite(owner, Access::ref(target).index, picture, scratch, commands);
-    if (mirror.appearances.depth_batches().shaped_by_materials()) {
-      mirror.casters.note_change_everywhere();
-    }
-  };
-  state.draw(scene, camera, settings, view.state_, {.color = picture, .area = {0, 0, size.width, size.height}}, held,
-             encoder, copy_over);
-  view.state_->stillness.note_into_texture();
+  State::frame(*this, scene, camera, view, encoder,
+               [&](auto&&... arguments) { state.draw_into(target, arguments..., encoder); });
 }
 
 bool Renderer::needs_frame(const Scene& scene, const Camera& camera, const View& view) {
@@ -240,7 +255,8 @@ bool Renderer::needs_frame(const Scene& scene, const Camera& camera, const View&
   scene_state.publish();
   const SceneResources* resources = State::of(*this).workshop.find(scene_state);
   return resources == nullptr || !view.state_ ||
-         view.state_->stillness.needs_frame({scene_state, *resources, camera, view.settings}, *resources);
+         view.state_->stillness.needs_frame({scene_state, *resources, camera, view.settings}, *resources) ||
+         view.state_->memory.post.is_settling();
 }
 
 bool Renderer::busy(const Scene& scene) const {
@@ -250,9 +266,7 @@ bool Renderer::busy(const Scene& scene) const {
 
 void Renderer::submitted() {
   State& state = State::of(*this);
-  for (gpu::Followup& followup : std::exchange(state.handed_over, {})) {
-    followup.start(state.workshop.context, state.workshop.staging);
-  }
+  state.workshop.handed_over.follow_all();
 }
 
 void Renderer::prepare(const Scene& scene, const ViewSettings& settings, const Target& target) {
@@ -278,6 +292,7 @@ Capture Renderer::capture(const Scene& scene, const Camera& camera, Size size, c
   const Snapshot snapshot = take_snapshot(state.workshop, Access::state(scene), camera, request_for(size, options),
                                           state.capture_targets, {});
   state.workshop.context.advance(snapshot.submission);
+  state.context.collect();
   return capture_of(snapshot, options, scene.options());
 }
 
@@ -299,16 +314,28 @@ void Renderer::capture(const Scene& scene, const Camera& camera, Size size, cons
 
 void Renderer::pick(const Scene& scene, const Camera& camera, const ViewSettings& settings, Size picture, Rect area,
                     std::function<void(Result<std::vector<PickHit>>)> done) {
+  pick(scene, camera, settings, picture, area, {}, std::move(done));
+}
+
+void Renderer::pick(const Scene& scene, const Camera& camera, const ViewSettings& settings, Size picture, Rect area,
+                    const PickOptions& options, std::function<void(Result<std::vector<PickHit>>)> done) {
   State& state = State::of(*this);
+  detail::check_min_opacity(options.min_opacity);
   if (!done) {
     fail(ErrorCode::invalid_argument, "pick was given no callback");
   }
-  SnapshotRequest request{
-      .settings = settings, .picture = picture, .crop = clip(area, picture), .data = true, .repeatable = false};
+  SnapshotRequest request{.settings = settings,
+                          .picture = picture,
+                          .crop = clip(area, picture),
+                          .data = true,
+                          .detail = options.automatic_levels ? Detail::as_a_view : Detail::full,
+                          .repeatable = false,
+                          .min_opacity = options.min_opacity};
   request.settings.statistics = false;
   if (is_empty(request.crop)) {
-    state.workshop.context.when_mapped(
-        {}, [callback = std::move(done)] { callback(Result<std::vector<PickHit>>{std::vector<PickHit>{}}); });
+    state.context.when_mapped({}, [&gpu = state.context, callback = std::move(done)] {
+      gpu.defer([callback] { callback(Result<std::vector<PickHit>>{std::vector<PickHit>{}}); });
+    });
     return;
   }
   detail::SceneState& scene_state = Access::state(scene);

@@ -19,7 +19,10 @@ Snapshot take_snapshot(Workshop& workshop, detail::SceneState& scene, const Came
   const bool repays = request.repeatable && scene.nodes.node_count >= nodes_that_repay_occlusion;
   settings.occlusion = settings.occlusion && (repays || settings.statistics || !scene.occluders.empty());
   Snapshot snapshot{.viewpoint = make_viewpoint(camera, settings, request.picture, request.crop)};
-  snapshot.viewpoint.uniforms.options |= request.repeatable ? option::captures : 0;
+  FrameUniforms& uniforms = snapshot.viewpoint.uniforms;
+  uniforms.options |= (request.detail == Detail::full ? option::full_detail : 0) |
+                      (request.repeatable && request.detail != Detail::as_a_view ? option::captures : 0);
+  uniforms.min_opacity = std::max(uniforms.min_opacity, request.min_opacity);
   const Size size{request.crop.width, request.crop.height};
 
   // Before the scene is touched, so that a picture that is too large costs no upload.
@@ -33,13 +36,15 @@ Snapshot take_snapshot(Workshop& workshop, detail::SceneState& scene, const Came
   const auto data = destination_of(request.data, gpu::Format::rgba32_uint);
   const std::vector<PooledTexture> outputs = held;
 
-  const detail::DirtySet with_levels =
-      settings.levels && request.repeatable ? LevelRequests::finish_for_capture(scene) : detail::DirtySet{};
+  if (settings.levels && request.repeatable && request.detail == Detail::as_a_view) {
+    LevelRequests::finish_all(scene);
+  } else if (settings.levels && request.detail == Detail::coarse_specks) {
+    LevelRequests::finish_for_specks(scene, snapshot.viewpoint);
+  }
   workshop.context.advance();
   snapshot.submission =
       workshop.record(scene, nullptr, false, [&](SceneResources& resources, Timeline&, gpu::Commands& commands) {
         if (request.repeatable) {
-          resources.mirror.appearances.allow_in_captures(scene, with_levels, commands);
           resources.mirror.casters.tighten(scene, resources.mirror.appearances);
         }
         const auto draw = [&](const Destination& destination, std::uint32_t frames, bool reports) {
@@ -50,7 +55,7 @@ Snapshot take_snapshot(Workshop& workshop, detail::SceneState& scene, const Came
             Timeline timeline{own.statistics, commands};
             std::vector<PooledTexture> taken = outputs;
             if (auto report = record_frame({workshop, scene, resources, own, snapshot.viewpoint, destination, view,
-                                            taken, timeline, commands, true})) {
+                                            taken, timeline, commands, Repeat::no, true})) {
               snapshot.report = std::move(report);
             }
             held.insert(held.end(), taken.begin(), taken.end());
@@ -68,7 +73,9 @@ Snapshot take_snapshot(Workshop& workshop, detail::SceneState& scene, const Came
           snapshot.data = commands.read(data->color);
         }
         if (done) {
-          commands.when_done([snapshot, callback = std::move(done)] { callback(snapshot); });
+          commands.when_done([&gpu = workshop.context, snapshot, callback = std::move(done)]() mutable {
+            gpu.defer([taken = std::move(snapshot), call = std::move(callback)] { call(taken); });
+          });
         }
         return commands.submit();
       });

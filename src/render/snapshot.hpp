@@ -14,14 +14,18 @@ struct Snapshot {
   std::uint64_t submission = 0;
 };
 
+/// Which automatic levels a snapshot uses.
+enum class Detail : std::uint8_t { full, coarse_specks, as_a_view };
+
 struct SnapshotRequest {
   ViewSettings settings;
   Size picture;
   Rect crop;  ///< Not empty.
   bool color = false;
   bool data = false;
-  /// Uses automatic levels by counts alone, and waits for them. Otherwise it uses those that are ready, as a view does.
-  bool repeatable = true;
+  Detail detail = Detail::full;
+  bool repeatable = true;  ///< It waits for the levels that it uses, and depends on no others.
+  float min_opacity = 0;
 };
 
 /// Records and submits one. `done`, if there is one, runs as the device's callbacks do. `targets` keeps its textures

@@ -1,6 +1,6 @@
 #include "render/stillness.hpp"
 
-#include "gpu/user_wgsl.hpp"
+#include "render/shader_clock.hpp"
 #include "render/workshop.hpp"
 #include "scene/motions.hpp"
 #include "scene/rigs/rigs.hpp"
@@ -34,22 +34,25 @@ PictureInputs::PictureInputs(const detail::SceneState& scene, const SceneResourc
       fog{scene.fog},
       blend{scene.interpolation.moving.any() || scene.interpolation.turning.any() ? scene.interpolation.blend : 0} {
   const ClockReadings clocks = clocks_followed(scene, resources);
-  const auto reads_time = [](const EffectPass& pass) { return gpu::mentions(pass.wgsl, "time"); };
+  const auto reads_time = [](const EffectPass& pass) { return reads_clock(pass.wgsl); };
   time = std::ranges::any_of(view.effects.passes, reads_time) ? std::optional{scene.time} : clocks.time;
   real_time = clocks.real_time;
 }
 
-void Stillness::note(PictureInputs inputs, const SceneResources& resources) {
-  frames_drawn_ = drawn_ == inputs ? frames_drawn_ + 1 : 1;
+Repeat Stillness::note(PictureInputs inputs, const SceneResources& resources) {
+  const bool same = drawn_ == inputs;
   drawn_ = std::move(inputs);
-  textures_drawn_ = resources.textures_drawn;
+  const std::optional<std::uint64_t> textures_before = std::exchange(textures_drawn_, resources.textures_drawn);
+  if (!same || (textures_before && textures_before != textures_drawn_)) {
+    return Repeat::no;
+  }
+  return textures_before ? Repeat::exact : Repeat::likely;
 }
 
 bool Stillness::needs_frame(const PictureInputs& inputs, const SceneResources& resources) const {
   // Level requests count frames.
   return drawn_ != inputs || resources.changes->any() ||
          (textures_drawn_ && textures_drawn_ != resources.textures_drawn) ||
-         frames_drawn_ < needs_of(inputs.settings.effects).capture_frames ||
          (inputs.settings.levels && resources.mirror.level_requests.any_waiting());
 }
 

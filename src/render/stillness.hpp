@@ -2,6 +2,7 @@
 
 #include <myriad/view.hpp>
 
+#include "render/post/post_history.hpp"
 #include "scene/scene_state.hpp"
 
 // Whether a view's next frame would be its last one again.
@@ -31,8 +32,8 @@ struct PictureInputs {
 
 class Stillness {
  public:
-  /// For each frame that is drawn.
-  void note(PictureInputs inputs, const SceneResources& resources);
+  /// For each frame, before it is drawn. Returns how it compares with the last.
+  Repeat note(PictureInputs inputs, const SceneResources& resources);
   /// The frame went into a texture. Such views do not follow drawn textures: two would keep each other awake.
   void note_into_texture() { textures_drawn_.reset(); }
   /// The scene is published.
@@ -40,7 +41,6 @@ class Stillness {
 
  private:
   std::optional<PictureInputs> drawn_;
-  std::uint32_t frames_drawn_ = 0;  // of those inputs
   std::optional<std::uint64_t> textures_drawn_;
 };
 

@@ -1,6 +1,7 @@
 #include <myriad/view.hpp>
 
 #include "render/view_state.hpp"
+#include "scene/visibility_rules.hpp"
 
 namespace myriad {
 
@@ -15,6 +16,14 @@ std::optional<FrameStats> View::stats() const {
 
 ObjectStatus View::status(Node node) const {
   return state_ && state_->report ? state_->report->status(node) : ObjectStatus{};
+}
+
+RayOptions ray_options(const ViewSettings& settings, const Camera& camera) {
+  return {.filter = {.layers = settings.layers},
+          .min_opacity = detail::least_visible_opacity,
+          .sections = settings.sections,
+          .section_caps = settings.section_caps,
+          .camera = camera};
 }
 
 }  // namespace myriad

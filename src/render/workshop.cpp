@@ -20,6 +20,7 @@ SceneResources::SceneResources(Kit& kit, std::shared_ptr<detail::Changes> subscr
 Workshop::Workshop(gpu::Context& device)
     : context{device},
       staging{device},
+      handed_over{device, staging},
       kit{device},
       targets{device},
       pyramid{kit},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/handed_over.hpp"
 #include "render/forward/forward_pass.hpp"
 #include "render/lamps/lamp_clusters.hpp"
 #include "render/output/target_pool.hpp"
@@ -62,6 +63,7 @@ class Workshop {
 
   gpu::Context& context;
   gpu::Staging staging;
+  gpu::HandedOver handed_over;
   Kit kit;
   TargetPool targets;
   DepthPyramid pyramid;

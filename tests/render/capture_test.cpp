@@ -125,6 +125,55 @@ TEST_F(Captures, CallbackMayOutliveItsRendererAndDrawAgain) {
   EXPECT_EQ(covered, 128U);
 }
 
+TEST_F(Captures, CallbackInAFrameMayResizeTheTargetAndDestroyTheViewSceneAndRenderer) {
+  auto own_scene = std::make_unique<Scene>();
+  own_scene->add({.mesh = own_scene->add_mesh(square_data()), .material = own_scene->add_material({.unlit = true})});
+  auto own_view = std::make_unique<View>(view.settings);
+  auto own_renderer = std::make_unique<Renderer>(renderer->device());
+  RenderTexture target{renderer->device(), size};
+  std::size_t drawn_before = 0;
+  own_renderer->pick(*own_scene, camera, {}, size, {}, [&](const auto&) {
+    drawn_before = count_of(target.read(), white);
+    target = RenderTexture{renderer->device(), {8, 8}};
+    own_view.reset();
+    own_scene.reset();
+    own_renderer.reset();
+  });
+  own_renderer->render(*own_scene, camera, *own_view, target);
+  EXPECT_EQ(drawn_before, 64U);
+  EXPECT_FALSE(own_renderer);
+}
+
+TEST_F(Captures, CallbackMayDestroyTheLastHolderOfItsDevice) {
+  auto own = std::make_unique<Renderer>(Device::create(device_options()));
+  int called = 0;
+  for (int count = 0; count < 2; ++count) {
+    own->pick(scene, camera, {}, size, {}, [&](const auto&) {
+      own.reset();
+      ++called;
+    });
+  }
+  own->device().wait();
+  EXPECT_EQ(called, 2);
+}
+
+TEST_F(Captures, PickPassesThroughGhostsOnRequest) {
+  const Node solid = add_square(matte);
+  const Node tinted = add_square(unlit({1, 1, 1, 0.6F}, AlphaMode::blended), {0, 0, 1});
+  const Node ghost = add_square(matte, {0, 0, 2});
+  ghost.set_opacity(0.3F);
+  for (const auto& [least, expected] : {std::pair{0.0F, ghost}, {0.5F, tinted}, {1, solid}}) {
+    Node picked;
+    renderer->pick(scene, camera, view.settings, size, {16, 16, 1, 1}, {.min_opacity = least},
+                   [&](auto result) { picked = result.get().at(0).node; });
+    renderer->device().wait();
+    EXPECT_EQ(picked, expected) << least;
+    EXPECT_EQ(scene.cast_ray(camera.ray({16.5, 16.5}, size), {.min_opacity = least}).value().node, expected) << least;
+  }
+  EXPECT_TRUE(
+      refuses([&] { renderer->pick(scene, camera, {}, size, {}, {.min_opacity = 2}, [](auto) {}); }, "min_opacity"));
+}
+
 TEST_F(Captures, StatisticsAreOfTheSettledThirdFrame) {
   add_square(unlit(red), {0, 0, 1}, 3);
   add_square(matte);

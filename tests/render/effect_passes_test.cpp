@@ -61,6 +61,12 @@ TEST_F(UserPass, DepthAndTimeAreTheScenesInMetresAndSeconds) {
   EXPECT_TRUE(shows(at(renderer->capture(small, camera, size, {.view = view.settings}).color), {0.1F, 0.75F, 0}));
 }
 
+TEST_F(UserPass, ClockKeepsItsPrecisionAfterAMonth) {
+  scene.advance((30 * 86400) + 0.01);
+  passes = {{.wgsl = shading("vec4f(time_phase(10.0), time_since(2592000.0, 0.0), 0.0, 1.0)")}};
+  EXPECT_TRUE(shows(at(frame()), {0.1F, 0.01F, 0}));
+}
+
 TEST_F(UserPass, KernelFeedsALaterPassThroughASmallerImage) {
   size = {33, 31};
   passes = {{.wgsl = shading("load(count, pixel.at / 4) / vec4f(100.0, 100.0, 100.0, 1.0)"), .reads = {"count"}},

@@ -301,5 +301,25 @@ TEST_F(Lamps, OneAmongThousandsLightsByTheInverseSquareFarFromTheOrigin) {
   EXPECT_TRUE(shows(at(frame(), far_away), {expected, expected, expected}));
 }
 
+using UnlimitedLights = RenderTest;
+
+TEST_F(UnlimitedLights, AreClusteredAndEndOnlyWhereTheyCannotBeSeen) {
+  add_square(matte, DVec3{0}, 4);
+  for (int count = 0; count < 8; ++count) {
+    scene.add({.position = {1e5 * (count + 1), 0, 0}}).set_light(PointLight{});
+  }
+  EXPECT_EQ(std::ranges::count(counted_frame().passes, "lamps", &PassTime::name), 1);
+  const Node light = scene.add();
+  light.set_light(PointLight{.intensity = 10});
+  for (const float exposure : {1.0F, 300.0F}) {
+    view.settings.exposure = exposure;
+    for (const float distance : {10.0F, 40.0F, 100.0F, 140.0F, 200.0F, 1000.0F, 3000.0F}) {
+      light.set_position({0, 0, distance});
+      const float expected = exposure * 10 / (distance * distance) * matte_under_one_lux({0, 0, 1});
+      EXPECT_TRUE(shows(at(frame()), Color::grey(std::min(expected, 1.0F)))) << exposure << " " << distance;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace myriad::test

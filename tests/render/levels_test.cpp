@@ -1,5 +1,6 @@
 // Detail levels, by hand and automatic.
 #include <cmath>
+#include <glm/ext/matrix_transform.hpp>
 
 #include "render/render_fixture.hpp"
 #include "scene/scene_fixture.hpp"
@@ -259,18 +260,60 @@ TEST_F(AutomaticLevels, FollowTheErrorAllowedAndTheObjectsScale) {
   EXPECT_EQ(counted_frame().triangles, ball_triangles);
 }
 
-TEST_F(AutomaticLevels, CapturesUseThemByCountsAlone) {
+TEST_F(AutomaticLevels, ColourCapturesUseThemForSpecksAlone) {
   add_balls(3);
   EXPECT_EQ(captured_triangles(), 3 * ball_triangles);
   renderer->prepare(scene);
   EXPECT_EQ(captured_triangles(), 3 * ball_triangles) << "levels that happen to be ready must not change a capture";
 
-  ball = scene.add_mesh(ball.data());
-  add_balls(300);
-  const std::uint64_t first = captured_triangles();
-  EXPECT_LT(first, 303 * ball_triangles / 4);
-  frame();
-  EXPECT_EQ(captured_triangles(), first);
+  for (const float opacity : {1.0F, 0.5F}) {
+    const Node speck = scene.add({.mesh = scene.add_mesh(ball.data()), .position = {0, 0, -100}});
+    speck.set_opacity(opacity);
+    const std::uint64_t first = captured_triangles();
+    EXPECT_LT(first, (3 * ball_triangles) + (ball_triangles / 4));
+    frame();
+    EXPECT_EQ(captured_triangles(), first);
+    scene.remove(speck);
+  }
+}
+
+TEST_F(AutomaticLevels, OtherUsersOfAMeshChangeNoCapture) {
+  add_balls(40);
+  scene.add({.mesh = ball, .material = matte, .position = {0, 2, -100}});
+  const CaptureOptions channels{.depth = true, .normals = true, .ids = true};
+  const Image color = capture().color;
+  const Capture all = capture(channels);
+  scene.add_copies({.mesh = ball, .material = matte}, std::vector<Mat4>(300, glm::translate(Mat4{1}, {0, 0, 500})));
+  EXPECT_TRUE(same(capture().color, color));
+  const Capture again = capture(channels);
+  EXPECT_TRUE(same(again.color, all.color));
+  EXPECT_TRUE(again.depth == all.depth && again.ids == all.ids && again.normals == all.normals);
+}
+
+TEST_F(AutomaticLevels, PicksAndCapturesOfDataAreAtFullDetailUnlessAsked) {
+  const Node far_ball = scene.add({.mesh = ball, .material = matte, .position = {0, 2, -80}});
+  add_terrain().set_position({0, -2, -40});
+  view.settings.level_error = 4;
+  renderer->prepare(scene, view.settings);
+  const auto picked = [&](const PickOptions& options) {
+    std::vector<DVec3> points;
+    renderer->pick(scene, camera, view.settings, size, {0, 0, size.width, size.height}, options, [&](auto result) {
+      std::ranges::transform(result.get(), std::back_inserter(points), &PickHit::point);
+    });
+    renderer->device().wait();
+    return points;
+  };
+  const Capture by_default = capture({.depth = true});
+  const Capture coarse = capture({.depth = true, .automatic_levels = true});
+  const std::vector<DVec3> points = picked({});
+  const std::vector<DVec3> coarse_points = picked({.automatic_levels = true});
+  view.settings.levels = false;
+  const Capture full = capture({.depth = true, .ids = true});
+  ASSERT_EQ(at(full.ids, far_ball.position()), far_ball.id());
+  EXPECT_TRUE(by_default.depth == full.depth && by_default.color == full.color);
+  EXPECT_NE(coarse.depth, full.depth);
+  EXPECT_EQ(points, picked({}));
+  EXPECT_NE(coarse_points, points);
 }
 
 TEST_F(AutomaticLevels, LargeMeshIsCulledAndCoarsenedInPiecesWithNoCracks) {

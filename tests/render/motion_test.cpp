@@ -366,6 +366,16 @@ TEST_F(Motion, ABillboardLooksTheSameToEveryCamera) {
   }
 }
 
+TEST_F(Motion, ABillboardStaysUprightInThePicturesCorners) {
+  size = {96, 96};
+  use_perspective();
+  const Node node = add_square(scene.add_material(four_cells()), {-3, 3, -4});
+  const Image expected = frame();
+  node.set_billboard(true);
+  node.set_euler({1, 2, 3});
+  EXPECT_TRUE(same(frame(), expected));
+}
+
 TEST_F(Motion, ABillboardIsCulledByWhatItTurnsTo) {
   for (const AlphaMode mode : {AlphaMode::opaque, AlphaMode::blended}) {
     const Node node = add_square(unlit(red, mode), {3.5, 0, 0}, 4);

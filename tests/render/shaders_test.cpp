@@ -69,6 +69,22 @@ TEST_F(Shaders, BoundsGrowByTheStatedDistanceAndLongerMovesAreCutToIt) {
   EXPECT_EQ(counted_frame().frustum_culled, 1U);
 }
 
+TEST_F(Shaders, ClockKeepsItsPrecisionForYears) {
+  const std::string shown = "vec4f(time_phase(2.45), time_phase(-0.1), time_since(in.parameters[0].x, 0.25), 1.0)";
+  const Material material = shaded_by(surface_with("out.base_color = " + shown + ";"));
+  add_square(material);
+  for (const double days : {0, 30, 3650}) {
+    scene.advance((days * 86400) + 0.25 - scene.time());
+    material.edit([&](MaterialDesc& desc) { desc.parameters[0].x = static_cast<float>(days * 86400); });
+    for (int count = 1; count <= 20; ++count) {
+      scene.advance(1.0 / 60);
+      const auto phase = [&](float rate) { return static_cast<float>(glm::fract(scene.time() * rate)); };
+      EXPECT_TRUE(shows(at(frame()), {phase(2.45F), phase(-0.1F), static_cast<float>(count) / 60}))
+          << days << " " << count;
+    }
+  }
+}
+
 TEST_F(Shaders, VertexAnimatedSurfaceHidesOnlyWhatItReallyCovers) {
   add_square(shaded_by(displace_by("vec3f(in.time - 0.5, 0.0, 0.0)"), {.unlit = true}, 1), DVec3{0}, 2);
   const std::array behind{add_square(unlit(red), {-1, 0, -9}, 0.5F), add_square(unlit(red), {1, 0, -9}, 0.5F)};

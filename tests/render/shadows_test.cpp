@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include <cmath>
 #include <numeric>
 
@@ -230,6 +232,7 @@ TEST_F(Shadows, AMapInWhichNothingChangedIsNotDrawnAgain) {
   look_along_the_floor();
   const Node near_roof = add_roof({0, 0, 0}, 2);
   const Node far_roof = add_roof({0, 0, 190}, 2);
+  view.settings.shadows.distance = 100;
   const Node ghost = add_roof({1, 0, 0}, 2);
   ghost.set_opacity(0.5F);
   EXPECT_GT(shadow_draws(), 0);
@@ -271,7 +274,7 @@ TEST_F(Shadows, FarCascadesServeAMovingCameraForAWhile) {
   std::uint64_t farthest_drawn = 0;
   for (int step = 0; step < 40; ++step) {
     camera.position.z -= 1;
-    farthest_drawn += counted_frame().draws.shadow.back();
+    farthest_drawn += counted_frame().draws.shadow.at(3);
     const Image kept = frame();
     const Image fresh = plain_picture();
     const auto close = [](Rgba8 a, Rgba8 b) { return std::abs(a.g - b.g) <= 3; };  // the maps' numbers round otherwise
@@ -400,11 +403,39 @@ TEST_F(Shadows, TheLampsThatMatterMostGetTheBudget) {
   }
   add_lamp(-2.5, 10);
   add_lamp(2.5, 30);
-  view.settings.shadows.lamp_maps = 1;
+  for (const double x : {-0.2, 0.0, 0.2}) {
+    add_lamp(x, 20);
+  }
+  std::ignore = renderer->take_warnings();
+  view.settings.shadows.lamp_maps = 1;  // or four small ones
   EXPECT_GT(light_at({-2.5, 0, 0.75}), 0.98);
   EXPECT_LT(light_at({2.5, 0, 0.75}), 0.02);
+  EXPECT_THAT(renderer->take_warnings(),
+              testing::ElementsAre(testing::ContainsRegex("^1 of .* cast no shadows.*lamp_maps")));
+  frame();
+  EXPECT_THAT(renderer->take_warnings(), testing::IsEmpty());
   view.settings.shadows.lamp_maps = 2;
   EXPECT_LT(light_at({-2.5, 0, 0.75}), 0.02);
+}
+
+TEST_F(Shadows, LightsPastTheBudgetGetSmallerMapsAndKeepTheirShadows) {
+  scene.remove(sun);
+  std::ignore = renderer->take_warnings();
+  std::vector<DVec3> places;
+  for (int count = 0; count < 16; ++count) {
+    const int row = count / 4;
+    const DVec3 place = places.emplace_back((count % 4 * 2) - 3, 0, (row * 2) - 3);
+    scene.add({.position = place + DVec3{0, 0.5, 0}})
+        .set_light(PointLight{.intensity = 1, .range = 1, .casts_shadows = true});
+    add_roof(place + DVec3{0, 0.25, 0}, 0).set_scale(Vec3{0.4F});
+    const ImageOf<float> light = light_share();  // the view's maps are kept, shrunk and moved as lights come
+    for (const DVec3& lit : places) {
+      ASSERT_LT(at(light, lit + DVec3{0.3, 0, 0}), 0.1) << count;
+      ASSERT_GT(at(light, lit + DVec3{0.55, 0, 0}), 0.9) << count;
+    }
+  }
+  EXPECT_EQ(counted_frame().draws.shadow, std::vector<std::uint64_t>(std::size_t{16} * 6, 0));
+  EXPECT_THAT(renderer->take_warnings(), testing::IsEmpty());
 }
 
 TEST_F(Shadows, ACatcherShowsOnlyTheLightThatIsBlocked) {
@@ -459,6 +490,7 @@ TEST_F(Shadows, CameraMoveRedrawsOnlyMapsWhoseCastersFollowIt) {
   const auto draws_after_a_step = [&] {
     frame();
     camera.position.x += 0.01;
+    camera.look_at({}, {0, 0, -1});
     return shadow_draws();
   };
   const Node roof = add_roof({0, 0, 0}, 2);
@@ -472,6 +504,69 @@ TEST_F(Shadows, CameraMoveRedrawsOnlyMapsWhoseCastersFollowIt) {
   EXPECT_EQ(draws_after_a_step(), 0);
   roof.set_position({-3, 1, 0});
   EXPECT_GT(draws_after_a_step(), 0);
+}
+
+TEST_F(Shadows, ATallBoxBehindTheCameraChangesNoShadow) {
+  floor.set_scale({2000, 1, 2000});
+  add_roof({0, 0, 0}, 20).set_scale(Vec3{20});
+  camera = Camera::perspective({.eye = {0, 120, 0}, .up = {0, 0, -1}});
+  const ImageOf<float> before = light_share();
+  EXPECT_LT(at(before), 0.02);
+  add_box(matte, {0, 150, 300}, {10, 300, 10});
+  EXPECT_EQ(light_share(), before);
+}
+
+TEST_F(Shadows, TheyReachTheHorizonAndStaySharpAtTheEye) {
+  view.settings.shadows.map_size = 1024;
+  size = {256, 256};
+  look_along_the_floor();
+  const Node near_roof = add_roof({0, 0, 3}, 0.2);
+  near_roof.set_scale(Vec3{0.2F});
+  const ImageOf<float> before = light_share();
+  add_box(matte, {0, -100, 0}, {40'000, 1, 40'000});
+  const ImageOf<float> after = light_share();
+  EXPECT_LT(at(after, {0, 0, 3}), 0.02);
+  for (std::size_t index = after.pixels.size() / 2; index < after.pixels.size(); ++index) {
+    ASSERT_NEAR(after.pixels[index], before.pixels[index], 0.03) << index % 256 << " " << index / 256;
+  }
+
+  // Walls that face the camera, each half in the shadow of a slab high above.
+  sun.set_light(DirectionalLight{.toward_light = {0, 1, 1}, .casts_shadows = true});
+  for (const float distance : {50.0F, 95.0F, 300.0F, 2000.0F, 15'000.0F}) {
+    const Node wall = add_square(matte, {0, 0, -distance}, distance / 2);
+    const Node slab = add_square(matte, {distance / 4, distance, 0}, distance / 2);
+    const ImageOf<float> light = light_share();
+    EXPECT_LT(at(light, {distance / 8, distance / 10, -distance}), 0.02) << distance;
+    EXPECT_GT(at(light, {-distance / 8, distance / 10, -distance}), 0.98) << distance;
+    scene.remove(std::array{wall, slab});
+  }
+}
+
+TEST_F(Shadows, TheirAreaNeverJumpsAsTheCameraRises) {
+  view.settings.shadows.map_size = 1024;
+  floor.set_scale({20'000, 1, 20'000});
+  const Node roof = add_roof({0, 0, 0}, 1);
+  for (int step = 0; step < 40; ++step) {
+    const double height = 10 * std::pow(1.15, step);
+    camera = Camera::perspective({.eye = {0, height, 0}, .up = {0, 0, -1}, .fov = degrees(90)});
+    roof.set_position({height * 2, height * 2, 0});
+    roof.set_scale(Vec3{static_cast<float>(height / 2)});
+    const std::vector<float> shares = light_share().pixels;
+    EXPECT_NEAR((128 * 128) - std::accumulate(shares.begin(), shares.end(), 0.0), 32 * 32, 50) << height;
+  }
+}
+
+TEST_F(Shadows, AnOrthographicViewsAreSharpHoweverDeepItReaches) {
+  floor.set_scale({4000, 1, 4000});
+  const Node ground =
+      scene.add({.mesh = floor.mesh(), .material = matte, .position = {0, -1, 0}, .scale = floor.scale()});
+  add_roof({-1, 0, 0}, 2);
+  camera = Camera::orthographic({.eye = {0, 3000, 3000}, .height = 8, .far_plane = 1e5});
+  EXPECT_LT(light_at({-1.35, 0, 0}), 0.02);
+  EXPECT_GT(light_at({-1.7, 0, 0}), 0.98);
+  scene.remove(floor);
+  ground.set_casts_shadows(false);
+  EXPECT_LT(light_at({-2, -1, 0}), 0.02);
 }
 
 }  // namespace

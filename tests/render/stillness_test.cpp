@@ -130,8 +130,36 @@ TEST_F(Stillness, ShaderPlaysOnlyIfItReadsTheTime) {
   matte.edit([&](MaterialDesc& desc) { desc.shader = shader; });
   EXPECT_EQ(frames_drawn(), 1);
   EXPECT_FALSE(renderer->busy(scene));
-  shader.set(glowing("in.time"));
-  EXPECT_EQ(frames_drawn(), 100);
+  for (const char* clock : {"in.time", "time_phase(1.0)", "time_since(0.0, 0.0)"}) {
+    shader.set(glowing(clock));
+    EXPECT_EQ(frames_drawn(), 100) << clock;
+  }
+}
+
+TEST_F(Stillness, UnderTaaThePictureHasSettledWhenNoFrameIsNeeded) {
+  view.settings.effects.taa = true;
+  node.set_material(unlit(white));
+  node.set_scale(Vec3{2.3F});
+  const RenderTexture target{renderer->device(), size};
+  for (const float angle : {0.2F, 0.3F, 0.9F}) {
+    node.set_euler({0, 0, angle});
+    int count = 0;
+    for (; count < 100 && renderer->needs_frame(scene, camera, view); ++count) {
+      renderer->render(scene, camera, view, target);
+    }
+    ASSERT_LT(count, 100);
+    const Image last = target.read();
+    for (int more = 0; more < 5; ++more) {
+      EXPECT_TRUE(same(frame(), last));
+    }
+    const Image exact = capture().color;
+    for (std::size_t index = 0; index < exact.pixels.size(); ++index) {
+      const auto light = [&](const Image& image) {
+        return linear_from_srgb(static_cast<float>(image.pixels[index].g) / 255);
+      };
+      ASSERT_NEAR(light(last), light(exact), 0.025) << angle << " " << index;
+    }
+  }
 }
 
 }  // namespace

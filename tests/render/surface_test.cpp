@@ -115,9 +115,9 @@ TEST_F(Surface, AnisotropyKeepsStripesThatTrilinearFilteringBlurs) {
   }
   // A pixel spans half a texel across the stripes, and eight along them.
   TextureMap map{.texture = scene.add_texture(stripes), .scale = {1, 16}};
-  EXPECT_TRUE(shows(with_map(map).at(12, 9), Color::grey(0.5F), 2));
-  map.sampler.anisotropy = 16;
   EXPECT_TRUE(shows(with_map(map).at(12, 9), white, 8));
+  map.sampler.anisotropy = 1;
+  EXPECT_TRUE(shows(with_map(map).at(12, 9), Color::grey(0.5F), 2));
 }
 
 TEST_F(Surface, MetallicRoughnessMapActsAsItsFactorsDo) {

@@ -245,26 +245,87 @@ TEST_F(Targets, TwoFramesInOneEncoderEachShowTheSceneAsItWas) {
   EXPECT_EQ(count_of(first, black), 1024U - 128);
 }
 
-TEST_F(Targets, StatisticsOfACallersEncoderComeBackOnceItIsSaidToBeSubmitted) {
+TEST_F(Targets, StatisticsOfACallersEncoderComeBackOnceItIsSubmitted) {
   use(Gpu::adopted);
   const Node node = add_square(unlit(red));
   view.settings.statistics = true;
   const OwnTarget own = make({});
-  for (int count = 0; count < 20; ++count) {  // more than a renderer holds on to
+  for (int count = 0; count < 20; ++count) {
     node.set_position({count / 19.0, 0, 0});
     const Encoder encoder{renderer->device()};
     renderer->render(scene, camera, view, own.target(), encoder.get());
     encoder.submit();
+    renderer->device().wait();
   }
-  renderer->device().wait();
-  EXPECT_FALSE(view.stats());
+  EXPECT_GE(view.stats().value().frame, 17U);
   EXPECT_TRUE(shows(at(own.picture(), {1.4, 0, 0}), red));
 
   renderer->submitted();
   renderer->device().wait();
-  ASSERT_TRUE(view.stats());
   EXPECT_EQ(view.stats()->frame, 20U);
   EXPECT_EQ(view.stats()->drawn, 1U);
+}
+
+TEST_F(Targets, UploadBuffersGoRoundThoughNobodySaysThatTheyWereSubmitted) {
+  const Node node = add_square(unlit(red));
+  const OwnTarget own = make({});
+  gpu::Context& context = gpu::Context::of(renderer->device());
+  // Every buffer, view and sampler takes a serial number.
+  const auto made_in_twenty_frames = [&](bool says_so) {
+    const std::uint64_t before = context.create_buffer(4, 0, "a count").serial;
+    for (int count = 0; count < 20; ++count) {
+      node.translate({0.01, 0, 0});
+      const Encoder encoder{renderer->device()};
+      renderer->render(scene, camera, view, own.target(), encoder.get());
+      encoder.submit();
+      if (says_so) {
+        renderer->submitted();
+      }
+      renderer->device().wait();
+    }
+    return context.create_buffer(4, 0, "a count").serial - before;
+  };
+  made_in_twenty_frames(false);
+  const std::uint64_t unsaid = made_in_twenty_frames(false);
+  EXPECT_EQ(unsaid, made_in_twenty_frames(true));
+}
+
+TEST_F(Targets, EncodersMayBeSubmittedTogetherLater) {
+  const Node node = add_square(unlit(red));
+  const OwnTarget own = make({});
+  std::vector<Encoder> encoders;
+  for (int count = 0; count < 6; ++count) {
+    node.set_position({count / 5.0, 0, 0});
+    renderer->render(scene, camera, view, own.target(), encoders.emplace_back(renderer->device()).get());
+    renderer->device().wait();
+  }
+  std::ranges::for_each(encoders, &Encoder::submit);
+  EXPECT_TRUE(shows(at(own.picture(), {1.4, 0, 0}), red));
+}
+
+TEST_F(Targets, CallbackOfAFrameInACallersEncoderMayCaptureOrDestroyAnything) {
+  for (int victim = 0; victim < 4; ++victim) {
+    auto own_scene = std::make_unique<Scene>();
+    own_scene->add({.mesh = own_scene->add_mesh(square_data()), .material = own_scene->add_material({.unlit = true})});
+    auto own_view = std::make_unique<View>(view.settings);
+    auto own_renderer = std::make_unique<Renderer>(renderer->device());
+    auto target = std::make_unique<OwnTarget>(make({}));
+    std::size_t seen = 0;
+    own_renderer->pick(scene, camera, {}, size, {}, [&](const auto&) {
+      seen = count_of(own_renderer->capture(*own_scene, camera, size, {.view = view.settings}).color, white);
+      victim == 0   ? own_scene.reset()
+      : victim == 1 ? own_view.reset()
+      : victim == 2 ? own_renderer.reset()
+                    : target.reset();
+    });
+    const Encoder encoder{renderer->device()};
+    own_renderer->render(*own_scene, camera, *own_view, target->target(), encoder.get());
+    encoder.submit();
+    EXPECT_EQ(seen, 64U) << victim;
+    if (victim == 1 || victim == 2) {
+      EXPECT_EQ(count_of(target->picture(), white), 64U) << victim;
+    }
+  }
 }
 
 TEST_F(Targets, UnusableTargetsAreRefusedAndTheRendererGoesOn) {

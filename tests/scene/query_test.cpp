@@ -42,6 +42,33 @@ TEST_F(Rays, HitOnlyTheFacesThatAreDrawn) {
   EXPECT_DOUBLE_EQ(scene.cast_ray(down_z).value().distance, 9.5);
 }
 
+TEST_F(Rays, PassWhatAMaskHasCutAwayUnlessAsked) {
+  add_box();
+  paint.set({.base_color = {1, 1, 1, 0.4F}, .alpha_mode = AlphaMode::masked});
+  EXPECT_FALSE(scene.cast_ray(down_z));
+  EXPECT_TRUE(scene.cast_ray(down_z, {.cut_outs = true}));
+}
+
+TEST_F(Rays, HitTheCapOfASolidAndNotOfItsCavity) {
+  const Node node = add_box();
+  RayOptions options{.sections = {{.point = {0, 0, 0.25}, .normal = {0, 0, 3}}}};
+  const Ray along_an_edge{{0, 0, 10}, {0, 0, -1}};
+  const RayHit hit = scene.cast_ray(along_an_edge, options).value();
+  EXPECT_TRUE(hit.cap && hit.node == node);
+  EXPECT_EQ(hit.point, DVec3(0, 0, 0.25));
+  EXPECT_EQ(hit.normal, Vec3(0, 0, 1));
+
+  MeshData cavity = shapes::box(Vec3{0.75F});
+  std::ranges::reverse(cavity.indices);
+  const Node inner = scene.add({.mesh = scene.add_mesh(cavity)});
+  const RayHit floor = scene.cast_ray(along_an_edge, options).value();
+  EXPECT_TRUE(!floor.cap && floor.node == inner);
+  EXPECT_DOUBLE_EQ(floor.distance, 10.375);
+
+  options.sections[0].normal = Vec3{0};
+  EXPECT_TRUE(refuses([&] { return scene.cast_ray(down_z, options); }, "section plane's normal"));
+}
+
 TEST_F(Rays, PassWhatIsHiddenFilteredOrUnresolved) {
   const Node group = scene.add({.visible = false});
   const Node hidden = add_box({0, 0, 4}, group);

@@ -15,10 +15,11 @@ fn fragment(in: Covered) -> Targets {
   let upward = unit(eye_point(vec2f(0.0, 1.0), 1.0) - eye_point(vec2f(0.0), 1.0));
   let direction = unit(select(frame.forward + 0.4 * (across * clip.x + upward * clip.y), eye_point(clip, 1.0), frame.perspective > 0.0));
 #if GRADIENT_SKY
-  return to_targets(unlit(gradient_sky(direction), 1.0));
+  return dithered_targets(to_targets(unlit(gradient_sky(direction), 1.0)), in.clip.xy, true);
 #endif
 #if ENVIRONMENT_SKY
-  return to_targets(Shown(environment_sky(direction) * frame.exposure, 1.0, vec3f(0.0), 1.0, 1.0));
+  let sky = Shown(environment_sky(direction) * frame.exposure, 1.0, vec3f(0.0), 1.0, 1.0);
+  return dithered_targets(to_targets(sky), in.clip.xy, true);
 #endif
 #if AVERAGE
   let texel = vec2u(in.clip.xy);

@@ -53,7 +53,7 @@ fn fragment(in: Varyings, @builtin(front_facing) faces_eye: bool) -> Targets {
 
 #if DATA
 #if BLENDS
-  if (alpha < 0.5 / 255.0) {
+  if (alpha < frame.min_opacity) {
     discard;
   }
 #endif
@@ -119,6 +119,10 @@ fn fragment(in: Varyings, @builtin(front_facing) faces_eye: bool) -> Targets {
   var out = to_targets(shown);
 #if WEIGHTED
   out = weighted(out, position);
+#else
+#if SHADED
+  out = dithered_targets(out, in.clip.xy, shown.lit > 0.0);
+#endif
 #endif
 #if SURFACE_TARGET
   var previous_clip = vec3f(0.0);

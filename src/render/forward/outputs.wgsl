@@ -2,6 +2,7 @@
 #include frame.wgsl
 #include tone_map.wgsl
 #include encode.wgsl
+#include dither.wgsl
 #include sampler.wgsl
 #include surroundings.wgsl
 
@@ -76,6 +77,13 @@ fn to_targets(shown: Shown) -> Targets {
 #endif
 #endif
   out.color = vec4f(color, shown.cover) * shown.alpha;
+  return out;
+}
+
+// Under HDR this is only what bypasses the tone curve, and compose.wgsl dithers the rest.
+fn dithered_targets(targets: Targets, pixel: vec2f, wanted: bool) -> Targets {
+  var out = targets;
+  out.color = vec4f(dithered(out.color.rgb, pixel - vec2f(frame.viewport.xy), select(0.0, frame.dither, wanted)), out.color.a);
   return out;
 }
 

@@ -30,12 +30,11 @@ fn in_current_cell(uv: vec2f, sprite: Extra) -> vec2f {
 
 fn as_drawn(stored: Object) -> Object {
 #if FACES_CAMERA
-  let center = eye_from_world(position_high(stored), stored.position_low);
-  let back = unit(frame.toward_eye - frame.perspective * center);
+  let back = -frame.forward;  // parallel to the picture, or it would be skewed away from the centre
   let right = unit(cross(frame.eye_from_clip[1].xyz, back));
   let basis = basis_of(stored);
   var scales = scales_of(basis);
-  if determinant(basis) < 0.0 {  // as billboard_scale in queries.cpp
+  if determinant(basis) < 0.0 {  // as billboard_scale in rays.cpp
     scales *= select(vec3f(-1.0, 1.0, 1.0), vec3f(1.0, -1.0, 1.0), basis[1].y < -0.5 * scales.y);
   }
   let rows = transpose(mat3x3f(right * scales.x, cross(back, right) * scales.y, back * scales.z));

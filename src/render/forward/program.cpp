@@ -58,6 +58,7 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, const g
       {"GLOWS", in_color(output) && additive && !shaded && (!key.unlit || !has_faces)},  // unshaded, but it emits
       {"EXACT", in_color(output) && key.unlit && !key.blends() && gpu::is_srgb(output.color)},
       {"MASKED", masked},
+      {"MASK_MAP", masked && (key.maps & map_bit(&MaterialDesc::base_color_map)) != 0},
       {"BLENDS", key.blends()},
       {"MATERIAL_ALPHA", key.alpha_mode >= AlphaMode::blended},
       {"ADDITIVE", additive},

@@ -82,10 +82,32 @@ fn object_color(in: Varyings) -> vec4f {
   return vec4f(unpack2x16float(in.material_and_color.y), unpack2x16float(in.material_and_color.z));
 }
 
+#if MASK_MAP
+// The alpha of the full-size image, somewhere within the pixel. Mips average a mask, and a cutoff then loses its thin
+// parts or closes its gaps; a point keeps the covered share at any size and any cutoff.
+// The point is fixed for each cell of UVs about a pixel wide, so that it flickers little. Triangles choose among 256
+// sets of points, so that those smaller than a cell differ, and still share the texture cache.
+fn mask_at(in: Varyings, filtered_alpha: f32) -> f32 {
+  let at = footprint_of(in, BASE_COLOR_MAP);
+  let cell = exp2(floor(log2(clamp(max(abs(at[1]), abs(at[2])), vec2f(1e-9), vec2f(1.0)))));
+  let index = floor(at[0] / cell);
+  // Irrational steps, so that neighbours' points fall evenly on a mask that repeats.
+  let steps = mat3x2f(0.7548777, 0.2134116, 0.4142136, 0.5698403, 0.6180340, 0.7320508);
+  let point = (index + fract(steps * vec3f(index % 1024.0, f32(in.material_and_color.w)))) * cell;
+  // An edge that the picture resolves is taken at the pixel's centre, and so stays straight.
+  let scatters = (cell * vec2f(textureDimensions(image0)) > vec2f(1.0)) & vec2<bool>(fwidth(filtered_alpha) < 0.3);
+  return filtered_level(image0, sampler0, BASE_COLOR_MAP, select(at[0], point, scatters), 0.0).a;
+}
+#endif
+
 // Its alpha is the material's, without the object's opacity. Its normal is on the side that the eye sees.
 fn surface_of(in: Varyings, toward_eye: vec3f, front: vec3f, side: f32) -> Surface {
   var out: Surface;
-  out.base_color = material.base_color * attributes_of(in).color * texel_of(in, BASE_COLOR_MAP) * vec4f(object_color(in).rgb, 1.0);
+  var mapped = texel_of(in, BASE_COLOR_MAP);
+#if MASK_MAP
+  mapped.a = mask_at(in, mapped.a);
+#endif
+  out.base_color = material.base_color * attributes_of(in).color * mapped * vec4f(object_color(in).rgb, 1.0);
   let metallic_roughness = texel_of(in, METALLIC_ROUGHNESS_MAP);
   out.metallic = material.metallic * metallic_roughness.b;
   out.roughness = material.roughness * metallic_roughness.g;

@@ -48,7 +48,12 @@ struct Vertex {
 struct Varyings {
   @builtin(position) @invariant clip: vec4f,
 #if !DEPTH_ALONE
-  @location(0) @interpolate(flat) material_and_color: vec3u,  // the first also holds three flags
+  // The first also holds three flags. The last is a seed for `mask_at`.
+#if MASK_MAP
+  @location(0) @interpolate(flat) material_and_color: vec4u,
+#else
+  @location(0) @interpolate(flat) material_and_color: vec3u,
+#endif
 #endif
 #if POSITION
   @location(1) position: vec3f,
@@ -225,7 +230,12 @@ fn varyings_of(in: Vertex) -> Varyings {
   let position = in_eye_space(object, local);
   out.clip = frame.clip_from_eye * vec4f(position, 1.0);
 #if !DEPTH_ALONE
+#if MASK_MAP
+  let seed = dot(bitcast<vec3u>(in.position) ^ (bitcast<vec3u>(in.position) >> vec3u(15u)), vec3u(0x85ebca6bu, 0xc2b2ae35u, 0x27d4eb2fu));
+  out.material_and_color = vec4u(in.item.z & MATERIAL_MASK, object.color, (seed + object.id * 0x9e3779b9u) >> 24u);
+#else
   out.material_and_color = vec3u(in.item.z & MATERIAL_MASK, object.color);
+#endif
 #endif
 #if SUN_SHADOWS LAMP_SHADOWS SURFACE_TARGET COUNTS_SOLIDS
   out.material_and_color.x |= (object.flags & (RECEIVES_NO_SHADOWS | SELECTED)) << FLAGS_SHIFT;

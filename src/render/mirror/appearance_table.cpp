@@ -8,8 +8,6 @@ namespace {
 using detail::Access;
 
 constexpr GpuShape unresolved_shape{.info = shape::unresolved};
-/// An object costs about this many triangles before it has drawn one.
-constexpr std::uint32_t work_of_an_object = 8;
 /// With more copies than this allows, a large mesh is culled whole: most of them are far away and coarse anyway.
 constexpr std::uint64_t most_pieces_of_all_users = 1 << 20;
 
@@ -154,7 +152,7 @@ GpuShape AppearanceTable::build(const detail::SceneState& scene, const detail::A
     plan_level(source, level, error_of(levels.coarser, level));
   }
   const Bounds bounds = scene.local_bounds(key);
-  GpuShape whole = commit(bounds, 0, appearance.capacity);
+  GpuShape whole = commit(bounds, mesh->levels_cooked ? shape::cooked : 0, appearance.capacity);
   const detail::Customisation* custom = scene.customisations.find(key.customisation);
   // Pieces' bounds are those of the mesh at rest.
   if (!levels.pieces.empty() && key.pose_bounds == detail::none && !key.billboard && !whole.has(shape::on_cpu) &&
@@ -302,35 +300,20 @@ GpuShape AppearanceTable::commit(const Bounds& bounds, std::uint32_t info, std::
   return made;
 }
 
-void AppearanceTable::set_flag(std::uint32_t bit, const std::function<bool(const detail::AppearanceKey&)>& holds,
-                               gpu::Commands& commands) {
+void AppearanceTable::mark_closed(const detail::SceneState& scene, gpu::Commands& commands) {
+  if (std::exchange(knows_closed_, true)) {
+    return;
+  }
   for (std::uint32_t index = 0; index < entries_.size(); ++index) {
     if (const std::optional<detail::AppearanceKey>& key = entries_[index].key) {
+      bool closed = true;
+      scene.for_each_mesh(*key, [&](std::uint32_t mesh) { closed = closed && geometry_.is_closed(scene, mesh); });
       GpuShape row = shapes_[index];
-      row.info = holds(*key) ? row.info | bit : row.info & ~bit;
+      row.info = closed ? row.info | shape::closed : row.info & ~shape::closed;
       shapes_.set(index, row);
     }
   }
   shapes_.upload(commands);
-}
-
-void AppearanceTable::allow_in_captures(const detail::SceneState& scene, const detail::DirtySet& meshes,
-                                        gpu::Commands& commands) {
-  const auto allowed = [&](const detail::AppearanceKey& key) {
-    return scene.meshes.find(key.mesh) != nullptr && meshes.contains(key.mesh.index);
-  };
-  set_flag(shape::levels_in_captures, allowed, commands);
-}
-
-void AppearanceTable::mark_closed(const detail::SceneState& scene, gpu::Commands& commands) {
-  const auto closed = [&](const detail::AppearanceKey& key) {
-    bool all = true;
-    scene.for_each_mesh(key, [&](std::uint32_t mesh) { all = all && geometry_.is_closed(scene, mesh); });
-    return all;
-  };
-  if (!std::exchange(knows_closed_, true)) {
-    set_flag(shape::closed, closed, commands);
-  }
 }
 
 }  // namespace myriad::render

@@ -14,7 +14,7 @@ inline constexpr std::uint32_t on_cpu = 0x80;  ///< A level of it blends or tran
 inline constexpr std::uint32_t unresolved = 0x100;
 inline constexpr std::uint32_t in_pieces = 0x200;  ///< Its pieces stand for its finest level.
 inline constexpr std::uint32_t thin = 0x400;       ///< Lines or points, which cover pixels outside their bounds.
-inline constexpr std::uint32_t levels_in_captures = 0x800;
+inline constexpr std::uint32_t cooked = 0x800;
 inline constexpr std::uint32_t casts = 0x1000;  ///< A level of it has a depth batch.
 inline constexpr std::uint32_t closed = 0x2000;
 inline constexpr std::uint32_t billboard = 0x4000;
@@ -40,6 +40,9 @@ struct GpuShape {
   }
 };
 static_assert(sizeof(GpuShape) == 32);
+
+/// An object costs about this many triangles before it has drawn one.
+inline constexpr std::uint32_t work_of_an_object = 8;
 
 /// Level in objects.wgsl.
 struct GpuLevel {
@@ -70,8 +73,6 @@ class AppearanceTable {
 
   /// Syncs the geometry and the materials first.
   Effects sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
-  /// Says which shapes may use their automatic levels in the next capture.
-  void allow_in_captures(const detail::SceneState& scene, const detail::DirtySet& meshes, gpu::Commands& commands);
   /// Says which shapes are closed, for section caps. A mesh is looked at once, until it changes.
   void mark_closed(const detail::SceneState& scene, gpu::Commands& commands);
 
@@ -118,8 +119,6 @@ class AppearanceTable {
 
   [[nodiscard]] bool uses_changed_asset(const detail::SceneState& scene, const detail::Changes& changes,
                                         const detail::AppearanceKey& key) const;
-  void set_flag(std::uint32_t bit, const std::function<bool(const detail::AppearanceKey&)>& holds,
-                gpu::Commands& commands);
   void refresh(const detail::SceneState& scene, std::uint32_t index, Effects& effects, gpu::Commands& commands);
   void release(GpuShape shape);
   [[nodiscard]] GpuShape build(const detail::SceneState& scene, const detail::Appearance& appearance, Entry& entry,

@@ -23,15 +23,8 @@ bool any_light_casts(const detail::SceneState& scene) {
   });
 }
 
-Bounds caster_bounds(const detail::SceneState& scene, const AppearanceTable& appearances, std::uint32_t slot) {
+Bounds drawn_bounds(const detail::SceneState& scene, const GpuShape& shape, std::uint32_t slot) {
   const detail::NodeTable& nodes = scene.nodes;
-  if (drawn_layers(nodes, slot) == 0 || nodes.has(nodes.owner(slot), detail::flag::casts_no_shadows)) {
-    return {};
-  }
-  const GpuShape& shape = appearances.shapes()[nodes.appearances[slot]];
-  if (!shape.has(shape::casts)) {
-    return {};
-  }
   if (scene.interpolation.enabled && !shape.has(shape::billboard)) {
     return scene.interpolation.swept(nodes, slot, {shape.center - shape.extent, shape.center + shape.extent});
   }
@@ -175,7 +168,7 @@ void CasterLog::tighten(const detail::SceneState& scene, const AppearanceTable& 
   if (in_use_ && std::exchange(changes_since_exact_, 0) > 0) {
     detail::DirtySet all;
     all.mark_first(scene.nodes.size());
-    bounds_ = {};
+    bounds_ = receivers_ = {};
     measure(scene, appearances, all, scene.nodes.size());
   }
 }
@@ -186,16 +179,27 @@ void CasterLog::measure(const detail::SceneState& scene, const AppearanceTable& 
   std::mutex joining;
   const std::size_t grain = count < slots_for_a_job ? slots.chunk_count() : slots_for_a_job / detail::chunk_slots;
   parallel_for(*scene.options.jobs, slots.chunk_count(), grain, [&](std::size_t begin, std::size_t end) {
-    Bounds own;
+    Bounds casters;
+    Bounds others;
     for (auto chunk = static_cast<std::uint32_t>(begin); chunk < end; ++chunk) {
       slots.for_each_in(chunk, [&](std::uint32_t slot) {
-        const Bounds box = caster_bounds(scene, appearances, slot);
-        spheres_[slot] = sphere_around(box);
+        spheres_[slot] = no_caster;
+        if (drawn_layers(scene.nodes, slot) == 0) {
+          return;
+        }
+        const GpuShape& shape = appearances.shapes()[scene.nodes.appearances[slot]];
+        const Bounds box = drawn_bounds(scene, shape, slot);
+        const bool casts =
+            shape.has(shape::casts) && !scene.nodes.has(scene.nodes.owner(slot), detail::flag::casts_no_shadows);
+        spheres_[slot] = casts ? sphere_around(box) : no_caster;
+        Bounds& own = casts ? casters : others;
         own = {glm::min(own.min, box.min), glm::max(own.max, box.max)};
       });
     }
     const std::scoped_lock lock{joining};
-    bounds_.include(own);
+    bounds_.include(casters);
+    receivers_.include(casters);
+    receivers_.include(others);
   });
 }
 

@@ -9,7 +9,7 @@ namespace myriad::render {
 
 /// What of a camera decides how billboards face, and which objects are past their draw distance.
 struct Onlooker {
-  std::array<DVec3, 3> facing{};  ///< Its place, its up, and the way back to it.
+  std::array<DVec3, 2> facing{};  ///< Its up, and the way that it looks.
   DVec3 level_point{0};
   bool operator==(const Onlooker&) const = default;
 };
@@ -22,7 +22,7 @@ class CasterLog {
   void sync(const detail::SceneState& scene, const detail::Changes& changes, const AppearanceTable& appearances,
             bool resized);
   void note_change_everywhere();
-  /// Makes `bounds` exact, and so independent of the past.
+  /// Makes `bounds` and `receivers` exact, and so independent of the past.
   void tighten(const detail::SceneState& scene, const AppearanceTable& appearances);
 
   /// Rises with every change.
@@ -32,6 +32,8 @@ class CasterLog {
   [[nodiscard]] bool follows_camera_in(const Frustum& volume, const Onlooker& then, const Onlooker& now) const;
   /// Around all casters, and for a while where they were.
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+  /// The same for all that is drawn.
+  [[nodiscard]] const Bounds& receivers() const { return receivers_; }
 
  private:
   /// A caster that depends on the camera.
@@ -54,6 +56,7 @@ class CasterLog {
   std::deque<Vec4> log_;
   std::uint64_t first_logged_ = 0;
   Bounds bounds_;
+  Bounds receivers_;
   std::uint64_t changes_since_exact_ = 0;
   float blend_ = 1;
   bool in_use_ = false;

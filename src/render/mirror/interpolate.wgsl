@@ -1,5 +1,6 @@
 // Under a fixed step: writes each object's pose between its last two, for every later pass to read.
 #include chunk_bounds.wgsl
+#include split_position.wgsl
 
 @group(0) @binding(0) var<storage> chunks: array<u32>;
 @group(0) @binding(4) var<storage> earlier: array<Object>;
@@ -54,7 +55,8 @@ fn interpolate(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
   let before = earlier[chunk * WORKGROUP + lane];
   var object = latest[chunk * WORKGROUP + lane];
   let high = position_high(object);
-  object.position_low += ((position_high(before) - high) + (before.position_low - object.position_low)) * (1.0 - blend);
+  let zero = chunk >> 31u;  // there are never so many chunks
+  object.position_low += split_difference(position_high(before), before.position_low, high, object.position_low, zero) * (1.0 - blend);
   if (blend < 1.0 && (any(before.row_x.xyz != object.row_x.xyz) || any(before.row_y.xyz != object.row_y.xyz) ||
                       any(before.row_z.xyz != object.row_z.xyz))) {
     let rows = transpose(blend_bases(basis_of(before), basis_of(object)));

@@ -1,3 +1,5 @@
+#include frame.wgsl
+
 // GpuLamp in light_table.hpp. A spot's cone is saturate(cosine * cone_scale + cone_offset), squared.
 struct Lamp {
   position_high: vec3f,
@@ -12,3 +14,9 @@ struct Lamp {
 
 const DIRECTIONAL = 1u;
 const CASTS_SHADOWS = 2u;
+const UNLIMITED = 4u;
+
+// A light with no range of its own can be seen farther at a higher exposure.
+fn inverse_range_squared(stored: f32, flags: u32) -> f32 {
+  return stored * select(1.0, frame.unlimited_range_scale, (flags & UNLIMITED) != 0u);
+}

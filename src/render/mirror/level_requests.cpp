@@ -1,32 +1,48 @@
 #include "render/mirror/level_requests.hpp"
 
-#include "render/mirror/gpu_table.hpp"
+#include "geometry/level_builder.hpp"
+#include "render/mirror/object_pages.hpp"
+#include "render/visibility/level_choice.hpp"
 
 namespace myriad::render {
 namespace {
 
 /// A mesh that is replaced every frame must not start a job every frame.
 constexpr std::uint64_t frames_to_settle = 30;
-/// Simplifying a triangle costs as much as drawing it some tens of times in software, and some thousands on a GPU.
-constexpr std::size_t copies_that_repay_a_capture = 128;
+/// A box that is this much smaller than the GPU's is a speck whenever that one is, however the two round.
+constexpr float speck_margin = 0.99F;
 
-/// Returns the meshes with at least this many users.
-std::vector<std::uint32_t> finish(detail::SceneState& scene, std::size_t users) {
-  detail::DirtySet direct;  // a mesh in a level group is drawn as it is
-  for (std::uint32_t index = 0; index < scene.appearances.size(); ++index) {
-    const detail::Appearance* appearance = scene.appearances.find(index);
-    const detail::MeshAsset* mesh = appearance != nullptr ? scene.meshes.find(appearance->key.mesh) : nullptr;
-    if (mesh != nullptr && (mesh->usage.users >= users || mesh->levels_cooked)) {
-      direct.mark(appearance->key.mesh.index);
+/// For each appearance, its mesh if that lacks levels and is worth them. A mesh in a level group is drawn as it is.
+std::vector<std::uint32_t> meshes_to_simplify(const detail::SceneState& scene) {
+  std::vector<std::uint32_t> meshes(scene.appearances.size(), detail::none);
+  scene.appearances.for_each([&](std::uint32_t index) {
+    const detail::Ref ref = scene.appearances[index].key.mesh;
+    const detail::MeshAsset* mesh = scene.meshes.find(ref);
+    if (mesh != nullptr && !mesh->levels && !mesh->rewritten && geometry::worth_levels(*mesh->data)) {
+      meshes[index] = ref.index;
     }
-  }
-  std::vector<std::uint32_t> meshes;
-  direct.for_each([&](std::uint32_t mesh) {
-    meshes.push_back(mesh);
-    scene.request_levels(mesh);
   });
-  scene.await_levels(meshes);
   return meshes;
+}
+
+void finish(detail::SceneState& scene, std::vector<std::uint32_t> meshes) {
+  std::erase(meshes, detail::none);
+  std::ranges::sort(meshes);
+  meshes.erase(std::ranges::unique(meshes).begin(), meshes.end());
+  for (const std::uint32_t mesh : meshes) {
+    scene.request_levels(mesh);
+  }
+  scene.await_levels(meshes);
+}
+
+bool may_be_a_speck(const detail::SceneState& scene, std::uint32_t slot, const Viewpoint& viewpoint) {
+  const detail::AppearanceKey& key = scene.appearances[scene.nodes.appearances[slot]].key;
+  const Bounds bounds = scene.local_bounds(key);
+  const GpuShape shape{.center = Vec3{bounds.center()},
+                       .extent = Vec3{bounds.size()} * (speck_margin / 2),
+                       .info = key.billboard ? shape::billboard : 0};
+  const PosedBox box{shape, scene.drawn_basis(slot), Vec3{scene.drawn_position(slot) - viewpoint.origin}};
+  return box.is_speck(viewpoint.uniforms, (scene.meshes[key.mesh.index].draw_count / 3) + work_of_an_object + 1);
 }
 
 }  // namespace
@@ -61,14 +77,23 @@ void LevelRequests::start_due(detail::SceneState& scene) {
   });
 }
 
-void LevelRequests::finish_all(detail::SceneState& scene) { finish(scene, 1); }
+void LevelRequests::finish_all(detail::SceneState& scene) { finish(scene, meshes_to_simplify(scene)); }
 
-detail::DirtySet LevelRequests::finish_for_capture(detail::SceneState& scene) {
-  detail::DirtySet allowed;
-  for (const std::uint32_t mesh : finish(scene, copies_that_repay_a_capture)) {
-    allowed.mark(mesh);
+void LevelRequests::finish_for_specks(detail::SceneState& scene, const Viewpoint& viewpoint) {
+  scene.publish();
+  std::vector<std::uint32_t> undecided = meshes_to_simplify(scene);
+  auto left = static_cast<std::size_t>(
+      std::ranges::count_if(undecided, [](std::uint32_t mesh) { return mesh != detail::none; }));
+  std::vector<std::uint32_t> needed;
+  for (std::uint32_t slot = 0; left > 0 && slot < scene.nodes.size(); ++slot) {
+    const std::uint32_t appearance = scene.nodes.appearances[slot];
+    if (appearance != detail::none && undecided[appearance] != detail::none &&
+        (drawn_layers(scene.nodes, slot) & viewpoint.uniforms.layers) != 0 && may_be_a_speck(scene, slot, viewpoint)) {
+      needed.push_back(std::exchange(undecided[appearance], detail::none));
+      --left;
+    }
   }
-  return allowed;
+  finish(scene, std::move(needed));
 }
 
 }  // namespace myriad::render

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "render/frame_uniforms.hpp"
 #include "scene/scene_state.hpp"
 
 namespace myriad::render {
@@ -17,8 +18,9 @@ class LevelRequests {
 
   /// Makes the levels of every mesh in use, and waits.
   static void finish_all(detail::SceneState& scene);
-  /// The same for the meshes whose levels save more in one picture than they cost. Returns those, and the cooked ones.
-  [[nodiscard]] static detail::DirtySet finish_for_capture(detail::SceneState& scene);
+  /// The same for the meshes of objects that are specks from there. Levels cost as much to make as a software driver
+  /// takes for some tens of copies, so a capture makes no others.
+  static void finish_for_specks(detail::SceneState& scene, const Viewpoint& viewpoint);
 
  private:
   struct Seen {

@@ -2,9 +2,13 @@
 
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <numbers>
 
 namespace myriad::render {
 namespace {
+
+/// On a white matte surface in the dark, this adds half of the smallest step of 8-bit sRGB.
+constexpr float least_visible_lux = std::numbers::pi_v<float> * 0.5F / (255 * 12.92F);
 
 template <class Kind>
 GpuLamp lamp_of(const Kind& light, const detail::SceneState& scene, std::uint32_t slot) {
@@ -21,8 +25,11 @@ GpuLamp lamp_of(const Kind& light, const detail::SceneState& scene, std::uint32_
     const SplitPosition position{scene.drawn_position(slot)};
     made.position_high = position.high;
     made.position_low = position.low;
-    made.inverse_range_squared = light.range > 0 ? 1 / (light.range * light.range) : 0;
     made.color /= static_cast<float>(scene.options.metres_per_unit * scene.options.metres_per_unit);
+    const float brightest = std::max({made.color.r, made.color.g, made.color.b});
+    const float range_squared = light.range > 0 ? light.range * light.range : brightest / least_visible_lux;
+    made.inverse_range_squared = 1 / std::clamp(range_squared, 1e-24F, 1e24F);
+    made.flags |= light.range > 0 ? 0 : lamp::unlimited;
   }
   if constexpr (std::is_same_v<Kind, SpotLight>) {
     made.toward_light = in_world(-light.direction);
@@ -64,7 +71,7 @@ void LightTable::rebuild(const detail::SceneState& scene) {
     for (std::size_t index = 0; index < visible_.size(); ++index) {
       const auto& [slot, made] = visible_[index];
       if (index != sun && (made.inverse_range_squared > 0) == with_range) {
-        if (made.flags == lamp::casts_shadows) {
+        if (with_range && (made.flags & lamp::casts_shadows) != 0) {
           casting_.push_back({row, slot});
         }
         lamps_.set(row++, made);

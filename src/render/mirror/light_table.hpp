@@ -9,6 +9,7 @@ namespace myriad::render {
 namespace lamp {
 inline constexpr std::uint32_t directional = 1;
 inline constexpr std::uint32_t casts_shadows = 2;
+inline constexpr std::uint32_t unlimited = 4;  ///< Its range is derived, for an exposure of 1.
 }  // namespace lamp
 
 /// Lamp in lamp.wgsl.
@@ -22,11 +23,17 @@ struct GpuLamp {
   Vec3 color{0};
   float cone_offset = 1;
   bool operator==(const GpuLamp&) const = default;
+
+  /// In a view, as inverse_range_squared in lamp.wgsl has it.
+  [[nodiscard]] double range(const FrameUniforms& frame) const {
+    return 1 / std::sqrt(double{inverse_range_squared} *
+                         ((flags & lamp::unlimited) != 0 ? frame.unlimited_range_scale : 1));
+  }
 };
 static_assert(sizeof(GpuLamp) == 64);
 
-/// A scene's visible lights: the sun, which needs no loop in the shader; those with no range; and those with one.
-/// The sun is the first directional light that casts shadows, or else the first.
+/// A scene's visible lights: the sun, which needs no loop in the shader; other directional ones; and those with a
+/// range. The sun is the first directional light that casts shadows, or else the first.
 class LightTable {
  public:
   struct Casting {

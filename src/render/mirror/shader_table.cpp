@@ -3,6 +3,7 @@
 #include <myriad/error.hpp>
 
 #include "gpu/user_wgsl.hpp"
+#include "render/shader_clock.hpp"
 
 namespace myriad::render {
 
@@ -37,7 +38,7 @@ ShaderTable::Compiled ShaderTable::compile(const ShaderDesc& desc) {
   if (displaces && desc.max_displacement == 0) {
     kit_.warn(subject + "it has a `displace`, but its max_displacement is 0, so no vertex moves");
   }
-  return {std::move(program), features, displaces ? desc.max_displacement : 0, gpu::mentions(desc.wgsl, "time")};
+  return {std::move(program), features, displaces ? desc.max_displacement : 0, reads_clock(desc.wgsl)};
 }
 
 }  // namespace myriad::render

@@ -2,6 +2,7 @@
 #include effect.wgsl
 #if HDR
 #include hdr.wgsl
+#include dither.wgsl
 #endif
 
 #if OCCLUSION
@@ -96,6 +97,10 @@ fn shade(pixel: Pixel) -> vec4f {
 #endif
 #if GRADE
   result = graded(result);
+#endif
+#if HDR
+  // By no more than the light that a pixel has, so that a flat background stays flat.
+  result = vec4f(dithered(result.rgb, vec2f(pixel.at), effect.dither * brightest(lit.rgb)), result.a);
 #endif
 #if OUTLINE
   result = outlined(result, pixel.at);

@@ -1,6 +1,8 @@
 // What every pass of an effect starts from, ours or a user's. A pass defines `shade`, or with OWN_MAIN its own kernel.
 // The images that it reads are declared after this by post_programs.cpp, under the names that the pass gives them.
 
+#include clock.wgsl
+
 // EffectUniforms in post_chain.cpp.
 struct Effect {
   parameters: array<vec4f, 8>,
@@ -11,6 +13,8 @@ struct Effect {
   picture_size: vec2f,
   depth_corner: vec2i,
   time: f32,
+  dither: f32,
+  clock: Clock,
 }
 
 struct Pixel {
@@ -20,6 +24,10 @@ struct Pixel {
 
 @group(0) @binding(0) var<uniform> effect: Effect;
 @group(0) @binding(1) var smooth_sampler: sampler;
+
+fn scene_clock() -> Clock {
+  return effect.clock;
+}
 
 // Past the edge, the edge goes on.
 fn load(image: texture_2d<f32>, at: vec2i) -> vec4f {

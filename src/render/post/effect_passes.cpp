@@ -163,11 +163,13 @@ class BuiltIns {
         .read("", image::depth)
         .read("surface", image::surface)
         .read("last_motion", image::last_motion)
-        .parameters = {matrix[0], matrix[1], matrix[2], matrix[3], Vec4{temporal.jitter, 1.0F / jitter_frames, 0}};
+        .parameters = {matrix[0], matrix[1], matrix[2], matrix[3], Vec4{temporal.jitter, temporal.least_share, 0}};
     add_kept("taa.wgsl", image::color, temporal.color)
         .read("color", image::color)
         .read("motion", "taa.motion")
-        .read("last_color", image::last_color);
+        .read("last_color", image::last_color)
+        .parameters[0]
+        .x = temporal.least_share;
   }
 
   const ViewSettings& settings_;

@@ -45,6 +45,7 @@ inline constexpr std::uint32_t jitter_frames = 16;
 struct TemporalFrame {
   Mat4 last_pixel_from_pixel{1};
   Vec2 jitter{0};
+  float least_share = 1;  ///< As PostHistory::count_frame gives it.
   const gpu::Texture* color = nullptr;
   const gpu::Texture* motion = nullptr;
 };

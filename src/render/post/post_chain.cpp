@@ -17,9 +17,11 @@ struct EffectUniforms {
   Vec2 picture_size{0};
   glm::ivec2 depth_corner{0};
   float time = 0;
-  float padding = 0;
+  float dither = 0;
+  ShaderClock clock;
+  Vec2 padding{0};
 };
-static_assert(sizeof(EffectUniforms) == 240);
+static_assert(sizeof(EffectUniforms) == 256);
 
 constexpr Size built_in_workgroup{16, 8};
 constexpr std::array<std::string_view, 6> given_images{image::color,   image::depth,      image::light,
@@ -39,7 +41,7 @@ DMat4 clip_from_pixel(Size size) {
 TemporalFrame advance(PostHistory& history, const PostInputs& inputs, gpu::Context& context) {
   const Size size = inputs.color.desc.size;
   if (history.images.back().motion.desc.size != size) {
-    history.images = {};
+    history = {.frames = history.frames};
     for (PostHistory::Images& images : history.images) {
       images.color = context.create_texture(target_desc(size), "TAA's history");
       images.motion = context.create_texture(target_desc(size), "TAA's history");
@@ -47,11 +49,11 @@ TemporalFrame advance(PostHistory& history, const PostInputs& inputs, gpu::Conte
   }
   std::swap(history.images.front(), history.images.back());
   const Vec2 jitter = PostChain::jitter(history);
-  ++history.frames;
   const DMat4 to_clip = clip_from_pixel(size);
   return {.last_pixel_from_pixel =
               Mat4{glm::inverse(to_clip) * inputs.previous_clip_from_eye * inputs.viewpoint.eye_from_clip * to_clip},
           .jitter = jitter,
+          .least_share = history.count_frame(inputs.repeat),
           .color = &history.images.front().color,
           .motion = &history.images.front().motion};
 }
@@ -145,7 +147,9 @@ void PostChain::upload_uniforms(const PostInputs& inputs, std::span<const PostPa
       .perspective = inputs.viewpoint.uniforms.perspective,
       .picture_size = {size.width, size.height},
       .depth_corner = {inputs.viewport.x, inputs.viewport.y},
-      .time = static_cast<float>(inputs.time)};
+      .time = static_cast<float>(inputs.time),
+      .dither = inputs.viewpoint.uniforms.dither,
+      .clock = ShaderClock::at(inputs.time)};
   for (std::size_t index = 0; index < plan.steps.size(); ++index) {
     if (index == uniforms_.size()) {
       uniforms_.push_back(kit_.context().create_buffer(sizeof uniforms, gpu::use::uniform, "an effect's uniforms"));

@@ -3,6 +3,7 @@
 #include "render/frame_uniforms.hpp"
 #include "render/kit.hpp"
 #include "render/output/target_pool.hpp"
+#include "render/post/post_history.hpp"
 #include "render/post/post_programs.hpp"
 #include "render/report/timeline.hpp"
 
@@ -21,16 +22,6 @@ struct PostNeeds {
 /// Raises an error for effects that are out of range.
 [[nodiscard]] PostNeeds needs_of(const Effects& effects);
 
-/// What a view's effects remember from frame to frame.
-struct PostHistory {
-  struct Images {
-    gpu::Texture color;
-    gpu::Texture motion;
-  };
-  std::array<Images, 2> images{};  ///< TAA reads one frame's while it writes the other's.
-  std::uint32_t frames = 0;
-};
-
 /// A drawn frame. All but `depth` have the picture's size and one sample.
 struct PostInputs {
   const ViewSettings& settings;
@@ -48,6 +39,7 @@ struct PostInputs {
   DMat4 previous_clip_from_eye{1};  ///< For `temporal`: from this frame's eye space, without jitter.
   double metres_per_unit = 1;
   double time = 0;
+  Repeat repeat = Repeat::no;
   /// If set, the last pass may draw straight into this, which has the picture's size and takes linear colour.
   const gpu::Texture* direct = nullptr;
 };

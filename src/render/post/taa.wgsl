@@ -35,6 +35,9 @@ fn clipped(value: vec4f, low: vec4f, high: vec4f) -> vec4f {
 }
 
 fn shade(pixel: Pixel) -> vec4f {
+  if (effect.parameters[0].x == 0.0) {  // it has settled
+    return load(last_color, pixel.at);
+  }
   let now = load(color, pixel.at);
   let own = load(motion, pixel.at);
   let place = vec2f(pixel.at) + 0.5 + own.xy;

@@ -9,6 +9,9 @@ fn shade(pixel: Pixel) -> vec4f {
   let least_weight = effect.parameters[4].z;
   const FAR_OFF = vec2f(30000.0);
 
+  if (least_weight == 0.0) {  // it has settled
+    return load(last_motion, pixel.at);
+  }
   var nearest = pixel.at;
   var depth = stored_depth(nearest);
   for (var y = -1; y <= 1; y++) {

@@ -42,7 +42,7 @@ fn fragment(in: Covered) -> Targets {
   let surface = Surface(vec4f(saturate(inside.rgb / count), 1.0), 0.0, 0.9, vec3f(0.0), normal, 1.0);
   let light = shade(Point(position, in.clip.xy, -along, normal, true), surface);
   let shown = fogged(Shown(light.total * frame.exposure, 1.0, vec3f(0.0), saturate(count), 1.0), position);
-  var out = to_targets(shown);
+  var out = dithered_targets(to_targets(shown), in.clip.xy, true);
 #if SURFACE_TARGET
   out.surface = for_effects(in.clip.xy, (frame.previous_clip_from_eye * vec4f(position, 1.0)).xyw,
                             inside.a - count > SELECTED_SOLID / 8.0,

@@ -1,12 +1,12 @@
 #include "render/shadows/shadow_maps.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
+#include <numeric>
 
 namespace myriad::render {
 namespace {
 
-constexpr std::uint32_t lamp_maps_a_layer = 4;
-/// A lamp that has maps keeps them until another matters this much more.
+/// A lamp keeps its maps, and their size, until another matters this much more.
 constexpr double incumbent_advantage = 1.5;
 /// Hand-made levels in a kept map are right while the camera has moved less than this share of its distance from the
 /// map.
@@ -23,24 +23,25 @@ struct GpuMap {
   std::array<std::uint32_t, 2> padding{};
 };
 struct GpuHeader {
-  Vec4 cascade_ends{0};
+  std::array<float, most_cascades> cascade_ends{};
   std::uint32_t cascades = 0;
   std::uint32_t lamps = 0;
   std::uint32_t taps = 0;
   float tap_step = 0;
   float normal_bias = 0;
-  std::array<std::uint32_t, 3> padding{};
-  std::array<std::uint32_t, most_lamp_maps> lamp_words{};  // each a row, a first map, and whether there are six
+  float first_depth = 0;
+  std::array<std::uint32_t, 2> padding{};
+  std::array<std::uint32_t, most_lamp_maps> lamp_words{};  // by row: it, a first map, and whether there are six
 };
-static_assert(sizeof(GpuMap) == 96 && sizeof(GpuHeader) == 304);
+static_assert(sizeof(GpuMap) == 96 && sizeof(GpuHeader) == 1088);
 
-LampShape shape_of(const GpuLamp& lamp) {
+LampShape shape_of(const GpuLamp& lamp, const FrameUniforms& camera) {
   const bool is_spot = lamp.cone_scale > 0;
   return {DVec3{lamp.position_high} + DVec3{lamp.position_low}, -DVec3{lamp.toward_light},
           is_spot && lamp.toward_light != Vec3{0}
               ? std::acos(std::clamp(-lamp.cone_offset / lamp.cone_scale, -1.F, 1.F))
               : std::numbers::pi,
-          1 / std::sqrt(double{lamp.inverse_range_squared})};
+          lamp.range(camera)};
 }
 
 /// All of a view but its position that decides what its maps hold.
@@ -68,9 +69,12 @@ void ShadowMaps::plan(const Inputs& inputs, gpu::Commands& commands) {
   cascade_ends_.clear();
   casters_ = settle_sphere(inputs.mirror.casters.bounds(), casters_);
   if (settings.enabled && (sun.flags & lamp::casts_shadows) != 0 && sun.toward_light != Vec3{0}) {
-    const double reach =
-        automatic_reach(inputs.camera.origin, inputs.mirror.casters.bounds(), inputs.scene.options.metres_per_unit);
-    for (const Cascade& cascade : fit_cascades(inputs.camera, DVec3{sun.toward_light}, casters_, settings, reach)) {
+    const CasterLog& log = inputs.mirror.casters;
+    const Cascades cascades =
+        fit_cascades(inputs.camera, DVec3{sun.toward_light}, {log.bounds(), casters_, log.receivers()}, settings,
+                     inputs.scene.options.metres_per_unit);
+    first_depth_ = cascades.first_depth;
+    for (const Cascade& cascade : cascades.maps) {
       maps_.push_back({cascade.view, cascade.slack});
       cascade_ends_.push_back(cascade.end);
     }
@@ -90,41 +94,47 @@ void ShadowMaps::plan(const Inputs& inputs, gpu::Commands& commands) {
 void ShadowMaps::choose_lamps(const Inputs& inputs) {
   const ShadowSettings& settings = inputs.settings.shadows;
   const std::vector<ShadowedLamp> before = std::exchange(lamps_, {});
-  if (!settings.enabled || casters_.radius < 0) {
+  newly_unshadowed_ = 0;
+  if (!settings.enabled || settings.lamp_maps == 0 || casters_.radius < 0) {
     return;
   }
   struct Candidate {
     double importance;
     LightTable::Casting light;
     LampShape shape;
+    std::uint32_t cells = 0;
   };
   std::vector<Candidate> candidates;
   for (const LightTable::Casting& light : inputs.mirror.lights.casting()) {
     const GpuLamp& lamp = inputs.mirror.lights[light.row];
-    const LampShape shape = shape_of(lamp);
+    const LampShape shape = shape_of(lamp, inputs.camera.uniforms);
     const DVec3 offset = shape.position - inputs.camera.origin;
     const bool reaches_view = std::ranges::all_of(inputs.camera.uniforms.planes, [&](const Vec4& plane) {
       return glm::dot(DVec3{plane}, offset) + plane.w + shape.range >= 0;
     });
     const double brightness = lamp.color.r + lamp.color.g + lamp.color.b;
     if (reaches_view && brightness > 0) {
-      const bool had_maps = std::ranges::count(before, light.slot, &ShadowedLamp::slot) > 0;
-      candidates.push_back(
-          {brightness * (had_maps ? incumbent_advantage : 1) / (glm::dot(offset, offset) + 1e-12), light, shape});
+      const auto had = std::ranges::find(before, light.slot, &ShadowedLamp::slot);
+      const double advantage = had == before.end() ? 1 : std::pow(incumbent_advantage, had->cells > 1 ? 2 : 1);
+      candidates.push_back({brightness * advantage / (glm::dot(offset, offset) + 1e-12), light, shape});
     }
   }
   std::ranges::stable_sort(candidates, std::ranges::greater{}, &Candidate::importance);
-  std::uint32_t left = settings.lamp_maps;
-  std::erase_if(candidates, [&](const Candidate& candidate) {
-    const bool fits = maps_needed(candidate.shape) <= left;
-    left -= fits ? maps_needed(candidate.shape) : 0;
-    return !fits;
-  });
-  std::ranges::sort(candidates, {}, [](const Candidate& candidate) { return candidate.light.slot; });
-  for (const auto& [importance, light, shape] : candidates) {
-    lamps_.push_back({light.row, light.slot, static_cast<std::uint32_t>(maps_.size()), maps_needed(shape)});
+  std::vector<std::uint32_t> needed(candidates.size());
+  std::ranges::transform(candidates, needed.begin(), [](const Candidate& lamp) { return maps_needed(lamp.shape); });
+  const std::vector<std::uint32_t> shares = share_cells(needed, settings);
+  for (std::size_t index = 0; index < candidates.size(); ++index) {
+    candidates[index].cells = shares[index];
+  }
+  if (const auto lost = std::erase_if(candidates, [](const Candidate& lamp) { return lamp.cells == 0; }); lost > 0) {
+    newly_unshadowed_ = std::exchange(ever_unshadowed_, true) ? 0 : static_cast<std::uint32_t>(lost);
+  }
+  std::ranges::sort(candidates, {}, [](const Candidate& candidate) { return candidate.light.row; });
+  for (const auto& [importance, light, shape, cells] : candidates) {
+    lamps_.push_back({light.row, light.slot, static_cast<std::uint32_t>(maps_.size()), maps_needed(shape), cells});
+    const std::uint32_t texels = tile_area(0, cells, settings.map_size).width;
     for (std::uint32_t face = 0; face < maps_needed(shape); ++face) {
-      maps_.push_back({lamp_view(shape, face, settings.map_size / 2, inputs.scene.options.metres_per_unit)});
+      maps_.push_back({.view = lamp_view(shape, face, texels, inputs.scene.options.metres_per_unit), .cells = cells});
     }
   }
 }
@@ -133,7 +143,11 @@ void ShadowMaps::choose_lamps(const Inputs& inputs) {
 void ShadowMaps::fit_texture(const Inputs& inputs) {
   const std::uint32_t side = inputs.settings.shadows.map_size;
   const auto cascades = static_cast<std::uint32_t>(cascade_ends_.size());
-  const auto lamp_layers = divide_up(static_cast<std::uint32_t>(maps_.size()) - cascades, lamp_maps_a_layer);
+  std::uint32_t cells = 0;
+  for (const ShadowedLamp& lamp : lamps_) {
+    cells += lamp.maps * lamp.cells;
+  }
+  const std::uint32_t lamp_layers = divide_up(cells, cells_in_a_layer);
   if (texture_ && texture_->desc.size.width == side && cascades <= cascade_layers_ &&
       cascade_layers_ + lamp_layers <= texture_->desc.layers) {
     return;
@@ -143,7 +157,7 @@ void ShadowMaps::fit_texture(const Inputs& inputs) {
   cascade_layers_ = cascades;
   texture_.reset();
   texture_ = inputs.make_texture({.size = {side, side}, .format = gpu::Format::depth32, .layers = layers});
-  places_.assign(cascades + ((layers - cascades) * lamp_maps_a_layer), std::nullopt);
+  places_.assign(cascades + ((layers - cascades) * cells_in_a_layer), std::nullopt);
 }
 
 bool ShadowMaps::has_stale_levels(const Inputs& inputs, const Drawn& drawn, bool is_lamp) {
@@ -157,6 +171,40 @@ bool ShadowMaps::has_stale_levels(const Inputs& inputs, const Drawn& drawn, bool
   return moved * camera.pixel_size.x * camera.level_error * camera.level_bias > level_error_slack * texel;
 }
 
+std::vector<std::uint32_t> ShadowMaps::choose_places() {
+  std::vector<std::uint32_t> place_of(maps_.size(), detail::none);
+  std::vector<bool> taken(places_.size(), false);
+  std::iota(place_of.begin(), place_of.begin() + std::ssize(cascade_ends_), 0U);
+  const auto claim = [&](std::uint32_t cells, bool only_its_own) {
+    for (std::size_t map = cascade_ends_.size(); map < maps_.size(); ++map) {
+      for (std::uint32_t place = cascade_layers_;
+           place < places_.size() && maps_[map].cells == cells && place_of[map] == detail::none; place += cells) {
+        const auto first = taken.begin() + place;
+        if ((!only_its_own || (places_[place] && places_[place]->view == maps_[map].view)) &&
+            std::find(first, first + cells, true) == first + cells) {
+          std::fill_n(first, cells, true);
+          place_of[map] = place;
+        }
+      }
+    }
+  };
+  // Full maps go first, so that small ones never leave them without room.
+  for (const std::uint32_t cells : {cells_in_a_full_map, 1U}) {
+    claim(cells, true);
+    claim(cells, false);
+  }
+  // What a map now covers in part is lost.
+  for (std::uint32_t place = cascade_layers_; place < places_.size(); ++place) {
+    if (places_[place] && std::ranges::count(place_of, place) == 0) {
+      const auto first = taken.begin() + place;
+      if (std::find(first, first + places_[place]->cells, true) != first + places_[place]->cells) {
+        places_[place].reset();
+      }
+    }
+  }
+  return place_of;
+}
+
 void ShadowMaps::place_maps(const Inputs& inputs) {
   const CasterLog& casters = inputs.mirror.casters;
   const FrameUniforms& camera = inputs.camera.uniforms;
@@ -167,32 +215,20 @@ void ShadowMaps::place_maps(const Inputs& inputs) {
     std::ranges::fill(places_, std::nullopt);
   }
 
-  // A lamp's map goes back to the place that holds it, if one does, and otherwise to any that is left.
-  std::vector<std::uint32_t> place_of(maps_.size(), detail::none);
-  const auto claim = [&](std::size_t map, const auto& suits) {
-    for (std::uint32_t place = cascade_layers_; place < places_.size() && place_of[map] == detail::none; ++place) {
-      place_of[map] = suits(places_[place]) && std::ranges::count(place_of, place) == 0 ? place : detail::none;
-    }
-  };
-  for (std::uint32_t map = 0; map < maps_.size(); ++map) {
-    place_of[map] = map < cascade_ends_.size() ? map : detail::none;
-    claim(map, [&](const std::optional<Drawn>& drawn) { return drawn && drawn->view == maps_[map].view; });
-  }
-
-  const Onlooker onlooker{{inputs.camera.origin, DVec3{camera.eye_from_clip[1]}, DVec3{camera.toward_eye}},
+  const std::vector<std::uint32_t> place_of = choose_places();
+  const Onlooker onlooker{{DVec3{camera.eye_from_clip[1]}, DVec3{camera.forward}},
                           inputs.camera.origin + DVec3{camera.level_point}};
   const std::uint32_t side = texture_->desc.size.width;
   for (std::size_t index = 0; index < maps_.size(); ++index) {
-    claim(index, [](const auto&) { return true; });
     Map& map = maps_[index];
     const std::uint32_t place = place_of[index];
     if (place < cascade_layers_) {
       map.layer = place;
       map.area = {0, 0, side, side};
     } else {
-      const std::uint32_t tile = place - cascade_layers_;
-      map.layer = cascade_layers_ + (tile / lamp_maps_a_layer);
-      map.area = {tile % 2 * (side / 2), tile / 2 % 2 * (side / 2), side / 2, side / 2};
+      const std::uint32_t cell = place - cascade_layers_;
+      map.layer = cascade_layers_ + (cell / cells_in_a_layer);
+      map.area = tile_area(cell, map.cells, side);
     }
     std::optional<Drawn>& drawn = places_[place];
     const bool changed = drawn && (casters.changed_in({drawn->view.casters}, drawn->caster_time) ||
@@ -204,7 +240,7 @@ void ShadowMaps::place_maps(const Inputs& inputs) {
       for (glm::dvec4& plane : map.view.casters) {
         plane.w += changed || inputs.one_off ? 0 : map.slack;  // what changed once will likely change again
       }
-      drawn = Drawn{map.view, 0, onlooker};
+      drawn = Drawn{map.view, 0, onlooker, map.cells};
     }
     map.view = drawn->view;
     drawn->caster_time = casters.now();
@@ -219,12 +255,14 @@ void ShadowMaps::upload(const Inputs& inputs, gpu::Commands& commands) {
                    .lamps = static_cast<std::uint32_t>(lamps_.size()),
                    .taps = gaps + 1,
                    .tap_step = static_cast<float>(softness / (std::max(gaps, 1U) * side)),
-                   .normal_bias = 0.6F + (0.7F * softness)};
+                   .normal_bias = 0.6F + (0.7F * softness),
+                   .first_depth = static_cast<float>(first_depth_)};
+  header.cascade_ends.fill(std::numeric_limits<float>::max());
   for (std::size_t index = 0; index < cascade_ends_.size(); ++index) {
-    header.cascade_ends[static_cast<int>(index)] = static_cast<float>(cascade_ends_[index]);
+    header.cascade_ends.at(index) = static_cast<float>(cascade_ends_[index]);
   }
   std::ranges::transform(lamps_, header.lamp_words.begin(), [](const ShadowedLamp& lamp) {
-    return (lamp.row << 8U) | (lamp.first_map << 1U) | (lamp.maps > 1 ? 1U : 0U);
+    return (lamp.row << 10U) | (lamp.first_map << 1U) | (lamp.maps > 1 ? 1U : 0U);
   });
 
   std::vector<std::byte> bytes(sizeof header + (maps_.size() * sizeof(GpuMap)));

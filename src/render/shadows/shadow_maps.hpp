@@ -2,20 +2,19 @@
 
 #include "render/mirror/scene_mirror.hpp"
 #include "render/output/target_pool.hpp"
+#include "render/shadows/lamp_tiles.hpp"
 #include "render/shadows/shadow_views.hpp"
 
 namespace myriad::render {
 
-inline constexpr std::uint32_t most_cascades = 4;
-inline constexpr std::uint32_t most_lamp_maps = 64;
-
 /// One view's shadow maps: which there are, where each lies in their texture, and which must be drawn again.
-/// A cascade has a layer of the texture, and lamps' maps share layers, four to each.
+/// A cascade has a layer of the texture, and lamps' maps share layers as lamp_tiles.hpp says.
 class ShadowMaps {
  public:
   struct Map {
     ShadowView view;
     double slack = 0;
+    std::uint32_t cells = 1;  ///< Of a lamp's map.
     std::uint32_t layer = 0;
     Rect area;
     bool outdated = true;
@@ -35,6 +34,8 @@ class ShadowMaps {
 
   /// Cascades first.
   [[nodiscard]] const std::vector<Map>& maps() const { return maps_; }
+  /// How many lamps in view got no maps, in the first frame in which any did; otherwise 0.
+  [[nodiscard]] std::uint32_t newly_unshadowed() const { return newly_unshadowed_; }
   // These two exist if there are maps.
   [[nodiscard]] const gpu::Texture& texture() const { return *texture_; }
   [[nodiscard]] const gpu::Buffer& uniforms() const { return uniforms_; }
@@ -49,26 +50,33 @@ class ShadowMaps {
     std::uint32_t slot = 0;
     std::uint32_t first_map = 0;
     std::uint32_t maps = 0;
+    std::uint32_t cells = 0;  ///< Of each.
   };
   /// What a place in the texture holds.
   struct Drawn {
     ShadowView view;
     std::uint64_t caster_time = 0;
     Onlooker onlooker;
+    std::uint32_t cells = 1;
   };
   void choose_lamps(const Inputs& inputs);
   void fit_texture(const Inputs& inputs);
+  /// For each map. A lamp's goes back to the place that holds it, if one does.
+  [[nodiscard]] std::vector<std::uint32_t> choose_places();
   void place_maps(const Inputs& inputs);
   [[nodiscard]] static bool has_stale_levels(const Inputs& inputs, const Drawn& drawn, bool is_lamp);
   void upload(const Inputs& inputs, gpu::Commands& commands);
 
   std::vector<Map> maps_;
+  double first_depth_ = 0;
   std::vector<double> cascade_ends_;
   std::vector<ShadowedLamp> lamps_;
   Sphere casters_;
   PooledTexture texture_;
   std::uint32_t cascade_layers_ = 0;
-  std::vector<std::optional<Drawn>> places_;
+  std::vector<std::optional<Drawn>> places_;  // for each cascade, and then for each cell
+  std::uint32_t newly_unshadowed_ = 0;
+  bool ever_unshadowed_ = false;
   std::vector<double> conditions_;  // of the view, under which the maps were drawn
   gpu::Buffer uniforms_;
   std::vector<std::byte> uploaded_;

@@ -1,5 +1,7 @@
 #include "render/shadows/shadow_pass.hpp"
 
+#include <fmt/format.h>
+
 #include <glm/ext/matrix_transform.hpp>
 
 namespace myriad::render {
@@ -19,7 +21,7 @@ FrameUniforms uniforms_for(const ShadowView& view, FrameUniforms uniforms, DVec3
   uniforms.clip_from_eye = Mat4{glm::translate(view.clip_from_anchor, origin - view.anchor)};
   uniforms.planes = planes_of(view, origin);
   uniforms.texel = static_cast<float>(view.texel);
-  uniforms.options &= option::culls | option::chooses_levels | option::captures;
+  uniforms.options &= option::culls | option::chooses_levels | option::captures | option::full_detail;
   uniforms.options |= (uniforms.options & option::culls) != 0 ? option::skips_chunks : 0;
   return uniforms;
 }
@@ -58,6 +60,11 @@ std::vector<Planes> plan_shadows(const FrameInputs& frame) {
   };
   shadows.plan({frame.scene, frame.resources.mirror, frame.settings, frame.viewpoint, make_texture, frame.one_off},
                frame.commands);
+  if (const std::uint32_t lost = shadows.newly_unshadowed(); lost > 0) {
+    frame.workshop.kit.warn(fmt::format(
+        "{} of the point and spot lights in view cast no shadows: even small maps do not fit shadows.lamp_maps ({})",
+        lost, frame.settings.shadows.lamp_maps));
+  }
   std::vector<Planes> volumes;
   for (const ShadowMaps::Map& map : shadows.maps()) {
     if (map.outdated) {

@@ -8,8 +8,10 @@
 namespace myriad::render {
 namespace {
 
-constexpr double least_reach_metres = 100;
-constexpr double reach_in_gaps = 4;
+/// With no distance set, ShadowSettings::cascades cover this much, and each further one ends `far_ratio` times as far.
+constexpr double near_metres = 100;
+constexpr double far_ratio = 4;
+constexpr double endless = 1e30;
 /// Kept free around what a map shades: the widest filter, the bias, and a texel of snapping.
 constexpr double border_texels = 8;
 /// The last cascade ends this many times as far away as the first would begin.
@@ -80,6 +82,66 @@ ShadowView sun_view(const glm::dmat3& axes, const Sphere& sphere, const Bounds& 
   return view;
 }
 
+/// How far along `direction` the sphere touches the box, first and last; with the first past the last if it never does.
+/// It errs toward touching.
+DVec2 sweep(const Sphere& sphere, DVec3 direction, const Bounds& box) {
+  DVec2 span{0, endless};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double step = std::abs(direction[axis]) > 1e-12 ? direction[axis] : 1e-12;
+    const double low = (box.min[axis] - sphere.radius - sphere.center[axis]) / step;
+    const double high = (box.max[axis] + sphere.radius - sphere.center[axis]) / step;
+    span = {std::max(span.x, std::min(low, high)), std::min(span.y, std::max(low, high))};
+  }
+  return span;
+}
+
+/// The depths at which cascades end, for a camera whose pixels grow with depth.
+std::vector<double> perspective_ends(const Viewpoint& camera, const Bounds& receivers, const ShadowSettings& settings,
+                                     double metres_per_unit) {
+  const double nearest = camera.uniforms.near_depth;
+  double split = settings.distance.value_or(near_metres / metres_per_unit);
+  while (!settings.distance && split < 2 * nearest) {
+    split *= far_ratio;
+  }
+  split = std::min(split, camera.far_depth);
+  const double start = std::max(nearest, split / depth_ratio);
+  std::vector<double> ends;
+  for (std::uint32_t index = 1; index <= settings.cascades; ++index) {
+    ends.push_back(start * std::pow(split / start, static_cast<double>(index) / settings.cascades));
+  }
+  const DVec3 forward{camera.uniforms.forward};
+  const double deepest =
+      glm::dot(receivers.center() - camera.origin, forward) + (glm::dot(receivers.size(), glm::abs(forward)) / 2);
+  while (!settings.distance && split < camera.far_depth && (1 - cascade_blend) * split < deepest) {
+    split = std::min(split * far_ratio, camera.far_depth);
+    ends.push_back(split);
+  }
+  return ends;
+}
+
+/// The depth at which the first cascade begins, and those at which each ends, for a camera whose pixels are all alike.
+/// With no distance set, they span the receivers in view, in lengths that double.
+std::pair<double, std::vector<double>> parallel_splits(const Viewpoint& camera, const Bounds& receivers,
+                                                       const ShadowSettings& settings) {
+  double first = camera.uniforms.near_depth;
+  double span = std::min(settings.distance.value_or(camera.far_depth), camera.far_depth) - first;
+  double length = span / settings.cascades;
+  if (!settings.distance) {
+    const std::array<DVec3, 4> corners = corners_at(camera, first);
+    const DVec3 center = (corners[0] + corners[3]) / 2.0;
+    const Sphere window{camera.origin + center, coarsened(glm::distance(center, corners[0]))};
+    const DVec2 touches = sweep(window, camera.point_at({0, 0}, first + 1) - center, receivers);
+    span = std::max(std::min(touches.y, span) - touches.x, window.radius);
+    first += touches.x <= touches.y ? touches.x : 0;
+    length = window.radius * std::exp2(std::max(std::ceil(std::log2(span / (window.radius * settings.cascades))), 1.0));
+  }
+  std::vector<double> ends;
+  for (std::uint32_t index = 1; index <= settings.cascades && (index - 1) * length < span; ++index) {
+    ends.push_back(first + (index * length));
+  }
+  return {first, ends};
+}
+
 }  // namespace
 
 bool covers(const ShadowView& drawn, const ShadowView& wanted) {
@@ -100,49 +162,48 @@ Sphere settle_sphere(const Bounds& bounds, const Sphere& before) {
   return {needed.center, needed.radius * (before.radius < 0 ? 1.01 : 1.25)};  // what has moved once will move again
 }
 
-double automatic_reach(DVec3 eye, const Bounds& casters, double metres_per_unit) {
-  const double least = least_reach_metres / metres_per_unit;
-  const double gap = casters.empty() ? 0 : glm::distance(eye, glm::clamp(eye, casters.min, casters.max));
-  return least * std::exp2(std::ceil(std::log2(std::max(reach_in_gaps * gap / least, 1.0))));
-}
-
-std::vector<Cascade> fit_cascades(const Viewpoint& camera, DVec3 toward_sun, const Sphere& casters,
-                                  const ShadowSettings& settings, double automatic) {
-  const bool perspective = camera.uniforms.perspective > 0;
-  const double nearest = camera.uniforms.near_depth;
-  const double reach = settings.distance.value_or(perspective ? automatic : camera.far_depth);
-  const double farthest = std::min(reach, camera.far_depth);
-  std::vector<Cascade> cascades;
-  if (casters.radius < 0 || farthest <= nearest) {
+Cascades fit_cascades(const Viewpoint& camera, DVec3 toward_sun, const ShadowBounds& bounds,
+                      const ShadowSettings& settings, double metres_per_unit) {
+  const Sphere& casters = bounds.around_casters;
+  Cascades cascades{.first_depth = camera.uniforms.near_depth};
+  const double reach = settings.distance.value_or(camera.far_depth);
+  if (casters.radius < 0 || reach <= cascades.first_depth) {
     return cascades;
   }
+  std::vector<double> ends;
+  if (camera.uniforms.perspective > 0) {
+    ends = perspective_ends(camera, bounds.receivers, settings, metres_per_unit);
+  } else {
+    std::tie(cascades.first_depth, ends) = parallel_splits(camera, bounds.receivers, settings);
+  }
+  const double fade = reach < camera.far_depth ? reach : endless;
   const glm::dmat3 axes = axes_looking(-toward_sun);
-  const double geometric_start = std::max(nearest, farthest / depth_ratio);
-  double begin = nearest;
-  for (std::uint32_t index = 1; index <= settings.cascades; ++index) {
-    const double share = static_cast<double>(index) / settings.cascades;
-    double end = perspective ? geometric_start * std::pow(farthest / geometric_start, share)
-                             : nearest + (share * (farthest - nearest));
+  std::vector<Cascade>& maps = cascades.maps;
+  double begin = cascades.first_depth;
+  for (const double& end : ends) {
+    const bool is_last = &end == &ends.back();
     const std::array<DVec3, 4> nearer = corners_at(camera, begin);
     const std::array<DVec3, 4> farther = corners_at(camera, end);
     const Sphere slice = sphere_around(nearer, farther);
-    if (slice.radius >= casters.radius) {
+    if (slice.radius >= casters.radius || (maps.size() + 1 == most_cascades && !is_last)) {
       const Bounds all{DVec3{-casters.radius}, DVec3{casters.radius}};
-      cascades.push_back({sun_view(axes, casters, all, casters, settings.map_size), 0,
-                          settings.distance && reach < camera.far_depth ? reach : 1e30});
+      maps.push_back({sun_view(axes, casters, all, casters, settings.map_size), 0, fade});
       break;
+    }
+    begin = end - (cascade_blend * (end - cascades.first_depth));
+    const Sphere roomy{camera.origin + slice.center, slice.radius * (1 + cascade_slack)};
+    // High above the casters, the near cascades would be empty.
+    if (const DVec2 touches = sweep(roomy, toward_sun, bounds.casters);
+        touches.x > touches.y && maps.empty() && !is_last && !settings.distance) {
+      continue;
     }
     Bounds used;
     for (std::size_t corner = 0; corner < nearer.size(); ++corner) {
       used.include((nearer[corner] - slice.center) * axes);
       used.include((farther[corner] - slice.center) * axes);
     }
-    begin = end - (cascade_blend * (end - nearest));
-    if (index == settings.cascades && reach >= camera.far_depth) {
-      end = 1e30;  // nothing lies beyond, so there is nothing to fade into
-    }
-    const Sphere roomy{camera.origin + slice.center, slice.radius * (1 + cascade_slack)};
-    cascades.push_back({sun_view(axes, roomy, used, casters, settings.map_size), slice.radius * cascade_slack, end});
+    maps.push_back(
+        {sun_view(axes, roomy, used, casters, settings.map_size), slice.radius * cascade_slack, is_last ? fade : end});
   }
   return cascades;
 }

@@ -40,14 +40,25 @@ struct Cascade {
   double end = 0;    ///< A depth along the camera's axis.
 };
 
-/// Where the sun's shadows fade out if the view does not say: at 100 metres, doubled until that is four times the way
-/// from the eye to `casters`. It rises in steps, so that kept maps stay right.
-[[nodiscard]] double automatic_reach(DVec3 eye, const Bounds& casters, double metres_per_unit);
+inline constexpr std::uint32_t most_cascades = 8;
 
-/// Each cascade keeps its size as the camera turns, and moves in whole texels. Once one would be larger than `casters`,
-/// a single map around those serves for the rest, and does not move at all. `automatic` is `automatic_reach`.
-[[nodiscard]] std::vector<Cascade> fit_cascades(const Viewpoint& camera, DVec3 toward_sun, const Sphere& casters,
-                                                const ShadowSettings& settings, double automatic);
+struct Cascades {
+  double first_depth = 0;
+  std::vector<Cascade> maps{};
+};
+
+struct ShadowBounds {
+  Bounds casters;
+  Sphere around_casters;  ///< From `settle_sphere`.
+  Bounds receivers;
+};
+
+/// Each cascade keeps its size as the camera turns, and moves in whole texels. Once one would be larger than the
+/// casters, a single map around those serves for the rest, and does not move at all.
+/// With no distance set, a perspective view's cascades end at fixed depths, as many as it needs. So neither the
+/// camera's place nor a new caster can make shadows jump.
+[[nodiscard]] Cascades fit_cascades(const Viewpoint& camera, DVec3 toward_sun, const ShadowBounds& bounds,
+                                    const ShadowSettings& settings, double metres_per_unit);
 
 struct LampShape {
   DVec3 position{0};

@@ -9,14 +9,15 @@ struct ShadowMap {
 }
 
 struct Shadows {
-  cascade_ends: vec4f,
+  cascade_ends: array<vec4f, 2>,
   cascades: u32,
   lamps: u32,
   taps: u32,  // along each side of the filter
   tap_step: f32,
   normal_bias: f32,  // in texels
-  lamp_words: array<vec4u, 16>,
-  maps: array<ShadowMap, 68>,
+  first_depth: f32,  // of the cascades
+  lamp_words: array<vec4u, 64>,
+  maps: array<ShadowMap, 264>,
 }
 
 @group(0) @binding(10) var<uniform> shadows: Shadows;
@@ -57,14 +58,14 @@ fn light_in_map(index: u32, position: vec3f, normal: vec3f, toward_light: vec3f,
 
 fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
   let depth = dot(position, frame.forward);
-  let passed = vec4u(vec4f(depth) >= shadows.cascade_ends) * vec4u(vec4u(0u, 1u, 2u, 3u) < vec4u(shadows.cascades));
+  let passed = vec4u(vec4f(depth) >= shadows.cascade_ends[0]) + vec4u(vec4f(depth) >= shadows.cascade_ends[1]);
   let cascade = passed.x + passed.y + passed.z + passed.w;
   if (cascade >= shadows.cascades) {
     return 1.0;
   }
   let light = light_in_map(cascade, position, normal, frame.toward_sun, 1.0);
-  let end = shadows.cascade_ends[cascade];
-  let own_share = (end - depth) / (CASCADE_BLEND * (end - frame.near_depth));
+  let end = shadows.cascade_ends[cascade / 4u][cascade % 4u];
+  let own_share = (end - depth) / (CASCADE_BLEND * (end - shadows.first_depth));
   if (own_share >= 1.0) {
     return light;
   }
@@ -79,8 +80,8 @@ fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
 fn lamp_visibility(row: u32, position: vec3f, normal: vec3f, offset: vec3f) -> f32 {
   for (var index = 0u; index < shadows.lamps; index++) {
     let word = shadows.lamp_words[index / 4u][index % 4u];
-    if ((word >> 8u) == row) {
-      var map = (word >> 1u) & 0x7fu;
+    if ((word >> 10u) == row) {
+      var map = (word >> 1u) & 0x1ffu;
       let distance = length(offset);
       if ((word & 1u) != 0u) {
         let reach = abs(offset);

@@ -28,9 +28,9 @@ fn judge_first(object: Object, shape: Shape, box: Box, before: u32) -> Verdict {
   let basis = basis_of(object);
   var level = 0u;
 #if PIECES
-  let may_coarsen = true;
+  let may_coarsen = !has_option(FULL_DETAIL);
 #else
-  let may_coarsen = may_use_levels(shape.info);
+  let may_coarsen = may_use_levels(shape, box);
   if (is_too_small(basis, box) || is_too_far(shape, box)) {
     return Verdict(kept | IS_TOO_SMALL, false, false);
   }
@@ -40,7 +40,7 @@ fn judge_first(object: Object, shape: Shape, box: Box, before: u32) -> Verdict {
     level = select_level(level_measure(shape.info, basis, box), shape, current);
   }
   let state = (before & EPOCH_MASK) | HAS_LEVEL | level;
-  if (level == 0u && may_coarsen && (shape.info & IN_PIECES) != 0u) {
+  if (level == 0u && uses_pieces(shape)) {
     return Verdict(state | LEFT_TO_PIECES | IS_OUTSIDE, false, false);  // its pieces raise the outcome
   }
   if (cullable && has_option(OCCLUDES) && (before & WAS_VISIBLE) == 0u && !is_seed(box, before)) {

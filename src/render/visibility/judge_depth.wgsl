@@ -23,7 +23,7 @@ fn takes_part(object: Object) -> bool {
 }
 
 fn level_for_depth(object: Object, shape: Shape, box: Box, state_index: u32) -> u32 {
-  if (!has_option(CHOOSES_LEVELS) || (object.flags & PINNED) != 0u) {
+  if (!has_option(CHOOSES_LEVELS) || (object.flags & PINNED) != 0u || !may_use_levels(shape, box)) {
     return 0u;
   }
   let basis = basis_of(object);
@@ -67,8 +67,7 @@ fn consider(slot: u32) -> Candidate {
   if (!takes_part(object) || (shape.info & CASTS) == 0u) {
     return Candidate();
   }
-  let in_pieces = (shape.info & IN_PIECES) != 0u;
-  if (in_pieces) {
+  if ((shape.info & IN_PIECES) != 0u) {
     atomicStore(&states[slot], 0u);
   }
   let box = box_in_eye_space(object, shape);
@@ -76,11 +75,8 @@ fn consider(slot: u32) -> Candidate {
       (phase == 1u && ((shape.info & CLOSED) == 0u || !straddles_a_section(box)))) {
     return Candidate();
   }
-  if (!may_use_levels(shape.info)) {
-    return candidate_at(slot, shape, 0u);
-  }
   let level = level_for_depth(object, shape, box, slot);
-  if (level == 0u && in_pieces) {
+  if (level == 0u && uses_pieces(shape)) {
     atomicStore(&states[slot], LEFT_TO_PIECES);
     return Candidate();
   }

@@ -62,9 +62,17 @@ float PosedBox::level_measure(const FrameUniforms& frame, std::uint32_t info) co
          std::max({scales.x, scales.y, scales.z, 1e-20F});
 }
 
-bool may_use_levels(const FrameUniforms& frame, const GpuShape& shape) {
-  return (frame.options & option::captures) == 0 ||
-         shape.has(shape::by_distance | shape::by_screen_size | shape::levels_in_captures);
+bool PosedBox::is_speck(const FrameUniforms& frame, std::uint32_t work) const {
+  const float pixels = std::min(64.0F, std::sqrt(static_cast<float>(work) / 16));
+  return diameter_of(*this) < pixels * pixel_size_at(frame, gap_to(frame, *this));
+}
+
+bool may_use_levels(const FrameUniforms& frame, const GpuShape& shape, const PosedBox& box, std::uint32_t work) {
+  if (shape.has(shape::by_distance | shape::by_screen_size)) {
+    return true;
+  }
+  return (frame.options & option::full_detail) == 0 &&
+         ((frame.options & option::captures) == 0 || shape.has(shape::cooked) || box.is_speck(frame, work));
 }
 
 }  // namespace myriad::render

@@ -14,6 +14,8 @@ struct PosedBox {
   [[nodiscard]] Vec3 reach() const;
   [[nodiscard]] bool touches(const Planes& planes) const;
   [[nodiscard]] bool too_small(const FrameUniforms& frame) const;
+  /// Whether it is so small in the picture that a capture coarsens it. `work` is that of its finest level.
+  [[nodiscard]] bool is_speck(const FrameUniforms& frame, std::uint32_t work) const;
   /// What the limits of a shape with this `info` are compared with.
   [[nodiscard]] float level_measure(const FrameUniforms& frame, std::uint32_t info) const;
 
@@ -22,6 +24,7 @@ struct PosedBox {
   Mat3 axes;
 };
 
-[[nodiscard]] bool may_use_levels(const FrameUniforms& frame, const GpuShape& shape);
+[[nodiscard]] bool may_use_levels(const FrameUniforms& frame, const GpuShape& shape, const PosedBox& box,
+                                  std::uint32_t work);
 
 }  // namespace myriad::render

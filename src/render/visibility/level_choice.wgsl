@@ -39,8 +39,21 @@ fn level_measure(info: u32, basis: mat3x3f, box: Box) -> f32 {
   return frame.level_bias * frame.level_error * (1.0 - frame.hysteresis) * pixel_size_at(gap_to(box)) / largest_scale(basis);
 }
 
-fn may_use_levels(info: u32) -> bool {
-  return !has_option(CAPTURES) || (info & (BY_DISTANCE | BY_SCREEN_SIZE | LEVELS_IN_CAPTURES)) != 0u;
+// Whether it is so small in the picture that drawing all its triangles would be a waste.
+fn is_speck(shape: Shape, box: Box) -> bool {
+  let pixels = min(64.0, sqrt(f32(levels[shape.first_level].work) / 16.0));
+  return diameter_of(box) < pixels * pixel_size_at(gap_to(box));
+}
+
+fn may_use_levels(shape: Shape, box: Box) -> bool {
+  if ((shape.info & (BY_DISTANCE | BY_SCREEN_SIZE)) != 0u) {
+    return true;
+  }
+  return !has_option(FULL_DETAIL) && (!has_option(CAPTURES) || (shape.info & COOKED) != 0u || is_speck(shape, box));
+}
+
+fn uses_pieces(shape: Shape) -> bool {
+  return (shape.info & IN_PIECES) != 0u && !has_option(CAPTURES);
 }
 
 fn select_level(measure: f32, shape: Shape, current: i32) -> u32 {

@@ -71,9 +71,9 @@ std::uint32_t SortedList::judge(const Inputs& inputs, std::uint32_t slot, std::u
     return state::make(Outcome::too_small, epoch, kept);
   }
 
-  const bool may_coarsen = may_use_levels(frame, whole);
-  const bool coarsens =
-      may_coarsen && (frame.options & option::chooses_levels) != 0 && !nodes.has(owner, detail::flag::detail_pinned);
+  const bool coarsens = (frame.options & option::chooses_levels) != 0 &&
+                        !nodes.has(owner, detail::flag::detail_pinned) &&
+                        may_use_levels(frame, whole, box, appearances.levels()[whole.first_level].work);
   const auto level_of = [&](const GpuShape& shape, const PosedBox& posed, int current) {
     const Range rows = shape.levels();
     if (!coarsens || rows.count == 1) {
@@ -88,7 +88,8 @@ std::uint32_t SortedList::judge(const Inputs& inputs, std::uint32_t slot, std::u
                                                    shape.hysteresis(frame.hysteresis)));
   };
   const std::uint32_t level = level_of(whole, box, kept != 0 ? static_cast<int>(kept & state::level_mask) : -1);
-  if (level == 0 && may_coarsen && whole.has(shape::in_pieces)) {  // only on the plain path: pieces never blend
+  // Only on the plain path: pieces never blend.
+  if (level == 0 && whole.has(shape::in_pieces) && (frame.options & option::captures) == 0) {
     const Range pieces = appearances.pieces_of(nodes.appearances[slot]);
     for (std::uint32_t row = pieces.first; row < pieces.end(); ++row) {
       const GpuShape& piece = appearances.pieces()[row];

@@ -46,12 +46,12 @@ QueryTree::QueryTree(SceneState& scene) : scene_{&scene}, changes_{scene.subscri
   changes_->clear();
 }
 
-std::optional<TriangleHit> QueryTree::cast(std::uint32_t slot, std::uint32_t mesh, const World& pose, CullMode cull,
-                                           const RaySpace& space, double reach) {
+std::optional<TriangleHit> QueryTree::cast(std::uint32_t slot, std::uint32_t mesh, const World& pose,
+                                           const HitFilter& filter, const RaySpace& space, double reach) {
   JobRunner& jobs = *scene_->options.jobs;
   const MeshAsset& asset = scene_->meshes[mesh];
   if (scene_->nodes.pose_bounds[slot] == none) {
-    return searches_[mesh].cast(jobs, asset, pose, cull, space, reach);
+    return searches_[mesh].cast(jobs, asset, pose, filter, space, reach);
   }
   if (!posed_.contains(slot)) {
     if (posed_vertices_ > most_posed_vertices) {
@@ -67,7 +67,7 @@ std::optional<TriangleHit> QueryTree::cast(std::uint32_t slot, std::uint32_t mes
                          .rewritten = true};
   }
   PosedMesh& posed = posed_[slot];
-  return posed.search.cast(jobs, posed.mesh, pose, cull, space, reach);
+  return posed.search.cast(jobs, posed.mesh, pose, filter, space, reach);
 }
 
 void QueryTree::drop_outdated_poses() {

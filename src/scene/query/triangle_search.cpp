@@ -2,6 +2,7 @@
 
 #include "base/parallel.hpp"
 #include "geometry/mesh_access.hpp"
+#include "geometry/mesh_checks.hpp"
 
 namespace myriad::detail {
 namespace {
@@ -27,10 +28,10 @@ double edge_weight(const DVec3& from, const DVec3& to) {
 /// So it needs no inverse, and an object that is scaled flat is hit too.
 class NearestTriangle {
  public:
-  NearestTriangle(const MeshData& mesh, const World& pose, CullMode cull, const RaySpace& space, double reach)
+  NearestTriangle(const MeshData& mesh, const World& pose, const HitFilter& filter, const RaySpace& space, double reach)
       : mesh_{mesh},
         pose_{pose},
-        cull_{cull},
+        filter_{filter},
         direction_{space.ray.direction},
         ray_from_local_{space.ray_from_world * DMat3{pose.basis}},
         offset_{space.ray_from_world * (pose.position - space.ray.origin)},
@@ -57,9 +58,16 @@ class NearestTriangle {
     const DVec3 normal = glm::cross(basis * (local[1] - local[0]), basis * (local[2] - local[0]));
     const double facing = glm::dot(normal, direction_);
     const bool is_front = (facing < 0) != pose_.mirrored;
-    if (facing != 0 && cull_ != (is_front ? CullMode::front : CullMode::back)) {
+    const TriangleHit hit{distance,
+                          facing < 0 ? normal : -normal,
+                          triangle,
+                          weights / total,
+                          DMat3{local[0], local[1], local[2]} * (weights / total),
+                          is_front};
+    if (facing != 0 && filter_.cull != (is_front ? CullMode::front : CullMode::back) &&
+        (!filter_.accepts || filter_.accepts(hit))) {
       reach_ = distance;
-      hit_ = TriangleHit{distance, facing < 0 ? normal : -normal, triangle};
+      hit_ = hit;
     }
   }
 
@@ -69,7 +77,7 @@ class NearestTriangle {
  private:
   const MeshData& mesh_;
   const World& pose_;
-  CullMode cull_;
+  const HitFilter& filter_;
   DVec3 direction_;
   DMat3 ray_from_local_;
   DVec3 offset_;
@@ -113,8 +121,8 @@ void TriangleSearch::build(JobRunner& jobs, const MeshAsset& mesh) {
 }
 
 std::optional<TriangleHit> TriangleSearch::cast(JobRunner& jobs, const MeshAsset& mesh, const World& pose,
-                                                CullMode cull, const RaySpace& space, double reach) {
-  NearestTriangle nearest{*mesh.data, pose, cull, space, reach};
+                                                const HitFilter& filter, const RaySpace& space, double reach) {
+  NearestTriangle nearest{*mesh.data, pose, filter, space, reach};
   const std::uint32_t count = mesh.draw_count / 3;
   if (leaf_triangles_.size() != count) {
     tree_.reset();  // the draw count changed
@@ -140,6 +148,13 @@ std::optional<TriangleHit> TriangleSearch::cast(JobRunner& jobs, const MeshAsset
     } while ((leaf_triangles_[place++] & BoxTree::leaf_bit) == 0);
   });
   return nearest.hit();
+}
+
+bool TriangleSearch::is_closed(const MeshAsset& mesh) {
+  if (!closed_ || closed_->first != mesh.draw_count) {
+    closed_ = {mesh.draw_count, geometry::is_closed(*mesh.data, mesh.draw_count)};
+  }
+  return closed_->second;
 }
 
 }  // namespace myriad::detail

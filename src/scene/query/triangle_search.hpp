@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "scene/assets.hpp"
@@ -19,6 +20,15 @@ struct TriangleHit {
   double distance = 0;
   DVec3 normal{0};  ///< In the world, on the ray's side, of any length.
   std::uint32_t triangle = 0;
+  DVec3 weights{0};      ///< Of its corners.
+  DVec3 local_point{0};  ///< In the mesh's space.
+  bool is_front = true;
+};
+
+/// Which hits count.
+struct HitFilter {
+  CullMode cull = CullMode::none;
+  std::function<bool(const TriangleHit&)> accepts{};  ///< With none, all that are not culled.
 };
 
 /// Casts rays at one state of one mesh.
@@ -27,7 +37,9 @@ class TriangleSearch {
   /// The nearest hit within `reach`, and of equals the first triangle. No ray slips between triangles that share
   /// an edge.
   [[nodiscard]] std::optional<TriangleHit> cast(JobRunner& jobs, const MeshAsset& mesh, const World& pose,
-                                                CullMode cull, const RaySpace& space, double reach);
+                                                const HitFilter& filter, const RaySpace& space, double reach);
+  /// As geometry::is_closed, which is asked once.
+  [[nodiscard]] bool is_closed(const MeshAsset& mesh);
 
  private:
   void build(JobRunner& jobs, const MeshAsset& mesh);
@@ -36,6 +48,7 @@ class TriangleSearch {
   /// A leaf is a place in here, and its run ends with the triangle that has `BoxTree::leaf_bit`.
   std::vector<std::uint32_t> leaf_triangles_;
   std::uint32_t rays_without_tree_ = 0;
+  std::optional<std::pair<std::uint32_t, bool>> closed_;  // at a draw count
 };
 
 }  // namespace myriad::detail

@@ -211,5 +211,35 @@ TEST_F(DocumentFiles, RemovingADocumentsModelRemovesItsNodesToo) {
   EXPECT_EQ(asset_count(), 0);
 }
 
+TEST_F(DocumentFiles, CallbackThatTakesTheSceneAwayEndsALoadOrASave) {
+  write_model("m.glb", 2);
+  open_file(scene, folder / "m.glb");
+  std::ignore = save_document(scene, folder / "a.scene.json");
+  for (const bool replaces : {false, true}) {
+    const auto take_away = [&](double done) {
+      if (done > 0.6) {
+        replaces ? void(scene = Scene{}) : scene.clear();
+      }
+      return true;
+    };
+    for (const char* name : {"m.glb", "a.scene.json"}) {
+      EXPECT_TRUE(refuses([&] { return open_file(scene, folder / name, {.read = {.on_progress = take_away}}); },
+                          "a callback cleared or replaced the scene"));
+      EXPECT_EQ(scene.node_count(), 0U);
+    }
+    scene.add();
+    EXPECT_TRUE(refuses([&] { return save_document(scene, folder / "a.scene.json", {.on_progress = take_away}); },
+                        "while it was being saved"));
+  }
+  scene.add();
+  const auto removing = [&](Node node) {
+    scene.remove(node);
+    return false;
+  };
+  EXPECT_TRUE(
+      refuses([&] { return save_document(scene, folder / "a.scene.json", {.skip = removing}); }, "being saved"));
+  EXPECT_DOUBLE_EQ(width_in("a.scene.json"), 2);
+}
+
 }  // namespace
 }  // namespace myriad::test

@@ -4,6 +4,7 @@
 
 #include "formats/document/ledger.hpp"
 #include "formats/document/loader.hpp"
+#include "formats/document/scene_watch.hpp"
 #include "formats/progress.hpp"
 #include "scene/handles.hpp"
 
@@ -44,7 +45,9 @@ class Checkpoint {
   /// Last first, so that the nodes added next get the ids that they would have got.
   void restore(Scene& scene, const std::vector<Node>& added) const {
     for (const Node node : added | std::views::reverse) {
-      scene.remove(node);
+      if (node.alive()) {
+        scene.remove(node);
+      }
     }
     std::apply([&](const auto&... mark) { (mark.remove_newer(scene), ...); }, marks_);
     scene.set_ambient(ambient_);
@@ -78,25 +81,34 @@ Opened add_model_file(Scene& scene, SceneFile& file, const OpenOptions& options)
 
 Opened add_file(Scene& scene, SceneFile file, const OpenOptions& options) {
   using namespace formats::document;
-  const detail::SceneState& state = detail::Access::state(scene);
-  detail::optional_ref_in(state, options.parent);
   if (!file.model && !file.document) {
     fail(ErrorCode::invalid_argument, "the SceneFile is empty: it was moved from, or never read");
   }
   formats::report(options.read.on_progress, 0);
+  const detail::SceneState& state = detail::Access::state(scene);
+  detail::optional_ref_in(state, options.parent);
   ledger_of(scene).sweep();
   const Checkpoint before{state};
+  const SceneWatch watch{scene, SceneWatch::Job::load};
+  OpenOptions watched = options;
+  watched.read.on_progress = watch.checked(options.read.on_progress);
   std::vector<Node> added;
+  const auto take_back = [&] {
+    if (watch.intact()) {
+      before.restore(scene, added);
+    }
+  };
   try {
-    Opened opened = file.model ? add_model_file(scene, file, options)
-                               : add_document(scene, *file.document, file.document.use_count() == 1, options, added);
+    Opened opened = file.model ? add_model_file(scene, file, watched)
+                               : add_document(scene, *file.document, file.document.use_count() == 1, watched, added);
+    watch.check();
     opened.files = std::move(file.files);
     return opened;
   } catch (const std::bad_alloc&) {
-    before.restore(scene, added);
+    take_back();
     fail(ErrorCode::limit, "there is not enough memory to add the file; it ran out after {} nodes", added.size());
   } catch (...) {
-    before.restore(scene, added);
+    take_back();
     throw;
   }
 }

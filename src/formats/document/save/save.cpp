@@ -4,6 +4,7 @@
 
 #include "formats/document/save/describer.hpp"
 #include "formats/document/save/layout.hpp"
+#include "formats/document/scene_watch.hpp"
 #include "formats/json.hpp"
 #include "formats/progress.hpp"
 #include "scene/handles.hpp"
@@ -51,11 +52,7 @@ class Saver {
     const std::string text = write();
     report(options_.on_progress, 0.9);
     namer_.warn_of_unused();
-    SaveReport result{destination_.commit(text), std::move(warnings_), destination_.old_companions()};
-    if (options_.on_progress) {
-      options_.on_progress(1);  // too late to stop
-    }
-    return result;
+    return {destination_.commit(text), std::move(warnings_), destination_.old_companions()};
   }
 
  private:
@@ -241,7 +238,16 @@ class Saver {
 }  // namespace formats::document
 
 SaveReport save_document(const Scene& scene, const std::filesystem::path& file, const SaveOptions& options) {
-  return formats::document::Saver{scene, file, options}.run();
+  using formats::document::SceneWatch;
+  const SceneWatch watch{scene, SceneWatch::Job::save};
+  SaveOptions watched = options;
+  watched.skip = watch.checked(options.skip);
+  watched.on_progress = watch.checked(options.on_progress);
+  SaveReport report = formats::document::Saver{scene, file, watched}.run();
+  if (options.on_progress) {
+    options.on_progress(1);  // too late to stop
+  }
+  return report;
 }
 
 }  // namespace myriad

@@ -118,8 +118,8 @@ void batch(const BatchArguments& arguments) {
   Report report{formats::utf8(arguments.jobs)};
   std::optional<DeferredInterrupt> orderly_stop;
   bool had_device = false;
-  const auto make_device = [&] {
-    if (had_device) {
+  const auto make_device = [&](bool last_one_failed) {
+    if (last_one_failed) {
       note("warning: the device failed; going on with a new one");
     }
     const Device device = Device::create(arguments.device);

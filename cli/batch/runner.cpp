@@ -1,5 +1,6 @@
 #include "batch/runner.hpp"
 
+#include <set>
 #include <utility>
 
 #include "batch/journal.hpp"
@@ -13,6 +14,8 @@ namespace myriad::cli {
 namespace {
 
 constexpr std::chrono::microseconds poll_every{500};
+/// Lavapipe keeps about 0.2 MB of code for each size of texture until its device goes, so it then gets a new one.
+constexpr std::size_t most_texture_sizes = 256;
 
 /// A job from its start to its result.
 struct Attempt {
@@ -123,13 +126,21 @@ class Runner {
   }
 
   void ensure_darkroom() {
-    if (device_failed_) {
+    if (device_failed_ || texture_sizes_.size() > most_texture_sizes) {
       darkroom_->finish();
       darkroom_.reset();
-      device_failed_ = false;
+      texture_sizes_.clear();
     }
     if (!darkroom_) {
-      darkroom_.emplace(hooks_.make_device(), budget_);
+      const Device device = hooks_.make_device(std::exchange(device_failed_, false));
+      is_software_ = device.adapter().kind == AdapterKind::software;
+      darkroom_.emplace(device, budget_);
+    }
+  }
+
+  void note_texture_sizes(const Scene& scene) {
+    for (const Texture texture : is_software_ ? scene.textures() : std::vector<Texture>{}) {
+      texture_sizes_.emplace(texture.image().width, texture.image().height);
     }
   }
 
@@ -143,6 +154,7 @@ class Runner {
       subject = run.subject->value.get().get();
       if (std::exchange(noted_subject_, job.subject) != job.subject) {
         noted_inputs_ = journal_.add_inputs(subject->opened().files);
+        note_texture_sizes(subject->scene());
       }
       attempt->inputs = noted_inputs_;
       shoot.emplace(*subject, arguments, stage_options(arguments.lights, arguments.draw, run.panorama->value.get()));
@@ -227,6 +239,8 @@ class Runner {
   std::vector<const Job*> to_retry_;
   bool is_retrying_ = false;
   bool device_failed_ = false;
+  bool is_software_ = false;
+  std::set<std::pair<std::uint32_t, std::uint32_t>> texture_sizes_;  // on this device
   std::optional<Darkroom> darkroom_;
 };
 

@@ -22,8 +22,8 @@ struct JobResult {
 
 /// All are called on the thread of `run_batch`.
 struct BatchHooks {
-  /// The first device, unless there is nothing to draw, and another for each that fails.
-  std::function<Device()> make_device;
+  /// The first device, unless there is nothing to draw, and another for each that fails or has grown too large.
+  std::function<Device(bool last_one_failed)> make_device;
   /// How many results there will be, and how many of them need drawing.
   std::function<void(std::size_t jobs, std::size_t to_draw)> on_start;
   std::function<void(const JobResult&)> on_result;

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <myriad/export.hpp>
+#include <myriad/shapes.hpp>
 #include <myriad/webgpu.hpp>
 
 #include "batch/runner.hpp"
@@ -301,12 +303,36 @@ TEST_F(Batch, LostDeviceIsReplacedAndNoJobIsLost) {
     }
   };
   cli::run_batch({.jobs = folder / "jobs.jsonl", .budget = {.threads = 1}},
-                 {.make_device = [&] { return devices.emplace_back(Device::create()); },
+                 {.make_device = [&](bool) { return devices.emplace_back(Device::create()); },
                   .on_start = [](std::size_t, std::size_t) {},
                   .on_result = on_result});
   EXPECT_EQ(devices.size(), 2);
   EXPECT_THAT(done, testing::UnorderedElementsAre(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12));
   expect_numbered_pictures(12);
+}
+
+TEST_F(Batch, SoftwareDeviceIsReplacedAfterManySizesOfTexture) {
+  for (const std::uint32_t height : {1, 2, 3}) {
+    ModelData data{.meshes = {{.data = shapes::box()}}, .nodes = {{.parts = {{.mesh = 0}}}}};
+    for (std::uint32_t width = 1; width <= 150; ++width) {
+      data.textures.push_back({.image = Image::filled({width, height})});
+    }
+    save_model(data, folder / fmt::format("{}.glb", height));
+  }
+  write_jobs({{{"file", "1.glb"}}, {{"file", "2.glb"}}, {{"file", "3.glb"}}});
+  std::vector<bool> after_failure;
+  AdapterKind kind{};
+  const auto make_device = [&](bool last_one_failed) {
+    after_failure.push_back(last_one_failed);
+    const Device device = Device::create();
+    kind = device.adapter().kind;
+    return device;
+  };
+  cli::run_batch({.jobs = folder / "jobs.jsonl", .budget = {.threads = 1}},
+                 {.make_device = make_device,
+                  .on_start = [](std::size_t, std::size_t) {},
+                  .on_result = [](const cli::JobResult& result) { EXPECT_EQ(result.frames, 1U) << result.error; }});
+  EXPECT_EQ(after_failure, std::vector<bool>(kind == AdapterKind::software ? 2 : 1, false));
 }
 
 }  // namespace

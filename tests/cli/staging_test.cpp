@@ -63,6 +63,17 @@ TEST(Staging, AuthoredSceneOrBadOptionsChangeNothing) {
   EXPECT_FALSE(shadows.distance);
 }
 
+TEST(Staging, WithinALargeModelShadowsKeepTheirOwnCascades) {
+  Scene scene;
+  scene.add({.mesh = scene.add_mesh(shapes::box()), .scale = {2000, 10, 2000}});
+  ShadowSettings shadows;
+  Stage stage{scene};
+  stage.follow(scene, Camera::perspective({.eye = {0, 20'000, 1}}), shadows);
+  EXPECT_GT(shadows.distance.value(), 20'000);
+  stage.follow(scene, Camera::perspective({.eye = {0, 7, 5}}), shadows);
+  EXPECT_EQ(shadows, (ShadowSettings{.softness = shadows.softness}));
+}
+
 TEST(Staging, LampInABulbCastsNoShadowsAndOneInARoomDoes) {
   Scene scene;
   const Mesh box = scene.add_mesh(shapes::box());

@@ -89,7 +89,8 @@ void Viewer::add(const Tick& tick, Addition kind) {
   const double decade = std::pow(10, std::floor(std::log10(wanted)));
   const double size = decade * (wanted < 2 * decade ? 1 : (wanted < 5 * decade ? 2 : 5));
   // On what is in the middle of the view, as the target is often inside a model.
-  const std::optional<RayHit> hit = tick.scene.cast_ray(tick.camera.ray({0.5, 0.5}, {1, 1}));
+  const std::optional<RayHit> hit =
+      tick.scene.cast_ray(tick.camera.ray({0.5, 0.5}, {1, 1}), ray_options(tick.view.settings, tick.camera));
   const DVec3 place = hit ? hit->point + DVec3{hit->normal} * (size / 2) : target_of(tick);
   const DVec3 lift = kind >= Addition::point_light ? tick.scene.up() * size : DVec3{0};
   const double grid = decade / 10;

@@ -103,7 +103,7 @@ class MaterialWriter {
       if (has_place) {
         write_map(slot);
       }
-      if (has_place ? map.sampler.anisotropy != 1 : texture || map != TextureMap{}) {
+      if (has_place ? map.sampler.anisotropy != Sampler{}.anisotropy : texture || map != TextureMap{}) {
         Tree& entry = maps[detail::material_map_names[slot]] = differences(map);
         entry.update(differences(map.sampler));
         if (texture) {

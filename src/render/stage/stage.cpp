@@ -21,6 +21,7 @@ constexpr float studio_key_lux = 1.8F;
 constexpr float studio_share_beside_key = 0.7F;
 constexpr float studio_ambient = 0.12F;  // flat metal that is seen from above mirrors the studio's dark floor
 
+constexpr double large_model_metres = 100;
 constexpr double largest_bulb_metres = 0.3;  // from the lamp in it
 constexpr double bulb_share_of_model = 0.05;
 constexpr int most_gaps_in_a_bulb = 2;  // of 26 directions
@@ -187,8 +188,11 @@ void Stage::follow(Scene& scene, const Camera& camera, ShadowSettings& shadows) 
     const DVec3 eye{camera.world_from_view()[3]};
     const auto farthest = [&](const Bounds& box) { return glm::length(glm::max(eye - box.min, box.max - eye)); };
     const double nearest = glm::distance(eye, glm::clamp(eye, objects_.min, objects_.max));
-    shadows.distance = past_the_fade * farthest(shaded_);
-    shadows.cascades = farthest(objects_) < one_cascade_depth_ratio * nearest ? 1 : 4;
+    const bool is_seen_whole = farthest(objects_) < one_cascade_depth_ratio * nearest;
+    // Within a large one, cascades that stretched to its far end would be blurred at the eye.
+    const bool is_large = glm::length(objects_.size()) * space_.metres_per_unit > large_model_metres;
+    shadows.distance = is_large && !is_seen_whole ? std::nullopt : std::optional{past_the_fade * farthest(shaded_)};
+    shadows.cascades = is_seen_whole ? 1 : 4;
     shadows.softness = 2.5F;
   }
 }

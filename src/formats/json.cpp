@@ -198,7 +198,7 @@ std::vector<Json> Json::items() const {
 JsonMember Json::entry(std::size_t index) const {
   const std::size_t number = value_->inside.start + index;
   const JsonEntry& inner = file_->entries_[number];
-  return {file_->text_of(inner.key), {*file_, inner}, file_->asked_[number]};
+  return {file_->text_of(inner.key), {*file_, inner}, kind_of(file_->text_[inner.source.start]), file_->asked_[number]};
 }
 
 bool Json::is_object() const { return kind() == Kind::object; }

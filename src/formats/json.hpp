@@ -112,6 +112,7 @@ class Json : public CanFail<Json> {
 struct JsonMember {
   std::string_view key;  ///< Empty in an array.
   Json value;
+  Kind kind;
   bool asked;  ///< Whether any cursor has stepped to it.
 };
 

@@ -20,38 +20,54 @@ std::uint32_t next_after_subtree(const NodeTable& nodes, std::uint32_t slot, std
   return none;
 }
 
-World stored_world(const NodeTable& nodes, std::uint32_t slot) {
+/// Only then can a correction be other than 1, so other scenes pay one test for them.
+bool has_exact_scales(const NodeTable& nodes) { return nodes.exact_scales.size() != 0; }
+
+[[gnu::noinline]] double stored_correction(const NodeTable& nodes, std::uint32_t slot) {
+  return nodes.has(slot, flag::has_parent) ? nodes.child_world_corrections[slot] : nodes.correction(slot);
+}
+
+/// Without its correction.
+World stored_pose(const NodeTable& nodes, std::uint32_t slot) {
   return {nodes.world_position(slot), nodes.world_basis(slot), nodes.has(slot, flag::mirrored),
-          nodes.has(slot, flag::hidden_in_world),
-          nodes.has(slot, flag::has_parent) ? nodes.child_world_corrections[slot] : nodes.correction(slot)};
+          nodes.has(slot, flag::hidden_in_world)};
+}
+
+World stored_world(const NodeTable& nodes, std::uint32_t slot) {
+  World world = stored_pose(nodes, slot);
+  world.correction = has_exact_scales(nodes) ? stored_correction(nodes, slot) : 1;
+  return world;
 }
 
 void store_world(NodeTable& nodes, std::uint32_t slot, const World& world) {
   nodes.child_world_positions.edit(slot) = world.position;
   nodes.child_world_bases.edit(slot) = world.basis;
-  nodes.child_world_corrections.set(slot, world.correction);
+  if (has_exact_scales(nodes)) [[unlikely]] {
+    nodes.child_world_corrections.set(slot, world.correction);
+  }
   nodes.set(slot, flag::mirrored, world.mirrored);
   nodes.set(slot, flag::hidden_in_world, world.hidden);
 }
 
-/// Where two even scales meet, it takes in the rounding of their product too.
-double correction_below(const World& parent, const NodeTable& nodes, std::uint32_t slot, const Mat3& basis) {
-  const double correction = parent.correction * nodes.correction(slot);
-  if (correction == 1 || nodes.scales[slot].x == 1) [[likely]] {
-    return correction;
+/// Takes exact scales into a child's position and correction.
+[[gnu::noinline]] void correct(World& world, const World& parent, const NodeTable& nodes, std::uint32_t slot) {
+  world.position = parent.position + DMat3{parent.basis} * (nodes.positions[slot] * parent.correction);
+  world.correction = parent.correction * nodes.correction(slot);
+  if (const float scale = nodes.scales[slot].x; world.correction != 1 && scale != 1) {
+    // Where two even scales meet, their product was rounded too.
+    const double rounding = glm::length(DVec3{parent.basis[0]}) * std::abs(scale) / glm::length(DVec3{world.basis[0]});
+    world.correction *= std::abs(rounding - 1) < std::numeric_limits<float>::epsilon() ? rounding : 1;
   }
-  const double rounding =
-      glm::length(DVec3{parent.basis[0]}) * std::abs(nodes.scales[slot].x) / glm::length(DVec3{basis[0]});
-  return std::abs(rounding - 1) < std::numeric_limits<float>::epsilon() ? correction * rounding : correction;
 }
 
 World world_below(const World& parent, const NodeTable& nodes, std::uint32_t slot) {
   // Signs are counted, since the determinant of a long chain of small scales underflows.
   const bool inherits_mirror = parent.mirrored && !nodes.has(slot, flag::own_rotation);
-  World world{parent.position + DMat3{parent.basis} * (nodes.positions[slot] * parent.correction),
-              nodes.basis_below(parent.basis, slot), inherits_mirror != mirrors(nodes.scales[slot]),
-              parent.hidden || nodes.has(slot, flag::hidden)};
-  world.correction = correction_below(parent, nodes, slot, world.basis);
+  World world{parent.position + DMat3{parent.basis} * nodes.positions[slot], nodes.basis_below(parent.basis, slot),
+              inherits_mirror != mirrors(nodes.scales[slot]), parent.hidden || nodes.has(slot, flag::hidden)};
+  if (has_exact_scales(nodes)) [[unlikely]] {
+    correct(world, parent, nodes, slot);
+  }
   if (!is_finite(world.position) || !is_finite(world.basis[0] + world.basis[1] + world.basis[2])) [[unlikely]] {
     world.position = parent.position;  // it overflowed: draw nothing, and hand no NaN down
     world.basis = Mat3{0};
@@ -113,7 +129,7 @@ void resolve_run(SceneState& scene, std::span<const std::uint32_t> slots, RunRes
       parent = links.parent;
       parent_world = stored_world(nodes, parent);
     }
-    const World before = stored_world(nodes, slot);
+    const World before = stored_pose(nodes, slot);
     const World world = world_below(parent_world, nodes, slot);
     store_world(nodes, slot, world);
     if (world.position != before.position) {
@@ -198,7 +214,7 @@ void resolve(SceneState& scene) {
   scene.stale.clear();
   scene.pending.positions.reserve(scene.nodes.size());
   scene.pending.bases.reserve(scene.nodes.size());
-  if (scene.nodes.exact_scales.size() != 0) {
+  if (has_exact_scales(scene.nodes)) {
     scene.nodes.child_world_corrections.reserve(scene.nodes.size());  // threads must not grow it
   }
 

@@ -56,16 +56,26 @@ bool is_quarter_turn(Quat rotation, const Mat3& axes) {
   return std::abs(rotation.w) < 0.8F && lies_along_one(axes[0]) && lies_along_one(axes[1]);
 }
 
-}  // namespace
-
-Mat3 basis_of(Quat rotation, Vec3 scale, Vec3 shear) {
-  Mat3 axes = glm::mat3_cast(rotation);
-  if (is_quarter_turn(rotation, axes)) {
-    constexpr float whole = 0x1.8p23F;  // a sum of this size has no fraction, and std::round is a call
-    axes = (axes + whole) - whole;
-  }
+Mat3 stretched(const Mat3& axes, Vec3 scale, Vec3 shear) {
   return {axes[0] * scale.x, axes[0] * shear.x + axes[1] * scale.y,
           axes[0] * shear.y + axes[1] * shear.z + axes[2] * scale.z};
+}
+
+[[gnu::noinline]] Mat3 basis_near_quarter_turn(Quat rotation, Vec3 scale, Vec3 shear) {
+  constexpr float whole = 0x1.8p23F;  // a sum of this size has no fraction, and std::round is a call
+  const Mat3 axes = glm::mat3_cast(rotation);
+  return stretched(is_quarter_turn(rotation, axes) ? (axes + whole) - whole : axes, scale, shear);
+}
+
+}  // namespace
+
+[[gnu::flatten]] Mat3 basis_of(Quat rotation, Vec3 scale, Vec3 shear) {
+  // A quarter turn's w is the root of 0, 1 or 2 quarters. This one test passes over nearly all other rotations.
+  if (const float quarters = 4 * rotation.w * rotation.w; std::abs(quarters * (quarters - 1) * (quarters - 2)) < 1e-5F)
+      [[unlikely]] {
+    return basis_near_quarter_turn(rotation, scale, shear);
+  }
+  return stretched(glm::mat3_cast(rotation), scale, shear);
 }
 
 DMat4 matrix_of(const DMat3& basis, const DVec3& position) {

@@ -77,14 +77,17 @@ class MetadataReader {
   std::map<const char*, Metadata> known_;
 };
 
-void read_of_nodes(Document& document, ModelData& model) {
+void read_lenses_and_lights(Document& document, ModelData& model) {
+  const bool is_saved = static_cast<bool>(document.root().extension(saved::extension_name));
   const Json nodes = document["nodes"];
   MetadataReader lenses{document, model.lens_metadata};
   MetadataReader lights{document, model.light_metadata};
   for (Index index = 0; index < model.nodes.size(); ++index) {
+    const ModelData::Node& node = model.nodes[index];
+    if (!node.lens && !node.light && !is_saved) {
+      continue;
+    }
     const Json json = nodes.at(index);
-    ModelData::Node& node = model.nodes[index];
-    node.properties = read_extras(document, json["extras"]);
     if (node.lens) {
       lenses.read(index, json["camera"].entry_in(document["cameras"]), true);
     } else if (const Json lens = json.extension(saved::extension_name)["lens"]; lens.is_object()) {
@@ -143,7 +146,7 @@ void read_metadata(Document& document, ModelData& model) {
   for (std::size_t index = 0; index < model.scenes.size(); ++index) {
     model.scenes[index].properties = extras_of("scenes", index);
   }
-  read_of_nodes(document, model);
+  read_lenses_and_lights(document, model);
 }
 
 }  // namespace myriad::formats::gltf

@@ -21,7 +21,7 @@ inline constexpr std::string_view target_names_key = "targetNames";
 /// `properties`, with the extras under this key if there are any.
 [[nodiscard]] Properties with_extras(Document& document, Properties properties, std::string_view key, Json extras);
 
-/// For all but meshes. The model's lists still have the file's indices.
+/// For all but nodes and meshes. The model's lists still have the file's indices.
 void read_metadata(Document& document, ModelData& model);
 
 /// Notes all that no step of the reader has asked for. A file that Myriad saved says much twice, for other programs.

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "base/huge_pages.hpp"
+#include "formats/gltf/metadata.hpp"
 #include "formats/gltf/reader.hpp"
 #include "scene/pose.hpp"
 
@@ -136,7 +137,8 @@ void attach_mesh(Document& document, Json json, const FileMesh& mesh, const Mode
 }
 
 ModelData::Node read_node(Document& document, Json json, std::span<const FileMesh> meshes, const ModelData& model) {
-  ModelData::Node node{.name = std::string{json["name"].text_or("")}};
+  ModelData::Node node{.name = std::string{json["name"].text_or("")},
+                       .properties = read_extras(document, json["extras"])};
   if (json["matrix"]) {
     node.matrix = affine_matrix(json["matrix"].numbers_or<16>({}), json["matrix"]);
   } else {

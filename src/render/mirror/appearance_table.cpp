@@ -217,25 +217,10 @@ Look AppearanceTable::look_of(const detail::SceneState& scene, const detail::App
 
 void AppearanceTable::plan_level(const Source& source, std::size_t run, float limit) {
   const Look& look = source.look;
-  const detail::AppearanceKey& key = source.appearance.key;
   const GeometryStore::IndexRun& indices = source.stored.runs[run];
   const Topology topology = source.mesh.data->topology;
   const bool has_faces = topology == Topology::triangles;
-  const VertexFormat& format = source.stored.format;
-  const bool deformed = key.pose_bounds != detail::none;
-  const std::uint32_t of_object =
-      (deformed && format.skin0 ? feature::skinned : 0) | (deformed && format.morphs ? feature::morphed : 0) |
-      (key.billboard ? feature::billboard : 0) | (key.sprite && format.uv0 ? feature::sprite : 0);
-  const PipelineKey pipeline{.alpha_mode = look.alpha_mode,
-                             .translucent = key.translucent && look.alpha_mode < AlphaMode::blended,
-                             .cull = has_faces ? look.cull : CullMode::none,
-                             .mirrored = has_faces && key.mirrored,
-                             .unlit = look.unlit || !has_faces,
-                             .features = (has_faces ? look.features : look.features & feature::unshaded) | of_object,
-                             .shader = look.shader,
-                             .maps = look.maps,
-                             .topology = topology,
-                             .format = format};
+  const PipelineKey pipeline = pipeline_of(look, source.appearance.key, topology, source.stored.format);
   // Records are the better way for a mesh with enough copies to share them.
   const std::uint64_t copies = std::max<std::uint64_t>(source.appearance.capacity, source.mesh.usage.users);
   const bool pulls =

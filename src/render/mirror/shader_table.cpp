@@ -3,6 +3,7 @@
 #include <myriad/error.hpp>
 
 #include "gpu/user_wgsl.hpp"
+#include "render/mirror/batch_rules.hpp"
 #include "render/shader_clock.hpp"
 
 namespace myriad::render {
@@ -16,9 +17,8 @@ void ShaderTable::sync(const detail::SceneState& scene, const detail::Changes& c
 
 ShaderTable::Compiled ShaderTable::compile(const ShaderDesc& desc) {
   const std::string subject = "shader \"" + desc.name + "\": ";
-  const bool displaces = gpu::declares(desc.wgsl, "displace");
-  const std::uint32_t features =
-      (displaces ? feature::displaces : 0) | (gpu::declares(desc.wgsl, "surface") ? feature::own_surface : 0);
+  const std::uint32_t features = features_of(desc);
+  const bool displaces = (features & feature::displaces) != 0;
   auto program = std::make_unique<Program>(kit_, desc.wgsl);
   try {
     // With no function found, compiling as if there were one shows the syntax error that hid it.

@@ -5,16 +5,9 @@
 namespace myriad::render {
 namespace {
 
-constexpr std::uint32_t fewest_to_fold = 16;
-/// Few larger ones fit in memory, so they cannot make many batches.
-constexpr std::uint64_t most_folded_texels = 1 << 20;
 constexpr std::size_t most_scratch_textures = 64;
 
 std::pair<std::uint32_t, std::uint32_t> key_of(Size size) { return {size.width, size.height}; }
-
-gpu::TextureDesc desc_of(Size size, bool srgb) {
-  return {.size = size, .format = srgb ? gpu::Format::rgba8_srgb : gpu::Format::rgba8, .mips = mip_count(size)};
-}
 
 }  // namespace
 
@@ -59,8 +52,7 @@ bool TextureStore::folds(std::uint32_t index) const {
     return true;
   }
   // One that is here already stays as it is, so as not to be held twice.
-  return !stored.ref && std::uint64_t{stored.size.width} * stored.size.height <= most_folded_texels &&
-         counts_.at(key_of(stored.size)) >= fewest_to_fold;
+  return !stored.ref && is_worth_an_array(stored.size, counts_.at(key_of(stored.size)));
 }
 
 TextureStore::Placed TextureStore::require(const detail::SceneState& scene, std::uint32_t index, Form form,
@@ -70,7 +62,7 @@ TextureStore::Placed TextureStore::require(const detail::SceneState& scene, std:
   std::optional<TexturePages::Layer>& layer = stored.layers[form.copy()];
   gpu::Texture& own = stored.own[form.copy()];
   if (form.layered ? !layer : !own.handle) {
-    const gpu::TextureDesc desc = desc_of(stored.size, form.srgb);
+    const gpu::TextureDesc desc = texture_desc(stored.size, form.srgb);
     if (form.layered) {
       layer = pages_.take(kit_.context(), desc, counts_.at(key_of(stored.size)));
     } else {

@@ -117,7 +117,7 @@ bool is_lamp_without_range(const Light& light) {
 void survey_nodes(Survey& survey, const Scene& scene) {
   Finding lamps{.reason = "lamps",
                 .unit = "point and spot lights with no range",
-                .advice = "Each costs every lit pixel. With a range, a lamp costs only the pixels near it."};
+                .advice = "Each costs all the pixels that it can brighten. With a range, it costs only those near it."};
   for (const Node node : scene.nodes()) {
     if (const std::optional<Light> light = node.light()) {
       ++survey.lights;

@@ -65,7 +65,7 @@ TEST_P(Units, DefaultsOfADocumentsCameraAndLampAreMetres) {
   EXPECT_NEAR(depth_with("--background transparent --no-msaa"), 4.5, 0.01);
   EXPECT_EQ(covered(image("out.png")), (Rect{26, 18, 12, 12}));
   Scene scene{{.metres_per_unit = GetParam()}};
-  EXPECT_DOUBLE_EQ(open_file(scene, folder / "a.scene.json").view.shadows.distance.value(), 100 * metre);
+  EXPECT_FALSE(open_file(scene, folder / "a.scene.json").view.shadows.distance);
   EXPECT_FLOAT_EQ(std::get<PointLight>(*scene.find("lamp").light()).range, static_cast<float>(10 * metre));
 }
 

@@ -93,6 +93,15 @@ TEST_F(Components, FirstPrimaryCameraWinsAndIgnoresItsNodesPose) {
   EXPECT_EQ(opened.view.effects.bloom->radius, 0.1F);
   EXPECT_TRUE(opened.view.effects.fxaa);
   EXPECT_EQ(scene.cameras().size(), 3);
+  scene.remove(opened.roots);
+  EXPECT_TRUE(scene.cameras().empty());
+}
+
+TEST_F(Components, SunsShadowsEndOnlyWhereTheDocumentSays) {
+  open_components(R"({"component": "light", "type": "Directional"})");
+  EXPECT_FALSE(opened.view.shadows.distance);
+  open_components(R"({"component": "light", "type": "Directional", "shadowDistance": 40})");
+  EXPECT_EQ(opened.view.shadows.distance, 40);
 }
 
 TEST_F(Components, ViewportMeetsThePictureAsItsScalingSays) {

@@ -18,7 +18,7 @@ struct Decoded {
   // What belongs to no node of a scene, and so is always saved as it came.
   Vec3 euler{0};
   std::optional<float> sun_ambient;
-  double shadow_distance = 100;
+  std::optional<double> shadow_distance;
   std::optional<float> exposure;
   std::optional<Bloom> bloom;
   bool fxaa = false;

@@ -141,7 +141,7 @@ void decode_light(Object& component, Decoded& node) {
   const float reach = component.get("range", static_cast<float>(10 * metre), not_negative);
   const float range = reach >= endless ? 0 : std::max(reach, 1e-6F);
   const auto ambient = component.get("ambient", std::optional<float>{}, fraction);
-  node.shadow_distance = component.get("shadowDistance", node.shadow_distance * metre, positive);
+  node.shadow_distance = component.get("shadowDistance", std::optional<double>{}, positive);
 
   Object added{component.reading(), component[added_key]};
   if (directional) {

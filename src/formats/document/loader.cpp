@@ -55,6 +55,7 @@ class Loader {
     add_frame(head.record);
     add_shaders(head.record, document[added_key]);
     add_nodes(head.nodes);
+    opened_.roots.insert(opened_.roots.end(), top_carriers_.begin(), top_carriers_.end());
     players_.bind_all(library_);
     if (!draws_) {
       reading_.warn(document, "there is nothing to draw, so a picture shows only the background");
@@ -232,8 +233,8 @@ class Loader {
 
   void aim_sun(Node node, const Decoded& decoded) {
     auto sun = std::get<DirectionalLight>(*decoded.record.node.light);
-    if (sun.casts_shadows && !opened_.view.shadows.distance) {
-      opened_.view.shadows.distance = decoded.shadow_distance * unit_;
+    if (sun.casts_shadows && decoded.shadow_distance && !opened_.view.shadows.distance) {
+      opened_.view.shadows.distance = *decoded.shadow_distance * unit_;
     }
     sun_ambient_ = sun_ambient_ ? sun_ambient_ : decoded.sun_ambient;
     const DMat3 own{node.world_from_local()};
@@ -254,6 +255,9 @@ class Loader {
                            record.node.position == DVec3{0} && record.node.rotation == no_rotation;
       if (!is_free) {
         carrier = ledger_.lenses[detail::locate(node).index] = add({.name = record.node.name}, frame_);
+        if (frame_ == options_.parent) {
+          top_carriers_.push_back(carrier);
+        }
       }
       carrier.set_position(camera.eye);
       carrier.set_rotation(camera.rotation());
@@ -326,6 +330,7 @@ class Loader {
   Node frame_;       // whose space is the document's world
   double unit_ = 1;  // the scene's units in one of the document's
   std::vector<List> lists_;
+  std::vector<Node> top_carriers_;  // of lenses, which end the list of roots
   std::uint32_t scopes_ = 0;
   bool draws_ = false;
   // The first of each.

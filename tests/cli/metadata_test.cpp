@@ -1,3 +1,6 @@
+#include <myriad/document.hpp>
+#include <myriad/scene.hpp>
+
 #include "cli/program.hpp"
 
 namespace myriad::test {

@@ -82,7 +82,7 @@ fn add_light(sum: ptr<function, Reflection>, toward_light: vec3f, color: vec3f, 
 fn add_lamp(sum: ptr<function, Reflection>, point: Point, row: u32) {
   let offset = eye_from_world(lamps[row].position_high, lamps[row].position_low) - point.position;
   let distance_squared = max(dot(offset, offset), 1e-12);
-  let reach = distance_squared * inverse_range_squared(lamps[row].inverse_range_squared, lamps[row].flags);
+  let reach = distance_squared * inverse_range_squared(lamps[row].inverse_range_squared);
   if (reach >= 1.0) {
     return;
   }

@@ -89,7 +89,8 @@ fn object_color(in: Varyings) -> vec4f {
 // sets of points, so that those smaller than a cell differ, and still share the texture cache.
 fn mask_at(in: Varyings, filtered_alpha: f32) -> f32 {
   let at = footprint_of(in, BASE_COLOR_MAP);
-  let cell = exp2(floor(log2(clamp(max(abs(at[1]), abs(at[2])), vec2f(1e-9), vec2f(1.0)))));
+  // Cells change size off the powers of two, where rounding would choose for a picture that is laid out in pixels.
+  let cell = exp2(floor(log2(1.05 * clamp(max(abs(at[1]), abs(at[2])), vec2f(1e-9), vec2f(1.0)))));
   let index = floor(at[0] / cell);
   // Irrational steps, so that neighbours' points fall evenly on a mask that repeats.
   let steps = mat3x2f(0.7548777, 0.2134116, 0.4142136, 0.5698403, 0.6180340, 0.7320508);

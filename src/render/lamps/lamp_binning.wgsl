@@ -77,7 +77,7 @@ fn measure(@builtin(global_invocation_id) id: vec3u) {
   }
   let lamp = lamps[grid.first_lamp + id.x];
   let centre = eye_from_world(lamp.position_high, lamp.position_low);
-  var radius = inverseSqrt(max(inverse_range_squared(lamp.inverse_range_squared, lamp.flags), 1e-30)) * 1.001 + length(centre) * 1e-5;
+  var radius = inverseSqrt(max(inverse_range_squared(lamp.inverse_range_squared), 1e-30)) * 1.001 + length(centre) * 1e-5;
   for (var plane = 0; plane < 6; plane++) {
     radius = select(0.0, radius, dot(grid.planes[plane], vec4f(centre, 1.0)) > -radius);
   }

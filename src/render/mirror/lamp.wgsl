@@ -14,9 +14,8 @@ struct Lamp {
 
 const DIRECTIONAL = 1u;
 const CASTS_SHADOWS = 2u;
-const UNLIMITED = 4u;
 
 // A light with no range of its own can be seen farther at a higher exposure.
-fn inverse_range_squared(stored: f32, flags: u32) -> f32 {
-  return stored * select(1.0, frame.unlimited_range_scale, (flags & UNLIMITED) != 0u);
+fn inverse_range_squared(stored: f32) -> f32 {
+  return max(stored, -frame.unlimited_range_scale * stored);
 }

@@ -28,8 +28,7 @@ GpuLamp lamp_of(const Kind& light, const detail::SceneState& scene, std::uint32_
     made.color /= static_cast<float>(scene.options.metres_per_unit * scene.options.metres_per_unit);
     const float brightest = std::max({made.color.r, made.color.g, made.color.b});
     const float range_squared = light.range > 0 ? light.range * light.range : brightest / least_visible_lux;
-    made.inverse_range_squared = 1 / std::clamp(range_squared, 1e-24F, 1e24F);
-    made.flags |= light.range > 0 ? 0 : lamp::unlimited;
+    made.inverse_range_squared = (light.range > 0 ? 1.0F : -1.0F) / std::clamp(range_squared, 1e-24F, 1e24F);
   }
   if constexpr (std::is_same_v<Kind, SpotLight>) {
     made.toward_light = in_world(-light.direction);
@@ -70,7 +69,7 @@ void LightTable::rebuild(const detail::SceneState& scene) {
     ranged_.first = row;
     for (std::size_t index = 0; index < visible_.size(); ++index) {
       const auto& [slot, made] = visible_[index];
-      if (index != sun && (made.inverse_range_squared > 0) == with_range) {
+      if (index != sun && (made.inverse_range_squared != 0) == with_range) {
         if (with_range && (made.flags & lamp::casts_shadows) != 0) {
           casting_.push_back({row, slot});
         }

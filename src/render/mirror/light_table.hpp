@@ -9,13 +9,12 @@ namespace myriad::render {
 namespace lamp {
 inline constexpr std::uint32_t directional = 1;
 inline constexpr std::uint32_t casts_shadows = 2;
-inline constexpr std::uint32_t unlimited = 4;  ///< Its range is derived, for an exposure of 1.
 }  // namespace lamp
 
 /// Lamp in lamp.wgsl.
 struct GpuLamp {
   Vec3 position_high{0};
-  float inverse_range_squared = 0;
+  float inverse_range_squared = 0;  ///< Negated for a range that is derived, for an exposure of 1.
   Vec3 position_low{0};
   std::uint32_t flags = 0;
   Vec3 toward_light{0};  ///< For a spot, against its axis.
@@ -26,8 +25,7 @@ struct GpuLamp {
 
   /// In a view, as inverse_range_squared in lamp.wgsl has it.
   [[nodiscard]] double range(const FrameUniforms& frame) const {
-    return 1 / std::sqrt(double{inverse_range_squared} *
-                         ((flags & lamp::unlimited) != 0 ? frame.unlimited_range_scale : 1));
+    return 1 / std::sqrt(std::max<double>(inverse_range_squared, -frame.unlimited_range_scale * inverse_range_squared));
   }
 };
 static_assert(sizeof(GpuLamp) == 64);

@@ -312,14 +312,17 @@ TEST_F(Batch, LostDeviceIsReplacedAndNoJobIsLost) {
 }
 
 TEST_F(Batch, SoftwareDeviceIsReplacedAfterManySizesOfTexture) {
+  std::vector<json> jobs;
   for (const std::uint32_t height : {1, 2, 3}) {
     ModelData data{.meshes = {{.data = shapes::box()}}, .nodes = {{.parts = {{.mesh = 0}}}}};
     for (std::uint32_t width = 1; width <= 150; ++width) {
       data.textures.push_back({.image = Image::filled({width, height})});
     }
-    save_model(data, folder / fmt::format("{}.glb", height));
+    const std::string stem = (folder / std::to_string(height)).string();
+    save_model(data, stem + ".glb");
+    jobs.push_back({{"file", stem + ".glb"}, {"output", stem + ".png"}, {"size", 16}});
   }
-  write_jobs({{{"file", "1.glb"}}, {{"file", "2.glb"}}, {{"file", "3.glb"}}});
+  write_jobs(jobs);
   std::vector<bool> after_failure;
   AdapterKind kind{};
   const auto make_device = [&](bool last_one_failed) {

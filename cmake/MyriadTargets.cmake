@@ -27,11 +27,12 @@ endfunction()
 
 # Gives a target the WGSL of src/LAYER, as myriad::LAYER::shader_files. A browser downloads it, so there it is compact.
 function(myriad_embed_shaders target layer)
-  file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${layer}/*.wgsl)
+  file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${layer}/*.wgsl
+    ${PROJECT_SOURCE_DIR}/src/${layer}/*.[ch]pp)
   set(script ${PROJECT_SOURCE_DIR}/cmake/EmbedShaders.cmake)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${layer}_shaders.cpp)
   add_custom_command(OUTPUT ${output}
     COMMAND ${CMAKE_COMMAND} "-DFILES=${shaders}" -DLAYER=${layer} -DCOMPACT=${EMSCRIPTEN} -DOUTPUT=${output} -P ${script}
-    DEPENDS ${shaders} ${script} VERBATIM)
+    DEPENDS ${shaders} ${script} ${PROJECT_SOURCE_DIR}/cmake/SharedWithWgsl.cmake VERBATIM)
   target_sources(${target} PRIVATE ${output})
 endfunction()

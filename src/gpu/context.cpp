@@ -4,8 +4,8 @@
 #include <array>
 
 #include "base/fail.hpp"
+#include "gpu/device_loss_probe.hpp"
 #include "gpu/native.hpp"
-#include "gpu/pulse.hpp"
 
 namespace myriad::gpu {
 namespace {
@@ -51,22 +51,24 @@ WGPUFilterMode filter_mode(Filter filter) {
 
 }  // namespace
 
-void Pulse::check() const {
+void DeviceLossProbe::check() const {
   if (lost()) {
     fail(ErrorCode::device_lost, "the GPU device was lost; make a new Device and Renderer to draw again");
   }
 }
 
-MappedBuffer::MappedBuffer(Buffer buffer, Access access, std::shared_ptr<Pulse> pulse)
+MappedBuffer::MappedBuffer(Buffer buffer, Access access, std::shared_ptr<DeviceLossProbe> loss_probe)
     : buffer_{std::move(buffer)},
       access_{access},
       status_{std::make_shared<std::atomic<Status>>(access == Access::write ? Status::mapped : Status::unmapped)},
-      pulse_{std::move(pulse)} {}
+      loss_probe_{std::move(loss_probe)} {}
 
-bool MappedBuffer::mapped() const { return *status_ == Status::mapped && !pulse_->lost(); }
+bool MappedBuffer::mapped() const { return *status_ == Status::mapped && !loss_probe_->lost(); }
 
 Context::Context(Parts parts)
-    : parts_{std::move(parts)}, queue_{wgpuDeviceGetQueue(device())}, pulse_{std::make_shared<Pulse>(parts_.device)} {
+    : parts_{std::move(parts)},
+      queue_{wgpuDeviceGetQueue(device())},
+      loss_probe_{std::make_shared<DeviceLossProbe>(parts_.device)} {
   const auto has = [&](WGPUFeatureName feature) { return wgpuDeviceHasFeature(device(), feature) != 0; };
   if (!has(WGPUFeatureName_IndirectFirstInstance)) {
     fail(ErrorCode::unsupported, "the device lacks the feature indirect-first-instance (see Device::requirements)");

@@ -31,14 +31,14 @@ struct Capabilities {
 /// The least `maxDrawIndirectCount` that Vulkan allows. WebGPU does not tell a device's own.
 inline constexpr std::uint32_t most_draws_in_a_call = 65535;
 
-class Pulse;
+class DeviceLossProbe;
 
 enum class Access : std::uint8_t { write, read };
 
 /// A buffer that the CPU writes or reads.
 class MappedBuffer {
  public:
-  MappedBuffer(Buffer buffer, Access access, std::shared_ptr<Pulse> pulse);
+  MappedBuffer(Buffer buffer, Access access, std::shared_ptr<DeviceLossProbe> loss_probe);
 
   [[nodiscard]] const Buffer& buffer() const { return buffer_; }
   /// Starts mapping it. Every command that uses it must have been submitted.
@@ -64,7 +64,7 @@ class MappedBuffer {
   Buffer buffer_;
   Access access_;
   std::shared_ptr<std::atomic<Status>> status_;  // shared with the callback, which a device's other user may run
-  std::shared_ptr<Pulse> pulse_;                 // a lost device frees the memory
+  std::shared_ptr<DeviceLossProbe> loss_probe_;  // a lost device frees the memory
   std::byte* memory_ = nullptr;
   std::size_t written_ = 0;
   std::unique_ptr<std::byte[]> stand_in_;  // in a browser, whose mapped memory is out of WebAssembly's reach
@@ -99,7 +99,7 @@ class Context {
 
   /// Raises ErrorCode::device_lost if it is.
   void check_alive() const;
-  [[nodiscard]] Pulse& pulse() const { return *pulse_; }
+  [[nodiscard]] DeviceLossProbe& loss_probe() const { return *loss_probe_; }
   /// A browser tells of a mistake in a shader only after frames have used it. Whenever this count has risen, what was
   /// made and uploaded is void; making it again raises that mistake at once. Always 0 outside a browser.
   [[nodiscard]] std::uint32_t late_mistakes() const;
@@ -144,7 +144,7 @@ class Context {
 
   Parts parts_;
   Shared<WGPUQueueImpl> queue_;
-  std::shared_ptr<Pulse> pulse_;
+  std::shared_ptr<DeviceLossProbe> loss_probe_;
   Capabilities capabilities_;
   Buffer no_draw_limit_;
   std::deque<Waiting> waiting_;

@@ -7,13 +7,18 @@ namespace myriad::gpu {
 
 ComputePass::~ComputePass() { wgpuComputePassEncoderEnd(pass_.get()); }
 
-void ComputePass::bind(std::uint32_t index, const BindGroup& group) {
-  wgpuComputePassEncoderSetBindGroup(pass_.get(), index, group.get(), 0, nullptr);
+void ComputePass::bind(std::uint32_t index, const BindGroup& group, std::optional<std::uint32_t> offset) {
+  wgpuComputePassEncoderSetBindGroup(pass_.get(), index, group.get(), offset ? 1 : 0, offset ? &*offset : nullptr);
 }
 
 void ComputePass::dispatch(const ComputePipeline& pipeline, std::uint32_t x, std::uint32_t y) {
   wgpuComputePassEncoderSetPipeline(pass_.get(), pipeline.get());
   wgpuComputePassEncoderDispatchWorkgroups(pass_.get(), x, y, 1);
+}
+
+void ComputePass::dispatch_indirect(const ComputePipeline& pipeline, const Buffer& arguments, std::uint64_t offset) {
+  wgpuComputePassEncoderSetPipeline(pass_.get(), pipeline.get());
+  wgpuComputePassEncoderDispatchWorkgroupsIndirect(pass_.get(), arguments.handle.get(), offset);
 }
 
 RenderPass::RenderPass(WGPURenderPassEncoderImpl* raw, const std::optional<Rect>& viewport, const Buffer& no_limit,
@@ -34,8 +39,8 @@ void RenderPass::use(const RenderPipeline& pipeline) {
   }
 }
 
-void RenderPass::bind(std::uint32_t index, const BindGroup& group) {
-  wgpuRenderPassEncoderSetBindGroup(pass_.get(), index, group.get(), 0, nullptr);
+void RenderPass::bind(std::uint32_t index, const BindGroup& group, std::optional<std::uint32_t> offset) {
+  wgpuRenderPassEncoderSetBindGroup(pass_.get(), index, group.get(), offset ? 1 : 0, offset ? &*offset : nullptr);
 }
 
 void RenderPass::set_vertices(std::uint32_t stream, const Buffer& buffer) {

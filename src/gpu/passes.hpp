@@ -27,8 +27,11 @@ class ComputePass {
   ComputePass& operator=(const ComputePass&) = delete;
   ~ComputePass();
 
-  void bind(std::uint32_t index, const BindGroup& group);
+  /// `offset` is for a group with a Slot::offset_uniform: a multiple of 256 bytes.
+  void bind(std::uint32_t index, const BindGroup& group, std::optional<std::uint32_t> offset = {});
   void dispatch(const ComputePipeline& pipeline, std::uint32_t x, std::uint32_t y = 1);
+  /// By the three numbers at that byte.
+  void dispatch_indirect(const ComputePipeline& pipeline, const Buffer& arguments, std::uint64_t offset = 0);
 
  private:
   Shared<WGPUComputePassEncoderImpl> pass_;
@@ -60,7 +63,7 @@ class RenderPass {
   ~RenderPass();
 
   void use(const RenderPipeline& pipeline);
-  void bind(std::uint32_t index, const BindGroup& group);
+  void bind(std::uint32_t index, const BindGroup& group, std::optional<std::uint32_t> offset = {});
   void set_vertices(std::uint32_t stream, const Buffer& buffer);
   void set_indices(const Buffer& buffer);
 

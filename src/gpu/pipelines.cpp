@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "gpu/device_loss_probe.hpp"
 #include "gpu/native.hpp"
-#include "gpu/pulse.hpp"
 
 namespace myriad::gpu {
 namespace {
@@ -65,8 +65,9 @@ WGPUDepthStencilState depth_state(const RenderPipelineDesc& desc) {
 WGPUBindGroupLayoutEntry layout_entry(Slot slot) {
   WGPUBindGroupLayoutEntry native{};
   if (slot <= Slot::write) {
-    native.buffer.type = pick(slot, std::array{WGPUBufferBindingType_Uniform, WGPUBufferBindingType_ReadOnlyStorage,
-                                               WGPUBufferBindingType_Storage});
+    native.buffer.type = pick(slot, std::array{WGPUBufferBindingType_Uniform, WGPUBufferBindingType_Uniform,
+                                               WGPUBufferBindingType_ReadOnlyStorage, WGPUBufferBindingType_Storage});
+    native.buffer.hasDynamicOffset = static_cast<WGPUBool>(slot == Slot::offset_uniform);
   } else if (slot >= Slot::sampler) {
     native.sampler.type = slot == Slot::sampler ? WGPUSamplerBindingType_Filtering : WGPUSamplerBindingType_Comparison;
   } else if (slot == Slot::rgba16_float_output) {
@@ -145,7 +146,7 @@ const BindGroup& CachedBindGroup::get(Context& context, const BindLayout& layout
   for (std::uint32_t index = 0; index < bindings.size(); ++index) {
     entries[index].binding = index;
     entries[index].buffer = bindings[index].buffer;
-    entries[index].size = WGPU_WHOLE_SIZE;
+    entries[index].size = bindings[index].size.value_or(WGPU_WHOLE_SIZE);
     entries[index].textureView = bindings[index].view;
     entries[index].sampler = bindings[index].sampler;
   }
@@ -173,9 +174,9 @@ Shader create_shader(Context& context, std::string_view name, std::string_view w
   desc.nextInChain = &source.chain;
   desc.label = label.get();
   ErrorScope scope{context};
-  context.pulse().note_source(wgsl);
+  context.loss_probe().note_source(wgsl);
   Shader shader{wgpuDeviceCreateShaderModule(context.device(), &desc)};
-  context.pulse().note_shader(shader);
+  context.loss_probe().note_shader(shader);
   scope.check("compile", name);
   return shader;
 }
@@ -183,7 +184,7 @@ Shader create_shader(Context& context, std::string_view name, std::string_view w
 ComputePipeline create_compute_pipeline(Context& context, const Shader& shader, std::string_view entry,
                                         const std::vector<BindLayout>& layouts) {
   ErrorScope scope{context};
-  context.pulse().note_shader(shader);
+  context.loss_probe().note_shader(shader);
   const Text entry_point{entry};
   const auto layout = pipeline_layout(context, layouts);
   WGPUComputePipelineDescriptor desc{};
@@ -197,7 +198,7 @@ ComputePipeline create_compute_pipeline(Context& context, const Shader& shader, 
 
 RenderPipeline create_render_pipeline(Context& context, const RenderPipelineDesc& desc) {
   ErrorScope scope{context};
-  context.pulse().note_shader(desc.shader);
+  context.loss_probe().note_shader(desc.shader);
   const Text vertex_entry{"vertex"};
   const Text fragment_entry{"fragment"};
   const auto layout = pipeline_layout(context, desc.layouts);

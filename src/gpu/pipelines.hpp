@@ -13,10 +13,11 @@ namespace myriad::gpu {
 
 enum class Slot : std::uint8_t {
   uniform,
-  read,     ///< A storage buffer.
-  write,    ///< A storage buffer that is also read.
-  texture,  ///< Filterable.
-  texels,   ///< A texture that is only loaded from, as depth must be.
+  offset_uniform,  ///< Part of a buffer, from the offset that it is bound with. A group has at most one.
+  read,            ///< A storage buffer.
+  write,           ///< A storage buffer that is also read.
+  texture,         ///< Filterable.
+  texels,          ///< A texture that is only loaded from, as depth must be.
   multisampled_texels,
   uint_texels,
   cube,
@@ -45,11 +46,14 @@ struct Binding {
   Binding(const TextureView& source) : view{source.handle.get()}, serial{source.serial} {}
   Binding(const SamplerState& source) : sampler{source.handle.get()}, serial{source.serial} {}
   // NOLINTEND(google-explicit-constructor)
+  /// The first `bytes` of it.
+  Binding(const Buffer& source, std::uint64_t bytes) : Binding{source} { size = bytes; }
   Binding() = default;  ///< For Slot::unused.
   WGPUBufferImpl* buffer = nullptr;
   WGPUTextureViewImpl* view = nullptr;
   WGPUSamplerImpl* sampler = nullptr;
   std::uint64_t serial = 0;
+  std::optional<std::uint64_t> size;
 };
 
 /// A bind group that is made again whenever one of its resources was replaced.

@@ -17,8 +17,12 @@ struct ShaderFile {
 
 using Defines = std::vector<std::string_view>;
 
-/// Joins WGSL files. A line may be `#include FILE` (once only), `#if A`, `#if !A`, `#if A B` (any of them), `#else` or
-/// `#endif`.
+/// Joins WGSL files. A line may be:
+/// - `#include FILE`, which takes a file once only;
+/// - `#options A B`, the names that this file tests;
+/// - `#if A`, `#if !A`, `#if A B` (any of them), `#else` or `#endif`;
+/// - `#define WORD TEXT`, which replaces that word in all later lines.
+/// Raises an error for any other directive, and for a test or a define that is no option.
 [[nodiscard]] std::string assemble_shader(std::span<const ShaderFile> files, std::string_view name,
                                           const Defines& defines);
 

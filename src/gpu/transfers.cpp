@@ -1,8 +1,8 @@
 // Moving data to and from a wgpu device, and waiting for it.
 #include "base/fail.hpp"
 #include "gpu/context.hpp"
+#include "gpu/device_loss_probe.hpp"
 #include "gpu/native.hpp"
-#include "gpu/pulse.hpp"
 
 namespace myriad::gpu {
 
@@ -11,7 +11,7 @@ std::shared_ptr<MappedBuffer> Context::create_mapped(std::uint64_t bytes, Access
   const WGPUBufferUsage usage =
       writes ? WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc : WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
   return std::make_shared<MappedBuffer>(create_native_buffer(bytes, usage, writes ? "an upload" : "a read-back"),
-                                        access, pulse_);
+                                        access, loss_probe_);
 }
 
 void MappedBuffer::map() {
@@ -36,9 +36,9 @@ void MappedBuffer::unmap() {
 
 std::span<std::byte> MappedBuffer::bytes() {
   if (memory_ == nullptr) {
-    pulse_->take();
+    loss_probe_->take();
   }
-  pulse_->check();
+  loss_probe_->check();
   if (!mapped()) {
     fail(ErrorCode::device, "the GPU did not hand back a buffer of {} bytes", buffer_.size);
   }
@@ -59,7 +59,7 @@ std::uint64_t Context::submit(WGPUCommandBufferImpl* commands) {
 
 void Context::poll(bool wait, const std::uint64_t* submission) {
   wgpuDevicePoll(device(), static_cast<WGPUBool>(wait), submission);
-  pulse_->take();  // it is here that a lost device frees its buffers
+  loss_probe_->take();  // it is here that a lost device frees its buffers
 }
 
 void Context::wait_idle() { poll(true, nullptr); }

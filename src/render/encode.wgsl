@@ -1,3 +1,5 @@
+#options ENCODE
+
 fn srgb_from_linear(light: vec3f) -> vec3f {
   return select(1.055 * pow(max(light, vec3f(1e-10)), vec3f(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3f(0.0031308));
 }

@@ -10,11 +10,13 @@ constexpr std::uint32_t most_unclustered_lamps = 6;
 
 FramePlan::FramePlan(const detail::SceneState& scene, const SceneMirror& mirror, const ViewSettings& settings,
                      const Destination& destination, const gpu::Capabilities& device)
-    : canvas{destination, settings, (mirror.appearances.batches().features() & feature::transmission) != 0, device},
-      output{canvas.output()},
+    : attachments{destination, settings, (mirror.appearances.batches().features() & feature::transmission) != 0,
+                  device},
+      output{attachments.output()},
       // Through a wireframe, hidden objects show.
       may_occlude{settings.occlusion && settings.culling && !settings.plain &&
-                  (canvas.depth_is_readable() || canvas.needs_flat_depth()) && settings.debug != DebugView::wireframe} {
+                  (attachments.depth_is_readable() || attachments.needs_flat_depth()) &&
+                  settings.debug != DebugView::wireframe} {
   const bool shades =
       output.purpose == Purpose::color && (output.debug == DebugView::none || output.debug == DebugView::bounds);
   caps = output.sections && settings.section_caps && (shades || output.purpose == Purpose::data);

@@ -2,7 +2,7 @@
 
 #include "render/forward/fills.hpp"
 #include "render/mirror/scene_mirror.hpp"
-#include "render/output/canvas.hpp"
+#include "render/output/frame_attachments.hpp"
 
 namespace myriad::render {
 
@@ -15,7 +15,10 @@ struct FramePlan {
   /// Of the pass that sums blended surfaces.
   [[nodiscard]] OutputKey weighted_output() const;
 
-  Canvas canvas;
+  /// Of the depth that culling and effects read.
+  [[nodiscard]] std::uint32_t depth_samples() const { return attachments.needs_flat_depth() ? 1 : output.samples(); }
+
+  FrameAttachments attachments;
   OutputKey output;
   bool may_occlude = false;
   bool caps = false;

@@ -9,6 +9,7 @@
 
 namespace myriad::render {
 
+/// Bits of FrameUniforms::options. Shared with WGSL.
 namespace option {
 inline constexpr std::uint32_t culls = 1U << 0U;
 inline constexpr std::uint32_t skips_chunks = 1U << 1U;  ///< Objects in a skipped chunk record no outcome.
@@ -24,7 +25,7 @@ inline constexpr std::uint32_t full_detail = 1U << 7U;  ///< No automatic levels
 /// They face inward.
 using Planes = std::array<Vec4, 6>;
 
-/// Frame in frame.wgsl. "Eye space" has the world's axes, and its origin at the camera.
+/// A row of the table of views. "Eye space" has the world's axes, and its origin at the camera. Shared with WGSL.
 struct FrameUniforms {
   Mat4 clip_from_eye{1};
   Planes planes{};
@@ -33,12 +34,12 @@ struct FrameUniforms {
   Vec3 origin_low{0};
   std::uint32_t options = 0;
   Vec3 forward{0};
-  std::uint32_t batch_shift = 0;
-  Vec3 toward_eye{0};
+  std::uint32_t batch_shift = 0;  ///< Where an item's key holds its batch.
+  Vec3 toward_eye{0};             ///< From a point p, the eye lies along toward_eye - perspective * p.
   float perspective = 0;
   Vec3 level_point{0};
   float hysteresis = 0;
-  Vec2 pixel_size{0};
+  Vec2 pixel_size{0};  ///< At distance d, a pixel is x * d + y wide.
   float level_error = 0;
   float level_bias = 0;
   float picture_height = 0;
@@ -50,7 +51,7 @@ struct FrameUniforms {
   Vec3 sun_color{0};
   float exposure = 0;
   Vec3 ambient{0};
-  float sample_reach = 0;
+  float sample_reach = 0;  ///< How far from a pixel's centre its samples lie.
   Vec4 background{0};
   glm::uvec4 viewport{0};
   Mat4 eye_from_clip{1};
@@ -60,18 +61,19 @@ struct FrameUniforms {
   float time = 0;
   Vec2 jitter{0};
   float metres_per_unit = 1;
-  float texel = 0;
-  Vec2 sprite_clocks{0};
-  float eye_travel = 0;
-  float dither = 0;  ///< 1 for on.
-  float min_opacity = 0;
+  float texel = 0;        ///< Of a shadow map, at a clip w of 1.
+  Vec2 sprite_clocks{0};  ///< The scene's and the real one, since their epochs.
+  float eye_travel = 0;   ///< Since the view's last frame.
+  float dither = 0;       ///< 1 for on.
+  float min_opacity = 0;  ///< Of what counts in depth, normals, ids and labels.
   std::uint32_t zero = 0;
   ShaderClock clock;
-  float unlimited_range_scale = 1;
+  float unlimited_range_scale = 1;  ///< For the inverse range squared of lights that have no range of their own.
   float padding = 0;
-  std::array<glm::uvec4, 16> pyramid{};
+  std::array<glm::uvec4, 16> pyramid{};  ///< Each level's first texel, width and height.
+  std::array<Vec4, 8> unused{};
 };
-static_assert(sizeof(FrameUniforms) == 896);
+static_assert(sizeof(FrameUniforms) % 256 == 0, "a dynamic offset selects a row");
 
 /// A double as two floats, whose sum keeps 48 of its bits.
 struct SplitPosition {

@@ -64,15 +64,15 @@ auto result_of(const Make& make) {
 std::vector<PickHit> hits_of(const Snapshot& snapshot, std::uint32_t scene_id, std::uint32_t generation) {
   std::vector<PickHit> hits;
   const detail::SceneState* scene = detail::find_scene(scene_id);
-  for (Sighting& sighting : read_sightings(*snapshot.data, snapshot.viewpoint)) {
-    const std::uint32_t slot = sighting.id - 1;
+  for (PickSample& sample : read_pick_samples(*snapshot.data, snapshot.viewpoint)) {
+    const std::uint32_t slot = sample.id - 1;
     if (scene == nullptr || slot >= scene->nodes.size() || !scene->nodes.has(slot, detail::flag::alive)) {
       continue;
     }
     const std::uint32_t born = scene->nodes.generations[slot];
     if (born - generation - 1 >= scene->nodes.last_generation - generation) {  // in a counter that wraps
-      sighting.hit.node = Access::make<Node>(scene_id, {slot, born});
-      hits.push_back(sighting.hit);
+      sample.hit.node = Access::make<Node>(scene_id, {slot, born});
+      hits.push_back(sample.hit);
     }
   }
   return hits;
@@ -81,7 +81,7 @@ std::vector<PickHit> hits_of(const Snapshot& snapshot, std::uint32_t scene_id, s
 }  // namespace
 
 struct Renderer::State {
-  explicit State(Device shared) : device{std::move(shared)} {}
+  explicit State(Device given) : device{std::move(given)} {}
 
   /// Starts afresh if the device has found, too late, that what it was given was void.
   void follow_mistakes() {
@@ -105,11 +105,11 @@ struct Renderer::State {
   void wait_for_room() {
     const auto start = std::chrono::steady_clock::now();
     for (; submissions.size() >= frames_in_flight; submissions.pop_front()) {
-      workshop.context.advance(submissions.front());
+      shared.context.advance(submissions.front());
     }
     waited += std::chrono::steady_clock::now() - start;
     context.advance();
-    workshop.handed_over.follow_stamps();
+    shared.handed_over.follow_stamps();
     context.collect();
   }
 
@@ -128,7 +128,7 @@ struct Renderer::State {
     const ViewSettings own_settings = view.settings;
     const std::shared_ptr<ViewState> own_view = view.state_;
     state.wait_for_room();
-    if (encoder != nullptr && !state.workshop.handed_over.is_last(encoder)) {
+    if (encoder != nullptr && !state.shared.handed_over.is_last(encoder)) {
       state.context.run_callbacks();
     }
     if (detail::SceneState* living = detail::find_scene(scene_id)) {
@@ -155,10 +155,15 @@ struct Renderer::State {
       if (settings.levels) {
         resources.mirror.level_requests.start_due(drawn);
       }
-      Repeat repeat = view->stillness.note({drawn, resources, camera, settings}, resources);
+      Repeat repeat = view->redraws.note({drawn, resources, camera, settings}, resources);
       repeat = repeat == Repeat::exact && destination.depth ? Repeat::likely : repeat;  // the caller's may have changed
-      if (auto report = record_frame({workshop, drawn, resources, settings, viewpoint, destination, *view, targets,
-                                      timeline, commands, repeat})) {
+      if (auto report = record_frame({{shared, drawn, resources, settings, destination},
+                                      viewpoint,
+                                      *view,
+                                      targets,
+                                      timeline,
+                                      commands,
+                                      repeat})) {
         commands.when_done([report, weak = std::weak_ptr{view}] {
           if (const auto living = weak.lock()) {
             living->report = report;
@@ -172,26 +177,26 @@ struct Renderer::State {
       if (encoder == nullptr) {
         submissions.push_back(commands.submit());
       } else {
-        workshop.handed_over.add(commands, encoder);
+        shared.handed_over.add(commands, encoder);
       }
     };
-    workshop.record(drawn, encoder, settings.statistics, work);
+    shared.record(drawn, encoder, settings.statistics, work);
   }
 
   void draw_into(Texture target, detail::SceneState& drawn, const Camera& camera, ViewSettings settings,
                  const std::shared_ptr<ViewState>& view, WGPUCommandEncoderImpl* encoder) {
     const Size size{target.image().width, target.image().height};
     settings.viewport.reset();
-    // Drawn aside and copied, so that the view may see its own last picture.
+    // Drawn off screen and copied, so that the view may see its own last picture.
     std::vector<PooledTexture> held;
-    const gpu::Texture& picture = workshop.targets.take({size, gpu::Format::rgba8_srgb}, held);
+    const gpu::Texture& picture = shared.targets.take({size, gpu::Format::rgba8_srgb}, held);
     const auto copy_over = [&](std::vector<PooledTexture>& targets, gpu::Commands& commands) {
       detail::SceneState& owner = *detail::find_scene(Access::scene(target));
       Timeline untimed{false, commands};
-      SceneResources& resources = workshop.update(owner, untimed, commands);
+      SceneResources& resources = shared.update(owner, untimed, commands);
       ++resources.textures_drawn;
       SceneMirror& mirror = resources.mirror;
-      const auto scratch = [&](const gpu::TextureDesc& desc) { return workshop.targets.take(desc, targets); };
+      const auto scratch = [&](const gpu::TextureDesc& desc) { return shared.targets.take(desc, targets); };
       mirror.materials.textures().overwrite(owner, Access::ref(target).index, picture, scratch, commands);
       if (mirror.appearances.depth_batches().shaped_by_materials()) {
         mirror.casters.note_change_everywhere();
@@ -199,7 +204,7 @@ struct Renderer::State {
     };
     draw(drawn, camera, settings, view, {.color = picture, .area = {0, 0, size.width, size.height}}, held, encoder,
          copy_over);
-    view->stillness.note_into_texture();
+    view->redraws.note_into_texture();
   }
 
   static State& of(const Renderer& renderer) {
@@ -213,8 +218,8 @@ struct Renderer::State {
   Device device;
   gpu::Context& context = gpu::Context::of(device);
   std::uint32_t mistakes = context.late_mistakes();
-  std::optional<Workshop> replaceable{std::in_place, context};
-  Workshop& workshop = *replaceable;
+  std::optional<RendererResources> replaceable{std::in_place, context};
+  RendererResources& shared = *replaceable;
   std::deque<std::uint64_t> submissions;
   std::vector<PooledTexture> capture_targets;
   std::vector<PooledTexture> pick_targets;
@@ -228,7 +233,7 @@ Renderer::~Renderer() = default;
 
 const Device& Renderer::device() const { return State::of(*this).device; }
 
-std::vector<std::string> Renderer::take_warnings() { return State::of(*this).workshop.kit.take_warnings(); }
+std::vector<std::string> Renderer::take_warnings() { return State::of(*this).shared.cache.take_warnings(); }
 
 double Renderer::waited_seconds() const { return State::of(*this).waited.count(); }
 
@@ -253,45 +258,45 @@ void Renderer::render(const Scene& scene, const Camera& camera, View& view, Text
 bool Renderer::needs_frame(const Scene& scene, const Camera& camera, const View& view) {
   detail::SceneState& scene_state = Access::state(scene);
   scene_state.publish();
-  const SceneResources* resources = State::of(*this).workshop.find(scene_state);
+  const SceneResources* resources = State::of(*this).shared.find(scene_state);
   return resources == nullptr || !view.state_ ||
-         view.state_->stillness.needs_frame({scene_state, *resources, camera, view.settings}, *resources) ||
+         view.state_->redraws.needs_frame({scene_state, *resources, camera, view.settings}, *resources) ||
          view.state_->memory.post.is_settling();
 }
 
 bool Renderer::busy(const Scene& scene) const {
-  const Workshop& workshop = State::of(*this).workshop;
-  return workshop.context.has_callbacks() || is_busy(Access::state(scene), workshop.find(Access::state(scene)));
+  const RendererResources& shared = State::of(*this).shared;
+  return shared.context.has_callbacks() || is_busy(Access::state(scene), shared.find(Access::state(scene)));
 }
 
 void Renderer::submitted() {
   State& state = State::of(*this);
-  state.workshop.handed_over.follow_all();
+  state.shared.handed_over.follow_all();
 }
 
 void Renderer::prepare(const Scene& scene, const ViewSettings& settings, const Target& target) {
-  Workshop& workshop = State::of(*this).workshop;
+  RendererResources& shared = State::of(*this).shared;
   check_settings(settings);
   detail::SceneState& scene_state = Access::state(scene);
   Destination destination{.color = {.desc = {{1, 1}, gpu::Format::rgba8_srgb}}, .area = {0, 0, 1, 1}};
-  if (std::optional<Destination> wrapped = wrap_target(workshop.context, target)) {
+  if (std::optional<Destination> wrapped = wrap_target(shared.context, target)) {
     destination = *std::move(wrapped);
     destination.area = settings.viewport.value_or(destination.area);
   }
   if (settings.levels) {
     LevelRequests::finish_all(scene_state);
   }
-  workshop.record(scene_state, nullptr, false, [&](SceneResources& resources, Timeline&, gpu::Commands& commands) {
+  shared.record(scene_state, nullptr, false, [&](SceneResources& resources, Timeline&, gpu::Commands& commands) {
     commands.submit();
-    build_pipelines(workshop, resources, scene_state, settings, destination);
+    build_pipelines({shared, scene_state, resources, settings, destination});
   });
 }
 
 Capture Renderer::capture(const Scene& scene, const Camera& camera, Size size, const CaptureOptions& options) {
   State& state = State::of(*this);
-  const Snapshot snapshot = take_snapshot(state.workshop, Access::state(scene), camera, request_for(size, options),
-                                          state.capture_targets, {});
-  state.workshop.context.advance(snapshot.submission);
+  const Snapshot snapshot =
+      take_snapshot(state.shared, Access::state(scene), camera, request_for(size, options), state.capture_targets, {});
+  state.shared.context.advance(snapshot.submission);
   state.context.collect();
   return capture_of(snapshot, options, scene.options());
 }
@@ -302,7 +307,7 @@ void Renderer::capture(const Scene& scene, const Camera& camera, Size size, cons
   if (!done) {
     fail(ErrorCode::invalid_argument, "capture was given no callback");
   }
-  take_snapshot(state.workshop, Access::state(scene), camera, request_for(size, options), state.capture_targets,
+  take_snapshot(state.shared, Access::state(scene), camera, request_for(size, options), state.capture_targets,
                 [options, of_scene = scene.options(), check = state.check_not_void(),
                  callback = std::move(done)](const Snapshot& snapshot) {
                   callback(result_of([&] {
@@ -339,7 +344,7 @@ void Renderer::pick(const Scene& scene, const Camera& camera, const ViewSettings
     return;
   }
   detail::SceneState& scene_state = Access::state(scene);
-  take_snapshot(state.workshop, scene_state, camera, request, state.pick_targets,
+  take_snapshot(state.shared, scene_state, camera, request, state.pick_targets,
                 [id = scene_state.id, generation = scene_state.nodes.last_generation, check = state.check_not_void(),
                  callback = std::move(done)](const Snapshot& snapshot) {
                   callback(result_of([&] {

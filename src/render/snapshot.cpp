@@ -10,7 +10,7 @@ constexpr std::uint32_t frames_to_settle = 3;
 
 }  // namespace
 
-Snapshot take_snapshot(Workshop& workshop, detail::SceneState& scene, const Camera& camera,
+Snapshot take_snapshot(RendererResources& shared, detail::SceneState& scene, const Camera& camera,
                        const SnapshotRequest& request, std::vector<PooledTexture>& targets,
                        std::function<void(const Snapshot&)> done) {
   ViewSettings settings = request.settings;
@@ -28,7 +28,7 @@ Snapshot take_snapshot(Workshop& workshop, detail::SceneState& scene, const Came
   // Before the scene is touched, so that a picture that is too large costs no upload.
   std::vector<PooledTexture> held;
   const auto destination_of = [&](bool wanted, gpu::Format format) {
-    return wanted ? std::optional{Destination{.color = workshop.targets.take({size, format}, held),
+    return wanted ? std::optional{Destination{.color = shared.targets.take({size, format}, held),
                                               .area = {0, 0, size.width, size.height}}}
                   : std::nullopt;
   };
@@ -41,9 +41,9 @@ Snapshot take_snapshot(Workshop& workshop, detail::SceneState& scene, const Came
   } else if (settings.levels && request.detail == Detail::coarse_specks) {
     LevelRequests::finish_for_specks(scene, snapshot.viewpoint);
   }
-  workshop.context.advance();
+  shared.context.advance();
   snapshot.submission =
-      workshop.record(scene, nullptr, false, [&](SceneResources& resources, Timeline&, gpu::Commands& commands) {
+      shared.record(scene, nullptr, false, [&](SceneResources& resources, Timeline&, gpu::Commands& commands) {
         if (request.repeatable) {
           resources.mirror.casters.tighten(scene, resources.mirror.appearances);
         }
@@ -54,8 +54,14 @@ Snapshot take_snapshot(Workshop& workshop, detail::SceneState& scene, const Came
             own.statistics = reports && frame == frames;
             Timeline timeline{own.statistics, commands};
             std::vector<PooledTexture> taken = outputs;
-            if (auto report = record_frame({workshop, scene, resources, own, snapshot.viewpoint, destination, view,
-                                            taken, timeline, commands, Repeat::no, true})) {
+            if (auto report = record_frame({{shared, scene, resources, own, destination},
+                                            snapshot.viewpoint,
+                                            view,
+                                            taken,
+                                            timeline,
+                                            commands,
+                                            Repeat::no,
+                                            true})) {
               snapshot.report = std::move(report);
             }
             held.insert(held.end(), taken.begin(), taken.end());
@@ -73,7 +79,7 @@ Snapshot take_snapshot(Workshop& workshop, detail::SceneState& scene, const Came
           snapshot.data = commands.read(data->color);
         }
         if (done) {
-          commands.when_done([&gpu = workshop.context, snapshot, callback = std::move(done)]() mutable {
+          commands.when_done([&gpu = shared.context, snapshot, callback = std::move(done)]() mutable {
             gpu.defer([taken = std::move(snapshot), call = std::move(callback)] { call(taken); });
           });
         }

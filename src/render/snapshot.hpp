@@ -30,7 +30,7 @@ struct SnapshotRequest {
 
 /// Records and submits one. `done`, if there is one, runs as the device's callbacks do. `targets` keeps its textures
 /// for the next.
-Snapshot take_snapshot(Workshop& workshop, detail::SceneState& scene, const Camera& camera,
+Snapshot take_snapshot(RendererResources& shared, detail::SceneState& scene, const Camera& camera,
                        const SnapshotRequest& request, std::vector<PooledTexture>& targets,
                        std::function<void(const Snapshot&)> done);
 

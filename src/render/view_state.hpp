@@ -2,9 +2,9 @@
 
 #include "render/output/target_pool.hpp"
 #include "render/post/post_chain.hpp"
+#include "render/redraw_tracker.hpp"
 #include "render/report/frame_report.hpp"
 #include "render/shadows/shadow_maps.hpp"
-#include "render/stillness.hpp"
 #include "render/visibility/occlusion_policy.hpp"
 
 namespace myriad::render {
@@ -25,7 +25,7 @@ struct ViewState {
     std::shared_ptr<OcclusionPolicy> occlusion = std::make_shared<OcclusionPolicy>();
   } memory;
 
-  Stillness stillness;
+  RedrawTracker redraws;
   std::uint64_t frames = 0;
   std::vector<PooledTexture> targets;
   std::shared_ptr<FrameReport> report;  ///< The newest that the GPU has finished.

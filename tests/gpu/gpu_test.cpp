@@ -23,7 +23,8 @@ TEST(AssembleShader, IncludesEachFileOnce) {
 }
 
 TEST(AssembleShader, KeepsTheBranchesThatHold) {
-  constexpr std::string_view text = "#if A B\nany\n#if !B\nonly a\n#else\nb\n#endif\n#else\nnone\n#endif\nend";
+  constexpr std::string_view text =
+      "#options A B\n#options AB\n#if A B\nany\n#if !B\nonly a\n#else\nb\n#endif\n#else\nnone\n#endif\nend";
   EXPECT_EQ(assembled(text), "none\nend\n");
   EXPECT_EQ(assembled(text, {"A"}), "any\nonly a\nend\n");
   EXPECT_EQ(assembled(text, {"B"}), "any\nb\nend\n");
@@ -31,13 +32,25 @@ TEST(AssembleShader, KeepsTheBranchesThatHold) {
 }
 
 TEST(AssembleShader, ReadsWindowsLineEnds) {
-  EXPECT_EQ(assembled("#if A\r\n#include common\r\n#else\r\nno\r\n#endif\r\nend\r\n", {"A"}), "c\nend\n");
+  EXPECT_EQ(assembled("#options A\r\n#if A\r\n#include common\r\n#else\r\nno\r\n#endif\r\nend\r\n", {"A"}), "c\nend\n");
 }
 
 TEST(AssembleShader, NamesAMissingFileUnlessItsBranchIsLeftOut) {
-  constexpr std::string_view text = "#if A\n#include lost\n#endif\n";
+  constexpr std::string_view text = "#options A\n#if A\n#include lost\n#endif\n";
   EXPECT_EQ(assembled(text), "");
   EXPECT_TRUE(refuses([&] { return assembled(text, {"A"}); }, "\"lost\""));
+}
+
+TEST(AssembleShader, RefusesNamesAndDirectivesThatItDoesNotKnow) {
+  EXPECT_TRUE(refuses([] { return assembled("#options FOG\n", {"FOGG"}); }, "\"FOGG\""));
+  EXPECT_TRUE(refuses([] { return assembled("#options A\n#if A\n#if !B\n#endif\n#endif\n"); }, "\"B\""));
+  EXPECT_TRUE(refuses([] { return assembled("#options A\n#if A\n#elif A\n#endif\n"); }, "\"#elif\""));
+  EXPECT_TRUE(refuses([] { return assembled("#endif\n"); }, "\"#endif\""));
+  EXPECT_TRUE(refuses([] { return assembled("#options A\n#if A\n"); }, "no #endif"));
+}
+
+TEST(AssembleShader, ReplacesWholeWordsInLaterLines) {
+  EXPECT_EQ(assembled("c\n#define c d[e]\nc.c_c + (c)cc\n#include common\n"), "c\nd[e].c_c + (d[e])cc\nd[e]\n");
 }
 
 TEST(Devices, AdapterIsChosenByIndexOrByPartOfItsNameInAnyCase) {
@@ -82,6 +95,33 @@ TEST(Commands, WritesLandInOrderAndSurviveGrowth) {
   const gpu::Readback readback = commands.read(buffer, all.size_bytes());
   context.advance(commands.submit());
   EXPECT_EQ(std::memcmp(readback->bytes().data(), all.data(), all.size_bytes()), 0);
+}
+
+TEST(Commands, OffsetChoosesTheUniformsAndABufferTheWorkgroups) {
+  Context& context = Context::of(shared_device(Gpu::portable));
+  gpu::Staging staging{context};
+  gpu::Commands commands{context, staging};
+  const gpu::Buffer rows = context.create_buffer(512, gpu::use::uniform, "rows");
+  const gpu::Buffer sizes = context.create_buffer(16, gpu::use::indirect, "sizes");
+  const gpu::Buffer sum = context.create_buffer(4, gpu::use::storage, "a sum");
+  constexpr std::array<std::uint32_t, 4> workgroups{0, 3, 2, 1};
+  constexpr std::array<std::uint32_t, 1> addend{7};
+  commands.write(sizes, workgroups);
+  commands.write(rows, 64, std::span<const std::uint32_t>{addend});
+  const gpu::BindLayout layout = gpu::create_layout(context, {{gpu::Slot::offset_uniform}, {gpu::Slot::write}});
+  const gpu::Shader shader = gpu::create_shader(context, "add", R"(
+      @group(0) @binding(0) var<uniform> addend: u32;
+      @group(0) @binding(1) var<storage, read_write> sum: atomic<u32>;
+      @compute @workgroup_size(1) fn add() { atomicAdd(&sum, addend); })");
+  {
+    gpu::CachedBindGroup group;
+    gpu::ComputePass pass = commands.compute({});
+    pass.bind(0, group.get(context, layout, {{rows, 256}, sum}), 256);
+    pass.dispatch_indirect(gpu::create_compute_pipeline(context, shader, "add", {layout}), sizes, 4);
+  }
+  const gpu::Readback readback = commands.read(sum, 4);
+  context.advance(commands.submit());
+  EXPECT_EQ(readback->as<std::uint32_t>().front(), 3U * 2 * 7);
 }
 
 TEST(Staging, WhatALoadLeftGoesSoonUnlessLoadsRecur) {

@@ -160,8 +160,8 @@ TEST_F(UserPass, WrongDeclarationIsRefusedByName) {
 }
 
 TEST(PostPrograms, EditsAreForgottenWhileAPassInUseIsKept) {
-  render::Kit kit{gpu::Context::of(shared_device())};
-  render::PostPrograms programs{kit};
+  render::PipelineCache cache{gpu::Context::of(shared_device())};
+  render::PostPrograms programs{cache};
   Effects effects{.passes = {{.wgsl = shading("vec4f(1.0)")}, {}}};
   gpu::RenderPipeline first;
   for (int edit = 0; edit < 300; ++edit) {
@@ -177,9 +177,9 @@ TEST(PostPrograms, EditsAreForgottenWhileAPassInUseIsKept) {
 }
 
 TEST(PostPrograms, EveryBuiltInCompilesWithinDefaultLimits) {
-  render::Kit kit{gpu::Context::of(shared_device(Gpu::portable))};
-  render::TargetPool pool{kit.context()};
-  render::PostChain chain{kit, pool};
+  render::PipelineCache cache{gpu::Context::of(shared_device(Gpu::portable))};
+  render::TargetPool pool{cache.context()};
+  render::PostChain chain{cache, pool};
   for (const Effects& effects : std::vector<Effects>{{.hdr = true},
                                                      {.ambient_occlusion = AmbientOcclusion{}, .bloom = Bloom{}},
                                                      {.grade = ColorGrade{.tint = 1}, .outline = Outline{}},

@@ -115,18 +115,18 @@ class LampLists : public testing::Test {
         render::make_viewpoint(camera, {}, picture, {0, 0, picture.width, picture.height});
 
     gpu::Commands commands{context, staging};
-    commands.write(kit.frame_uniforms(), viewpoint.uniforms);
+    render::ViewTable views;
+    views.upload({&viewpoint.uniforms, 1}, commands);
     commands.write(rows, 0, std::span<const render::GpuLamp>{lamps});
     commands.write(asked, 0, probes);
-    clusters.build(viewpoint, picture, rows, {first_row, static_cast<std::uint32_t>(lamps.size()) - first_row},
+    clusters.build(viewpoint, views, picture, rows, {first_row, static_cast<std::uint32_t>(lamps.size()) - first_row},
                    commands);
     {
       gpu::CachedBindGroup group;
       gpu::ComputePass pass = commands.compute({});
-      pass.bind(
-          0, kit.group(group, layout, {kit.frame_uniforms(), asked, found, {}, {}, {}, {}, {}, {}, clusters.buffer()}));
+      pass.bind(0, cache.group(group, layout, {views.row(), asked, found, {}, {}, {}, {}, {}, {}, clusters.buffer()}));
       const gpu::Shader shader = gpu::create_shader(context, "probe", wgsl);
-      pass.dispatch(gpu::create_compute_pipeline(context, shader, "probe", {kit.layout(layout)}), probe_count / 64);
+      pass.dispatch(gpu::create_compute_pipeline(context, shader, "probe", {cache.layout(layout)}), probe_count / 64);
     }
     gpu::Readback readback = commands.read(found, found.size);
     commands.when_done([] {});
@@ -137,8 +137,8 @@ class LampLists : public testing::Test {
 
   gpu::Context& context = gpu::Context::of(shared_device(Gpu::portable));
   gpu::Staging staging{context};
-  render::Kit kit{context};
-  render::LampClusters clusters{kit};
+  render::PipelineCache cache{context};
+  render::LampClusters clusters{cache};
   std::vector<render::GpuLamp> lamps;
   Camera camera = Camera::perspective({.eye = {0, 0, 0}, .target = {1, 0.3, -2}, .fov = degrees(60)});
   Dice dice{1};

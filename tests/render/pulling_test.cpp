@@ -1,6 +1,6 @@
 // With no multi-draw, many meshes are drawn by pulling their vertices.
 #include "render/render_fixture.hpp"
-#include "render/workshop.hpp"
+#include "render/renderer_resources.hpp"
 
 namespace myriad::test {
 namespace {
@@ -33,8 +33,8 @@ class Pulling : public RenderTest {
 
   /// How many records the CPU would go through in a pass.
   std::uint32_t calls() {
-    render::Workshop workshop{gpu::Context::of(renderer->device())};
-    return workshop.record(detail::Access::state(scene), nullptr, false, [](auto& resources, auto&, auto& commands) {
+    render::RendererResources shared{gpu::Context::of(renderer->device())};
+    return shared.record(detail::Access::state(scene), nullptr, false, [](auto& resources, auto&, auto& commands) {
       commands.submit();
       const render::Batches& batches = resources.mirror.appearances.batches();
       std::uint32_t count = 0;

@@ -6,7 +6,6 @@
 
 #include "render/forward/fills.hpp"
 #include "render/forward/program.hpp"
-#include "render/sections/cap_pass.hpp"
 
 // The variants of the shaders that are tested, natively and in a browser.
 namespace myriad::test::variants {
@@ -56,7 +55,7 @@ inline OutputKey pass_of(Purpose purpose, OutputKey frame) {
 }
 
 struct Builder {
-  explicit Builder(const Device& device) : kit{gpu::Context::of(device)} {}
+  explicit Builder(const Device& device) : cache{gpu::Context::of(device)} {}
 
   /// After making of `key` what the renderer could ask for in this pass.
   void build(PipelineKey key, const OutputKey& output) {
@@ -83,7 +82,7 @@ struct Builder {
   }
 
   void build(Fill fill, const OutputKey& output) {
-    attempt("a fill", output, [&] { return fill_pipeline(kit, fill, output); });
+    attempt("a fill", output, [&] { return fill_pipeline(cache, fill, output); });
   }
 
   void attempt(const std::string& what, const OutputKey& output, const auto& make) {
@@ -96,8 +95,8 @@ struct Builder {
 
   int built = 0;
   std::string failures;
-  Kit kit;
-  Program program{kit,
+  PipelineCache cache;
+  Program program{cache,
                   "fn displace(in: VertexInput) -> Displaced {"
                   "  return Displaced(sample_map_level(DATA_MAP0, in.uv1, 0.0).xyz + in.custom0.xyz, in.normal); }"
                   "fn surface(in: SurfaceInput, given: Surface) -> Surface {"

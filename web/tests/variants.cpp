@@ -1,6 +1,6 @@
 #include "render/variants.hpp"
 
-#include "gpu/browser/pulse.hpp"
+#include "gpu/browser/device_loss_probe.hpp"
 #include "probe.hpp"
 
 namespace myriad::test {
@@ -18,11 +18,11 @@ std::string build_all(const Device& device) {
 }  // namespace
 
 void build_variants(const Device& device) {
-  gpu::Pulse& pulse = gpu::Context::of(device).pulse();
+  gpu::DeviceLossProbe& loss_probe = gpu::Context::of(device).loss_probe();
   const std::string outcome = build_all(device);
-  pulse.after_answers(pulse.last_scope(), [device, &pulse, outcome] {
+  loss_probe.after_answers(loss_probe.last_scope(), [device, &loss_probe, outcome] {
     // Once the mistakes are known, building raises them.
-    report("variants", pulse.mistakes() == 0 ? outcome : "mistakes: " + build_all(device));
+    report("variants", loss_probe.mistakes() == 0 ? outcome : "mistakes: " + build_all(device));
   });
 }
 

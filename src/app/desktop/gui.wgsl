@@ -1,4 +1,5 @@
 // Dear ImGui's triangles, one for each instance. Each carries its clip rectangle, so a draw ends only with its texture.
+#options OPAQUE TO_LINEAR
 
 @group(0) @binding(0) var image: texture_2d<f32>;
 @group(0) @binding(1) var image_sampler: sampler;

@@ -2,8 +2,8 @@
 
 #include "base/fail.hpp"
 #include "gpu/context.hpp"
+#include "gpu/device_loss_probe.hpp"
 #include "gpu/native.hpp"
-#include "gpu/pulse.hpp"
 
 extern "C" {
 WGPUSurface myriad_gpu_open_canvas(WGPUDevice device);
@@ -28,9 +28,9 @@ bool CanvasSurface::behind() const {
   return *unfinished_ >= frames_in_flight;
 }
 
-bool CanvasSurface::lost() const { return Context::of(device_).pulse().lost(); }
+bool CanvasSurface::lost() const { return Context::of(device_).loss_probe().lost(); }
 
-bool CanvasSurface::in_doubt() const { return Context::of(device_).pulse().awaits_answers(); }
+bool CanvasSurface::in_doubt() const { return Context::of(device_).loss_probe().awaits_answers(); }
 
 Target CanvasSurface::acquire(Size size) {
   acquired_ = Shared{myriad_gpu_canvas_texture(surface_, size.width, size.height)};

@@ -1,8 +1,8 @@
 // Moving data to and from a browser's GPU, with no waiting.
 #include "base/fail.hpp"
 #include "gpu/context.hpp"
+#include "gpu/device_loss_probe.hpp"
 #include "gpu/native.hpp"
-#include "gpu/pulse.hpp"
 
 namespace myriad::gpu {
 
@@ -12,7 +12,7 @@ std::shared_ptr<MappedBuffer> Context::create_mapped(std::uint64_t bytes, Access
   const bool writes = access == Access::write;
   const WGPUBufferUsage usage = WGPUBufferUsage_CopyDst | (writes ? WGPUBufferUsage_CopySrc : WGPUBufferUsage_MapRead);
   return std::make_shared<MappedBuffer>(create_native_buffer(bytes, usage, writes ? "an upload" : "a read-back"),
-                                        access, pulse_);
+                                        access, loss_probe_);
 }
 
 void MappedBuffer::map() {
@@ -22,26 +22,26 @@ void MappedBuffer::map() {
   }
   struct Request {
     decltype(status_) status;
-    std::weak_ptr<Pulse> pulse;
+    std::weak_ptr<DeviceLossProbe> loss_probe;
     std::uint64_t last_scope;
   };
   // It is ready only once it is known whether the commands that filled it were sound.
   const auto answer = [](WGPUBufferMapAsyncStatus result, void* user) {
     const std::unique_ptr<Request> request{static_cast<Request*>(user)};
-    if (const std::shared_ptr<Pulse> pulse = request->pulse.lock()) {
-      pulse->after_answers(request->last_scope, [status = request->status, result] {
+    if (const std::shared_ptr<DeviceLossProbe> loss_probe = request->loss_probe.lock()) {
+      loss_probe->after_answers(request->last_scope, [status = request->status, result] {
         *status = result == WGPUBufferMapAsyncStatus_Success ? Status::mapped : Status::unmapped;
       });
     }
   };
   *status_ = Status::pending;
   wgpuBufferMapAsync(buffer_.handle.get(), WGPUMapMode_Read, 0, static_cast<std::size_t>(buffer_.size), answer,
-                     new Request{status_, pulse_, pulse_->last_scope()});
+                     new Request{status_, loss_probe_, loss_probe_->last_scope()});
 }
 
 void MappedBuffer::unmap() {
   if (access_ == Access::write) {
-    const Shared queue{wgpuDeviceGetQueue(pulse_->device())};
+    const Shared queue{wgpuDeviceGetQueue(loss_probe_->device())};
     wgpuQueueWriteBuffer(queue.get(), buffer_.handle.get(), 0, memory_, (std::exchange(written_, 0) + 3) / 4 * 4);
   } else {
     wgpuBufferUnmap(buffer_.handle.get());
@@ -55,7 +55,7 @@ std::span<std::byte> MappedBuffer::bytes() {
   if (memory_ != nullptr) {
     return {memory_, size};
   }
-  pulse_->check();
+  loss_probe_->check();
   if (pending()) {
     fail(ErrorCode::unsupported, "a browser cannot wait for the GPU; use the call that takes a callback");
   }

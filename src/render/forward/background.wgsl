@@ -1,4 +1,5 @@
 // What fills the viewport behind the objects, or over them: a colour, a sky, or the weighted average of blended surfaces.
+#options AVERAGE ENVIRONMENT_SKY GRADIENT_SKY PLAIN
 #include fullscreen.wgsl
 #include outputs.wgsl
 

@@ -1,5 +1,6 @@
 // The BRDF of glTF's appendix B and its KHR_materials extensions, with the energy that single scattering loses put back
 // (Turquin, "Practical Multiple Scattering Compensation for Microfacet Models", 2019).
+#options ANISOTROPY CLEARCOAT IRIDESCENCE SHEEN SPECULAR TRANSMISSION
 #include frame.wgsl
 #include sampler.wgsl
 #include user_types.wgsl

@@ -1,3 +1,5 @@
+#options NORMALS TANGENTS
+
 // Morph targets and skins. A pose, as pose_table.cpp writes it, is a row with its counts of joints and of morph targets
 // in use, three rows for each joint, and a row with each of those targets' index and weight.
 @group(1) @binding(4) var<storage> deforms: array<vec4f>;

@@ -1,4 +1,5 @@
 // Parts without their shading: into a shadow map, or into the counts that section caps are made from.
+#options COUNTS_SOLIDS DATA MASKED NORMAL OBJECT_EFFECTS SECTIONS
 #include surface.wgsl
 #include sections.wgsl
 
@@ -19,7 +20,7 @@ fn fragment(in: Varyings, @builtin(front_facing) faces_eye: bool) -> SolidCount 
   }
   // In steps that a half float adds exactly, so that the solids behind the cut cancel.
   let color = saturate(materials[in.material_and_color.x & MATERIAL_MASK].base_color.rgb * object_color(in).rgb);
-  let selected = ((in.material_and_color.x >> FLAGS_SHIFT) & SELECTED) != 0u;
+  let selected = ((in.material_and_color.x >> FLAGS_SHIFT) & OBJECT_SELECTED) != 0u;
   let count = 1.0 + select(0.0, SELECTED_SOLID, selected);
   return SolidCount(vec4f(round(color * 256.0) / 256.0, count) * select(1.0, -1.0, enters));
 #endif

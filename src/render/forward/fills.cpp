@@ -12,9 +12,9 @@ const Layout& caps_layout(const OutputKey& output) {
   return output.purpose == Purpose::data ? with_owners : average_layout;
 }
 
-const gpu::RenderPipeline& fill_pipeline(Kit& kit, Fill fill, const OutputKey& output) {
+const gpu::RenderPipeline& fill_pipeline(PipelineCache& cache, Fill fill, const OutputKey& output) {
   const std::string_view file = fill == Fill::caps ? "caps.wgsl" : "background.wgsl";
-  return kit.pipeline(file, output.variant() + static_cast<std::uint64_t>(fill), [&] {
+  return cache.pipeline(file, output.variant() + static_cast<std::uint64_t>(fill), [&] {
     const bool lit_caps = fill == Fill::caps && output.purpose != Purpose::data;
     gpu::Defines defines = output.defines(lit_caps || fill == Fill::environment_sky);
     std::ranges::copy(defines_where({{"PLAIN", fill == Fill::background},
@@ -26,12 +26,12 @@ const gpu::RenderPipeline& fill_pipeline(Kit& kit, Fill fill, const OutputKey& o
                                      {"MOTION", lit_caps && output.motion},
                                      {"FOG", lit_caps && output.fog}}),
                       std::back_inserter(defines));
-    gpu::RenderPipelineDesc desc{.shader = kit.shader(file, defines),
-                                 .layouts = {kit.layout(frame_layout)},
+    gpu::RenderPipelineDesc desc{.shader = cache.shader(file, defines),
+                                 .layouts = {cache.layout(frame_layout)},
                                  .tests_depth = fill != Fill::background && fill != Fill::average,
                                  .writes_depth = fill == Fill::background || fill == Fill::caps};
     if (fill >= Fill::average) {
-      desc.layouts.push_back(kit.layout(fill == Fill::caps ? caps_layout(output) : average_layout));
+      desc.layouts.push_back(cache.layout(fill == Fill::caps ? caps_layout(output) : average_layout));
     }
     const Mixing unlit = fill == Fill::average ? Mixing::blends_unlit : Mixing::replaces;
     set_targets(desc, output, lit_caps ? Mixing::blends_lit : unlit);

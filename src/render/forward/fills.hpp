@@ -13,7 +13,7 @@ enum class Fill : std::uint8_t {
   caps,
 };
 
-[[nodiscard]] const gpu::RenderPipeline& fill_pipeline(Kit& kit, Fill fill, const OutputKey& output);
+[[nodiscard]] const gpu::RenderPipeline& fill_pipeline(PipelineCache& cache, Fill fill, const OutputKey& output);
 
 /// Group 1 of `average`, and of `caps`: two textures each. Only data reads the caps' second.
 extern const Layout average_layout;

@@ -1,4 +1,7 @@
 // The one shader of every part. program.cpp says what each name in an #if means.
+#options ADDITIVE BLENDS CATCHES_SHADOWS CLEARCOAT DATA EXACT FRONTS_ONLY GLOWS MASKED MATERIAL_ALPHA MOTION NORMAL
+#options OBJECT_EFFECTS POSITION SECTIONS SHADED SHOW_BATCH SHOW_EDGES SHOW_LEVEL SHOW_OVERDRAW SURFACE_TARGET
+#options TRANSMISSION WEIGHTED
 #include surface.wgsl
 #include lighting.wgsl
 #include outputs.wgsl
@@ -62,7 +65,7 @@ fn fragment(in: Varyings, @builtin(front_facing) faces_eye: bool) -> Targets {
   var shown = unlit(given.base_color.rgb, alpha);
   var ambient_share = 0.0;
 #if SHADED
-  let point = Point(position, in.clip.xy, toward_eye, front * side, (flags & RECEIVES_NO_SHADOWS) == 0u);
+  let point = Point(position, in.clip.xy, toward_eye, front * side, (flags & OBJECT_RECEIVES_NO_SHADOWS) == 0u);
 #if CATCHES_SHADOWS
   let light = shade(point, Surface(vec4f(1.0), 0.0, 1.0, vec3f(0.0), given.normal, 1.0));
   shown.alpha *= luminance(light.blocked) / max(luminance(light.total + light.blocked), 1e-9);
@@ -129,7 +132,7 @@ fn fragment(in: Varyings, @builtin(front_facing) faces_eye: bool) -> Targets {
 #if MOTION
   previous_clip = in.previous_clip;
 #endif
-  out.surface = for_effects(in.clip.xy, previous_clip, (flags & SELECTED) != 0u, ambient_share * shown.lit);
+  out.surface = for_effects(in.clip.xy, previous_clip, (flags & OBJECT_SELECTED) != 0u, ambient_share * shown.lit);
 #endif
   return out;
 #endif

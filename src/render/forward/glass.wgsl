@@ -1,4 +1,5 @@
 // What shows through a transmissive surface: the picture so far, bent, blurred and tinted.
+#options DISPERSION VOLUME
 #include material.wgsl
 #include lighting.wgsl
 
@@ -39,16 +40,16 @@ fn seen_through(point: Point, lobe: Lobe, ior: f32) -> vec4f {
 
 // Its alpha is how much of the pixel the surface and what is behind it cover together.
 fn transmitted(point: Point, brdf: Brdf) -> vec4f {
-  let ior = factors(GLASS_ROW).z;
+  let ior = factors(FACTORS_GLASS).z;
   var behind = seen_through(point, brdf.base, ior);
 #if DISPERSION
-  let spread = (ior - 1.0) * 0.025 * factors(GLASS_ROW).w;
+  let spread = (ior - 1.0) * 0.025 * factors(FACTORS_GLASS).w;
   behind.r = seen_through(point, brdf.base, ior - spread).r;
   behind.b = seen_through(point, brdf.base, ior + spread).b;
 #endif
   var passed = brdf.diffuse * (brdf.let_in * layers.transmission);
 #if VOLUME
-  passed *= exp(-factors(ABSORPTION_ROW).rgb * layers.thickness);
+  passed *= exp(-factors(FACTORS_ABSORPTION).rgb * layers.thickness);
 #endif
   passed = layered(brdf, passed, vec3f(0.0), vec3f(0.0));
   return vec4f(behind.rgb * passed, 1.0 - (1.0 - behind.a) * saturate(dot(passed, vec3f(1.0 / 3.0))));

@@ -1,4 +1,5 @@
 // All the light that reaches a point, and what the surface sends on to the eye.
+#options ANISOTROPY CATCHES_SHADOWS CLEARCOAT CLUSTERS ENVIRONMENT LAMPS LAMP_SHADOWS SHEEN SUN_SHADOWS TRANSMISSION
 #include brdf.wgsl
 #include lamp.wgsl
 #include surroundings.wgsl
@@ -89,7 +90,7 @@ fn add_lamp(sum: ptr<function, Reflection>, point: Point, row: u32) {
   let lamp = lamps[row];
   var toward_light = lamp.toward_light;
   var strength = 1.0;
-  if ((lamp.flags & DIRECTIONAL) == 0u) {
+  if ((lamp.flags & LAMP_DIRECTIONAL) == 0u) {
     toward_light = offset * inverseSqrt(distance_squared);
     let cone = saturate(dot(toward_light, lamp.toward_light) * lamp.cone_scale + lamp.cone_offset);
     strength = (1.0 - reach * reach) * cone * cone / distance_squared;
@@ -101,7 +102,7 @@ fn add_lamp(sum: ptr<function, Reflection>, point: Point, row: u32) {
 #endif
   var visibility = 1.0;
 #if LAMP_SHADOWS
-  if (point.receives_shadows && (lamp.flags & CASTS_SHADOWS) != 0u) {
+  if (point.receives_shadows && (lamp.flags & LAMP_CASTS_SHADOWS) != 0u) {
     visibility = lamp_visibility(row, point.position, point.normal, offset);
   }
 #endif

@@ -1,64 +1,23 @@
 // A material's factors and maps.
 // The constant MAPS has a bit for each of `material_maps` that is bound. They are bound in that order, with no gaps, and
 // SLOT_N is defined if there are more than N. So every choice below is made when the shader is compiled.
-
-// GpuMaterial in material_rows.hpp.
-struct Material {
-  base_color: vec4f,
-  emissive: vec3f,
-  alpha_cutoff: f32,
-  metallic: f32,
-  roughness: f32,
-  normal_scale: f32,
-  occlusion_strength: f32,
-  first_layer: u32,  // in `material_data`, as is the next
-  first_uv_transform: u32,
-  max_displacement: f32,
-}
+// program.cpp adds MAPS, and each map's number, such as NORMAL_MAP.
+#options DISPLACES LAYERED OWN_GRADIENTS OWN_SURFACE SLOT_0 SLOT_1 SLOT_10 SLOT_2 SLOT_3 SLOT_4 SLOT_5 SLOT_6 SLOT_7
+#options SLOT_8 SLOT_9
+#include material_rows.hpp
 
 @group(0) @binding(1) var<storage> materials: array<Material>;
 @group(0) @binding(2) var<storage> material_data: array<vec4f>;
 
 var<private> material: Material;
 
-const BASE_COLOR_MAP = 0u;
-const METALLIC_ROUGHNESS_MAP = 1u;
-const NORMAL_MAP = 2u;
-const OCCLUSION_MAP = 3u;
-const EMISSIVE_MAP = 4u;
-const SPECULAR_MAP = 5u;
-const SPECULAR_COLOR_MAP = 6u;
-const TRANSMISSION_MAP = 7u;
-const THICKNESS_MAP = 8u;
-const CLEARCOAT_MAP = 9u;
-const CLEARCOAT_ROUGHNESS_MAP = 10u;
-const CLEARCOAT_NORMAL_MAP = 11u;
-const SHEEN_COLOR_MAP = 12u;
-const SHEEN_ROUGHNESS_MAP = 13u;
-const IRIDESCENCE_MAP = 14u;
-const IRIDESCENCE_THICKNESS_MAP = 15u;
-const ANISOTROPY_MAP = 16u;
-const COLOR_MAP0 = 17u;
-const COLOR_MAP1 = 18u;
-const DATA_MAP0 = 19u;
-const DATA_MAP1 = 20u;
-
-// Rows of factors, as material_rows.cpp writes them.
-const SPECULAR_ROW = 0u;
-const GLASS_ROW = 1u;
-const ABSORPTION_ROW = 2u;
-const CLEARCOAT_ROW = 3u;
-const SHEEN_ROW = 4u;
-const IRIDESCENCE_ROW = 5u;
-const ANISOTROPY_ROW = 6u;
-const PARAMETER_ROWS = 7u;
-
-fn factors(row: u32) -> vec4f {
-  return material_data[material.first_layer + row];
+fn factors(word: u32) -> vec4f {
+  return material_data[material.first_layer + word / 4u];
 }
 
 fn shader_parameters() -> array<vec4f, 4> {
-  return array(factors(PARAMETER_ROWS), factors(PARAMETER_ROWS + 1u), factors(PARAMETER_ROWS + 2u), factors(PARAMETER_ROWS + 3u));
+  let first = FACTORS_PARAMETERS;
+  return array(factors(first), factors(first + 4u), factors(first + 8u), factors(first + 12u));
 }
 
 fn has_map(map: u32) -> bool {

@@ -6,7 +6,7 @@ using gpu::Blend;
 using gpu::Slot;
 using gpu::Stage;
 
-const Layout depth_frame_layout{{Slot::uniform, Stage::vertex_and_fragment},
+const Layout depth_frame_layout{{Slot::offset_uniform, Stage::vertex_and_fragment},
                                 {Slot::read, Stage::vertex_and_fragment},
                                 {Slot::read, Stage::vertex_and_fragment}};
 const Layout frame_layout = [] {
@@ -54,6 +54,17 @@ gpu::Defines OutputKey::defines(bool shaded) const {
                         {"SUN_SHADOWS", shaded && sun_shadows},
                         {"LAMP_SHADOWS", shaded && lamp_shadows},
                         {"ENVIRONMENT", shaded && environment}});
+}
+
+OutputKey shadow_output(const ViewSettings& settings) {
+  return {.purpose = Purpose::shadow, .depth = gpu::Format::depth32, .sections = !settings.sections.empty()};
+}
+
+OutputKey solid_counts_output(const OutputKey& frame) {
+  return {.purpose = Purpose::solid_counts,
+          .color = gpu::Format::rgba16_float,
+          .multisampled = frame.multisampled,
+          .sections = true};
 }
 
 void set_targets(gpu::RenderPipelineDesc& desc, const OutputKey& output, Mixing mixing) {

@@ -2,7 +2,7 @@
 
 #include <myriad/view.hpp>
 
-#include "render/kit.hpp"
+#include "render/pipeline_cache.hpp"
 
 namespace myriad::render {
 
@@ -38,11 +38,15 @@ struct OutputKey {
   auto operator<=>(const OutputKey&) const = default;
 
   [[nodiscard]] std::uint32_t samples() const { return multisampled ? 4 : 1; }
-  /// All of it, for Kit::pipeline. The low 8 bits are left to the caller.
+  /// All of it, for PipelineCache::pipeline. The low 8 bits are left to the caller.
   [[nodiscard]] std::uint64_t variant() const;
   /// Those that outputs.wgsl reads, and with `shaded`, lighting.wgsl.
   [[nodiscard]] gpu::Defines defines(bool shaded) const;
 };
+
+/// For passes that draw depth alone, with one sample.
+[[nodiscard]] OutputKey shadow_output(const ViewSettings& settings);
+[[nodiscard]] OutputKey solid_counts_output(const OutputKey& frame);
 
 /// How a draw combines with what its targets hold.
 enum class Mixing : std::uint8_t { replaces, blends_lit, blends_unlit };

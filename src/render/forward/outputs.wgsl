@@ -1,4 +1,5 @@
 // From what a fragment shows to the frame's targets. output_key.cpp sets the blending to match.
+#options BLENDS DATA FOG HDR MOTION SHADED SURFACE_TARGET WEIGHTED WRITES_DEPTH
 #include frame.wgsl
 #include tone_map.wgsl
 #include encode.wgsl

@@ -1,3 +1,5 @@
+#options FACES_CAMERA
+
 // What an object adds to its mesh and material: custom data, a sprite's cell, and facing the camera.
 @group(1) @binding(1) var<storage> appearances: array<Shape>;
 @group(1) @binding(3) var<storage> extras: array<Extra>;
@@ -15,13 +17,13 @@ fn flash_and_dissolve(custom: vec4f, height: f32, shape: Shape) -> vec2f {
 }
 
 fn in_current_cell(uv: vec2f, sprite: Extra) -> vec2f {
-  let frames = sprite.cells.w & 0x3fffffffu;
-  let seconds = select(frame.sprite_clocks.y, frame.sprite_clocks.x, (sprite.cells.w >> 31u) != 0u);
+  let frames = sprite.cells.w & (SPRITE_FLAG_PLAYS_ONCE - 1u);
+  let seconds = select(frame.sprite_clocks.y, frame.sprite_clocks.x, (sprite.cells.w & SPRITE_FLAG_ON_SCENE_CLOCK) != 0u);
   // A hair late, so that a time that is exactly a cell's start does not round into the cell before.
   let passed = i32(floor(sprite.timing.y + seconds * sprite.timing.x + 1e-4));
   let count = i32(frames);
   let looped = select(passed % count, count - 1 - (-1 - passed) % count, passed < 0);
-  let cell = sprite.cells.z + u32(select(looped, clamp(passed, 0, count - 1), (sprite.cells.w & 0x40000000u) != 0u));
+  let cell = sprite.cells.z + u32(select(looped, clamp(passed, 0, count - 1), (sprite.cells.w & SPRITE_FLAG_PLAYS_ONCE) != 0u));
   let scroll = sprite.scrolled + sprite.timing.zw * seconds;
   let corner = vec2f(vec2u(cell % sprite.cells.x, cell / sprite.cells.x));
   // Whole pairs of repeats come off the scroll, which keeps the UVs small, and mirrored textures right.

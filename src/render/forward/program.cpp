@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <locale>
 
 #include "base/fail.hpp"
 #include "gpu/user_wgsl.hpp"
 #include "render/mirror/geometry_store.hpp"
+#include "scene/map_names.hpp"
 
 namespace myriad::render {
 namespace {
@@ -100,6 +102,19 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, const g
   return defines;
 }
 
+/// Such as NORMAL_MAP and COLOR_MAP0, which users' shaders name too.
+std::string map_numbers() {
+  std::string text;
+  for (std::size_t number = 0; number < detail::material_map_names.size(); ++number) {
+    std::string name = detail::material_map_names.at(number);
+    name.erase(0, name.starts_with("custom_") ? name.find('_') + 1 : 0);
+    std::ranges::transform(name, name.begin(),
+                           [](char letter) { return std::toupper(letter, std::locale::classic()); });
+    text += fmt::format("const {} = {}u;\n", name, number);
+  }
+  return text;
+}
+
 std::string constants_of(const PipelineKey& key) {
   std::string text = fmt::format("const MAPS = {}u;\n", key.maps);
   if (key.pulled) {
@@ -129,27 +144,28 @@ const Layout& maps_layout(std::uint32_t count, bool layered) {
 }
 
 const gpu::Shader& Program::shader(const PipelineKey& key, const OutputKey& output) {
-  const gpu::Defines defines = defines_of(key, output, kit_.context().capabilities());
+  const gpu::Defines defines = defines_of(key, output, cache_.context().capabilities());
   const std::string constants = constants_of(key);
   gpu::Shader& made = shaders_[{defines, constants}];
   if (!made) {
     const std::string_view file = is_unshaded_pass(output) ? "depth.wgsl" : "forward.wgsl";
-    const std::string ours = gpu::assemble_shader(shader_files(), file, defines) + constants;
+    const std::string ours = gpu::assemble_shader(shader_files(), file, defines) + constants + map_numbers();
     const bool calls_user = std::ranges::count(defines, "DISPLACES") + std::ranges::count(defines, "OWN_SURFACE") > 0;
-    made = gpu::create_shader(kit_.context(), file, gpu::join_shaders(calls_user ? users_wgsl_ : std::string{}, ours));
+    made =
+        gpu::create_shader(cache_.context(), file, gpu::join_shaders(calls_user ? users_wgsl_ : std::string{}, ours));
   }
   return made;
 }
 
 gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKey& output) {
-  if (output.debug == DebugView::wireframe && !kit_.context().capabilities().wireframe) {
+  if (output.debug == DebugView::wireframe && !cache_.context().capabilities().wireframe) {
     fail(ErrorCode::unsupported, "the wireframe view needs a device that draws polygons as lines, and this one cannot");
   }
   const bool blends = key.blends() && output.purpose != Purpose::data;
   gpu::RenderPipelineDesc desc{
       .shader = shader(key, output),
-      .layouts = {kit_.layout(is_unshaded_pass(output) ? depth_frame_layout : frame_layout),
-                  kit_.layout(key.pulled ? pulled_objects_layout : objects_layout)},
+      .layouts = {cache_.layout(is_unshaded_pass(output) ? depth_frame_layout : frame_layout),
+                  cache_.layout(key.pulled ? pulled_objects_layout : objects_layout)},
       .streams = {{{{0, gpu::VertexType::uint3}}, true}, {{{1, gpu::VertexType::float3}}}},
       .topology = key.topology,
       .cull = key.cull,
@@ -166,10 +182,10 @@ gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKe
   desc.blend = output.purpose == Purpose::solid_counts ? gpu::Blend::add : desc.blend;
   if (key.maps != 0) {
     desc.layouts.push_back(
-        kit_.layout(maps_layout(static_cast<std::uint32_t>(std::popcount(key.maps)), key.has(feature::layered))));
+        cache_.layout(maps_layout(static_cast<std::uint32_t>(std::popcount(key.maps)), key.has(feature::layered))));
   }
   if (key.pulled) {
-    desc.layouts.push_back(kit_.layout(slabs_layout));
+    desc.layouts.push_back(cache_.layout(slabs_layout));
     desc.streams = {{{{0, gpu::VertexType::uint3}, {1, gpu::VertexType::uint2}}, true}};
   } else if (key.format.stride() > 0) {
     desc.streams.push_back(key.format.stream());
@@ -180,7 +196,7 @@ gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKe
 const gpu::RenderPipeline& Program::pipeline(const PipelineKey& key, const OutputKey& output) {
   gpu::RenderPipeline& made = pipelines_[{key, output.variant()}];
   if (!made) {
-    made = gpu::create_render_pipeline(kit_.context(), describe(key, output));
+    made = gpu::create_render_pipeline(cache_.context(), describe(key, output));
   }
   return made;
 }

@@ -11,7 +11,8 @@ namespace myriad::render {
 /// The shaders that draw parts, alone or joined with a user's WGSL, and their pipelines. Each is made on first use.
 class Program {
  public:
-  explicit Program(Kit& kit, std::string users_wgsl = {}) : kit_{kit}, users_wgsl_{std::move(users_wgsl)} {}
+  explicit Program(PipelineCache& cache, std::string users_wgsl = {})
+      : cache_{cache}, users_wgsl_{std::move(users_wgsl)} {}
 
   const gpu::RenderPipeline& pipeline(const PipelineKey& key, const OutputKey& output);
 
@@ -19,7 +20,7 @@ class Program {
   const gpu::Shader& shader(const PipelineKey& key, const OutputKey& output);
   [[nodiscard]] gpu::RenderPipelineDesc describe(const PipelineKey& key, const OutputKey& output);
 
-  Kit& kit_;
+  PipelineCache& cache_;
   std::string users_wgsl_;
   std::map<std::pair<gpu::Defines, std::string>, gpu::Shader> shaders_;
   std::map<std::pair<PipelineKey, std::uint64_t>, gpu::RenderPipeline> pipelines_;

@@ -1,4 +1,6 @@
 // What a material makes of a point. These functions sample maps, so call them before any discard.
+#options ANISOTROPY CLEARCOAT DEPTH_ALONE IRIDESCENCE MASK_MAP NORMAL NORMALS NO_FACES OBJECT_EFFECTS OWN_SURFACE
+#options SECTIONS SHADED SHEEN SLOT_0 SPECULAR TANGENTS TRANSMISSION VOLUME
 #include vertex.wgsl
 #include sections.wgsl
 
@@ -142,30 +144,30 @@ fn surface_of(in: Varyings, toward_eye: vec3f, front: vec3f, side: f32) -> Surfa
 // Fills `layers`.
 fn read_layers(in: Varyings, front: vec3f, side: f32) {
 #if SPECULAR
-  layers.specular = factors(SPECULAR_ROW).w * texel_of(in, SPECULAR_MAP).a;
-  layers.dielectric_f0 = min(factors(SPECULAR_ROW).rgb * texel_of(in, SPECULAR_COLOR_MAP).rgb, vec3f(1.0)) * layers.specular;
+  layers.specular = factors(FACTORS_SPECULAR).w * texel_of(in, SPECULAR_MAP).a;
+  layers.dielectric_f0 = min(factors(FACTORS_SPECULAR).rgb * texel_of(in, SPECULAR_COLOR_MAP).rgb, vec3f(1.0)) * layers.specular;
 #endif
 #if TRANSMISSION
-  layers.transmission = factors(GLASS_ROW).x * texel_of(in, TRANSMISSION_MAP).r;
+  layers.transmission = factors(FACTORS_GLASS).x * texel_of(in, TRANSMISSION_MAP).r;
 #endif
 #if VOLUME
-  layers.thickness = factors(GLASS_ROW).y * texel_of(in, THICKNESS_MAP).g * in.scale;
+  layers.thickness = factors(FACTORS_GLASS).y * texel_of(in, THICKNESS_MAP).g * in.scale;
 #endif
 #if CLEARCOAT
-  let coat = factors(CLEARCOAT_ROW);
+  let coat = factors(FACTORS_CLEARCOAT);
   layers.clearcoat = coat.x * texel_of(in, CLEARCOAT_MAP).r;
   layers.clearcoat_roughness = coat.y * texel_of(in, CLEARCOAT_ROUGHNESS_MAP).g;
   layers.clearcoat_normal = bent_normal(in, front, CLEARCOAT_NORMAL_MAP, coat.z) * side;
 #endif
 #if SHEEN
-  layers.sheen = factors(SHEEN_ROW) * vec4f(texel_of(in, SHEEN_COLOR_MAP).rgb, texel_of(in, SHEEN_ROUGHNESS_MAP).a);
+  layers.sheen = factors(FACTORS_SHEEN) * vec4f(texel_of(in, SHEEN_COLOR_MAP).rgb, texel_of(in, SHEEN_ROUGHNESS_MAP).a);
 #endif
 #if IRIDESCENCE
-  let film = factors(IRIDESCENCE_ROW);
+  let film = factors(FACTORS_IRIDESCENCE);
   layers.film = vec3f(film.x * texel_of(in, IRIDESCENCE_MAP).r, film.y, mix(film.z, film.w, texel_of(in, IRIDESCENCE_THICKNESS_MAP).g));
 #endif
 #if ANISOTROPY
-  let grain = factors(ANISOTROPY_ROW);
+  let grain = factors(FACTORS_ANISOTROPY);
   var direction = vec3f(1.0, 0.0, 1.0);
   if (has_map(ANISOTROPY_MAP)) {
     direction = texel_of(in, ANISOTROPY_MAP).rgb * vec3f(2.0, 2.0, 1.0) - vec3f(1.0, 1.0, 0.0);

@@ -1,3 +1,5 @@
+#options ACES AGX NEUTRAL NO_CURVE
+
 // Each curve takes and gives linear sRGB.
 #if NEUTRAL
 // Khronos PBR Neutral.

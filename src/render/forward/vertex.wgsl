@@ -1,5 +1,9 @@
+#options COLORS COUNTS_SOLIDS CUSTOM0 CUSTOM1 DATA DEPTH_ALONE DISPLACES LAMP_SHADOWS MASK_MAP MIRRORED MORPHS MOTION
+#options NORMALS OBJECT_EFFECTS OWN_SURFACE POSITION PULLED SHOW_BATCH SHOW_LEVEL SKIN SKIN1 SPRITE SUN_SHADOWS
+#options SURFACE_TARGET TANGENTS UV0 UV1 VOLUME
 #include frame.wgsl
 #include objects.wgsl
+#include lists.hpp
 #include material.wgsl
 #include user_types.wgsl
 #include deform.wgsl
@@ -97,7 +101,7 @@ struct Varyings {
 #endif
 }
 
-const MATERIAL_MASK = 0x0fffffffu;
+const MATERIAL_MASK = (1u << ITEM_LEVEL_SHIFT) - 1u;
 const FLAGS_SHIFT = 25u;
 
 #if MIRRORED
@@ -238,7 +242,7 @@ fn varyings_of(in: Vertex) -> Varyings {
 #endif
 #endif
 #if SUN_SHADOWS LAMP_SHADOWS SURFACE_TARGET COUNTS_SOLIDS
-  out.material_and_color.x |= (object.flags & (RECEIVES_NO_SHADOWS | SELECTED)) << FLAGS_SHIFT;
+  out.material_and_color.x |= (object.flags & (OBJECT_RECEIVES_NO_SHADOWS | OBJECT_SELECTED)) << FLAGS_SHIFT;
 #endif
 #if COUNTS_SOLIDS
   // Faces past the far plane count too. A constant z still clips what is behind the eye.
@@ -258,7 +262,7 @@ fn varyings_of(in: Vertex) -> Varyings {
   out.identity = vec2u(object.id, object.label);
 #endif
 #if SHOW_LEVEL SHOW_BATCH
-  out.identity = vec2u(in.item.x >> frame.batch_shift, in.item.z >> 28u);
+  out.identity = vec2u(in.item.x >> frame.batch_shift, in.item.z >> ITEM_LEVEL_SHIFT);
 #endif
 #if OWN_SURFACE
   out.local_position = in.position;
@@ -266,7 +270,7 @@ fn varyings_of(in: Vertex) -> Varyings {
 #endif
 #if MOTION
   let previous = as_drawn(previous_objects[in.item.y]);
-  let existed = previous.layers != 0u && (previous.flags & EPOCH_MASK) == (object.flags & EPOCH_MASK);
+  let existed = previous.layers != 0u && (previous.flags & OBJECT_EPOCH_MASK) == (object.flags & OBJECT_EPOCH_MASK);
   out.previous_clip = (frame.previous_clip_from_eye * vec4f(select(position, in_eye_space(previous, local), existed), 1.0)).xyw;
 #endif
 #if VOLUME

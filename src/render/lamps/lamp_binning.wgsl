@@ -1,33 +1,10 @@
 // Lists the lamps of each cell, in three kernels. `measure` finds the depths that lamps reach, `mark` sets a lamp's bit
 // in each block of cells that it may touch, and `fill` tests a block's lamps against each of its cells.
 // Walking bits keeps lamps in order with no sort. The work grows with the lamps that are near a cell, not with all.
+#options FILL
 #include frame.wgsl
 #include lamp.wgsl
 #include lamp_cells.wgsl
-
-// Grid in lamp_clusters.cpp. Its coordinates are (tile * w, depth), where w = w_terms.x * depth + w_terms.y.
-struct Grid {
-  grid_from_eye: mat4x4f,
-  eye_from_grid: mat4x4f,
-  planes: array<vec4f, 6>,
-  w_terms: vec2f,
-  tiles: vec2u,
-  blocks: vec2u,
-  first_lamp: u32,
-  lamp_count: u32,
-  tiles_per_pixel: f32,
-  summary_words: u32,  // a block's mask starts with a bit for each of its further words that is not 0
-  block_words: u32,
-  all_lamps: u32,  // the place of the list of all lamps
-}
-
-// Where a lamp shines, in eye space.
-struct Reach {
-  centre: vec3f,
-  radius: f32,  // 0 if it is out of view
-  axis: vec3f,
-  cosine: f32,  // below 0 if it is no convex cone
-}
 
 struct Totals {
   listed: atomic<u32>,  // counts the places that did not fit too
@@ -48,7 +25,7 @@ struct Totals {
 #endif
 @group(0) @binding(6) var<storage, read_write> clusters: LampClusters;
 
-const BLOCK = vec3u(8u, 8u, 4u);
+const BLOCK = vec3u(CELLS_BLOCK_SIDE, CELLS_BLOCK_SIDE, CELLS_BLOCK_SLICES);
 const SLICE_MARGIN = 0.02;
 
 fn grid_row(row: u32) -> vec4f {
@@ -111,7 +88,7 @@ fn fit_slices() -> Slicing {
     even = nearest + 4.0 * exp2(f32(atomicLoad(&totals.octaves)) / f32(seen));
   }
   let plane = (grid_row(2u) + vec4f(0.0, 0.0, 0.0, even - nearest)) / even;
-  return Slicing(plane, f32(LAMP_SLICES) / log2(1.0 + max((farthest - nearest) / even, 0.05)));
+  return Slicing(plane, f32(CELLS_SLICES) / log2(1.0 + max((farthest - nearest) / even, 0.05)));
 }
 
 // The first and the end block along an axis of the picture that a sphere touches.

@@ -1,25 +1,26 @@
 #pragma once
 
-#include "render/frame_uniforms.hpp"
-#include "render/kit.hpp"
 #include "render/mirror/range_allocator.hpp"
+#include "render/pipeline_cache.hpp"
+#include "render/view_table.hpp"
 
 namespace myriad::render {
 
 /// For each cell of a view's frustum, the lamps that reach it. Views take turns with it.
 class LampClusters {
  public:
-  explicit LampClusters(Kit& kit);
+  explicit LampClusters(PipelineCache& cache);
 
   void build_pipelines();
-  /// Sorts the rows `ranged` of `lamps`, which all have a range. The frame's uniforms have been written.
-  void build(const Viewpoint& viewpoint, Size picture, const gpu::Buffer& lamps, Range ranged, gpu::Commands& commands);
+  /// Sorts the rows `ranged` of `lamps`, which all have a range.
+  void build(const Viewpoint& viewpoint, const ViewTable& views, Size picture, const gpu::Buffer& lamps, Range ranged,
+             gpu::Commands& commands);
 
   /// For lamp_clusters.wgsl. Always valid.
   [[nodiscard]] const gpu::Buffer& buffer() const { return clusters_; }
 
  private:
-  Kit& kit_;
+  PipelineCache& cache_;
   gpu::Buffer grid_;
   gpu::Buffer totals_;
   gpu::Buffer reaches_;

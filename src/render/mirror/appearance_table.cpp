@@ -232,7 +232,7 @@ void AppearanceTable::plan_level(const Source& source, std::size_t run, float li
                     .work = (indices.indices.count / 3) + work_of_an_object},
                    {pipeline, look.textures, source.stored.vertex_slab, indices.slab},
                    look.max_displacement,
-                   pulls ? divide_up(indices.indices.count, 3 * PulledChunk::most_triangles) : 0});
+                   pulls ? divide_up(indices.indices.count, 3 * pulled::most_triangles) : 0});
 }
 
 GpuShape AppearanceTable::commit(const Bounds& bounds, std::uint32_t info, std::uint32_t users) {

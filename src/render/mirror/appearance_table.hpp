@@ -6,6 +6,7 @@
 
 namespace myriad::render {
 
+/// Bits of GpuShape::info. Shared with WGSL.
 namespace shape {
 inline constexpr std::uint32_t level_count_mask = 0x1f;
 inline constexpr std::uint32_t by_distance = 0x20;  ///< With neither of these two, levels are chosen by their error.
@@ -24,7 +25,7 @@ inline constexpr std::uint32_t hysteresis_shift = 16;
 inline constexpr float hysteresis_steps = 32768;
 }  // namespace shape
 
-/// Shape in objects.wgsl.
+/// The bounds and levels of an appearance, or of a piece of its mesh. Shared with WGSL.
 struct GpuShape {
   Vec3 center{0};
   std::uint32_t first_level = 0;
@@ -39,12 +40,11 @@ struct GpuShape {
     return own == 0 ? of_view : static_cast<float>(own - 1) / shape::hysteresis_steps;
   }
 };
-static_assert(sizeof(GpuShape) == 32);
 
 /// An object costs about this many triangles before it has drawn one.
 inline constexpr std::uint32_t work_of_an_object = 8;
 
-/// Level in objects.wgsl.
+/// Shared with WGSL.
 struct GpuLevel {
   float limit = 0;  ///< Past it, the next level draws.
   std::uint32_t record = 0;
@@ -56,7 +56,6 @@ struct GpuLevel {
   std::uint32_t depth_draw_room = 0;
   bool operator==(const GpuLevel&) const = default;
 };
-static_assert(sizeof(GpuLevel) == 32);
 
 /// For each of a scene's appearances: its bounds, and for each level its batch, geometry and material.
 class AppearanceTable {

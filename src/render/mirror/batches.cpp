@@ -47,11 +47,10 @@ void Batches::upload(std::uint64_t most_draws, gpu::Commands& commands) {
     features_ |= key.pipeline.features;
     any_masked_ = any_masked_ || key.pipeline.alpha_mode == AlphaMode::masked;
     if (const std::uint64_t wanted = room_.value(id); wanted > 0) {
-      constexpr std::uint32_t is_pulled = 1U << 31U;
-      const bool pulled = key.pipeline.pulled;
-      first_draws_.set(id, draw_room() | (pulled ? is_pulled : 0));
+      const bool pulls = key.pipeline.pulled;
+      first_draws_.set(id, draw_room() | (pulls ? pulled::batch : 0));
       placed_.push_back(
-          {id, {draw_room(), static_cast<std::uint32_t>(pulled ? wanted + 1 : std::min(wanted, most_draws))}});
+          {id, {draw_room(), static_cast<std::uint32_t>(pulls ? wanted + 1 : std::min(wanted, most_draws))}});
     }
   }
   first_draws_.upload(commands);

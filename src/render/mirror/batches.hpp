@@ -45,13 +45,17 @@ struct BatchKey {
   [[nodiscard]] BatchKey for_depth() const;
 };
 
+/// Shared with WGSL.
+namespace pulled {
+inline constexpr std::uint32_t batch = 0x80000000;  ///< Marks one in Batches::first_draws.
+inline constexpr std::uint32_t most_triangles = 32;
+inline constexpr std::uint32_t triangles_mask = 0x3f;
+inline constexpr std::uint32_t opens_item = 0x40;
+}  // namespace pulled
+
 /// What a pulled batch has in place of draw records, after the one that draws them all: a few triangles of an item.
 struct PulledChunk {
-  static constexpr std::uint32_t most_triangles = 32;
-  static constexpr std::uint32_t triangles_mask = 0x3f;
-  static constexpr std::uint32_t opens_item = 0x40;
-
-  std::uint32_t head = 0;  ///< The item's key, with its lowest bits replaced by the two above.
+  std::uint32_t head = 0;  ///< The item's key, with its lowest bits replaced by `opens_item` and a count.
   std::uint32_t slot = 0;
   std::uint32_t material_and_level = 0;
   std::uint32_t first_index = 0;

@@ -1,4 +1,5 @@
 // Writes uploaded changes into the objects. One workgroup a chunk.
+#options EXTRAS
 #include chunk_bounds.wgsl
 
 // A ChunkHeader (object_packet.cpp) for each workgroup, then their values.
@@ -8,8 +9,6 @@
 const HEADER_WORDS = 2u + 3u * MASK_WORDS;
 const POSITION_WORDS = 6u;
 const BASIS_WORDS = 9u;
-const STATE_WORDS = 11u;
-const EXTRA_WORDS = 16u;
 
 struct Section {
   changed: bool,
@@ -42,7 +41,7 @@ fn apply(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
   let chunk = packet[header];
   let position = find_section(header + 2u, packet[header + 1u], POSITION_WORDS, lane);
   let basis = find_section(header + 2u + MASK_WORDS, position.end, BASIS_WORDS, lane);
-  let state = find_section(header + 2u + 2u * MASK_WORDS, basis.end, STATE_WORDS, lane);
+  let state = find_section(header + 2u + 2u * MASK_WORDS, basis.end, OBJECT_STATE_WORDS, lane);
 
   var object = objects[chunk * WORKGROUP + lane];
   var high = position_high(object);
@@ -55,15 +54,15 @@ fn apply(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
     rows = transpose(mat3x3f(vector_at(basis.mine), vector_at(basis.mine + 3u), vector_at(basis.mine + 6u)));
   }
   if (state.changed) {
-    let color = min(bitcast<vec4f>(words_at(state.mine)), vec4f(65504.0));
+    let color = min(bitcast<vec4f>(words_at(state.mine + OBJECT_STATE_COLOR)), vec4f(65504.0));
     object.color = vec2u(pack2x16float(color.rg), pack2x16float(color.ba));
-    object.appearance = packet[state.mine + 4u];
-    object.layers = packet[state.mine + 5u];
-    object.flags = packet[state.mine + 6u];
-    object.id = packet[state.mine + 7u];
-    object.label = packet[state.mine + 8u];
-    object.displacement = bitcast<f32>(packet[state.mine + 9u]);
-    object.pose = packet[state.mine + 10u];
+    object.appearance = packet[state.mine + OBJECT_STATE_APPEARANCE];
+    object.layers = packet[state.mine + OBJECT_STATE_LAYERS];
+    object.flags = packet[state.mine + OBJECT_STATE_FLAGS];
+    object.id = packet[state.mine + OBJECT_STATE_ID];
+    object.label = packet[state.mine + OBJECT_STATE_LABEL];
+    object.displacement = bitcast<f32>(packet[state.mine + OBJECT_STATE_DISPLACEMENT]);
+    object.pose = packet[state.mine + OBJECT_STATE_POSE];
 #if EXTRAS
     let extra = find_section(header + 2u + 2u * MASK_WORDS, state.end, EXTRA_WORDS, lane).mine;
     extras[chunk * WORKGROUP + lane] = Extra(bitcast<vec4f>(words_at(extra)), words_at(extra + 4u),

@@ -23,7 +23,7 @@ fn store_bounds(chunk: u32, lane: u32, object: Object) {
     let box = box_of(object, appearances[object.appearance], position_high(object) + object.position_low);
     // Positions are rounded to floats here, so the bounds grow by that much.
     var reach = reach_of(box) * 1.0001 + (abs(box.center) + abs(position_high(object))) * 1e-6;
-    if ((object.flags & NEVER_CULLED) != 0u) {
+    if ((object.flags & OBJECT_NEVER_CULLED) != 0u) {
       reach = vec3f(HUGE);
     }
     bounds = ChunkBounds(box.center - reach, box.center + reach);

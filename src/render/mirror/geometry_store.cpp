@@ -111,9 +111,9 @@ std::uint64_t GeometryStore::most_chunks() const {
   return std::min<std::uint64_t>(bindable_bytes_ / 2 / sizeof(gpu::DrawRecord), 1U << 23U);
 }
 
-const gpu::BindGroup& GeometryStore::bind(Kit& kit, std::uint32_t vertex_slab, std::uint32_t index_slab) {
+const gpu::BindGroup& GeometryStore::bind(PipelineCache& cache, std::uint32_t vertex_slab, std::uint32_t index_slab) {
   const VertexSlab& slab = vertex_slabs_[vertex_slab];
-  return kit.group(
+  return cache.group(
       groups_[{vertex_slab, index_slab}], slabs_layout,
       {index_slabs_[index_slab].indices, slab.positions, slab.attributes.handle ? slab.attributes : slab.positions});
 }

@@ -1,21 +1,20 @@
 #pragma once
 
-#include "render/kit.hpp"
 #include "render/mirror/deform_store.hpp"
 #include "render/mirror/gpu_table.hpp"
 #include "render/mirror/vertex_format.hpp"
+#include "render/pipeline_cache.hpp"
 #include "scene/scene_state.hpp"
 
 namespace myriad::render {
 
-/// Record in draws.wgsl: where a mesh, a level or a piece lies in its slabs.
+/// Where a mesh, a level or a piece lies in its slabs. Shared with WGSL.
 struct GpuRecord {
   std::uint32_t index_count = 0;
   std::uint32_t first_index = 0;
   std::uint32_t base_vertex = 0;
   bool operator==(const GpuRecord&) const = default;
 };
-static_assert(sizeof(GpuRecord) == 12);
 
 extern const Layout slabs_layout;
 
@@ -63,7 +62,7 @@ class GeometryStore {
   /// The most PulledChunks that a list has room for.
   [[nodiscard]] std::uint64_t most_chunks() const;
   /// The bindings of pull.wgsl.
-  const gpu::BindGroup& bind(Kit& kit, std::uint32_t vertex_slab, std::uint32_t index_slab);
+  const gpu::BindGroup& bind(PipelineCache& cache, std::uint32_t vertex_slab, std::uint32_t index_slab);
   [[nodiscard]] bool is_closed(const detail::SceneState& scene, std::uint32_t index);
   [[nodiscard]] std::uint64_t bytes() const;
 

@@ -13,12 +13,12 @@ bool LayerStrip::takes(Size size) {
   return size.width == size.height && size.width <= widest && std::has_single_bit(size.width);
 }
 
-void LayerStrip::add(Kit& kit, const Image& image, const gpu::Texture& array, std::uint32_t layer,
+void LayerStrip::add(PipelineCache& cache, const Image& image, const gpu::Texture& array, std::uint32_t layer,
                      const Scratch& scratch, gpu::Commands& commands) {
-  const std::uint32_t tallest = std::min(4096U, kit.context().capabilities().max_texture_side);
+  const std::uint32_t tallest = std::min(4096U, cache.context().capabilities().max_texture_side);
   if (array.view.serial != array_.view.serial || layer != first_layer_ + layers_ ||
       (layers_ + 1) * image.height > tallest) {
-    finish(kit, scratch, commands);
+    finish(cache, scratch, commands);
     array_ = array;
     first_layer_ = layer;
   }
@@ -26,7 +26,7 @@ void LayerStrip::add(Kit& kit, const Image& image, const gpu::Texture& array, st
   ++layers_;
 }
 
-void LayerStrip::finish(Kit& kit, const Scratch& scratch, gpu::Commands& commands) {
+void LayerStrip::finish(PipelineCache& cache, const Scratch& scratch, gpu::Commands& commands) {
   const gpu::Texture array = std::exchange(array_, {});
   const std::uint32_t layers = std::exchange(layers_, 0);
   gpu::Texture finer;
@@ -36,7 +36,7 @@ void LayerStrip::finish(Kit& kit, const Scratch& scratch, gpu::Commands& command
     if (mip == 0) {
       commands.write(strip, std::as_bytes(std::span{texels_}));
     } else {
-      halve(kit, finer, strip, commands);
+      halve(cache, finer, strip, commands);
     }
     commands.copy_to_layers(strip, rows_, array, {.mip = mip, .layer = first_layer_});
     finer = std::move(strip);

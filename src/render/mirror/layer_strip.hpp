@@ -14,9 +14,9 @@ class LayerStrip {
   [[nodiscard]] static bool takes(Size size);
 
   /// The layer is filled by the next `finish`, or earlier.
-  void add(Kit& kit, const Image& image, const gpu::Texture& array, std::uint32_t layer, const Scratch& scratch,
-           gpu::Commands& commands);
-  void finish(Kit& kit, const Scratch& scratch, gpu::Commands& commands);
+  void add(PipelineCache& cache, const Image& image, const gpu::Texture& array, std::uint32_t layer,
+           const Scratch& scratch, gpu::Commands& commands);
+  void finish(PipelineCache& cache, const Scratch& scratch, gpu::Commands& commands);
 
  private:
   gpu::Texture array_;

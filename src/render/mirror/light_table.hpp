@@ -6,12 +6,13 @@
 
 namespace myriad::render {
 
+/// Bits of GpuLamp::flags. Shared with WGSL.
 namespace lamp {
 inline constexpr std::uint32_t directional = 1;
 inline constexpr std::uint32_t casts_shadows = 2;
 }  // namespace lamp
 
-/// Lamp in lamp.wgsl.
+/// A spot's cone is saturate(cosine * cone_scale + cone_offset), squared. Shared with WGSL.
 struct GpuLamp {
   Vec3 position_high{0};
   float inverse_range_squared = 0;  ///< Negated for a range that is derived, for an exposure of 1.
@@ -28,7 +29,6 @@ struct GpuLamp {
     return 1 / std::sqrt(std::max<double>(inverse_range_squared, -frame.unlimited_range_scale * inverse_range_squared));
   }
 };
-static_assert(sizeof(GpuLamp) == 64);
 
 /// A scene's visible lights: the sun, which needs no loop in the shader; other directional ones; and those with a
 /// range. The sun is the first directional light that casts shadows, or else the first.

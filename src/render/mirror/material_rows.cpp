@@ -49,20 +49,19 @@ GpuMaterial factors_of(const MaterialDesc& desc) {
           .occlusion_strength = desc.occlusion_strength};
 }
 
-std::array<Vec4, 11> layer_rows(const MaterialDesc& desc) {
+FactorRows layer_rows(const MaterialDesc& desc) {
   const float head_on = (desc.ior - 1) / (desc.ior + 1);
   const Vec3 absorption = -glm::log(glm::clamp(rgb(desc.attenuation_color), 1e-30F, 1.0F)) / desc.attenuation_distance;
-  return {Vec4{rgb(desc.specular_color) * head_on * head_on, desc.specular},
-          Vec4{desc.transmission, desc.thickness, desc.ior == 0 ? 1e6F : desc.ior, desc.dispersion},
-          Vec4{absorption, 0},
-          Vec4{desc.clearcoat, desc.clearcoat_roughness, desc.clearcoat_normal_scale, 0},
-          Vec4{rgb(desc.sheen_color), desc.sheen_roughness},
-          Vec4{desc.iridescence, desc.iridescence_ior, desc.iridescence_thickness_min, desc.iridescence_thickness_max},
-          Vec4{desc.anisotropy, std::cos(desc.anisotropy_rotation), std::sin(desc.anisotropy_rotation), 0},
-          desc.parameters[0],
-          desc.parameters[1],
-          desc.parameters[2],
-          desc.parameters[3]};
+  return std::bit_cast<FactorRows>(Factors{
+      .specular = {rgb(desc.specular_color) * head_on * head_on, desc.specular},
+      .glass = {desc.transmission, desc.thickness, desc.ior == 0 ? 1e6F : desc.ior, desc.dispersion},
+      .absorption = {absorption, 0},
+      .clearcoat = {desc.clearcoat, desc.clearcoat_roughness, desc.clearcoat_normal_scale, 0},
+      .sheen = {rgb(desc.sheen_color), desc.sheen_roughness},
+      .iridescence = {desc.iridescence, desc.iridescence_ior, desc.iridescence_thickness_min,
+                      desc.iridescence_thickness_max},
+      .anisotropy = {desc.anisotropy, std::cos(desc.anisotropy_rotation), std::sin(desc.anisotropy_rotation), 0},
+      .parameters = desc.parameters});
 }
 
 std::array<Vec4, 2> uv_transform_rows(const TextureMap& map, std::uint32_t layer) {

@@ -45,7 +45,7 @@ inline constexpr std::uint32_t unshaded = of_users | shaping | sprite | layered;
   return 1U << index;
 }
 
-/// Material in material.wgsl.
+/// Shared with WGSL.
 struct GpuMaterial {
   Color base_color;
   Vec3 emissive{0};
@@ -54,21 +54,32 @@ struct GpuMaterial {
   float roughness = 0;
   float normal_scale = 0;
   float occlusion_strength = 0;
-  std::uint32_t first_layer = 0;
+  std::uint32_t first_layer = 0;  ///< In the materials' data, as is the next.
   std::uint32_t first_uv_transform = 0;
   float max_displacement = 0;
   std::uint32_t padding = 0;
   bool operator==(const GpuMaterial&) const = default;
 };
-static_assert(sizeof(GpuMaterial) == 64);
+
+/// The factors of a material with any feature. Shared with WGSL as words.
+struct Factors {
+  Vec4 specular;
+  Vec4 glass;
+  Vec4 absorption;
+  Vec4 clearcoat;
+  Vec4 sheen;
+  Vec4 iridescence;
+  Vec4 anisotropy;
+  std::array<Vec4, 4> parameters;
+};
+using FactorRows = std::array<Vec4, sizeof(Factors) / sizeof(Vec4)>;
 
 [[nodiscard]] inline Vec3 rgb(const Color& color) { return {color.r, color.g, color.b}; }
 
 /// Without those of its shader.
 [[nodiscard]] std::uint32_t features_of(const MaterialDesc& desc);
 [[nodiscard]] GpuMaterial factors_of(const MaterialDesc& desc);
-/// The rows that material.wgsl names, for a material with any feature.
-[[nodiscard]] std::array<Vec4, 11> layer_rows(const MaterialDesc& desc);
+[[nodiscard]] FactorRows layer_rows(const MaterialDesc& desc);
 [[nodiscard]] std::array<Vec4, 2> uv_transform_rows(const TextureMap& map, std::uint32_t layer);
 
 [[nodiscard]] bool holds_color(std::size_t map);

@@ -2,7 +2,8 @@
 
 namespace myriad::render {
 
-MaterialTable::MaterialTable(Kit& kit) : kit_{kit}, textures_{kit}, shaders_{kit}, default_look_{plain_look({})} {
+MaterialTable::MaterialTable(PipelineCache& cache)
+    : cache_{cache}, textures_{cache}, shaders_{cache}, default_look_{plain_look({})} {
   default_look_.row = rows_.allocate(1).first;
   rows_.set(default_look_.row, factors_of({}));
 }
@@ -57,8 +58,8 @@ MaterialTable::Stored MaterialTable::store(const detail::SceneState& scene, cons
       [&](std::uint32_t index, TextureStore::Form form) { return textures_.require(scene, index, form, commands); }};
   const MaterialPlan plan = plan_material(scene, desc, has_shader ? shaders_[shader.index].features : 0, places);
   if (!plan.dropped.empty() && reported_.emplace(desc.name, plan.dropped).second) {
-    kit_.warn("material \"" + desc.name + "\" has more than " + std::to_string(max_material_maps) +
-              " maps, and draws without these: " + plan.dropped);
+    cache_.warn("material \"" + desc.name + "\" has more than " + std::to_string(max_material_maps) +
+                " maps, and draws without these: " + plan.dropped);
   }
   Stored stored{.look = plan.look};
   Look& look = stored.look;
@@ -135,10 +136,10 @@ const gpu::BindGroup& MaterialTable::bind_textures(std::uint32_t textures) {
   bindings.reserve(2 * set.size());
   for (const BoundMap& bound : set) {
     bindings.emplace_back(textures_.view(bound.holder, bound.form));
-    bindings.emplace_back(kit_.sampler(bound.sampler));
+    bindings.emplace_back(cache_.sampler(bound.sampler));
   }
   const Layout& layout = maps_layout(static_cast<std::uint32_t>(set.size()), set.front().form.layered);
-  return texture_sets_.value(textures).get(kit_.context(), kit_.layout(layout), bindings);
+  return texture_sets_.value(textures).get(cache_.context(), cache_.layout(layout), bindings);
 }
 
 }  // namespace myriad::render

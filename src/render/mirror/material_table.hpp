@@ -14,7 +14,7 @@ namespace myriad::render {
 /// A scene's materials: all factors in one table, so that only textures, features and modes split batches.
 class MaterialTable {
  public:
-  explicit MaterialTable(Kit& kit);
+  explicit MaterialTable(PipelineCache& cache);
 
   /// Returns whether a material that was already here changed its Look, or was removed. `touched` then holds every
   /// material that was written again, whether it changed itself or through its textures or shader.
@@ -53,7 +53,7 @@ class MaterialTable {
   [[nodiscard]] Look twin_of(const detail::SceneState& scene, std::uint32_t index, gpu::Commands& commands);
   void drop_twin(std::uint32_t index);
 
-  Kit& kit_;
+  PipelineCache& cache_;
   TextureStore textures_;
   ShaderTable shaders_;
   GpuTable<GpuMaterial> rows_{"the table of materials"};

@@ -19,16 +19,17 @@ struct Corner {
   Size size;
 };
 
-void draw_from(Kit& kit, std::string_view file, const Corner& source, const Corner& target, std::string_view pass_name,
-               gpu::Commands& commands) {
+void draw_from(PipelineCache& cache, std::string_view file, const Corner& source, const Corner& target,
+               std::string_view pass_name, gpu::Commands& commands) {
   const gpu::Format format = target.texture.desc.format;
   gpu::CachedBindGroup group;
   gpu::RenderPass pass = commands.render(pass_name, {.colors = {{.view = &target.texture.view, .clear = Color{}}},
                                                      .viewport = Rect{0, 0, target.size.width, target.size.height}});
-  pass.use(kit.pipeline(file, static_cast<std::uint64_t>(format), [&] {
-    return gpu::RenderPipelineDesc{.shader = kit.shader(file), .layouts = {kit.layout(mipmap_layout)}, .color = format};
+  pass.use(cache.pipeline(file, static_cast<std::uint64_t>(format), [&] {
+    return gpu::RenderPipelineDesc{
+        .shader = cache.shader(file), .layouts = {cache.layout(mipmap_layout)}, .color = format};
   }));
-  pass.bind(0, kit.group(group, mipmap_layout, {source.texture.view, kit.smooth_sampler()}));
+  pass.bind(0, cache.group(group, mipmap_layout, {source.texture.view, cache.smooth_sampler()}));
   pass.draw(3, 1, (source.size.width - 1) | ((source.size.height - 1) << 16U));
 }
 
@@ -36,13 +37,13 @@ Corner whole(const gpu::Texture& texture) { return {texture, texture.desc.size};
 
 }  // namespace
 
-void straighten_alpha(Kit& kit, const gpu::Texture& premultiplied, const gpu::Texture& straight,
+void straighten_alpha(PipelineCache& cache, const gpu::Texture& premultiplied, const gpu::Texture& straight,
                       gpu::Commands& commands) {
-  draw_from(kit, "straight_alpha.wgsl", whole(premultiplied), whole(straight), {}, commands);
+  draw_from(cache, "straight_alpha.wgsl", whole(premultiplied), whole(straight), {}, commands);
 }
 
-void halve(Kit& kit, const gpu::Texture& finer, const gpu::Texture& coarser, gpu::Commands& commands) {
-  draw_from(kit, "mipmap.wgsl", whole(finer), whole(coarser), {}, commands);
+void halve(PipelineCache& cache, const gpu::Texture& finer, const gpu::Texture& coarser, gpu::Commands& commands) {
+  draw_from(cache, "mipmap.wgsl", whole(finer), whole(coarser), {}, commands);
 }
 
 std::uint32_t mip_count(Size size) {
@@ -51,17 +52,17 @@ std::uint32_t mip_count(Size size) {
 
 // Each level is drawn into a texture of its own and copied over: on OpenGL, reading one mip of a texture while writing
 // another fails with no error.
-void make_mipmaps(Kit& kit, const gpu::Texture& first, const gpu::Texture& texture, std::uint32_t layer,
+void make_mipmaps(PipelineCache& cache, const gpu::Texture& first, const gpu::Texture& texture, std::uint32_t layer,
                   std::string_view pass_name, const Scratch& scratch, gpu::Commands& commands, bool by_alpha) {
   const auto take = [&](Size size) { return Corner{scratch({padded(size), texture.desc.format}), size}; };
   Corner finer = whole(first);
-  if (kit.context().info().kind == AdapterKind::software && padded(finer.size) != finer.size) {
+  if (cache.context().info().kind == AdapterKind::software && padded(finer.size) != finer.size) {
     finer = take(finer.size);
     commands.copy(first, {}, finer.texture, {});
   }
   for (std::uint32_t mip = 1; mip < texture.desc.mips; ++mip) {
     Corner coarser = take(halved(finer.size));
-    draw_from(kit, by_alpha ? "mipmap_by_alpha.wgsl" : "mipmap.wgsl", finer, coarser, pass_name, commands);
+    draw_from(cache, by_alpha ? "mipmap_by_alpha.wgsl" : "mipmap.wgsl", finer, coarser, pass_name, commands);
     commands.copy(coarser.texture, {}, texture, {.mip = mip, .layer = layer});
     finer = std::move(coarser);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/kit.hpp"
+#include "render/pipeline_cache.hpp"
 
 namespace myriad::render {
 
@@ -10,15 +10,15 @@ namespace myriad::render {
 using Scratch = std::function<gpu::Texture(const gpu::TextureDesc&)>;
 
 /// Fills `coarser`, which has half the size.
-void halve(Kit& kit, const gpu::Texture& finer, const gpu::Texture& coarser, gpu::Commands& commands);
+void halve(PipelineCache& cache, const gpu::Texture& finer, const gpu::Texture& coarser, gpu::Commands& commands);
 
 /// Fills the mips of one layer of `texture`, below the first. `first` holds what that does, and is no array.
 /// With `by_alpha`, each colour counts by its alpha.
-void make_mipmaps(Kit& kit, const gpu::Texture& first, const gpu::Texture& texture, std::uint32_t layer,
+void make_mipmaps(PipelineCache& cache, const gpu::Texture& first, const gpu::Texture& texture, std::uint32_t layer,
                   std::string_view pass_name, const Scratch& scratch, gpu::Commands& commands, bool by_alpha = false);
 
 /// Textures have straight alpha, and a frame's is premultiplied. The two are of one size.
-void straighten_alpha(Kit& kit, const gpu::Texture& premultiplied, const gpu::Texture& straight,
+void straighten_alpha(PipelineCache& cache, const gpu::Texture& premultiplied, const gpu::Texture& straight,
                       gpu::Commands& commands);
 
 }  // namespace myriad::render

@@ -21,24 +21,7 @@ struct ChunkHeader {
   std::uint32_t first_word;
   std::array<DirtySet::Words, 3> masks;
 };
-struct ObjectState {
-  Color color;
-  std::uint32_t appearance = 0;
-  std::uint32_t layers = 0;
-  std::uint32_t flags = 0;
-  std::uint32_t id = 0;
-  std::uint32_t label = 0;
-  float displacement = 0;
-  std::uint32_t pose = 0;
-};
-struct Extra {
-  Vec4 custom_change{0};
-  glm::uvec4 cells{0};
-  Vec4 timing{0};
-  Vec4 scrolled{0};
-};
-static_assert(sizeof(ChunkHeader) == 104 && sizeof(SplitPosition) == 24 && sizeof(Mat3) == 36 &&
-              sizeof(ObjectState) == 44 && sizeof(Extra) == extra_bytes);
+static_assert(sizeof(ChunkHeader) == 104 && sizeof(SplitPosition) == 24 && sizeof(Mat3) == 36);
 
 ObjectState state_of(const ObjectPacket::Source& source, std::uint32_t slot) {
   const detail::NodeTable& nodes = source.scene.nodes;
@@ -51,30 +34,31 @@ ObjectState state_of(const ObjectPacket::Source& source, std::uint32_t slot) {
   return {.color = nodes.colors[owner],
           .appearance = nodes.appearances[slot],
           .layers = layers,
-          .flags = bit(detail::flag::never_culled, 1) | bit(detail::flag::detail_pinned, 2) |
-                   bit(detail::flag::casts_no_shadows, 4) | bit(detail::flag::receives_no_shadows, 8) |
-                   bit(detail::flag::selected, 16) | epoch_of(nodes.generations[owner]),
+          .flags = bit(detail::flag::never_culled, object::never_culled) |
+                   bit(detail::flag::detail_pinned, object::pinned) |
+                   bit(detail::flag::casts_no_shadows, object::casts_no_shadows) |
+                   bit(detail::flag::receives_no_shadows, object::receives_no_shadows) |
+                   bit(detail::flag::selected, object::selected) | epoch_of(nodes.generations[owner]),
           .id = owner + 1,
           .label = nodes.labels[owner],
           .displacement = nodes.displacements[owner],
           .pose = source.poses.first_row(owner)};
 }
 
-Extra extra_of(const detail::SceneState& scene, std::uint32_t slot) {
-  constexpr std::uint32_t on_scene_clock = 1U << 31U;
-  constexpr std::uint32_t plays_once = 1U << 30U;
+GpuExtra extra_of(const detail::SceneState& scene, std::uint32_t slot) {
   const std::uint32_t owner = scene.nodes.owner(slot);
-  Extra extra{scene.nodes.customs[owner] - default_custom};
+  GpuExtra extra{scene.nodes.customs[owner] - default_custom};
   if (const detail::Sprite* sprite = scene.sprites.find(scene.nodes.sprites[owner])) {
     const SpriteSheet& run = sprite->run;
     extra.cells = {run.columns, run.rows, run.first_frame,
-                   sprite->frames() | (sprite->clips ? on_scene_clock : 0) | (sprite->loops() ? 0 : plays_once)};
+                   sprite->frames() | (sprite->clips ? sprite_flag::on_scene_clock : 0) |
+                       (sprite->loops() ? 0 : sprite_flag::plays_once)};
     const double seconds = sprite->clips ? epochs_of(scene).x - sprite->started : epochs_of(scene).y;
     const double passed = seconds * run.frame_rate;
     extra.timing = {run.frame_rate,
                     sprite->loops() ? std::fmod(passed, sprite->frames()) : std::clamp(passed, -1e9, 1e9), run.scroll};
     extra.scrolled = {std::fmod(seconds * run.scroll.x, 2.0 * run.columns),
-                      std::fmod(seconds * run.scroll.y, 2.0 * run.rows), 0, 0};
+                      std::fmod(seconds * run.scroll.y, 2.0 * run.rows)};
   }
   return extra;
 }
@@ -140,7 +124,7 @@ ObjectPacket::ObjectPacket(gpu::Context& context)
 
 std::uint32_t ObjectPacket::upload(const Source& source, std::uint32_t& chunk, Range page_chunks,
                                    gpu::Commands& commands) {
-  const std::size_t state_bytes = sizeof(ObjectState) + (source.extras ? sizeof(Extra) : 0);
+  const std::size_t state_bytes = sizeof(ObjectState) + (source.extras ? sizeof(GpuExtra) : 0);
   const std::size_t chunk_bytes_at_most =
       sizeof(ChunkHeader) + (chunk_slots * (sizeof(SplitPosition) + sizeof(Mat3) + state_bytes));
   changed_.clear();

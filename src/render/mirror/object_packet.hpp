@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/mirror/object_rows.hpp"
 #include "render/mirror/pose_table.hpp"
 
 namespace myriad::render {
@@ -32,9 +33,6 @@ class ObjectPacket {
   gpu::Buffer buffer_;
   std::vector<ChangedChunk> changed_;
 };
-
-/// Of Extra in objects.wgsl.
-inline constexpr std::uint64_t extra_bytes = 64;
 
 [[nodiscard]] inline DVec2 clocks_of(const detail::SceneState& scene) { return {scene.time, scene.real_time}; }
 /// A float holds a clock to 0.1 ms for only this long, so sprites are uploaded again as they stand at each epoch.

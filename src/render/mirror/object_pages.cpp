@@ -21,14 +21,14 @@ const Kernel blend_kernel{"interpolate.wgsl", "interpolate", {&blend_layout}};
 
 }  // namespace
 
-ObjectPages::ObjectPages(Kit& kit, const AppearanceTable& appearances, const PoseTable& poses)
-    : kit_{kit},
+ObjectPages::ObjectPages(PipelineCache& cache, const AppearanceTable& appearances, const PoseTable& poses)
+    : cache_{cache},
       appearances_{appearances},
       poses_{poses},
-      page_chunks_{static_cast<std::uint32_t>(
-          std::min(most_page_chunks,
-                   std::bit_floor(kit.context().capabilities().max_binding_bytes / object_bytes / chunk_slots)))},
-      packet_{kit.context()} {}
+      page_chunks_{static_cast<std::uint32_t>(std::min(
+          most_page_chunks,
+          std::bit_floor(cache.context().capabilities().max_binding_bytes / sizeof(GpuObject) / chunk_slots)))},
+      packet_{cache.context()} {}
 
 void ObjectPages::sync(const detail::SceneState& scene, const detail::Changes& changes, bool bounds_changed,
                        gpu::Commands& commands) {
@@ -72,13 +72,13 @@ void ObjectPages::fit(Page& page, bool interpolates, bool extras, gpu::Commands&
     commands.grow(buffer, bytes, gpu::use::storage, "the objects", buffer.size);
   };
   const std::uint64_t bytes_before = page.objects.size;
-  grow(page.objects, slots * object_bytes);
-  grow(page.chunk_bounds, page.chunks * chunk_bounds_bytes);
-  grow(page.extras, extras ? slots * extra_bytes : 0);
+  grow(page.objects, slots * sizeof(GpuObject));
+  grow(page.chunk_bounds, page.chunks * sizeof(GpuChunkBounds));
+  grow(page.extras, extras ? slots * sizeof(GpuExtra) : 0);
   if (interpolates) {
     const bool begins = !page.latest.handle;
-    grow(page.earlier, slots * object_bytes);
-    grow(page.latest, slots * object_bytes);
+    grow(page.earlier, slots * sizeof(GpuObject));
+    grow(page.latest, slots * sizeof(GpuObject));
     commands.copy(page.objects, page.latest, begins ? std::min(bytes_before, page.latest.size) : 0);
   }
 }
@@ -100,9 +100,10 @@ bool ObjectPages::apply(const ObjectPacket::Source& source, Page& page, const gp
 void ObjectPages::run(const Kernel& kernel, Page& page, const gpu::Buffer& objects, std::uint32_t chunks,
                       gpu::Commands& commands) {
   gpu::ComputePass pass = commands.compute("upload");
-  pass.bind(0, kit_.group(page.groups[&objects == &page.earlier ? 1 : 0], changes_layout,
-                          {packet_.buffer(), appearances_.shapes().buffer(), objects, page.chunk_bounds, page.extras}));
-  pass.dispatch(kit_.pipeline(kernel), chunks);
+  pass.bind(0,
+            cache_.group(page.groups[&objects == &page.earlier ? 1 : 0], changes_layout,
+                         {packet_.buffer(), appearances_.shapes().buffer(), objects, page.chunk_bounds, page.extras}));
+  pass.dispatch(cache_.pipeline(kernel), chunks);
 }
 
 bool ObjectPages::interpolate(std::initializer_list<const detail::DirtySet*> slots, Page& page, Range chunks,
@@ -118,10 +119,10 @@ bool ObjectPages::interpolate(std::initializer_list<const detail::DirtySet*> slo
   }
   page.blended_chunks.upload(commands);
   gpu::ComputePass pass = commands.compute("upload");
-  pass.bind(0, kit_.group(page.groups[2], blend_layout,
-                          {page.blended_chunks.buffer(), appearances_.shapes().buffer(), page.objects,
-                           page.chunk_bounds, page.earlier, page.latest, blend_buffer_}));
-  pass.dispatch(kit_.pipeline(blend_kernel), count);
+  pass.bind(0, cache_.group(page.groups[2], blend_layout,
+                            {page.blended_chunks.buffer(), appearances_.shapes().buffer(), page.objects,
+                             page.chunk_bounds, page.earlier, page.latest, blend_buffer_}));
+  pass.dispatch(cache_.pipeline(blend_kernel), count);
   return true;
 }
 

@@ -4,14 +4,6 @@
 
 namespace myriad::render {
 
-/// Of Object and ChunkBounds in objects.wgsl.
-inline constexpr std::uint64_t object_bytes = 96;
-inline constexpr std::uint64_t chunk_bounds_bytes = 32;
-
-/// The bits of an object's flags that tell it from the slot's earlier objects.
-inline constexpr std::uint32_t epoch_mask = 0x0fffff00;
-[[nodiscard]] constexpr std::uint32_t epoch_of(std::uint32_t generation) { return (generation << 8U) & epoch_mask; }
-
 /// The layers that a slot draws on: none if it is free, hidden, or has no part.
 [[nodiscard]] inline std::uint32_t drawn_layers(const detail::NodeTable& nodes, std::uint32_t slot) {
   const bool shown = slot < nodes.size() && nodes.has(slot, detail::flag::alive) &&
@@ -35,7 +27,7 @@ class ObjectPages {
     std::array<gpu::CachedBindGroup, 3> groups;
   };
 
-  ObjectPages(Kit& kit, const AppearanceTable& appearances, const PoseTable& poses);
+  ObjectPages(PipelineCache& cache, const AppearanceTable& appearances, const PoseTable& poses);
 
   void sync(const detail::SceneState& scene, const detail::Changes& changes, bool bounds_changed,
             gpu::Commands& commands);
@@ -53,7 +45,7 @@ class ObjectPages {
                    gpu::Commands& commands);
   void run(const Kernel& kernel, Page& page, const gpu::Buffer& objects, std::uint32_t chunks, gpu::Commands& commands);
 
-  Kit& kit_;
+  PipelineCache& cache_;
   const AppearanceTable& appearances_;
   const PoseTable& poses_;
   std::uint32_t page_chunks_;

@@ -8,13 +8,13 @@ std::uint32_t depth_buckets(const gpu::Capabilities& device) { return device.dra
 
 }  // namespace
 
-SceneMirror::SceneMirror(Kit& kit)
-    : geometry{kit.context().capabilities(), deforms},
-      materials{kit},
-      appearances{geometry, materials, depth_buckets(kit.context().capabilities())},
+SceneMirror::SceneMirror(PipelineCache& cache)
+    : geometry{cache.context().capabilities(), deforms},
+      materials{cache},
+      appearances{geometry, materials, depth_buckets(cache.context().capabilities())},
       poses{deforms},
-      objects{kit, appearances, poses},
-      surroundings{kit} {}
+      objects{cache, appearances, poses},
+      surroundings{cache} {}
 
 ClockReadings SceneMirror::clocks_for(const detail::SceneState& scene, const Batches& batches) const {
   const auto reads_time = [&](const auto& batch) {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "render/mirror/caster_log.hpp"
 #include "render/mirror/level_requests.hpp"
 #include "render/mirror/light_table.hpp"
 #include "render/mirror/object_pages.hpp"
+#include "render/mirror/shadow_dirty_log.hpp"
 #include "render/mirror/special_slots.hpp"
 #include "render/surroundings/surroundings.hpp"
 
@@ -18,7 +18,7 @@ struct ClockReadings {
 
 /// One renderer's copy of one scene on the GPU.
 struct SceneMirror {
-  explicit SceneMirror(Kit& kit);
+  explicit SceneMirror(PipelineCache& cache);
   SceneMirror(const SceneMirror&) = delete;
   SceneMirror& operator=(const SceneMirror&) = delete;
 
@@ -35,7 +35,7 @@ struct SceneMirror {
   ObjectPages objects;
   SpecialSlots special;
   LightTable lights;
-  CasterLog casters;
+  ShadowDirtyLog casters;
   Surroundings surroundings;
   LevelRequests level_requests;
   ClockReadings caster_clocks;

@@ -19,7 +19,7 @@ ShaderTable::Compiled ShaderTable::compile(const ShaderDesc& desc) {
   const std::string subject = "shader \"" + desc.name + "\": ";
   const std::uint32_t features = features_of(desc);
   const bool displaces = (features & feature::displaces) != 0;
-  auto program = std::make_unique<Program>(kit_, desc.wgsl);
+  auto program = std::make_unique<Program>(cache_, desc.wgsl);
   try {
     // With no function found, compiling as if there were one shows the syntax error that hid it.
     const PipelineKey key{.alpha_mode = AlphaMode::masked,
@@ -32,11 +32,11 @@ ShaderTable::Compiled ShaderTable::compile(const ShaderDesc& desc) {
     const std::string mistake = gpu::describe_mistake(error.what(), desc.wgsl);
     const bool lacks_both =
         features == 0 && (mistake.find("`surface`") != std::string::npos || !mistake.starts_with("line "));
-    kit_.warn(subject + (lacks_both ? "it defines neither `displace` nor `surface`" : mistake));
+    cache_.warn(subject + (lacks_both ? "it defines neither `displace` nor `surface`" : mistake));
     return {};
   }
   if (displaces && desc.max_displacement == 0) {
-    kit_.warn(subject + "it has a `displace`, but its max_displacement is 0, so no vertex moves");
+    cache_.warn(subject + "it has a `displace`, but its max_displacement is 0, so no vertex moves");
   }
   return {std::move(program), features, displaces ? desc.max_displacement : 0, reads_clock(desc.wgsl)};
 }

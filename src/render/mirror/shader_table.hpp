@@ -15,14 +15,14 @@ class ShaderTable {
     bool reads_time = false;
   };
 
-  explicit ShaderTable(Kit& kit) : kit_{kit} {}
+  explicit ShaderTable(PipelineCache& cache) : cache_{cache} {}
   void sync(const detail::SceneState& scene, const detail::Changes& changes);
   [[nodiscard]] const Compiled& operator[](std::uint32_t index) const { return shaders_[index]; }
 
  private:
   [[nodiscard]] Compiled compile(const ShaderDesc& desc);
 
-  Kit& kit_;
+  PipelineCache& cache_;
   std::vector<Compiled> shaders_;
 };
 

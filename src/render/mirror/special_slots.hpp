@@ -6,7 +6,7 @@
 
 namespace myriad::render {
 
-/// PieceUse in cull.wgsl: one piece of one object.
+/// One piece of one object. Shared with WGSL.
 struct GpuPieceUse {
   std::uint32_t slot = detail::none;  ///< In its page.
   std::uint32_t piece = 0;

@@ -64,9 +64,9 @@ TextureStore::Placed TextureStore::require(const detail::SceneState& scene, std:
   if (form.layered ? !layer : !own.handle) {
     const gpu::TextureDesc desc = texture_desc(stored.size, form.srgb);
     if (form.layered) {
-      layer = pages_.take(kit_.context(), desc, counts_.at(key_of(stored.size)));
+      layer = pages_.take(cache_.context(), desc, counts_.at(key_of(stored.size)));
     } else {
-      own = kit_.context().create_texture(desc, "texture \"" + scene.textures.find(index)->name + '"');
+      own = cache_.context().create_texture(desc, "texture \"" + scene.textures.find(index)->name + '"');
     }
     fill(scene, stored, form, stored.drawn_into ? &stored.own[1] : nullptr, own_scratch(), commands);
   }
@@ -78,7 +78,7 @@ void TextureStore::fill(const detail::SceneState& scene, const Stored& stored, F
   const std::optional<TexturePages::Layer> layer = form.layered ? stored.layers[form.copy()] : std::nullopt;
   const gpu::Texture& holder = layer ? pages_.texture(layer->page) : stored.own[form.copy()];
   if (layer && picture == nullptr && !form.covers && LayerStrip::takes(stored.size)) {
-    strip_.add(kit_, scene.textures.find(stored.ref)->image, holder, layer->index, scratch, commands);
+    strip_.add(cache_, scene.textures.find(stored.ref)->image, holder, layer->index, scratch, commands);
     return;
   }
   const gpu::Texture first = layer ? scratch({.size = stored.size, .format = holder.desc.format}) : holder;
@@ -90,7 +90,7 @@ void TextureStore::fill(const detail::SceneState& scene, const Stored& stored, F
   if (layer) {
     commands.copy(first, {}, holder, {.layer = layer->index});
   }
-  make_mipmaps(kit_, first, holder, layer ? layer->index : 0, {}, scratch, commands, form.covers);
+  make_mipmaps(cache_, first, holder, layer ? layer->index : 0, {}, scratch, commands, form.covers);
 }
 
 void TextureStore::fill_all(const detail::SceneState& scene, const Stored& stored, const gpu::Texture* picture,
@@ -114,7 +114,7 @@ Scratch TextureStore::own_scratch() {
     if (scratch_.size() == most_scratch_textures) {
       scratch_.clear();
     }
-    return scratch_.emplace_back(kit_.context().create_texture(desc, "a mipmap"));
+    return scratch_.emplace_back(cache_.context().create_texture(desc, "a mipmap"));
   };
 }
 
@@ -123,7 +123,7 @@ void TextureStore::overwrite(const detail::SceneState& scene, std::uint32_t inde
   require(scene, index, {.srgb = true}, commands);  // for a material that takes it up later
   textures_[index].drawn_into = true;
   const gpu::Texture straight = scratch(picture.desc);
-  straighten_alpha(kit_, picture, straight, commands);
+  straighten_alpha(cache_, picture, straight, commands);
   fill_all(scene, textures_[index], &straight, scratch, commands);
 }
 

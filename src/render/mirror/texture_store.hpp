@@ -23,7 +23,7 @@ class TextureStore {
     std::uint32_t layer = 0;
   };
 
-  explicit TextureStore(Kit& kit) : kit_{kit} {}
+  explicit TextureStore(PipelineCache& cache) : cache_{cache} {}
 
   /// Returns whether a texture that a material had asked for was removed, or has left its place.
   bool sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
@@ -32,7 +32,7 @@ class TextureStore {
   /// Uploads a living texture, unless it is here.
   Placed require(const detail::SceneState& scene, std::uint32_t index, Form form, gpu::Commands& commands);
   /// Ends the uploads that `sync` and `require` began.
-  void finish(gpu::Commands& commands) { strip_.finish(kit_, own_scratch(), commands); }
+  void finish(gpu::Commands& commands) { strip_.finish(cache_, own_scratch(), commands); }
   /// With a picture of the same size in rgba8_srgb.
   void overwrite(const detail::SceneState& scene, std::uint32_t index, const gpu::Texture& picture,
                  const Scratch& scratch, gpu::Commands& commands);
@@ -60,7 +60,7 @@ class TextureStore {
   /// Its textures last until the next `sync`, so that many uploads share them.
   [[nodiscard]] Scratch own_scratch();
 
-  Kit& kit_;
+  PipelineCache& cache_;
   std::vector<Stored> textures_;
   TexturePages pages_;
   LayerStrip strip_;

@@ -86,13 +86,13 @@ void read_channels(const gpu::TextureReadback& data, const CaptureOptions& optio
   }
 }
 
-std::vector<Sighting> read_sightings(const gpu::TextureReadback& data, const Viewpoint& viewpoint) {
+std::vector<PickSample> read_pick_samples(const gpu::TextureReadback& data, const Viewpoint& viewpoint) {
   const auto point_at = [&](std::uint32_t x, std::uint32_t y, double depth) {
     const DVec2 clip{((x + 0.5) * 2 / data.size.width) - 1, 1 - ((y + 0.5) * 2 / data.size.height)};
     return viewpoint.origin + viewpoint.point_at(clip, depth);
   };
 
-  std::vector<Sighting> sightings;
+  std::vector<PickSample> samples;
   std::unordered_map<std::uint32_t, std::size_t> places;
   for (std::uint32_t y = 0; y < data.size.height; ++y) {
     const std::span<const SurfaceTexel> row = data.row<SurfaceTexel>(y);
@@ -101,18 +101,17 @@ std::vector<Sighting> read_sightings(const gpu::TextureReadback& data, const Vie
       if (texel.id == 0) {
         continue;
       }
-      const auto [place, is_new] = places.try_emplace(texel.id, sightings.size());
-      Sighting& sighting = is_new ? sightings.emplace_back() : sightings[place->second];
-      if (is_new || texel.depth < sighting.depth) {
-        sighting = {texel.id,
-                    texel.depth,
-                    {{}, texel.label, point_at(x, y, texel.depth), normal_of(texel), sighting.hit.pixels}};
+      const auto [place, is_new] = places.try_emplace(texel.id, samples.size());
+      PickSample& sample = is_new ? samples.emplace_back() : samples[place->second];
+      if (is_new || texel.depth < sample.depth) {
+        sample = {
+            texel.id, texel.depth, {{}, texel.label, point_at(x, y, texel.depth), normal_of(texel), sample.hit.pixels}};
       }
-      ++sighting.hit.pixels;
+      ++sample.hit.pixels;
     }
   }
-  std::ranges::stable_sort(sightings, {}, &Sighting::depth);
-  return sightings;
+  std::ranges::stable_sort(samples, {}, &PickSample::depth);
+  return samples;
 }
 
 }  // namespace myriad::render

@@ -17,13 +17,13 @@ void read_channels(const gpu::TextureReadback& data, const CaptureOptions& optio
                    Capture& capture);
 
 /// A PickHit before its node is looked up.
-struct Sighting {
+struct PickSample {
   std::uint32_t id = 0;
   float depth = 0;
   PickHit hit;
 };
 
 /// The objects in a frame of surface data, nearest first.
-[[nodiscard]] std::vector<Sighting> read_sightings(const gpu::TextureReadback& data, const Viewpoint& viewpoint);
+[[nodiscard]] std::vector<PickSample> read_pick_samples(const gpu::TextureReadback& data, const Viewpoint& viewpoint);
 
 }  // namespace myriad::render

@@ -1,4 +1,4 @@
-// Copies a frame that was drawn aside into its viewport.
+// Copies a frame that was drawn off screen into its viewport.
 #include fullscreen.wgsl
 #include encode.wgsl
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glm/ext/matrix_float3x4.hpp>
 #include <span>
 
 #include "render/frame_uniforms.hpp"
@@ -7,14 +8,14 @@
 
 namespace myriad::render {
 
-/// PathPoint in particle_flight.wgsl.
+/// Shared with WGSL.
 struct GpuPathPoint {
   Vec3 position{0};  ///< In eye space.
   float age = 0;
   Vec4 rotation{0, 0, 0, 1};
 };
-static_assert(sizeof(GpuPathPoint) == 32);
 
+/// Shared with WGSL.
 namespace emitter_flag {
 inline constexpr std::uint32_t culls = 1U << 0U;
 inline constexpr std::uint32_t flat = 1U << 1U;
@@ -25,9 +26,9 @@ inline constexpr std::uint32_t turns_velocity = 1U << 5U;
 inline constexpr std::uint32_t level_radial = 1U << 6U;
 }  // namespace emitter_flag
 
-/// Emitter in particle_flight.wgsl: all that one emitter's particles follow from in one frame.
+/// All that one emitter's particles follow from in one frame. Shared with WGSL.
 struct GpuEmitter {
-  std::array<Vec4, 3> world_from_space{};
+  glm::mat3x4 world_from_space{1};
   Vec4 color{0};
   Vec4 end_color{0};
   Vec3 velocity{0};
@@ -59,7 +60,6 @@ struct GpuEmitter {
   float far_depth = 0;
   float depth_range = 0;
 };
-static_assert(sizeof(GpuEmitter) == 208);
 
 /// An emitter that has particles in a view.
 struct SeenEmitter {

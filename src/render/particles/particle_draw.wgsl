@@ -1,5 +1,6 @@
 // A textured particle is a quad. A dot is the one triangle around its circle: half the triangles, for 30% more pixels.
-#include particle_sprite.wgsl
+#options ADDITIVE FOG SECTIONS TEXTURED WEIGHTED
+#include particles.cpp
 #include outputs.wgsl
 #include sections.wgsl
 

@@ -1,68 +1,9 @@
 // Where a particle is, from its emitter, its number and its age alone.
+#include emitter_rows.hpp
 #include frame.wgsl
-
-// Parameters in particles.cpp.
-struct Parameters {
-  right: vec3f,  // the picture's
-  sprites: u32,
-  upward: vec3f,
-  sorted_sprites: u32,
-  up: vec3f,  // the scene's; with +X and `ahead`, which lie level
-  emitters: u32,
-  ahead: vec3f,
-  depth_bits: u32,
-}
-
-// GpuEmitter in emitter_rows.hpp.
-struct Emitter {
-  world_from_space: mat3x3f,
-  color: vec4f,
-  end_color: vec4f,
-  velocity: vec3f,
-  spread: f32,
-  acceleration: vec3f,
-  stretch: f32,
-  first_sprite: u32,
-  first_number: u32,
-  first_delayed: u32,
-  seed: u32,
-  oldest_age: f32,
-  interval: f32,
-  delay: f32,
-  lifetime: f32,
-  size: f32,
-  end_size: f32,
-  fade_in_end: f32,
-  fade_out_start: f32,
-  ring_radius: f32,
-  radial_speed: f32,
-  min_spin: f32,
-  max_spin: f32,
-  start_angles: f32,
-  frame_rate: f32,
-  frame_count: u32,
-  flags: u32,
-  first_point: u32,
-  last_point: u32,
-  far_depth: f32,
-  depth_range: f32,
-}
-
-const CULLED_ONE_BY_ONE = 1u;
-const FLAT = 2u;
-const CONE = 4u;
-const CONVERGES = 8u;
-const TURNS_RING = 16u;
-const TURNS_VELOCITY = 32u;
-const LEVEL_RADIAL = 64u;
+#include particles.cpp
 
 const TURN = 6.28318531;
-
-struct PathPoint {
-  position: vec3f,
-  age: f32,
-  rotation: vec4f,
-}
 
 @group(1) @binding(0) var<uniform> parameters: Parameters;
 @group(1) @binding(1) var<storage> emitters: array<Emitter>;
@@ -129,7 +70,7 @@ fn random(number: u32, purpose: u32) -> vec3f {
 }
 
 fn scattered(velocity: vec3f, chance: vec3f) -> vec3f {
-  if (!has(CONE)) {
+  if (!has(EMITTER_FLAG_CONE)) {
     return velocity + (2.0 * chance - 1.0) * emitter.spread;
   }
   let axis = unit(velocity);
@@ -156,10 +97,10 @@ fn particle_at(rank: u32) -> Particle {
   let birth = pose_at(age);
 
   let level = vec3f(cos(TURN * chance.x), 0.0, 0.0) + sin(TURN * chance.x) * parameters.ahead;
-  let outward = select(level, turned(birth.rotation, level), has(TURNS_RING));
-  let radial = select(outward, unit(outward - parameters.up * dot(outward, parameters.up)), has(LEVEL_RADIAL));
-  var launch = select(emitter.velocity, turned(birth.rotation, emitter.velocity), has(TURNS_VELOCITY));
-  launch = select(launch, -outward * length(launch), has(CONVERGES));
+  let outward = select(level, turned(birth.rotation, level), has(EMITTER_FLAG_TURNS_RING));
+  let radial = select(outward, unit(outward - parameters.up * dot(outward, parameters.up)), has(EMITTER_FLAG_LEVEL_RADIAL));
+  var launch = select(emitter.velocity, turned(birth.rotation, emitter.velocity), has(EMITTER_FLAG_TURNS_VELOCITY));
+  launch = select(launch, -outward * length(launch), has(EMITTER_FLAG_CONVERGES));
   launch = emitter.world_from_space * (scattered(launch, random(number, 1u)) + radial * emitter.radial_speed);
 
   let flown = emitter.world_from_space * (outward * emitter.ring_radius) + (launch + 0.5 * age * emitter.acceleration) * age;

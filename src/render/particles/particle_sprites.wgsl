@@ -1,7 +1,6 @@
 // Turns all emitters' particles into sprites, in the order of drawing. Blended ones are flown twice: once for the keys
 // that sort.wgsl orders, and again in that order, so that the vertex shader has one fetch.
 #include particle_flight.wgsl
-#include particle_sprite.wgsl
 #include workgroup.wgsl
 
 // As large as Item in lists.wgsl.
@@ -39,7 +38,7 @@ fn half_axes(particle: Particle, size: f32) -> mat2x3f {
   var right = parameters.right;
   var upward = parameters.upward;
   var normal = unit(frame.toward_eye - frame.perspective * particle.position);
-  if (has(FLAT)) {
+  if (has(EMITTER_FLAG_FLAT)) {
     right = turned(particle.node_rotation, vec3f(1.0, 0.0, 0.0));
     upward = turned(particle.node_rotation, parameters.ahead);
     normal = cross(right, upward);
@@ -81,7 +80,7 @@ fn write_sprites(@builtin(global_invocation_id) thread: vec3u) {
   let color = color_at(life);
   let axes = half_axes(particle, mix(emitter.size, emitter.end_size, life));
   var sprite = Sprite();
-  if (color.a > 0.0 && !(has(CULLED_ONE_BY_ONE) && is_outside(particle.position, axes))) {
+  if (color.a > 0.0 && !(has(EMITTER_FLAG_CULLS) && is_outside(particle.position, axes))) {
     let cell = u32(particle.age * emitter.frame_rate) % emitter.frame_count;
     sprite = Sprite(particle.position, cell | (emitter.frame_count << 16u), axes[0], pack2x16float(color.rg), axes[1],
                     pack2x16float(color.ba));

@@ -4,8 +4,7 @@
 #include <glm/geometric.hpp>
 
 #include "base/fail.hpp"
-#include "base/in_use.hpp"
-#include "render/frame_context.hpp"
+#include "render/frame.hpp"
 
 namespace myriad::render {
 namespace {
@@ -20,20 +19,28 @@ const Layout texture_layout{{Slot::texture, gpu::Stage::fragment}};
 const Kernel write_keys{"particle_sprites.wgsl", "write_keys", {&uniform_layout, &flight_layout}};
 const Kernel write_sprites{"particle_sprites.wgsl", "write_sprites", {&uniform_layout, &flight_layout}};
 
-/// Parameters in particle_flight.wgsl.
+/// Shared with WGSL.
 struct Parameters {
-  Vec3 right{0};
+  Vec3 right{0};  ///< The picture's.
   std::uint32_t sprites = 0;
   Vec3 upward{0};
   std::uint32_t sorted_sprites = 0;
-  Vec3 up{0};
+  Vec3 up{0};  ///< The scene's. +X and `ahead` lie level.
   std::uint32_t emitters = 0;
   Vec3 ahead{0};
   std::uint32_t depth_bits = 0;
 };
-static_assert(sizeof(Parameters) == 64);
 
-constexpr std::uint64_t sprite_bytes = 48;  // Sprite in particle_sprite.wgsl
+/// One particle, ready to draw, in eye space. One that is not to be seen is all zeros. Shared with WGSL.
+struct GpuSprite {
+  Vec3 center;
+  std::uint32_t cell_and_cells;  ///< 16 bits each.
+  Vec3 right;                    ///< From the centre to the edge.
+  std::uint32_t red_green;
+  Vec3 upward;
+  std::uint32_t blue_alpha;
+};
+
 constexpr std::array<std::uint32_t, 6> quad_corners{0, 1, 2, 2, 1, 3};
 
 std::uint32_t tiles_for(std::uint32_t sprites) { return sort_tiles(divide_up(sprites, workgroup_size)); }
@@ -45,36 +52,36 @@ const detail::TextureAsset* texture_of(const detail::SceneState& scene, const Te
 
 }  // namespace
 
-std::vector<float> Particles::prepare(const FrameInputs& frame, const Viewpoint& drawn_from) {
+std::vector<float> Particles::prepare(const Frame& frame) {
   const detail::SceneState& scene = frame.scene;
   draws_.clear();
-  if (!in_use::particles || scene.emitters.empty()) {
+  if (scene.emitters.empty()) {
     if (memory_.sprites.handle) {
       memory_ = {};
     }
     return {};
   }
   std::erase_if(memory_.texture_groups, [&](const auto& kept) { return scene.textures.find(kept.first) == nullptr; });
-  rows_.gather(scene, drawn_from);
+  rows_.gather(scene, frame.drawn_from);
   if (rows_.seen.empty()) {
     return {};
   }
   frame.timeline.begin("particles");
   const Counts counts = lay_out_draws(frame);
-  upload(counts, frame, drawn_from);
-  simulate(counts, frame.commands);
+  upload(counts, frame);
+  simulate(counts, frame);
   std::vector<float> depths(rows_.seen.size());
   std::ranges::transform(rows_.seen, depths.begin(), &SeenEmitter::depth);
   return depths;
 }
 
-Particles::Counts Particles::lay_out_draws(const FrameInputs& frame) {
+Particles::Counts Particles::lay_out_draws(const Frame& frame) {
   std::uint64_t total = 0;
   for (const SeenEmitter& seen : rows_.seen) {
     total += seen.count;
   }
-  const std::uint64_t most =
-      std::min<std::uint64_t>(max_live_particles, kit_.context().capabilities().max_binding_bytes / sprite_bytes);
+  const std::uint64_t most = std::min<std::uint64_t>(
+      max_live_particles, cache_.context().capabilities().max_binding_bytes / sizeof(GpuSprite));
   if (total > most) {
     fail(ErrorCode::limit, "the emitters in view have {} particles, and this device draws at most {}", total, most);
   }
@@ -97,7 +104,7 @@ Particles::Counts Particles::lay_out_draws(const FrameInputs& frame) {
   return counts;
 }
 
-gpu::BindGroup Particles::texture_group(const FrameInputs& frame, const Texture& texture) {
+gpu::BindGroup Particles::texture_group(const Frame& frame, const Texture& texture) {
   if (texture_of(frame.scene, texture) == nullptr) {
     return {};
   }
@@ -105,7 +112,7 @@ gpu::BindGroup Particles::texture_group(const FrameInputs& frame, const Texture&
   TextureStore& textures = frame.resources.mirror.materials.textures();
   const TextureStore::Form form{.srgb = true, .covers = true};
   textures.require(frame.scene, index, form, frame.commands);
-  return kit_.group(memory_.texture_groups[index], texture_layout, {textures.view(index, form)});
+  return cache_.group(memory_.texture_groups[index], texture_layout, {textures.view(index, form)});
 }
 
 void Particles::fit_quad_indices(std::uint32_t quads, gpu::Commands& commands) {
@@ -120,7 +127,7 @@ void Particles::fit_quad_indices(std::uint32_t quads, gpu::Commands& commands) {
   commands.write(memory_.quad_indices, 0, std::span<const std::uint32_t>{indices});
 }
 
-void Particles::upload(const Counts& counts, const FrameInputs& frame, const Viewpoint& drawn_from) {
+void Particles::upload(const Counts& counts, const Frame& frame) {
   gpu::Commands& commands = frame.commands;
   const auto fit = [&](gpu::Buffer& buffer, std::uint64_t bytes, std::uint32_t uses = gpu::use::storage) {
     commands.grow(buffer, bytes, uses, "the particles");
@@ -130,7 +137,7 @@ void Particles::upload(const Counts& counts, const FrameInputs& frame, const Vie
     commands.write(buffer, 0, values);
   };
   const auto picture_axis = [&](DVec2 clip) {
-    return Vec3{glm::normalize(drawn_from.point_at(clip, 1) - drawn_from.point_at({0, 0}, 1))};
+    return Vec3{glm::normalize(frame.drawn_from.point_at(clip, 1) - frame.drawn_from.point_at({0, 0}, 1))};
   };
   const Vec3 up{frame.scene.up()};
   const std::uint32_t emitter_bits = bits_for(counts.sorted_emitters);
@@ -147,51 +154,52 @@ void Particles::upload(const Counts& counts, const FrameInputs& frame, const Vie
   send(memory_.parameters, std::span{&parameters, 1}, gpu::use::uniform);
   send(memory_.emitters, std::span<const GpuEmitter>{emitters}, gpu::use::storage);
   send(memory_.points, std::span<const GpuPathPoint>{rows_.points}, gpu::use::storage);
-  fit(memory_.sprites, counts.sprites * sprite_bytes);
+  fit(memory_.sprites, counts.sprites * sizeof(GpuSprite));
   for (gpu::Buffer& items : memory_.sort.items) {
     fit(items, std::max(counts.sorted_sprites, 1U) * sizeof(Item));
   }
   if (counts.sorted_sprites > 0) {
     const ListParameters lists{.tiles = tiles_for(counts.sorted_sprites)};
-    const std::array<std::uint32_t, 2> counters{0, counts.sorted_sprites};  // TOTAL in lists.wgsl
+    std::array<std::uint32_t, counter::total + 1> counters{};
+    counters[counter::total] = counts.sorted_sprites;
     send(memory_.sort.parameter_buffer, std::span{&lists, 1}, gpu::use::uniform);
     send(memory_.sort.counters, std::span<const std::uint32_t>{counters}, gpu::use::storage);
     fit(memory_.sort.digit_counts, sizeof(std::uint32_t) * workgroup_size * lists.tiles);
   }
 }
 
-void Particles::simulate(const Counts& counts, gpu::Commands& commands) {
-  gpu::ComputePass pass = commands.compute("particles");
+void Particles::simulate(const Counts& counts, const Frame& frame) {
+  gpu::ComputePass pass = frame.commands.compute("particles");
   const auto run = [&](const Kernel& kernel, std::uint32_t sprites) {
-    pass.bind(0, kit_.group(memory_.frame_group, uniform_layout, {kit_.frame_uniforms()}));
-    pass.bind(
-        1, kit_.group(memory_.flight_group, flight_layout,
-                      {memory_.parameters, memory_.emitters, memory_.points, memory_.sort.items[0], memory_.sprites}));
-    pass.dispatch(kit_.pipeline(kernel), divide_up(sprites, workgroup_size));
+    pass.bind(0, cache_.group(memory_.frame_group, uniform_layout, {frame.shared.views.row()}));
+    pass.bind(1, cache_.group(
+                     memory_.flight_group, flight_layout,
+                     {memory_.parameters, memory_.emitters, memory_.points, memory_.sort.items[0], memory_.sprites}));
+    pass.dispatch(cache_.pipeline(kernel), divide_up(sprites, workgroup_size));
   };
   if (counts.sorted_sprites > 0) {
     run(write_keys, counts.sorted_sprites);
     // After all four bytes of the keys, the items are back in the first buffer.
     memory_.sort.sorted = 0;
-    sort_items(kit_, pass, memory_.sort, sizeof(Item::key), tiles_for(counts.sorted_sprites));
+    sort_items(cache_, pass, memory_.sort, sizeof(Item::key), tiles_for(counts.sorted_sprites));
   }
   run(write_sprites, counts.sprites);
 }
 
 const gpu::RenderPipeline& Particles::pipeline(const OutputKey& output, bool additive, bool textured) {
   constexpr std::string_view file = "particle_draw.wgsl";
-  return kit_.pipeline(file, output.variant() + (additive ? 1 : 0) + (textured ? 2 : 0), [&] {
+  return cache_.pipeline(file, output.variant() + (additive ? 1 : 0) + (textured ? 2 : 0), [&] {
     gpu::Defines defines = defines_where({{"BLENDS", true},
                                           {"ADDITIVE", additive},
                                           {"TEXTURED", textured},
                                           {"FOG", output.fog},
                                           {"SECTIONS", output.sections}});
     std::ranges::copy(output.defines(false), std::back_inserter(defines));
-    gpu::RenderPipelineDesc desc{.shader = kit_.shader(file, defines),
-                                 .layouts = {kit_.layout(frame_layout), kit_.layout(sprites_layout)},
+    gpu::RenderPipelineDesc desc{.shader = cache_.shader(file, defines),
+                                 .layouts = {cache_.layout(frame_layout), cache_.layout(sprites_layout)},
                                  .writes_depth = false};
     if (textured) {
-      desc.layouts.push_back(kit_.layout(texture_layout));
+      desc.layouts.push_back(cache_.layout(texture_layout));
     }
     set_targets(desc, output, Mixing::blends_unlit);
     return desc;
@@ -203,7 +211,7 @@ const gpu::RenderPipeline& Particles::pipeline(const OutputKey& output, bool add
 void Particles::draw(gpu::RenderPass& pass, const OutputKey& output, std::uint32_t index) {
   const Draw& emitter = draws_.at(index);
   pass.use(pipeline(output, emitter.additive, static_cast<bool>(emitter.texture)));
-  pass.bind(1, kit_.group(memory_.draw_group, sprites_layout, {memory_.sprites}));
+  pass.bind(1, cache_.group(memory_.draw_group, sprites_layout, {memory_.sprites}));
   if (emitter.texture) {
     pass.bind(2, emitter.texture);
     pass.set_indices(memory_.quad_indices);
@@ -213,13 +221,14 @@ void Particles::draw(gpu::RenderPass& pass, const OutputKey& output, std::uint32
   }
 }
 
-void Particles::build_pipelines(const detail::SceneState& scene, const OutputKey& output) {
+void Particles::build_pipelines(const FrameSetup& setup, const OutputKey& output) {
+  const detail::SceneState& scene = setup.scene;
   for (const auto& [slot, emitter] : scene.emitters) {
     pipeline(output, emitter.desc.additive, texture_of(scene, emitter.desc.texture) != nullptr);
-    kit_.pipeline(write_sprites);
+    cache_.pipeline(write_sprites);
     if (!emitter.desc.additive) {
-      kit_.pipeline(write_keys);
-      build_sort_pipelines(kit_, false);
+      cache_.pipeline(write_keys);
+      build_sort_pipelines(cache_, false);
     }
   }
 }

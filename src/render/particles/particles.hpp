@@ -1,27 +1,22 @@
 #pragma once
 
-#include "render/forward/output_key.hpp"
+#include "render/drawable.hpp"
 #include "render/particles/emitter_rows.hpp"
 #include "render/visibility/item_sort.hpp"
 
 namespace myriad::render {
 
-struct FrameInputs;
-
-/// Draws a scene's emitters. It keeps nothing from one frame to the next but its buffers, so views take turns with it.
+/// Draws a scene's emitters. It keeps nothing from one frame to the next but its buffers.
 /// All emitters share one dispatch and one sort, and have a draw each.
-class Particles {
+class Particles : public Drawable {
  public:
-  explicit Particles(Kit& kit) : kit_{kit} {}
+  explicit Particles(PipelineCache& cache) : cache_{cache} {}
 
-  /// Once a frame, after the frame's uniforms are written and before any render pass; not for data captures. Culls,
-  /// simulates and sorts. Returns the depth along the view's axis of each emitter to draw.
-  std::vector<float> prepare(const FrameInputs& frame, const Viewpoint& drawn_from);
-  /// Draws the index-th of those, in one draw call. Group 0 (frame_layout) is bound; it changes the pipeline, groups 1
-  /// and 2, and the index buffer.
-  void draw(gpu::RenderPass& pass, const OutputKey& output, std::uint32_t index);
-  void build_pipelines(const detail::SceneState& scene, const OutputKey& output);
-  [[nodiscard]] std::uint64_t bytes() const;
+  void build_pipelines(const FrameSetup& setup, const OutputKey& output) override;
+  /// Culls, simulates and sorts.
+  std::vector<float> prepare(const Frame& frame) override;
+  void draw(gpu::RenderPass& pass, const OutputKey& output, std::uint32_t index) override;
+  [[nodiscard]] std::uint64_t bytes() const override;
 
  private:
   struct Draw {
@@ -49,14 +44,14 @@ class Particles {
     std::map<std::uint32_t, gpu::CachedBindGroup> texture_groups;
   };
 
-  Counts lay_out_draws(const FrameInputs& frame);
-  gpu::BindGroup texture_group(const FrameInputs& frame, const Texture& texture);
+  Counts lay_out_draws(const Frame& frame);
+  gpu::BindGroup texture_group(const Frame& frame, const Texture& texture);
   void fit_quad_indices(std::uint32_t quads, gpu::Commands& commands);
-  void upload(const Counts& counts, const FrameInputs& frame, const Viewpoint& drawn_from);
-  void simulate(const Counts& counts, gpu::Commands& commands);
+  void upload(const Counts& counts, const Frame& frame);
+  void simulate(const Counts& counts, const Frame& frame);
   const gpu::RenderPipeline& pipeline(const OutputKey& output, bool additive, bool textured);
 
-  Kit& kit_;
+  PipelineCache& cache_;
   EmitterRows rows_;
   std::vector<Draw> draws_;
   Memory memory_;

@@ -1,5 +1,6 @@
 // A pyramid of blurs (Jimenez, "Next Generation Post Processing in Call of Duty", 2014). A texel covers exactly two of
 // the finer level, also at odd sizes, and every filter sums to 1, so no light is gained or lost on the way.
+#options BRIGHT DOWN UP
 #include effect.wgsl
 
 #if BRIGHT

@@ -1,4 +1,5 @@
 // Applies ambient occlusion, glow, the tone curve, the grade and the outline, in one pass.
+#options BLOOM GRADE HDR MULTISAMPLED OCCLUSION OUTLINE
 #include effect.wgsl
 #if HDR
 #include hdr.wgsl

@@ -1,28 +1,16 @@
 // What every pass of an effect starts from, ours or a user's. A pass defines `shade`, or with OWN_MAIN its own kernel.
 // The images that it reads are declared after this by post_programs.cpp, under the names that the pass gives them.
+#options DEPTH DRAWN OWN_MAIN
 
 #include clock.wgsl
-
-// EffectUniforms in post_chain.cpp.
-struct Effect {
-  parameters: array<vec4f, 8>,
-  point_from_pixel: mat4x4f,  // to metres from the camera, along the world's axes
-  forward: vec3f,
-  perspective: f32,
-  size: vec2f,  // of the image being written
-  picture_size: vec2f,
-  depth_corner: vec2i,
-  time: f32,
-  dither: f32,
-  clock: Clock,
-}
+#include post_chain.cpp
 
 struct Pixel {
   at: vec2i,
   uv: vec2f,
 }
 
-@group(0) @binding(0) var<uniform> effect: Effect;
+@group(0) @binding(0) var<uniform> effect: EffectUniforms;
 @group(0) @binding(1) var smooth_sampler: sampler;
 
 fn scene_clock() -> Clock {

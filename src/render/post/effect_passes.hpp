@@ -2,7 +2,7 @@
 
 #include <myriad/view.hpp>
 
-#include "render/kit.hpp"
+#include "render/pipeline_cache.hpp"
 #include "render/post/pass_graph.hpp"
 
 namespace myriad::render {

@@ -7,13 +7,13 @@
 namespace myriad::render {
 namespace {
 
-/// Effect in effect.wgsl.
+/// Shared with WGSL.
 struct EffectUniforms {
   std::array<Vec4, 8> parameters{};
-  Mat4 point_from_pixel{1};
+  Mat4 point_from_pixel{1};  ///< To metres from the camera, along the world's axes.
   Vec3 forward{0};
   float perspective = 0;
-  Vec2 size{0};
+  Vec2 size{0};  ///< Of the image being written.
   Vec2 picture_size{0};
   glm::ivec2 depth_corner{0};
   float time = 0;
@@ -21,7 +21,6 @@ struct EffectUniforms {
   ShaderClock clock;
   Vec2 padding{0};
 };
-static_assert(sizeof(EffectUniforms) == 256);
 
 constexpr Size built_in_workgroup{16, 8};
 constexpr std::array<std::string_view, 6> given_images{image::color,   image::depth,      image::light,
@@ -97,7 +96,7 @@ void record(std::span<const Work> steps, Timeline& timeline, gpu::Commands& comm
 
 }  // namespace
 
-PostChain::PostChain(Kit& kit, TargetPool& pool) : kit_{kit}, pool_{pool}, programs_{kit} {}
+PostChain::PostChain(PipelineCache& cache, TargetPool& pool) : cache_{cache}, pool_{pool}, programs_{cache} {}
 
 // A lattice with one point in each of 16 rows and 16 columns, so that a whole round weighs upright and level edges
 // evenly. Each frame's point is far from the last, so the first few are spread well too.
@@ -152,7 +151,7 @@ void PostChain::upload_uniforms(const PostInputs& inputs, std::span<const PostPa
       .clock = ShaderClock::at(inputs.time)};
   for (std::size_t index = 0; index < plan.steps.size(); ++index) {
     if (index == uniforms_.size()) {
-      uniforms_.push_back(kit_.context().create_buffer(sizeof uniforms, gpu::use::uniform, "an effect's uniforms"));
+      uniforms_.push_back(cache_.context().create_buffer(sizeof uniforms, gpu::use::uniform, "an effect's uniforms"));
     }
     const PostPass& pass = passes[plan.steps[index].pass];
     uniforms.parameters = pass.parameters;
@@ -164,7 +163,7 @@ void PostChain::upload_uniforms(const PostInputs& inputs, std::span<const PostPa
 const gpu::Texture* PostChain::run(const PostInputs& inputs, PostHistory& history, std::vector<PooledTexture>& held,
                                    Timeline& timeline, gpu::Commands& commands) {
   timeline.begin("plan_effects");
-  gpu::Context& context = kit_.context();
+  gpu::Context& context = cache_.context();
   TemporalFrame temporal;
   if (inputs.settings.effects.taa) {
     temporal = advance(history, inputs, context);
@@ -195,7 +194,7 @@ const gpu::Texture* PostChain::run(const PostInputs& inputs, PostHistory& histor
     const PostProgram& program = *programs_.get(pass, multisampled);
     const gpu::Texture* own = pass.target != nullptr ? pass.target : inputs.direct;
     const gpu::Texture* target = written[step.pass] = step.target ? targets[*step.target] : own;
-    std::vector<gpu::Binding> bindings{uniforms_[work.size()], kit_.smooth_sampler(),
+    std::vector<gpu::Binding> bindings{uniforms_[work.size()], cache_.smooth_sampler(),
                                        program.kernel ? gpu::Binding{target->view} : gpu::Binding{}};
     for (std::size_t read = 0; read < step.sources.size(); ++read) {
       const auto place = std::ranges::find(given_images, pass.node.reads[read]) - given_images.begin();

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "render/frame_uniforms.hpp"
-#include "render/kit.hpp"
 #include "render/output/target_pool.hpp"
+#include "render/pipeline_cache.hpp"
 #include "render/post/post_history.hpp"
 #include "render/post/post_programs.hpp"
 #include "render/report/timeline.hpp"
@@ -47,7 +47,7 @@ struct PostInputs {
 /// Runs views' effects.
 class PostChain {
  public:
-  PostChain(Kit& kit, TargetPool& pool);
+  PostChain(PipelineCache& cache, TargetPool& pool);
 
   /// In pixels, right and down, for the view's next frame.
   [[nodiscard]] static Vec2 jitter(const PostHistory& history);
@@ -63,7 +63,7 @@ class PostChain {
   void upload_uniforms(const PostInputs& inputs, std::span<const PostPass> passes, const PassPlan& plan,
                        gpu::Commands& commands);
 
-  Kit& kit_;
+  PipelineCache& cache_;
   TargetPool& pool_;
   PostPrograms programs_;
   std::vector<gpu::Buffer> uniforms_;  // for each step of a plan

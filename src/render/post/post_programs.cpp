@@ -54,7 +54,7 @@ std::optional<PostProgram> PostPrograms::compile_or_warn(const PostPass& pass, b
       mistake = gpu::describe_mistake(error.what(), pass.user->wgsl);
     }
   }
-  kit_.warn("pass \"" + std::string{pass.node.name} + "\" is skipped: " + mistake);
+  cache_.warn("pass \"" + std::string{pass.node.name} + "\" is skipped: " + mistake);
   return std::nullopt;
 }
 
@@ -63,7 +63,9 @@ PostProgram PostPrograms::compile(const PostPass& pass, bool multisampled_depth)
   const gpu::Stage stage = draws ? gpu::Stage::fragment : gpu::Stage::compute;
   Layout entries{{Slot::uniform, stage}, {Slot::sampler, stage}, {draws ? Slot::unused : Slot::rgba16_float_output}};
   gpu::Defines defines = pass.defines;
-  defines.emplace_back(draws ? "DRAWN" : "COMPUTED");
+  if (draws) {
+    defines.emplace_back("DRAWN");
+  }
   std::string images;
   for (std::size_t index = 0; index < pass.variables.size(); ++index) {
     const bool is_depth = pass.node.reads[index] == image::depth;
@@ -73,11 +75,11 @@ PostProgram PostPrograms::compile(const PostPass& pass, bool multisampled_depth)
         .append(multisampled ? ": texture_multisampled_2d<f32>;\n" : ": texture_2d<f32>;\n");
     entries.push_back({multisampled ? Slot::multisampled_texels : is_depth ? Slot::texels : Slot::texture, stage});
     if (is_depth) {
-      defines.insert(defines.end(), {"DEPTH", multisampled ? "MULTISAMPLED" : "SINGLE_SAMPLED"});
+      std::ranges::copy(defines_where({{"DEPTH", true}, {"MULTISAMPLED", multisampled}}), std::back_inserter(defines));
     }
   }
 
-  gpu::Context& context = kit_.context();
+  gpu::Context& context = cache_.context();
   const std::string_view theirs = pass.user != nullptr ? std::string_view{pass.user->wgsl} : std::string_view{};
   const gpu::Shader shader = gpu::create_shader(
       context, pass.file, gpu::join_shaders(theirs, gpu::assemble_shader(shader_files(), pass.file, defines) + images));

@@ -14,7 +14,7 @@ struct PostProgram {
 /// Compiles each pass once, and forgets those that are no longer run, so that editing a shader does not pile them up.
 class PostPrograms {
  public:
-  explicit PostPrograms(Kit& kit) : kit_{kit} {}
+  explicit PostPrograms(PipelineCache& cache) : cache_{cache} {}
 
   /// Null for a user's pass with a mistake, which is reported. Valid until `end_frame`.
   const PostProgram* get(const PostPass& pass, bool multisampled_depth);
@@ -29,7 +29,7 @@ class PostPrograms {
   [[nodiscard]] PostProgram compile(const PostPass& pass, bool multisampled_depth) const;
   [[nodiscard]] std::optional<PostProgram> compile_or_warn(const PostPass& pass, bool multisampled_depth) const;
 
-  Kit& kit_;
+  PipelineCache& cache_;
   std::unordered_map<std::string, Entry> built_in_;
   std::unordered_map<std::string, Entry> users_;
   std::uint64_t frame_ = 0;

@@ -7,10 +7,10 @@ namespace {
 std::vector<gpu::DrawRecord> records_of(std::span<const PulledChunk> chunks) {
   std::vector<gpu::DrawRecord> records;
   for (const PulledChunk& chunk : chunks) {
-    if ((chunk.head & PulledChunk::opens_item) != 0) {
+    if ((chunk.head & pulled::opens_item) != 0) {
       records.push_back({.instance_count = 1, .first_index = chunk.first_index});
     }
-    records.back().index_count += 3 * (chunk.head & PulledChunk::triangles_mask);
+    records.back().index_count += 3 * (chunk.head & pulled::triangles_mask);
   }
   return records;
 }
@@ -46,7 +46,7 @@ void FrameReport::add_states(const std::vector<PageLists>& lists, const std::vec
 }
 
 void FrameReport::add_sorted(const SortedList& list) {
-  judged_ = list.judged();
+  culled_ = list.culled();
   sorted_runs_ = list.runs();
   sorted_draws_ = list.draws();
 }
@@ -66,7 +66,7 @@ const std::vector<std::uint32_t>& FrameReport::node_states() {
       states.insert(states.end(), words.begin(), words.end());
     }
     states.resize(slots_);
-    for (const auto& [slot, state] : judged_) {
+    for (const auto& [slot, state] : culled_) {
       states[slot] = state;
     }
     for (const auto& [slot, owner] : extra_parts_) {
@@ -107,7 +107,7 @@ const FrameStats& FrameReport::stats() {
       }
     }
   }
-  for (const auto& [stage, batch, page, draws, emitter] : sorted_runs_) {
+  for (const auto& [queue, batch, page, draws, emitter] : sorted_runs_) {
     if (emitter) {
       ++stats.draws.transparent;
     } else {
@@ -125,7 +125,7 @@ ObjectStatus FrameReport::status(Node node) {
     return {};
   }
   const std::uint32_t word = node_states()[ref.index];
-  if ((word & epoch_mask) != epoch_of(ref.generation)) {
+  if ((word & object::epoch_mask) != epoch_of(ref.generation)) {
     return {};
   }
   const Outcome outcome = state::outcome(word);

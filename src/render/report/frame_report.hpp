@@ -41,7 +41,7 @@ class FrameReport {
   Timeline::Measured measured_;
   std::vector<Lists> lists_;
   std::vector<gpu::Readback> page_states_;
-  std::vector<SortedList::Judged> judged_;
+  std::vector<SortedList::CulledSlot> culled_;
   std::vector<SortedList::Run> sorted_runs_;
   std::vector<gpu::DrawRecord> sorted_draws_;
   std::optional<std::vector<std::uint32_t>> node_states_;

@@ -1,42 +1,69 @@
-#include "render/sections/cap_pass.hpp"
-
-#include "render/forward/fills.hpp"
+// The passes that close the solids that section planes cut.
+#include "render/pass_list.hpp"
 
 namespace myriad::render {
+namespace {
 
-OutputKey solid_counts_output(const OutputKey& frame) {
-  return {.purpose = Purpose::solid_counts,
-          .color = gpu::Format::rgba16_float,
-          .multisampled = frame.multisampled,
-          .sections = true};
-}
-
-gpu::BindGroup count_cut_solids(const FrameInputs& frame, const Canvas& canvas) {
+/// Finds which solids each pixel's ray is inside where it crosses the section planes.
+void count_solids(Frame& frame) {
+  const FrameAttachments& attachments = frame.plan.attachments;
   SceneResources& resources = frame.resources;
   std::vector<PageHistory>& history = frame.view.memory.history;
   resources.mirror.appearances.mark_closed(frame.scene, frame.commands);
   resources.depth_visibility.begin(history, frame.commands);
-  resources.depth_visibility.run(Phase::second, "caps", frame.workshop.pyramid.buffer(), history, frame.commands);
+  resources.depth_visibility.run({Phase::second, "caps", frame.shared.views}, history, frame.commands);
 
   const auto draw = [&](const OutputKey& output, const gpu::Texture* depth) {
-    const Canvas::Layer layer = canvas.take_layer(output.color, canvas.picture());
+    const Attachment target = attachments.take_attachment(output.color, attachments.picture());
     gpu::RenderPass pass = frame.commands.render(
-        "caps", {.colors = {layer.attachment(Color::transparent(), true, true)}, .depth = depth, .clear_depth = true});
-    ForwardPass{frame.sources(), pass, output, frame.depth_frame_group()}.draw(
+        "caps", {.colors = {target.attachment(Color::transparent(), true, true)}, .depth = depth, .clear_depth = true});
+    DrawEncoder{frame.sources(), pass, output, frame.depth_frame_group()}.draw(
         resources.mirror.appearances.depth_batches(), resources.depth_visibility.lists());
-    return layer.flat;
+    return target.flat;
   };
-  const gpu::Texture* counts = draw(solid_counts_output(canvas.output()), nullptr);
+  const gpu::Texture* counts = draw(solid_counts_output(attachments.output()), nullptr);
   const gpu::Texture* owners = counts;
-  if (canvas.output().purpose == Purpose::data) {  // a cap belongs to the solid that the ray leaves first
+  if (attachments.output().purpose == Purpose::data) {  // a cap belongs to the solid that the ray leaves first
     const OutputKey output{.purpose = Purpose::solid_owners,
                            .color = gpu::Format::rgba32_uint,
                            .depth = gpu::Format::depth32,
                            .sections = true};
-    owners = draw(output, &frame.workshop.targets.take({canvas.picture(), output.depth}, frame.targets));
+    owners = draw(output, &frame.shared.targets.take({attachments.picture(), output.depth}, frame.targets));
   }
   gpu::CachedBindGroup group;
-  return frame.workshop.kit.group(group, caps_layout(canvas.output()), {counts->view, owners->view});
+  frame.cut_solids = frame.shared.cache.group(group, caps_layout(attachments.output()), {counts->view, owners->view});
 }
+
+void build_count_pipelines(const FrameSetup& setup, const FramePlan& plan) {
+  setup.resources.depth_visibility.build_pipelines();
+  setup.build_pipelines(setup.resources.mirror.appearances.depth_batches(), solid_counts_output(plan.output));
+}
+
+const gpu::RenderPipeline& cap_pipeline(const FrameSetup& setup, const FramePlan& plan) {
+  return fill_pipeline(setup.shared.cache, Fill::caps, plan.output);
+}
+
+bool has_caps(const FramePlan& plan) { return plan.caps; }
+bool has_objects(const Frame& frame) { return !frame.memory.history.empty(); }
+
+}  // namespace
+
+const Pass passes::count_cut_solids{.name = "caps",
+                                    .reads = {Resource::view_table, Resource::poses},
+                                    .writes = {Resource::cut_solids},
+                                    .planned = has_caps,
+                                    .build_pipelines = build_count_pipelines,
+                                    .has_work = has_objects,
+                                    .record = count_solids};
+
+const Pass passes::caps{
+    .name = "cap_faces",
+    .reads = {Resource::cut_solids},
+    .writes = {Resource::color, Resource::depth},
+    .planned = has_caps,
+    .build_pipelines = [](const FrameSetup& setup, const FramePlan& plan) { cap_pipeline(setup, plan); },
+    .has_work = has_objects,
+    .draw = [](Frame& frame,
+               DrawEncoder& encoder) { encoder.fill(cap_pipeline(frame, frame.plan), &frame.cut_solids); }};
 
 }  // namespace myriad::render

@@ -1,5 +1,6 @@
 // Fills cut faces. Where a ray enters what the planes keep, it is inside as many solids as it then leaves more often
 // than it enters, which depth.wgsl has counted.
+#options DATA SURFACE_TARGET
 #include fullscreen.wgsl
 #include sections.wgsl
 #include lighting.wgsl

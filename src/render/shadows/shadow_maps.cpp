@@ -14,26 +14,27 @@ constexpr double level_point_slack = 0.02;
 /// Automatic ones are, while the error that the camera tolerates has changed by less than this share of a texel.
 constexpr double level_error_slack = 0.25;
 
-// Shadows in shadows.wgsl.
-struct GpuMap {
-  Mat4 texture_from_eye{1};
-  Vec4 area{0};
-  float texel = 0;
-  std::uint32_t layer = 0;
-  std::array<std::uint32_t, 2> padding{};
+/// Shared with WGSL.
+struct GpuShadowMap {
+  Mat4 texture_from_eye;
+  Vec4 area;    ///< The corners of its part of the layer, less the filter's reach.
+  float texel;  ///< Its width at a clip w of 1.
+  std::uint32_t layer;
+  Vec2 padding;
 };
-struct GpuHeader {
-  std::array<float, most_cascades> cascade_ends{};
-  std::uint32_t cascades = 0;
-  std::uint32_t lamps = 0;
-  std::uint32_t taps = 0;
-  float tap_step = 0;
-  float normal_bias = 0;
-  float first_depth = 0;
-  std::array<std::uint32_t, 2> padding{};
-  std::array<std::uint32_t, most_lamp_maps> lamp_words{};  // by row: it, a first map, and whether there are six
+/// Shared with WGSL.
+struct GpuShadows {
+  std::array<float, most_cascades> cascade_ends;
+  std::uint32_t cascades;
+  std::uint32_t lamps;
+  std::uint32_t taps;  ///< Along each side of the filter.
+  float tap_step;
+  float normal_bias;  ///< In texels.
+  float first_depth;  ///< Of the cascades.
+  Vec2 padding;
+  std::array<std::uint32_t, most_lamp_maps> lamp_words;  ///< By row: it, a first map, and whether there are six.
+  std::array<GpuShadowMap, most_cascades + most_lamp_maps> maps;
 };
-static_assert(sizeof(GpuMap) == 96 && sizeof(GpuHeader) == 1088);
 
 LampShape shape_of(const GpuLamp& lamp, const FrameUniforms& camera) {
   const bool is_spot = lamp.cone_scale > 0;
@@ -60,7 +61,7 @@ std::vector<double> conditions_of(const ViewSettings& settings, const FrameUnifo
 
 }  // namespace
 
-const std::uint64_t ShadowMaps::uniform_bytes = sizeof(GpuHeader) + (sizeof(GpuMap) * (most_cascades + most_lamp_maps));
+const std::uint64_t ShadowMaps::uniform_bytes = sizeof(GpuShadows);
 
 void ShadowMaps::plan(const Inputs& inputs, gpu::Commands& commands) {
   const ShadowSettings& settings = inputs.settings.shadows;
@@ -69,7 +70,7 @@ void ShadowMaps::plan(const Inputs& inputs, gpu::Commands& commands) {
   cascade_ends_.clear();
   casters_ = settle_sphere(inputs.mirror.casters.bounds(), casters_);
   if (settings.enabled && (sun.flags & lamp::casts_shadows) != 0 && sun.toward_light != Vec3{0}) {
-    const CasterLog& log = inputs.mirror.casters;
+    const ShadowDirtyLog& log = inputs.mirror.casters;
     const Cascades cascades =
         fit_cascades(inputs.camera, DVec3{sun.toward_light}, {log.bounds(), casters_, log.receivers()}, settings,
                      inputs.scene.options.metres_per_unit);
@@ -163,7 +164,7 @@ void ShadowMaps::fit_texture(const Inputs& inputs) {
 bool ShadowMaps::has_stale_levels(const Inputs& inputs, const Drawn& drawn, bool is_lamp) {
   const FrameUniforms& camera = inputs.camera.uniforms;
   const DVec3 level_point = inputs.camera.origin + DVec3{camera.level_point};
-  const double moved = glm::distance(level_point, drawn.onlooker.level_point);
+  const double moved = glm::distance(level_point, drawn.camera_state.level_point);
   if (inputs.scene.level_groups.count() > 0 || camera.min_pixels > 0) {
     return moved > level_point_slack * std::max(0.0, glm::distance(level_point, drawn.view.anchor) - drawn.view.radius);
   }
@@ -206,7 +207,7 @@ std::vector<std::uint32_t> ShadowMaps::choose_places() {
 }
 
 void ShadowMaps::place_maps(const Inputs& inputs) {
-  const CasterLog& casters = inputs.mirror.casters;
+  const ShadowDirtyLog& casters = inputs.mirror.casters;
   const FrameUniforms& camera = inputs.camera.uniforms;
   const bool has_levels = (inputs.settings.levels && inputs.mirror.appearances.has_levels()) || camera.min_pixels > 0;
   std::vector<double> now = conditions_of(inputs.settings, camera, has_levels);
@@ -216,8 +217,8 @@ void ShadowMaps::place_maps(const Inputs& inputs) {
   }
 
   const std::vector<std::uint32_t> place_of = choose_places();
-  const Onlooker onlooker{{DVec3{camera.eye_from_clip[1]}, DVec3{camera.forward}},
-                          inputs.camera.origin + DVec3{camera.level_point}};
+  const CameraState camera_state{{DVec3{camera.eye_from_clip[1]}, DVec3{camera.forward}},
+                                 inputs.camera.origin + DVec3{camera.level_point}};
   const std::uint32_t side = texture_->desc.size.width;
   for (std::size_t index = 0; index < maps_.size(); ++index) {
     Map& map = maps_[index];
@@ -232,7 +233,7 @@ void ShadowMaps::place_maps(const Inputs& inputs) {
     }
     std::optional<Drawn>& drawn = places_[place];
     const bool changed = drawn && (casters.changed_in({drawn->view.casters}, drawn->caster_time) ||
-                                   casters.follows_camera_in({drawn->view.casters}, drawn->onlooker, onlooker));
+                                   casters.follows_camera_in({drawn->view.casters}, drawn->camera_state, camera_state));
     const bool is_lamp = place >= cascade_layers_;
     map.outdated = !drawn || changed || !(is_lamp ? drawn->view == map.view : covers(drawn->view, map.view)) ||
                    (has_levels && has_stale_levels(inputs, *drawn, is_lamp));
@@ -240,7 +241,7 @@ void ShadowMaps::place_maps(const Inputs& inputs) {
       for (glm::dvec4& plane : map.view.casters) {
         plane.w += changed || inputs.one_off ? 0 : map.slack;  // what changed once will likely change again
       }
-      drawn = Drawn{map.view, 0, onlooker, map.cells};
+      drawn = Drawn{map.view, 0, camera_state, map.cells};
     }
     map.view = drawn->view;
     drawn->caster_time = casters.now();
@@ -251,37 +252,36 @@ void ShadowMaps::upload(const Inputs& inputs, gpu::Commands& commands) {
   const float softness = inputs.settings.shadows.softness;
   const double side = texture_->desc.size.width;
   const auto gaps = static_cast<std::uint32_t>(std::ceil(softness));
-  GpuHeader header{.cascades = static_cast<std::uint32_t>(cascade_ends_.size()),
-                   .lamps = static_cast<std::uint32_t>(lamps_.size()),
-                   .taps = gaps + 1,
-                   .tap_step = static_cast<float>(softness / (std::max(gaps, 1U) * side)),
-                   .normal_bias = 0.6F + (0.7F * softness),
-                   .first_depth = static_cast<float>(first_depth_)};
-  header.cascade_ends.fill(std::numeric_limits<float>::max());
+  GpuShadows all{.cascades = static_cast<std::uint32_t>(cascade_ends_.size()),
+                 .lamps = static_cast<std::uint32_t>(lamps_.size()),
+                 .taps = gaps + 1,
+                 .tap_step = static_cast<float>(softness / (std::max(gaps, 1U) * side)),
+                 .normal_bias = 0.6F + (0.7F * softness),
+                 .first_depth = static_cast<float>(first_depth_)};
+  all.cascade_ends.fill(std::numeric_limits<float>::max());
   for (std::size_t index = 0; index < cascade_ends_.size(); ++index) {
-    header.cascade_ends.at(index) = static_cast<float>(cascade_ends_[index]);
+    all.cascade_ends.at(index) = static_cast<float>(cascade_ends_[index]);
   }
-  std::ranges::transform(lamps_, header.lamp_words.begin(), [](const ShadowedLamp& lamp) {
+  std::ranges::transform(lamps_, all.lamp_words.begin(), [](const ShadowedLamp& lamp) {
     return (lamp.row << 10U) | (lamp.first_map << 1U) | (lamp.maps > 1 ? 1U : 0U);
   });
 
-  std::vector<std::byte> bytes(sizeof header + (maps_.size() * sizeof(GpuMap)));
-  std::memcpy(bytes.data(), &header, sizeof header);
   for (std::size_t index = 0; index < maps_.size(); ++index) {
     const Map& map = maps_[index];
     const DVec2 low = DVec2{map.area.x, map.area.y} / side;
     const double half = map.area.width / side / 2;
     DMat4 texture_from_clip = glm::scale(DMat4{1}, {half, -half, 1});
     texture_from_clip[3] = {low + half, 0, 1};
-    const GpuMap row{
+    all.maps.at(index) = {
         Mat4{texture_from_clip * glm::translate(map.view.clip_from_anchor, inputs.camera.origin - map.view.anchor)},
         Vec4{low + (3 / side), low + (2 * half) - (3 / side)}, static_cast<float>(map.view.texel), map.layer};
-    std::memcpy(&bytes[sizeof header + (index * sizeof row)], &row, sizeof row);
   }
-  if (bytes != uploaded_) {
+  const auto bytes =
+      std::as_bytes(std::span{&all, 1}).first(offsetof(GpuShadows, maps) + (maps_.size() * sizeof(GpuShadowMap)));
+  if (!std::ranges::equal(bytes, uploaded_)) {
     commands.grow(uniforms_, uniform_bytes, gpu::use::uniform, "the shadow maps' places");
-    commands.write(uniforms_, 0, std::span<const std::byte>{bytes});
-    uploaded_ = std::move(bytes);
+    commands.write(uniforms_, 0, bytes);
+    uploaded_.assign(bytes.begin(), bytes.end());
   }
 }
 

@@ -41,7 +41,7 @@ class ShadowMaps {
   [[nodiscard]] const gpu::Buffer& uniforms() const { return uniforms_; }
   [[nodiscard]] std::uint64_t bytes() const { return texture_ ? texture_->desc.bytes() : 0; }
 
-  /// Of Shadows in shadows.wgsl.
+  /// Of `uniforms`.
   static const std::uint64_t uniform_bytes;
 
  private:
@@ -56,7 +56,7 @@ class ShadowMaps {
   struct Drawn {
     ShadowView view;
     std::uint64_t caster_time = 0;
-    Onlooker onlooker;
+    CameraState camera_state;
     std::uint32_t cells = 1;
   };
   void choose_lamps(const Inputs& inputs);

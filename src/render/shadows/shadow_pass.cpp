@@ -1,13 +1,12 @@
-#include "render/shadows/shadow_pass.hpp"
-
+// The passes that plan and draw a view's shadow maps.
 #include <fmt/format.h>
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include "render/pass_list.hpp"
+
 namespace myriad::render {
 namespace {
-
-constexpr gpu::Format map_format = gpu::Format::depth32;
 
 Planes planes_of(const ShadowView& view, DVec3 origin) {
   Planes planes{};
@@ -26,70 +25,93 @@ FrameUniforms uniforms_for(const ShadowView& view, FrameUniforms uniforms, DVec3
   return uniforms;
 }
 
-void draw_map(const FrameInputs& frame, const gpu::Texture& texture, const ShadowMaps::Map& map) {
-  Kit& kit = frame.workshop.kit;
+/// `row` is its place in the table of views, and `view` its place in the draw lists.
+void draw_map(const Frame& frame, const ShadowMaps::Map& map, std::uint32_t row, std::uint32_t view) {
+  const gpu::Texture& texture = frame.memory.shadows.texture();
+  PipelineCache& cache = frame.shared.cache;
   gpu::Texture layer = texture;
-  layer.view = kit.context().mip_view(texture, 0, map.layer);
+  layer.view = cache.context().mip_view(texture, 0, map.layer);
   const bool whole = map.area.width == texture.desc.size.width;
   gpu::RenderPass pass =
       frame.commands.render("shadows", {.depth = &layer, .clear_depth = whole, .viewport = map.area});
-  ForwardPass forward{frame.sources(), pass, shadow_output(frame.settings), frame.depth_frame_group()};
+  DrawEncoder encoder{frame.sources(), pass, shadow_output(frame.settings), frame.depth_frame_group(), row};
   if (!whole) {
-    forward.fill(kit.pipeline("fullscreen.wgsl", 0, [&] {
+    encoder.fill(cache.pipeline("fullscreen.wgsl", 0, [&] {
       return gpu::RenderPipelineDesc{
-          .shader = kit.shader("fullscreen.wgsl"), .depth = map_format, .tests_depth = false};
+          .shader = cache.shader("fullscreen.wgsl"), .depth = texture.desc.format, .tests_depth = false};
     }));
   }
-  forward.draw(frame.resources.mirror.appearances.depth_batches(), frame.resources.depth_visibility.lists());
+  encoder.draw(frame.resources.mirror.appearances.depth_batches(), frame.resources.depth_visibility.lists(), view);
 }
 
-}  // namespace
+bool has_shadows(const FramePlan& plan) { return plan.output.sun_shadows || plan.output.lamp_shadows; }
 
-OutputKey shadow_output(const ViewSettings& settings) {
-  return {.purpose = Purpose::shadow, .depth = map_format, .sections = !settings.sections.empty()};
-}
-
-std::vector<Planes> plan_shadows(const FrameInputs& frame) {
-  ShadowMaps& shadows = frame.view.memory.shadows;
+void plan_maps(Frame& frame) {
+  ShadowMaps& shadows = frame.memory.shadows;
+  if (!has_shadows(frame.plan)) {
+    shadows = {};
+    return;
+  }
   const auto make_texture = [&](const gpu::TextureDesc& desc) {
     if (!frame.one_off) {
-      return std::make_shared<const gpu::Texture>(frame.workshop.context.create_texture(desc, "the shadow maps"));
+      return std::make_shared<const gpu::Texture>(frame.shared.context.create_texture(desc, "the shadow maps"));
     }
-    frame.workshop.targets.take(desc, frame.targets);
+    frame.shared.targets.take(desc, frame.targets);
     return frame.targets.back();
   };
   shadows.plan({frame.scene, frame.resources.mirror, frame.settings, frame.viewpoint, make_texture, frame.one_off},
                frame.commands);
   if (const std::uint32_t lost = shadows.newly_unshadowed(); lost > 0) {
-    frame.workshop.kit.warn(fmt::format(
+    frame.shared.cache.warn(fmt::format(
         "{} of the point and spot lights in view cast no shadows: even small maps do not fit shadows.lamp_maps ({})",
         lost, frame.settings.shadows.lamp_maps));
   }
-  std::vector<Planes> volumes;
   for (const ShadowMaps::Map& map : shadows.maps()) {
     if (map.outdated) {
-      volumes.push_back(planes_of(map.view, frame.viewpoint.origin));
+      frame.shadow_views.push_back(uniforms_for(map.view, frame.drawn_from.uniforms, frame.viewpoint.origin));
     }
   }
-  return volumes;
 }
 
-std::vector<std::uint64_t> draw_shadows(const FrameInputs& frame, const FrameUniforms& camera) {
-  SceneResources& resources = frame.resources;
-  ViewState::Memory& memory = frame.view.memory;
-  std::vector<std::uint64_t> draws;
-  for (const ShadowMaps::Map& map : memory.shadows.maps()) {
-    if (map.outdated) {
-      resources.depth_visibility.begin(memory.history, frame.commands);
-      frame.commands.write(frame.workshop.kit.frame_uniforms(), uniforms_for(map.view, camera, frame.viewpoint.origin));
-      resources.depth_visibility.run(Phase::first, "shadows", frame.workshop.pyramid.buffer(), memory.history,
-                                     frame.commands);
-      draw_map(frame, memory.shadows.texture(), map);
+/// All the maps share one cull, as far as the lists can hold them.
+void draw_maps(Frame& frame) {
+  Visibility& visibility = frame.resources.depth_visibility;
+  std::vector<PageHistory>& history = frame.memory.history;
+  const std::size_t draws = frame.resources.mirror.appearances.depth_batches().on_gpu().size() * history.size();
+  const auto rows = static_cast<std::uint32_t>(1 + frame.shadow_views.size());
+  Range listed{1, 0};
+  std::uint32_t row = 1;
+  for (const ShadowMaps::Map& map : frame.memory.shadows.maps()) {
+    frame.shadow_draws.push_back(map.outdated ? draws : 0);
+    if (!map.outdated) {
+      continue;
     }
-    const std::size_t batches = resources.mirror.appearances.depth_batches().on_gpu().size();
-    draws.push_back(map.outdated ? batches * resources.depth_visibility.lists().size() : 0);
+    if (row == listed.end()) {
+      listed = {row, visibility.begin(history, frame.commands, rows - row)};
+      visibility.run({Phase::first, "shadows", frame.shared.views, row}, history, frame.commands);
+    }
+    draw_map(frame, map, row, row - listed.first);
+    ++row;
   }
-  return draws;
 }
+
+void build_map_pipelines(const FrameSetup& setup, const FramePlan& /*plan*/) {
+  setup.resources.depth_visibility.build_pipelines();
+  setup.build_pipelines(setup.resources.mirror.appearances.depth_batches(), shadow_output(setup.settings));
+}
+
+}  // namespace
+
+const Pass passes::plan_shadows{.reads = {Resource::views},
+                                .writes = {Resource::views},
+                                .planned = [](const FramePlan& plan) { return plan.output.purpose == Purpose::color; },
+                                .record = plan_maps};
+
+const Pass passes::shadows{.name = "shadows",
+                           .reads = {Resource::view_table, Resource::poses},
+                           .writes = {Resource::shadow_maps},
+                           .planned = has_shadows,
+                           .build_pipelines = build_map_pipelines,
+                           .record = draw_maps};
 
 }  // namespace myriad::render

@@ -1,24 +1,6 @@
-// How much of a light reaches a point. shadow_maps.cpp writes these.
+// How much of a light reaches a point.
 #include frame.wgsl
-
-struct ShadowMap {
-  texture_from_eye: mat4x4f,
-  area: vec4f,  // the corners of its part of the layer, less the filter's reach
-  texel: f32,   // its width at a clip w of 1
-  layer: u32,
-}
-
-struct Shadows {
-  cascade_ends: array<vec4f, 2>,
-  cascades: u32,
-  lamps: u32,
-  taps: u32,  // along each side of the filter
-  tap_step: f32,
-  normal_bias: f32,  // in texels
-  first_depth: f32,  // of the cascades
-  lamp_words: array<vec4u, 64>,
-  maps: array<ShadowMap, 264>,
-}
+#include shadow_maps.cpp
 
 @group(0) @binding(10) var<uniform> shadows: Shadows;
 @group(0) @binding(11) var shadow_maps: texture_depth_2d_array;

@@ -9,14 +9,13 @@
 // (Karis, "Real Shading in Unreal Engine 4", 2013).
 namespace myriad::render {
 
-/// Term in prefilter.wgsl: a tap, which reads the cube, or a hot spot, which was taken out of it.
+/// A tap, which reads the cube, or a hot spot, which was taken out of it. Shared with WGSL.
 struct LobeTerm {
   Vec3 direction{0};  ///< A tap's is with the lobe along Z.
   float mip = 0;
   Vec3 weight{0};  ///< A hot spot's is its radiance times its solid angle.
   float padding = 0;
 };
-static_assert(sizeof(LobeTerm) == 32);
 
 struct Lobe {
   std::vector<LobeTerm> taps;  ///< Their weights sum to 1.

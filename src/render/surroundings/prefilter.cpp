@@ -31,12 +31,13 @@ std::uint32_t mips_between(std::uint32_t side, std::uint32_t last_side) {
   return static_cast<std::uint32_t>(std::bit_width(side / last_side));
 }
 
-/// The start of Lobe in prefilter.wgsl.
+/// The terms follow it. Shared with WGSL.
 struct LobeHeader {
   std::array<glm::mat3x4, cube_face_count> face_axes{};
   float alpha_squared = 0;
   std::uint32_t tap_count = 0;
-  std::array<std::uint32_t, 6> padding{};
+  Vec2 padding{0};
+  Vec4 unused{0};
 };
 static_assert(sizeof(LobeHeader) == 10 * sizeof(LobeTerm));
 
@@ -55,15 +56,17 @@ float brightest(const Panorama& panorama) {
 
 class Prefilter {
  public:
-  Prefilter(Kit& kit, JobRunner& jobs, gpu::Commands& commands) : kit_{kit}, jobs_{jobs}, commands_{commands} {}
+  Prefilter(PipelineCache& cache, JobRunner& jobs, gpu::Commands& commands)
+      : cache_{cache}, jobs_{jobs}, commands_{commands} {}
 
   EnvironmentCubes run(const Panorama& panorama) {
     const std::uint32_t side = std::clamp(cube_side(panorama), least_side, most_side);
     const std::uint32_t reflection_side = std::min(side, most_reflection_side);
     const std::uint32_t roughest_side = std::min(reflection_side / 2, least_side) >> (convolved_mips - 1);
-    cubes_ = {.backdrop = create_cube(kit_.context(), side, mips_between(side, least_side)),
-              .reflections = create_cube(kit_.context(), reflection_side, mips_between(reflection_side, roughest_side)),
-              .scale = std::ldexp(1.F, std::ilogb(brightest(panorama)) - 14)};
+    cubes_ = {
+        .backdrop = create_cube(cache_.context(), side, mips_between(side, least_side)),
+        .reflections = create_cube(cache_.context(), reflection_side, mips_between(reflection_side, roughest_side)),
+        .scale = std::ldexp(1.F, std::ilogb(brightest(panorama)) - 14)};
 
     std::array<HdrImage, cube_face_count> faces;
     for (std::uint32_t face = 0; face < cube_face_count; ++face) {
@@ -96,7 +99,7 @@ class Prefilter {
   }
 
   gpu::Texture upload_source(std::span<HdrImage> faces) {
-    gpu::Texture source = create_cube(kit_.context(), least_side, mips_between(least_side, 2));
+    gpu::Texture source = create_cube(cache_.context(), least_side, mips_between(least_side, 2));
     for (std::uint32_t face = 0; face < cube_face_count; ++face) {
       for (std::uint32_t mip = 0; mip < source.desc.mips; ++mip) {
         commands_.copy(carry(faces[face]), {}, source, {.mip = mip, .layer = face});
@@ -110,7 +113,7 @@ class Prefilter {
   const gpu::Texture& carry(const HdrImage& image) {
     gpu::Texture& carrier = carriers_[image.width];
     if (!carrier.handle) {
-      carrier = kit_.context().create_texture(
+      carrier = cache_.context().create_texture(
           {.size = {image.width, image.height}, .format = gpu::Format::rgba16_float}, "a face of the environment");
     }
     std::vector<std::uint64_t> texels(image.pixels.size());
@@ -136,7 +139,7 @@ class Prefilter {
       terms.push_back({.direction = spot.direction, .weight = spot.weight / cubes_.scale / lobe.integral});
     }
     gpu::Buffer buffer =
-        kit_.context().create_buffer(sizeof header + std::span{terms}.size_bytes(), gpu::use::storage, "a lobe");
+        cache_.context().create_buffer(sizeof header + std::span{terms}.size_bytes(), gpu::use::storage, "a lobe");
     commands_.write(buffer, header);
     commands_.write(buffer, sizeof header / sizeof(LobeTerm), std::span<const LobeTerm>{terms});
     return buffer;
@@ -145,17 +148,17 @@ class Prefilter {
   void convolve(const gpu::Texture& source, const HotSpots& hot, float roughness, std::uint32_t mip) {
     const gpu::Buffer lobe = upload_lobe(hot, roughness * roughness);
     const std::uint32_t side = cubes_.reflections.desc.size.width >> mip;
-    const gpu::Texture sheet = kit_.context().create_texture(
+    const gpu::Texture sheet = cache_.context().create_texture(
         {.size = {3 * side, 2 * side}, .format = gpu::Format::rgba16_float}, "blurred reflections");
     {
       gpu::CachedBindGroup group;
       gpu::RenderPass pass = commands_.render({}, {.colors = {{.view = &sheet.view, .clear = Color{}}}});
-      pass.use(kit_.pipeline("prefilter.wgsl", 0, [&] {
-        return gpu::RenderPipelineDesc{.shader = kit_.shader("prefilter.wgsl"),
-                                       .layouts = {kit_.layout(convolve_layout)},
+      pass.use(cache_.pipeline("prefilter.wgsl", 0, [&] {
+        return gpu::RenderPipelineDesc{.shader = cache_.shader("prefilter.wgsl"),
+                                       .layouts = {cache_.layout(convolve_layout)},
                                        .color = sheet.desc.format};
       }));
-      pass.bind(0, kit_.group(group, convolve_layout, {lobe, source.view, kit_.mip_sampler()}));
+      pass.bind(0, cache_.group(group, convolve_layout, {lobe, source.view, cache_.mip_sampler()}));
       pass.draw(3);
     }
     for (std::uint32_t face = 0; face < cube_face_count; ++face) {
@@ -164,7 +167,7 @@ class Prefilter {
     }
   }
 
-  Kit& kit_;
+  PipelineCache& cache_;
   JobRunner& jobs_;
   gpu::Commands& commands_;
   EnvironmentCubes cubes_;
@@ -173,8 +176,8 @@ class Prefilter {
 
 }  // namespace
 
-EnvironmentCubes prefilter(const Panorama& panorama, Kit& kit, JobRunner& jobs, gpu::Commands& commands) {
-  return Prefilter{kit, jobs, commands}.run(panorama);
+EnvironmentCubes prefilter(const Panorama& panorama, PipelineCache& cache, JobRunner& jobs, gpu::Commands& commands) {
+  return Prefilter{cache, jobs, commands}.run(panorama);
 }
 
 gpu::Texture create_cube(gpu::Context& context, std::uint32_t side, std::uint32_t mips) {

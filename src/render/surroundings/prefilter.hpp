@@ -3,7 +3,7 @@
 #include <myriad/jobs.hpp>
 #include <myriad/surroundings.hpp>
 
-#include "render/kit.hpp"
+#include "render/pipeline_cache.hpp"
 
 namespace myriad::render {
 
@@ -14,7 +14,8 @@ struct EnvironmentCubes {
   float scale = 0;           ///< The radiance of a stored 1, which fits the panorama to half floats.
 };
 
-[[nodiscard]] EnvironmentCubes prefilter(const Panorama& panorama, Kit& kit, JobRunner& jobs, gpu::Commands& commands);
+[[nodiscard]] EnvironmentCubes prefilter(const Panorama& panorama, PipelineCache& cache, JobRunner& jobs,
+                                         gpu::Commands& commands);
 
 /// With `mips` of half floats, all 0.
 [[nodiscard]] gpu::Texture create_cube(gpu::Context& context, std::uint32_t side, std::uint32_t mips);

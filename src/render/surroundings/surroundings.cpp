@@ -47,10 +47,10 @@ void describe(const Fog& fog, SurroundingsUniforms& uniforms) {
 
 }  // namespace
 
-Surroundings::Surroundings(Kit& kit)
-    : kit_{kit},
-      buffer_{kit.context().create_buffer(sizeof(SurroundingsUniforms), gpu::use::uniform, "the surroundings")},
-      black_{create_cube(kit.context(), 1, 1)} {}
+Surroundings::Surroundings(PipelineCache& cache)
+    : cache_{cache},
+      buffer_{cache.context().create_buffer(sizeof(SurroundingsUniforms), gpu::use::uniform, "the surroundings")},
+      black_{create_cube(cache.context(), 1, 1)} {}
 
 void Surroundings::share(const detail::SceneState& scene, const Surroundings& other) {
   if (scene.environment && other.panorama_ == scene.environment->panorama) {
@@ -67,7 +67,7 @@ void Surroundings::sync(const detail::SceneState& scene, Vec3 toward_sun, gpu::C
   }
   if (in_use::environments && scene.environment) {
     if (!panorama_) {
-      cubes_ = prefilter(scene.environment->panorama, kit_, *scene.options.jobs, commands);
+      cubes_ = prefilter(scene.environment->panorama, cache_, *scene.options.jobs, commands);
       panorama_ = scene.environment->panorama;
     }
     describe(*scene.environment, cubes_, uniforms);

@@ -2,23 +2,23 @@
 
 #include <glm/ext/matrix_float3x4.hpp>
 
-#include "render/kit.hpp"
+#include "render/pipeline_cache.hpp"
 #include "render/surroundings/prefilter.hpp"
 #include "scene/scene_state.hpp"
 
 namespace myriad::render {
 
-/// Surroundings in surroundings.wgsl.
+/// Shared with WGSL.
 struct SurroundingsUniforms {
   glm::mat3x4 panorama_from_world{1};
   Vec3 up{0};
-  float intensity = 0;
+  float intensity = 0;  ///< The radiance of a stored 1.
   Vec3 horizon{0};
   float roughest_mip = 0;
   Vec3 zenith{0};
   float blur = 0;
   Vec3 sun_color{0};
-  float sun_chord = -1000;  ///< No pixel is within this.
+  float sun_chord = -1000;  ///< The disc's radius, in a straight line. No pixel is within this one.
   Vec3 toward_sun{0};
   float fog_exponent = 0;
   Vec3 fog_color{0};
@@ -27,12 +27,11 @@ struct SurroundingsUniforms {
   Vec3 padding{0};
   bool operator==(const SurroundingsUniforms&) const = default;
 };
-static_assert(sizeof(SurroundingsUniforms) == 160);
 
 /// A scene's environment, sky and fog on the GPU, for surroundings.wgsl. A scene with none of them pays nothing.
 class Surroundings {
  public:
-  explicit Surroundings(Kit& kit);
+  explicit Surroundings(PipelineCache& cache);
 
   /// Takes another scene's filtered panorama, if it is this scene's too.
   void share(const detail::SceneState& scene, const Surroundings& other);
@@ -48,7 +47,7 @@ class Surroundings {
   [[nodiscard]] std::uint64_t bytes() const { return cubes_.backdrop.desc.bytes() + cubes_.reflections.desc.bytes(); }
 
  private:
-  Kit& kit_;
+  PipelineCache& cache_;
   gpu::Buffer buffer_;
   SurroundingsUniforms written_;
   gpu::Texture black_;

@@ -1,26 +1,9 @@
 // A scene's environment, sky and fog. Directions are unit vectors in the world's axes.
 // The includer declares `smooth_sampler`: trilinear and clamped.
 #include frame.wgsl
+#include surroundings.hpp
 
-// SurroundingsUniforms in surroundings.hpp.
-struct Surroundings {
-  panorama_from_world: mat3x3f,
-  up: vec3f,
-  intensity: f32,  // the radiance of a stored 1
-  horizon: vec3f,
-  roughest_mip: f32,
-  zenith: vec3f,
-  blur: f32,
-  sun_color: vec3f,
-  sun_chord: f32,  // the disc's radius, in a straight line
-  toward_sun: vec3f,
-  fog_exponent: f32,
-  fog_color: vec3f,
-  fog_slope: f32,
-  fog_start: f32,
-}
-
-@group(0) @binding(6) var<uniform> surroundings: Surroundings;
+@group(0) @binding(6) var<uniform> surroundings: SurroundingsUniforms;
 @group(0) @binding(7) var reflections_cube: texture_cube<f32>;
 @group(0) @binding(8) var backdrop_cube: texture_cube<f32>;
 

@@ -1,14 +1,11 @@
 // Decides which objects draw, and at which level. With PIECES, the same for the pieces of large meshes.
-// Each workgroup writes its chunk's items, in slot order, to the start of the chunk's own part of `items`.
+// A workgroup's x is a chunk, and its y a view. Each writes its items, in slot order, to the start of its own part of `items`.
+#options MANY_VIEWS PIECES
 #include frame.wgsl
 #include objects.wgsl
 #include lists.wgsl
 #include level_choice.wgsl
-
-struct PieceUse {
-  slot: u32,
-  piece: u32,
-}
+#include special_slots.hpp
 
 @group(0) @binding(1) var<uniform> phase: u32;
 @group(1) @binding(2) var<storage, read_write> items: array<Item>;
@@ -21,18 +18,6 @@ struct PieceUse {
 @group(1) @binding(6) var<storage> chunk_bounds: array<ChunkBounds>;
 #endif
 @group(2) @binding(0) var<storage, read_write> states: array<atomic<u32>>;
-
-// A state is an outcome, the object's epoch, these bits, and a level.
-const LEVEL_MASK = 0xfu;
-const HAS_LEVEL = 0x10u;
-const WAS_VISIBLE = 0x20u;
-const LEFT_TO_PIECES = 0x40u;
-const OUTCOME_MASK = 0xf0000000u;
-const IS_UNRESOLVED = 0x10000000u;
-const IS_OUTSIDE = 0x20000000u;
-const IS_TOO_SMALL = 0x30000000u;
-const IS_OCCLUDED = 0x40000000u;
-const IS_DRAWN = 0x50000000u;
 
 fn in_frustum(box: Box) -> bool {
   let slack = 1e-5 * dot(abs(box.center), vec3f(1.0));
@@ -57,10 +42,10 @@ fn box_in_eye_space(object: Object, shape: Shape) -> Box {
 }
 
 // Each has a `consider`.
-#if DEPTH
-#include judge_depth.wgsl
+#if MANY_VIEWS
+#include cull_depth.wgsl
 #else
-#include judge_camera.wgsl
+#include cull_camera.wgsl
 #endif
 
 #if !PIECES
@@ -70,15 +55,30 @@ fn may_be_seen(bounds: ChunkBounds) -> bool {
   let center = eye_from_world(bounds.low * 0.5 + bounds.high * 0.5, vec3f(0.0));
   return half_size.x >= 0.0 && in_frustum(Box(center, axes));
 }
+
+fn is_skipped(bounds: ChunkBounds, lane: u32) -> bool {
+#if MANY_VIEWS
+  // The compiler cannot see that all lanes have one `view`, and a barrier follows.
+  if (lane == 0u) {
+    shared_total = u32(has_option(OPTION_SKIPS_CHUNKS) && !may_be_seen(bounds));
+  }
+  return workgroupUniformLoad(&shared_total) != 0u;
+#else
+  return has_option(OPTION_SKIPS_CHUNKS) && !may_be_seen(bounds);
+#endif
+}
 #endif
 
 @compute @workgroup_size(WORKGROUP)
 fn cull(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+#if MANY_VIEWS
+  view = group.y;
+#endif
 #if PIECES
-  let chunk = lists.object_chunks + group.x;
+  let chunk = group.y * lists.chunks + lists.object_chunks + group.x;
 #else
-  let chunk = group.x;
-  if (has_option(SKIPS_CHUNKS) && !may_be_seen(chunk_bounds[chunk])) {
+  let chunk = group.y * lists.chunks + group.x;
+  if (is_skipped(chunk_bounds[group.x], lane)) {
     if (lane == 0u) {
       atomicStore(&counters[chunk_count_word(chunk)], 0u);
     }
@@ -97,13 +97,13 @@ fn cull(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   if (lane == 0u) {
     atomicStore(&counters[chunk_count_word(chunk)], place.total);
     if (place.total > 0u) {
-      atomicAdd(&counters[GROUP_COUNTS + chunk / WORKGROUP], place.total);
-      atomicAdd(&counters[TOTAL], place.total);
+      atomicAdd(&counters[COUNTER_GROUP_COUNTS + chunk / WORKGROUP], place.total);
+      atomicAdd(&counters[COUNTER_TOTAL], place.total);
     }
     // The sum only has to say whether there is much, so it stops well short of overflowing.
     let own_work = min(atomicLoad(&work), 1u << 18u);
-    if (own_work > 0u && atomicLoad(&counters[WORK]) < (1u << 28u)) {
-      atomicAdd(&counters[WORK], own_work);
+    if (own_work > 0u && atomicLoad(&counters[COUNTER_WORK]) < (1u << 28u)) {
+      atomicAdd(&counters[COUNTER_WORK], own_work);
     }
   }
 }

@@ -23,8 +23,8 @@ const Variant& variant_for(std::uint32_t samples) { return samples > 1 ? multisa
 
 }  // namespace
 
-DepthPyramid::DepthPyramid(Kit& kit)
-    : kit_{kit}, buffer_{kit.context().create_buffer(0, gpu::use::storage, "the depth pyramid")} {}
+DepthPyramid::DepthPyramid(PipelineCache& cache)
+    : cache_{cache}, buffer_{cache.context().create_buffer(0, gpu::use::storage, "the depth pyramid")} {}
 
 bool DepthPyramid::plan(FrameUniforms& uniforms, gpu::Commands& commands) {
   Size size{uniforms.viewport.z, uniforms.viewport.w};
@@ -37,7 +37,7 @@ bool DepthPyramid::plan(FrameUniforms& uniforms, gpu::Commands& commands) {
       break;
     }
   }
-  if (texels * sizeof(float) > kit_.context().capabilities().max_binding_bytes) {
+  if (texels * sizeof(float) > cache_.context().capabilities().max_binding_bytes) {
     return false;
   }
   commands.grow(buffer_, texels * sizeof(float), gpu::use::storage, "the depth pyramid");
@@ -45,22 +45,22 @@ bool DepthPyramid::plan(FrameUniforms& uniforms, gpu::Commands& commands) {
 }
 
 void DepthPyramid::build_pipelines(std::uint32_t samples) {
-  kit_.pipeline(variant_for(samples).fine);
-  kit_.pipeline(variant_for(samples).coarse);
+  cache_.pipeline(variant_for(samples).fine);
+  cache_.pipeline(variant_for(samples).coarse);
 }
 
 void DepthPyramid::build(const gpu::Texture& depth, const gpu::Texture* occluders, const FrameUniforms& uniforms,
-                         gpu::Commands& commands) {
+                         const ViewTable& views, gpu::Commands& commands) {
   const Variant& variant = variant_for(depth.desc.samples);
-  const gpu::TextureView depth_view = kit_.context().depth_view(depth);
+  const gpu::TextureView depth_view = cache_.context().depth_view(depth);
   gpu::CachedBindGroup group;  // not kept, or it would keep a target alive after its view
   gpu::ComputePass pass = commands.compute("pyramid");
-  pass.bind(0, kit_.group(group, variant.layout,
-                          {kit_.frame_uniforms(), buffer_, depth_view,
-                           occluders != nullptr ? occluders->view : kit_.placeholder()}));
+  pass.bind(0, cache_.group(
+                   group, variant.layout,
+                   {views.row(), buffer_, depth_view, occluders != nullptr ? occluders->view : cache_.placeholder()}));
   const glm::uvec4& finest = uniforms.pyramid.front();
-  pass.dispatch(kit_.pipeline(variant.fine), divide_up(finest.y, tile_side), divide_up(finest.z, tile_side));
-  pass.dispatch(kit_.pipeline(variant.coarse), 1);
+  pass.dispatch(cache_.pipeline(variant.fine), divide_up(finest.y, tile_side), divide_up(finest.z, tile_side));
+  pass.dispatch(cache_.pipeline(variant.coarse), 1);
 }
 
 }  // namespace myriad::render

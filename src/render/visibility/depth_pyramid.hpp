@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/frame_uniforms.hpp"
-#include "render/kit.hpp"
+#include "render/pipeline_cache.hpp"
+#include "render/view_table.hpp"
 
 namespace myriad::render {
 
@@ -9,19 +9,19 @@ namespace myriad::render {
 /// writing another fails with no error. Views take turns with it.
 class DepthPyramid {
  public:
-  explicit DepthPyramid(Kit& kit);
+  explicit DepthPyramid(PipelineCache& cache);
 
   /// Lays out the levels for `uniforms.viewport`. Returns false if the device cannot hold them.
   [[nodiscard]] bool plan(FrameUniforms& uniforms, gpu::Commands& commands);
   void build_pipelines(std::uint32_t samples);
   /// `occluders` is the depth of hand-made occluders, at the viewport's size, or null.
   void build(const gpu::Texture& depth, const gpu::Texture* occluders, const FrameUniforms& uniforms,
-             gpu::Commands& commands);
+             const ViewTable& views, gpu::Commands& commands);
 
   [[nodiscard]] const gpu::Buffer& buffer() const { return buffer_; }
 
  private:
-  Kit& kit_;
+  PipelineCache& cache_;
   gpu::Buffer buffer_;
 };
 

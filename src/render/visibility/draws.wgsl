@@ -1,13 +1,9 @@
 // Turns each run of equal keys among the sorted items into one draw record, with no gaps within a batch.
 // With PULLS, an item of a pulled batch becomes chunks instead: see PulledChunk in batches.hpp.
+#options PULLS
+#include batches.hpp
+#include geometry_store.hpp
 #include lists.wgsl
-
-// GpuRecord in geometry_store.hpp.
-struct Record {
-  index_count: u32,
-  first_index: u32,
-  base_vertex: u32,
-}
 
 struct Draw {
   index_count: u32,
@@ -27,35 +23,35 @@ fn starts(index: u32, tile: Tile, shift: u32) -> bool {
   return index < tile.end && (index == 0u || (items[index].key >> shift) != (items[index - 1u].key >> shift));
 }
 
+fn first_draw_of(batch: u32) -> u32 {
+  return first_draws[batch % lists.batch_ids] + batch / lists.batch_ids * lists.draw_room;
+}
+
 fn record_of(key: u32) -> Record {
   return records[key & ((1u << lists.record_bits) - 1u)];
 }
 
 #if PULLS
-const IS_PULLED = 0x80000000u;  // in `first_draws`
-const CHUNK_TRIANGLES = 32u;
-const OPENS_ITEM = 0x40u;
-
 fn is_pulled(index: u32, tile: Tile) -> bool {
-  return index < tile.end && first_draws[items[index].key >> lists.batch_shift] >= IS_PULLED;
+  return index < tile.end && first_draw_of(items[index].key >> lists.batch_shift) >= PULLED_BATCH;
 }
 
 // `place` is the item's first chunk in its batch. The batch's first record is the draw of them all.
 fn write_chunks(index: u32, total: u32, place: u32) {
   let item = items[index];
   let batch = item.key >> lists.batch_shift;
-  let header = first_draws[batch] - IS_PULLED;
+  let header = first_draw_of(batch) - PULLED_BATCH;
   let record = record_of(item.key);
   let triangles = record.index_count / 3u;
   var end = place;
-  for (var done = 0u; done < triangles; done += CHUNK_TRIANGLES) {
-    let head = (item.key & ~0x7fu) | select(0u, OPENS_ITEM, done == 0u) | min(triangles - done, CHUNK_TRIANGLES);
+  for (var done = 0u; done < triangles; done += PULLED_MOST_TRIANGLES) {
+    let head = (item.key & ~(PULLED_OPENS_ITEM | PULLED_TRIANGLES_MASK)) | select(0u, PULLED_OPENS_ITEM, done == 0u) | min(triangles - done, PULLED_MOST_TRIANGLES);
     end++;
     draws[header + end] = Draw(head, item.slot, item.material_and_level, record.first_index + 3u * done, record.base_vertex);
   }
   if (index + 1u == total || (items[index + 1u].key >> lists.batch_shift) != batch) {
-    draws[header] = Draw(3u * CHUNK_TRIANGLES, end, 0u, header + 1u, 0u);
-    atomicStore(&counters[DRAW_COUNTS + batch], end);
+    draws[header] = Draw(3u * PULLED_MOST_TRIANGLES, end, 0u, header + 1u, 0u);
+    atomicStore(&counters[COUNTER_DRAW_COUNTS + batch], end);
   }
 }
 #endif
@@ -65,7 +61,7 @@ fn count_records(index: u32, tile: Tile, lane: u32) -> Prefix {
 #if PULLS
   var count = u32(starts(index, tile, 0u));
   if (is_pulled(index, tile)) {
-    count = (record_of(items[index].key).index_count / 3u + CHUNK_TRIANGLES - 1u) / CHUNK_TRIANGLES;
+    count = (record_of(items[index].key).index_count / 3u + PULLED_MOST_TRIANGLES - 1u) / PULLED_MOST_TRIANGLES;
   }
   return prefix_sum(lane, count);
 #else
@@ -89,7 +85,7 @@ fn count_runs(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     runs += heads.total;
   }
   if (lane == 0u) {
-    atomicStore(&counters[TILE_RUNS + group.x], runs);
+    atomicStore(&counters[COUNTER_TILE_RUNS + group.x], runs);
   }
 }
 
@@ -115,10 +111,10 @@ fn write_run(index: u32, total: u32, place: u32) {
   let batch = key >> lists.batch_shift;
   let record = record_of(key);
   let end = end_of_run(index, total);
-  draws[first_draws[batch] + place] =
+  draws[first_draw_of(batch) + place] =
     Draw(record.index_count, end - index, record.first_index, record.base_vertex, index);
   if (end == total || (items[end].key >> lists.batch_shift) != batch) {
-    atomicStore(&counters[DRAW_COUNTS + batch], place + 1u);
+    atomicStore(&counters[COUNTER_DRAW_COUNTS + batch], place + 1u);
   }
 }
 
@@ -135,7 +131,7 @@ fn write_draws(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
   if (tile.begin >= tile.end) {
     return;
   }
-  runs_before_tile[lane] = sum_before(lane, atomicLoad(&counters[TILE_RUNS + lane]));
+  runs_before_tile[lane] = sum_before(lane, atomicLoad(&counters[COUNTER_TILE_RUNS + lane]));
   workgroupBarrier();
   var runs = runs_before_tile[group.x];
   for (var block = tile.begin; block < tile.end; block += WORKGROUP) {

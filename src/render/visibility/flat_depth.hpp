@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/frame_context.hpp"
+#include "render/frame_inputs.hpp"
 
 namespace myriad::render {
 
@@ -8,17 +8,18 @@ namespace myriad::render {
 /// sample a pixel.
 class FlatDepth {
  public:
-  FlatDepth(const FrameInputs& frame, const Canvas& canvas);
+  FlatDepth(const FrameInputs& frame, const FrameAttachments& attachments);
 
   /// Adds what `draw` records.
-  void add(const std::function<void(ForwardPass&)>& draw);
+  void add(const std::function<void(DrawEncoder&)>& draw);
   [[nodiscard]] const gpu::Texture& texture() const { return texture_; }
-  /// For occlusion: nowhere nearer than any sample of the canvas's depth, even where a slit misses the pixels' centres.
+  /// For occlusion: nowhere nearer than any sample of the attachments' depth, even where a slit misses the pixels'
+  /// centres.
   [[nodiscard]] const gpu::Texture& lower_bound() const;
 
  private:
   const FrameInputs& frame_;
-  const Canvas& canvas_;
+  const FrameAttachments& attachments_;
   const gpu::Texture& texture_;
   bool begun_ = false;
 };

@@ -1,4 +1,5 @@
 // FlatDepth::lower_bound: with CHECKS, offers a guess to the depth test; without, keeps the guesses that failed it.
+#options CHECKS
 #include fullscreen.wgsl
 
 @group(0) @binding(0) var centres: texture_2d<f32>;

@@ -16,12 +16,12 @@ const Kernel count_digits{"sort.wgsl", "count_digits", {&sort_byte_layout, &item
 const Kernel scatter{"sort.wgsl", "scatter", {&sort_byte_layout, &items_layout}};
 
 /// Binds a step that moves the items to the other buffer.
-void bind_step(Kit& kit, gpu::ComputePass& pass, SortLists& lists, std::uint32_t byte) {
+void bind_step(PipelineCache& cache, gpu::ComputePass& pass, SortLists& lists, std::uint32_t byte) {
   const std::uint32_t from = std::exchange(lists.sorted, 1 - lists.sorted);
-  pass.bind(0, kit.group(lists.byte_groups[byte], sort_byte_layout, {kit.step(byte)}));
-  pass.bind(1, kit.group(lists.item_groups[from], items_layout,
-                         {lists.parameter_buffer, lists.counters, lists.items[from], lists.items[lists.sorted],
-                          lists.digit_counts}));
+  pass.bind(0, cache.group(lists.byte_groups[byte], sort_byte_layout, {cache.step(byte)}));
+  pass.bind(1, cache.group(lists.item_groups[from], items_layout,
+                           {lists.parameter_buffer, lists.counters, lists.items[from], lists.items[lists.sorted],
+                            lists.digit_counts}));
 }
 
 }  // namespace
@@ -32,25 +32,26 @@ std::uint32_t bits_for(std::uint32_t count) {
 
 std::uint32_t sort_tiles(std::uint32_t chunks) { return std::min(divide_up(chunks, 4), workgroup_size); }
 
-void build_sort_pipelines(Kit& kit, bool gathers) {
+void build_sort_pipelines(PipelineCache& cache, bool gathers) {
   if (gathers) {
-    kit.pipeline(gather);
+    cache.pipeline(gather);
   }
-  kit.pipeline(count_digits);
-  kit.pipeline(scatter);
+  cache.pipeline(count_digits);
+  cache.pipeline(scatter);
 }
 
-void gather_items(Kit& kit, gpu::ComputePass& pass, SortLists& lists, std::uint32_t chunks) {
+void gather_items(PipelineCache& cache, gpu::ComputePass& pass, SortLists& lists, std::uint32_t chunks) {
   lists.sorted = 0;
-  bind_step(kit, pass, lists, 0);
-  pass.dispatch(kit.pipeline(gather), chunks);
+  bind_step(cache, pass, lists, 0);
+  pass.dispatch(cache.pipeline(gather), chunks);
 }
 
-void sort_items(Kit& kit, gpu::ComputePass& pass, SortLists& lists, std::uint32_t key_bytes, std::uint32_t tiles) {
+void sort_items(PipelineCache& cache, gpu::ComputePass& pass, SortLists& lists, std::uint32_t key_bytes,
+                std::uint32_t tiles) {
   for (std::uint32_t byte = 0; byte < key_bytes; ++byte) {
-    bind_step(kit, pass, lists, byte);
-    pass.dispatch(kit.pipeline(count_digits), tiles);
-    pass.dispatch(kit.pipeline(scatter), tiles);
+    bind_step(cache, pass, lists, byte);
+    pass.dispatch(cache.pipeline(count_digits), tiles);
+    pass.dispatch(cache.pipeline(scatter), tiles);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/kit.hpp"
+#include "render/pipeline_cache.hpp"
 
 // The radix sort of sort.wgsl, which orders the draw lists and blended particles.
 namespace myriad::render {
@@ -23,10 +23,11 @@ extern const Layout sort_byte_layout;
 /// For items that fill this many workgroups.
 [[nodiscard]] std::uint32_t sort_tiles(std::uint32_t chunks);
 
-void build_sort_pipelines(Kit& kit, bool gathers);
+void build_sort_pipelines(PipelineCache& cache, bool gathers);
 /// Closes the gaps that culling left in the first buffer.
-void gather_items(Kit& kit, gpu::ComputePass& pass, SortLists& lists, std::uint32_t chunks);
+void gather_items(PipelineCache& cache, gpu::ComputePass& pass, SortLists& lists, std::uint32_t chunks);
 /// Each byte moves the items to the other buffer.
-void sort_items(Kit& kit, gpu::ComputePass& pass, SortLists& lists, std::uint32_t key_bytes, std::uint32_t tiles);
+void sort_items(PipelineCache& cache, gpu::ComputePass& pass, SortLists& lists, std::uint32_t key_bytes,
+                std::uint32_t tiles);
 
 }  // namespace myriad::render

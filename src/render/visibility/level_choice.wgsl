@@ -22,17 +22,17 @@ fn is_too_small(basis: mat3x3f, box: Box) -> bool {
 }
 
 fn is_too_far(shape: Shape, box: Box) -> bool {
-  return (shape.info & HAS_DRAW_DISTANCE) != 0u &&
-         length(box.center - frame.level_point) > levels[shape.first_level + (shape.info & LEVEL_COUNT_MASK) - 1u].limit;
+  return (shape.info & SHAPE_HAS_DRAW_DISTANCE) != 0u &&
+         length(box.center - frame.level_point) > levels[shape.first_level + (shape.info & SHAPE_LEVEL_COUNT_MASK) - 1u].limit;
 }
 
 // What a shape's limits are compared with. It rises with distance.
 fn level_measure(info: u32, basis: mat3x3f, box: Box) -> f32 {
   let distance = length(box.center - frame.level_point);
-  if ((info & BY_DISTANCE) != 0u) {
+  if ((info & SHAPE_BY_DISTANCE) != 0u) {
     return frame.level_bias * distance;
   }
-  if ((info & BY_SCREEN_SIZE) != 0u) {
+  if ((info & SHAPE_BY_SCREEN_SIZE) != 0u) {
     return frame.level_bias * pixel_size_at(distance) * frame.picture_height / max(diameter_of(box), 1e-20);
   }
   // The error that the view tolerates, in the mesh's units; less the hysteresis, so that it holds inside the band too.
@@ -46,21 +46,21 @@ fn is_speck(shape: Shape, box: Box) -> bool {
 }
 
 fn may_use_levels(shape: Shape, box: Box) -> bool {
-  if ((shape.info & (BY_DISTANCE | BY_SCREEN_SIZE)) != 0u) {
+  if ((shape.info & (SHAPE_BY_DISTANCE | SHAPE_BY_SCREEN_SIZE)) != 0u) {
     return true;
   }
-  return !has_option(FULL_DETAIL) && (!has_option(CAPTURES) || (shape.info & COOKED) != 0u || is_speck(shape, box));
+  return !has_option(OPTION_FULL_DETAIL) && (!has_option(OPTION_CAPTURES) || (shape.info & SHAPE_COOKED) != 0u || is_speck(shape, box));
 }
 
 fn uses_pieces(shape: Shape) -> bool {
-  return (shape.info & IN_PIECES) != 0u && !has_option(CAPTURES);
+  return (shape.info & SHAPE_IN_PIECES) != 0u && !has_option(OPTION_CAPTURES);
 }
 
 fn select_level(measure: f32, shape: Shape, current: i32) -> u32 {
-  let own = shape.info >> HYSTERESIS_SHIFT;
-  let hysteresis = select((f32(own) - 1.0) / HYSTERESIS_STEPS, frame.hysteresis, own == 0u);
+  let own = shape.info >> SHAPE_HYSTERESIS_SHIFT;
+  let hysteresis = select((f32(own) - 1.0) / SHAPE_HYSTERESIS_STEPS, frame.hysteresis, own == 0u);
   var level = 0u;
-  for (var index = 0u; index + 1u < (shape.info & LEVEL_COUNT_MASK); index++) {
+  for (var index = 0u; index + 1u < (shape.info & SHAPE_LEVEL_COUNT_MASK); index++) {
     let band = select(select(-hysteresis, hysteresis, i32(index) >= current), 0.0, current < 0);
     level += u32(measure > levels[shape.first_level + index].limit * (1.0 + band));
   }

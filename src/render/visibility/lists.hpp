@@ -6,17 +6,20 @@
 
 namespace myriad::render {
 
-/// Item in lists.wgsl: a visible part. A sorted array of these is the draws' instance buffer.
+/// A visible part. A sorted array of these is the draws' instance buffer. Shared with WGSL.
 struct Item {
-  std::uint32_t key = 0;   ///< From the top: batch, depth bucket, record.
+  std::uint32_t key = 0;   ///< From the top: view * batch_ids + batch, depth bucket, record.
   std::uint32_t slot = 0;  ///< In its page.
   std::uint32_t material_and_level = 0;
   bool operator==(const Item&) const = default;
 };
-static_assert(sizeof(Item) == 12);
-inline constexpr std::uint32_t item_level_shift = 28;
 
-/// Lists in lists.wgsl.
+/// Shared with WGSL.
+namespace item {
+inline constexpr std::uint32_t level_shift = 28;
+}  // namespace item
+
+/// Shared with WGSL.
 struct ListParameters {
   std::uint32_t object_chunks = 0;
   std::uint32_t piece_uses = 0;
@@ -26,30 +29,48 @@ struct ListParameters {
   std::uint32_t batch_shift = 0;
   std::uint32_t depth_buckets = 0;
   std::uint32_t tiles = 0;
+  std::uint32_t views = 1;
+  // For each view.
+  std::uint32_t chunks = 0;
+  std::uint32_t draw_room = 0;
   bool operator==(const ListParameters&) const = default;
 };
 
-/// Words of the counters in lists.wgsl.
+/// Words of a list's counters. The first four are also a draw of one box for each item. Shared with WGSL.
 namespace counter {
+inline constexpr std::uint32_t box_vertices = 0;
+inline constexpr std::uint32_t total = 1;
 inline constexpr std::uint32_t work = 4;
-inline constexpr std::uint32_t draw_counts = 528;
+inline constexpr std::uint32_t group_counts = 16;  ///< The items in each 256 chunks.
+inline constexpr std::uint32_t tile_runs = 272;
+inline constexpr std::uint32_t draw_counts =
+    528;  ///< For each view and batch. Counters are cleared up to the end of these.
 }  // namespace counter
 
-/// What cull.wgsl remembers of a part.
+/// What culling remembers of a part: an outcome, the object's epoch, three flags and a level. Shared with WGSL.
 namespace state {
 inline constexpr std::uint32_t level_mask = 0xf;
+inline constexpr std::uint32_t has_level = 0x10;
+inline constexpr std::uint32_t was_visible = 0x20;
+inline constexpr std::uint32_t left_to_pieces = 0x40;
 inline constexpr std::uint32_t outcome_shift = 28;
+inline constexpr std::uint32_t outcome_mask = 0xf0000000;
+inline constexpr std::uint32_t unresolved = 0x10000000;
+inline constexpr std::uint32_t outside = 0x20000000;
+inline constexpr std::uint32_t too_small = 0x30000000;
+inline constexpr std::uint32_t occluded = 0x40000000;
+inline constexpr std::uint32_t drawn = 0x50000000;
 [[nodiscard]] constexpr Outcome outcome(std::uint32_t word) { return static_cast<Outcome>(word >> outcome_shift); }
-[[nodiscard]] constexpr std::uint32_t make(Outcome outcome, std::uint32_t epoch, std::uint32_t level) {
-  return (static_cast<std::uint32_t>(outcome) << outcome_shift) | epoch | level;
-}
+static_assert(outcome(unresolved) == Outcome::unresolved && outcome(outside) == Outcome::frustum_culled &&
+              outcome(too_small) == Outcome::too_small && outcome(occluded) == Outcome::occluded &&
+              outcome(drawn) == Outcome::drawn);
 }  // namespace state
 
-/// The output of culling one page, and its scratch space. Views take turns with it.
+/// The output of culling one page, and its scratch space. Frames take turns with it.
 struct PageLists : SortLists {
   ListParameters parameters;
   gpu::Buffer draws;
-  gpu::Buffer left_to_pieces;  ///< A word for each slot, in passes that keep no history.
+  gpu::Buffer left_to_pieces;  ///< A word for each view and slot, in passes that keep no history.
   gpu::CachedBindGroup cull_objects;
   gpu::CachedBindGroup cull_pieces;
   gpu::CachedBindGroup emit;

@@ -27,9 +27,9 @@ void OccluderPass::draw(const detail::SceneState& scene, const Viewpoint& viewpo
   commands.write(boxes_, 0, std::span<const Mat4>{clip_from_boxes});
 
   gpu::RenderPass pass = commands.render("occluders", {.depth = &depth, .clear_depth = true});
-  pass.use(kit_.pipeline("occluders.wgsl", 0, [&] {
+  pass.use(cache_.pipeline("occluders.wgsl", 0, [&] {
     constexpr auto column = gpu::VertexType::float4;
-    return gpu::RenderPipelineDesc{.shader = kit_.shader("occluders.wgsl"),
+    return gpu::RenderPipelineDesc{.shader = cache_.shader("occluders.wgsl"),
                                    .streams = {{{{0, column}, {1, column}, {2, column}, {3, column}}, true}},
                                    .cull = CullMode::back,  // from inside, a box hides nothing
                                    .depth = depth.desc.format};

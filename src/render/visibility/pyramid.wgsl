@@ -1,4 +1,5 @@
 // The farthest depth in each square of 2, 4, 8... pixels. Squares at an odd edge hold the pixels that exist.
+#options MULTISAMPLED
 #include frame.wgsl
 
 @group(0) @binding(1) var<storage, read_write> pyramid: array<f32>;

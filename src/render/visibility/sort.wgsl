@@ -16,7 +16,7 @@ fn gather(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     shared_total = atomicLoad(&counters[chunk_count_word(chunk)]);
     atomicStore(&items_before, 0u);
     if (chunk == 0u) {
-      atomicStore(&counters[BOX_VERTICES], 24u);
+      atomicStore(&counters[COUNTER_BOX_VERTICES], 24u);
     }
   }
   let count = workgroupUniformLoad(&shared_total);
@@ -25,7 +25,7 @@ fn gather(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
   }
   var before = 0u;
   if (lane < chunk / WORKGROUP) {
-    before += atomicLoad(&counters[GROUP_COUNTS + lane]);
+    before += atomicLoad(&counters[COUNTER_GROUP_COUNTS + lane]);
   }
   if (lane < chunk % WORKGROUP) {
     before += atomicLoad(&counters[chunk_count_word(chunk - 1u - lane)]);

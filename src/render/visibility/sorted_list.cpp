@@ -10,27 +10,26 @@
 namespace myriad::render {
 namespace {
 
-constexpr std::uint32_t has_level = 0x10;
 constexpr std::size_t slots_for_a_job = 4096;
 
-constexpr std::uint32_t stage_shift = 30;
+constexpr std::uint32_t queue_shift = 30;
 
-/// The stage, and below it the place within the stage.
+/// The queue, and below it the place within the queue.
 std::uint32_t order_of(const PipelineKey& key, const GpuLevel& level, float depth, bool order_independent) {
-  constexpr std::uint32_t last = (1U << stage_shift) - 1;
-  const auto in = [](Stage stage, std::uint32_t place) {
-    return (static_cast<std::uint32_t>(stage) << stage_shift) | place;
+  constexpr std::uint32_t last = (1U << queue_shift) - 1;
+  const auto in = [](Queue queue, std::uint32_t place) {
+    return (static_cast<std::uint32_t>(queue) << queue_shift) | place;
   };
   const auto bits = std::bit_cast<std::uint32_t>(depth);
-  const std::uint32_t near_to_far = ((bits >> 31U) != 0 ? ~bits : bits | 0x80000000) >> (32 - stage_shift);
+  const std::uint32_t near_to_far = ((bits >> 31U) != 0 ? ~bits : bits | 0x80000000) >> (32 - queue_shift);
   if (!key.blends()) {
-    return key.is_sorted() ? in(Stage::transmissive, near_to_far) : 0;
+    return key.is_sorted() ? in(Queue::transmissive, near_to_far) : 0;
   }
   if (order_independent) {  // by batch and mesh, so that they fold
-    return in(key.alpha_mode == AlphaMode::additive ? Stage::added : Stage::blended,
+    return in(key.alpha_mode == AlphaMode::additive ? Queue::added : Queue::blended,
               ((level.batch << 18U) | (level.record & 0x3ffffU)) & last);
   }
-  return in(Stage::blended, last - near_to_far);
+  return in(Queue::blended, last - near_to_far);
 }
 
 template <class Value>
@@ -45,8 +44,8 @@ void upload_if_changed(const std::vector<Value>& values, std::vector<Value>& upl
 
 }  // namespace
 
-std::uint32_t SortedList::judge(const Inputs& inputs, std::uint32_t slot, std::uint32_t before,
-                                std::vector<Entry>& out) {
+std::uint32_t SortedList::cull_object(const Inputs& inputs, std::uint32_t slot, std::uint32_t before,
+                                      std::vector<Entry>& out) {
   const detail::NodeTable& nodes = inputs.scene.nodes;
   const AppearanceTable& appearances = inputs.mirror.appearances;
   const Viewpoint& culling = inputs.culling;
@@ -56,19 +55,20 @@ std::uint32_t SortedList::judge(const Inputs& inputs, std::uint32_t slot, std::u
   const std::uint32_t epoch = epoch_of(nodes.generations[owner]);
   const GpuShape& whole = appearances.shapes()[nodes.appearances[slot]];
   if (whole.has(shape::unresolved)) {
-    return state::make(Outcome::unresolved, epoch, 0);
+    return state::unresolved | epoch;
   }
-  const std::uint32_t kept = (before & epoch_mask) == epoch ? before & (has_level | state::level_mask) : 0;
+  const std::uint32_t kept =
+      (before & object::epoch_mask) == epoch ? before & (state::has_level | state::level_mask) : 0;
   const Vec3 position{inputs.scene.drawn_position(slot) - culling.origin};
   const PosedBox box{whole, inputs.scene.drawn_basis(slot), position};
   if ((frame.options & option::culls) != 0 && !nodes.has(owner, detail::flag::never_culled) &&
       !box.touches(frame.planes)) {
-    return state::make(Outcome::frustum_culled, epoch, kept);
+    return state::outside | epoch | kept;
   }
   const float farthest = appearances.draw_distance(whole);
   const bool too_far = farthest > 0 && glm::distance(box.center, frame.level_point) > farthest;
   if (too_far || box.too_small(frame)) {
-    return state::make(Outcome::too_small, epoch, kept);
+    return state::too_small | epoch | kept;
   }
 
   const bool coarsens = (frame.options & option::chooses_levels) != 0 &&
@@ -103,20 +103,20 @@ std::uint32_t SortedList::judge(const Inputs& inputs, std::uint32_t slot, std::u
     out.push_back({order_of(appearances.batches().key(chosen.batch).pipeline, chosen, depth, inputs.order_independent),
                    slot, row, level});
   }
-  return state::make(Outcome::drawn, epoch, has_level | level);
+  return state::drawn | epoch | state::has_level | level;
 }
 
 void SortedList::build(const Inputs& inputs) {
   const detail::SceneState& scene = inputs.scene;
-  std::swap(judged_, judged_before_);
-  judged_.clear();
-  auto earlier = judged_before_.begin();
+  std::swap(culled_, culled_before_);
+  culled_.clear();
+  auto earlier = culled_before_.begin();
   const auto list = [&](std::uint32_t slot) {
     if ((drawn_layers(scene.nodes, slot) & inputs.drawing.uniforms.layers) == 0) {
       return;
     }
-    earlier = std::find_if(earlier, judged_before_.end(), [&](const Judged& other) { return other.slot >= slot; });
-    judged_.push_back({slot, earlier != judged_before_.end() && earlier->slot == slot ? earlier->state : 0});
+    earlier = std::find_if(earlier, culled_before_.end(), [&](const CulledSlot& other) { return other.slot >= slot; });
+    culled_.push_back({slot, earlier != culled_before_.end() && earlier->slot == slot ? earlier->state : 0});
   };
   if (inputs.plain) {
     for (std::uint32_t slot = 0; slot < scene.nodes.size(); ++slot) {
@@ -126,11 +126,11 @@ void SortedList::build(const Inputs& inputs) {
     inputs.mirror.special.on_cpu().for_each(list);
   }
 
-  std::vector<std::vector<Entry>> found((judged_.size() + slots_for_a_job - 1) / slots_for_a_job);
-  parallel_for(*scene.options.jobs, judged_.size(), slots_for_a_job, [&](std::size_t begin, std::size_t end) {
+  std::vector<std::vector<Entry>> found((culled_.size() + slots_for_a_job - 1) / slots_for_a_job);
+  parallel_for(*scene.options.jobs, culled_.size(), slots_for_a_job, [&](std::size_t begin, std::size_t end) {
     std::vector<Entry> own;
-    for (Judged& judged : std::span{judged_}.subspan(begin, end - begin)) {
-      judged.state = judge(inputs, judged.slot, judged.state, own);
+    for (CulledSlot& culled : std::span{culled_}.subspan(begin, end - begin)) {
+      culled.state = cull_object(inputs, culled.slot, culled.state, own);
     }
     found[begin / slots_for_a_job] = std::move(own);
   });
@@ -138,11 +138,11 @@ void SortedList::build(const Inputs& inputs) {
   for (const std::vector<Entry>& some : found) {
     entries_.insert(entries_.end(), some.begin(), some.end());
   }
-  for (std::uint32_t emitter = 0; emitter < inputs.emitter_depths.size(); ++emitter) {
-    const std::uint32_t order = order_of({.alpha_mode = AlphaMode::blended}, {}, inputs.emitter_depths[emitter], false);
+  for (std::uint32_t draw = 0; draw < inputs.drawable_depths.size(); ++draw) {
+    const std::uint32_t order = order_of({.alpha_mode = AlphaMode::blended}, {}, inputs.drawable_depths[draw], false);
     const std::uint32_t after_average =
-        inputs.order_independent ? static_cast<std::uint32_t>(Stage::added) << stage_shift : 0;
-    entries_.push_back({order | after_average, emitter, detail::none});
+        inputs.order_independent ? static_cast<std::uint32_t>(Queue::added) << queue_shift : 0;
+    entries_.push_back({order | after_average, draw, detail::none});
   }
   sort_entries();
   make_draws(inputs);
@@ -176,14 +176,14 @@ void SortedList::make_draws(const Inputs& inputs) {
   for (const Entry& entry : entries_) {
     if (entry.level_row == detail::none) {
       runs_.push_back(
-          {.stage = static_cast<Stage>(entry.order >> stage_shift), .batch = detail::none, .emitter = entry.slot});
+          {.queue = static_cast<Queue>(entry.order >> queue_shift), .batch = detail::none, .drawable = entry.slot});
       continue;
     }
     const GpuLevel& level = mirror.appearances.levels()[entry.level_row];
     const std::uint32_t page = entry.slot / page_slots;
     if (inputs.plain || runs_.empty() || runs_.back().batch != level.batch || runs_.back().page != page) {
       transmits_ = transmits_ || mirror.appearances.batches().key(level.batch).pipeline.has(feature::transmission);
-      runs_.push_back({static_cast<Stage>(entry.order >> stage_shift),
+      runs_.push_back({static_cast<Queue>(entry.order >> queue_shift),
                        level.batch,
                        page,
                        {static_cast<std::uint32_t>(draws_.size()), 0}});
@@ -197,12 +197,12 @@ void SortedList::make_draws(const Inputs& inputs) {
     }
     ++draws_.back().instance_count;
     items_.push_back({level.batch << inputs.batch_shift, entry.slot - (page * page_slots),
-                      level.material | (entry.level << item_level_shift)});
+                      level.material | (entry.level << item::level_shift)});
   }
 }
 
-std::span<const SortedList::Run> SortedList::runs(Stage stage) const {
-  return std::ranges::equal_range(runs_, stage, {}, &Run::stage);
+std::span<const SortedList::Run> SortedList::runs(Queue queue) const {
+  return std::ranges::equal_range(runs_, queue, {}, &Run::queue);
 }
 
 void SortedList::upload(gpu::Commands& commands) {

@@ -5,8 +5,8 @@
 
 namespace myriad::render {
 
-/// In the order of drawing. Additive parts have a stage of their own only when the blended ones are not sorted.
-enum class Stage : std::uint8_t { opaque, transmissive, blended, added };
+/// In the order of drawing. Additive parts have a queue of their own only when the blended ones are not sorted.
+enum class Queue : std::uint8_t { opaque, transmissive, blended, added };
 
 /// The parts that the CPU culls and orders for one view: the blended and transmissive ones, or on the plain path all of
 /// them.
@@ -14,15 +14,15 @@ class SortedList {
  public:
   /// Neighbours in the order that share a batch and a page.
   struct Run {
-    Stage stage{};
+    Queue queue{};
     std::uint32_t batch = 0;
     std::uint32_t page = 0;
     Range draws;
-    std::optional<std::uint32_t> emitter{};  ///< If set, the run is that emitter's particles alone.
+    std::optional<std::uint32_t> drawable{};  ///< If set, the run is that draw of the Drawables alone.
   };
-  struct Judged {
+  struct CulledSlot {
     std::uint32_t slot = 0;
-    std::uint32_t state = 0;  ///< As in cull.wgsl.
+    std::uint32_t state = 0;
   };
 
   struct Inputs {
@@ -33,7 +33,7 @@ class SortedList {
     bool plain = false;
     bool order_independent = false;
     std::uint32_t batch_shift = 0;
-    std::span<const float> emitter_depths;
+    std::span<const float> drawable_depths;
   };
 
   void build(const Inputs& inputs);
@@ -41,11 +41,11 @@ class SortedList {
   void upload(gpu::Commands& commands);
 
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
-  [[nodiscard]] std::span<const Run> runs(Stage stage) const;
+  [[nodiscard]] std::span<const Run> runs(Queue queue) const;
   /// Whether a part in it looks through the picture.
   [[nodiscard]] bool transmits() const { return transmits_; }
   [[nodiscard]] const std::vector<gpu::DrawRecord>& draws() const { return draws_; }
-  [[nodiscard]] const std::vector<Judged>& judged() const { return judged_; }
+  [[nodiscard]] const std::vector<CulledSlot>& culled() const { return culled_; }
   [[nodiscard]] const gpu::Buffer& item_buffer() const { return item_buffer_; }
   [[nodiscard]] const gpu::Buffer& draw_buffer() const { return draw_buffer_; }
 
@@ -56,12 +56,13 @@ class SortedList {
     std::uint32_t level_row = 0;
     std::uint32_t level = 0;
   };
-  static std::uint32_t judge(const Inputs& inputs, std::uint32_t slot, std::uint32_t before, std::vector<Entry>& out);
+  static std::uint32_t cull_object(const Inputs& inputs, std::uint32_t slot, std::uint32_t before,
+                                   std::vector<Entry>& out);
   void sort_entries();
   void make_draws(const Inputs& inputs);
 
-  std::vector<Judged> judged_;  // by rising slot
-  std::vector<Judged> judged_before_;
+  std::vector<CulledSlot> culled_;  // by rising slot
+  std::vector<CulledSlot> culled_before_;
   std::vector<Entry> entries_;
   std::vector<Entry> spare_entries_;
   std::vector<Run> runs_;

@@ -7,8 +7,8 @@ namespace {
 
 using gpu::Slot;
 
-const Layout phase_layout{{Slot::uniform}, {Slot::uniform}, {Slot::read}};
-const Layout step_layout{{Slot::uniform}, {Slot::uniform}};
+const Layout phase_layout{{Slot::offset_uniform}, {Slot::uniform}, {Slot::read}};
+const Layout step_layout{{Slot::offset_uniform}, {Slot::uniform}};
 const Layout cull_layout{{Slot::uniform}, {Slot::write}, {Slot::write}, {Slot::read},
                          {Slot::read},    {Slot::read},  {Slot::read}};
 const Layout history_layout{{Slot::write}};
@@ -20,8 +20,8 @@ const std::array<Kernel, 2> camera_kernels{
     {{"cull.wgsl", "cull", {&phase_layout, &cull_layout, &history_layout}},
      {"cull.wgsl", "cull", {&phase_layout, &cull_layout, &history_layout}, {"PIECES"}}}};
 const std::array<Kernel, 2> depth_kernels{
-    {{"cull.wgsl", "cull", {&step_layout, &cull_layout, &depth_history_layout}, {"DEPTH"}},
-     {"cull.wgsl", "cull", {&step_layout, &cull_layout, &depth_history_layout}, {"DEPTH", "PIECES"}}}};
+    {{"cull.wgsl", "cull", {&step_layout, &cull_layout, &depth_history_layout}, {"MANY_VIEWS"}},
+     {"cull.wgsl", "cull", {&step_layout, &cull_layout, &depth_history_layout}, {"MANY_VIEWS", "PIECES"}}}};
 const std::array<Kernel, 2> draw_kernels{{{"draws.wgsl", "count_runs", {&sort_byte_layout, &draws_layout}},
                                           {"draws.wgsl", "write_draws", {&sort_byte_layout, &draws_layout}}}};
 const std::array<Kernel, 2> pull_kernels{
@@ -30,26 +30,25 @@ const std::array<Kernel, 2> pull_kernels{
 
 constexpr std::uint64_t word_bytes = sizeof(std::uint32_t);
 constexpr std::uint32_t most_chunks = 65535;
-
-std::uint32_t chunks_of(const ListParameters& parameters) {
-  return parameters.object_chunks + divide_up(parameters.piece_uses, workgroup_size);
-}
+/// Further views get lists of their own once these would be passed. They bound the lists at 128 MiB.
+constexpr std::uint32_t most_chunks_of_many_views = 1U << 14U;
+constexpr std::uint32_t most_draws_of_many_views = 1U << 20U;
 
 }  // namespace
 
 void Visibility::build_pipelines() {
   const auto& [cull_objects, cull_pieces] = for_depth_ ? depth_kernels : camera_kernels;
-  kit_.pipeline(cull_objects);
+  cache_.pipeline(cull_objects);
   for (const Kernel& kernel : batches_.chunk_room() > 0 ? pull_kernels : draw_kernels) {
-    kit_.pipeline(kernel);
+    cache_.pipeline(kernel);
   }
-  build_sort_pipelines(kit_, true);
+  build_sort_pipelines(cache_, true);
   if (mirror_.appearances.pieces().allocated_end() > 0) {
-    kit_.pipeline(cull_pieces);
+    cache_.pipeline(cull_pieces);
   }
 }
 
-void Visibility::choose_key_layout() {
+void Visibility::choose_key_layout(std::uint32_t views) {
   const std::uint32_t records = mirror_.geometry.records().allocated_end();
   shared_.batch_ids = batches_.id_end();
   shared_.record_bits = bits_for(records);
@@ -59,29 +58,44 @@ void Visibility::choose_key_layout() {
          "{} batches and {} meshes and levels are too many together: their product must be under 2^30",
          shared_.batch_ids, records);
   }
+  shared_.draw_room = batches_.draw_room();
+  std::uint32_t chunks = 0;
+  for (std::uint32_t page = 0; page < mirror_.objects.pages().size(); ++page) {
+    chunks += parameters_of(page).chunks;
+  }
+  const std::uint32_t view_bits = std::min(32 - shared_.record_bits - batch_bits, 16U);
+  shared_.views = std::max(1U, std::min({views, view_table::rows_in_a_dispatch, 1U << view_bits,
+                                         most_chunks_of_many_views / std::max(chunks, 1U),
+                                         most_draws_of_many_views / std::max(shared_.draw_room, 1U)}));
   const std::uint32_t bucket_bits =
       std::min(for_depth_ ? 0 : bits_for(mirror_.appearances.depth_buckets()), 32 - shared_.record_bits - batch_bits);
   shared_.depth_buckets = 1U << bucket_bits;
   shared_.batch_shift = shared_.record_bits + bucket_bits;
-  key_bytes_ = divide_up(shared_.batch_shift + bits_for(shared_.batch_ids), 8);
+  key_bytes_ = divide_up(shared_.batch_shift + bits_for(shared_.views * shared_.batch_ids), 8);
 }
 
-void Visibility::begin(std::vector<PageHistory>& history, gpu::Commands& commands) {
-  choose_key_layout();
-  const std::vector<ObjectPages::Page>& pages = mirror_.objects.pages();
-  lists_.resize(pages.size());
-  history.resize(pages.size());
-  for (std::uint32_t index = 0; index < pages.size(); ++index) {
-    ListParameters parameters = shared_;
-    parameters.object_chunks = pages[index].chunks;
-    parameters.piece_uses = mirror_.special.piece_uses(index).allocated_end();
-    parameters.first_piece_state = static_cast<std::uint32_t>(pages[index].objects.size / object_bytes);
-    const std::uint32_t chunks = chunks_of(parameters);
+ListParameters Visibility::parameters_of(std::uint32_t page) const {
+  const ObjectPages::Page& held = mirror_.objects.pages()[page];
+  ListParameters parameters = shared_;
+  parameters.object_chunks = held.chunks;
+  parameters.piece_uses = mirror_.special.piece_uses(page).allocated_end();
+  parameters.first_piece_state = static_cast<std::uint32_t>(held.objects.size / sizeof(GpuObject));
+  parameters.chunks = held.chunks + divide_up(parameters.piece_uses, workgroup_size);
+  parameters.tiles = sort_tiles(parameters.views * parameters.chunks);
+  return parameters;
+}
+
+std::uint32_t Visibility::begin(std::vector<PageHistory>& history, gpu::Commands& commands, std::uint32_t views) {
+  choose_key_layout(views);
+  lists_.resize(mirror_.objects.pages().size());
+  history.resize(lists_.size());
+  for (std::uint32_t index = 0; index < lists_.size(); ++index) {
+    const ListParameters parameters = parameters_of(index);
+    const std::uint32_t chunks = parameters.views * parameters.chunks;
     if (chunks > most_chunks) {
       fail(ErrorCode::limit, "the copies of large meshes have {} pieces in all, and the most is about 8 million",
            parameters.piece_uses);
     }
-    parameters.tiles = sort_tiles(chunks);
 
     PageLists& lists = lists_[index];
     if (std::exchange(lists.parameters, parameters) != parameters) {
@@ -94,12 +108,14 @@ void Visibility::begin(std::vector<PageHistory>& history, gpu::Commands& command
     for (gpu::Buffer& items : lists.items) {
       fit(items, sizeof(Item) * workgroup_size * chunks, gpu::use::vertex);
     }
-    fit(lists.counters, word_bytes * (counter::draw_counts + (2 * parameters.batch_ids) + chunks), gpu::use::indirect);
+    fit(lists.counters, word_bytes * (counter::draw_counts + (2 * parameters.views * parameters.batch_ids) + chunks),
+        gpu::use::indirect);
     if (for_depth_) {
-      fit(lists.left_to_pieces, word_bytes * parameters.first_piece_state, 0);
+      fit(lists.left_to_pieces, word_bytes * parameters.views * parameters.first_piece_state, 0);
     }
     fit(lists.digit_counts, word_bytes * workgroup_size * parameters.tiles, 0);
-    fit(lists.draws, sizeof(gpu::DrawRecord) * batches_.draw_room(), gpu::use::indirect | gpu::use::vertex);
+    fit(lists.draws, sizeof(gpu::DrawRecord) * shared_.views * shared_.draw_room,
+        gpu::use::indirect | gpu::use::vertex);
 
     // When the pieces' states move, they start afresh: their old words must not pass for new slots'.
     PageHistory& states = history[index];
@@ -113,26 +129,29 @@ void Visibility::begin(std::vector<PageHistory>& history, gpu::Commands& command
     }
     commands.grow(states.states, bytes, gpu::use::storage, "a view's history", states.states.size);
   }
+  return shared_.views;
 }
 
-void Visibility::run(Phase phase, std::string_view pass_name, const gpu::Buffer& pyramid,
-                     std::vector<PageHistory>& history, gpu::Commands& commands) {
+void Visibility::run(const Run& inputs, std::vector<PageHistory>& history, gpu::Commands& commands) {
   for (const PageLists& lists : lists_) {
-    commands.clear(lists.counters, word_bytes * (counter::draw_counts + shared_.batch_ids));
-    if (!kit_.context().capabilities().draw_count) {
-      commands.clear(lists.draws, sizeof(gpu::DrawRecord) * batches_.draw_room());
+    commands.clear(lists.counters, word_bytes * (counter::draw_counts + (shared_.views * shared_.batch_ids)));
+    if (!cache_.context().capabilities().draw_count) {
+      commands.clear(lists.draws, sizeof(gpu::DrawRecord) * shared_.views * shared_.draw_room);
     }
   }
-  const auto number = static_cast<std::uint32_t>(phase);
-  gpu::ComputePass pass = commands.compute(pass_name);
+  const auto number = static_cast<std::uint32_t>(inputs.phase);
+  gpu::ComputePass pass = commands.compute(inputs.name);
   for (std::uint32_t index = 0; index < lists_.size(); ++index) {
-    gpu::CachedBindGroup& cache = phase_groups_[number];
-    pass.bind(0, for_depth_ ? kit_.group(cache, step_layout, {kit_.frame_uniforms(), kit_.step(number)})
-                            : kit_.group(cache, phase_layout, {kit_.frame_uniforms(), kit_.step(number), pyramid}));
+    gpu::CachedBindGroup& group = phase_groups_[number];
+    pass.bind(0,
+              for_depth_
+                  ? cache_.group(group, step_layout, {inputs.views.rows(), cache_.step(number)})
+                  : cache_.group(group, phase_layout, {inputs.views.row(), cache_.step(number), *inputs.pyramid}),
+              ViewTable::offset(inputs.first_row));
     cull(pass, index, history[index]);
     PageLists& lists = lists_[index];
-    gather_items(kit_, pass, lists, chunks_of(lists.parameters));
-    sort_items(kit_, pass, lists, key_bytes_, lists.parameters.tiles);
+    gather_items(cache_, pass, lists, shared_.views * lists.parameters.chunks);
+    sort_items(cache_, pass, lists, key_bytes_, lists.parameters.tiles);
     write_draws(pass, lists);
   }
 }
@@ -142,28 +161,28 @@ void Visibility::cull(gpu::ComputePass& pass, std::uint32_t page_index, PageHist
   PageLists& lists = lists_[page_index];
   const ObjectPages::Page& page = mirror_.objects.pages()[page_index];
   const AppearanceTable& appearances = mirror_.appearances;
-  const auto bind = [&](gpu::CachedBindGroup& cache, const gpu::Buffer& shapes, const gpu::Buffer& guide) {
-    pass.bind(1, kit_.group(cache, cull_layout,
-                            {lists.parameter_buffer, lists.counters, lists.items[0], page.objects,
-                             appearances.levels().buffer(), shapes, guide}));
+  const auto bind = [&](gpu::CachedBindGroup& group, const gpu::Buffer& shapes, const gpu::Buffer& guide) {
+    pass.bind(1, cache_.group(group, cull_layout,
+                              {lists.parameter_buffer, lists.counters, lists.items[0], page.objects,
+                               appearances.levels().buffer(), shapes, guide}));
   };
   pass.bind(2, for_depth_
-                   ? kit_.group(history.depth_group, depth_history_layout, {lists.left_to_pieces, history.states})
-                   : kit_.group(history.group, history_layout, {history.states}));
+                   ? cache_.group(history.depth_group, depth_history_layout, {lists.left_to_pieces, history.states})
+                   : cache_.group(history.group, history_layout, {history.states}));
   bind(lists.cull_objects, appearances.shapes().buffer(), page.chunk_bounds);
-  pass.dispatch(kit_.pipeline(cull_objects), page.chunks);
+  pass.dispatch(cache_.pipeline(cull_objects), page.chunks, shared_.views);
   if (lists.parameters.piece_uses > 0) {
     bind(lists.cull_pieces, appearances.pieces().buffer(), mirror_.special.piece_uses(page_index).buffer());
-    pass.dispatch(kit_.pipeline(cull_pieces), divide_up(lists.parameters.piece_uses, workgroup_size));
+    pass.dispatch(cache_.pipeline(cull_pieces), divide_up(lists.parameters.piece_uses, workgroup_size), shared_.views);
   }
 }
 
 void Visibility::write_draws(gpu::ComputePass& pass, PageLists& lists) {
-  pass.bind(1, kit_.group(lists.emit, draws_layout,
-                          {lists.parameter_buffer, lists.counters, lists.items[lists.sorted],
-                           mirror_.geometry.records().buffer(), batches_.first_draws(), lists.draws}));
+  pass.bind(1, cache_.group(lists.emit, draws_layout,
+                            {lists.parameter_buffer, lists.counters, lists.items[lists.sorted],
+                             mirror_.geometry.records().buffer(), batches_.first_draws(), lists.draws}));
   for (const Kernel& kernel : batches_.chunk_room() > 0 ? pull_kernels : draw_kernels) {
-    pass.dispatch(kit_.pipeline(kernel), lists.parameters.tiles);
+    pass.dispatch(cache_.pipeline(kernel), lists.parameters.tiles);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/mirror/scene_mirror.hpp"
+#include "render/view_table.hpp"
 #include "render/visibility/lists.hpp"
 
 namespace myriad::render {
@@ -12,18 +13,25 @@ enum class Phase : std::uint8_t { first, second };
 class Visibility {
  public:
   enum class For : std::uint8_t { camera, depth };
-  Visibility(Kit& kit, const SceneMirror& mirror, For use)
-      : kit_{kit},
+  Visibility(PipelineCache& cache, const SceneMirror& mirror, For use)
+      : cache_{cache},
         mirror_{mirror},
         for_depth_{use == For::depth},
         batches_{for_depth_ ? mirror.appearances.depth_batches() : mirror.appearances.batches()} {}
 
   void build_pipelines();
-  /// Fits the lists and a view's history to the scene. In each frame, before `run`.
-  void begin(std::vector<PageHistory>& history, gpu::Commands& commands);
-  /// Reads the frame's uniforms, and in the second phase the pyramid. Replaces the lists.
-  void run(Phase phase, std::string_view pass_name, const gpu::Buffer& pyramid, std::vector<PageHistory>& history,
-           gpu::Commands& commands);
+  /// Before `run`: fits the lists and the camera's history to the scene. Returns how many of the `views` the lists can
+  /// hold at once, which is at least one. Only depth takes more, since it keeps no history for each.
+  std::uint32_t begin(std::vector<PageHistory>& history, gpu::Commands& commands, std::uint32_t views = 1);
+  struct Run {
+    Phase phase{};
+    std::string_view name;
+    const ViewTable& views;
+    std::uint32_t first_row = 0;           ///< The lists number their views from here.
+    const gpu::Buffer* pyramid = nullptr;  ///< For a camera.
+  };
+  /// Replaces the lists.
+  void run(const Run& inputs, std::vector<PageHistory>& history, gpu::Commands& commands);
 
   [[nodiscard]] const std::vector<PageLists>& lists() const { return lists_; }
   /// Where an item's key holds its batch.
@@ -31,11 +39,12 @@ class Visibility {
   [[nodiscard]] std::uint64_t bytes() const;
 
  private:
-  void choose_key_layout();
+  void choose_key_layout(std::uint32_t views);
+  [[nodiscard]] ListParameters parameters_of(std::uint32_t page) const;
   void cull(gpu::ComputePass& pass, std::uint32_t page_index, PageHistory& history);
   void write_draws(gpu::ComputePass& pass, PageLists& lists);
 
-  Kit& kit_;
+  PipelineCache& cache_;
   const SceneMirror& mirror_;
   bool for_depth_;
   const Batches& batches_;

@@ -1,16 +1,16 @@
-#include "render/kit.hpp"
+#include "render/pipeline_cache.hpp"
+
+#include <myriad/renderer.hpp>
 
 #include "render/forward/brdf_table.hpp"
-#include "render/frame_uniforms.hpp"
+
+void myriad::Renderer::warm_up() { std::ignore = myriad::render::brdf_table_texels(); }
 
 namespace myriad::render {
 
-Kit::Kit(gpu::Context& context)
-    : context_{context},
-      shaders_{context, shader_files()},
-      frame_uniforms_{context.create_buffer(sizeof(FrameUniforms), gpu::use::uniform, "the frame's uniforms")} {}
+PipelineCache::PipelineCache(gpu::Context& context) : context_{context}, shaders_{context, shader_files()} {}
 
-const gpu::BindLayout& Kit::layout(const Layout& entries) {
+const gpu::BindLayout& PipelineCache::layout(const Layout& entries) {
   gpu::BindLayout& made = layouts_[&entries];
   if (!made) {
     made = gpu::create_layout(context_, entries);
@@ -18,7 +18,7 @@ const gpu::BindLayout& Kit::layout(const Layout& entries) {
   return made;
 }
 
-const gpu::ComputePipeline& Kit::pipeline(const Kernel& kernel) {
+const gpu::ComputePipeline& PipelineCache::pipeline(const Kernel& kernel) {
   gpu::ComputePipeline& made = kernels_[&kernel];
   if (!made) {
     std::vector<gpu::BindLayout> layouts;
@@ -31,14 +31,14 @@ const gpu::ComputePipeline& Kit::pipeline(const Kernel& kernel) {
   return made;
 }
 
-void Kit::warn(std::string message) {
+void PipelineCache::warn(std::string message) {
   constexpr std::size_t most_kept = 1000;
   if (warnings_.size() < most_kept && std::ranges::find(warnings_, message) == warnings_.end()) {
     warnings_.push_back(std::move(message));
   }
 }
 
-const gpu::SamplerState& Kit::sampler(const Sampler& desc) {
+const gpu::SamplerState& PipelineCache::sampler(const Sampler& desc) {
   gpu::SamplerState& made = samplers_[desc];
   if (!made.handle) {
     made = context_.create_sampler(desc);
@@ -46,11 +46,11 @@ const gpu::SamplerState& Kit::sampler(const Sampler& desc) {
   return made;
 }
 
-const gpu::SamplerState& Kit::smooth_sampler() {
+const gpu::SamplerState& PipelineCache::smooth_sampler() {
   return sampler({.mipmaps = MipFilter::none, .wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp});
 }
 
-const gpu::SamplerState& Kit::shadow_sampler() {
+const gpu::SamplerState& PipelineCache::shadow_sampler() {
   if (!shadow_sampler_.handle) {
     shadow_sampler_ =
         context_.create_sampler({.mipmaps = MipFilter::none, .wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp}, true);
@@ -58,14 +58,14 @@ const gpu::SamplerState& Kit::shadow_sampler() {
   return shadow_sampler_;
 }
 
-const gpu::TextureView& Kit::placeholder() {
+const gpu::TextureView& PipelineCache::placeholder() {
   if (!placeholder_.handle) {
     placeholder_ = context_.create_texture({.size = {1, 1}, .format = gpu::Format::rgba8}, "a placeholder");
   }
   return placeholder_.view;
 }
 
-void Kit::upload_constants(gpu::Commands& commands) {
+void PipelineCache::upload_constants(gpu::Commands& commands) {
   for (std::uint32_t number = 0; number < steps_.size(); ++number) {
     steps_[number] = context_.create_buffer(sizeof number, gpu::use::uniform, "a step");
     commands.write(steps_[number], number);

@@ -15,9 +15,9 @@
 namespace myriad::gpu {
 
 /// What a browser's device has said about itself. It answers from the event loop, long after the call at fault.
-class Pulse : public std::enable_shared_from_this<Pulse> {
+class DeviceLossProbe : public std::enable_shared_from_this<DeviceLossProbe> {
  public:
-  explicit Pulse(Shared<WGPUDeviceImpl> device);
+  explicit DeviceLossProbe(Shared<WGPUDeviceImpl> device);
 
   [[nodiscard]] WGPUDeviceImpl* device() const { return device_.get(); }
   [[nodiscard]] bool lost() const;

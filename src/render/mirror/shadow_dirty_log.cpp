@@ -1,4 +1,4 @@
-#include "render/mirror/caster_log.hpp"
+#include "render/mirror/shadow_dirty_log.hpp"
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
@@ -44,13 +44,13 @@ Vec4 sphere_around(const Bounds& box) {
 
 }  // namespace
 
-void CasterLog::note_change_everywhere() {
+void ShadowDirtyLog::note_change_everywhere() {
   first_logged_ = now() + 1;
   log_.clear();
 }
 
-void CasterLog::sync(const detail::SceneState& scene, const detail::Changes& changes,
-                     const AppearanceTable& appearances, bool resized) {
+void ShadowDirtyLog::sync(const detail::SceneState& scene, const detail::Changes& changes,
+                          const AppearanceTable& appearances, bool resized) {
   if (changes.lights && any_light_casts(scene) != in_use_) {
     in_use_ = !in_use_;
     spheres_ = std::vector<Vec4>{};
@@ -90,8 +90,8 @@ void CasterLog::sync(const detail::SceneState& scene, const detail::Changes& cha
   }
 }
 
-void CasterLog::find_followers(const detail::SceneState& scene, const AppearanceTable& appearances,
-                               const detail::DirtySet& slots) {
+void ShadowDirtyLog::find_followers(const detail::SceneState& scene, const AppearanceTable& appearances,
+                                    const detail::DirtySet& slots) {
   any_turns_ = (appearances.depth_batches().features() & feature::billboard) != 0;
   if (!any_turns_ && !appearances.has_draw_distances()) {
     followers_.clear();
@@ -114,7 +114,7 @@ void CasterLog::find_followers(const detail::SceneState& scene, const Appearance
   });
 }
 
-bool CasterLog::follows_camera_in(const Frustum& volume, const Onlooker& then, const Onlooker& now) const {
+bool ShadowDirtyLog::follows_camera_in(const Frustum& volume, const CameraState& then, const CameraState& now) const {
   if (then == now) {
     return false;
   }
@@ -135,7 +135,7 @@ bool CasterLog::follows_camera_in(const Frustum& volume, const Onlooker& then, c
   });
 }
 
-std::size_t CasterLog::collect(std::initializer_list<const detail::DirtySet*> sets) {
+std::size_t ShadowDirtyLog::collect(std::initializer_list<const detail::DirtySet*> sets) {
   changed_.clear();
   for (const detail::DirtySet* set : sets) {
     changed_.merge(*set);
@@ -147,7 +147,7 @@ std::size_t CasterLog::collect(std::initializer_list<const detail::DirtySet*> se
   return count;
 }
 
-void CasterLog::log_changed(const detail::NodeTable& nodes, std::size_t count) {
+void ShadowDirtyLog::log_changed(const detail::NodeTable& nodes, std::size_t count) {
   if (2 * count > most_logged) {
     note_change_everywhere();
     return;
@@ -164,7 +164,7 @@ void CasterLog::log_changed(const detail::NodeTable& nodes, std::size_t count) {
   }
 }
 
-void CasterLog::tighten(const detail::SceneState& scene, const AppearanceTable& appearances) {
+void ShadowDirtyLog::tighten(const detail::SceneState& scene, const AppearanceTable& appearances) {
   if (in_use_ && std::exchange(changes_since_exact_, 0) > 0) {
     detail::DirtySet all;
     all.mark_first(scene.nodes.size());
@@ -173,8 +173,8 @@ void CasterLog::tighten(const detail::SceneState& scene, const AppearanceTable& 
   }
 }
 
-void CasterLog::measure(const detail::SceneState& scene, const AppearanceTable& appearances,
-                        const detail::DirtySet& slots, std::size_t count) {
+void ShadowDirtyLog::measure(const detail::SceneState& scene, const AppearanceTable& appearances,
+                             const detail::DirtySet& slots, std::size_t count) {
   spheres_.resize(scene.nodes.size(), no_caster);
   std::mutex joining;
   const std::size_t grain = count < slots_for_a_job ? slots.chunk_count() : slots_for_a_job / detail::chunk_slots;
@@ -203,7 +203,7 @@ void CasterLog::measure(const detail::SceneState& scene, const AppearanceTable& 
   });
 }
 
-bool CasterLog::changed_in(const Frustum& volume, std::uint64_t since) const {
+bool ShadowDirtyLog::changed_in(const Frustum& volume, std::uint64_t since) const {
   if (since < first_logged_) {
     return true;
   }

@@ -8,15 +8,15 @@
 namespace myriad::render {
 
 /// What of a camera decides how billboards face, and which objects are past their draw distance.
-struct Onlooker {
+struct CameraState {
   std::array<DVec3, 2> facing{};  ///< Its up, and the way that it looks.
   DVec3 level_point{0};
-  bool operator==(const Onlooker&) const = default;
+  bool operator==(const CameraState&) const = default;
 };
 
 /// Where shadow casters changed, so that a map in which nothing did is not drawn again. It costs nothing until a light
 /// casts shadows.
-class CasterLog {
+class ShadowDirtyLog {
  public:
   /// `resized` says that casters which did not change themselves have other bounds.
   void sync(const detail::SceneState& scene, const detail::Changes& changes, const AppearanceTable& appearances,
@@ -29,7 +29,7 @@ class CasterLog {
   [[nodiscard]] std::uint64_t now() const { return first_logged_ + log_.size(); }
   [[nodiscard]] bool changed_in(const Frustum& volume, std::uint64_t since) const;
   /// Whether a caster in `volume` may have turned, come or gone as the camera went from `then` to `now`.
-  [[nodiscard]] bool follows_camera_in(const Frustum& volume, const Onlooker& then, const Onlooker& now) const;
+  [[nodiscard]] bool follows_camera_in(const Frustum& volume, const CameraState& then, const CameraState& now) const;
   /// Around all casters, and for a while where they were.
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
   /// The same for all that is drawn.

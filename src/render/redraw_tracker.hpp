@@ -30,7 +30,7 @@ struct PictureInputs {
   std::optional<double> real_time;  ///< Likewise.
 };
 
-class Stillness {
+class RedrawTracker {
  public:
   /// For each frame, before it is drawn. Returns how it compares with the last.
   Repeat note(PictureInputs inputs, const SceneResources& resources);

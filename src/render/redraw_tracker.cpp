@@ -1,7 +1,7 @@
-#include "render/stillness.hpp"
+#include "render/redraw_tracker.hpp"
 
+#include "render/renderer_resources.hpp"
 #include "render/shader_clock.hpp"
-#include "render/workshop.hpp"
 #include "scene/motions.hpp"
 #include "scene/rigs/rigs.hpp"
 
@@ -39,7 +39,7 @@ PictureInputs::PictureInputs(const detail::SceneState& scene, const SceneResourc
   real_time = clocks.real_time;
 }
 
-Repeat Stillness::note(PictureInputs inputs, const SceneResources& resources) {
+Repeat RedrawTracker::note(PictureInputs inputs, const SceneResources& resources) {
   const bool same = drawn_ == inputs;
   drawn_ = std::move(inputs);
   const std::optional<std::uint64_t> textures_before = std::exchange(textures_drawn_, resources.textures_drawn);
@@ -49,7 +49,7 @@ Repeat Stillness::note(PictureInputs inputs, const SceneResources& resources) {
   return textures_before ? Repeat::exact : Repeat::likely;
 }
 
-bool Stillness::needs_frame(const PictureInputs& inputs, const SceneResources& resources) const {
+bool RedrawTracker::needs_frame(const PictureInputs& inputs, const SceneResources& resources) const {
   // Level requests count frames.
   return drawn_ != inputs || resources.changes->any() ||
          (textures_drawn_ && textures_drawn_ != resources.textures_drawn) ||

@@ -1,4 +1,4 @@
-#include "render/output/canvas.hpp"
+#include "render/output/frame_attachments.hpp"
 
 #include <cmath>
 
@@ -65,8 +65,8 @@ std::optional<Destination> wrap_target(gpu::Context& context, const Target& targ
   return destination;
 }
 
-Canvas::Canvas(const Destination& destination, const ViewSettings& settings, bool is_read,
-               const gpu::Capabilities& device)
+FrameAttachments::FrameAttachments(const Destination& destination, const ViewSettings& settings, bool is_read,
+                                   const gpu::Capabilities& device)
     : destination_{destination}, viewport_{destination.area} {
   const gpu::TextureDesc& target = destination.color.desc;
   const bool data = target.format == Format::rgba32_uint;
@@ -89,14 +89,14 @@ Canvas::Canvas(const Destination& destination, const ViewSettings& settings, boo
              .tone_map = data ? ToneMap::none : settings.tone_map,
              .debug = data ? DebugView::none : settings.debug};
   // Blending is right only in linear light, and a resolve overwrites its whole texture.
-  aside_ = post_.any || (is_read && !data) || needs_encoding(target.format) ||
-           (!fixed && output_.multisampled && (!whole_ || destination.keep));
+  off_screen_ = post_.any || (is_read && !data) || needs_encoding(target.format) ||
+                (!fixed && output_.multisampled && (!whole_ || destination.keep));
   Size size = target.size;
-  if (aside_) {
+  if (off_screen_) {
     const bool deep = target.format == Format::rgb10a2 || target.format == Format::rgba16_float;
     output_.color = deep ? Format::rgba16_float : Format::rgba8_srgb;
   }
-  if (aside_ && !destination.depth) {
+  if (off_screen_ && !destination.depth) {
     size = picture();
     viewport_ = {0, 0, size.width, size.height};
   }
@@ -113,88 +113,89 @@ Canvas::Canvas(const Destination& destination, const ViewSettings& settings, boo
   background_ = data || destination.keep ? Color::transparent() : premultiplied(background, output_.color);
 }
 
-const gpu::Texture* Canvas::direct() const {
+const gpu::Texture* FrameAttachments::direct() const {
   const gpu::TextureDesc& target = destination_.color.desc;
   return whole_ && !destination_.keep && target.samples == 1 && !needs_encoding(target.format) ? &destination_.color
                                                                                                : nullptr;
 }
 
-Canvas::Layer Canvas::take_layer(Format format, std::optional<Size> size) const {
+Attachment FrameAttachments::take_attachment(Format format, std::optional<Size> size) const {
   const gpu::TextureDesc desc{size.value_or(depth_desc_.size), format};
   const gpu::Texture* flat = &pool_->take(desc, *held_);
   return {output_.multisampled ? &pool_->take(multisampled(desc), *held_) : flat, flat};
 }
 
-void Canvas::take_textures(TargetPool& pool, std::vector<PooledTexture>& held) {
+void FrameAttachments::take_textures(TargetPool& pool, std::vector<PooledTexture>& held) {
   pool_ = &pool;
   held_ = &held;
   depth_ = destination_.depth ? &*destination_.depth : &pool.take(depth_desc_, held);
   const gpu::Texture& target = destination_.color;
-  if (aside_) {
-    color_ = take_layer(output_.color);
+  if (off_screen_) {
+    color_ = take_attachment(output_.color);
   } else {
     color_ = {target.desc.samples == output_.samples() ? &target : &pool.take(multisampled(target.desc), held),
               &target};
   }
-  light_ = output_.hdr ? take_layer(light_format) : Layer{};
-  surface_ = output_.surface ? take_layer(surface_format) : Layer{};
+  light_ = output_.hdr ? take_attachment(light_format) : Attachment{};
+  surface_ = output_.surface ? take_attachment(surface_format) : Attachment{};
 }
 
-gpu::ColorAttachment Canvas::Layer::attachment(std::optional<Color> clear, bool resolves, bool last) const {
+gpu::ColorAttachment Attachment::attachment(std::optional<Color> clear, bool resolves, bool last) const {
   return {&drawn->view, resolves && drawn != flat ? &flat->view : nullptr, clear, !last || drawn == flat};
 }
 
-gpu::RenderPassDesc Canvas::pass(bool first, bool resolves, bool last) const {
+gpu::RenderPassDesc FrameAttachments::pass(const AttachmentUse& use) const {
+  const auto& [first, resolves, last, keeps_depth] = use;
   const bool replaces_all = whole_ && !destination_.keep;
   gpu::RenderPassDesc desc{.depth = depth_,
                            .clear_depth = first && (replaces_all || !destination_.depth),
-                           .store_depth = !last || destination_.depth || post_.depth,
+                           .store_depth = keeps_depth || destination_.depth,
                            .viewport = viewport_};
-  const bool clears = first && (aside_ || replaces_all);
+  const bool clears = first && (off_screen_ || replaces_all);
   desc.colors.push_back(color_.attachment(clears ? std::optional{background_} : std::nullopt, resolves, last));
-  for (const Layer& layer : {light_, surface_}) {
-    if (layer.drawn != nullptr) {
+  for (const Attachment& extra : {light_, surface_}) {
+    if (extra.drawn != nullptr) {
       desc.colors.push_back(
-          layer.attachment(first ? std::optional{Color::transparent()} : std::nullopt, resolves, last));
+          extra.attachment(first ? std::optional{Color::transparent()} : std::nullopt, resolves, last));
     }
   }
   return desc;
 }
 
-const gpu::Texture* Canvas::cropped(const Layer& layer, gpu::Commands& commands) const {
-  if (layer.flat == nullptr || layer.flat->desc.size == picture()) {
-    return layer.flat;
+const gpu::Texture* FrameAttachments::cropped(const Attachment& whole, gpu::Commands& commands) const {
+  if (whole.flat == nullptr || whole.flat->desc.size == picture()) {
+    return whole.flat;
   }
-  const gpu::Texture& part = pool_->take({picture(), layer.flat->desc.format}, *held_);
-  commands.copy(*layer.flat, {.x = viewport_.x, .y = viewport_.y}, part, {});
+  const gpu::Texture& part = pool_->take({picture(), whole.flat->desc.format}, *held_);
+  commands.copy(*whole.flat, {.x = viewport_.x, .y = viewport_.y}, part, {});
   return &part;
 }
 
-const gpu::RenderPipeline& Canvas::composite_pipeline(Kit& kit) const {
+const gpu::RenderPipeline& FrameAttachments::composite_pipeline(PipelineCache& cache) const {
   const gpu::TextureDesc& target = destination_.color.desc;
   const OutputKey key{
       .color = target.format, .multisampled = target.samples > 1, .encodes = needs_encoding(target.format)};
-  return kit.pipeline("composite.wgsl", key.variant() + (destination_.keep ? 1 : 0), [&] {
-    gpu::RenderPipelineDesc desc{.shader = kit.shader("composite.wgsl", key.defines(false)),
-                                 .layouts = {kit.layout(composite_layout)}};
+  return cache.pipeline("composite.wgsl", key.variant() + (destination_.keep ? 1 : 0), [&] {
+    gpu::RenderPipelineDesc desc{.shader = cache.shader("composite.wgsl", key.defines(false)),
+                                 .layouts = {cache.layout(composite_layout)}};
     set_targets(desc, key, destination_.keep ? Mixing::blends_unlit : Mixing::replaces);
     return desc;
   });
 }
 
-void Canvas::build_pipelines(Kit& kit) const {
-  if (aside_) {
-    std::ignore = composite_pipeline(kit);
+void FrameAttachments::build_pipelines(PipelineCache& cache) const {
+  if (off_screen_) {
+    std::ignore = composite_pipeline(cache);
   }
 }
 
-void Canvas::finish(Kit& kit, const gpu::Texture& picture, gpu::Commands& commands) const {
+void FrameAttachments::finish(PipelineCache& cache, const gpu::Texture& picture, gpu::Commands& commands) const {
   gpu::CachedBindGroup group;
   const std::optional<Color> clear = whole_ && !destination_.keep ? std::optional{Color{}} : std::nullopt;
   gpu::RenderPass pass = commands.render(
       "composite", {.colors = {{.view = &destination_.color.view, .clear = clear}}, .viewport = destination_.area});
-  pass.use(composite_pipeline(kit));
-  pass.bind(0, kit.group(group, composite_layout, {picture.view}));
+  pass.use(composite_pipeline(cache));
+  pass.bind(0, cache.group(group, composite_layout, {picture.view}));
   pass.draw(3);
 }
 

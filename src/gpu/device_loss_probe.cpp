@@ -1,5 +1,5 @@
 // The faults of a wgpu device, which it tells at once.
-#include "gpu/pulse.hpp"
+#include "gpu/device_loss_probe.hpp"
 
 #include "base/fail.hpp"
 #include "gpu/context.hpp"
@@ -31,7 +31,7 @@ void open_scopes(WGPUDevice device) {
 }  // namespace
 
 // A call that must fail tells: on a lost device it says so, or says nothing. The lost callback may be another owner's.
-void Pulse::take() {
+void DeviceLossProbe::take() {
   if (lost_) {
     return;
   }
@@ -45,8 +45,8 @@ void Pulse::take() {
 }
 
 void Context::check_alive() const {
-  pulse_->take();
-  pulse_->check();
+  loss_probe_->take();
+  loss_probe_->check();
 }
 
 std::uint32_t Context::late_mistakes() const { return 0; }

@@ -1,6 +1,4 @@
-#include "render/forward/forward_pass.hpp"
-
-#include "base/in_use.hpp"
+#include "render/forward/draw_encoder.hpp"
 
 namespace myriad::render {
 namespace {
@@ -13,7 +11,7 @@ bool is_left_out(const PipelineKey& key, const OutputKey& output) {
          (output.purpose > Purpose::shadow && key.has_holes());
 }
 
-const gpu::RenderPipeline& pipeline_of(const ForwardPass::Sources& sources, const PipelineKey& key,
+const gpu::RenderPipeline& pipeline_of(const DrawEncoder::Sources& sources, const PipelineKey& key,
                                        const OutputKey& output) {
   return (key.shader == detail::none ? sources.program : sources.mirror.materials.program(key.shader))
       .pipeline(key, output);
@@ -25,13 +23,13 @@ const gpu::Buffer& previous_objects(const PageHistory& history, const ObjectPage
 
 }  // namespace
 
-ForwardPass::ForwardPass(const Sources& sources, gpu::RenderPass& pass, const OutputKey& output,
-                         const gpu::BindGroup& frame_group)
+DrawEncoder::DrawEncoder(const Sources& sources, gpu::RenderPass& pass, const OutputKey& output,
+                         const gpu::BindGroup& frame_group, std::uint32_t row)
     : sources_{sources}, pass_{pass}, output_{output} {
-  pass.bind(0, frame_group);
+  pass.bind(0, frame_group, ViewTable::offset(row));
 }
 
-void ForwardPass::build_pipelines(const Sources& sources, const Batches& batches, const OutputKey& output) {
+void DrawEncoder::build_pipelines(const Sources& sources, const Batches& batches, const OutputKey& output) {
   for (const auto& [key, id] : batches.all()) {
     if (!is_left_out(key.pipeline, output)) {
       pipeline_of(sources, key.pipeline, output);
@@ -39,17 +37,17 @@ void ForwardPass::build_pipelines(const Sources& sources, const Batches& batches
   }
 }
 
-void ForwardPass::bind_page(std::uint32_t page) {
+void DrawEncoder::bind_page(std::uint32_t page) {
   if (std::exchange(page_, page) != page) {
     PageHistory& history = sources_.pages[page];
     const ObjectPages::Page& held = sources_.mirror.objects.pages()[page];
-    pass_.bind(1, sources_.kit.group(history.draw_group, objects_layout,
-                                     {held.objects, sources_.mirror.appearances.shapes().buffer(),
-                                      previous_objects(history, held), held.extras, sources_.mirror.deforms.buffer}));
+    pass_.bind(1, sources_.cache.group(history.draw_group, objects_layout,
+                                       {held.objects, sources_.mirror.appearances.shapes().buffer(),
+                                        previous_objects(history, held), held.extras, sources_.mirror.deforms.buffer}));
   }
 }
 
-void ForwardPass::bind_batch(const BatchKey& key) {
+void DrawEncoder::bind_batch(const BatchKey& key) {
   SceneMirror& mirror = sources_.mirror;
   const std::optional<BatchKey> bound = std::exchange(batch_, key);
   if (!bound || bound->pipeline != key.pipeline) {
@@ -70,7 +68,7 @@ void ForwardPass::bind_batch(const BatchKey& key) {
   }
 }
 
-void ForwardPass::draw_pulled(const BatchKey& key, std::uint32_t page, const gpu::Buffer& chunks,
+void DrawEncoder::draw_pulled(const BatchKey& key, std::uint32_t page, const gpu::Buffer& chunks,
                               std::uint32_t header) {
   page_.reset();
   batch_.reset();
@@ -78,20 +76,22 @@ void ForwardPass::draw_pulled(const BatchKey& key, std::uint32_t page, const gpu
   PageHistory& history = sources_.pages[page];
   const ObjectPages::Page& held = mirror.objects.pages()[page];
   pass_.use(pipeline_of(sources_, key.pipeline, output_));
-  pass_.bind(1, sources_.kit.group(history.pull_group, pulled_objects_layout,
-                                   {held.objects, {}, previous_objects(history, held)}));
+  pass_.bind(1, sources_.cache.group(history.pull_group, pulled_objects_layout,
+                                     {held.objects, {}, previous_objects(history, held)}));
   if (key.pipeline.maps != 0) {
     pass_.bind(2, mirror.materials.bind_textures(key.textures));
   }
-  pass_.bind(key.pipeline.maps != 0 ? 3 : 2, mirror.geometry.bind(sources_.kit, key.vertex_slab, key.index_slab));
+  pass_.bind(key.pipeline.maps != 0 ? 3 : 2, mirror.geometry.bind(sources_.cache, key.vertex_slab, key.index_slab));
   pass_.set_vertices(0, chunks);
   pass_.draw_indirect(chunks, header * sizeof(PulledChunk));
 }
 
-void ForwardPass::draw(const Batches& batches, const std::vector<PageLists>& lists) {
-  const bool gpu_counts = sources_.kit.context().capabilities().draw_count;
+void DrawEncoder::draw(const Batches& batches, const std::vector<PageLists>& lists, std::uint32_t view) {
+  const bool gpu_counts = sources_.cache.context().capabilities().draw_count;
   for (std::uint32_t page = 0; page < lists.size(); ++page) {
     const PageLists& list = lists[page];
+    const std::uint32_t first = view * list.parameters.draw_room;
+    const std::uint32_t counts = counter::draw_counts + (view * list.parameters.batch_ids);
     bool has_items = false;
     for (const auto& [batch, draws] : batches.on_gpu()) {
       const BatchKey& key = batches.key(batch);
@@ -99,7 +99,7 @@ void ForwardPass::draw(const Batches& batches, const std::vector<PageLists>& lis
         continue;
       }
       if (key.pipeline.pulled) {
-        draw_pulled(key, page, list.draws, draws.first);
+        draw_pulled(key, page, list.draws, first + draws.first);
         has_items = false;
         continue;
       }
@@ -109,20 +109,20 @@ void ForwardPass::draw(const Batches& batches, const std::vector<PageLists>& lis
       bind_page(page);
       bind_batch(key);
       if (gpu_counts) {
-        pass_.multi_draw(list.draws, draws.first, draws.count, list.counters, counter::draw_counts + batch);
+        pass_.multi_draw(list.draws, first + draws.first, draws.count, list.counters, counts + batch);
       } else {
-        pass_.multi_draw(list.draws, draws.first, draws.count);
+        pass_.multi_draw(list.draws, first + draws.first, draws.count);
       }
     }
   }
 }
 
-void ForwardPass::draw(const SortedList& list, Stage stage, Particles* particles) {
+void DrawEncoder::draw(const SortedList& list, Queue queue, Drawables* drawables) {
   bool has_items = false;
-  for (const SortedList::Run& run : list.runs(stage)) {
-    if (run.emitter) {
-      if (in_use::particles && particles != nullptr) {
-        particles->draw(pass_, output_, *run.emitter);
+  for (const SortedList::Run& run : list.runs(queue)) {
+    if (run.drawable) {
+      if (drawables != nullptr) {
+        drawables->draw(pass_, output_, *run.drawable);
         page_.reset();
         batch_.reset();
         has_items = false;
@@ -147,7 +147,7 @@ void ForwardPass::draw(const SortedList& list, Stage stage, Particles* particles
   }
 }
 
-void ForwardPass::fill(const gpu::RenderPipeline& pipeline, const gpu::BindGroup* inputs) {
+void DrawEncoder::fill(const gpu::RenderPipeline& pipeline, const gpu::BindGroup* inputs) {
   batch_.reset();
   pass_.use(pipeline);
   if (inputs != nullptr) {
@@ -157,12 +157,12 @@ void ForwardPass::fill(const gpu::RenderPipeline& pipeline, const gpu::BindGroup
   pass_.draw(3);
 }
 
-void ForwardPass::use_bounds_pipeline() {
-  Kit& kit = sources_.kit;
+void DrawEncoder::use_bounds_pipeline() {
+  PipelineCache& cache = sources_.cache;
   batch_.reset();
-  pass_.use(kit.pipeline("bounds.wgsl", output_.variant(), [&] {
-    gpu::RenderPipelineDesc desc{.shader = kit.shader("bounds.wgsl", output_.defines(false)),
-                                 .layouts = {kit.layout(frame_layout), kit.layout(objects_layout)},
+  pass_.use(cache.pipeline("bounds.wgsl", output_.variant(), [&] {
+    gpu::RenderPipelineDesc desc{.shader = cache.shader("bounds.wgsl", output_.defines(false)),
+                                 .layouts = {cache.layout(frame_layout), cache.layout(objects_layout)},
                                  .streams = {{{{0, gpu::VertexType::uint3}}, true}},
                                  .topology = Topology::lines,
                                  .writes_depth = false};
@@ -171,7 +171,7 @@ void ForwardPass::use_bounds_pipeline() {
   }));
 }
 
-void ForwardPass::draw_bounds(const std::vector<PageLists>& lists) {
+void DrawEncoder::draw_bounds(const std::vector<PageLists>& lists) {
   use_bounds_pipeline();
   for (std::uint32_t page = 0; page < lists.size(); ++page) {
     bind_page(page);
@@ -180,11 +180,11 @@ void ForwardPass::draw_bounds(const std::vector<PageLists>& lists) {
   }
 }
 
-void ForwardPass::draw_bounds(const SortedList& list) {
+void DrawEncoder::draw_bounds(const SortedList& list) {
   constexpr std::uint32_t box_vertices = 24;
   use_bounds_pipeline();
   for (const SortedList::Run& run : list.runs()) {
-    if (run.emitter) {
+    if (run.drawable) {
       continue;
     }
     const std::uint32_t first = list.draws()[run.draws.first].first_instance;

@@ -1,30 +1,31 @@
 #pragma once
 
+#include "render/drawable.hpp"
 #include "render/forward/program.hpp"
-#include "render/particles/particles.hpp"
+#include "render/view_table.hpp"
 #include "render/visibility/sorted_list.hpp"
 
 namespace myriad::render {
 
 /// Records a scene's parts into one render pass, and binds only what differs from the draw before.
-class ForwardPass {
+class DrawEncoder {
  public:
   struct Sources {
-    Kit& kit;
+    PipelineCache& cache;
     Program& program;  ///< For materials with no shader of their own.
     SceneMirror& mirror;
     std::vector<PageHistory>& pages;
   };
 
-  /// `frame_group` fits the output's purpose.
-  ForwardPass(const Sources& sources, gpu::RenderPass& pass, const OutputKey& output,
-              const gpu::BindGroup& frame_group);
+  /// `frame_group` fits the output's purpose. `row` is of the table of views.
+  DrawEncoder(const Sources& sources, gpu::RenderPass& pass, const OutputKey& output, const gpu::BindGroup& frame_group,
+              std::uint32_t row = 0);
 
   static void build_pipelines(const Sources& sources, const Batches& batches, const OutputKey& output);
 
-  /// One multi-draw for each batch and page.
-  void draw(const Batches& batches, const std::vector<PageLists>& lists);
-  void draw(const SortedList& list, Stage stage, Particles* particles = nullptr);
+  /// One multi-draw for each batch and page, of one of the lists' views.
+  void draw(const Batches& batches, const std::vector<PageLists>& lists, std::uint32_t view = 0);
+  void draw(const SortedList& list, Queue queue, Drawables* drawables = nullptr);
   void draw_bounds(const std::vector<PageLists>& lists);
   void draw_bounds(const SortedList& list);
   /// One triangle over the viewport, with a group 1 of its own if it needs one.

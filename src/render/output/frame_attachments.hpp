@@ -19,19 +19,28 @@ struct Destination {
 /// Checks a caller's textures. The area is all of them. None, for a target with no colour.
 [[nodiscard]] std::optional<Destination> wrap_target(gpu::Context& context, const Target& target);
 
-/// The attachments that a frame is drawn into. They are the destination's own wherever that gives the right picture;
-/// otherwise the frame is drawn aside, and `finish` copies it in.
-class Canvas {
- public:
-  /// A texture to draw into, and the one with a single sample that it resolves into. They may be the same.
-  struct Layer {
-    const gpu::Texture* drawn = nullptr;
-    const gpu::Texture* flat = nullptr;
-    [[nodiscard]] gpu::ColorAttachment attachment(std::optional<Color> clear, bool resolves, bool last) const;
-  };
+/// A texture to draw into, and the one with a single sample that it resolves into. They may be the same.
+struct Attachment {
+  const gpu::Texture* drawn = nullptr;
+  const gpu::Texture* flat = nullptr;
+  [[nodiscard]] gpu::ColorAttachment attachment(std::optional<Color> clear, bool resolves, bool last) const;
+};
 
+/// Where a render pass stands among those that use a frame's attachments.
+struct AttachmentUse {
+  bool first = false;
+  bool resolves = false;
+  bool last = false;
+  bool keeps_depth = true;
+};
+
+/// The attachments that a frame is drawn into. They are the destination's own wherever that gives the right picture;
+/// otherwise the frame is drawn off screen, and `finish` copies it in.
+class FrameAttachments {
+ public:
   /// `is_read` says that the frame reads its own picture while it draws.
-  Canvas(const Destination& destination, const ViewSettings& settings, bool is_read, const gpu::Capabilities& device);
+  FrameAttachments(const Destination& destination, const ViewSettings& settings, bool is_read,
+                   const gpu::Capabilities& device);
 
   /// With no word on the scene.
   [[nodiscard]] const OutputKey& output() const { return output_; }
@@ -39,7 +48,7 @@ class Canvas {
   /// Within the attachments.
   [[nodiscard]] const Rect& viewport() const { return viewport_; }
   [[nodiscard]] Size picture() const { return {viewport_.width, viewport_.height}; }
-  [[nodiscard]] bool is_aside() const { return aside_; }
+  [[nodiscard]] bool is_off_screen() const { return off_screen_; }
   [[nodiscard]] bool depth_is_readable() const { return depth_desc_.bindable; }
   /// Whether a FlatDepth must be read in its place.
   [[nodiscard]] bool needs_flat_depth() const { return needs_flat_depth_; }
@@ -47,27 +56,27 @@ class Canvas {
   [[nodiscard]] const Color& background() const { return background_; }
   /// Whether the background must be drawn, because clearing would reach outside the viewport.
   [[nodiscard]] bool needs_background() const {
-    return !destination_.keep && !whole_ && (!aside_ || destination_.depth);
+    return !destination_.keep && !whole_ && (!off_screen_ || destination_.depth);
   }
   /// The destination, if a pass can write all of it in linear colour.
   [[nodiscard]] const gpu::Texture* direct() const;
 
   void take_textures(TargetPool& pool, std::vector<PooledTexture>& held);
   /// Another, of this size or the attachments', with their samples.
-  [[nodiscard]] Layer take_layer(gpu::Format format, std::optional<Size> size = {}) const;
+  [[nodiscard]] Attachment take_attachment(gpu::Format format, std::optional<Size> size = {}) const;
   [[nodiscard]] const gpu::Texture& depth() const { return *depth_; }
-  [[nodiscard]] const Layer& color() const { return color_; }
-  [[nodiscard]] const Layer& light() const { return light_; }
-  [[nodiscard]] const Layer& surface() const { return surface_; }
-  [[nodiscard]] gpu::RenderPassDesc pass(bool first, bool resolves, bool last) const;
+  [[nodiscard]] const Attachment& color() const { return color_; }
+  [[nodiscard]] const Attachment& light() const { return light_; }
+  [[nodiscard]] const Attachment& surface() const { return surface_; }
+  [[nodiscard]] gpu::RenderPassDesc pass(const AttachmentUse& use) const;
 
-  /// A layer's viewport alone, or null for a layer that the frame lacks. It is drawn aside.
-  [[nodiscard]] const gpu::Texture* cropped(const Layer& layer, gpu::Commands& commands) const;
-  void build_pipelines(Kit& kit) const;
-  void finish(Kit& kit, const gpu::Texture& picture, gpu::Commands& commands) const;
+  /// An attachment's viewport alone, or null for one that the frame lacks. It is drawn off screen.
+  [[nodiscard]] const gpu::Texture* cropped(const Attachment& whole, gpu::Commands& commands) const;
+  void build_pipelines(PipelineCache& cache) const;
+  void finish(PipelineCache& cache, const gpu::Texture& picture, gpu::Commands& commands) const;
 
  private:
-  [[nodiscard]] const gpu::RenderPipeline& composite_pipeline(Kit& kit) const;
+  [[nodiscard]] const gpu::RenderPipeline& composite_pipeline(PipelineCache& cache) const;
 
   const Destination& destination_;
   PostNeeds post_;
@@ -75,14 +84,14 @@ class Canvas {
   Rect viewport_;
   Color background_;
   bool whole_ = false;
-  bool aside_ = false;
+  bool off_screen_ = false;
   bool needs_flat_depth_ = false;
   gpu::TextureDesc depth_desc_;
   TargetPool* pool_ = nullptr;
   std::vector<PooledTexture>* held_ = nullptr;
-  Layer color_;
-  Layer light_;
-  Layer surface_;
+  Attachment color_;
+  Attachment light_;
+  Attachment surface_;
   const gpu::Texture* depth_ = nullptr;
 };
 

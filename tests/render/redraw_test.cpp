@@ -3,7 +3,7 @@
 namespace myriad::test {
 namespace {
 
-class Stillness : public RenderTest {
+class Redraws : public RenderTest {
  protected:
   /// How many frames a loop that draws on demand would draw, a sixtieth of a second apart; up to 100.
   int frames_drawn() {
@@ -18,7 +18,7 @@ class Stillness : public RenderTest {
   Node node = add_square(matte);
 };
 
-TEST_F(Stillness, DrawingIntoATextureWakesOnlyTheViewsThatShowOnTargets) {
+TEST_F(Redraws, DrawingIntoATextureWakesOnlyTheViewsThatShowOnTargets) {
   const Texture screen = scene.add_texture(Image::filled({4, 4}));
   View first;
   View second;
@@ -30,7 +30,7 @@ TEST_F(Stillness, DrawingIntoATextureWakesOnlyTheViewsThatShowOnTargets) {
   EXPECT_EQ(frames_drawn(), 1);
 }
 
-TEST_F(Stillness, StillSceneIsDrawnOnceAndEachKindOfChangeOnceMore) {
+TEST_F(Redraws, StillSceneIsDrawnOnceAndEachKindOfChangeOnceMore) {
   EXPECT_EQ(frames_drawn(), 1);
   EXPECT_FALSE(renderer->busy(scene));
   const std::vector<std::function<void()>> changes{
@@ -53,25 +53,25 @@ TEST_F(Stillness, StillSceneIsDrawnOnceAndEachKindOfChangeOnceMore) {
   }
 }
 
-TEST_F(Stillness, ChangeThatACaptureTookInStillNeedsAFrame) {
+TEST_F(Redraws, ChangeThatACaptureTookInStillNeedsAFrame) {
   frames_drawn();
   node.translate({1, 0, 0});
   capture();
   EXPECT_EQ(frames_drawn(), 1);
 }
 
-TEST_F(Stillness, TemporalAntiAliasingIsLeftToSettle) {
+TEST_F(Redraws, TemporalAntiAliasingIsLeftToSettle) {
   view.settings.effects.taa = true;
   EXPECT_EQ(frames_drawn(), 16);
 }
 
-TEST_F(Stillness, PlayingSpriteSheetIsNeverStill) {
+TEST_F(Redraws, PlayingSpriteSheetIsNeverStill) {
   node.set_sprite_sheet(SpriteSheet{.columns = 2, .frame_rate = 10});
   EXPECT_EQ(frames_drawn(), 100);
   EXPECT_TRUE(renderer->busy(scene));
 }
 
-TEST_F(Stillness, RendererIsBusyUntilAPickComesBack) {
+TEST_F(Redraws, RendererIsBusyUntilAPickComesBack) {
   frames_drawn();
   renderer->pick(scene, camera, view.settings, size, {0, 0, 1, 1}, [](const auto&) {});
   EXPECT_TRUE(renderer->busy(scene));
@@ -79,7 +79,7 @@ TEST_F(Stillness, RendererIsBusyUntilAPickComesBack) {
   EXPECT_FALSE(renderer->busy(scene));
 }
 
-TEST_F(Stillness, BurstIsDrawnUntilItsLastParticleHasGone) {
+TEST_F(Redraws, BurstIsDrawnUntilItsLastParticleHasGone) {
   frames_drawn();
   node.set_emitter(ParticleEmitter{.lifetime = 0.49F, .burst_count = 1});
   EXPECT_TRUE(renderer->busy(scene));
@@ -92,14 +92,14 @@ TEST_F(Stillness, BurstIsDrawnUntilItsLastParticleHasGone) {
   }
 }
 
-TEST_F(Stillness, HiddenEmitterIsStill) {
+TEST_F(Redraws, HiddenEmitterIsStill) {
   node.set_emitter(ParticleEmitter{});
   EXPECT_EQ(frames_drawn(), 100);
   node.set_visible(false);
   EXPECT_EQ(frames_drawn(), 1);
 }
 
-TEST_F(Stillness, EffectPlaysOnlyIfItReadsTheTime) {
+TEST_F(Redraws, EffectPlaysOnlyIfItReadsTheTime) {
   view.settings.effects.passes = {{.wgsl = "fn shade(pixel: Pixel) -> vec4f { return vec4f(1.0); }"}};
   EXPECT_EQ(frames_drawn(), 1);
   view.settings.effects.passes = {{.wgsl = "fn shade(pixel: Pixel) -> vec4f { return vec4f(effect.time); }"}};
@@ -107,7 +107,7 @@ TEST_F(Stillness, EffectPlaysOnlyIfItReadsTheTime) {
   EXPECT_TRUE(renderer->take_warnings().empty());
 }
 
-TEST_F(Stillness, SpriteIsStillWhileItHoldsOneCell) {
+TEST_F(Redraws, SpriteIsStillWhileItHoldsOneCell) {
   node.set_sprite_sheet(SpriteSheet{.columns = 2, .scroll = {1, 0}});
   EXPECT_EQ(frames_drawn(), 100);
   node.set_sprite_sheet(SpriteSheet{.columns = 2});
@@ -120,7 +120,7 @@ TEST_F(Stillness, SpriteIsStillWhileItHoldsOneCell) {
   EXPECT_EQ(frames_drawn(), 100);
 }
 
-TEST_F(Stillness, ShaderPlaysOnlyIfItReadsTheTime) {
+TEST_F(Redraws, ShaderPlaysOnlyIfItReadsTheTime) {
   const auto glowing = [](const std::string& amount) {
     return ShaderDesc{
         .wgsl = "fn surface(in: SurfaceInput, given: Surface) -> Surface { var out = given; out.emissive = vec3f(" +
@@ -136,7 +136,7 @@ TEST_F(Stillness, ShaderPlaysOnlyIfItReadsTheTime) {
   }
 }
 
-TEST_F(Stillness, UnderTaaThePictureHasSettledWhenNoFrameIsNeeded) {
+TEST_F(Redraws, UnderTaaThePictureHasSettledWhenNoFrameIsNeeded) {
   view.settings.effects.taa = true;
   node.set_material(unlit(white));
   node.set_scale(Vec3{2.3F});

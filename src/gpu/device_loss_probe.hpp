@@ -1,7 +1,7 @@
 #pragma once
 
 #ifdef __EMSCRIPTEN__
-#include "gpu/browser/pulse.hpp"
+#include "gpu/browser/device_loss_probe.hpp"
 #else
 
 #include <string_view>
@@ -11,9 +11,9 @@
 namespace myriad::gpu {
 
 /// Knows whether a device is lost. Most calls on a lost device fail with no error, and some abort.
-class Pulse {
+class DeviceLossProbe {
  public:
-  explicit Pulse(Shared<WGPUDeviceImpl> device) : device_{std::move(device)} {}
+  explicit DeviceLossProbe(Shared<WGPUDeviceImpl> device) : device_{std::move(device)} {}
 
   /// Asks the device, which takes a few microseconds.
   void take();

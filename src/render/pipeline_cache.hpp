@@ -10,10 +10,10 @@
 
 namespace myriad::render {
 
-/// Every .wgsl file below this folder, embedded by the build.
+/// Every .wgsl file below this folder, and what its C++ files share with WGSL, embedded by the build.
 [[nodiscard]] std::span<const gpu::ShaderFile> shader_files();
 
-// Layouts and kernels are declared as constants beside the code that uses them; a Kit knows them by address.
+// Layouts and kernels are declared as constants beside the code that uses them; a PipelineCache knows them by address.
 using Layout = std::vector<gpu::LayoutEntry>;
 
 struct Kernel {
@@ -40,10 +40,10 @@ inline constexpr std::uint32_t workgroup_size = 256;
   return (value + step - 1) / step;
 }
 
-/// What all of a renderer's scenes and passes share. Everything is made on first use.
-class Kit {
+/// Layouts, pipelines, samplers and constant tables, which all of a renderer's passes share. Each is made on first use.
+class PipelineCache {
  public:
-  explicit Kit(gpu::Context& context);
+  explicit PipelineCache(gpu::Context& context);
 
   [[nodiscard]] gpu::Context& context() const { return context_; }
   const gpu::Shader& shader(std::string_view file, const gpu::Defines& defines = {}) {
@@ -60,9 +60,9 @@ class Kit {
     }
     return made;
   }
-  const gpu::BindGroup& group(gpu::CachedBindGroup& cache, const Layout& entries,
+  const gpu::BindGroup& group(gpu::CachedBindGroup& cached, const Layout& entries,
                               std::initializer_list<gpu::Binding> bindings) {
-    return cache.get(context_, layout(entries), bindings);
+    return cached.get(context_, layout(entries), bindings);
   }
   /// For Renderer::take_warnings. A message that is already waiting is dropped.
   void warn(std::string message);
@@ -78,8 +78,6 @@ class Kit {
   /// A texture to bind where a layout wants one and the shader reads none.
   const gpu::TextureView& placeholder();
 
-  /// Holds the FrameUniforms of the frame being recorded.
-  [[nodiscard]] const gpu::Buffer& frame_uniforms() const { return frame_uniforms_; }
   /// A uniform buffer that holds `number`, for kernels that run several times in a pass. Valid after
   /// `upload_constants`.
   [[nodiscard]] const gpu::Buffer& step(std::uint32_t number) const { return steps_.at(number); }
@@ -95,7 +93,6 @@ class Kit {
   std::map<std::pair<std::uint64_t, std::string_view>, gpu::RenderPipeline> render_pipelines_;
   std::map<Sampler, gpu::SamplerState> samplers_;
   std::vector<std::string> warnings_;
-  gpu::Buffer frame_uniforms_;
   std::array<gpu::Buffer, 4> steps_;
   gpu::Texture brdf_table_;
   gpu::Texture placeholder_;

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "gpu/handed_over.hpp"
-#include "render/forward/forward_pass.hpp"
+#include "render/forward/draw_encoder.hpp"
 #include "render/lamps/lamp_clusters.hpp"
 #include "render/output/target_pool.hpp"
-#include "render/particles/particles.hpp"
 #include "render/post/post_chain.hpp"
 #include "render/report/draw_tally.hpp"
 #include "render/report/timeline.hpp"
@@ -16,7 +15,7 @@ namespace myriad::render {
 
 /// What a renderer holds for one scene.
 struct SceneResources {
-  SceneResources(Kit& kit, std::shared_ptr<detail::Changes> subscription);
+  SceneResources(PipelineCache& cache, std::shared_ptr<detail::Changes> subscription);
 
   std::uint64_t serial;              ///< Never reused.
   std::uint64_t version = 0;         ///< Rises with each set of changes.
@@ -25,16 +24,16 @@ struct SceneResources {
   SceneMirror mirror;
   Visibility visibility;
   Visibility depth_visibility;
-  Particles particles;
+  Drawables drawables;
   gpu::CachedBindGroup depth_frame_group;
   std::shared_ptr<const BatchNotes> notes;  ///< Made only for statistics.
   std::uint64_t notes_version = 0;
 };
 
 /// All that a renderer owns.
-class Workshop {
+class RendererResources {
  public:
-  explicit Workshop(gpu::Context& device);
+  explicit RendererResources(gpu::Context& device);
 
   /// Brings the scene's copy up to date, and calls `work(resources, timeline, commands)` to record the rest; then
   /// returns what `work` does. After an error the copy is dropped, since part of its upload may be lost, and the next
@@ -64,7 +63,8 @@ class Workshop {
   gpu::Context& context;
   gpu::Staging staging;
   gpu::HandedOver handed_over;
-  Kit kit;
+  PipelineCache cache;
+  ViewTable views;
   TargetPool targets;
   DepthPyramid pyramid;
   OccluderPass occluders;

@@ -1,0 +1,22 @@
+#include "render/pass_list.hpp"
+
+namespace myriad::render {
+
+std::span<const Pass* const> frame_passes() {
+  using namespace passes;
+  static constexpr std::array list{// The views.
+                                   &plan_culling, &track_motion, &plan_shadows, &pose, &upload_views,
+                                   // What shading reads.
+                                   &shadows, &lamps, &count_cut_solids,
+                                   // What was visible in the last frame, and then what that does not hide.
+                                   &sort, &cull, &opaque, &pyramid, &cull_again, &forward, &sky, &caps,
+                                   // What is seen through.
+                                   &glass_copy, &glass, &weighted, &average, &blended,
+                                   // The picture.
+                                   &readable_depth, &effects, &composite,
+                                   // For later frames.
+                                   &keep_poses, &occlusion_feedback, &report};
+  return list;
+}
+
+}  // namespace myriad::render

@@ -85,6 +85,11 @@ class Scene {
   void set_poses(std::span<const Node> nodes, std::span<const Vec3> positions, std::span<const Quat> rotations);
   void set_colors(std::span<const Node> nodes, std::span<const Color> colors);
   void set_customs(std::span<const Node> nodes, std::span<const Vec4> values);
+  // These fill your array. After an error, part of it may be filled.
+  void get_positions(std::span<const Node> nodes, std::span<DVec3> positions) const;
+  void get_poses(std::span<const Node> nodes, std::span<Pose> poses) const;
+  void get_colors(std::span<const Node> nodes, std::span<Color> colors) const;
+  void get_customs(std::span<const Node> nodes, std::span<Vec4> values) const;
   /// Calls `edit` on runs of `nodes`, on all cores at once; it must not use the scene or its handles. If it throws, or
   /// a node is stale or a value not finite, the error is raised here, and other runs may have been applied.
   void edit_positions(std::span<const Node> nodes, const BulkEdit<DVec3>& edit);

@@ -104,6 +104,8 @@ void check(const Color& color) { check_color("color", color); }
 void check(const Pose& pose) { static_cast<void>(checked_pose(pose.position, pose.rotation, pose.scale)); }
 
 void read(const NodeTable& nodes, std::uint32_t slot, DVec3& position) { position = nodes.positions[slot]; }
+void read(const NodeTable& nodes, std::uint32_t slot, Color& color) { color = nodes.colors[slot]; }
+void read(const NodeTable& nodes, std::uint32_t slot, Vec4& custom) { custom = nodes.customs[slot]; }
 void read(const NodeTable& nodes, std::uint32_t slot, Pose& pose) {
   pose = {nodes.positions[slot], nodes.rotations[slot], nodes.scales[slot]};
 }
@@ -175,6 +177,16 @@ void set_each(SceneState& scene, std::span<const Node> nodes, const char* name, 
   set_all<Value>(scene, nodes, [&](std::size_t index, std::uint32_t) { return Value{values[index]}; });
 }
 
+template <class Value>
+void get_each(const SceneState& scene, std::span<const Node> nodes, const char* name, std::span<Value> values) {
+  check_length(name, values.size(), nodes);
+  parallel_for(*scene.options.jobs, nodes.size(), grain, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) {
+      inside("nodes", index, [&] { read(scene.nodes, ref_in(scene, nodes[index]).index, values[index]); });
+    }
+  });
+}
+
 template <class Position>
 void set_each_pose(SceneState& scene, std::span<const Node> nodes, std::span<const Position> positions,
                    std::span<const Quat> rotations) {
@@ -209,6 +221,22 @@ void Scene::set_colors(std::span<const Node> nodes, std::span<const Color> color
 
 void Scene::set_customs(std::span<const Node> nodes, std::span<const Vec4> values) {
   set_each<Vec4>(Access::state(*this), nodes, "values", values);
+}
+
+void Scene::get_positions(std::span<const Node> nodes, std::span<DVec3> positions) const {
+  get_each(Access::state(*this), nodes, "positions", positions);
+}
+
+void Scene::get_poses(std::span<const Node> nodes, std::span<Pose> poses) const {
+  get_each(Access::state(*this), nodes, "poses", poses);
+}
+
+void Scene::get_colors(std::span<const Node> nodes, std::span<Color> colors) const {
+  get_each(Access::state(*this), nodes, "colors", colors);
+}
+
+void Scene::get_customs(std::span<const Node> nodes, std::span<Vec4> values) const {
+  get_each(Access::state(*this), nodes, "values", values);
 }
 
 void Scene::edit_positions(std::span<const Node> nodes, const BulkEdit<DVec3>& edit) {

@@ -324,6 +324,29 @@ TEST_F(Shadows, KeptMapsGiveThePictureOfFreshOnesThroughAnyEdit) {
   }
 }
 
+TEST_F(Shadows, AMeshRedrawsOnlyTheMapsThatItsObjectsAreIn) {
+  sun.set_position({-3, 3, 0});
+  sun.set_light(SpotLight{.direction = {0, -1, 0}, .outer_angle = degrees(20), .casts_shadows = true});
+  floor.set_casts_shadows(false);
+  add_roof({-4, 0, 0}, 1);
+  const Mesh unused = scene.add_mesh(shapes::box());
+  const Mesh elsewhere = scene.add_mesh(shapes::box());
+  scene.add({.mesh = elsewhere, .material = matte, .position = {3, 1, 0}});
+  EXPECT_GT(shadow_draws(), 0);
+  scene.remove(unused);
+  EXPECT_EQ(shadow_draws(), 0);
+  elsewhere.set(shapes::box({0.5, 0.5, 0.5}));
+  EXPECT_EQ(shadow_draws(), 0);
+  elsewhere.update_vertices({.positions = std::array{Vec3{0}}});
+  EXPECT_EQ(shadow_draws(), 0);
+  elsewhere.set(shapes::box({13, 0.1, 0.1}));
+  EXPECT_GT(shadow_draws(), 0);
+  EXPECT_TRUE(frame_is_plain());
+  scene.remove(elsewhere);
+  EXPECT_GT(shadow_draws(), 0);
+  EXPECT_TRUE(frame_is_plain());
+}
+
 TEST_F(Shadows, MapsTakeLevelsFromTheCamera) {
   const Mesh wide = scene.add_mesh(shapes::plane({.size = {1, 3}}));
   const Mesh narrow = scene.add_mesh(shapes::plane({.size = {1, 1}}));

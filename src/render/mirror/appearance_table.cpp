@@ -6,6 +6,7 @@ namespace myriad::render {
 namespace {
 
 using detail::Access;
+using Kind = AssetUsers::Kind;
 
 constexpr GpuShape unresolved_shape{.info = shape::unresolved};
 /// With more copies than this allows, a large mesh is culled whole: most of them are far away and coarse anyway.
@@ -34,21 +35,27 @@ AppearanceTable::Effects AppearanceTable::sync(const detail::SceneState& scene, 
                                                gpu::Commands& commands) {
   const bool restyled = materials_.sync(scene, changes, commands);
   const bool pulled = geometry_.pulls();
-  const bool reshaped = geometry_.sync(scene, changes, commands);
-  const bool switched = geometry_.pulls() != pulled;
-  Effects effects;
-  changes.appearances.for_each([&](std::uint32_t index) { refresh(scene, index, effects, commands); });
-
-  // Assets keep no list of their appearances, so these changes cost one pass over them all.
-  const bool relinked = restyled || reshaped || switched || changes.level_groups.any();
-  const bool copies_outdated = customised_ > 0 && materials_.touched().any();
-  for (std::uint32_t index = 0; (relinked || copies_outdated) && index < entries_.size(); ++index) {
-    const Entry& entry = entries_[index];
-    if (entry.key && (relinked || entry.custom_materials.count > 0) && !changes.appearances.contains(index) &&
-        (switched || uses_changed_asset(scene, changes, *entry.key))) {
-      refresh(scene, index, effects, commands);
-    }
+  geometry_.sync(scene, changes, commands);
+  detail::DirtySet outdated = users_of_changed_assets(changes, restyled);
+  Effects effects{.reshaped = outdated};
+  for (const detail::MeshEdit& edit : changes.mesh_edits) {
+    users_.for_each(Kind::mesh, edit.mesh, [&](std::uint32_t index) { effects.reshaped.mark(index); });
   }
+  // A copy of a material has its factors too.
+  if (customised_ > 0) {
+    materials_.touched().for_each([&](std::uint32_t material) {
+      users_.for_each(Kind::material, material, [&](std::uint32_t index) {
+        if (entries_[index].custom_materials.count > 0) {
+          outdated.mark(index);
+        }
+      });
+    });
+  }
+  if (geometry_.pulls() != pulled) {
+    outdated.mark_first(static_cast<std::uint32_t>(entries_.size()));
+  }
+  outdated.merge(changes.appearances);
+  outdated.for_each([&](std::uint32_t index) { refresh(scene, index, effects, commands); });
 
   materials_.upload(commands);
   shapes_.upload(commands);
@@ -57,25 +64,38 @@ AppearanceTable::Effects AppearanceTable::sync(const detail::SceneState& scene, 
   for (Batches* set : {&batches_, &depth_batches_}) {
     set->upload(std::uint64_t{geometry_.records().allocated_end()} * depth_buckets_, commands);
   }
-  const bool remeshed = reshaped || !changes.mesh_edits.empty();
-  knows_closed_ = knows_closed_ && !relinked && !remeshed && !changes.appearances.any();
+  knows_closed_ = knows_closed_ && !outdated.any() && !effects.reshaped.any();
   effects.casters_changed =
-      relinked || remeshed ||
-      (depth_batches_.shaped_by_materials() && (materials_.touched().any() || changes.textures.any()));
+      depth_batches_.shaped_by_materials() && (materials_.touched().any() || changes.textures.any());
   return effects;
 }
 
-bool AppearanceTable::uses_changed_asset(const detail::SceneState& scene, const detail::Changes& changes,
-                                         const detail::AppearanceKey& key) const {
-  const auto changed = [&](detail::Ref mesh, detail::Ref material) {
-    return changes.meshes.contains(mesh.index) || changes.mesh_details.contains(mesh.index) ||
-           materials_.touched().contains(material.index);
+detail::DirtySet AppearanceTable::users_of_changed_assets(const detail::Changes& changes, bool restyled) const {
+  detail::DirtySet found;
+  const auto add = [&](Kind kind, const detail::DirtySet& assets) {
+    assets.for_each(
+        [&](std::uint32_t asset) { users_.for_each(kind, asset, [&](std::uint32_t index) { found.mark(index); }); });
   };
-  const detail::LevelGroupAsset* group = scene.level_groups.find(key.levels);
-  return changed(key.mesh, key.material) || changes.level_groups.contains(key.levels.index) ||
-         (group != nullptr && std::ranges::any_of(group->desc.levels, [&](const Level& level) {
-            return changed(Access::ref(level.mesh), Access::ref(level.material));
-          }));
+  add(Kind::mesh, changes.meshes);
+  add(Kind::mesh, changes.mesh_details);
+  add(Kind::level_group, changes.level_groups);
+  if (restyled) {
+    add(Kind::material, materials_.touched());
+  }
+  return found;
+}
+
+void AppearanceTable::link_assets(const detail::SceneState& scene, const detail::AppearanceKey& key,
+                                  std::uint32_t index) {
+  users_.add(Kind::mesh, key.mesh, index);
+  users_.add(Kind::material, key.material, index);
+  users_.add(Kind::level_group, key.levels, index);
+  if (const detail::LevelGroupAsset* group = scene.level_groups.find(key.levels)) {
+    for (const Level& level : group->desc.levels) {
+      users_.add(Kind::mesh, Access::ref(level.mesh), index);
+      users_.add(Kind::material, Access::ref(level.material), index);
+    }
+  }
 }
 
 void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t index, Effects& effects,
@@ -93,12 +113,14 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
   customised_ -= entry.custom_materials.count;
   materials_.rows().free(entry.custom_materials);
   entry.key.reset();
+  users_.forget(index);
 
   const detail::Appearance* appearance = scene.appearances.find(index);
   if (appearance == nullptr) {
     return;
   }
   entry.key = appearance->key;
+  link_assets(scene, appearance->key, index);
   GpuShape now = build(scene, *appearance, entry, commands);
   if (appearance->key.draw_distance > 0 && !now.has(shape::unresolved)) {
     GpuLevel last = levels_[now.levels().end() - 1];
@@ -111,8 +133,11 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
   special_shapes_ += now.has(shape::on_cpu | shape::in_pieces) ? 1 : 0;
   shapes_.set(index, now);
   if (entry_before.key == entry.key) {  // else it is new, and so are its objects' states
-    effects.bounds_changed = effects.bounds_changed || now.center != before.center || now.extent != before.extent ||
-                             ((now.info ^ before.info) & (shape::unresolved | shape::casts)) != 0;
+    if (now.center != before.center || now.extent != before.extent ||
+        ((now.info ^ before.info) & (shape::unresolved | shape::casts)) != 0) {
+      effects.bounds_changed = true;
+      effects.reshaped.mark(index);
+    }
     effects.paths_changed = effects.paths_changed || now.has(shape::on_cpu) != before.has(shape::on_cpu) ||
                             entry.pieces != entry_before.pieces;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/mirror/asset_users.hpp"
 #include "render/mirror/batches.hpp"
 #include "render/mirror/geometry_store.hpp"
 #include "render/mirror/material_table.hpp"
@@ -63,7 +64,8 @@ class AppearanceTable {
   struct Effects {
     bool bounds_changed = false;   ///< For objects that did not change themselves.
     bool paths_changed = false;    ///< Such objects now blend, or come in other pieces, or the reverse.
-    bool casters_changed = false;  ///< Such objects may throw other shadows.
+    bool casters_changed = false;  ///< Any of them may throw other shadows.
+    detail::DirtySet reshaped;     ///< The appearances whose objects may.
   };
 
   /// Objects of a batch are sorted into `depth_buckets` ranges of depth, and each range has its own records.
@@ -116,8 +118,8 @@ class AppearanceTable {
     std::uint32_t chunks = 0;  ///< For each user, if it is better pulled.
   };
 
-  [[nodiscard]] bool uses_changed_asset(const detail::SceneState& scene, const detail::Changes& changes,
-                                        const detail::AppearanceKey& key) const;
+  [[nodiscard]] detail::DirtySet users_of_changed_assets(const detail::Changes& changes, bool restyled) const;
+  void link_assets(const detail::SceneState& scene, const detail::AppearanceKey& key, std::uint32_t index);
   void refresh(const detail::SceneState& scene, std::uint32_t index, Effects& effects, gpu::Commands& commands);
   void release(GpuShape shape);
   [[nodiscard]] GpuShape build(const detail::SceneState& scene, const detail::Appearance& appearance, Entry& entry,
@@ -135,6 +137,7 @@ class AppearanceTable {
   MaterialTable& materials_;
   std::uint32_t depth_buckets_;
   std::vector<Entry> entries_;
+  AssetUsers users_;
   std::uint32_t customised_ = 0;
   std::uint32_t special_shapes_ = 0;
   std::uint32_t limited_shapes_ = 0;

@@ -56,12 +56,10 @@ GeometryStore::GeometryStore(const gpu::Capabilities& limits, DeformStore& defor
       bindable_bytes_{limits.multi_draw ? 0 : limits.max_binding_bytes / 16 * 16},
       slab_bytes_{std::min(limits.multi_draw ? max_buffer_bytes_ : bindable_bytes_, largest_slab_bytes)} {}
 
-bool GeometryStore::sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands) {
-  bool reshaped = false;
+void GeometryStore::sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands) {
   changes.meshes.for_each([&](std::uint32_t index) {
     StoredMesh& mesh = grown_to(meshes_, index);
     if (!mesh.runs.empty()) {
-      reshaped = true;
       free_runs(mesh, 0);
       vertex_slabs_[mesh.vertex_slab].ranges.free(mesh.vertices);
       deforms_.rows.free(mesh.morphs);
@@ -75,7 +73,6 @@ bool GeometryStore::sync(const detail::SceneState& scene, const detail::Changes&
   });
   changes.mesh_details.for_each([&](std::uint32_t index) {
     if (const detail::MeshAsset* asset = scene.meshes.find(index); asset && !changes.meshes.contains(index)) {
-      reshaped = true;
       update_details(meshes_[index], *asset);
     }
   });
@@ -97,7 +94,6 @@ bool GeometryStore::sync(const detail::SceneState& scene, const detail::Changes&
   upload(commands);
   pulls_ =
       bindable_bytes_ > 0 && records_.allocated_end() > (pulls_ ? records_to_stop_pulling : records_to_start_pulling);
-  return reshaped;
 }
 
 // A larger mesh has a slab to itself, which cannot be bound.

@@ -49,8 +49,7 @@ class GeometryStore {
 
   GeometryStore(const gpu::Capabilities& limits, DeformStore& deforms);
 
-  /// Returns whether a mesh that was already here changed in more than its vertices' and indices' values.
-  bool sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
+  void sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
 
   [[nodiscard]] const StoredMesh& mesh(std::uint32_t index) const { return meshes_[index]; }
   [[nodiscard]] const VertexSlab& vertex_slab(std::uint32_t index) const { return vertex_slabs_[index]; }

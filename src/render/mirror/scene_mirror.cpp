@@ -49,7 +49,7 @@ void SceneMirror::sync(const detail::SceneState& scene, detail::Changes& changes
   surroundings.sync(scene, lights.sun().toward_light, commands);
   const ClockReadings now = clocks_for(scene, appearances.depth_batches());
   const bool shaders_moved = std::exchange(caster_clocks, now) != now;
-  casters.sync(scene, changes, appearances, effects.bounds_changed);
+  casters.sync(scene, changes, appearances, effects);
   if (effects.casters_changed || shaders_moved) {
     casters.note_change_everywhere();
   }

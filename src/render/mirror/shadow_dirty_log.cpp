@@ -42,6 +42,27 @@ Vec4 sphere_around(const Bounds& box) {
   return {center, (0.501F * glm::length(Vec3{box.size()})) + (1e-6F * glm::dot(glm::abs(center), Vec3{1}))};
 }
 
+/// The slots that have these appearances, unless they are too many to log. A scene keeps no such lists, so this reads
+/// four bytes of every slot.
+std::optional<detail::DirtySet> few_users_of(const detail::SceneState& scene, const detail::DirtySet& appearances) {
+  std::size_t users = 0;
+  appearances.for_each([&](std::uint32_t index) {
+    const detail::Appearance* appearance = scene.appearances.find(index);
+    users += appearance != nullptr ? appearance->users : 0;
+  });
+  if (2 * users > most_logged) {
+    return {};
+  }
+  detail::DirtySet slots;
+  for (std::uint32_t slot = 0; users > 0 && slot < scene.nodes.size(); ++slot) {
+    if (const std::uint32_t index = scene.nodes.appearances[slot];
+        index != detail::none && appearances.contains(index)) {
+      slots.mark(slot);
+    }
+  }
+  return slots;
+}
+
 }  // namespace
 
 void ShadowDirtyLog::note_change_everywhere() {
@@ -50,16 +71,18 @@ void ShadowDirtyLog::note_change_everywhere() {
 }
 
 void ShadowDirtyLog::sync(const detail::SceneState& scene, const detail::Changes& changes,
-                          const AppearanceTable& appearances, bool resized) {
+                          const AppearanceTable& appearances, const AppearanceTable::Effects& effects) {
+  bool restarts = false;
   if (changes.lights && any_light_casts(scene) != in_use_) {
     in_use_ = !in_use_;
     spheres_ = std::vector<Vec4>{};
-    resized = true;
+    restarts = true;
   }
   if (!in_use_) {
     return;
   }
-  if (resized) {
+  const std::optional<detail::DirtySet> reshaped = few_users_of(scene, effects.reshaped);
+  if (restarts || (!reshaped && effects.bounds_changed)) {
     note_change_everywhere();
     changes_since_exact_ = 1;
     tighten(scene, appearances);
@@ -71,8 +94,12 @@ void ShadowDirtyLog::sync(const detail::SceneState& scene, const detail::Changes
     return;
   }
 
-  const std::size_t moved = collect(
-      {&changes.positions, &changes.bases, &changes.states, &changes.earlier_positions, &changes.earlier_bases});
+  if (!reshaped) {
+    note_change_everywhere();
+  }
+  const detail::DirtySet remeasured = reshaped.value_or(detail::DirtySet{});
+  const std::size_t moved = collect({&remeasured, &changes.positions, &changes.bases, &changes.states,
+                                     &changes.earlier_positions, &changes.earlier_bases});
   log_changed(scene.nodes, moved);  // where they were
   changes_since_exact_ += moved;
   if (moved > 0 && 2 * changes_since_exact_ > scene.nodes.size()) {
@@ -82,6 +109,7 @@ void ShadowDirtyLog::sync(const detail::SceneState& scene, const detail::Changes
   }
   log_changed(scene.nodes, moved);
   find_followers(scene, appearances, changes.states);
+  find_followers(scene, appearances, remeasured);
 
   // These change within their spheres.
   log_changed(scene.nodes, collect({&changes.poses}));

@@ -18,9 +18,8 @@ struct CameraState {
 /// casts shadows.
 class ShadowDirtyLog {
  public:
-  /// `resized` says that casters which did not change themselves have other bounds.
   void sync(const detail::SceneState& scene, const detail::Changes& changes, const AppearanceTable& appearances,
-            bool resized);
+            const AppearanceTable::Effects& effects);
   void note_change_everywhere();
   /// Makes `bounds` and `receivers` exact, and so independent of the past.
   void tighten(const detail::SceneState& scene, const AppearanceTable& appearances);

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "workloads.hpp"
+#include "bench/workloads.hpp"
 
 namespace myriad::cli {
 namespace {
@@ -226,7 +226,7 @@ void add_sequence_flags(Options& options, SequenceArguments& sequence) {
 }
 
 /// All of `render` but the names of what it reads and writes.
-void add_shot_flags(Options& options, RenderArguments& arguments) {
+void add_frame_flags(Options& options, RenderArguments& arguments) {
   options.add("--channel", arguments.output.channel,
               one_of<Channel>({{"color", Channel::color},
                                {"id", Channel::id},
@@ -266,7 +266,7 @@ void describe(Options& options, RenderArguments& arguments) {
   add_channel("--normal-output", Channel::normal, "Also write the normals to this .png file");
   add_channel("--id-output", Channel::id, "Also write the nodes' numbers to this .png file");
   add_channel("--label-output", Channel::label, "Also write the nodes' labels to this .png file");
-  add_shot_flags(options, arguments);
+  add_frame_flags(options, arguments);
   add_trace_flag(options, arguments.draw);
 }
 
@@ -283,7 +283,7 @@ void describe(Options& options, BatchArguments& arguments) {
 
   const auto checked = std::make_shared<RenderArguments>();
   Options of_render{.group = "Defaults for every job"};
-  add_shot_flags(of_render, *checked);
+  add_frame_flags(of_render, *checked);
   for (Option& option : of_render.all) {
     if (std::ranges::find(options.all, option.name, &Option::name) == options.all.end()) {
       option.take = [checked, check = option.take, name = option.name,

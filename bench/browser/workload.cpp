@@ -3,8 +3,8 @@
 #include <myriad/app.hpp>
 #include <string>
 
+#include "bench/workloads.hpp"
 #include "shared.hpp"
-#include "workloads.hpp"
 
 using namespace myriad;
 

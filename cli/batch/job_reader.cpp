@@ -7,7 +7,7 @@
 #include "formats/file_io.hpp"
 #include "formats/json.hpp"
 #include "json.hpp"
-#include "outputs.hpp"
+#include "render/outputs.hpp"
 
 namespace myriad::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include "formats/file_io.hpp"
 #include "json.hpp"
 #include "lighting.hpp"
-#include "outputs.hpp"
+#include "render/outputs.hpp"
 #include "shared.hpp"
 
 namespace myriad::cli {

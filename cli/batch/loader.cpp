@@ -14,7 +14,7 @@ constexpr std::uint64_t kept_panoramas = 4;
 
 constexpr std::size_t most_panoramas = 256;
 
-std::uint64_t bytes_of(const std::unique_ptr<Subject>& subject) { return subject->bytes(); }
+std::uint64_t bytes_of(const std::unique_ptr<LoadedScene>& loaded) { return loaded->bytes(); }
 
 std::uint64_t bytes_of(const std::optional<Panorama>& panorama) {
   return panorama ? panorama->images().size() * std::span{panorama->images().front().pixels}.size_bytes() : 0;
@@ -46,7 +46,7 @@ Loader::Loader(std::span<const Job* const> jobs, JobReader& reader, const Budget
 
 const Loader::Run& Loader::at(std::size_t index) {
   const auto drop_old = [&] { std::erase_if(runs_, [&](const Run& run) { return run.end <= index; }); };
-  const auto next_is_free = [&] { return !runs_.empty() && runs_.back().subject->key == jobs_[next_]->subject; };
+  const auto next_is_free = [&] { return !runs_.empty() && runs_.back().model->key == jobs_[next_]->model; };
   if (next_ <= index && next_is_free()) {
     runs_.push_back(start_run());  // before the run that holds its model goes
   }
@@ -61,7 +61,7 @@ const Loader::Run& Loader::at(std::size_t index) {
 std::uint64_t Loader::bytes_ahead() const {
   std::uint64_t bytes = 0;
   for (std::size_t i = 1; i < runs_.size(); ++i) {
-    bytes += runs_[i].subject != runs_[i - 1].subject ? runs_[i].subject->bytes.load() : 0;
+    bytes += runs_[i].model != runs_[i - 1].model ? runs_[i].model->bytes.load() : 0;
     bytes += runs_[i].panorama != runs_[i - 1].panorama ? runs_[i].panorama->bytes.load() : 0;
   }
   return bytes;
@@ -69,7 +69,7 @@ std::uint64_t Loader::bytes_ahead() const {
 
 Loader::Run Loader::start_run() {
   const Job& job = *jobs_[next_];
-  while (next_ < jobs_.size() && jobs_[next_]->subject == job.subject && jobs_[next_]->panorama == job.panorama) {
+  while (next_ < jobs_.size() && jobs_[next_]->model == job.model && jobs_[next_]->panorama == job.panorama) {
     ++next_;
   }
   JobRequest request;
@@ -77,11 +77,11 @@ Loader::Run Loader::start_run() {
   const RenderArguments& arguments = request.arguments;
 
   Run run{.end = next_};
-  if (!runs_.empty() && runs_.back().subject->key == job.subject) {
-    run.subject = runs_.back().subject;
+  if (!runs_.empty() && runs_.back().model->key == job.model) {
+    run.model = runs_.back().model;
   } else {
-    run.subject = start(job.subject, usual_model_bytes_, [this, model = arguments.model] {
-      return std::make_unique<Subject>(
+    run.model = start(job.model, usual_model_bytes_, [this, model = arguments.model] {
+      return std::make_unique<LoadedScene>(
           model, [this](double /*done*/) { return !stopping_ && !DeferredInterrupt::requested(); });
     });
   }

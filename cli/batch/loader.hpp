@@ -6,7 +6,7 @@
 #include <span>
 
 #include "batch/plan.hpp"
-#include "subject.hpp"
+#include "render/loaded_scene.hpp"
 
 namespace myriad::cli {
 
@@ -28,7 +28,7 @@ class Loader {
   /// Neighbouring jobs that need the same.
   struct Run {
     std::size_t end = 0;
-    std::shared_ptr<Load<std::unique_ptr<Subject>>> subject{};
+    std::shared_ptr<Load<std::unique_ptr<LoadedScene>>> model{};
     std::shared_ptr<Load<std::optional<Panorama>>> panorama{};
   };
 

@@ -13,8 +13,8 @@
 #include "formats/files_named.hpp"
 #include "lighting.hpp"
 #include "process.hpp"
+#include "render/render_job.hpp"
 #include "shared.hpp"
-#include "shoot.hpp"
 
 namespace myriad::cli {
 namespace {
@@ -107,7 +107,7 @@ Plan::Plan(const BatchArguments& batch, JobReader& reader)
     : reader_{reader}, text_{read_text(batch.jobs)}, jobs_{split(text_)} {
   check_kind(batch.jobs, text_, jobs_);
   claims_.read(batch.jobs == "-" ? "/dev/stdin" : batch.jobs);
-  std::unordered_map<std::string, std::size_t> subjects;
+  std::unordered_map<std::string, std::size_t> models;
   std::unordered_map<std::string, std::size_t> panoramas;
   for (Job& job : jobs_) {
     try {
@@ -115,9 +115,9 @@ Plan::Plan(const BatchArguments& batch, JobReader& reader)
       reader.read(job.text, request);
       const RenderArguments& arguments = request.arguments;
       const fs::path panorama = panorama_file(arguments.draw);
-      job.subject = number_of(subjects, key_of(arguments.model));
+      job.model = number_of(models, key_of(arguments.model));
       job.panorama = number_of(panoramas, key_of(panorama, arguments.model.limits));
-      if (job.subject == unread_.size()) {
+      if (job.model == unread_.size()) {
         unread_.push_back(job);
         claims_.read(arguments.model.file, job.line);
       }
@@ -134,7 +134,7 @@ Plan::Plan(const BatchArguments& batch, JobReader& reader)
   }
 
   // A shard is a run of this order, so that few models are loaded by two.
-  std::ranges::stable_sort(jobs_, {}, [](const Job& job) { return std::pair{job.subject, job.panorama}; });
+  std::ranges::stable_sort(jobs_, {}, [](const Job& job) { return std::pair{job.model, job.panorama}; });
   const auto edge = [&, count = std::uint64_t{jobs_.size()}](std::uint64_t shard) {
     return jobs_.begin() + static_cast<std::ptrdiff_t>(count * shard / batch.shard.count);
   };

@@ -2,7 +2,7 @@
 
 #include "batch/job_reader.hpp"
 #include "claims.hpp"
-#include "outputs.hpp"
+#include "render/outputs.hpp"
 
 namespace myriad::cli {
 
@@ -11,7 +11,7 @@ struct Job {
   std::string_view text{};
   std::size_t line = 0;
   /// Equal for jobs that can share what is loaded.
-  std::size_t subject = 0;
+  std::size_t model = 0;
   std::size_t panorama = 0;
   std::string error{};  ///< Why it cannot be done.
 };

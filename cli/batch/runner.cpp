@@ -5,9 +5,9 @@
 
 #include "batch/journal.hpp"
 #include "batch/loader.hpp"
-#include "darkroom.hpp"
 #include "lighting.hpp"
 #include "process.hpp"
+#include "render/capture_queue.hpp"
 #include "shared.hpp"
 
 namespace myriad::cli {
@@ -24,7 +24,7 @@ struct Attempt {
   JobResult result{};
   std::size_t inputs = 0;
   std::exception_ptr error{};
-  std::uint32_t open_shots = 0;
+  std::uint32_t open_frames = 0;
   bool is_all_started = false;
 };
 
@@ -60,7 +60,7 @@ class Runner {
  public:
   Runner(const BatchArguments& arguments, const BatchHooks& hooks)
       : hooks_{hooks}, budget_{arguments.budget}, reader_{arguments}, plan_{arguments, reader_}, journal_{arguments} {
-    budget_.bytes /= 2;  // for the loader, and for the darkroom
+    budget_.bytes /= 2;  // for the loader, and for the capture queue
   }
 
   void run() {
@@ -110,31 +110,31 @@ class Runner {
     Loader loader{jobs, reader_, budget_};
     for (std::size_t index = 0; index < jobs.size() && !DeferredInterrupt::requested(); ++index) {
       const Loader::Run& run = loader.at(index);
-      ensure_darkroom();
-      while (!run.subject->wait_for(poll_every) || !run.panorama->wait_for(poll_every)) {
-        darkroom_->poll();
+      ensure_queue();
+      while (!run.model->wait_for(poll_every) || !run.panorama->wait_for(poll_every)) {
+        queue_->poll();
       }
-      ensure_darkroom();
+      ensure_queue();
       start(*jobs[index], run);
       if (is_retrying_) {
-        darkroom_->finish();
+        queue_->finish();
       }
     }
-    if (darkroom_) {
-      darkroom_->finish();
+    if (queue_) {
+      queue_->finish();
     }
   }
 
-  void ensure_darkroom() {
+  void ensure_queue() {
     if (device_failed_ || texture_sizes_.size() > most_texture_sizes) {
-      darkroom_->finish();
-      darkroom_.reset();
+      queue_->finish();
+      queue_.reset();
       texture_sizes_.clear();
     }
-    if (!darkroom_) {
+    if (!queue_) {
       const Device device = hooks_.make_device(std::exchange(device_failed_, false));
       is_software_ = device.adapter().kind == AdapterKind::software;
-      darkroom_.emplace(device, budget_);
+      queue_.emplace(device, budget_);
     }
   }
 
@@ -148,42 +148,43 @@ class Runner {
     const auto attempt = std::make_shared<Attempt>(Attempt{.job = &job, .request = request_of(job)});
     attempt->result = result_for(job, attempt->request);
     const RenderArguments& arguments = attempt->request.arguments;
-    std::optional<Shoot> shoot;
-    Subject* subject = nullptr;
+    std::optional<RenderJob> render_job;
+    LoadedScene* loaded = nullptr;
     note_error(*attempt, [&] {
-      subject = run.subject->value.get().get();
-      if (std::exchange(noted_subject_, job.subject) != job.subject) {
-        noted_inputs_ = journal_.add_inputs(subject->opened().files);
-        note_texture_sizes(subject->scene());
+      loaded = run.model->value.get().get();
+      if (std::exchange(noted_model_, job.model) != job.model) {
+        noted_inputs_ = journal_.add_inputs(loaded->opened().files);
+        note_texture_sizes(loaded->scene());
       }
       attempt->inputs = noted_inputs_;
-      shoot.emplace(*subject, arguments, stage_options(arguments.lights, arguments.draw, run.panorama->value.get()));
-      attempt->result.warnings = shoot->warnings();
-      plan_.claim(files_of(arguments, shoot->frames()), job);
+      render_job.emplace(*loaded, arguments,
+                         stage_options(arguments.lights, arguments.draw, run.panorama->value.get()));
+      attempt->result.warnings = render_job->warnings();
+      plan_.claim(files_of(arguments, render_job->frames()), job);
       make_folders(outputs_of(arguments, 0));
     });
-    for (std::uint32_t frame = 0; !attempt->error && frame < shoot->frames(); ++frame) {
-      std::optional<Shot> shot;
-      note_error(*attempt, [&] { shot = prepare(*shoot, frame); });
-      if (shot) {
-        ++attempt->open_shots;
-        darkroom_->take(subject->scene(), std::move(*shot),
-                        [this, attempt](const Developed& developed) { receive(*attempt, developed); });
+    for (std::uint32_t frame = 0; !attempt->error && frame < render_job->frames(); ++frame) {
+      std::optional<FrameRequest> frame_request;
+      note_error(*attempt, [&] { frame_request = prepare(*render_job, frame); });
+      if (frame_request) {
+        ++attempt->open_frames;
+        queue_->take(loaded->scene(), std::move(*frame_request),
+                     [this, attempt](const CaptureOutcome& outcome) { receive(*attempt, outcome); });
       }
     }
     attempt->is_all_started = true;
     conclude(*attempt);
   }
 
-  Shot prepare(Shoot& shoot, std::uint32_t frame) {
+  FrameRequest prepare(RenderJob& render_job, std::uint32_t frame) {
     if (DeferredInterrupt::requested()) {
       throw Error{ErrorCode::cancelled, "cancelled"};
     }
-    Shot shot = shoot.shot(frame);
-    for (const Output& output : shot.outputs) {
+    FrameRequest frame_request = render_job.request_frame(frame);
+    for (const Output& output : frame_request.outputs) {
       journal_.remove_drafts(output.file);
     }
-    return shot;
+    return frame_request;
   }
 
   template <class Work>
@@ -195,21 +196,21 @@ class Runner {
     }
   }
 
-  void receive(Attempt& attempt, const Developed& developed) {
-    --attempt.open_shots;
-    std::ranges::copy(developed.warnings, std::back_inserter(attempt.result.warnings));
-    if (developed.error) {
-      attempt.error = attempt.error ? attempt.error : developed.error;
-      device_failed_ = device_failed_ || Failure{developed.error}.is_of_device();
+  void receive(Attempt& attempt, const CaptureOutcome& outcome) {
+    --attempt.open_frames;
+    std::ranges::copy(outcome.warnings, std::back_inserter(attempt.result.warnings));
+    if (outcome.error) {
+      attempt.error = attempt.error ? attempt.error : outcome.error;
+      device_failed_ = device_failed_ || Failure{outcome.error}.is_of_device();
     } else {
       ++attempt.result.frames;
-      attempt.result.stats = attempt.request.arguments.stats ? developed.stats : std::nullopt;
+      attempt.result.stats = attempt.request.arguments.stats ? outcome.stats : std::nullopt;
     }
     conclude(attempt);
   }
 
   void conclude(Attempt& attempt) {
-    if (!attempt.is_all_started || attempt.open_shots > 0) {
+    if (!attempt.is_all_started || attempt.open_frames > 0) {
       return;
     }
     if (attempt.error) {
@@ -234,14 +235,14 @@ class Runner {
   JobReader reader_;
   Plan plan_;
   Journal journal_;
-  std::optional<std::size_t> noted_subject_;  // whose files the journal got last
+  std::optional<std::size_t> noted_model_;  // whose files the journal got last
   std::size_t noted_inputs_ = 0;
   std::vector<const Job*> to_retry_;
   bool is_retrying_ = false;
   bool device_failed_ = false;
   bool is_software_ = false;
   std::set<std::pair<std::uint32_t, std::uint32_t>> texture_sizes_;  // on this device
-  std::optional<Darkroom> darkroom_;
+  std::optional<CaptureQueue> queue_;
 };
 
 }  // namespace

@@ -115,14 +115,14 @@ void Session::adopt(Loaded loaded) {
   }
   const bool again = under_way_.kind == Kind::reload;
   if (!again) {
-    outlook_ = {loaded.camera, std::move(loaded.view)};
+    initial_view_ = {loaded.camera, std::move(loaded.view)};
   }
   if (!file().empty()) {
     tell(Message::Kind::news, (again ? "Reloaded " : "Opened ") + formats::utf8(file()));
   }
 }
 
-std::optional<Session::Outlook> Session::update(Size picture) {
+std::optional<Session::InitialView> Session::update(Size picture) {
   picture_ = picture;
   std::erase_if(cancelled_, [](const std::unique_ptr<Loading>& loading) { return loading->ended(); });
   if (loading_ && loading_->ended()) {
@@ -142,7 +142,7 @@ std::optional<Session::Outlook> Session::update(Size picture) {
   if (!loading_ && !question_ && watch_ && watch_->take_change()) {
     request({Kind::reload});
   }
-  return std::exchange(outlook_, {});
+  return std::exchange(initial_view_, {});
 }
 
 bool Session::save(const std::filesystem::path& document) {

@@ -29,7 +29,7 @@ class Session {
     std::string text;
   };
   /// How to look at a file that has just been opened.
-  struct Outlook {
+  struct InitialView {
     Camera camera;
     ViewSettings view;
   };
@@ -37,8 +37,8 @@ class Session {
   /// Starts on the arguments' file. What is opened replaces `scene`. Other threads call `wake` when `update` has work.
   Session(Scene& scene, cli::ViewArguments arguments, Size picture, std::function<void()> wake);
 
-  /// Takes in what has loaded, and reloads what has changed on disk. A reload gives no outlook.
-  std::optional<Outlook> update(Size picture);
+  /// Takes in what has loaded, and reloads what has changed on disk. A reload gives no initial view.
+  std::optional<InitialView> update(Size picture);
 
   /// Valid until the next `update`.
   [[nodiscard]] Work& work() { return *work_; }
@@ -83,7 +83,7 @@ class Session {
   Size picture_;
   std::function<void()> wake_;
   std::optional<Work> work_;
-  std::optional<Outlook> outlook_;
+  std::optional<InitialView> initial_view_;
   std::optional<Intent> question_;
   Intent under_way_;
   std::uint64_t given_up_ = 0;  // the state of the work that the load under way may replace

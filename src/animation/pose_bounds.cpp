@@ -21,15 +21,15 @@ Bounds moved_box(const Affine& rows, const Bounds& box) {
 
 /// All that a link of a chain can do. A point `p` of it is within `radius` of `origin + basis * p`, or once it or a
 /// link above it turns or grows, within `radius + stretch * |p|` of `origin`.
-struct Freedom {
+struct LinkReach {
   Bounds origin{DVec3{0}, DVec3{0}};
   double radius = 0;
   double stretch = 1;
   std::optional<Affine> basis = Affine{1};
 
   /// Of points in `box`, none of which is farther out than `distance`.
-  [[nodiscard]] Freedom carrying(const Bounds& box, double distance) const {
-    Freedom result = *this;
+  [[nodiscard]] LinkReach carrying(const Bounds& box, double distance) const {
+    LinkReach result = *this;
     if (basis) {
       const Bounds offsets = moved_box(*basis, box);
       result.origin = {origin.min + offsets.min, origin.max + offsets.max};
@@ -48,8 +48,8 @@ Bounds range_box(const PackedClip& clip, const Channel& channel) {
   return {{range[0].low, range[1].low, range[2].low}, {range[0].high, range[1].high, range[2].high}};
 }
 
-Freedom freedom_below(const Freedom& parent, const Skeleton& skeleton, const Bone& bone,
-                      std::span<const std::uint32_t> clips, const Held* held) {
+LinkReach link_reach_below(const LinkReach& parent, const Skeleton& skeleton, const Bone& bone,
+                           std::span<const std::uint32_t> clips, const Held* held) {
   const Transform& pose = held != nullptr ? held->pose : bone.stored;
   Bounds positions{pose.position, pose.position};
   Bounds scales{pose.scale, pose.scale};
@@ -62,22 +62,22 @@ Freedom freedom_below(const Freedom& parent, const Skeleton& skeleton, const Bon
       turns = turns || moved->of(Property::rotation).keys != 0;
     }
   }
-  Freedom freedom = parent.carrying(positions, farthest(positions));
+  LinkReach link_reach = parent.carrying(positions, farthest(positions));
   const DVec3 largest = glm::max(glm::abs(scales.min), glm::abs(scales.max));
-  freedom.stretch *= std::max({largest.x, largest.y, largest.z}) + glm::length(bone.shear);
+  link_reach.stretch *= std::max({largest.x, largest.y, largest.z}) + glm::length(bone.shear);
   if (turns || scales.min != scales.max) {
-    freedom.basis.reset();
-  } else if (freedom.basis) {
-    freedom.basis = compose(*freedom.basis, affine_of({Vec3{0}, pose.rotation, pose.scale}, bone.shear));
+    link_reach.basis.reset();
+  } else if (link_reach.basis) {
+    link_reach.basis = compose(*link_reach.basis, affine_of({Vec3{0}, pose.rotation, pose.scale}, bone.shear));
   }
-  return freedom;
+  return link_reach;
 }
 
-/// The part of a skin's chain that moves this flesh, whose links are changed to suit. A model's many small meshes each
+/// The part of a skin's chain that moves these boxes, whose links are changed to suit. A model's many small meshes each
 /// use few of its joints.
-Skin chain_for(std::span<Flesh> flesh, const Skin& skin) {
+Skin chain_for(std::span<JointBox> boxes, const Skin& skin) {
   std::vector<bool> used(skin.chain.size());
-  for (const Flesh& part : flesh) {
+  for (const JointBox& part : boxes) {
     for (std::uint32_t link = part.link; link != absent && !used[link]; link = skin.chain[link].parent) {
       used[link] = true;
     }
@@ -91,7 +91,7 @@ Skin chain_for(std::span<Flesh> flesh, const Skin& skin) {
       shorter.chain.push_back({skin.chain[link].bone, place_of(skin.chain[link].parent)});
     }
   }
-  for (Flesh& part : flesh) {
+  for (JointBox& part : boxes) {
     part.link = place_of(part.link);
   }
   return shorter;
@@ -100,8 +100,8 @@ Skin chain_for(std::span<Flesh> flesh, const Skin& skin) {
 /// Halves a stretch of time until the joints move nearly straight in it. Then its ends bound it, but for a margin.
 class ClipSweep {
  public:
-  ClipSweep(std::span<const Flesh> flesh, const Skeleton& skeleton, const Skin& skin, std::uint32_t clip)
-      : flesh_{flesh}, skeleton_{skeleton}, skin_{skin}, clip_{clip} {}
+  ClipSweep(std::span<const JointBox> boxes, const Skeleton& skeleton, const Skin& skin, std::uint32_t clip)
+      : boxes_{boxes}, skeleton_{skeleton}, skin_{skin}, clip_{clip} {}
 
   /// The pose must not jump between the two.
   void cover(float from, float to) {
@@ -134,14 +134,14 @@ class ClipSweep {
     sampler_.start(skeleton_);
     sampler_.add(clip_, time, 1);
     const std::span<const Affine> chain = sampler_.chain(skin_);
-    bounds_.include(pose_bounds(flesh_, chain));
+    bounds_.include(pose_bounds(boxes_, chain));
     return {time, {chain.begin(), chain.end()}};
   }
 
   /// How far a vertex can be from half way between where it is before and after.
   [[nodiscard]] double bend_at(const Moment& before, const Moment& middle, const Moment& after) const {
     double bend = 0;
-    for (const Flesh& part : flesh_) {
+    for (const JointBox& part : boxes_) {
       if (const std::uint32_t link = part.link; link != absent) {
         const Affine off = middle.chain[link] - ((before.chain[link] + after.chain[link]) * 0.5F);
         bend = std::max(bend, farthest(moved_box(off, part.box)));
@@ -150,7 +150,7 @@ class ClipSweep {
     return bend;
   }
 
-  std::span<const Flesh> flesh_;
+  std::span<const JointBox> boxes_;
   const Skeleton& skeleton_;
   const Skin& skin_;
   std::uint32_t clip_;
@@ -169,18 +169,18 @@ std::size_t joints_needed(const MeshData& mesh) {
   return count;
 }
 
-MeshFlesh::MeshFlesh(const MeshData& mesh, const Skin* skin) : targets_{mesh.morph_targets.size()} {
+JointBounds::JointBounds(const MeshData& mesh, const Skin* skin) : targets_{mesh.morph_targets.size()} {
   const Skin::Joint no_joint{.link = absent};
   std::vector<std::uint32_t> places(1 + (skin != nullptr ? skin->joints.size() : 0), absent);
   const auto add = [&](std::size_t vertex, const Skin::Joint& joint, std::uint32_t& place) {
     if (place == absent) {
-      place = static_cast<std::uint32_t>(flesh_.size());
-      flesh_.push_back({joint.link});
+      place = static_cast<std::uint32_t>(boxes_.size());
+      boxes_.push_back({joint.link});
       offsets_.resize(offsets_.size() + targets_, Bounds{DVec3{0}, DVec3{0}});
     }
     const DVec3 point = moved_point(joint.joint_from_mesh, mesh.positions[vertex]);
-    flesh_[place].box.include(point);
-    flesh_[place].radius = std::max(flesh_[place].radius, glm::length(point));
+    boxes_[place].box.include(point);
+    boxes_[place].radius = std::max(boxes_[place].radius, glm::length(point));
     for (std::size_t target = 0; target < targets_; ++target) {
       const std::vector<Vec3>& offsets = mesh.morph_targets[target].positions;
       if (!offsets.empty() && offsets[vertex] != Vec3{0}) {
@@ -202,8 +202,8 @@ MeshFlesh::MeshFlesh(const MeshData& mesh, const Skin* skin) : targets_{mesh.mor
   }
 }
 
-std::vector<Flesh> MeshFlesh::morphed(std::span<const Interval> weights) const {
-  std::vector<Flesh> result = flesh_;
+std::vector<JointBox> JointBounds::morphed(std::span<const Interval> weights) const {
+  std::vector<JointBox> result = boxes_;
   for (std::size_t place = 0; place < result.size(); ++place) {
     for (std::size_t target = 0; target < std::min(targets_, weights.size()); ++target) {
       const Bounds& offsets = offsets_[(place * targets_) + target];
@@ -212,7 +212,7 @@ std::vector<Flesh> MeshFlesh::morphed(std::span<const Interval> weights) const {
         added.include(offsets.min * weight);
         added.include(offsets.max * weight);
       }
-      Flesh& part = result[place];
+      JointBox& part = result[place];
       part.box = {part.box.min + added.min, part.box.max + added.max};
       part.radius += farthest(added);
     }
@@ -220,35 +220,35 @@ std::vector<Flesh> MeshFlesh::morphed(std::span<const Interval> weights) const {
   return result;
 }
 
-Bounds pose_bounds(std::span<const Flesh> flesh, std::span<const Affine> chain) {
+Bounds pose_bounds(std::span<const JointBox> boxes, std::span<const Affine> chain) {
   Bounds bounds;
-  for (const Flesh& part : flesh) {
+  for (const JointBox& part : boxes) {
     bounds.include(part.link == absent ? part.box : moved_box(chain[part.link], part.box));
   }
   return bounds;
 }
 
-Bounds reach_bounds(std::span<const Flesh> flesh, const Skeleton& skeleton, const Skin& skin,
+Bounds reach_bounds(std::span<const JointBox> boxes, const Skeleton& skeleton, const Skin& skin,
                     std::span<const std::uint32_t> clips, std::span<const Held> held) {
-  std::vector<Freedom> links;
+  std::vector<LinkReach> links;
   links.reserve(skin.chain.size());
-  const auto freedom_of = [&](std::uint32_t link) {
-    return link == absent ? Freedom{.basis = skin.root()} : links[link];
+  const auto link_reach_of = [&](std::uint32_t link) {
+    return link == absent ? LinkReach{.basis = skin.root()} : links[link];
   };
   for (const Skin::Link& link : skin.chain) {
-    links.push_back(
-        freedom_below(freedom_of(link.parent), skeleton, skeleton.bones[link.bone], clips, find_held(held, link.bone)));
+    links.push_back(link_reach_below(link_reach_of(link.parent), skeleton, skeleton.bones[link.bone], clips,
+                                     find_held(held, link.bone)));
   }
   Bounds bounds;
-  for (const Flesh& part : flesh) {
-    const Freedom reach = (part.link == absent ? Freedom{} : links[part.link]).carrying(part.box, part.radius);
+  for (const JointBox& part : boxes) {
+    const LinkReach reach = (part.link == absent ? LinkReach{} : links[part.link]).carrying(part.box, part.radius);
     bounds.include(widened(reach.origin, reach.radius));
   }
   return bounds;
 }
 
-Bounds clip_bounds(std::vector<Flesh> flesh, const Skeleton& skeleton, const Skin& whole_skin, std::uint32_t clip) {
-  const Skin skin = chain_for(flesh, whole_skin);
+Bounds clip_bounds(std::vector<JointBox> boxes, const Skeleton& skeleton, const Skin& whole_skin, std::uint32_t clip) {
+  const Skin skin = chain_for(boxes, whole_skin);
   const PackedClip& packed = skeleton.clips[clip];
   std::vector<float> times{0, static_cast<float>(packed.info.duration)};
   std::set<std::uint32_t> timelines;
@@ -267,7 +267,7 @@ Bounds clip_bounds(std::vector<Flesh> flesh, const Skeleton& skeleton, const Ski
   times.erase(std::ranges::unique(times).begin(), times.end());
   pieces = std::max(pieces, 32 / times.size());
 
-  ClipSweep sweep{flesh, skeleton, skin, clip};
+  ClipSweep sweep{boxes, skeleton, skin, clip};
   sweep.cover(times.back(), times.back());
   for (std::size_t key = 0; key + 1 < times.size(); ++key) {
     const float end = std::nextafter(times[key + 1], 0.0F);  // at a key, the pose may jump

@@ -9,7 +9,7 @@
 namespace myriad::animation {
 
 /// The vertices that one joint moves, in the joint's space.
-struct Flesh {
+struct JointBox {
   std::uint32_t link = absent;  ///< In the skin's chain; `absent` for the vertices that follow no joint.
   Bounds box{};
   double radius = 0;  ///< Around the joint.
@@ -19,26 +19,26 @@ struct Flesh {
 [[nodiscard]] std::size_t joints_needed(const MeshData& mesh);
 
 /// A mesh's vertices, summed up joint by joint.
-class MeshFlesh {
+class JointBounds {
  public:
   /// The skin may be null. Otherwise it has the joints needed.
-  MeshFlesh(const MeshData& mesh, const Skin* skin);
+  JointBounds(const MeshData& mesh, const Skin* skin);
   /// With each morph target's weight anywhere in its range. Missing ones are 0.
-  [[nodiscard]] std::vector<Flesh> morphed(std::span<const Interval> weights) const;
+  [[nodiscard]] std::vector<JointBox> morphed(std::span<const Interval> weights) const;
 
  private:
-  std::vector<Flesh> flesh_;
+  std::vector<JointBox> boxes_;
   std::size_t targets_;
-  std::vector<Bounds> offsets_;  ///< For each of `flesh_`, around what each target adds.
+  std::vector<Bounds> offsets_;  ///< For each of `boxes_`, around what each target adds.
 };
 
 /// In one pose, given as Sampler::chain does.
-[[nodiscard]] Bounds pose_bounds(std::span<const Flesh> flesh, std::span<const Affine> chain);
+[[nodiscard]] Bounds pose_bounds(std::span<const JointBox> boxes, std::span<const Affine> chain);
 /// In every mix of these clips and the stored pose, with held bones turned any way. Loose, and costs O(bones x clips).
-[[nodiscard]] Bounds reach_bounds(std::span<const Flesh> flesh, const Skeleton& skeleton, const Skin& skin,
+[[nodiscard]] Bounds reach_bounds(std::span<const JointBox> boxes, const Skeleton& skeleton, const Skin& skin,
                                   std::span<const std::uint32_t> clips, std::span<const Held> held);
 /// All through one clip. Tight, and costs a few poses for each key.
-[[nodiscard]] Bounds clip_bounds(std::vector<Flesh> flesh, const Skeleton& skeleton, const Skin& whole_skin,
+[[nodiscard]] Bounds clip_bounds(std::vector<JointBox> boxes, const Skeleton& skeleton, const Skin& whole_skin,
                                  std::uint32_t clip);
 /// Of each of a bone's morph weights, in every mix of these clips and the stored pose.
 [[nodiscard]] std::vector<Interval> weight_ranges(const Skeleton& skeleton, std::uint32_t bone,

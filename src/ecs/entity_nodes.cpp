@@ -36,18 +36,18 @@ struct Pairs {
 };
 
 /// Takes values from a reader to the scene's bulk calls.
-class Courier {
+class BulkWriter {
  public:
-  static void deliver(Scene& scene, std::span<const Node> nodes, Entities entities, const Read<DVec3>& read) {
+  static void write(Scene& scene, std::span<const Node> nodes, Entities entities, const Read<DVec3>& read) {
     scene.edit_positions(nodes, in_runs(entities, read));
   }
-  static void deliver(Scene& scene, std::span<const Node> nodes, Entities entities, const Read<Pose>& read) {
+  static void write(Scene& scene, std::span<const Node> nodes, Entities entities, const Read<Pose>& read) {
     scene.edit_poses(nodes, in_runs(entities, read));
   }
-  void deliver(Scene& scene, std::span<const Node> nodes, Entities entities, const Read<Color>& read) {
+  void write(Scene& scene, std::span<const Node> nodes, Entities entities, const Read<Color>& read) {
     scene.set_colors(nodes, gather(scene, entities, read));
   }
-  void deliver(Scene& scene, std::span<const Node> nodes, Entities entities, const Read<Vec4>& read) {
+  void write(Scene& scene, std::span<const Node> nodes, Entities entities, const Read<Vec4>& read) {
     scene.set_customs(nodes, gather(scene, entities, read));
   }
 
@@ -222,7 +222,7 @@ class EntityNodes::State {
     const Pairs& pairs = those_with_changed(properties);
     try {
       if (!pairs.nodes.empty()) {
-        courier_.deliver(scene, pairs.nodes, pairs.entities, read);
+        writer_.write(scene, pairs.nodes, pairs.entities, read);
       }
     } catch (const Error&) {
       // A node was removed behind our back, or a value is bad. One by one, the others still arrive.
@@ -230,7 +230,7 @@ class EntityNodes::State {
         const Node& node = pairs.nodes[index];
         const std::uint64_t& entity = pairs.entities[index];
         if (is_alive(node)) {
-          attempt(entity, [&] { courier_.deliver(scene, {&node, 1}, {&entity, 1}, read); });
+          attempt(entity, [&] { writer_.write(scene, {&node, 1}, {&entity, 1}, read); });
         } else {
           unlink(node);
         }
@@ -262,7 +262,7 @@ class EntityNodes::State {
   std::optional<Error> refusal_;
 
   Pairs some_;
-  Courier courier_;
+  BulkWriter writer_;
 };
 
 EntityNodes::EntityNodes(std::uint64_t index_mask) : state_{std::make_shared<State>()} {

@@ -1,8 +1,8 @@
-// What worker.js can run. Each takes a parcel from the page, and replies with one.
+// What worker.js can run. Each takes a message from the page, and replies with one.
 #include <emscripten/emscripten.h>
 
 #include "formats/browser/reading.hpp"
-#include "geometry/browser/parcel.hpp"
+#include "geometry/browser/worker_message.hpp"
 #include "geometry/level_builder.hpp"
 
 using namespace myriad;
@@ -12,8 +12,8 @@ namespace {
 template <class Request, class Work>
 void answer(const Work& work) {
   try {
-    const auto reply = work(browser::Delivery{}.take<Request>());
-    browser::call_host("reply", browser::Parcel{reply}.parts());
+    const auto reply = work(browser::ReceivedMessage{}.take<Request>());
+    browser::call_host("reply", browser::WorkerMessage{reply}.parts());
   } catch (const browser::Waiting&) {
     return;  // it runs again
   }

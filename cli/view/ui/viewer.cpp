@@ -269,10 +269,11 @@ void Viewer::follow_camera(const Tick& tick) {
 }
 
 void Viewer::frame(const Tick& tick) {
-  if (std::optional<Session::Outlook> outlook = session_.update(area_.width > 0 ? picture() : first_picture(tick))) {
-    tick.camera = outlook->camera;
+  if (std::optional<Session::InitialView> initial_view =
+          session_.update(area_.width > 0 ? picture() : first_picture(tick))) {
+    tick.camera = initial_view->camera;
     tick.controls.target = first_target(tick.camera, session_.work().stage.bounds());
-    tick.view.settings = std::move(outlook->view);
+    tick.view.settings = std::move(initial_view->view);
     world_ = {};
   }
   Work& work = session_.work();

@@ -24,7 +24,7 @@ constexpr KeyRun key_runs[]{{SDL_SCANCODE_A, Key::a, 26},        {SDL_SCANCODE_0
                             {SDL_SCANCODE_INSERT, Key::insert},  {SDL_SCANCODE_DELETE, Key::del},
                             {SDL_SCANCODE_MINUS, Key::minus, 5}, {SDL_SCANCODE_SEMICOLON, Key::semicolon, 6}};
 
-void feed_key(Input& input, const SDL_KeyboardEvent& event, Taken taken) {
+void feed_key(Input& input, const SDL_KeyboardEvent& event, CapturedInput taken) {
   input.set_key(Key::shift, (event.mod & SDL_KMOD_SHIFT) != 0);
   input.set_key(Key::control, (event.mod & SDL_KMOD_CTRL) != 0);
   input.set_key(Key::alt, (event.mod & SDL_KMOD_ALT) != 0);
@@ -39,7 +39,7 @@ void feed_key(Input& input, const SDL_KeyboardEvent& event, Taken taken) {
   }
 }
 
-void feed_finger(Input& input, const SDL_TouchFingerEvent& event, Size picture, Taken taken) {
+void feed_finger(Input& input, const SDL_TouchFingerEvent& event, Size picture, CapturedInput taken) {
   if (event.touchID == SDL_PEN_TOUCHID || SDL_GetTouchDeviceType(event.touchID) > SDL_TOUCH_DEVICE_DIRECT) {
     return;  // a pen or a trackpad, which moves the mouse
   }
@@ -57,7 +57,7 @@ void feed_finger(Input& input, const SDL_TouchFingerEvent& event, Size picture, 
 
 }  // namespace
 
-void feed(Input& input, const SDL_Event& event, const Window& window, Taken taken) {
+void feed(Input& input, const SDL_Event& event, const Window& window, CapturedInput taken) {
   const double density = SDL_GetWindowPixelDensity(window.get());
   switch (event.type) {
     case SDL_EVENT_KEY_DOWN:

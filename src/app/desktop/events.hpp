@@ -9,11 +9,11 @@
 namespace myriad::app {
 
 /// What widgets have taken for themselves. Releases and moves still pass, so that nothing stays held.
-struct Taken {
+struct CapturedInput {
   bool pointer = false;
   bool keys = false;
 };
 
-void feed(Input& input, const SDL_Event& event, const Window& window, Taken taken);
+void feed(Input& input, const SDL_Event& event, const Window& window, CapturedInput taken);
 
 }  // namespace myriad::app

@@ -234,7 +234,7 @@ void Gui::feed(const SDL_Event& event) {
   }
 }
 
-Taken Gui::begin(double seconds) {
+CapturedInput Gui::begin(double seconds) {
   if (std::exchange(open_, true)) {
     ImGui::EndFrame();
   }

@@ -24,7 +24,7 @@ class Gui {
 
   void feed(const SDL_Event& event);
   /// Opens a frame for widgets, in place of one that an error left open.
-  Taken begin(double seconds);
+  CapturedInput begin(double seconds);
   /// Adds the overlay if it shows, and closes the frame. The result is valid until `begin`.
   const ImDrawData& end(Loop& loop);
   /// Whether events that were fed still wait: a frame takes one change of each key.

@@ -23,11 +23,11 @@ constexpr double widgets_settle = 0.7;
 double seconds_now() { return static_cast<double>(SDL_GetTicksNS()) / 1e9; }
 
 /// Ends a wait for events, from any thread, for as long as there is a window.
-struct Alarm {
+struct WaitInterrupter {
   std::mutex mutex;
   bool armed = true;
 
-  void ring() {
+  void interrupt() {
     const std::scoped_lock lock{mutex};
     if (armed && !SDL_HasEvent(SDL_EVENT_USER)) {
       SDL_Event event{.type = SDL_EVENT_USER};
@@ -58,7 +58,7 @@ class Desktop final : public Host {
   Desktop& operator=(const Desktop&) = delete;
   ~Desktop() override {
     SDL_RemoveEventWatch(watch, this);
-    alarm_->disarm();
+    interrupter_->disarm();
   }
 
   void run() {
@@ -87,7 +87,7 @@ class Desktop final : public Host {
   [[nodiscard]] float scale() const override { return window_.scale(); }
   [[nodiscard]] bool showing() const override { return window_.showing(); }
   [[nodiscard]] std::function<void()> waker() override {
-    return [alarm = alarm_] { alarm->ring(); };
+    return [interrupter = interrupter_] { interrupter->interrupt(); };
   }
   void log(const std::string& message) override { SDL_Log("%s", message.c_str()); }
 
@@ -124,7 +124,7 @@ class Desktop final : public Host {
   static bool SDLCALL watch(void* self, SDL_Event* event) {
     if (event->type == SDL_EVENT_DID_ENTER_FOREGROUND) {
       static_cast<Desktop*>(self)->resumed_ = true;
-      static_cast<Desktop*>(self)->alarm_->ring();
+      static_cast<Desktop*>(self)->interrupter_->interrupt();
     }
     return true;
   }
@@ -173,7 +173,7 @@ class Desktop final : public Host {
     }
     const double last_start = std::exchange(frame_start_, seconds_now());
     size_ = window_.pixels();
-    Taken taken;
+    CapturedInput taken;
     if (gui_) {
       for (const SDL_Event& event : events) {
         gui_->feed(event);
@@ -206,7 +206,7 @@ class Desktop final : public Host {
   std::optional<gpu::Surface> surface_;
   std::optional<GuiPainter> painter_;
   std::optional<Gui> gui_;
-  std::shared_ptr<Alarm> alarm_ = std::make_shared<Alarm>();
+  std::shared_ptr<WaitInterrupter> interrupter_ = std::make_shared<WaitInterrupter>();
   Loop loop_;
   Size size_;
   double frame_start_ = 0;

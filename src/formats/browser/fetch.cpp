@@ -6,7 +6,7 @@
 #include "formats/browser/reading.hpp"
 #include "formats/document/fetching.hpp"
 #include "formats/gltf/uri.hpp"
-#include "geometry/browser/parcel.hpp"
+#include "geometry/browser/worker_message.hpp"
 
 namespace myriad {
 namespace {
@@ -67,12 +67,13 @@ class Job : public std::enable_shared_from_this<Job<Value>> {
     };
     const auto end = [self, arrived = std::move(arrived)](const std::optional<Error>& error) {
       self->attempt([&] {
-        Reading reading = error ? Reading{error->code(), error->what()} : browser::Delivery{}.take<Reading>();
+        Reading reading = error ? Reading{error->code(), error->what()} : browser::ReceivedMessage{}.take<Reading>();
         arrived(reading);
       });
     };
     const browser::ReadRequest request{wanted, path, path.empty() ? name() : path, options_.limits};
-    browser::start_task({"read_file", url_, options_.root.string(), report, end}, browser::Parcel{request}.parts());
+    browser::start_task({"read_file", url_, options_.root.string(), report, end},
+                        browser::WorkerMessage{request}.parts());
   }
 
   void give(Value value) {

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <ranges>
 
-#include "formats/document/ledger.hpp"
 #include "formats/document/loader.hpp"
 #include "formats/document/scene_watch.hpp"
+#include "formats/document/source_map.hpp"
 #include "formats/progress.hpp"
 #include "scene/handles.hpp"
 
@@ -71,7 +71,7 @@ Opened add_model_file(Scene& scene, SceneFile& file, const OpenOptions& options)
       scene.spawn(opened.model, {.parent = options.parent, .scene = options.model_scene, .variant = options.variant})};
   report(options.read.on_progress, 1);
   if (file.model_source && !file.files.empty()) {
-    ledger_of(scene).name_model(opened.model, {utf8(file.model_source->file.filename()), file.model_source});
+    source_map_of(scene).name_model(opened.model, {utf8(file.model_source->file.filename()), file.model_source});
   }
   return opened;
 }
@@ -87,7 +87,7 @@ Opened add_file(Scene& scene, SceneFile file, const OpenOptions& options) {
   formats::report(options.read.on_progress, 0);
   const detail::SceneState& state = detail::Access::state(scene);
   detail::optional_ref_in(state, options.parent);
-  ledger_of(scene).sweep();
+  source_map_of(scene).sweep();
   const Checkpoint before{state};
   const SceneWatch watch{scene, SceneWatch::Job::load};
   OpenOptions watched = options;

@@ -5,7 +5,7 @@
 
 #include "formats/document/contents.hpp"
 #include "formats/document/decode.hpp"
-#include "formats/document/survey.hpp"
+#include "formats/document/dependencies.hpp"
 #include "formats/folder_resolver.hpp"
 #include "formats/json.hpp"
 #include "formats/progress.hpp"
@@ -38,9 +38,9 @@ double nodes_of(const Fetched<ModelData>& fetched) {
   return count;
 }
 
-class Gatherer {
+class FileCollector {
  public:
-  Gatherer(const Fetchers& fetch, const OpenOptions& options, Contents& contents)
+  FileCollector(const Fetchers& fetch, const OpenOptions& options, Contents& contents)
       : fetch_{fetch}, options_{options}, contents_{contents} {}
 
   /// Depth first through the prefabs, without recursion.
@@ -49,7 +49,7 @@ class Gatherer {
     std::size_t fetched = 0;
     while (true) {
       Visit& visit = visits_.back();
-      if (visit.next != visit.survey.files.end()) {
+      if (visit.next != visit.dependencies.files.end()) {
         ++fetched;
         report(options_.read.on_progress, 1 - (0.3 * 8 / static_cast<double>(fetched + 8)));
         step(visit);
@@ -68,15 +68,15 @@ class Gatherer {
  private:
   struct Visit {
     const Source* source;
-    Survey survey;
-    decltype(Survey::files)::const_iterator next{};
+    Dependencies dependencies;
+    decltype(Dependencies::files)::const_iterator next{};
     Expansion total{};
   };
 
   void enter(const Source& source, const OnProgress& on_progress = {}) {
-    Visit& visit = visits_.emplace_back(&source, survey(source.text, options_.assets, on_progress));
-    visit.next = visit.survey.files.begin();
-    visit.total = {static_cast<double>(visit.survey.nodes), 0, static_cast<double>(source.text.size())};
+    Visit& visit = visits_.emplace_back(&source, find_dependencies(source.text, options_.assets, on_progress));
+    visit.next = visit.dependencies.files.begin();
+    visit.total = {static_cast<double>(visit.dependencies.nodes), 0, static_cast<double>(source.text.size())};
     check_limits(visit);
   }
 
@@ -144,7 +144,7 @@ class Gatherer {
 
   void step(Visit& visit) {
     const auto& [kind, path] = visit.next->first;
-    const Survey::Use& use = visit.next->second;
+    const Dependencies::Use& use = visit.next->second;
     if (kind == FileKind::prefab) {
       const auto known = expansions_.find(path);
       if (known == expansions_.end()) {
@@ -214,7 +214,7 @@ SceneFile read_document(Bytes bytes, const std::string& name, const Fetchers& fe
   contents->up = head.up;
   contents->turned_models = {head.turned_models.begin(), head.turned_models.end()};
   contents->metres_per_unit = head.metres_per_unit;
-  Gatherer{fetch, options, *contents}.run();
+  FileCollector{fetch, options, *contents}.run();
   report(read.on_progress, 1);
   return {.document = contents, .scene_options = {head.up, head.metres_per_unit}};
 }
@@ -222,7 +222,7 @@ SceneFile read_document(Bytes bytes, const std::string& name, const Fetchers& fe
 std::vector<NamedFile> named_files(ByteSpan bytes, const OpenOptions& options) {
   const Text text{as_text(bytes), options.read.name, nesting_of(options.read)};
   std::vector<NamedFile> files;
-  for (const auto& entry : survey(text, options.assets).files) {
+  for (const auto& entry : find_dependencies(text, options.assets).files) {
     files.push_back({entry.first.first, entry.first.second});
   }
   return files;

@@ -60,7 +60,7 @@ Library::Library(Scene& scene, const Contents& contents, bool owned, const OpenO
       options_{options},
       reading_{reading},
       added_{added},
-      ledger_{ledger_of(scene)} {}
+      source_map_{source_map_of(scene)} {}
 
 template <class Data>
 Data Library::take(const Fetched<Data>& fetched) const {
@@ -94,7 +94,7 @@ Model Library::model(const std::string& path, Value place, bool as_model) {
   added.model = scene_.add_model(std::move(data));
   added_.add(added.model);
   if (up == scene_.options().up && contents_.metres_per_unit == scene_.options().metres_per_unit) {
-    ledger_.name_model(added.model, {normal, contents_.document->files});
+    source_map_.name_model(added.model, {normal, contents_.document->files});
   } else {
     // The node above the document converts the rest of the way. The model is then no longer what its name gives.
     detail::check_range("the model's unit, over the document's,", scale, 0, detail::largest_float);
@@ -128,7 +128,7 @@ Texture Library::image_file(const std::string& name, Value place) {
   }
   const Texture texture = scene_.add_texture(fault != nullptr ? soft_dot() : take(found->second), name);
   added_.textures.push_back(texture);
-  ledger_.name(texture, {name, fault != nullptr ? nullptr : contents_.document->files});
+  source_map_.name(texture, {name, fault != nullptr ? nullptr : contents_.document->files});
   return texture;
 }
 
@@ -168,7 +168,7 @@ H Library::placeholder(const std::string& name, Value place) {
   unknown_.push_back({std::string{AssetKind<H>::word}, name, paths_.path_of(place), nearest});
   const H made = stand_in<H>(scene_, name);
   std::get<std::vector<H>&>(std::tie(added_.meshes, added_.materials, added_.textures)).push_back(made);
-  ledger_.name(made, {name});
+  source_map_.name(made, {name});
   return made;
 }
 
@@ -214,7 +214,7 @@ Material Library::surfaced(Material base, const Surface& surface) {
     const MaterialDesc desc = base ? base.desc() : MaterialDesc{};
     if (surface != Surface::between(desc, desc)) {
       entry->second = added_.materials.emplace_back(scene_.add_material(surface.applied_to(desc)));
-      ledger_.derived[entry->second] = {base, surface};
+      source_map_.derived[entry->second] = {base, surface};
     }
   }
   return entry->second;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/document/ledger.hpp"
 #include "formats/document/object.hpp"
+#include "formats/document/source_map.hpp"
 
 namespace myriad::formats::document {
 
@@ -51,7 +51,7 @@ class Library {
   const OpenOptions& options_;
   Reading& reading_;
   AddedAssets& added_;
-  Ledger& ledger_;
+  SourceMap& source_map_;
   std::tuple<std::unordered_map<std::string, Mesh>, std::unordered_map<std::string, Material>,
              std::unordered_map<std::string, Texture>>
       by_name_;

@@ -39,7 +39,7 @@ class Loader {
         contents_{contents},
         options_{options},
         added_{added},
-        ledger_{ledger_of(scene)},
+        source_map_{source_map_of(scene)},
         library_{scene, contents, owned, options, reading_, load_->assets},
         frame_{options.parent} {}
 
@@ -60,17 +60,17 @@ class Loader {
     if (!draws_) {
       reading_.warn(document, "there is nothing to draw, so a picture shows only the background");
     }
-    Ledger::Head kept{head_text(document, head.nodes), contents_.document};
+    SourceMap::Head kept{head_text(document, head.nodes), contents_.document};
     report(options_.read.on_progress, 1);
     if (options_.surroundings) {
       at_place(document, [&] { set_surroundings(head.record, document[added_key]); });
     }
-    std::erase_if(ledger_.heads, [](const Ledger::Head& earlier) { return earlier.source.expired(); });
-    ledger_.heads.push_back(std::move(kept));
+    std::erase_if(source_map_.heads, [](const SourceMap::Head& earlier) { return earlier.source.expired(); });
+    source_map_.heads.push_back(std::move(kept));
     opened_.view.exposure = exposure_.value_or(1);
     opened_.unknown_assets = library_.finish();
     opened_.warnings = reading_.warnings.list();
-    load_->orphans = options_.keep_assets ? nullptr : ledger_.orphans;
+    load_->orphans = options_.keep_assets ? nullptr : source_map_.orphans;
     return std::move(opened_);
   }
 
@@ -116,7 +116,7 @@ class Loader {
 
   void add_nodes(Value top) {
     added_.reserve(static_cast<std::size_t>(contents_.nodes));
-    ledger_.origins.reserve(ledger_.origins.empty() ? static_cast<std::size_t>(contents_.nodes) : 0);
+    source_map_.origins.reserve(source_map_.origins.empty() ? static_cast<std::size_t>(contents_.nodes) : 0);
     const bool is_single = top.is(Kind::object);
     lists_.push_back({Entries{is_single ? Value{} : top}, is_single ? top : Value{}, frame_, &contents_.document, 0});
     for (std::uint64_t done = 0; !lists_.empty();) {
@@ -157,7 +157,7 @@ class Loader {
       give_parts(record, decoded.mesh_renderer, origin);
     }
     const Node node = model ? spawn(model, decoded, parent) : add(tree, parent);
-    ledger_.set_origin(node, std::move(origin));
+    source_map_.set_origin(node, std::move(origin));
     draws_ = draws_ || !record.parts.empty() || tree.emitter;
     if (parent == options_.parent) {
       opened_.roots.push_back(node);
@@ -217,7 +217,7 @@ class Loader {
     detail::furnish(copy, tree);
     const Surface& surface = decoded.record.surface;
     NodeTree look;
-    dress(look, tree);
+    apply_look(look, tree);
     copy.traverse([&](Node node) {
       if (std::vector<Part> parts = node.parts(); !parts.empty()) {
         for (Part& part : parts) {
@@ -254,7 +254,7 @@ class Loader {
       const bool is_free = record.is_only_a_camera() && node.parent() == frame_ && !Entries{decoded.children}.next() &&
                            record.node.position == DVec3{0} && record.node.rotation == no_rotation;
       if (!is_free) {
-        carrier = ledger_.lenses[detail::locate(node).index] = add({.name = record.node.name}, frame_);
+        carrier = source_map_.lenses[detail::locate(node).index] = add({.name = record.node.name}, frame_);
         if (frame_ == options_.parent) {
           top_carriers_.push_back(carrier);
         }
@@ -308,20 +308,20 @@ class Loader {
       const Panorama panorama =
           is_studio ? Panorama::studio() : library_.panorama(given->panorama, added["environment"]);
       scene_.set_environment(Environment{panorama, given->intensity, given->rotation, given->lights});
-      ledger_.environment = {panorama_name(given->panorama), panorama};
+      source_map_.environment = {panorama_name(given->panorama), panorama};
     } else if (sky_ && !sky_->value.cubemap.empty()) {
       const Panorama panorama = mirrored(library_.panorama(sky_->value.cubemap, sky_->place["cubemapPath"]));
       scene_.set_environment(Environment{.panorama = panorama, .intensity = sky_->value.exposure, .lights = false});
-      ledger_.cubemap = {panorama_name(sky_->value.cubemap), panorama};
+      source_map_.cubemap = {panorama_name(sky_->value.cubemap), panorama};
     }
-    ledger_.default_sun = opened_.default_sun ? opened_.default_sun : ledger_.default_sun;
+    source_map_.default_sun = opened_.default_sun ? opened_.default_sun : source_map_.default_sun;
   }
 
   Scene& scene_;
   const Contents& contents_;
   const OpenOptions& options_;
   std::vector<Node>& added_;
-  Ledger& ledger_;
+  SourceMap& source_map_;
   Reading reading_;
   std::shared_ptr<Load> load_ = std::make_shared<Load>();
   Library library_;

@@ -5,8 +5,8 @@
 #include <myriad/shapes.hpp>
 
 #include "base/fail.hpp"
-#include "formats/document/ledger.hpp"
 #include "formats/document/object.hpp"
+#include "formats/document/source_map.hpp"
 #include "formats/json.hpp"
 
 namespace myriad {
@@ -65,13 +65,13 @@ H Registry::find(const Assets& assets, Scene& scene, std::string_view name) {
     return {};
   }
   const std::shared_ptr<const Builder<H>> build = entry->second;
-  if (const H built = ledger_of(scene).shelf<H>().built[build]; built.alive()) {
+  if (const H built = source_map_of(scene).asset_names<H>().built[build]; built.alive()) {
     return built;
   }
   const H made = (*build)(scene, assets);
-  Ledger& ledger = ledger_of(scene);
-  ledger.shelf<H>().built[build] = made;
-  ledger.name(made, {std::string{name}});
+  SourceMap& source_map = source_map_of(scene);
+  source_map.asset_names<H>().built[build] = made;
+  source_map.name(made, {std::string{name}});
   return made;
 }
 

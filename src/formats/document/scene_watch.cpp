@@ -1,13 +1,13 @@
 #include "formats/document/scene_watch.hpp"
 
 #include "base/fail.hpp"
-#include "formats/document/ledger.hpp"
+#include "formats/document/source_map.hpp"
 
 namespace myriad::formats::document {
 
 SceneWatch::SceneWatch(const Scene& scene, Job job)
     : scene_id_{detail::Access::state(scene).id}, job_{job}, edits_{edits_of(detail::Access::state(scene))} {
-  std::ignore = ledger_of(scene);
+  std::ignore = source_map_of(scene);
   provenance_ = detail::Access::state(scene).provenance;
 }
 

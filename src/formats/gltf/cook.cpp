@@ -19,19 +19,19 @@ namespace {
 constexpr std::uint32_t max_nesting_to_cook = 1024;
 
 /// What the extensions around a primitive let cooking do, from most to least.
-enum class Freedom : std::uint8_t { reorder, add_levels, none };
+enum class AllowedEdits : std::uint8_t { reorder, add_levels, none };
 
 /// An unknown extension could depend on the order of the elements, or hold them itself. Compressed data is in the order
 /// that its codec chose, and stays compressed.
-Freedom freedom_under(std::string_view extension) {
+AllowedEdits edits_allowed_by(std::string_view extension) {
   if (extension == draco_extension || is_meshopt(extension)) {
-    return Freedom::add_levels;
+    return AllowedEdits::add_levels;
   }
   constexpr std::array<std::string_view, 3> harmless{"KHR_materials_variants", "KHR_xmp_json_ld", levels_extension};
-  return std::ranges::count(harmless, extension) > 0 ? Freedom::reorder : Freedom::none;
+  return std::ranges::count(harmless, extension) > 0 ? AllowedEdits::reorder : AllowedEdits::none;
 }
 
-Freedom freedom_of(const Document& document, Json mesh, Json primitive) {
+AllowedEdits allowed_edits(const Document& document, Json mesh, Json primitive) {
   std::vector<Json> uses = vertex_attributes(primitive);
   if (primitive["indices"]) {
     uses.push_back(primitive["indices"]);
@@ -46,13 +46,13 @@ Freedom freedom_of(const Document& document, Json mesh, Json primitive) {
       }
     }
   }
-  Freedom freedom = Freedom::reorder;
+  AllowedEdits allowed = AllowedEdits::reorder;
   for (const Json object : objects) {
     for (const auto& [name, extension] : object["extensions"].members()) {
-      freedom = std::max(freedom, freedom_under(name));
+      allowed = std::max(allowed, edits_allowed_by(name));
     }
   }
-  return freedom;
+  return allowed;
 }
 
 std::uint64_t count_elements(const Document& document) {
@@ -63,14 +63,14 @@ std::uint64_t count_elements(const Document& document) {
   return count;
 }
 
-/// Calls `visit(primitive, rewritten, freedom)` on each.
+/// Calls `visit(primitive, rewritten, allowed)` on each.
 template <class Visit>
 void for_each_primitive(const Document& document, Rewrite& rewrite, Visit visit) {
   for (std::size_t number = 0; number < document["meshes"].size(); ++number) {
     const Json mesh = document["meshes"].at(number);
     for (std::size_t index = 0; index < mesh["primitives"].size(); ++index) {
       const Json primitive = mesh["primitives"].at(index);
-      visit(primitive, rewrite.json()["meshes"][number]["primitives"][index], freedom_of(document, mesh, primitive));
+      visit(primitive, rewrite.json()["meshes"][number]["primitives"][index], allowed_edits(document, mesh, primitive));
     }
   }
 }
@@ -84,9 +84,9 @@ Bytes with_best_order(Document& document, const OnProgress& on_progress) {
   PrimitiveReader reader{document};
   std::vector<PrimitiveToCook> primitives;
   std::map<std::pair<MeshKey, std::string_view>, bool> levels_fit;  // many primitives can be one large mesh
-  for_each_primitive(document, rewrite, [&](Json primitive, nlohmann::json& rewritten, Freedom freedom) {
+  for_each_primitive(document, rewrite, [&](Json primitive, nlohmann::json& rewritten, AllowedEdits allowed) {
     bool cooked = has_newer_levels(primitive);
-    if (freedom == Freedom::none) {
+    if (allowed == AllowedEdits::none) {
       document.warn(primitive, "left as it is, since it uses an extension that cooking does not know");
     } else if (cooked) {
       document.warn(primitive, "left as it is, since a later version of Myriad cooked it");
@@ -102,7 +102,7 @@ Bytes with_best_order(Document& document, const OnProgress& on_progress) {
         rewritten["extensions"].erase(levels_extension);
       }
     }
-    primitives.push_back({primitive, &rewritten, cooked || freedom != Freedom::reorder});
+    primitives.push_back({primitive, &rewritten, cooked || allowed != AllowedEdits::reorder});
   });
   reorder(document, primitives, rewrite);
   return rewrite.finish();
@@ -121,8 +121,9 @@ Bytes with_levels(Document& document, const OnProgress& on_progress, CookReport&
   PrimitiveReader reader{document};
   std::vector<Mesh> meshes;
   std::map<MeshKey, std::size_t> known;
-  for_each_primitive(document, rewrite, [&](Json primitive, nlohmann::json& rewritten, Freedom freedom) {
-    if (freedom == Freedom::none || primitive.extension(levels_extension) || mode_of(primitive) < Mode::triangles) {
+  for_each_primitive(document, rewrite, [&](Json primitive, nlohmann::json& rewritten, AllowedEdits allowed) {
+    if (allowed == AllowedEdits::none || primitive.extension(levels_extension) ||
+        mode_of(primitive) < Mode::triangles) {
       return;
     }
     const UvSources sources = uv_sources_of(document, primitive, uv_sources);

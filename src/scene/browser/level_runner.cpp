@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "geometry/browser/parcel.hpp"
+#include "geometry/browser/worker_message.hpp"
 #include "scene/scene_state.hpp"
 
 namespace myriad::detail {
@@ -32,7 +32,7 @@ void end_batch(const std::optional<Error>& error) {
   const Jobs jobs = std::exchange(queue().running, {});
   std::vector<MeshLevels> levels;
   try {
-    levels = error ? std::vector<MeshLevels>{} : browser::Delivery{}.take<std::vector<MeshLevels>>();
+    levels = error ? std::vector<MeshLevels>{} : browser::ReceivedMessage{}.take<std::vector<MeshLevels>>();
   } catch (const std::bad_alloc&) {
     levels.clear();
   }
@@ -58,7 +58,7 @@ void start_batch() {
       return std::ranges::any_of(queue().running, [](const auto& job) { return !job->cancelled; });
     };
     browser::start_task({.name = "build_levels", .on_progress = wanted, .on_end = end_batch},
-                        browser::Parcel{meshes}.parts());
+                        browser::WorkerMessage{meshes}.parts());
   }
 }
 

@@ -40,7 +40,7 @@ SkinnedMesh& skinned_mesh(SceneState& scene, const Deformer& deformer, std::uint
   std::erase_if(by_skin, [](const auto& entry) { return entry.first.expired() && no_skin.owner_before(entry.first); });
   SkinnedMesh made;
   if (const MeshData& data = *scene.meshes[mesh].data; !skin || animation::joints_needed(data) <= skin->joints.size()) {
-    made.flesh.emplace(data, skin.get());
+    made.joint_bounds.emplace(data, skin.get());
   }
   return by_skin.emplace(skin, std::move(made)).first->second;
 }
@@ -68,7 +68,7 @@ Bounds coarsened(const Bounds& box) {
 }
 
 /// Of a mesh that fits the skin, in all poses that the deformer may take until its player is next changed.
-Bounds motion_bounds(const SceneState& scene, const Deformer& deformer, const animation::MeshFlesh& mesh,
+Bounds motion_bounds(const SceneState& scene, const Deformer& deformer, const animation::JointBounds& mesh,
                      std::map<SkinnedMesh::Motion, Bounds>& known) {
   const Rig* rig = rig_of(scene, deformer);
   const std::vector<std::uint32_t> clips = rig != nullptr ? rig->clips() : std::vector<std::uint32_t>{};
@@ -105,9 +105,9 @@ std::optional<Bounds> part_motion_bounds(SceneState& scene, const Deformer& defo
     const MeshData& data = *scene.meshes[mesh].data;
     deformed = deformed || !data.morph_targets.empty() || (deformer.skin != none && !data.skin0.empty());
     SkinnedMesh& skinned = skinned_mesh(scene, deformer, mesh);
-    fits = fits && skinned.flesh;
-    if (skinned.flesh) {
-      bounds.include(motion_bounds(scene, deformer, *skinned.flesh, skinned.bounds));
+    fits = fits && skinned.joint_bounds;
+    if (skinned.joint_bounds) {
+      bounds.include(motion_bounds(scene, deformer, *skinned.joint_bounds, skinned.bounds));
     }
   });
   if (!deformed || !fits) {
@@ -283,8 +283,8 @@ Bounds posed_joint_bounds(SceneState& scene, std::uint32_t slot) {
   }
   Bounds bounds;
   for_each_mesh_at(scene, slot, [&](std::uint32_t mesh) {
-    if (const std::optional<animation::MeshFlesh>& flesh = skinned_mesh(scene, deformer, mesh).flesh) {
-      bounds.include(animation::pose_bounds(flesh->morphed(ranges), chain));
+    if (const std::optional<animation::JointBounds>& joint_bounds = skinned_mesh(scene, deformer, mesh).joint_bounds) {
+      bounds.include(animation::pose_bounds(joint_bounds->morphed(ranges), chain));
     }
   });
   return bounds;

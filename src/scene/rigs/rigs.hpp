@@ -69,7 +69,7 @@ struct Deformer {
 struct SkinnedMesh {
   /// The clip or `none`, and the ranges of the morph weights.
   using Motion = std::pair<std::uint32_t, std::vector<animation::Interval>>;
-  std::optional<animation::MeshFlesh> flesh;  ///< None if the mesh names joints that the skin lacks.
+  std::optional<animation::JointBounds> joint_bounds;  ///< None if the mesh names joints that the skin lacks.
   std::map<Motion, Bounds> bounds;
 };
 

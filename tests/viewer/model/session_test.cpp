@@ -26,7 +26,7 @@ class Opening : public testing::Test {
   /// As the window's loop does: it looks again only when it is woken.
   [[nodiscard]] bool update_until(const std::function<bool()>& done) {
     do {
-      outlooks += session->update(picture) ? 1 : 0;
+      initial_views += session->update(picture) ? 1 : 0;
     } while (!done() && wakes.try_acquire_for(std::chrono::minutes{1}));
     return done();
   }
@@ -43,7 +43,7 @@ class Opening : public testing::Test {
   Scene scene;
   std::counting_semaphore<> wakes{0};
   std::optional<Session> session;
-  int outlooks = 0;
+  int initial_views = 0;
 };
 
 TEST_F(Opening, DocumentsClockStartsAtTheGivenTime) {
@@ -77,10 +77,10 @@ TEST_F(Opening, PanoramaIsHeldToTheReadLimits) {
 
 TEST_F(Opening, ChangeOnDiskIsReloadedAndKeepsTheCamera) {
   ASSERT_TRUE(shows("first"));
-  outlooks = 0;
+  initial_views = 0;
   write("the second");
   ASSERT_TRUE(shows("the second"));
-  EXPECT_EQ(outlooks, 0);
+  EXPECT_EQ(initial_views, 0);
 }
 
 TEST_F(Opening, BrokenFileLeavesTheSceneAndIsReloadedOnceMended) {

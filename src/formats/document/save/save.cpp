@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "formats/document/save/describer.hpp"
 #include "formats/document/save/layout.hpp"
+#include "formats/document/save/record_builder.hpp"
 #include "formats/document/scene_watch.hpp"
 #include "formats/json.hpp"
 #include "formats/progress.hpp"
@@ -36,17 +36,17 @@ class Saver {
   Saver(const Scene& scene, const std::filesystem::path& file, const SaveOptions& options)
       : scene_{scene},
         state_{detail::Access::state(scene)},
-        ledger_{ledger_of(scene)},
+        source_map_{source_map_of(scene)},
         options_{options},
         destination_{file, warnings_},
-        roster_{scene, options},
+        order_{scene, options},
         namer_{scene, destination_, warnings_},
-        describer_{scene, options, roster_, namer_, destination_} {}
+        records_{scene, options, order_, namer_, destination_} {}
 
   SaveReport run() {
     report(options_.on_progress, 0);
     find_models();
-    describer_.choose_speakers();
+    records_.choose_setting_nodes();
     find_plain_prefabs();
     pack_assets();
     const std::string text = write();
@@ -57,13 +57,13 @@ class Saver {
 
  private:
   void find_models() {
-    for (const auto& player : roster_.players) {
+    for (const auto& player : order_.players) {
       if (const detail::Ref model = player.second.asset->model) {
         namer_.use(detail::handle_of<Model>(state_, model));
       }
     }
-    roster_.find_plain_copies(scene_, options_.camera, [&](std::uint32_t entry) {
-      const std::optional<Decoded> old = describer_.original(entry);
+    order_.find_plain_copies(scene_, options_.camera, [&](std::uint32_t entry) {
+      const std::optional<Decoded> old = records_.original(entry);
       const bool named_one = old && old->record.parts.size() == 1 && is_model_name(old->record.parts.front().mesh);
       return named_one ? old->record.surface : Surface{};
     });
@@ -71,7 +71,7 @@ class Saver {
 
   /// Whether the entry's children, but for those of its model, are in turn the unedited nodes of this JSON.
   bool has_children_of(std::uint32_t entry, const std::function<bool(std::uint32_t child)>& is_next) const {
-    const auto& entries = roster_.entries;
+    const auto& entries = order_.entries;
     for (std::uint32_t child = entry + 1; child < entries[entry].end; child = entries[child].end) {
       if (!entries[child].implied && (!unedited_[child] || !is_next(child))) {
         return false;
@@ -81,10 +81,10 @@ class Saver {
   }
 
   bool holds_its_prefab(std::uint32_t entry, const std::string& path) {
-    const Origin& link = ledger_.origin(roster_.entries[entry].slot);
+    const Origin& link = source_map_.origin(order_.entries[entry].slot);
     std::size_t count = 0;
     const bool holds_the_root = has_children_of(entry, [&](std::uint32_t child) {
-      const Origin& origin = ledger_.origin(roster_.entries[child].slot);
+      const Origin& origin = source_map_.origin(order_.entries[child].slot);
       ++count;
       return count == 1 && origin.source->files == link.source->files &&
              origin.source->prefab_path == normal_path(path) && origin.json == origin.source->text.root()["root"];
@@ -97,27 +97,27 @@ class Saver {
     return has_children_of(entry,
                            [&](std::uint32_t child) {
                              return expected.next() &&
-                                    expected.value() == ledger_.origin(roster_.entries[child].slot).json;
+                                    expected.value() == source_map_.origin(order_.entries[child].slot).json;
                            }) &&
            !expected.next();
   }
 
   /// A prefab has no overrides, so a copy that was edited is written out. From the leaves up.
   void find_plain_prefabs() {
-    auto& entries = roster_.entries;
+    auto& entries = order_.entries;
     unedited_.resize(entries.size());
     for (auto entry = static_cast<std::uint32_t>(entries.size()); entry-- > 0;) {
-      const Origin& origin = ledger_.origin(entries[entry].slot);
+      const Origin& origin = source_map_.origin(entries[entry].slot);
       const bool in_prefab = origin.source && !origin.source->prefab_path.empty();
       if (!in_prefab && !origin.has_prefab) {
         continue;
       }
-      const Decoded old = *describer_.original(entry);
+      const Decoded old = *records_.original(entry);
       entries[entry].names_prefab = origin.has_prefab && holds_its_prefab(entry, old.record.prefab);
       unedited_[entry] = in_prefab && (origin.has_prefab || holds_its_children(entry, old.children)) &&
-                         describer_.describe(entry, &old.record) == old.record;
+                         records_.describe(entry, &old.record) == old.record;
     }
-    for (Roster::Entry& entry : entries) {
+    for (SaveOrder::Entry& entry : entries) {
       entry.implied = entry.implied ||
                       (entry.parent != none && (entries[entry.parent].names_prefab || entries[entry.parent].implied));
     }
@@ -125,9 +125,9 @@ class Saver {
 
   void pack_assets() {
     namer_.start_packing();
-    for (std::uint32_t entry = 0; entry < roster_.entries.size(); ++entry) {
-      if (!roster_.entries[entry].implied) {
-        describer_.pack(entry);
+    for (std::uint32_t entry = 0; entry < order_.entries.size(); ++entry) {
+      if (!order_.entries[entry].implied) {
+        records_.pack(entry);
       }
     }
     report(options_.on_progress, 0.1);
@@ -135,7 +135,7 @@ class Saver {
   }
 
   [[nodiscard]] bool has_written_child(std::uint32_t entry) const {
-    const auto& entries = roster_.entries;
+    const auto& entries = order_.entries;
     std::uint32_t child = entry + 1;
     while (child < entries[entry].end && entries[child].implied) {
       child = entries[child].end;
@@ -145,8 +145,8 @@ class Saver {
 
   /// A document has one head. That of the first that was opened stays.
   void warn_of_other_heads() {
-    for (std::size_t index = 1; index < ledger_.heads.size(); ++index) {
-      const Ledger::Head& head = ledger_.heads[index];
+    for (std::size_t index = 1; index < source_map_.heads.size(); ++index) {
+      const SourceMap::Head& head = source_map_.heads[index];
       for (Entries entries{head.source.expired() ? Value{} : head.text->root()}; entries.next();) {
         constexpr Words<7> known{"version", "name", "nodes", "root", "guid", "$schema", added_key};
         if (std::ranges::find(known, entries.key()) == known.end() && entries.value().printed() != "[]") {
@@ -158,13 +158,13 @@ class Saver {
   }
 
   void open_document(bool has_nodes) {
-    const Value original = ledger_.heads.empty() ? Value{} : ledger_.heads.front().text->root();
+    const Value original = source_map_.heads.empty() ? Value{} : source_map_.heads.front().text->root();
     Reading reading{.quiet = true};
     const DecodedHead old = original ? decode_head(reading, original) : DecodedHead{};
-    HeadRecord now = describer_.head(options_.name.value_or(old.record.name));
-    now.default_sun = roster_.has_light ? old.record.default_sun : now.default_sun;
+    HeadRecord now = records_.head(options_.name.value_or(old.record.name));
+    now.default_sun = order_.has_light ? old.record.default_sun : now.default_sun;
     const bool was_prefab = old.nodes.is(Kind::object);
-    const bool has_one_root = !roster_.entries.empty() && roster_.entries.front().end == roster_.entries.size();
+    const bool has_one_root = !order_.entries.empty() && order_.entries.front().end == order_.entries.size();
     if (was_prefab && !has_one_root) {
       warnings_.emplace_back("a prefab has one root, so this one is saved as a scene, which cannot be linked to");
     }
@@ -173,8 +173,8 @@ class Saver {
   }
 
   std::string write() {
-    const std::optional<Record> lone = describer_.lone_speaker();
-    open_document(lone || !roster_.entries.empty());
+    const std::optional<Record> lone = records_.settings_only_node();
+    open_document(lone || !order_.entries.empty());
     if (lone) {
       layout_.open_node({}, nullptr, *lone, false);
     }
@@ -186,7 +186,7 @@ class Saver {
   }
 
   void write_nodes() {
-    const auto& entries = roster_.entries;
+    const auto& entries = order_.entries;
     Tally unlinked;
     Tally unresolved;
     Tally misspelt;
@@ -201,15 +201,15 @@ class Saver {
       for (; !open.empty() && open.back() != entries[entry].parent; open.pop_back()) {
         layout_.close();
       }
-      const Origin& origin = ledger_.origin(entries[entry].slot);
-      const std::optional<Decoded> old = describer_.original(entry);
-      const Record now = describer_.describe(entry, record_of(old));
+      const Origin& origin = source_map_.origin(entries[entry].slot);
+      const std::optional<Decoded> old = records_.original(entry);
+      const Record now = records_.describe(entry, record_of(old));
       layout_.open_node(origin.json, record_of(old), now, has_written_child(entry));
       open.push_back(entry);
       if (origin.has_prefab && now.prefab.empty()) {
         unlinked.add(now.node.name);
       }
-      if (describer_.parts_left_out() != 0) {
+      if (records_.parts_left_out() != 0) {
         unresolved.add(now.node.name);
       }
       if (!is_utf8(now.node.name)) {
@@ -223,13 +223,13 @@ class Saver {
 
   const Scene& scene_;
   const detail::SceneState& state_;
-  const Ledger& ledger_;
+  const SourceMap& source_map_;
   const SaveOptions& options_;
   std::vector<std::string> warnings_;
   Destination destination_;
-  Roster roster_;
-  Namer namer_;
-  Describer describer_;
+  SaveOrder order_;
+  AssetNamer namer_;
+  RecordBuilder records_;
   Layout layout_;
   std::vector<bool> unedited_;  // by entry: it and all below it are as a prefab made them
 };

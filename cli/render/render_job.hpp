@@ -1,0 +1,51 @@
+#pragma once
+
+#include "render/loaded_scene.hpp"
+#include "render/outputs.hpp"
+
+namespace myriad::cli {
+
+/// One frame of a scene, and the files to make of it.
+struct FrameRequest {
+  Camera camera;
+  Size size;
+  ViewSettings view;
+  std::vector<Output> outputs;
+  Node ground;  ///< It belongs in the colour alone.
+};
+
+/// How many frames the arguments ask for, unless that takes a clip's length.
+[[nodiscard]] std::optional<std::uint32_t> stated_frames(const RenderArguments& arguments);
+
+/// What one `render`, or one job of a batch, does with a loaded scene. Both must outlive it.
+class RenderJob {
+ public:
+  RenderJob(LoadedScene& loaded, const RenderArguments& arguments, const StageOptions& light);
+
+  [[nodiscard]] std::uint32_t frames() const { return frames_; }
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+  /// Brings the scene to a frame. Call it for each in order.
+  [[nodiscard]] FrameRequest request_frame(std::uint32_t frame);
+
+ private:
+  [[nodiscard]] bool moves() const { return arguments_.sequence.frames || arguments_.sequence.fps; }
+  [[nodiscard]] double time_of(std::uint32_t frame) const;
+  [[nodiscard]] double turn_of(std::uint32_t frame) const;
+  [[nodiscard]] std::uint32_t count_frames() const;
+  [[nodiscard]] std::optional<Camera> primary() const;
+  [[nodiscard]] Camera camera_now(const CameraArguments& flags) const;
+  template <class Visit>
+  void visit_samples(const Visit& visit);
+  [[nodiscard]] Camera frame_sequence();
+
+  LoadedScene& loaded_;
+  const RenderArguments& arguments_;
+  std::optional<std::size_t> clip_;
+  std::uint32_t frames_ = 1;
+  std::optional<Camera> fixed_camera_;  // with none, one of the file's, which may move
+  DVec3 pivot_{0};
+  ViewSettings view_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace myriad::cli

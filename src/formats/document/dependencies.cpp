@@ -1,0 +1,167 @@
+#include "formats/document/dependencies.hpp"
+
+#include <unordered_set>
+
+#include "formats/document/names.hpp"
+#include "formats/document/record.hpp"
+#include "formats/document/registry.hpp"
+#include "formats/progress.hpp"
+
+namespace myriad::formats::document {
+namespace {
+
+/// Most components do not, and this is several times as fast as reading their keys. A name of a model or an image has a
+/// dot before a letter, and the keys that take any other path end alike. An escape could hide either.
+bool may_name_a_file(Value component) {
+  const std::string_view text = component.raw();
+  std::uint8_t found = 0;
+  for (std::size_t at = 1; at < text.size(); ++at) {  // without branches, so that it is vectorised
+    const char before = text[at - 1];
+    const char letter = text[at];
+    found |= static_cast<std::uint8_t>(before == '.') & static_cast<std::uint8_t>(letter > '9');
+    found |= static_cast<std::uint8_t>(before == 't') & static_cast<std::uint8_t>(letter == 'h');  // "path"
+    found |= static_cast<std::uint8_t>(before == 'f') & static_cast<std::uint8_t>(letter == '-');  // "gltf-"
+    found |= static_cast<std::uint8_t>(letter == '\\');
+  }
+  return found != 0;
+}
+
+struct DependencyScanner {
+  const Assets& assets;
+  Dependencies found{};
+  std::unordered_set<std::string_view> settled{};  ///< Components that would add nothing if they came again.
+  std::uint64_t all_copies = 0;
+
+  void note(FileKind kind, std::string path, Value place, std::uint64_t copies = 0) {
+    found.files.try_emplace({kind, normal_path(std::move(path))}, place).first->second.copies += copies;
+    all_copies += copies;
+  }
+
+  void note_path(FileKind kind, Value path, std::uint64_t copies = 0) {
+    if (path.is(Kind::string) && !path.string().empty()) {
+      note(kind, path.string(), path, copies);
+    }
+  }
+
+  template <class H>
+  void note_asset(Value value) {
+    if (!value.is(Kind::string)) {
+      return;
+    }
+    const std::string name = value.string();
+    if (Registry::table<H>(assets).contains(name)) {
+      return;
+    }
+    if (const std::optional<ModelEntry> entry = parse_entry(name, AssetKind<H>::prefix)) {
+      note(FileKind::model, entry->file, value);
+    } else if (std::same_as<H, Mesh> && is_model_name(name)) {
+      note(FileKind::model, name, value, 1);
+    } else if (std::same_as<H, Texture> && is_image_name(name)) {
+      note(FileKind::image, name, value);
+    }
+  }
+
+  /// Returns its added keys.
+  Value note_part(Value part) {
+    Value added;
+    for (Entries entries{part}; entries.next();) {
+      if (const std::string_view key = entries.key(); key == "mesh") {
+        note_asset<Mesh>(entries.value());
+      } else if (key == "material") {
+        note_asset<Material>(entries.value());
+      } else if (key == added_key) {
+        added = entries.value();
+      }
+    }
+    return added;
+  }
+
+  void note_levels(Value owner) {
+    for (Entries levels{owner["levels"]}; levels.next();) {
+      note_part(levels.value());
+    }
+  }
+
+  void note_names(Value component) {
+    const Value id_value = component["component"];
+    const std::string id = id_value.is(Kind::string) ? snake_case(id_value.string()) : "";
+    if (id == "mesh_renderer") {
+      const Value added = note_part(component);
+      note_levels(added);
+      for (Entries parts{added["moreParts"]}; parts.next();) {
+        note_part(parts.value());
+        note_levels(parts.value());
+      }
+    } else if (id == "prefab_link") {
+      note_path(FileKind::prefab, component["path"], 1);
+    } else if (id == "particle_emitter") {
+      note_asset<Texture>(component["texture"]);
+    } else if (id == "skybox") {
+      note_path(FileKind::panorama, component["cubemapPath"]);
+    }
+  }
+
+  void note_component(Value component) {
+    if (!may_name_a_file(component) || settled.contains(component.raw())) {
+      return;
+    }
+    const std::uint64_t copies_before = all_copies;
+    note_names(component);
+    if (constexpr std::size_t most = 4096; all_copies == copies_before && settled.size() < most) {
+      settled.insert(component.raw());
+    }
+  }
+
+  void note_node(Value node, std::vector<Entries>& lists) {
+    ++found.nodes;
+    for (Entries entries{node}; entries.next();) {
+      if (const std::string_view key = entries.key(); key == "components") {
+        for (Entries components{entries.value()}; components.next();) {
+          note_component(components.value());
+        }
+      } else if (key == "children") {
+        lists.emplace_back(entries.value());
+      } else if (key == added_key) {
+        note_path(FileKind::model, entries.value()["player"]["file"]);
+      }
+    }
+  }
+
+  void note_head(Value added) {
+    if (const Value panorama = added["environment"]["panorama"];
+        panorama.is(Kind::string) && panorama.string() != studio_panorama) {
+      note_path(FileKind::panorama, panorama);
+    }
+    for (Entries shaders{added["shaders"]}; shaders.next();) {
+      for (Entries materials{shaders.value()["materials"]}; materials.next();) {
+        note_asset<Material>(materials.value());
+      }
+    }
+  }
+};
+
+}  // namespace
+
+Dependencies find_dependencies(const Text& text, const Assets& assets, const OnProgress& on_progress) {
+  DependencyScanner scanner{assets};
+  scanner.note_head(text.root()[added_key]);
+  std::vector<Entries> lists{Entries{text.root()["nodes"]}};
+  if (const Value root = text.root()["root"]) {
+    scanner.note_node(root, lists);
+  }
+  for (std::uint32_t furthest = 0; !lists.empty();) {
+    if (!lists.back().next()) {
+      lists.pop_back();
+      continue;
+    }
+    const Value node = lists.back().value();
+    if (scanner.found.nodes % 8192 == 0) {
+      furthest = std::max(furthest, node.offset());
+      report(on_progress, static_cast<double>(furthest) / static_cast<double>(text.size()));
+    }
+    scanner.note_node(node, lists);
+  }
+  return std::move(scanner.found);
+}
+
+}  // namespace myriad::formats::document

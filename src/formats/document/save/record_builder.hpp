@@ -1,0 +1,66 @@
+#pragma once
+
+#include <bitset>
+
+#include "formats/document/decode.hpp"
+#include "formats/document/save/asset_namer.hpp"
+#include "formats/document/save/save_order.hpp"
+
+namespace myriad::formats::document {
+
+/// Turns a scene's nodes into Records. Where a node is as its JSON made it, that is the Record which the JSON gives.
+class RecordBuilder {
+ public:
+  RecordBuilder(const Scene& scene, const SaveOptions& options, const SaveOrder& order, AssetNamer& namer,
+                Destination& destination);
+
+  /// Chooses the nodes that say what is true of the whole scene. Call it once the save order's plain copies are found.
+  void choose_setting_nodes();
+
+  /// What the entry's JSON says, if it has any.
+  [[nodiscard]] std::optional<Decoded> original(std::uint32_t entry);
+  /// Asks for the names of its assets, so that the AssetNamer packs those that have none.
+  void pack(std::uint32_t entry);
+  [[nodiscard]] Record describe(std::uint32_t entry, const Record* before);
+  /// For a scene with no nodes: one that says what surrounds them. None if that is what a document has by default.
+  [[nodiscard]] std::optional<Record> settings_only_node();
+  /// Its environment may go into a companion.
+  [[nodiscard]] HeadRecord head(std::string name);
+
+  /// Of the last node that was described.
+  [[nodiscard]] std::size_t parts_left_out() const { return parts_left_out_; }
+
+ private:
+  /// A value of the scene, and the entry whose component says it.
+  template <class Type>
+  struct SceneSetting {
+    std::optional<Type> value;
+    std::uint32_t entry = detail::none;
+  };
+
+  [[nodiscard]] std::uint32_t first_with(bool Origin::* flag) const;
+  [[nodiscard]] Node lens_carrier(std::uint32_t entry) const;
+  [[nodiscard]] bool sky_is_cubemap() const;
+  void choose_primary_camera();
+  void find_posed_nodes();
+  void describe_parts(std::uint32_t entry, const Record* before, Record& record);
+  void describe_camera(std::uint32_t entry, const Record* before, Record& record) const;
+  void describe_player(std::uint32_t entry, Record& record);
+
+  const Scene& scene_;
+  const detail::SceneState& state_;
+  const SourceMap& source_map_;
+  const SaveOptions& options_;
+  const SaveOrder& order_;
+  AssetNamer& namer_;
+  Destination& destination_;
+  Reading reading_{.quiet = true, .metre = 1 / scene_.options().metres_per_unit};
+  std::unordered_map<std::uint32_t, std::bitset<3>> posed_;  // by slot: each Property of its pose that a player sets
+  SceneSetting<SkyRecord> sky_;
+  SceneSetting<Fog> fog_;
+  SceneSetting<Color> ambient_;
+  std::uint32_t primary_camera_ = detail::none;
+  std::size_t parts_left_out_ = 0;
+};
+
+}  // namespace myriad::formats::document

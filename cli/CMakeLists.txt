@@ -8,7 +8,7 @@ find_package(Threads REQUIRED)
 myriad_sources(command_sources .)
 list(FILTER command_sources EXCLUDE REGEX "/cli/(\\./)?(view/.*|main\\.cpp)$")
 add_library(myriad_commands STATIC ${command_sources})
-myriad_target(myriad_commands)
+myriad_target(myriad_commands PUBLIC_API_ONLY)
 target_include_directories(myriad_commands PUBLIC .)
 target_link_libraries(myriad_commands
   PUBLIC myriad::myriad
@@ -19,7 +19,7 @@ set_source_files_properties(command_line.cpp options.cpp progress_bar.cpp PROPER
   COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0> COMPILE_DEFINITIONS MYRIAD_VERSION="${PROJECT_VERSION}")
 
 add_executable(myriad_cli main.cpp)
-myriad_target(myriad_cli)
+myriad_target(myriad_cli PUBLIC_API_ONLY)
 set_target_properties(myriad_cli PROPERTIES OUTPUT_NAME myriad)
 target_link_libraries(myriad_cli PRIVATE myriad_commands)
 

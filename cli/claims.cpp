@@ -1,12 +1,14 @@
 #include "claims.hpp"
 
 #include <fmt/format.h>
+
+#include <myriad/saving.hpp>
 #ifndef _WIN32
 #include <sys/stat.h>
 #endif
 
-#include "formats/file_io.hpp"
 #include "shared.hpp"
+#include "text.hpp"
 
 namespace myriad::cli {
 namespace {
@@ -26,22 +28,22 @@ std::optional<std::pair<std::uint64_t, std::uint64_t>> inode_of([[maybe_unused]]
 /// A path that cannot be resolved cannot be written either, and that attempt says why.
 fs::path real_path(const fs::path& path) {
   try {
-    return formats::written_file(formats::written_file(path));  // "missing/../link" takes two rounds
+    return written_file(written_file(path));  // "missing/../link" takes two rounds
   } catch (const Error&) {
     return path;
   }
 }
 
 std::size_t key_of(const fs::path& real) {
-  std::string name = formats::utf8(real);
+  std::string name = utf8(real);
 #ifdef _WIN32
-  name = formats::lower_case(name);
+  name = lower_case(name);
 #endif
   return std::hash<std::string>{}(name);
 }
 
 [[noreturn]] void refuse_input(const fs::path& file, std::size_t owner) {
-  throw UsageError{fmt::format("{} is an input{}, and would be overwritten", formats::utf8(file),
+  throw UsageError{fmt::format("{} is an input{}, and would be overwritten", utf8(file),
                                owner == Claims::command ? "" : fmt::format(" of line {}", owner))};
 }
 
@@ -83,10 +85,9 @@ void Claims::write(const fs::path& file, std::size_t owner) {
   const auto [writer, is_new] = writers_.emplace(key, owner);
   if (!is_new && (writer->second != owner || owner == command)) {
     const std::size_t other = writer->second;
-    throw UsageError{formats::utf8(file) + (other == command ? " is the name of two outputs"
-                                            : other == batch_state
-                                                ? " holds the batch's state"
-                                                : fmt::format(" is the output of line {} too", other))};
+    throw UsageError{utf8(file) + (other == command       ? " is the name of two outputs"
+                                   : other == batch_state ? " holds the batch's state"
+                                                          : fmt::format(" is the output of line {} too", other))};
   }
 }
 

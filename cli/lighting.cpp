@@ -2,8 +2,6 @@
 
 #include <glm/geometric.hpp>
 
-#include "scene/fog_units.hpp"
-
 namespace myriad::cli {
 namespace {
 
@@ -70,7 +68,11 @@ void set_sky_and_fog(Scene& scene, const DrawArguments& draw) {
   }
   if (std::optional<Fog> fog = flags.fog) {
     fog->color = behind.a == 1 && !shows_environment(flags) ? behind : fog->color;
-    scene.set_fog(detail::converted(*fog, 1 / scene.options().metres_per_unit));
+    const auto metre = static_cast<float>(1 / scene.options().metres_per_unit);  // the flag is in metres
+    fog->density /= metre;
+    fog->start *= metre;
+    fog->end *= metre;
+    scene.set_fog(fog);
   }
 }
 

@@ -5,9 +5,10 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <mutex>
 #include <myriad/error.hpp>
 
-#include "formats/file_io.hpp"
+#include "text.hpp"
 
 #ifdef _WIN32
 #ifndef NOMINMAX
@@ -31,6 +32,7 @@ namespace {
 
 constexpr std::array interrupts{SIGINT, SIGTERM};
 
+std::mutex deferrals_mutex;  // guards `deferrals` and `old_handlers`
 int deferrals = 0;
 std::atomic<int> waiting_signal = 0;
 std::array<void (*)(int), interrupts.size()> old_handlers{};
@@ -61,7 +63,7 @@ void start_viewer([[maybe_unused]] char** words) {
   std::filesystem::path viewer = own_file();
   viewer.replace_filename(std::filesystem::path{"myriad-view"}.replace_extension(viewer.extension()));
   if (!std::filesystem::exists(viewer)) {
-    throw Error{ErrorCode::unsupported, "this build has no viewer: " + formats::utf8(viewer) +
+    throw Error{ErrorCode::unsupported, "this build has no viewer: " + utf8(viewer) +
                                             " is missing. It is built with the CMake option MYRIAD_APP"};
   }
 #ifdef _WIN32
@@ -85,7 +87,7 @@ void start_viewer([[maybe_unused]] char** words) {
   execv(name.c_str(), words);
   const std::error_code error{errno, std::generic_category()};
 #endif
-  throw Error{ErrorCode::io, "cannot start " + formats::utf8(viewer) + ": " + error.message()};
+  throw Error{ErrorCode::io, "cannot start " + utf8(viewer) + ": " + error.message()};
 }
 
 bool is_terminal(std::FILE* stream) {
@@ -115,6 +117,7 @@ double peak_memory_mb() {
 }
 
 DeferredInterrupt::DeferredInterrupt() {
+  const std::scoped_lock lock{deferrals_mutex};
   if (deferrals++ == 0) {
     for (std::size_t i = 0; i < interrupts.size(); ++i) {
       old_handlers[i] = std::signal(interrupts[i], on_interrupt);
@@ -126,6 +129,7 @@ DeferredInterrupt::DeferredInterrupt() {
 }
 
 DeferredInterrupt::~DeferredInterrupt() {
+  const std::scoped_lock lock{deferrals_mutex};
   if (--deferrals == 0) {
     for (std::size_t i = 0; i < interrupts.size(); ++i) {
       std::signal(interrupts[i], old_handlers[i]);

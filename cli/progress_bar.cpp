@@ -5,8 +5,8 @@
 #include <indicators/block_progress_bar.hpp>
 #include <sstream>
 
-#include "formats/progress.hpp"
 #include "process.hpp"
+#include "shared.hpp"
 
 namespace myriad::cli {
 namespace {
@@ -43,7 +43,7 @@ OnProgress ProgressBar::part(double from, double to) {
     show(done);
     return !DeferredInterrupt::requested();
   };
-  return formats::part_of(whole, from, to);
+  return part_of(whole, from, to);
 }
 
 void ProgressBar::erase() {

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <myriad/saving.hpp>
+#include <set>
 
-#include "formats/file_io.hpp"
 #include "progress_bar.hpp"
+#include "text.hpp"
 
 namespace myriad::cli {
 namespace {
@@ -32,7 +35,7 @@ void warn(const std::vector<std::string>& warnings) {
 std::string about_unused(const SaveReport& report) {
   const std::size_t more = report.unused.size() - 1;
   return fmt::format("the document no longer needs {}{}; delete what no other document names",
-                     formats::utf8(report.unused.front()), more > 0 ? fmt::format(" (and {} more)", more) : "");
+                     utf8(report.unused.front()), more > 0 ? fmt::format(" (and {} more)", more) : "");
 }
 
 void note_adapter(const Device& device) {
@@ -46,6 +49,11 @@ std::string message_of(const std::exception& error) {
 }
 
 ReadOptions read_options(const ModelArguments& model) { return {.root = model.root, .limits = model.limits}; }
+
+OnProgress part_of(const OnProgress& whole, double from, double to) {
+  const auto scaled = [=](double done) { return whole(std::lerp(from, to, done)); };
+  return whole ? OnProgress{scaled} : OnProgress{};
+}
 
 SceneFile read(const ModelArguments& model, const OnProgress& on_progress) {
   return read_scene_file(model.file, open_options(model, on_progress));
@@ -87,19 +95,18 @@ void play(const Opened& opened, const ModelArguments& model) {
   }
 }
 
-std::string extension_of(const std::filesystem::path& file) {
-  return formats::lower_case(formats::utf8(file.extension()));
-}
+std::string extension_of(const std::filesystem::path& file) { return lower_case(utf8(file.extension())); }
 
-Part finest(const Part& part) {
-  const Level level = part.levels ? part.levels.desc().levels.front() : Level{.mesh = part.mesh};
-  return {.mesh = level.mesh, .material = level.material ? level.material : part.material};
-}
-
-std::uint64_t bytes_of(const MeshData& mesh) {
-  const auto sum = [](const auto&... arrays) { return (std::span{arrays}.size_bytes() + ...); };
-  return sum(mesh.positions, mesh.normals, mesh.tangents, mesh.uv0, mesh.uv1, mesh.colors, mesh.custom0, mesh.custom1,
-             mesh.skin0, mesh.skin1, mesh.indices);
+std::vector<std::string> node_names(const Scene& scene) {
+  constexpr std::size_t most = 1000;
+  std::vector<std::string> names;
+  std::set<std::string> seen{""};
+  for (const Node node : scene.nodes()) {
+    if (names.size() < most && seen.insert(node.name()).second) {
+      names.push_back(node.name());
+    }
+  }
+  return names;
 }
 
 std::vector<std::string> camera_names(const Scene& scene) {
@@ -143,7 +150,8 @@ std::size_t choose(const std::string& kind, const std::string& wanted, const std
 
 void save_trace(std::span<const FrameStats> frames, const std::filesystem::path& file) {
   if (!file.empty()) {
-    formats::save_file(file, {formats::bytes_of(to_trace(frames))});
+    const std::string trace = to_trace(frames);
+    save_bytes(std::as_bytes(std::span{trace}), file);
   }
 }
 

@@ -29,6 +29,9 @@ void note_adapter(const Device& device);
 /// About how much of a load is `read`. The rest is `add`.
 inline constexpr double reading_share = 0.7;
 
+/// For a step that reports from 0 to 1, and takes the whole job from `from` to `to`.
+[[nodiscard]] OnProgress part_of(const OnProgress& whole, double from, double to);
+
 [[nodiscard]] SceneFile read(const ModelArguments& model, const OnProgress& on_progress = {});
 
 /// Adds the file, with the scene and the variant that the arguments choose.
@@ -46,17 +49,14 @@ void play(const Opened& opened, const ModelArguments& model);
 /// In lower case, with its dot.
 [[nodiscard]] std::string extension_of(const std::filesystem::path& file);
 
-/// The mesh and material that a part shows at full detail.
-[[nodiscard]] Part finest(const Part& part);
-
-[[nodiscard]] std::uint64_t bytes_of(const MeshData& mesh);
-
 template <class Item>
 [[nodiscard]] std::vector<std::string> names_of(const std::vector<Item>& items) {
   std::vector<std::string> names(items.size());
   std::ranges::transform(items, names.begin(), &Item::name);
   return names;
 }
+/// The first thousand distinct ones, in the order of the nodes.
+[[nodiscard]] std::vector<std::string> node_names(const Scene& scene);
 /// Of the nodes that hold them, in the order of `Scene::cameras`.
 [[nodiscard]] std::vector<std::string> camera_names(const Scene& scene);
 /// `0 "Day", 1 "Night"`, cut short if there are many.

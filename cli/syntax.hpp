@@ -8,7 +8,7 @@
 #include <glm/geometric.hpp>
 
 #include "commands.hpp"
-#include "formats/file_io.hpp"
+#include "text.hpp"
 
 // How the flags' values are written.
 namespace myriad::cli {
@@ -147,7 +147,7 @@ inline Syntax<Size> size() {
 
 inline Syntax<Color> background() {
   return {"#rrggbb|transparent", "'#rrggbb' or transparent", [](const std::string& text) -> std::optional<Color> {
-            if (formats::lower_case(text) == "transparent") {
+            if (lower_case(text) == "transparent") {
               return Color::transparent();
             }
             const std::string digits = text.substr(text.starts_with('#') ? 1 : 0);
@@ -163,8 +163,7 @@ Syntax<Value> one_of(const std::vector<std::pair<std::string, Value>>& choices) 
     names += (names.empty() ? "" : "|") + choice.first;
   }
   return {names, "one of " + names, [choices](const std::string& text) {
-            const auto found =
-                std::ranges::find(choices, formats::lower_case(text), &std::pair<std::string, Value>::first);
+            const auto found = std::ranges::find(choices, lower_case(text), &std::pair<std::string, Value>::first);
             return found != choices.end() ? std::optional{found->second} : std::nullopt;
           }};
 }
@@ -177,7 +176,7 @@ inline Syntax<std::string> text(std::string shown) {
 inline Syntax<std::filesystem::path> path(std::string shown = "FILE") {
   return {std::move(shown), "a path", [](const std::string& given) {
             const bool is_path = !given.empty() && given.find('\0') == std::string::npos;
-            return is_path ? std::optional{formats::path_of(given)} : std::nullopt;
+            return is_path ? std::optional{path_of(given)} : std::nullopt;
           }};
 }
 

@@ -1,7 +1,10 @@
-# Gives one of our own targets the language level, the warnings, and the private headers.
+# Gives one of our own targets the language level, the warnings, and the private headers. With
+# PUBLIC_API_ONLY, it sees only the headers that users get.
 function(myriad_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  if(NOT "PUBLIC_API_ONLY" IN_LIST ARGN)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  endif()
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${MYRIAD_WARNINGS_AS_ERRORS})
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4 /utf-8)

@@ -26,6 +26,11 @@ if(MYRIAD_ASSIMP)
 endif()
 
 add_subdirectory(render)
+# Built on the renderer, and left out of the browser's build.
+myriad_sources(tool_sources capture inspect)
+target_sources(myriad PRIVATE ${tool_sources})
+target_link_libraries(myriad PRIVATE Threads::Threads)
+
 if(MYRIAD_APP)
   add_subdirectory(app)
 endif()

@@ -48,6 +48,7 @@ if(MYRIAD_ASSIMP)
   myriad_tests(assimp_tests LABEL cpu FOLDERS assimp LIBRARIES myriad::scene assimp::assimp)
 endif()
 myriad_tests(render_tests LABEL gpu FOLDERS gpu render LIBRARIES myriad::myriad myriad::webgpu)
+myriad_tests(capture_tests LABEL gpu FOLDERS capture inspect LIBRARIES myriad::myriad)
 
 if(MYRIAD_CLI)
   myriad_tests(cli_tests LABEL gpu FOLDERS cli LIBRARIES myriad_commands myriad::webgpu)

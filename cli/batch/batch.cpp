@@ -5,11 +5,11 @@
 #include <chrono>
 
 #include "batch/runner.hpp"
-#include "formats/file_io.hpp"
 #include "json.hpp"
 #include "process.hpp"
 #include "progress_bar.hpp"
 #include "shared.hpp"
+#include "text.hpp"
 
 namespace myriad::cli {
 namespace {
@@ -28,11 +28,11 @@ std::string to_json(const JobResult& result) {
   line["status"] = statuses.at(static_cast<std::size_t>(result.status));
   line["ok"] = result.status != JobStatus::failed;
   if (!result.outputs.empty()) {
-    line["file"] = formats::utf8(result.file);
-    line["output"] = formats::utf8(result.outputs.front());
+    line["file"] = utf8(result.file);
+    line["output"] = utf8(result.outputs.front());
   }
   for (std::size_t index = 1; index < result.outputs.size(); ++index) {
-    line["other_outputs"].push_back(formats::utf8(result.outputs[index]));
+    line["other_outputs"].push_back(utf8(result.outputs[index]));
   }
   line["frames"] = result.frames;
   if (result.status == JobStatus::failed) {
@@ -115,7 +115,7 @@ class Report {
 }  // namespace
 
 void batch(const BatchArguments& arguments) {
-  Report report{formats::utf8(arguments.jobs)};
+  Report report{utf8(arguments.jobs)};
   std::optional<DeferredInterrupt> orderly_stop;
   bool had_device = false;
   const auto make_device = [&](bool last_one_failed) {

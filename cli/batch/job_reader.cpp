@@ -4,19 +4,24 @@
 
 #include <set>
 
-#include "formats/file_io.hpp"
-#include "formats/json.hpp"
 #include "json.hpp"
 #include "render/outputs.hpp"
+#include "text.hpp"
 
 namespace myriad::cli {
 namespace {
 
 /// "--Tone_Map" is "tone-map".
 std::string plain_name(std::string_view key) {
-  std::string name = formats::lower_case(key.substr(std::min(key.find_first_not_of('-'), key.size())));
+  std::string name = lower_case(key.substr(std::min(key.find_first_not_of('-'), key.size())));
   std::ranges::replace(name, '_', '-');
   return name;
+}
+
+/// With escapes, and cut short if it is long.
+std::string quoted_key(std::string_view key) {
+  constexpr std::size_t most = 120;
+  return fmt::format("{:?}{}", key.substr(0, most), key.size() > most ? "..." : "");
 }
 
 Json parse_object(std::string_view line) {
@@ -70,7 +75,7 @@ std::string word_of(const Json& value, const std::string& name) {
 
 /// Spreadsheets export switches as numbers and as text.
 bool is_on(const Json& value, const std::string& name) {
-  const std::string text = value.is_string() ? formats::lower_case(value.get<std::string>()) : "";
+  const std::string text = value.is_string() ? lower_case(value.get<std::string>()) : "";
   const bool on = value == true || value == 1 || text == "true" || text == "on";
   if (!on && value != false && value != 0 && text != "false" && text != "off") {
     throw UsageError{fmt::format("{}: expected true or false, not {}", name, to_line(value))};
@@ -126,8 +131,7 @@ JobReader::Words JobReader::words_of(std::string_view line, std::string& id) con
     const std::optional<std::size_t> itself = find(name);
     const std::optional<std::size_t> index = itself ? itself : find("no-" + name);  // "msaa": false
     if (!index) {
-      throw UsageError{
-          fmt::format("{} is no option of render (see myriad render --help)", formats::quote(member.key()))};
+      throw UsageError{fmt::format("{} is no option of render (see myriad render --help)", quoted_key(member.key()))};
     }
     if (const Option::Kind kind = table_.all[*index].kind; kind == Option::Kind::flag) {
       words[*index].assign(is_on(value, name) == itself.has_value() ? 1 : 0, {});

@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <myriad/saving.hpp>
+
 #include "claims.hpp"
-#include "formats/file_io.hpp"
 #include "json.hpp"
 #include "lighting.hpp"
 #include "render/outputs.hpp"
 #include "shared.hpp"
+#include "text.hpp"
 
 namespace myriad::cli {
 namespace {
@@ -22,7 +24,7 @@ class Stamp {
   void add(const fs::path& file) {
     std::error_code ignored;  // a missing file has a size and a time that no other has
     value_ = std::hash<std::string>{}(
-        fmt::format("{} {} {} {}", value_, formats::utf8(file), fs::file_size(file, ignored),
+        fmt::format("{} {} {} {}", value_, utf8(file), fs::file_size(file, ignored),
                     static_cast<std::int64_t>(fs::last_write_time(file, ignored).time_since_epoch().count())));
   }
   [[nodiscard]] std::size_t value() const { return value_; }
@@ -56,7 +58,7 @@ std::set<std::string> names_in(const fs::path& folder, std::string_view start) {
   std::error_code error;
   for (fs::directory_iterator entry{folder / ".", error}; !error && entry != fs::directory_iterator{};
        entry.increment(error)) {
-    if (std::string name = formats::utf8(entry->path().filename()); name.starts_with(start)) {
+    if (std::string name = utf8(entry->path().filename()); name.starts_with(start)) {
       names.insert(std::move(name));
     }
   }
@@ -73,7 +75,7 @@ std::vector<fs::path> state_files(const BatchArguments& batch) {
   std::vector<fs::path> files{folder / fmt::format("shard-{}-of-{}.jsonl", batch.shard.index, batch.shard.count)};
   for (const std::string& name : names_in(folder, "shard-")) {
     if (name.find("-of-") != name.npos && name.ends_with(".jsonl")) {
-      files.push_back(folder / formats::path_of(name));
+      files.push_back(folder / path_of(name));
     }
   }
   return files;
@@ -107,7 +109,7 @@ void Journal::read(const fs::path& file) {
       } else if (record.contains("files")) {
         Inputs inputs;
         for (const Json& name : record.at("files")) {
-          inputs.files.push_back(formats::path_of(name.get<std::string>()));
+          inputs.files.push_back(path_of(name.get<std::string>()));
         }
         inputs_.emplace(record.at("inputs").get<std::size_t>(), std::move(inputs));
       }
@@ -120,7 +122,7 @@ void Journal::read(const fs::path& file) {
 void Journal::append(const std::string& line) {
   if (!file_.empty() && !(stream_ << line + '\n' << std::flush)) {
     note(fmt::format("warning: cannot write {}, so this run cannot be resumed; --state names another folder",
-                     formats::utf8(std::exchange(file_, {}))));
+                     utf8(std::exchange(file_, {}))));
   }
 }
 
@@ -144,7 +146,7 @@ std::optional<std::uint32_t> Journal::finished(const JobRequest& request) {
 std::size_t Journal::add_inputs(std::span<const fs::path> files) {
   const std::size_t stamp = stamp_of(files);
   Json names = Json::array();
-  std::ranges::transform(files, std::back_inserter(names), formats::utf8);
+  std::ranges::transform(files, std::back_inserter(names), utf8);
   append(to_line({{"inputs", stamp}, {"files", names}}));
   return stamp;
 }
@@ -164,11 +166,11 @@ void Journal::remove_drafts(const fs::path& output) {
   if (is_new) {
     folder->second = names_in(folder->first, ".");
   }
-  const std::string prefix = formats::draft_prefix(output);
+  const std::string prefix = draft_prefix(output);
   for (auto name = folder->second.lower_bound(prefix); name != folder->second.end() && name->starts_with(prefix);
        ++name) {
     std::error_code ignored;
-    fs::remove(folder->first / formats::path_of(*name), ignored);
+    fs::remove(folder->first / path_of(*name), ignored);
   }
 }
 

@@ -7,14 +7,14 @@
 #include <cerrno>
 #include <fstream>
 #include <iostream>
+#include <myriad/dependencies.hpp>
 
 #include "batch/journal.hpp"
-#include "formats/file_io.hpp"
-#include "formats/files_named.hpp"
 #include "lighting.hpp"
 #include "process.hpp"
 #include "render/render_job.hpp"
 #include "shared.hpp"
+#include "text.hpp"
 
 namespace myriad::cli {
 namespace {
@@ -36,13 +36,11 @@ std::string read_text(const fs::path& file) {
   while (stream.read(block.data(), block.size()) || stream.gcount() > 0) {
     text.append(block.data(), static_cast<std::size_t>(stream.gcount()));
     if (text.size() > most_bytes) {
-      throw Error{ErrorCode::limit,
-                  fmt::format("{} has more than {} bytes; split it", formats::utf8(file), most_bytes)};
+      throw Error{ErrorCode::limit, fmt::format("{} has more than {} bytes; split it", utf8(file), most_bytes)};
     }
   }
   if (!stream.eof()) {
-    throw Error{ErrorCode::io,
-                fmt::format("cannot read {}: {}", formats::utf8(file), std::generic_category().message(errno))};
+    throw Error{ErrorCode::io, fmt::format("cannot read {}: {}", utf8(file), std::generic_category().message(errno))};
   }
   return text;
 }
@@ -75,7 +73,7 @@ std::vector<Job> split(std::string_view text) {
 /// One message for a file of another kind, where each of its lines would get one.
 void check_kind(const fs::path& file, std::string_view text, const std::vector<Job>& jobs) {
   const auto refuse = [&](const char* why) {
-    throw Error{ErrorCode::bad_file, fmt::format("{}: {}", formats::utf8(file), why)};
+    throw Error{ErrorCode::bad_file, fmt::format("{}: {}", utf8(file), why)};
   };
   if (text.substr(0, 16).find('\0') != std::string_view::npos) {
     refuse("it is UTF-16, or no text at all; save the jobs as UTF-8");
@@ -92,12 +90,12 @@ std::size_t number_of(std::unordered_map<std::string, std::size_t>& known, std::
 }
 
 std::string key_of(const fs::path& file, const ReadLimits& limits) {
-  return fmt::format("{:?} {} {} {} {} {}", formats::utf8(file.lexically_normal()), limits.bytes, limits.pixels,
-                     limits.vertices, limits.nodes, limits.nesting);
+  return fmt::format("{:?} {} {} {} {} {}", utf8(file.lexically_normal()), limits.bytes, limits.pixels, limits.vertices,
+                     limits.nodes, limits.nesting);
 }
 
 std::string key_of(const ModelArguments& model) {
-  return fmt::format("{} {:?} {:?} {:?} {}", key_of(model.file, model.limits), formats::utf8(model.root),
+  return fmt::format("{} {:?} {:?} {:?} {}", key_of(model.file, model.limits), utf8(model.root),
                      model.scene.value_or(""), model.variant.value_or(""), model.placeholders);
 }
 
@@ -162,7 +160,7 @@ void Plan::claim_named_files() {
     reader_.read(unread_.back().text, request);
     ReadOptions options = read_options(request.arguments.model);
     options.on_progress = [](double /*done*/) { return !DeferredInterrupt::requested(); };
-    for (const fs::path& file : formats::files_named_by(request.arguments.model.file, options)) {
+    for (const fs::path& file : files_named_by(request.arguments.model.file, options)) {
       claims_.read(file, unread_.back().line);
     }
   }

@@ -7,7 +7,7 @@
 #include "batch/loader.hpp"
 #include "lighting.hpp"
 #include "process.hpp"
-#include "render/capture_queue.hpp"
+#include "render/render_job.hpp"
 #include "shared.hpp"
 
 namespace myriad::cli {
@@ -134,7 +134,7 @@ class Runner {
     if (!queue_) {
       const Device device = hooks_.make_device(std::exchange(device_failed_, false));
       is_software_ = device.adapter().kind == AdapterKind::software;
-      queue_.emplace(device, budget_);
+      queue_.emplace(device, CaptureQueueOptions{.threads = budget_.threads, .bytes = budget_.bytes});
     }
   }
 
@@ -168,8 +168,8 @@ class Runner {
       note_error(*attempt, [&] { frame_request = prepare(*render_job, frame); });
       if (frame_request) {
         ++attempt->open_frames;
-        queue_->take(loaded->scene(), std::move(*frame_request),
-                     [this, attempt](const CaptureOutcome& outcome) { receive(*attempt, outcome); });
+        queue_->add(loaded->scene(), to_capture_request(std::move(*frame_request)),
+                    [this, attempt](const CaptureOutcome& outcome) { receive(*attempt, outcome); });
       }
     }
     attempt->is_all_started = true;

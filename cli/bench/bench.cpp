@@ -5,11 +5,11 @@
 #include <chrono>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <myriad/dependencies.hpp>
 #include <numbers>
 
 #include "bench/workloads.hpp"
 #include "claims.hpp"
-#include "formats/files_named.hpp"
 #include "json.hpp"
 #include "lighting.hpp"
 #include "process.hpp"
@@ -202,7 +202,7 @@ void bench(const BenchArguments& arguments) {
   }
   std::vector<std::filesystem::path> inputs{wanted.model, panorama_file(arguments.draw)};
   if (!wanted.model.empty()) {
-    std::ranges::copy(formats::files_named_by(wanted.model, {}), std::back_inserter(inputs));
+    std::ranges::copy(files_named_by(wanted.model, {}), std::back_inserter(inputs));
   }
   check_overwrites(std::array{arguments.png, arguments.draw.trace}, inputs);
   DrawArguments draw = arguments.draw;

@@ -11,8 +11,8 @@
 
 #include "bench/creature.hpp"
 #include "bench/geodesic.hpp"
-#include "formats/file_io.hpp"
 #include "shared.hpp"
+#include "text.hpp"
 
 namespace myriad::cli {
 namespace {
@@ -286,7 +286,7 @@ Step crowd(const Workload& workload) {
   ModelData data = file.empty() ? creature() : read_model(file);
   warn(data.warnings);
   if (data.clips.empty()) {
-    throw UsageError{"--model " + formats::utf8(file) + ": it has no animation"};
+    throw UsageError{"--model " + utf8(file) + ": it has no animation"};
   }
   Scene& scene = workload.scene;
   const Model model = scene.add_model(std::move(data));

@@ -1,10 +1,10 @@
 #include "convert/conversion.hpp"
 
 #include <myriad/export.hpp>
+#include <myriad/flatten.hpp>
 #include <utility>
 
 #include "claims.hpp"
-#include "convert/flatten.hpp"
 #include "shared.hpp"
 
 namespace myriad::cli {

@@ -1,12 +1,13 @@
 #include <fmt/format.h>
 
+#include <myriad/saving.hpp>
 #include <utility>
 
 #include "convert/conversion.hpp"
-#include "formats/file_io.hpp"
 #include "process.hpp"
 #include "progress_bar.hpp"
 #include "shared.hpp"
+#include "text.hpp"
 
 namespace myriad::cli {
 namespace {
@@ -19,7 +20,7 @@ std::vector<fs::path> save_as_model(const ConvertArguments& arguments, ProgressB
   }
   const std::vector<std::byte> bytes = as_glb(arguments.output, arguments.model, bar);
   const DeferredInterrupt saving;
-  formats::save_file(arguments.output, {bytes});
+  save_bytes(bytes, arguments.output);
   return {arguments.output};
 }
 
@@ -41,12 +42,12 @@ std::vector<fs::path> save_as_document(const ConvertArguments& arguments, Progre
 void convert(const ConvertArguments& arguments) {
   const std::string kind = extension_of(arguments.output);
   if (kind != ".glb" && kind != ".json" && kind != ".awakescene") {
-    throw UsageError{fmt::format("--output {}: name a .glb or a .scene.json file", formats::utf8(arguments.output))};
+    throw UsageError{fmt::format("--output {}: name a .glb or a .scene.json file", utf8(arguments.output))};
   }
   ProgressBar bar{"Converting"};
   for (const fs::path& written : (kind == ".glb" ? save_as_model : save_as_document)(arguments, bar)) {
     ProgressBar::erase();
-    fmt::print("{}\n", formats::utf8(written));
+    fmt::print("{}\n", utf8(written));
   }
 }
 

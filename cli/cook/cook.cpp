@@ -1,14 +1,15 @@
 #include <fmt/format.h>
 
+#include <myriad/dependencies.hpp>
+#include <myriad/saving.hpp>
 #include <random>
 #include <utility>
 
 #include "claims.hpp"
 #include "convert/conversion.hpp"
-#include "formats/file_io.hpp"
-#include "formats/files_named.hpp"
 #include "process.hpp"
 #include "shared.hpp"
+#include "text.hpp"
 
 namespace myriad::cli {
 namespace {
@@ -32,7 +33,7 @@ CookReport cook_any(const CookArguments& arguments) {
       is_gltf ? std::vector<std::byte>{} : as_glb(arguments.output, arguments.model, bar);
   ReadOptions options = read_options(arguments.model);
   if (is_gltf && holds_data(arguments.output)) {
-    std::vector<fs::path> inputs = formats::files_named_by(arguments.model.file, options);
+    std::vector<fs::path> inputs = files_named_by(arguments.model.file, options);
     inputs.insert(inputs.begin(), arguments.model.file);
     check_output(arguments.output, inputs);
   }
@@ -41,16 +42,16 @@ CookReport cook_any(const CookArguments& arguments) {
   if (is_gltf) {
     return cook_model(arguments.model.file, arguments.output, options);
   }
-  const std::string name = fmt::format("{}{}.glb", formats::draft_prefix(arguments.output), std::random_device{}());
+  const std::string name = fmt::format("{}{}.glb", draft_prefix(arguments.output), std::random_device{}());
   const Temporary raw{arguments.output.parent_path() / name};
-  formats::save_file(raw.file, {std::exchange(converted, {})}, arguments.output);
+  save_bytes(std::exchange(converted, {}), raw.file, arguments.output);
   return cook_model(raw.file, arguments.output, options);
 }
 
 }  // namespace
 
 void cook(const CookArguments& arguments) {
-  const std::string output = formats::utf8(arguments.output);
+  const std::string output = utf8(arguments.output);
   if (extension_of(arguments.output) != ".glb") {
     throw UsageError{fmt::format("--output {}: a cooked model is a .glb file", output)};
   }

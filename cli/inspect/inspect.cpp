@@ -2,8 +2,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <myriad/cost_report.hpp>
 
-#include "inspect/cost_report.hpp"
 #include "inspect/metadata_report.hpp"
 #include "json.hpp"
 #include "progress_bar.hpp"
@@ -98,7 +98,7 @@ Contents contents_of(ModelArguments arguments) {
   return contents;
 }
 
-const char* severity(const Finding& finding) {
+const char* severity(const CostFinding& finding) {
   if (finding.weight >= 1) {
     return "high";
   }
@@ -115,7 +115,7 @@ Json array_of(const std::vector<Item>& items, const Describe& describe) {
 void print_json(const Contents& contents) {
   const CostReport& costs = contents.costs;
   const auto xyz = [](DVec3 point) { return Json{point.x, point.y, point.z}; };
-  const Json advice = array_of(costs.findings, [](const Finding& finding) {
+  const Json advice = array_of(costs.findings, [](const CostFinding& finding) {
     return Json{{"reason", finding.reason}, {"severity", severity(finding)}, {"count", finding.count},
                 {"unit", finding.unit},     {"names", finding.names},        {"advice", finding.advice}};
   });
@@ -204,7 +204,7 @@ void print_text(const Contents& contents) {
   }
 
   fmt::print("\n{}\n", costs.findings.empty() ? "Nothing here will make it slow." : "What costs time, worst first:");
-  for (const Finding& finding : costs.findings) {
+  for (const CostFinding& finding : costs.findings) {
     const std::string names = finding.names.empty() ? "" : fmt::format(" ({})", fmt::join(finding.names, ", "));
     fmt::print("{:<8}{}, {}: {}{}\n{:8}{}\n", severity(finding), finding.reason, finding.unit, finding.count, names, "",
                finding.advice);

@@ -2,21 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <myriad/cost_report.hpp>
 #include <ranges>
 
-#include "formats/progress.hpp"
-#include "inspect/cost_report.hpp"
 #include "lighting.hpp"
 #include "shared.hpp"
 
 namespace myriad::cli {
 
 LoadedScene::LoadedScene(const ModelArguments& model, const OnProgress& on_progress) : model_{model} {
-  SceneFile file = read(model, formats::part_of(on_progress, 0, reading_share));
+  SceneFile file = read(model, part_of(on_progress, 0, reading_share));
   if (file.document) {
     document_ = file;
   }
-  open(std::move(file), formats::part_of(on_progress, reading_share, 1));
+  open(std::move(file), part_of(on_progress, reading_share, 1));
 }
 
 void LoadedScene::open(SceneFile file, const OnProgress& on_progress) {
@@ -120,7 +119,7 @@ std::uint64_t LoadedScene::bytes() const {
   constexpr std::uint64_t bytes_a_node = 300;
   std::uint64_t total = scene_.node_count() * bytes_a_node;
   for (const Mesh mesh : scene_.meshes()) {
-    total += bytes_of(mesh.data());
+    total += geometry_bytes(mesh.data());
   }
   for (const Texture texture : scene_.textures()) {
     total += texture.image().pixels.size() * sizeof(Rgba8);

@@ -5,20 +5,19 @@
 #include <algorithm>
 #include <array>
 
-#include "formats/file_io.hpp"
 #include "shared.hpp"
 #include "syntax.hpp"
+#include "text.hpp"
 
 namespace myriad::cli {
 namespace {
 
 /// Puts the number in the place of the last run of '#', or of %d or %04d, or else before the extension.
 std::filesystem::path frame_file(const std::filesystem::path& pattern, std::uint32_t frame) {
-  std::string name = formats::utf8(pattern.filename());
+  std::string name = utf8(pattern.filename());
   const auto put = [&](std::size_t from, std::size_t to, std::size_t digits) {
     return pattern.parent_path() /
-           formats::path_of(
-               name.replace(from, to - from, fmt::format("{:0{}}", frame, std::max<std::size_t>(digits, 1))));
+           path_of(name.replace(from, to - from, fmt::format("{:0{}}", frame, std::max<std::size_t>(digits, 1))));
   };
   if (const std::size_t last = name.rfind('#'); last != std::string::npos) {
     const std::size_t first = name.find_last_not_of('#', last) + 1;
@@ -31,7 +30,7 @@ std::filesystem::path frame_file(const std::filesystem::path& pattern, std::uint
                  to_number<std::uint8_t>(name.substr(percent + 1, letter - percent - 1)).value_or(1));
     }
   }
-  const std::size_t stem = formats::utf8(pattern.stem()).size();
+  const std::size_t stem = utf8(pattern.stem()).size();
   name.insert(stem, "_");
   return put(stem + 1, stem + 1, 4);
 }
@@ -79,7 +78,7 @@ void check_outputs(const RenderArguments& arguments) {
     const std::string written = channel == Channel::depth ? ".pfm" : ".png";
     const std::string named = extension_of(file);
     if (channel && named != written && std::ranges::find(pictures, named) != pictures.end()) {
-      throw UsageError{fmt::format("{}: this channel is written as {}", formats::utf8(file), written)};
+      throw UsageError{fmt::format("{}: this channel is written as {}", utf8(file), written)};
     }
   }
 }
@@ -99,7 +98,7 @@ void make_folders(std::span<const Output> outputs) {
     const std::filesystem::path folder = output.file.parent_path();
     std::error_code error;
     if (!folder.empty() && !std::filesystem::create_directories(folder, error) && error) {
-      throw Error{ErrorCode::io, fmt::format("cannot make the folder {}: {}", formats::utf8(folder), error.message())};
+      throw Error{ErrorCode::io, fmt::format("cannot make the folder {}: {}", utf8(folder), error.message())};
     }
   }
 }

@@ -5,7 +5,7 @@
 #include "lighting.hpp"
 #include "process.hpp"
 #include "progress_bar.hpp"
-#include "render/capture_queue.hpp"
+#include "render/render_job.hpp"
 #include "shared.hpp"
 
 namespace myriad::cli {
@@ -49,7 +49,7 @@ void render(const RenderArguments& arguments) {
   Renderer::warm_up();  // while the driver starts
   const Device device = starting.get();
   note_adapter(device);
-  CaptureQueue queue{device, {}};
+  CaptureQueue queue{device};
   ProgressBar bar{"Drawing"};
   std::uint32_t finished = 0;
   const auto done = [&](const CaptureOutcome& outcome) {
@@ -71,7 +71,7 @@ void render(const RenderArguments& arguments) {
   for (std::uint32_t frame = 0; frame < job.frames() && !DeferredInterrupt::requested(); ++frame) {
     FrameRequest request = job.request_frame(frame);
     request.view.plain = request.view.plain || (job.frames() == 1 && !repays_culling(loaded.scene(), request));
-    queue.take(loaded.scene(), std::move(request), done);
+    queue.add(loaded.scene(), to_capture_request(std::move(request)), done);
   }
   queue.finish();
 }

@@ -1,18 +1,9 @@
 #pragma once
 
+#include "render/frame_request.hpp"
 #include "render/loaded_scene.hpp"
-#include "render/outputs.hpp"
 
 namespace myriad::cli {
-
-/// One frame of a scene, and the files to make of it.
-struct FrameRequest {
-  Camera camera;
-  Size size;
-  ViewSettings view;
-  std::vector<Output> outputs;
-  Node ground;  ///< It belongs in the colour alone.
-};
 
 /// How many frames the arguments ask for, unless that takes a clip's length.
 [[nodiscard]] std::optional<std::uint32_t> stated_frames(const RenderArguments& arguments);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/file_io.hpp"
+#include "text.hpp"
 #include "view/property_rows.hpp"
 
 namespace myriad::viewer {
@@ -48,7 +48,7 @@ void Hierarchy::update(std::size_t budget) {
   for (; searching() && budget > 0; --budget) {
     const Node node = candidates_[searched_++];
     if (editor_.exists(node) &&
-        formats::lower_case(label_of(node) + searchable_text(node.properties())).find(wanted_) != std::string::npos) {
+        cli::lower_case(label_of(node) + searchable_text(node.properties())).find(wanted_) != std::string::npos) {
       rows_.push_back({node});
     }
   }
@@ -79,7 +79,7 @@ std::optional<std::size_t> Hierarchy::reveal(Node node) {
 }
 
 void Hierarchy::search(const std::string& text) {
-  if (std::string wanted = formats::lower_case(text); wanted != wanted_) {
+  if (std::string wanted = cli::lower_case(text); wanted != wanted_) {
     wanted_ = std::move(wanted);
     listed_.reset();
   }

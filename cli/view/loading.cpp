@@ -1,6 +1,5 @@
 #include "view/loading.hpp"
 
-#include "formats/progress.hpp"
 #include "framing.hpp"
 #include "lighting.hpp"
 #include "shared.hpp"
@@ -14,13 +13,13 @@ Loaded load(const cli::ViewArguments& arguments, Size picture, const OnProgress&
   bool is_document = false;
   if (!arguments.model.file.empty()) {
     stamps.push_back(FileStamp::of(arguments.model.file));  // first, so that a change during the reading counts
-    SceneFile file = cli::read(arguments.model, formats::part_of(on_progress, 0, cli::reading_share));
+    SceneFile file = cli::read(arguments.model, cli::part_of(on_progress, 0, cli::reading_share));
     for (std::size_t index = 1; index < file.files.size(); ++index) {
       stamps.push_back(FileStamp::of(file.files[index]));
     }
     is_document = file.document != nullptr;
     scene = Scene{file.scene_options};
-    opened = cli::add(scene, std::move(file), arguments.model, formats::part_of(on_progress, cli::reading_share, 1));
+    opened = cli::add(scene, std::move(file), arguments.model, cli::part_of(on_progress, cli::reading_share, 1));
     cli::play(opened, arguments.model);
     if (is_document && arguments.model.seconds) {
       scene.advance(*arguments.model.seconds);

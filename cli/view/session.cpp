@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "claims.hpp"
-#include "formats/file_io.hpp"
 #include "lighting.hpp"
 #include "shared.hpp"
+#include "text.hpp"
 
 namespace myriad::viewer {
 namespace {
@@ -44,7 +44,7 @@ Session::Session(Scene& scene, cli::ViewArguments arguments, Size picture, std::
 }
 
 std::string Session::title() const {
-  return (file().empty() ? "Untitled" : formats::utf8(file().filename())) +
+  return (file().empty() ? "Untitled" : cli::utf8(file().filename())) +
          (work_->editor.history().modified() ? "*" : "") + " - Myriad";
 }
 
@@ -118,7 +118,7 @@ void Session::adopt(Loaded loaded) {
     initial_view_ = {loaded.camera, std::move(loaded.view)};
   }
   if (!file().empty()) {
-    tell(Message::Kind::news, (again ? "Reloaded " : "Opened ") + formats::utf8(file()));
+    tell(Message::Kind::news, (again ? "Reloaded " : "Opened ") + cli::utf8(file()));
   }
 }
 
@@ -172,7 +172,7 @@ bool Session::save(const std::filesystem::path& document) {
   if (!report.unused.empty()) {
     tell(Message::Kind::news, cli::about_unused(report));
   }
-  tell(Message::Kind::news, "Saved " + formats::utf8(document));
+  tell(Message::Kind::news, "Saved " + cli::utf8(document));
   if (question_ && question_->kind == Kind::reload) {
     dismiss();
   }
@@ -185,7 +185,7 @@ void Session::save_picture(const Image& picture, const std::filesystem::path& fi
   inputs.push_back(arguments_.model.file);
   cli::check_overwrites({&file, 1}, inputs);
   save_png(picture, file);
-  tell(Message::Kind::news, "Saved " + formats::utf8(file));
+  tell(Message::Kind::news, "Saved " + cli::utf8(file));
 }
 
 Panorama Session::open_panorama(const std::filesystem::path& file) {

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <myriad/saving.hpp>
 #include <random>
 
 #include "base/huge_pages.hpp"
@@ -118,16 +119,6 @@ fs::path resolved(const fs::path& path, const char* action) {
   return real;
 }
 
-fs::path written_file(const fs::path& path) {
-  constexpr int most_links = 40;
-  fs::path real = resolved(path, "write");
-  std::error_code ignored;
-  for (int links = 0; links < most_links && fs::is_symlink(real, ignored); ++links) {
-    real = resolved(real.parent_path() / fs::read_symlink(real, ignored), "write");
-  }
-  return real;
-}
-
 Bytes read_file(const fs::path& file, std::uint64_t max_bytes, const OnProgress& on_progress) {
   std::error_code error;
   const fs::file_status status = fs::status(file, error);
@@ -155,10 +146,6 @@ Bytes read_file(const fs::path& file, std::uint64_t max_bytes, const OnProgress&
     }
   }
   return bytes;
-}
-
-std::string draft_prefix(const fs::path& file) {
-  return ".myriad-" + std::to_string(std::hash<std::string>{}(utf8(file.filename()))) + '-';
 }
 
 void save_file(const fs::path& file, std::initializer_list<ByteSpan> parts, const fs::path& like) {

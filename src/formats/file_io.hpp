@@ -42,9 +42,6 @@ template <class Value>
 /// escape, so of one of those only the last name is left.
 [[nodiscard]] std::string as_relative(const std::string& path);
 
-/// How the names of `file`'s drafts start, so that what a killed process left can be told from others' work.
-[[nodiscard]] std::string draft_prefix(const std::filesystem::path& file);
-
 /// Returns `work()`. Running out of memory comes out as an Error, which starts with `name` if there is one.
 template <class Work>
 auto within_memory(const std::string& name, Work work) {
@@ -57,9 +54,6 @@ auto within_memory(const std::string& name, Work work) {
 
 /// Absolute, with links and ".." resolved as far as it exists. `action` is the verb of its error.
 [[nodiscard]] std::filesystem::path resolved(const std::filesystem::path& path, const char* action);
-
-/// The file that writing to `path` replaces or makes. Unlike `resolved`, it follows a link to a file that is not there.
-[[nodiscard]] std::filesystem::path written_file(const std::filesystem::path& path);
 
 /// Refuses all but regular files: a pipe or a device could block, or never end.
 [[nodiscard]] Bytes read_file(const std::filesystem::path& file, std::uint64_t max_bytes,

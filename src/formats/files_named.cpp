@@ -1,4 +1,4 @@
-#include "formats/files_named.hpp"
+#include <myriad/dependencies.hpp>
 
 #include "formats/document/names.hpp"
 #include "formats/folder_resolver.hpp"
@@ -39,13 +39,16 @@ void skim_gltf(const std::filesystem::path& file, ReadOptions options) {
 }
 
 }  // namespace
+}  // namespace myriad::formats
+
+namespace myriad {
 
 std::vector<std::filesystem::path> files_named_by(const std::filesystem::path& file, ReadOptions options) {
   std::vector<std::filesystem::path> files;
   options.on_file = [&](const std::filesystem::path& named) { files.push_back(named); };
-  ignoring_faults([&] {
-    if (document::is_model_name(utf8(file))) {
-      skim_gltf(file, options);
+  formats::ignoring_faults([&] {
+    if (formats::document::is_model_name(formats::utf8(file))) {
+      formats::skim_gltf(file, options);
     } else {
       std::ignore = read_scene_file(file, {.read = options, .placeholders = true});
     }
@@ -53,4 +56,4 @@ std::vector<std::filesystem::path> files_named_by(const std::filesystem::path& f
   return files;
 }
 
-}  // namespace myriad::formats
+}  // namespace myriad

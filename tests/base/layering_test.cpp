@@ -52,8 +52,9 @@ const std::map<std::string, std::set<std::string>> layers{
     {"formats", {"base", "math", "geometry", "animation", "scene"}},
     {"gpu", {"base", "math"}},
     {"render", {"base", "math", "geometry", "animation", "scene", "gpu"}},
+    {"capture", {"base", "math", "scene", "gpu", "render"}},
+    {"inspect", {"base", "math", "geometry", "scene", "render"}},
     {"app", {"base", "math", "geometry", "animation", "scene", "formats", "gpu", "render"}},
-    {"cli", {"base", "math", "geometry", "animation", "scene", "formats", "gpu", "render", "app"}},
 };
 
 /// Public headers that only a layer and those above it may use.
@@ -65,8 +66,8 @@ const std::map<std::string, std::string> layer_of_header{
 
 TEST(Layering, IncludesPointOneWay) {
   int between_layers = 0;
-  for (const Line& line : lines_in({"src", "cli"})) {
-    const std::string from = first_folder(line.file.starts_with("src/") ? line.file.substr(4) : line.file);
+  for (const Line& line : lines_in({"src"})) {
+    const std::string from = first_folder(line.file.substr(4));
     ASSERT_TRUE(layers.contains(from)) << line.file << " is in no known layer";
     EXPECT_FALSE(line.included.starts_with("..")) << line.file << " includes " << line.included;
     const auto header = layer_of_header.find(line.included);
@@ -77,6 +78,21 @@ TEST(Layering, IncludesPointOneWay) {
     }
   }
   EXPECT_GT(between_layers, 0);
+}
+
+TEST(Layering, TheProgramIncludesOnlyPublicHeadersAndItsOwn) {
+  const std::filesystem::path root{MYRIAD_SOURCE_DIR};
+  int own = 0;
+  for (const Line& line : lines_in({"cli"})) {
+    if (line.code.starts_with("#include \"")) {
+      ++own;
+      EXPECT_TRUE(std::filesystem::exists(root / "cli" / line.included)) << line.file << " includes " << line.included;
+    }
+    EXPECT_FALSE(line.included.find("..") != std::string::npos ||
+                 std::filesystem::is_regular_file(root / "src" / line.included))
+        << line.file << " includes " << line.included;
+  }
+  EXPECT_GT(own, 0);
 }
 
 bool calls_webgpu(const std::string& code) {

@@ -2,12 +2,12 @@
 
 #include <map>
 #include <myriad/export.hpp>
+#include <myriad/saving.hpp>
 #include <myriad/shapes.hpp>
 #include <myriad/webgpu.hpp>
 
 #include "batch/runner.hpp"
 #include "cli/program.hpp"
-#include "formats/file_io.hpp"
 
 namespace myriad::test {
 namespace {
@@ -210,7 +210,7 @@ TEST_F(Batch, ResumesAfterBeingKilled) {
     rm out/3.png
     printf '{"job": 12' >>jobs.jsonl.state/shard-0-of-1.jsonl)");
   EXPECT_EQ(statuses(results_in(killed.out)), "dd");
-  write("out/" + formats::draft_prefix("3.png") + "123", "half a picture");
+  write("out/" + draft_prefix("3.png") + "123", "half a picture");
   EXPECT_EQ(statuses(batch()), "ssdddddddddd");
   expect_numbered_pictures(12);
   EXPECT_EQ(statuses(batch("--adapter 'none is needed'")), "ssssssssssss");

@@ -5,7 +5,6 @@
 
 #include <glm/geometric.hpp>
 
-#include "formats/file_io.hpp"
 #include "view/ui/viewer.hpp"
 
 namespace myriad::viewer {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "formats/file_io.hpp"
+#include "text.hpp"
 #include "view/ui/widgets.hpp"
 
 namespace myriad::viewer {
@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 void FileChooser::open(Request request) {
   request_ = std::move(request);
-  name_ = request_.saves_as.empty() ? "" : formats::utf8(request_.start.filename());
+  name_ = request_.saves_as.empty() ? "" : cli::utf8(request_.start.filename());
   list(request_.start.has_parent_path() ? request_.start.parent_path() : ".");
 }
 
@@ -26,7 +26,7 @@ void FileChooser::list(const fs::path& folder) {
   for (fs::directory_iterator entry{folder_, error}; !error && entry != fs::directory_iterator{};
        entry.increment(error)) {
     std::error_code unreadable;
-    if (std::string name = formats::utf8(entry->path().filename()); !name.starts_with('.')) {
+    if (std::string name = cli::utf8(entry->path().filename()); !name.starts_with('.')) {
       entries_.push_back({!entry->is_directory(unreadable), std::move(name)});
     }
   }
@@ -37,7 +37,7 @@ void FileChooser::list(const fs::path& folder) {
 }
 
 void FileChooser::accept() {
-  fs::path path = folder_ / formats::path_of(name_);
+  fs::path path = folder_ / cli::path_of(name_);
   std::error_code unreadable;
   if (fs::is_directory(path, unreadable)) {
     name_.clear();
@@ -45,14 +45,14 @@ void FileChooser::accept() {
     return;
   }
   const bool saving = !request_.saves_as.empty();
-  if (!formats::lower_case(name_).ends_with(request_.saves_as)) {
+  if (!cli::lower_case(name_).ends_with(request_.saves_as)) {
     path += request_.saves_as;
   }
   wants_focus_ = true;
   if (const bool exists = fs::exists(path, unreadable); !saving && !exists) {
     problem_ = "There is no such file.";
   } else if (saving && exists && path != replacing_) {
-    problem_ = formats::utf8(path.filename()) + " exists already.";
+    problem_ = cli::utf8(path.filename()) + " exists already.";
     replacing_ = path;
   } else {
     chosen_ = path;
@@ -80,7 +80,7 @@ void FileChooser::show_entries() {
   if (entered && entered->is_file) {
     accept();
   } else if (entered) {
-    list(folder_ / formats::path_of(entered->name));
+    list(folder_ / cli::path_of(entered->name));
   }
 }
 
@@ -98,7 +98,7 @@ void FileChooser::show() {
   if (!ImGui::BeginPopupModal(title.c_str())) {
     return;
   }
-  ImGui::TextDisabled("%s", formats::utf8(folder_).c_str());
+  ImGui::TextDisabled("%s", cli::utf8(folder_).c_str());
   ImGui::BeginChild("entries", {0, -2 * ImGui::GetFrameHeightWithSpacing()}, ImGuiChildFlags_Borders);
   show_entries();
   ImGui::EndChild();

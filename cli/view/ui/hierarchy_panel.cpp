@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/overlay.hpp"
 #include "view/ui/panels.hpp"
+#include "view/ui/widgets.hpp"
 
 namespace myriad::viewer {
 namespace {
@@ -116,8 +116,7 @@ bool HierarchyPanel::show(Work& work) {
     work.editor.select({hierarchy.rows().front().node});
   }
   if (hierarchy.filtered()) {
-    ImGui::TextDisabled("%s found%s", app::grouped(hierarchy.rows().size()).c_str(),
-                        hierarchy.searching() ? " so far" : "");
+    ImGui::TextDisabled("%s found%s", grouped(hierarchy.rows().size()).c_str(), hierarchy.searching() ? " so far" : "");
   }
 
   ImGui::BeginChild("rows", {}, 0, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);

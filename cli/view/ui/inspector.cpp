@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
+#include <myriad/flatten.hpp>
 
-#include "app/overlay.hpp"
 #include "shared.hpp"
 #include "view/ui/panels.hpp"
 #include "view/ui/widgets.hpp"
@@ -30,7 +30,7 @@ Node first_object(const Editor& editor, Node top) {
 }
 
 MaterialDesc desc_of(const Part& part) {
-  const Material material = cli::finest(part).material;
+  const Material material = finest_level(part).material;
   return material.alive() ? material.desc() : MaterialDesc{};
 }
 
@@ -195,13 +195,13 @@ void Inspector::show_material(Editor& editor, Node node) {
   if (last > 0) {
     ImGui::SliderInt(row("Part").c_str(), &part_, 0, last, "%d", ImGuiSliderFlags_AlwaysClamp);
   }
-  const Part part = cli::finest(parts[part_]);
+  const Part part = finest_level(parts[part_]);
   const MaterialDesc desc = desc_of(part);
   if (part.material.alive()) {
     if (!desc.name.empty()) {
       ImGui::TextDisabled("%s", desc.name.c_str());
     }
-    const std::string all = "All " + app::grouped(part.material.usage().users) + " users";
+    const std::string all = "All " + grouped(part.material.usage().users) + " users";
     int scope = shared_ ? 1 : 0;
     choice("Change for", scope, {"The selection", all.c_str()});
     shared_ = scope == 1;
@@ -218,7 +218,7 @@ void Inspector::show_properties(const Editor& editor, Node node) {
   if (const std::tuple key{node, of_this_scene, editor.structure(), part_}; key != properties_of_) {
     properties_of_ = key;
     const std::vector<Part> parts = node ? node.parts() : std::vector<Part>{};
-    const Part part = parts.empty() ? Part{} : cli::finest(parts[std::min<std::size_t>(part_, parts.size() - 1)]);
+    const Part part = parts.empty() ? Part{} : finest_level(parts[std::min<std::size_t>(part_, parts.size() - 1)]);
     properties_ = node ? property_rows(node, part) : property_rows(editor.scene());
   }
   if (properties_.empty() || !section(node ? "Properties" : "The file") ||
@@ -248,7 +248,7 @@ void Inspector::show(Work& work) {
   }
   ImGui::PushID(static_cast<int>(node.id()));  // so that text being typed never lands on another node
   if (editor.selection().size() > 1) {
-    ImGui::TextDisabled("%s selected", app::grouped(editor.selection().size()).c_str());
+    ImGui::TextDisabled("%s selected", grouped(editor.selection().size()).c_str());
   }
   if (std::string name = node.name(); ImGui::InputTextWithHint(row("Name").c_str(), label_of(node).c_str(), &name)) {
     editor.rename(node, name);

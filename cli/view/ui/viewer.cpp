@@ -6,9 +6,8 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
-#include "app/overlay.hpp"
-#include "formats/file_io.hpp"
 #include "shared.hpp"
+#include "text.hpp"
 #include "view/ui/widgets.hpp"
 
 namespace myriad::viewer {
@@ -98,7 +97,7 @@ void Viewer::show_status() {
   begin_bar("status", ImGui::GetFontSize() + 8, corner_, end_);
   ImGui::PopStyleVar(2);
   const std::size_t nodes = session_.work().editor.node_count();
-  ImGui::Text("%s node%s", app::grouped(nodes).c_str(), nodes == 1 ? "" : "s");
+  ImGui::Text("%s node%s", grouped(nodes).c_str(), nodes == 1 ? "" : "s");
   const std::vector<Message>& messages = session_.messages();
   if (const auto warnings = std::ranges::count(messages, Message::Kind::warning, &Message::kind); warnings > 0) {
     ImGui::SameLine(0, 20);
@@ -165,7 +164,7 @@ void Viewer::show_notices() {
   const float width = std::clamp(end_.x - corner_.x - 40, 100.0F, 460.0F);
   if (const Loading* loading = session_.loading()) {
     begin_fixed("loading", {middle.x, end_.y - 12}, {0.5F, 1}, floating);
-    ImGui::Text("Opening %s", formats::utf8(loading->arguments().model.file.filename()).c_str());
+    ImGui::Text("Opening %s", cli::utf8(loading->arguments().model.file.filename()).c_str());
     ImGui::ProgressBar(loading->progress(), {width - 80, 0});
     ImGui::SameLine();
     if (ImGui::Button("Cancel")) {
@@ -278,7 +277,7 @@ void Viewer::frame(const Tick& tick) {
   }
   Work& work = session_.work();
   if (!tick.input.dropped().empty()) {
-    session_.request({Intent::Kind::open, formats::path_of(tick.input.dropped().front().path)});
+    session_.request({Intent::Kind::open, cli::path_of(tick.input.dropped().front().path)});
   }
 
   show_menus(tick);

@@ -1,9 +1,13 @@
 #include "view/ui/widgets.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
 namespace myriad::viewer {
+
+std::string grouped(std::uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
 
 std::string row(const char* label) {
   ImGui::AlignTextToFramePadding();

@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <cstdint>
 #include <myriad/color.hpp>
 #include <string>
 #include <utility>
@@ -11,6 +12,9 @@ namespace myriad::viewer {
 
 inline constexpr ImVec4 warning_color{1, 0.78F, 0.35F, 1};
 inline constexpr ImVec4 error_color{1, 0.48F, 0.44F, 1};
+
+/// 1234567 as "1,234,567".
+[[nodiscard]] std::string grouped(std::uint64_t count);
 
 /// Writes the label, and gives the name for the control that follows it.
 [[nodiscard]] std::string row(const char* label);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <myriad/saving.hpp>
 #include <ranges>
 
 #include "base/fail.hpp"

@@ -1,14 +1,12 @@
-#include "convert/flatten.hpp"
-
 #include <map>
+#include <myriad/flatten.hpp>
 #include <numeric>
 #include <tuple>
 #include <utility>
 
 #include "formats/document/save/glb_builder.hpp"
-#include "shared.hpp"
 
-namespace myriad::cli {
+namespace myriad {
 namespace {
 
 using Index = ModelData::Index;
@@ -42,7 +40,7 @@ class Flattener {
                          .lens = node.lens(),
                          .properties = node.properties()};
     for (const Part& part : node.parts()) {
-      const auto [mesh, material, levels] = finest(part);
+      const auto [mesh, material, levels] = finest_level(part);
       flat.parts.push_back({assets_.add(mesh), material_index(node, material)});
     }
     if (!flat.parts.empty() || flat.light || flat.lens || !flat.properties.empty()) {
@@ -94,6 +92,11 @@ class Flattener {
 
 }  // namespace
 
+Part finest_level(const Part& part) {
+  const Level level = part.levels ? part.levels.desc().levels.front() : Level{.mesh = part.mesh};
+  return {.mesh = level.mesh, .material = level.material ? level.material : part.material};
+}
+
 ModelData flatten(const Scene& scene) {
   Flattener flattener{scene.options()};
   for (const Node node : scene.nodes()) {
@@ -104,4 +107,4 @@ ModelData flatten(const Scene& scene) {
   return flattener.take();
 }
 
-}  // namespace myriad::cli
+}  // namespace myriad

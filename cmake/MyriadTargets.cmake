@@ -17,6 +17,13 @@ function(myriad_target target)
   endif()
 endfunction()
 
+# As myriad_target, for a library that users may link into a shared one. Calls within it stay direct, and so inlined.
+function(myriad_library target)
+  myriad_target(${target})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
+endfunction()
+
 # The .cpp files in and below these folders. Those in a folder called browser are for Emscripten alone.
 function(myriad_sources result)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)

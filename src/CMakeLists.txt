@@ -8,13 +8,13 @@ endforeach()
 set(myriad_scene_packages ${packages} PARENT_SCOPE) # the installed package looks for them again
 
 # All that works with no GPU.
-myriad_sources(scene_sources base math geometry animation scene ecs formats)
+myriad_sources(scene_sources base math geometry animation scene ecs staging controls formats)
 if(NOT MYRIAD_ASSIMP)
   list(FILTER scene_sources EXCLUDE REGEX /formats/assimp/)
 endif()
 add_library(myriad_scene STATIC ${scene_sources})
 add_library(myriad::scene ALIAS myriad_scene)
-myriad_target(myriad_scene)
+myriad_library(myriad_scene)
 target_include_directories(myriad_scene PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(myriad_scene
   PUBLIC glm::glm-header-only

@@ -36,7 +36,7 @@ function(myriad_tests name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${arg_LABEL})
 endfunction()
 
-myriad_tests(scene_tests LABEL cpu FOLDERS base math scene LIBRARIES myriad::scene)
+myriad_tests(scene_tests LABEL cpu FOLDERS base math scene controls LIBRARIES myriad::scene)
 myriad_tests(geometry_tests LABEL cpu FOLDERS geometry LIBRARIES myriad::scene)
 myriad_tests(ecs_tests LABEL cpu FOLDERS ecs LIBRARIES myriad::scene EnTT::EnTT)
 myriad_tests(format_tests LABEL cpu FOLDERS formats LIBRARIES myriad::scene JPEG::JPEG PNG::PNG draco::draco

@@ -14,7 +14,8 @@ function(web_library name alias)
   target_compile_definitions(${name} PRIVATE FMT_USE_LOCALE=0) # locales are a large download
 endfunction()
 
-web_library(myriad_scene scene src/base src/math src/geometry src/animation src/scene src/ecs)
+web_library(myriad_scene scene src/base src/math src/geometry src/animation src/scene src/ecs src/staging
+            src/controls)
 target_include_directories(myriad_scene PUBLIC ${PROJECT_SOURCE_DIR}/include)
 # That folder comes last, so that nothing in it hides Emscripten's own headers.
 target_compile_options(myriad_scene PUBLIC -msimd128 -fwasm-exceptions -idirafter${MYRIAD_WEB_HEADERS})

@@ -49,6 +49,8 @@ const std::map<std::string, std::set<std::string>> layers{
     {"animation", {"base", "math", "geometry"}},
     {"scene", {"base", "math", "geometry", "animation"}},
     {"ecs", {"base", "math", "geometry", "animation", "scene"}},
+    {"staging", {"base", "math", "geometry", "animation", "scene"}},
+    {"controls", {"base", "math", "scene"}},
     {"formats", {"base", "math", "geometry", "animation", "scene"}},
     {"gpu", {"base", "math"}},
     {"render", {"base", "math", "geometry", "animation", "scene", "gpu"}},

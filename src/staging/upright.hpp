@@ -2,7 +2,7 @@
 
 #include <myriad/model.hpp>
 
-namespace myriad::render {
+namespace myriad::staging {
 
 /// A direction that was given with +Y up, turned as `Scene::spawn` turns a model.
 [[nodiscard]] inline DVec3 from_y_up(DVec3 direction, UpAxis up) {
@@ -13,4 +13,4 @@ namespace myriad::render {
   return up == UpAxis::y ? direction : DVec3{direction.x, direction.z, -direction.y};
 }
 
-}  // namespace myriad::render
+}  // namespace myriad::staging

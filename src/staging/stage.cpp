@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/fail.hpp"
-#include "render/stage/upright.hpp"
+#include "staging/upright.hpp"
 
 namespace myriad {
 namespace {
@@ -159,14 +159,15 @@ void Stage::fit(const Bounds& objects) {
   if (!ground_.alive() || !has_size(objects)) {
     return;
   }
-  const DVec3 size = glm::abs(render::to_y_up(objects.size(), space_.up));
+  const DVec3 size = glm::abs(staging::to_y_up(objects.size(), space_.up));
   const double margin = (longest_ground_shadow * size.y) + (0.1 * glm::length(size));
   const DVec3 reach{(size.x / 2) + margin, 0, (size.z / 2) + margin};
-  const DVec3 foot = objects.center() - render::from_y_up({0, (size.y / 2) + (1e-4 * glm::length(size)), 0}, space_.up);
+  const DVec3 foot =
+      objects.center() - staging::from_y_up({0, (size.y / 2) + (1e-4 * glm::length(size)), 0}, space_.up);
   ground_.set_position(foot);
   ground_.set_scale({reach.x, 1, reach.z});
-  shaded_.include(foot - render::from_y_up(reach, space_.up));
-  shaded_.include(foot + render::from_y_up(reach, space_.up));
+  shaded_.include(foot - staging::from_y_up(reach, space_.up));
+  shaded_.include(foot + staging::from_y_up(reach, space_.up));
 }
 
 void Stage::follow(Scene& scene, const Camera& camera, ShadowSettings& shadows) {
@@ -178,7 +179,7 @@ void Stage::follow(Scene& scene, const Camera& camera, ShadowSettings& shadows) 
       }
     }
     if (std::optional<Environment> environment = scene.environment(); environment && studio_rotation_) {
-      const DVec3 right = render::to_y_up(rotation * Vec3{1, 0, 0}, space_.up);
+      const DVec3 right = staging::to_y_up(rotation * Vec3{1, 0, 0}, space_.up);
       environment->rotation = *studio_rotation_ + static_cast<float>(std::atan2(-right.z, right.x));
       scene.set_environment(environment);
     }

@@ -9,9 +9,9 @@
 #include "base/fail.hpp"
 #include "geometry/motion.hpp"
 #include "math/orientation.hpp"
-#include "render/stage/upright.hpp"
 #include "scene/deformers.hpp"
 #include "scene/rigs/posed_parts.hpp"
+#include "staging/upright.hpp"
 
 namespace myriad {
 namespace {
@@ -104,7 +104,7 @@ Camera frame_scene(const Scene& scene, Size picture, const FramingOptions& optio
   const Bounds bounds = scene.bounds();
   const double extent = bounds.empty() ? 0 : glm::length(bounds.size());
   const DVec3 target = options.target.value_or(bounds.empty() ? DVec3{0} : bounds.center());
-  const DVec3 back = render::from_y_up(options.toward_eye, scene.options().up);
+  const DVec3 back = staging::from_y_up(options.toward_eye, scene.options().up);
   const double metre = 1 / scene.options().metres_per_unit;
   PerspectiveLens lens{.fov = options.fov, .near_plane = PerspectiveLens{}.near_plane * metre};
   Camera camera{.position = target + (metre * back), .rotation = look_rotation(-back, scene.up())};

@@ -39,7 +39,7 @@ void check_overwrites(std::span<const std::filesystem::path> outputs, std::span<
 /// Whether saving to `output` updates `input`, in a file of its own kind.
 [[nodiscard]] bool is_in_place(const std::filesystem::path& output, const std::filesystem::path& input);
 
-/// Whether writing there would lose anything.
+/// Whether a file exists there, which writing would replace.
 [[nodiscard]] bool holds_data(const std::filesystem::path& file);
 
 }  // namespace myriad::cli

@@ -4,7 +4,7 @@
 
 #include "commands.hpp"
 
-// The camera that a model gets, from the flags where they are given and by itself where not.
+// Chooses the camera for a model: from the flags that are given, and automatically for the rest.
 namespace myriad::cli {
 
 /// `turn` is added to the azimuth, in radians.
@@ -17,7 +17,7 @@ namespace myriad::cli {
 [[nodiscard]] Camera choose_camera(const Scene& scene, const CameraArguments& flags, Size picture,
                                    const std::optional<Camera>& primary = {});
 
-/// After going so far around the upright axis through `pivot`.
+/// The camera, rotated by this angle about the vertical axis through `pivot`.
 [[nodiscard]] Camera turned(Camera camera, DVec3 pivot, DVec3 up, double radians);
 
 }  // namespace myriad::cli

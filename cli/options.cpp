@@ -95,7 +95,7 @@ Effect& switched_on(std::optional<Effect>& effect) {
   return effect ? *effect : effect.emplace();
 }
 
-/// Adds flags that change a view's settings. Each is also kept, so that it can beat what a file says.
+/// Adds flags that change a view's settings. Each is also recorded, so that it can override a file's settings.
 struct ViewFlags {
   using Change = std::function<void(ViewSettings&)>;
 

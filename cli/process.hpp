@@ -12,7 +12,7 @@ namespace myriad::cli {
 
 [[nodiscard]] double peak_memory_mb();
 
-/// Ctrl-C and SIGTERM end the program at once, but while one of these lives: then they end it when the last one goes,
+/// While one of these exists, Ctrl-C and SIGTERM are delayed. They end the program when the last one is destroyed,
 /// or at the second signal. So no file is left half written. Any thread may make one.
 class DeferredInterrupt {
  public:

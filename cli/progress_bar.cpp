@@ -29,7 +29,7 @@ void ProgressBar::show(double done, const std::string& detail) {
     return;
   }
   due_ = Clock::now() + shown_every;
-  // The library's whole bars set the process's locale under the other threads, and throw if it is not installed.
+  // The library's bar classes are not used: they set the global locale, and throw if it is not installed.
   std::ostringstream bar;
   indicators::details::BlockProgressScaleWriter{bar, bar_columns}.write(static_cast<float>(100 * done));
   const std::string after = fmt::format("| {:3}% {}", static_cast<int>(100 * done), detail);

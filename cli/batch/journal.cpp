@@ -52,7 +52,7 @@ std::size_t stamp_of_outputs(const JobRequest& request, std::uint32_t frames) {
   return stamp_of(files_of(request.arguments, frames));
 }
 
-/// The files of a folder whose names start so. A folder that cannot be read has none.
+/// The names in a folder that have this prefix. A folder that cannot be read has none.
 std::set<std::string> names_in(const fs::path& folder, std::string_view start) {
   std::set<std::string> names;
   std::error_code error;

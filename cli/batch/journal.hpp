@@ -25,7 +25,7 @@ class Journal {
   [[nodiscard]] std::size_t add_inputs(std::span<const std::filesystem::path> files);
   void add(const JobRequest& request, std::uint32_t frames, std::size_t inputs);
 
-  /// Removes what a killed run left half written of a file that is now this process's to write.
+  /// Removes the half-written drafts that a killed run left of a file that this process is about to write.
   void remove_drafts(const std::filesystem::path& output);
 
  private:

@@ -20,7 +20,7 @@ std::uint64_t bytes_of(const std::optional<Panorama>& panorama) {
   return panorama ? panorama->images().size() * std::span{panorama->images().front().pixels}.size_bytes() : 0;
 }
 
-/// What a file holds is known only once it is read. So it counts as `usual`, which follows the largest of late.
+/// A file's size in memory is known only once it is read. Until then it counts as `usual`, a recent maximum.
 template <class Read>
 auto start(std::size_t key, std::atomic<std::uint64_t>& usual, Read read) {
   auto load = std::make_shared<Loader::Load<decltype(read())>>();

@@ -37,7 +37,7 @@ class Loader {
   Loader& operator=(const Loader&) = delete;
   ~Loader() { stopping_ = true; }
 
-  /// Lets go of what only earlier jobs needed, and starts on later ones. `index` never falls.
+  /// Frees what only earlier jobs needed, and starts loading for later ones. `index` must not decrease.
   [[nodiscard]] const Run& at(std::size_t index);
 
  private:

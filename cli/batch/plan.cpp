@@ -45,7 +45,7 @@ std::string read_text(const fs::path& file) {
   return text;
 }
 
-/// Without spaces, nor the marks that editors put at a file's start and end, which `cat` leaves between files.
+/// Trims spaces, and the byte-order and end-of-file marks that `cat` leaves between the files that it joins.
 std::string_view trimmed(std::string_view line) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   constexpr std::string_view blanks = " \t\x1a";
@@ -70,7 +70,7 @@ std::vector<Job> split(std::string_view text) {
   return jobs;
 }
 
-/// One message for a file of another kind, where each of its lines would get one.
+/// Refuses a file that is not a job file with one error, and not one for each line.
 void check_kind(const fs::path& file, std::string_view text, const std::vector<Job>& jobs) {
   const auto refuse = [&](const char* why) {
     throw Error{ErrorCode::bad_file, fmt::format("{}: {}", utf8(file), why)};
@@ -131,7 +131,7 @@ Plan::Plan(const BatchArguments& batch, JobReader& reader)
     claim_outputs(job);
   }
 
-  // A shard is a run of this order, so that few models are loaded by two.
+  // Each shard takes consecutive jobs in this order, so few models are loaded by two shards.
   std::ranges::stable_sort(jobs_, {}, [](const Job& job) { return std::pair{job.model, job.panorama}; });
   const auto edge = [&, count = std::uint64_t{jobs_.size()}](std::uint64_t shard) {
     return jobs_.begin() + static_cast<std::ptrdiff_t>(count * shard / batch.shard.count);
@@ -167,7 +167,7 @@ void Plan::claim_named_files() {
 }
 
 void Plan::claim(std::span<const fs::path> outputs, const Job& job) {
-  // This opens every model of the batch, so it waits until there is something to lose.
+  // This opens every model of the batch, so it is done only once a job would overwrite an existing file.
   if (!unread_.empty() && std::ranges::any_of(outputs, holds_data)) {
     claim_named_files();
   }

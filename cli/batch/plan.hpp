@@ -16,14 +16,14 @@ struct Job {
   std::string error{};  ///< Why it cannot be done.
 };
 
-/// A job file, checked as a whole: so all shards agree on which of two lines with one output fails.
+/// A job file, checked as a whole, so that all shards agree on which line fails when two have the same output.
 class Plan {
  public:
   Plan(const BatchArguments& batch, JobReader& reader);
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
 
-  /// Of this shard, with those of one model, and then of one environment, together.
+  /// This shard's jobs, grouped by model and then by environment.
   [[nodiscard]] const std::vector<Job>& jobs() const { return jobs_; }
   /// Before a job writes anything: raises a UsageError if a line of any shard reads or writes one of these files.
   void claim(std::span<const std::filesystem::path> outputs, const Job& job);

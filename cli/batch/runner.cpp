@@ -66,7 +66,7 @@ class Runner {
   void run() {
     const std::vector<const Job*> to_draw = report_the_rest();
     draw(to_draw);
-    // A fault of the device hits all that is on it. Drawn alone, only the job that causes it fails.
+    // A device error fails every job in flight. Those are retried one at a time, so only the cause fails again.
     is_retrying_ = true;
     draw(to_retry_);
   }

@@ -73,7 +73,7 @@ class FrameLoop {
             {"update_ms", mean_ms(updating)}};
   }
 
-  /// A few frames with statistics, which the timed ones go without.
+  /// Draws a few more frames with statistics, which are off in the timed frames.
   std::vector<FrameStats> count() {
     view_.settings.statistics = true;
     std::vector<FrameStats> frames;

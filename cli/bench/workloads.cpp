@@ -54,7 +54,7 @@ class Lattice {
     for (auto index = static_cast<std::uint32_t>(first); index < end;) {
       const std::uint32_t row_end = std::min(end, index - (index % side_) + side_);
       for (DVec3 base = place(index); index < row_end; ++index, base.x += 3) {
-        // Whole turns come off in doubles, so that the sine can be a float's.
+        // The angle is reduced in double precision, so that a float is enough for the sine.
         const double turns = ((0.05 / full_turn) * frame) + ((0.1 / full_turn) * index);
         const double fraction = turns - static_cast<double>(static_cast<std::int64_t>(turns));
         put(index, DVec3{base.x, base.y + (0.5F * std::sin(static_cast<float>(full_turn * fraction))), base.z});

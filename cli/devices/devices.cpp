@@ -13,7 +13,7 @@ void list_devices(const DeviceOptions& options) {
   }
   for (std::size_t index = 0; index < adapters.size(); ++index) {
     const AdapterInfo& adapter = adapters[index];
-    // --adapter counts in the whole list, so one that it has cut short gets no numbers.
+    // --adapter takes an index into the full list, so a filtered list is printed without numbers.
     const std::string number = options.adapter.empty() ? fmt::format("{}  ", index) : "";
     fmt::print("{}{}  ({}, {}{}{}){}\n", number, adapter.name, to_string(adapter.backend), to_string(adapter.kind),
                adapter.driver.empty() ? "" : ", ", adapter.driver, index == 0 ? "  <- would be used" : "");

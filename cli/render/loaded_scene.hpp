@@ -13,7 +13,7 @@ class LoadedScene {
   /// Reads the file.
   explicit LoadedScene(const ModelArguments& model, const OnProgress& on_progress = {});
 
-  /// Takes back all that the last job did, and starts the clip, or a document's clock, at `seconds`.
+  /// Undoes the last job's changes, and starts the clip, or a document's clock, at `seconds`.
   void reset(std::optional<std::size_t> clip, double seconds);
   /// Goes on to a later time.
   void advance_to(double seconds);

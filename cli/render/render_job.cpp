@@ -89,7 +89,7 @@ std::uint32_t RenderJob::count_frames() const {
   if (!clip_) {
     throw UsageError{"--fps: a scene document's motion has no end, so give --frames too"};
   }
-  // The clip's end is left out, as in a loop it is the start again. Its length is a float's.
+  // The clip's end is left out, as in a loop it repeats the start. The 1e-3 allows for a float's rounding.
   const double count = std::ceil(((model.clips()[*clip_].duration - time_of(0)) * *sequence.fps) - 1e-3);
   if (count > most_frames) {
     throw UsageError{fmt::format("--fps {}: that makes more than {} frames", *sequence.fps, most_frames)};

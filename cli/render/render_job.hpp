@@ -5,7 +5,7 @@
 
 namespace myriad::cli {
 
-/// How many frames the arguments ask for, unless that takes a clip's length.
+/// How many frames the arguments ask for. None if that depends on a clip's length.
 [[nodiscard]] std::optional<std::uint32_t> stated_frames(const RenderArguments& arguments);
 
 /// What one `render`, or one job of a batch, does with a loaded scene. Both must outlive it.
@@ -33,7 +33,7 @@ class RenderJob {
   const RenderArguments& arguments_;
   std::optional<std::size_t> clip_;
   std::uint32_t frames_ = 1;
-  std::optional<Camera> fixed_camera_;  // with none, one of the file's, which may move
+  std::optional<Camera> fixed_camera_;  // with none, a camera of the file is used, which may move
   DVec3 pivot_{0};
   ViewSettings view_;
   std::vector<std::string> warnings_;

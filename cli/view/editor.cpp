@@ -124,7 +124,7 @@ void Editor::select(std::vector<Node> nodes) {
   selection_ = std::move(nodes);
   selected_ = {selection_.begin(), selection_.end()};
 
-  // Each ancestor is judged once, however many selected nodes are below it.
+  // Each ancestor is checked once, however many selected nodes are below it.
   std::unordered_map<Node, bool> covered;
   const auto is_covered = [&](Node node) {
     std::vector<Node> path;

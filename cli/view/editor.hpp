@@ -80,7 +80,7 @@ class Editor {
   void apply(History::Edit edit);
   void note(Node node);
   void mark_absent(Node top, bool absent);
-  /// Records that these nodes, which are there now, were added or else are to be deleted.
+  /// Records the addition or the deletion of these nodes, which exist now.
   void record_presence(std::string name, const std::vector<Node>& nodes, bool added);
 
   Scene& scene_;

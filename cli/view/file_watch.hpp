@@ -10,7 +10,7 @@
 
 namespace myriad::viewer {
 
-/// What tells one version of a file from the next.
+/// Differs between one version of a file and the next.
 struct FileStamp {
   std::filesystem::path file;
   std::filesystem::file_time_type written;

@@ -27,7 +27,7 @@ struct Gizmo {
 
   /// The radius in scene units.
   [[nodiscard]] double size() const;
-  /// Without those that are seen too nearly end on to be dragged.
+  /// Leaves out handles that are seen almost end on, which cannot be dragged.
   [[nodiscard]] std::vector<Shape> shapes(Tool tool) const;
   [[nodiscard]] std::optional<Grip> grip_at(Tool tool, DVec2 pixel) const;
   /// The move that keeps a grip under the pointer. None past the horizon.

@@ -15,7 +15,7 @@ struct Work {
   std::vector<Camera> cameras;  ///< The file's own; the first few, if there are many.
 };
 
-/// Which file is open, and the ways from one to the next. None of them loses unsaved work without a `question`.
+/// The open file, and opening, reloading and saving. Nothing discards unsaved work without a `question`.
 class Session {
  public:
   struct Intent {
@@ -48,7 +48,7 @@ class Session {
   [[nodiscard]] std::string title() const;
 
   void request(Intent intent);
-  /// What waits for the user to say whether unsaved work may go.
+  /// The action that waits for the user to say whether unsaved work may be discarded.
   [[nodiscard]] const std::optional<Intent>& question() const { return question_; }
   void proceed();
   void dismiss() { question_.reset(); }

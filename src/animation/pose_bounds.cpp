@@ -97,7 +97,7 @@ Skin chain_for(std::span<JointBox> boxes, const Skin& skin) {
   return shorter;
 }
 
-/// Halves a stretch of time until the joints move nearly straight in it. Then its ends bound it, but for a margin.
+/// Halves a time span until the joints move almost straight. The poses at its ends, plus a margin, then bound it.
 class ClipSweep {
  public:
   ClipSweep(std::span<const JointBox> boxes, const Skeleton& skeleton, const Skin& skin, std::uint32_t clip)

@@ -18,7 +18,7 @@ struct JointBox {
 /// How many joints a skin needs, to have all that the mesh names.
 [[nodiscard]] std::size_t joints_needed(const MeshData& mesh);
 
-/// A mesh's vertices, summed up joint by joint.
+/// The bounds of a mesh's vertices, with a box for each joint.
 class JointBounds {
  public:
   /// The skin may be null. Otherwise it has the joints needed.

@@ -9,7 +9,7 @@ namespace myriad::app {
 namespace {
 
 constexpr double step_after_rest = 1.0 / 60;
-/// A device must draw this many frames to make up for the loss of the last. Past three in arrears, the loop gives up.
+/// Each lost device adds this many frames to a debt that drawing pays off. Past three losses' worth, the loop gives up.
 constexpr int frames_per_loss = 10;
 constexpr int most_losses = 3;
 

@@ -59,7 +59,7 @@ class Loop {
   [[nodiscard]] bool overlay_shows() const { return overlay_; }
   [[nodiscard]] View& view() { return view_; }
   [[nodiscard]] const AdapterInfo& adapter() const { return renderer_->device().adapter(); }
-  /// The time from frame to frame of late, while they followed each other; 0 before that.
+  /// The recent time between consecutive frames; 0 until there have been some.
   [[nodiscard]] double frame_seconds() const { return frame_seconds_; }
 
  private:

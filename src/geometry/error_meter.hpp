@@ -4,7 +4,7 @@
 
 namespace myriad::geometry {
 
-/// Measures how far simpler triangles look from a patch's own. The simplifier's figure will not do: it is an average
+/// Measures how far simpler triangles look from a patch's own. The simplifier's own error is not enough: it is a mean
 /// distance to planes, blind to a spike or a wire that shrinks along its own length.
 ///
 /// A point's error is how far away the other surface has a point that looks the same, so a texture that has slid by a

@@ -26,7 +26,7 @@ namespace myriad::geometry {
   return mesh.indices.empty() ? static_cast<std::uint32_t>(corner) : mesh.indices[corner];
 }
 
-/// Calls `visit(joint, weight)` for each joint that has a say in the vertex. The weights need not sum to 1.
+/// Calls `visit(joint, weight)` for each joint that influences the vertex. The weights need not sum to 1.
 template <class Visit>
 void for_each_joint(const MeshData& mesh, std::size_t vertex, const Visit& visit) {
   for (const std::vector<JointWeights>* set : {&mesh.skin0, &mesh.skin1}) {

@@ -121,7 +121,7 @@ Camera frame_scene(const Scene& scene, Size picture, const FramingOptions& optio
       camera.position = target + (0.1 * extent * back);  // a target far in front of the model
     }
   }
-  // Reversed float depth keeps its precision at any range, so the planes need only keep out of the way.
+  // Reversed float depth keeps its precision at any range, so the planes need only avoid clipping.
   lens.near_plane = std::min(extent > 0 ? extent * 1e-4 : lens.near_plane, lens.near_plane);
   camera.lens = lens;
   return camera;

@@ -46,7 +46,7 @@ bool set_casting(Node node, bool casts) {
   return old;
 }
 
-/// Whether a lamp has surfaces close by on nearly every side. Its shadows would put it out.
+/// Whether a point or spot light is nearly enclosed by surfaces. With shadows, they would block all its light.
 bool is_in_a_bulb(const Scene& scene, Node lamp, const Bounds& objects) {
   const RayOptions options{.max_distance = std::max(largest_bulb_metres / scene.options().metres_per_unit,
                                                     bulb_share_of_model * glm::length(objects.size())),
@@ -92,7 +92,7 @@ Stage::Stage(Scene& scene, const StageOptions& options)
   const Bounds objects = scene.bounds();
   for (const Node node : lights) {
     const bool is_sun = std::holds_alternative<DirectionalLight>(*node.light());
-    // Only one sun can cast, and one that is given beats the scene's.
+    // Only one sun can cast shadows, and one in the options takes priority over the scene's.
     const bool yields = sun_is_given && is_sun;
     if (yields || (!authored_ && (is_sun || !has_size(objects) || !is_in_a_bulb(scene, node, objects)))) {
       old_casting_.emplace_back(node, set_casting(node, !yields));

@@ -7,7 +7,7 @@
 
 namespace myriad::viewer {
 
-/// A dialog for a file's path. It is our own, because a desktop's needs services that servers and containers lack.
+/// A file dialog. The desktop's own is not used, because it needs services that servers and containers lack.
 class FileChooser {
  public:
   struct Request {

@@ -19,7 +19,7 @@ class HierarchyPanel {
   void follow_keys(Work& work);
 
   std::string text_;
-  std::int64_t first_row_ = 0;  // a float's scroll position could not tell a million rows apart
+  std::int64_t first_row_ = 0;  // a scroll position in a float is too coarse for a million rows
   Node revealed_;
   bool wants_focus_ = false;
 };

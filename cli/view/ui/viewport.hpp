@@ -7,7 +7,7 @@
 
 namespace myriad::viewer {
 
-/// What the pointer does in the picture, but for moving the camera: selecting, and dragging the gizmo.
+/// Selecting with the pointer, and dragging the gizmo. Moving the camera is done elsewhere.
 class Viewport {
  public:
   /// `area` is the picture's part of the window.

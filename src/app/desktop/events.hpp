@@ -8,7 +8,7 @@
 
 namespace myriad::app {
 
-/// What widgets have taken for themselves. Releases and moves still pass, so that nothing stays held.
+/// The input that widgets have captured. Releases and moves still reach the program, so that nothing stays held.
 struct CapturedInput {
   bool pointer = false;
   bool keys = false;

@@ -243,7 +243,7 @@ CapturedInput Gui::begin(double seconds) {
   const Size pixels = window_.pixels();
   io.DisplaySize = {static_cast<float>(pixels.width) / scale, static_cast<float>(pixels.height) / scale};
   io.DisplayFramebufferScale = {scale, scale};
-  // After a slow frame, a key that has long been let go would seem held, and repeat.
+  // After a slow frame, a key that was released long ago would seem held, and repeat.
   io.DeltaTime = static_cast<float>(std::clamp(seconds, 1e-4, restless() ? 0.05 : 1.0));
   ImGui::NewFrame();
   return {io.WantCaptureMouse, io.WantCaptureKeyboard || !context_->OpenPopupStack.empty()};

@@ -42,7 +42,7 @@ class Checkpoint {
         sky_{scene.sky},
         fog_{scene.fog} {}
 
-  /// Last first, so that the nodes added next get the ids that they would have got.
+  /// In reverse order, so that the nodes added next get the same ids as if the load had not happened.
   void restore(Scene& scene, const std::vector<Node>& added) const {
     for (const Node node : added | std::views::reverse) {
       if (node.alive()) {

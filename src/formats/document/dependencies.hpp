@@ -7,7 +7,7 @@
 
 namespace myriad::formats::document {
 
-/// What one text needs from outside. Values of the wrong kind are passed over here, and refused when it is decoded.
+/// The files that one document or prefab names. Values of the wrong type are skipped here, and refused when decoded.
 struct Dependencies {
   struct Use {
     Value first;

@@ -15,7 +15,7 @@ namespace {
 
 Nesting nesting_of(const ReadOptions& options) { return {.most = options.limits.nesting, .within_nodes = true}; }
 
-/// What adding a text comes to. Doubles, which cannot overflow.
+/// The totals for a text with its prefabs expanded. They are doubles, which cannot overflow.
 struct Expansion {
   double nodes = 0;
   double model_nodes = 0;

@@ -6,7 +6,7 @@
 
 namespace myriad::formats::document {
 
-/// Notices that a user's callback took a scene away under a load or a save, which hold references into it.
+/// Detects a callback that moves or destroys the scene during a load or a save, which hold references into it.
 class SceneWatch {
  public:
   enum class Job : std::uint8_t {

@@ -107,7 +107,7 @@ class SourceMap : public detail::Provenance {
   void remember_original(Material material);
   void set_origin(Node node, Origin origin);
   [[nodiscard]] const Origin& origin(std::uint32_t slot) const;
-  /// Drops what it knows of removed assets, whenever that has doubled.
+  /// Drops the entries of removed assets, each time the number of entries has doubled.
   void sweep();
 
   void node_copied(std::uint32_t from, std::uint32_t to) override;
@@ -125,7 +125,7 @@ class SourceMap : public detail::Provenance {
 /// What a document with no light gets.
 [[nodiscard]] NodeTree default_sun_tree();
 
-/// Gives a node of a model that has parts what the components of the node that names the model say of its look.
+/// Copies the look from `named`, the document's node that names a model, to one of that model's nodes with parts.
 void apply_look(NodeTree& part_owner, const NodeTree& named);
 
 }  // namespace myriad::formats::document

@@ -122,7 +122,7 @@ std::vector<Member> Fields::laid_over(Value original, const Fields* before) cons
       members.push_back({entries.raw_key(), entries.value().printed()});
       continue;
     }
-    // An object that goes takes its unknown keys with it, as they describe it. Added keys stand each for itself.
+    // Removing an object removes its unknown keys too, as they describe it. Added keys are kept or removed one by one.
     const bool is_merged = before != nullptr && entries.value().is(Kind::object) &&
                            (field->text.starts_with('{') || field->key == added_key);
     std::string text =

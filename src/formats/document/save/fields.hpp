@@ -80,7 +80,7 @@ class Fields {
     return inner.empty() ? unset(key) : put(key, inner.object());
   }
   Fields& unset(std::string_view key) { return whole_ ? add(key, "", State::unset) : *this; }
-  /// The last key is written anew whenever its object changes: what it meant in the file may have hung on another.
+  /// The last key is rewritten whenever its object changes, as its meaning in the file may depend on another key.
   /// Flags always are.
   Fields& coupled();
 

@@ -14,7 +14,7 @@ class RecordBuilder {
   RecordBuilder(const Scene& scene, const SaveOptions& options, const SaveOrder& order, AssetNamer& namer,
                 Destination& destination);
 
-  /// Chooses the nodes that say what is true of the whole scene. Call it once the save order's plain copies are found.
+  /// Chooses the nodes that will hold the scene's sky, fog and ambient light. Call it after `find_plain_copies`.
   void choose_setting_nodes();
 
   /// What the entry's JSON says, if it has any.
@@ -22,7 +22,7 @@ class RecordBuilder {
   /// Asks for the names of its assets, so that the AssetNamer packs those that have none.
   void pack(std::uint32_t entry);
   [[nodiscard]] Record describe(std::uint32_t entry, const Record* before);
-  /// For a scene with no nodes: one that says what surrounds them. None if that is what a document has by default.
+  /// For a scene with no nodes: a node that holds its sky, fog and ambient light. None if those are the defaults.
   [[nodiscard]] std::optional<Record> settings_only_node();
   /// Its environment may go into a companion.
   [[nodiscard]] HeadRecord head(std::string name);
@@ -31,7 +31,7 @@ class RecordBuilder {
   [[nodiscard]] std::size_t parts_left_out() const { return parts_left_out_; }
 
  private:
-  /// A value of the scene, and the entry whose component says it.
+  /// A setting of the whole scene, and the entry whose component stores it.
   template <class Type>
   struct SceneSetting {
     std::optional<Type> value;

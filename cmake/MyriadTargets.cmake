@@ -1,7 +1,10 @@
-# Gives one of our own targets the language level, the warnings, and the private headers.
+# Gives one of our own targets the language level, the warnings, and the private headers. With
+# PUBLIC_API_ONLY, it sees only the headers that users get.
 function(myriad_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  if(NOT "PUBLIC_API_ONLY" IN_LIST ARGN)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  endif()
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${MYRIAD_WARNINGS_AS_ERRORS})
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4 /utf-8)
@@ -12,6 +15,13 @@ function(myriad_target target)
     target_precompile_headers(${target} PRIVATE <algorithm> <filesystem> <fmt/format.h> <functional> <map> <memory>
                               <myriad/math.hpp> <optional> <span> <unordered_map> <variant> <vector>)
   endif()
+endfunction()
+
+# As myriad_target, for a library that users may link into a shared one. Calls within it stay direct, and so inlined.
+function(myriad_library target)
+  myriad_target(${target})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
 endfunction()
 
 # The .cpp files in and below these folders. Those in a folder called browser are for Emscripten alone.

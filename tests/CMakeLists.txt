@@ -36,7 +36,7 @@ function(myriad_tests name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${arg_LABEL})
 endfunction()
 
-myriad_tests(scene_tests LABEL cpu FOLDERS base math scene LIBRARIES myriad::scene)
+myriad_tests(scene_tests LABEL cpu FOLDERS base math scene controls LIBRARIES myriad::scene)
 myriad_tests(geometry_tests LABEL cpu FOLDERS geometry LIBRARIES myriad::scene)
 myriad_tests(ecs_tests LABEL cpu FOLDERS ecs LIBRARIES myriad::scene EnTT::EnTT)
 myriad_tests(format_tests LABEL cpu FOLDERS formats LIBRARIES myriad::scene JPEG::JPEG PNG::PNG draco::draco
@@ -48,6 +48,7 @@ if(MYRIAD_ASSIMP)
   myriad_tests(assimp_tests LABEL cpu FOLDERS assimp LIBRARIES myriad::scene assimp::assimp)
 endif()
 myriad_tests(render_tests LABEL gpu FOLDERS gpu render LIBRARIES myriad::myriad myriad::webgpu)
+myriad_tests(capture_tests LABEL gpu FOLDERS capture inspect LIBRARIES myriad::myriad)
 
 if(MYRIAD_CLI)
   myriad_tests(cli_tests LABEL gpu FOLDERS cli LIBRARIES myriad_commands myriad::webgpu)

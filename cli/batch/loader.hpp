@@ -6,7 +6,7 @@
 #include <span>
 
 #include "batch/plan.hpp"
-#include "subject.hpp"
+#include "render/loaded_scene.hpp"
 
 namespace myriad::cli {
 
@@ -28,7 +28,7 @@ class Loader {
   /// Neighbouring jobs that need the same.
   struct Run {
     std::size_t end = 0;
-    std::shared_ptr<Load<std::unique_ptr<Subject>>> subject{};
+    std::shared_ptr<Load<std::unique_ptr<LoadedScene>>> model{};
     std::shared_ptr<Load<std::optional<Panorama>>> panorama{};
   };
 
@@ -37,7 +37,7 @@ class Loader {
   Loader& operator=(const Loader&) = delete;
   ~Loader() { stopping_ = true; }
 
-  /// Lets go of what only earlier jobs needed, and starts on later ones. `index` never falls.
+  /// Frees what only earlier jobs needed, and starts loading for later ones. `index` must not decrease.
   [[nodiscard]] const Run& at(std::size_t index);
 
  private:

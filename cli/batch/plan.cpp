@@ -7,14 +7,14 @@
 #include <cerrno>
 #include <fstream>
 #include <iostream>
+#include <myriad/dependencies.hpp>
 
 #include "batch/journal.hpp"
-#include "formats/file_io.hpp"
-#include "formats/files_named.hpp"
 #include "lighting.hpp"
 #include "process.hpp"
+#include "render/render_job.hpp"
 #include "shared.hpp"
-#include "shoot.hpp"
+#include "text.hpp"
 
 namespace myriad::cli {
 namespace {
@@ -36,18 +36,16 @@ std::string read_text(const fs::path& file) {
   while (stream.read(block.data(), block.size()) || stream.gcount() > 0) {
     text.append(block.data(), static_cast<std::size_t>(stream.gcount()));
     if (text.size() > most_bytes) {
-      throw Error{ErrorCode::limit,
-                  fmt::format("{} has more than {} bytes; split it", formats::utf8(file), most_bytes)};
+      throw Error{ErrorCode::limit, fmt::format("{} has more than {} bytes; split it", utf8(file), most_bytes)};
     }
   }
   if (!stream.eof()) {
-    throw Error{ErrorCode::io,
-                fmt::format("cannot read {}: {}", formats::utf8(file), std::generic_category().message(errno))};
+    throw Error{ErrorCode::io, fmt::format("cannot read {}: {}", utf8(file), std::generic_category().message(errno))};
   }
   return text;
 }
 
-/// Without spaces, nor the marks that editors put at a file's start and end, which `cat` leaves between files.
+/// Trims spaces, and the byte-order and end-of-file marks that `cat` leaves between the files that it joins.
 std::string_view trimmed(std::string_view line) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   constexpr std::string_view blanks = " \t\x1a";
@@ -72,10 +70,10 @@ std::vector<Job> split(std::string_view text) {
   return jobs;
 }
 
-/// One message for a file of another kind, where each of its lines would get one.
+/// Refuses a file that is not a job file with one error, and not one for each line.
 void check_kind(const fs::path& file, std::string_view text, const std::vector<Job>& jobs) {
   const auto refuse = [&](const char* why) {
-    throw Error{ErrorCode::bad_file, fmt::format("{}: {}", formats::utf8(file), why)};
+    throw Error{ErrorCode::bad_file, fmt::format("{}: {}", utf8(file), why)};
   };
   if (text.substr(0, 16).find('\0') != std::string_view::npos) {
     refuse("it is UTF-16, or no text at all; save the jobs as UTF-8");
@@ -92,12 +90,12 @@ std::size_t number_of(std::unordered_map<std::string, std::size_t>& known, std::
 }
 
 std::string key_of(const fs::path& file, const ReadLimits& limits) {
-  return fmt::format("{:?} {} {} {} {} {}", formats::utf8(file.lexically_normal()), limits.bytes, limits.pixels,
-                     limits.vertices, limits.nodes, limits.nesting);
+  return fmt::format("{:?} {} {} {} {} {}", utf8(file.lexically_normal()), limits.bytes, limits.pixels, limits.vertices,
+                     limits.nodes, limits.nesting);
 }
 
 std::string key_of(const ModelArguments& model) {
-  return fmt::format("{} {:?} {:?} {:?} {}", key_of(model.file, model.limits), formats::utf8(model.root),
+  return fmt::format("{} {:?} {:?} {:?} {}", key_of(model.file, model.limits), utf8(model.root),
                      model.scene.value_or(""), model.variant.value_or(""), model.placeholders);
 }
 
@@ -107,7 +105,7 @@ Plan::Plan(const BatchArguments& batch, JobReader& reader)
     : reader_{reader}, text_{read_text(batch.jobs)}, jobs_{split(text_)} {
   check_kind(batch.jobs, text_, jobs_);
   claims_.read(batch.jobs == "-" ? "/dev/stdin" : batch.jobs);
-  std::unordered_map<std::string, std::size_t> subjects;
+  std::unordered_map<std::string, std::size_t> models;
   std::unordered_map<std::string, std::size_t> panoramas;
   for (Job& job : jobs_) {
     try {
@@ -115,9 +113,9 @@ Plan::Plan(const BatchArguments& batch, JobReader& reader)
       reader.read(job.text, request);
       const RenderArguments& arguments = request.arguments;
       const fs::path panorama = panorama_file(arguments.draw);
-      job.subject = number_of(subjects, key_of(arguments.model));
+      job.model = number_of(models, key_of(arguments.model));
       job.panorama = number_of(panoramas, key_of(panorama, arguments.model.limits));
-      if (job.subject == unread_.size()) {
+      if (job.model == unread_.size()) {
         unread_.push_back(job);
         claims_.read(arguments.model.file, job.line);
       }
@@ -133,8 +131,8 @@ Plan::Plan(const BatchArguments& batch, JobReader& reader)
     claim_outputs(job);
   }
 
-  // A shard is a run of this order, so that few models are loaded by two.
-  std::ranges::stable_sort(jobs_, {}, [](const Job& job) { return std::pair{job.subject, job.panorama}; });
+  // Each shard takes consecutive jobs in this order, so few models are loaded by two shards.
+  std::ranges::stable_sort(jobs_, {}, [](const Job& job) { return std::pair{job.model, job.panorama}; });
   const auto edge = [&, count = std::uint64_t{jobs_.size()}](std::uint64_t shard) {
     return jobs_.begin() + static_cast<std::ptrdiff_t>(count * shard / batch.shard.count);
   };
@@ -162,14 +160,14 @@ void Plan::claim_named_files() {
     reader_.read(unread_.back().text, request);
     ReadOptions options = read_options(request.arguments.model);
     options.on_progress = [](double /*done*/) { return !DeferredInterrupt::requested(); };
-    for (const fs::path& file : formats::files_named_by(request.arguments.model.file, options)) {
+    for (const fs::path& file : files_named_by(request.arguments.model.file, options)) {
       claims_.read(file, unread_.back().line);
     }
   }
 }
 
 void Plan::claim(std::span<const fs::path> outputs, const Job& job) {
-  // This opens every model of the batch, so it waits until there is something to lose.
+  // This opens every model of the batch, so it is done only once a job would overwrite an existing file.
   if (!unread_.empty() && std::ranges::any_of(outputs, holds_data)) {
     claim_named_files();
   }

@@ -2,7 +2,7 @@
 
 #include "batch/job_reader.hpp"
 #include "claims.hpp"
-#include "outputs.hpp"
+#include "render/outputs.hpp"
 
 namespace myriad::cli {
 
@@ -11,19 +11,19 @@ struct Job {
   std::string_view text{};
   std::size_t line = 0;
   /// Equal for jobs that can share what is loaded.
-  std::size_t subject = 0;
+  std::size_t model = 0;
   std::size_t panorama = 0;
   std::string error{};  ///< Why it cannot be done.
 };
 
-/// A job file, checked as a whole: so all shards agree on which of two lines with one output fails.
+/// A job file, checked as a whole, so that all shards agree on which line fails when two have the same output.
 class Plan {
  public:
   Plan(const BatchArguments& batch, JobReader& reader);
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
 
-  /// Of this shard, with those of one model, and then of one environment, together.
+  /// This shard's jobs, grouped by model and then by environment.
   [[nodiscard]] const std::vector<Job>& jobs() const { return jobs_; }
   /// Before a job writes anything: raises a UsageError if a line of any shard reads or writes one of these files.
   void claim(std::span<const std::filesystem::path> outputs, const Job& job);

@@ -15,7 +15,7 @@ struct Work {
   std::vector<Camera> cameras;  ///< The file's own; the first few, if there are many.
 };
 
-/// Which file is open, and the ways from one to the next. None of them loses unsaved work without a `question`.
+/// The open file, and opening, reloading and saving. Nothing discards unsaved work without a `question`.
 class Session {
  public:
   struct Intent {
@@ -29,7 +29,7 @@ class Session {
     std::string text;
   };
   /// How to look at a file that has just been opened.
-  struct Outlook {
+  struct InitialView {
     Camera camera;
     ViewSettings view;
   };
@@ -37,8 +37,8 @@ class Session {
   /// Starts on the arguments' file. What is opened replaces `scene`. Other threads call `wake` when `update` has work.
   Session(Scene& scene, cli::ViewArguments arguments, Size picture, std::function<void()> wake);
 
-  /// Takes in what has loaded, and reloads what has changed on disk. A reload gives no outlook.
-  std::optional<Outlook> update(Size picture);
+  /// Takes in what has loaded, and reloads what has changed on disk. A reload gives no initial view.
+  std::optional<InitialView> update(Size picture);
 
   /// Valid until the next `update`.
   [[nodiscard]] Work& work() { return *work_; }
@@ -48,7 +48,7 @@ class Session {
   [[nodiscard]] std::string title() const;
 
   void request(Intent intent);
-  /// What waits for the user to say whether unsaved work may go.
+  /// The action that waits for the user to say whether unsaved work may be discarded.
   [[nodiscard]] const std::optional<Intent>& question() const { return question_; }
   void proceed();
   void dismiss() { question_.reset(); }
@@ -83,7 +83,7 @@ class Session {
   Size picture_;
   std::function<void()> wake_;
   std::optional<Work> work_;
-  std::optional<Outlook> outlook_;
+  std::optional<InitialView> initial_view_;
   std::optional<Intent> question_;
   Intent under_way_;
   std::uint64_t given_up_ = 0;  // the state of the work that the load under way may replace

@@ -48,6 +48,8 @@ if(MYRIAD_ASSIMP)
   myriad_tests(assimp_tests LABEL cpu FOLDERS assimp LIBRARIES myriad::scene assimp::assimp)
 endif()
 myriad_tests(render_tests LABEL gpu FOLDERS gpu render LIBRARIES myriad::myriad myriad::webgpu)
+add_test(NAME SharedWithWgsl.ChecksLayouts COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/gpu/shared_with_wgsl.cmake)
+set_tests_properties(SharedWithWgsl.ChecksLayouts PROPERTIES LABELS cpu)
 myriad_tests(capture_tests LABEL gpu FOLDERS capture inspect LIBRARIES myriad::myriad)
 
 if(MYRIAD_CLI)

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <myriad/scene.hpp>
 
 #include "math/expect.hpp"

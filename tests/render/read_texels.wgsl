@@ -1,4 +1,5 @@
 // Copies a texture of any format into a buffer, a pixel's samples side by side.
+#options MULTISAMPLED
 #if MULTISAMPLED
 @group(0) @binding(0) var source: texture_multisampled_2d<f32>;
 const SAMPLES = 4u;

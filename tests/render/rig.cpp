@@ -66,7 +66,8 @@ const Reader& reader_for(Context& context, bool multisampled) {
     reader.layout = gpu::create_layout(
         context, {{multisampled ? gpu::Slot::multisampled_texels : gpu::Slot::texels}, {gpu::Slot::write}});
     reader.pipeline = gpu::create_compute_pipeline(
-        context, library.get(file.name, {multisampled ? "MULTISAMPLED" : "FLAT"}), "read", {reader.layout});
+        context, library.get(file.name, multisampled ? gpu::Defines{"MULTISAMPLED"} : gpu::Defines{}), "read",
+        {reader.layout});
   }
   return reader;
 }

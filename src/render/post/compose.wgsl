@@ -101,7 +101,8 @@ fn shade(pixel: Pixel) -> vec4f {
 #endif
 #if HDR
   // By no more than the light that a pixel has, so that a flat background stays flat.
-  result = vec4f(dithered(result.rgb, vec2f(pixel.at), effect.dither * brightest(lit.rgb)), result.a);
+  let dither = min(dither_reach(result.rgb), vec3f(effect.dither * brightest(lit.rgb)));
+  result = vec4f(result.rgb + dither_noise(vec2u(pixel.at)) * dither, result.a);
 #endif
 #if OUTLINE
   result = outlined(result, pixel.at);

@@ -84,10 +84,11 @@ fn to_targets(shown: Shown) -> Targets {
 // Under HDR this is only what bypasses the tone curve, and compose.wgsl dithers the rest.
 fn dithered_targets(targets: Targets, pixel: vec2f, wanted: bool) -> Targets {
   var out = targets;
-  // The sum rounds a pixel's centre into the low bits of 2^23.
-  let place = bitcast<vec2u>(pixel + 8388607.5) - 0x4b000000u - frame.viewport.xy;
-  let noise = dither_noise(place) * select(0.0, frame.dither, wanted);
-  out.color = vec4f(out.color.rgb + noise * dither_reach(out.color.rgb), out.color.a);
+  if (frame.dither != 0.0 && wanted) {
+    // The sum rounds a pixel's centre into the low bits of 2^23.
+    let place = bitcast<vec2u>(pixel + 8388607.5) - 0x4b000000u - frame.viewport.xy;
+    out.color = vec4f(out.color.rgb + dither_noise(place) * dither_reach(out.color.rgb), out.color.a);
+  }
   return out;
 }
 

@@ -1,7 +1,7 @@
 #include "gpu/shader_library.hpp"
 
 #include <algorithm>
-#include <locale>
+#include <cctype>
 
 #include "base/fail.hpp"
 #include "gpu/pipelines.hpp"
@@ -58,7 +58,7 @@ struct Assembler {
   }
 
   void append_line(std::string_view line) {
-    const auto in_word = [](char letter) { return letter == '_' || std::isalnum(letter, std::locale::classic()); };
+    const auto in_word = [](unsigned char letter) { return letter == '_' || std::isalnum(letter) != 0; };
     while (!replacements.empty() && !line.empty()) {
       const auto length = static_cast<std::size_t>(std::ranges::find_if_not(line, in_word) - line.begin());
       const std::string_view word = line.substr(0, std::max<std::size_t>(length, 1));

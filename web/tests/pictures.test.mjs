@@ -26,7 +26,7 @@ function difference(one, other) {
 
 /** @type {Record<string, (stats: any) => boolean>} What shows that a sample uses the feature that it is there for. */
 const samples = {
-  city: (stats) => stats.frustum_culled > 500 && stats.occluded > 500 && stats.draws.shadow.length === 4,
+  city: (stats) => stats.frustum_culled > 500 && stats.occluded > 500 && stats.draws.shadow.length === 5,
   levels: (stats) => stats.drawn > 300 && stats.triangles < stats.drawn * 100,
   materials: (stats) => stats.draws.transparent > 0,
   crowd: (stats) => stats.draws.shadow.length === 7,

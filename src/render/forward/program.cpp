@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <bit>
-#include <locale>
 
 #include "base/fail.hpp"
 #include "gpu/user_wgsl.hpp"
@@ -109,7 +108,7 @@ std::string map_numbers() {
     std::string name = detail::material_map_names.at(number);
     name.erase(0, name.starts_with("custom_") ? name.find('_') + 1 : 0);
     std::ranges::transform(name, name.begin(),
-                           [](char letter) { return std::toupper(letter, std::locale::classic()); });
+                           [](char letter) { return letter >= 'a' ? static_cast<char>(letter - 'a' + 'A') : letter; });
     text += fmt::format("const {} = {}u;\n", name, number);
   }
   return text;

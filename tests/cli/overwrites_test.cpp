@@ -41,9 +41,10 @@ class Overwrites : public Program {
 
 TEST_F(Overwrites, ConvertAndCookKeepAllThatTheyRead) {
   for (const std::string command : {"convert ", "cook "}) {
-    expect_kept("box.glb", myriad + command + "yard.scene.json -o box.glb");
-    expect_kept("square.bin", "ln -sf square.bin link.glb; " + myriad + command + "model.gltf -o link.glb");
-    expect_kept("model.gltf", "ln -sf model.gltf link.glb; " + myriad + command + "model.gltf -o link.glb");
+    const std::string start = myriad + command;
+    expect_kept("box.glb", start + "yard.scene.json -o box.glb");
+    expect_kept("square.bin", "ln -sf square.bin link.glb; " + start + "model.gltf -o link.glb");
+    expect_kept("model.gltf", "ln -sf model.gltf link.glb; " + start + "model.gltf -o link.glb");
   }
   expect_kept("post.json", myriad + "convert yard.scene.json -o post.json");
 }

@@ -280,7 +280,7 @@ TEST_F(Saving, VeryDeepTreeOpensUnderTheDefaultLimits) {
 TEST_F(Saving, NestingInsideANodeIsStillLimited) {
   std::string value = "1";
   for (int depth = 0; depth < 600; ++depth) {
-    value = R"({"children": [)" + value + "]}";
+    value.insert(0, R"({"children": [)").append("]}");
   }
   EXPECT_TRUE(is_refused(with_nodes(R"({"mine": )" + value + '}'), "ReadLimits::nesting", ErrorCode::limit));
 }

@@ -147,6 +147,7 @@ TEST(Metadata, MeshesThatDifferOnlyInTheirWordsComeAfterAllOthers) {
   }
   const ModelData model = file.read();
   std::vector<ModelData::Index> meshes;
+  meshes.reserve(model.nodes.size());
   for (const ModelData::Node& node : model.nodes) {
     meshes.push_back(*node.parts.at(0).mesh);
   }
@@ -220,6 +221,7 @@ TEST(NamedAttributes, CookingWeldsNoVerticesThatDifferInTheLastBit) {
   const MeshData welded = cooked(saved(model)).read().meshes.at(0).data;
   EXPECT_EQ(welded.positions.size(), 5);
   std::vector<double> found;
+  found.reserve(welded.indices.size());
   for (const std::uint32_t vertex : welded.indices) {
     found.push_back(welded.attributes.at("time").at(vertex));
   }

@@ -30,7 +30,7 @@ bool is_fbx_setting(std::string_view key) {
 PropertyValue finite_or_null(double number) { return std::isfinite(number) ? PropertyValue{number} : PropertyValue{}; }
 
 PropertyValue value_of(const aiMetadataEntry& entry) {
-  const auto as = [&]<class Value>(Value) { return *static_cast<const Value*>(entry.mData); };
+  const auto as = [&]<class Value>(const Value&) { return *static_cast<const Value*>(entry.mData); };
   switch (entry.mData != nullptr ? entry.mType : AI_META_MAX) {
     case AI_BOOL:
       return as(bool{});

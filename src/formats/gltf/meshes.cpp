@@ -125,7 +125,8 @@ class MeshList {
         return same->second;
       }
       const ModelData::Index other = alike->second.begin()->second;
-      if ((copied_vertices_ += model_.meshes[other].data.positions.size()) > most_copied_vertices) {
+      copied_vertices_ += model_.meshes[other].data.positions.size();
+      if (copied_vertices_ > most_copied_vertices) {
         document_.leave_out(primitive["extras"] ? primitive["extras"] : mesh["extras"],
                             "too many meshes share their vertices and differ in their extras");
         return other;

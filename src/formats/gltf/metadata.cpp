@@ -46,7 +46,7 @@ std::optional<double> aspect_ratio_of(Document& document, Json camera) {
   }
   const double width = kind_of(given.source().front()) == Kind::number ? number_of(given.source()) : 0;
   const double ratio = is_flat ? std::abs(width / camera["orthographic"]["ymag"].number()) : width;
-  if (!(ratio >= std::numeric_limits<float>::min() && ratio <= unbounded)) {
+  if (std::isnan(ratio) || ratio < std::numeric_limits<float>::min() || ratio > unbounded) {
     document.leave_out(given, "it gives no shape of a picture");
     return {};
   }

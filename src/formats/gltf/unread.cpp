@@ -37,13 +37,10 @@ class UnreadFinder {
         continue;
       }
       keys_.push_back(key);
-      if (in_extensions && !is_known_extension(key)) {
+      const bool says_nothing = holds_more && value.entry_count() == 0;
+      if ((in_extensions && !is_known_extension(key)) || (!says_nothing && !asked && is_lost(key, storage))) {
         note(value);
-      } else if (holds_more && value.entry_count() == 0) {
-        // It says nothing.
-      } else if (!asked && is_lost(key, storage)) {
-        note(value);
-      } else if (holds_more && keys_.size() < deepest &&
+      } else if (holds_more && !says_nothing && keys_.size() < deepest &&
                  !is_one_of(key, {"extras", saved::extension_name, levels_extension})) {
         const bool of_root = keys_.size() == 1;
         search(value, storage || key == draco_extension ||

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/fail.hpp"
+#include "gpu/anisotropy.hpp"
 #include "gpu/device_loss_probe.hpp"
 #include "gpu/native.hpp"
 
@@ -209,7 +210,8 @@ SamplerState Context::create_sampler(const Sampler& sampler, bool compares) {
   desc.mipmapFilter = sampler.mipmaps == MipFilter::linear ? WGPUMipmapFilterMode_Linear : WGPUMipmapFilterMode_Nearest;
   desc.lodMaxClamp = sampler.mipmaps == MipFilter::none ? 0.25F : 32;  // above 0, or the minify filter would never act
   desc.compare = compares ? WGPUCompareFunction_GreaterEqual : WGPUCompareFunction_Undefined;
-  desc.maxAnisotropy = all_linear ? std::clamp<std::uint16_t>(sampler.anisotropy, 1, 16) : 1;
+  desc.maxAnisotropy =
+      all_linear && filters_anisotropically(info()) ? std::clamp<std::uint16_t>(sampler.anisotropy, 1, 16) : 1;
   return {Shared{wgpuDeviceCreateSampler(device(), &desc)}, next_serial()};
 }
 

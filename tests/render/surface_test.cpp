@@ -1,4 +1,5 @@
 // Maps, vertex attributes, alpha and overrides.
+#include "gpu/anisotropy.hpp"
 #include "render/render_fixture.hpp"
 
 namespace myriad::test {
@@ -108,6 +109,12 @@ TEST_F(Surface, LastMipmapOfAnySizeIsTheImagesMean) {
   }
 }
 
+TEST(Anisotropy, IsLeftOffOnlyOnOldSoftwareDrivers) {
+  EXPECT_FALSE(gpu::filters_anisotropically({"llvmpipe (LLVM 15.0.6)", "4.5 (Core Profile) Mesa 22.3.6"}));
+  EXPECT_TRUE(gpu::filters_anisotropically({"llvmpipe (LLVM 23.1.1)", "Mesa 26.2.3 (LLVM 23.1.1)"}));
+  EXPECT_TRUE(gpu::filters_anisotropically({"AMD Radeon", "Mesa 22.3.6"}));
+}
+
 TEST_F(Surface, AnisotropyKeepsStripesThatTrilinearFilteringBlurs) {
   Image stripes = Image::filled({16, 16});
   for (std::uint32_t index = 0; index < stripes.pixels.size(); ++index) {
@@ -115,7 +122,8 @@ TEST_F(Surface, AnisotropyKeepsStripesThatTrilinearFilteringBlurs) {
   }
   // A pixel spans half a texel across the stripes, and eight along them.
   TextureMap map{.texture = scene.add_texture(stripes), .scale = {1, 16}};
-  EXPECT_TRUE(shows(with_map(map).at(12, 9), white, 8));
+  const bool has_it = gpu::filters_anisotropically(renderer->device().adapter());
+  EXPECT_TRUE(shows(with_map(map).at(12, 9), has_it ? white : Color::grey(0.5F), 8));
   map.sampler.anisotropy = 1;
   EXPECT_TRUE(shows(with_map(map).at(12, 9), Color::grey(0.5F), 2));
 }

@@ -1,6 +1,6 @@
 // What a material makes of a point. These functions sample maps, so call them before any discard.
-#options ANISOTROPY CLEARCOAT DEPTH_ALONE IRIDESCENCE MASK_MAP NORMAL NORMALS NO_FACES OBJECT_EFFECTS OWN_SURFACE
-#options SECTIONS SHADED SHEEN SLOT_0 SPECULAR TANGENTS TRANSMISSION VOLUME
+#options ANISOTROPY CLEARCOAT DEPTH_ALONE IRIDESCENCE MASK_MAP NORMAL NORMALS NO_FACES OBJECT_EFFECTS OWN_GRADIENTS
+#options OWN_SURFACE SECTIONS SHADED SHEEN SLOT_0 SPECULAR TANGENTS TRANSMISSION VOLUME
 #include vertex.wgsl
 #include sections.wgsl
 
@@ -85,6 +85,14 @@ fn object_color(in: Varyings) -> vec4f {
 }
 
 #if MASK_MAP
+#if OWN_GRADIENTS
+fn alpha_change(at: Footprint, along: vec2f) -> f32 {
+  let before = filtered(image0, sampler0, BASE_COLOR_MAP, Footprint(at[0] - 0.5 * along, at[1], at[2]));
+  let after = filtered(image0, sampler0, BASE_COLOR_MAP, Footprint(at[0] + 0.5 * along, at[1], at[2]));
+  return abs(after.a - before.a);
+}
+#endif
+
 // The alpha of the full-size image, somewhere within the pixel. Mips average a mask, and a cutoff then loses its thin
 // parts or closes its gaps; a point keeps the covered share at any size and any cutoff.
 // The point is fixed for each cell of UVs about a pixel wide, so that it flickers little. Triangles choose among 256
@@ -97,8 +105,13 @@ fn mask_at(in: Varyings, filtered_alpha: f32) -> f32 {
   // Irrational steps, so that neighbours' points fall evenly on a mask that repeats.
   let steps = mat3x2f(0.7548777, 0.2134116, 0.4142136, 0.5698403, 0.6180340, 0.7320508);
   let point = (index + fract(steps * vec3f(index % 1024.0, f32(in.material_and_color.w)))) * cell;
+#if OWN_GRADIENTS
+  let change = alpha_change(at, at[1]) + alpha_change(at, at[2]);
+#else
+  let change = fwidth(filtered_alpha);
+#endif
   // An edge that the picture resolves is taken at the pixel's centre, and so stays straight.
-  let scatters = (cell * vec2f(textureDimensions(image0)) > vec2f(1.0)) & vec2<bool>(fwidth(filtered_alpha) < 0.3);
+  let scatters = (cell * vec2f(textureDimensions(image0)) > vec2f(1.0)) & vec2<bool>(change < 0.3);
   return filtered_level(image0, sampler0, BASE_COLOR_MAP, select(at[0], point, scatters), 0.0).a;
 }
 #endif

@@ -7,14 +7,14 @@
 #include <thread>
 #include <utility>
 
+#include "render/output/capture_channels.hpp"
+
 namespace myriad {
 namespace {
 
-constexpr std::ptrdiff_t most_on_gpu = 4;
+using render::has_data;
 
-bool has_data(const CaptureOptions& options) {
-  return options.depth || options.normals || options.ids || options.labels;
-}
+constexpr std::ptrdiff_t most_on_gpu = 4;
 
 /// For the read-back, the images and their encoded forms.
 std::uint64_t bytes_for(const CaptureRequest& request) {

@@ -26,7 +26,7 @@ SnapshotRequest request_for(Size size, const CaptureOptions& options) {
   if (size.width == 0 || size.height == 0) {
     fail(ErrorCode::invalid_argument, "a capture cannot be {}x{} pixels", size.width, size.height);
   }
-  const bool data = options.depth || options.normals || options.ids || options.labels;
+  const bool data = has_data(options);
   const Detail of_channels = data ? Detail::full : Detail::coarse_specks;
   return {.settings = options.view,
           .picture = size,

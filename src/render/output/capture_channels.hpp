@@ -16,6 +16,11 @@ namespace myriad::render {
 void read_channels(const gpu::TextureReadback& data, const CaptureOptions& options, const SceneOptions& scene,
                    Capture& capture);
 
+/// Whether a capture needs a frame of surface data.
+[[nodiscard]] inline bool has_data(const CaptureOptions& options) {
+  return options.depth || options.normals || options.ids || options.labels;
+}
+
 /// A PickHit before its node is looked up.
 struct PickSample {
   std::uint32_t id = 0;

@@ -1,5 +1,7 @@
 #include "render/report/batch_forecast.hpp"
 
+#include "scene/finest_assets.hpp"
+
 namespace myriad::render {
 namespace {
 
@@ -87,16 +89,15 @@ BatchForecast forecast_batches(const Scene& scene) {
   Looks looks{state, forecast};
   state.appearances.for_each([&](std::uint32_t index) {
     const detail::AppearanceKey& key = state.appearances[index].key;
-    const detail::LevelGroupAsset* group = state.level_groups.find(key.levels);
-    const Level finest = group != nullptr ? group->desc.levels.front() : Level{};
-    const detail::MeshAsset* mesh = state.meshes.find(finest.mesh ? Access::ref(finest.mesh) : key.mesh);
-    const detail::Ref material = finest.material ? Access::ref(finest.material) : key.material;
-    if (shown[index] == 0 || mesh == nullptr || (material && state.materials.find(material) == nullptr)) {
+    const std::optional<detail::FinestAssets> assets = detail::finest_assets(state, key);
+    if (shown[index] == 0 || !assets) {
       return;
     }
+    const detail::Ref material = assets->material;
+    const MeshData& mesh = *state.meshes[assets->mesh.index].data;
     const Look look = looks.of(material, state.customisations.find(key.customisation));
     BatchForecast::Batch& batch =
-        forecast.batches[{pipeline_of(look, key, mesh->data->topology, VertexFormat::of(*mesh->data)), look.textures}];
+        forecast.batches[{pipeline_of(look, key, mesh.topology, VertexFormat::of(mesh)), look.textures}];
     batch.parts += shown[index];
     if (batch.material.empty() && material) {
       batch.material = state.materials[material.index].desc.name;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "geometry/mesh_access.hpp"
+#include "scene/finest_assets.hpp"
 #include "scene/handles.hpp"
 
 namespace myriad::detail {
@@ -57,20 +58,15 @@ std::optional<PartSurface> PartSurface::at(const SceneState& scene, std::uint32_
       (!filter.include_hidden && nodes.has(slot, flag::hidden_in_world))) {
     return {};
   }
-  AppearanceKey key = scene.appearances[nodes.appearances[slot]].key;
-  if (const LevelGroupAsset* group = scene.level_groups.find(key.levels)) {
-    const Level& finest = group->desc.levels.front();
-    key.mesh = Access::ref(finest.mesh);
-    key.material = finest.material ? Access::ref(finest.material) : key.material;
-  }
-  const MaterialAsset* material = scene.materials.find(key.material);
-  if (scene.meshes.find(key.mesh) == nullptr || (key.material && material == nullptr)) {
+  const AppearanceKey& key = scene.appearances[nodes.appearances[slot]].key;
+  const std::optional<FinestAssets> assets = finest_assets(scene, key);
+  if (!assets) {
     return {};
   }
   const Customisation* custom = scene.customisations.find(key.customisation);
   PartSurface surface{scene, slot};
-  surface.mesh_ = key.mesh.index;
-  surface.material_ = material != nullptr ? &material->desc : &default_material;
+  surface.mesh_ = assets->mesh.index;
+  surface.material_ = assets->material ? &scene.materials[assets->material.index].desc : &default_material;
   surface.changes_ = custom != nullptr ? &custom->material : &no_changes;
   return surface;
 }

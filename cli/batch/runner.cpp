@@ -140,7 +140,7 @@ class Runner {
 
   void note_texture_sizes(const Scene& scene) {
     for (const Texture texture : is_software_ ? scene.textures() : std::vector<Texture>{}) {
-      texture_sizes_.emplace(texture.image().width, texture.image().height);
+      texture_sizes_.emplace(texture.size().width, texture.size().height);
     }
   }
 

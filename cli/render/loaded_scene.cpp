@@ -122,7 +122,7 @@ std::uint64_t LoadedScene::bytes() const {
     total += geometry_bytes(mesh.data());
   }
   for (const Texture texture : scene_.textures()) {
-    total += texture.image().pixels.size() * sizeof(Rgba8);
+    total += level_bytes(texture.format(), texture.size());
   }
   return document_ ? 2 * total : total;
 }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <myriad/result.hpp>
+#include <myriad/texture_data.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -57,6 +58,8 @@ class Device {
   [[nodiscard]] static Device adopt(WGPUDeviceImpl* device, WGPUAdapterImpl* adapter = nullptr);
 
   [[nodiscard]] const AdapterInfo& adapter() const;
+  /// Whether it can draw textures of that format. Every device has all that are not compressed.
+  [[nodiscard]] bool supports(TextureFormat format) const;
   /// The WGPUDevice, which lives as long as this does.
   [[nodiscard]] WGPUDeviceImpl* native() const;
   /// Runs the callbacks of captures and picks that have finished. Drawing a frame does so too.

@@ -20,7 +20,8 @@ struct WriteOptions {
 [[nodiscard]] std::vector<std::byte> write_glb(const ModelData& model, const WriteOptions& options = {});
 
 /// The same into a file, whose name ends in .glb. It appears whole, or the old one stays.
-/// Returns the model's `left_out`: a warning for all that its own file held and this one lacks.
+/// Returns the model's `left_out`: a warning for all that its own file held and this one lacks. Also one for each
+/// texture of compressed blocks, which only Myriad reads back.
 std::vector<std::string> save_model(const ModelData& model, const std::filesystem::path& file,
                                     const WriteOptions& options = {});
 

@@ -50,6 +50,14 @@ class Mesh : public Handle {
   /// Draws only the first `count` indices (vertices, if it has none), for a mesh that is filled bit by bit.
   void set_draw_count(std::size_t count) const;
   [[nodiscard]] std::size_t draw_count() const;
+
+  /// Frees the scene's copy of the data, after the frame, capture or `prepare` from which on every renderer of the
+  /// scene has the mesh and its detail levels. What then needs the data raises an error: `data`, edits, rays, saving,
+  /// and a renderer that lacks the mesh. `set` gives it a copy again, which stays. So does that of a mesh that can
+  /// deform.
+  void release_after_upload() const;
+  /// False once it has been released.
+  [[nodiscard]] bool has_data() const;
 };
 
 }  // namespace myriad

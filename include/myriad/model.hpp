@@ -29,6 +29,7 @@ struct ModelData {
     Image image{};
     /// The PNG, JPEG or WebP that it was read from. A save writes these bytes, if they still give `image`.
     std::vector<std::byte> encoded{};
+    std::optional<TextureData> data{};  ///< In place of the two above, which are then empty.
   };
   struct Material {
     MaterialDesc desc{};  ///< Its texture handles are empty: `textures` stands for them, in `material_maps` order.

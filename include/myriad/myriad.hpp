@@ -14,3 +14,4 @@
 #include <myriad/scene.hpp>
 #include <myriad/shapes.hpp>
 #include <myriad/staging.hpp>
+#include <myriad/strided.hpp>

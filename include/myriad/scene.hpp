@@ -53,6 +53,7 @@ class Scene {
   Mesh add_mesh(MeshData data, std::string name = {});
   Material add_material(MaterialDesc desc = {});
   Texture add_texture(Image image, std::string name = {});
+  Texture add_texture(TextureData data, std::string name = {});
   Shader add_shader(ShaderDesc desc);
   /// Refuses levels that are out of order.
   LevelGroup add_levels(LevelGroupDesc desc);

@@ -2,20 +2,30 @@
 
 #include <myriad/handle.hpp>
 #include <myriad/image.hpp>
+#include <myriad/texture_data.hpp>
 #include <string>
 
 namespace myriad {
 
-/// An image in a scene. Its use says what its bytes mean: maps of colours are sRGB, the others linear.
-/// Mipmaps are made by the renderer.
+/// An image in a scene. Its use says what its integers mean: maps of colours are sRGB, the others linear. Floats are
+/// always linear. The renderer makes mipmaps, unless it has its own.
 class Texture : public Handle {
  public:
   [[nodiscard]] bool alive() const;
   [[nodiscard]] std::string name() const;
-  /// Valid until the texture is next changed or removed.
+  [[nodiscard]] Size size() const;
+  [[nodiscard]] TextureFormat format() const;
+  /// Valid until the texture is next changed or removed. Raises an error if it was given as a `TextureData`.
   [[nodiscard]] const Image& image() const;
-  /// Replaces the pixels; the size may differ.
+  /// A copy of its levels, however it was given.
+  [[nodiscard]] TextureData data() const;
+  /// Replaces the pixels; the size and the format may differ.
   void set(Image image) const;
+  void set(TextureData data) const;
+
+  /// As `Mesh::release_after_upload`. A renderer uploads a texture once a material or an emitter uses it.
+  void release_after_upload() const;
+  [[nodiscard]] bool has_data() const;
 };
 
 enum class Filter : std::uint8_t { nearest, linear };

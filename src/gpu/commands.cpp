@@ -35,8 +35,9 @@ WGPUTexelCopyBufferInfo rows_of(const Buffer& buffer, std::uint64_t offset, std:
   return info;
 }
 
-std::uint32_t padded_row_bytes(const TextureDesc& desc) {
-  return static_cast<std::uint32_t>(round_up(std::uint64_t{desc.size.width} * texel_bytes(desc.format), row_alignment));
+std::uint32_t padded_row_bytes(const TextureDesc& desc, std::uint32_t mip = 0) {
+  const std::uint64_t bytes = block_of(desc.format).bytes_in({mip_size(desc.size, mip).width, 1});
+  return static_cast<std::uint32_t>(round_up(bytes, row_alignment));
 }
 
 template <class Writes>
@@ -120,23 +121,25 @@ std::span<std::byte> Commands::stage(const Buffer& buffer, std::uint64_t offset,
   return followup_.blocks.back()->part(static_cast<std::size_t>(from), static_cast<std::size_t>(bytes));
 }
 
-void Commands::write(const Texture& texture, std::span<const std::byte> texels, std::uint32_t layer) {
-  const Size size = texture.desc.size;
+void Commands::write(const Texture& texture, std::span<const std::byte> texels, std::uint32_t layer,
+                     std::uint32_t mip) {
+  const TexelBlock unit = block_of(texture.desc.format);
+  const Size size = unit.count_in(mip_size(texture.desc.size, mip));
   const std::size_t source_row = texels.size() / size.height;
-  const std::uint32_t row_bytes = padded_row_bytes(texture.desc);
+  const std::uint32_t row_bytes = padded_row_bytes(texture.desc, mip);
   const auto rows_at_once = static_cast<std::uint32_t>(piece_bytes / row_bytes);
   for (std::uint32_t first = 0; first < size.height; first += rows_at_once) {
-    const WGPUExtent3D extent{size.width, std::min(rows_at_once, size.height - first), 1};
+    const std::uint32_t count = std::min(rows_at_once, size.height - first);
     encoder();
-    const std::uint64_t offset = allocate(std::uint64_t{row_bytes} * extent.height, row_alignment);
+    const std::uint64_t offset = allocate(std::uint64_t{row_bytes} * count, row_alignment);
     MappedBuffer& block = *followup_.blocks.back();
-    const std::span<std::byte> rows =
-        block.part(static_cast<std::size_t>(offset), std::size_t{row_bytes} * extent.height);
-    for (std::size_t row = 0; row < extent.height; ++row) {
+    const std::span<std::byte> rows = block.part(static_cast<std::size_t>(offset), std::size_t{row_bytes} * count);
+    for (std::size_t row = 0; row < count; ++row) {
       std::memcpy(&rows[row * row_bytes], &texels[(first + row) * source_row], source_row);
     }
     const WGPUTexelCopyBufferInfo from = rows_of(block.buffer(), offset, row_bytes);
-    const WGPUTexelCopyTextureInfo to = texels_of(texture, {.layer = layer, .y = first});
+    const WGPUTexelCopyTextureInfo to = texels_of(texture, {.mip = mip, .layer = layer, .y = first * unit.height});
+    const WGPUExtent3D extent{size.width * unit.width, count * unit.height, 1};
     wgpuCommandEncoderCopyBufferToTexture(encoder(), &from, &to, &extent);
     relieve();
   }
@@ -170,9 +173,9 @@ void Commands::copy(const Buffer& from, const Buffer& to, std::uint64_t bytes) {
 void Commands::copy(const Texture& from, const TexelPlace& from_place, const Texture& to, const TexelPlace& to_place) {
   const WGPUTexelCopyTextureInfo source = texels_of(from, from_place);
   const WGPUTexelCopyTextureInfo destination = texels_of(to, to_place);
-  const Size size = to.desc.size;
-  const WGPUExtent3D extent{std::clamp(size.width >> to_place.mip, 1U, from.desc.size.width),
-                            std::clamp(size.height >> to_place.mip, 1U, from.desc.size.height), 1};
+  const Size size = block_of(to.desc.format).whole(mip_size(to.desc.size, to_place.mip));
+  const WGPUExtent3D extent{std::min(size.width, from.desc.size.width), std::min(size.height, from.desc.size.height),
+                            1};
   wgpuCommandEncoderCopyTextureToTexture(encoder(), &source, &destination, &extent);
 }
 

@@ -76,8 +76,8 @@ class Commands {
   void write(const Buffer& buffer, const Value& value) {
     write(buffer, 0, std::span{&value, 1});
   }
-  /// Fills the first mip.
-  void write(const Texture& texture, std::span<const std::byte> texels, std::uint32_t layer = 0);
+  /// Fills one mip of one layer.
+  void write(const Texture& texture, std::span<const std::byte> texels, std::uint32_t layer = 0, std::uint32_t mip = 0);
   /// Bounds the memory that a large upload holds, by submitting what is recorded once that is much. No pass is open.
   void relieve();
 

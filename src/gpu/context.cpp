@@ -83,6 +83,7 @@ Context::Context(Parts parts)
                    .multi_draw = !parts_.portable && info().backend != Backend::browser,
                    .timestamps = has(WGPUFeatureName_TimestampQuery),
                    .wireframe = has(feature_wireframe),
+                   .filters_float32 = has(WGPUFeatureName_Float32Filterable),
                    .reads_multisampled = info().backend != Backend::opengl,
                    .buffers_beside_triangles = info().backend != Backend::opengl,
                    .timestamp_nanoseconds = wgpuQueueGetTimestampPeriod(queue_.get())};
@@ -139,7 +140,8 @@ Texture Context::create_texture(const TextureDesc& desc, std::string_view what) 
   const Text label{what};
   WGPUTextureDescriptor native{};
   native.label = label.get();
-  native.usage = WGPUTextureUsage_RenderAttachment | (desc.bindable ? WGPUTextureUsage_TextureBinding : 0);
+  native.usage = desc.bindable ? WGPUTextureUsage_TextureBinding : 0;
+  native.usage |= is_compressed(desc.format) ? 0 : WGPUTextureUsage_RenderAttachment;
   if (desc.samples == 1 && !is_depth(desc.format)) {
     native.usage |= WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst;
   }

@@ -22,6 +22,7 @@ struct Capabilities {
   bool multi_draw = false;  ///< Without it, each record is a call of its own, at about a microsecond.
   bool timestamps = false;
   bool wireframe = false;
+  bool filters_float32 = false;
   bool reads_multisampled = false;  ///< On OpenGL, a multisampled texture that can be bound draws nothing.
   /// On Mesa's OpenGL, the pixels that are shaded only for their neighbours' derivatives read 0 from storage buffers.
   bool buffers_beside_triangles = false;
@@ -93,6 +94,7 @@ class Context {
   [[nodiscard]] WGPUDeviceImpl* device() const { return parts_.device.get(); }
   [[nodiscard]] const AdapterInfo& info() const { return parts_.info; }
   [[nodiscard]] const Capabilities& capabilities() const { return capabilities_; }
+  [[nodiscard]] bool supports(TextureFormat format) const;
   /// A draw count of `most_draws_in_a_call`, for indirect draws that need none: lavapipe goes on applying the last
   /// count to those. Empty on every driver that is known to be another.
   [[nodiscard]] const Buffer& no_draw_limit() const { return no_draw_limit_; }

@@ -67,7 +67,9 @@ DeviceRequirements Device::requirements(WGPUAdapter adapter) {
   }
   DeviceRequirements needs = gpu::least_requirements();
   for (const WGPUFeatureName feature :
-       {WGPUFeatureName_TimestampQuery, gpu::feature_draw_count, gpu::feature_wireframe}) {
+       {WGPUFeatureName_TimestampQuery, WGPUFeatureName_Float32Filterable, WGPUFeatureName_TextureCompressionBC,
+        WGPUFeatureName_TextureCompressionETC2, WGPUFeatureName_TextureCompressionASTC, gpu::feature_draw_count,
+        gpu::feature_wireframe}) {
     if (wgpuAdapterHasFeature(adapter, feature) != 0) {
       needs.features.push_back(feature);
     }
@@ -92,6 +94,8 @@ Device Device::adopt(WGPUDevice device, WGPUAdapter adapter) {
 }
 
 const AdapterInfo& Device::adapter() const { return gpu::Context::of(*this).info(); }
+
+bool Device::supports(TextureFormat format) const { return gpu::Context::of(*this).supports(format); }
 
 WGPUDevice Device::native() const { return gpu::Context::of(*this).device(); }
 

@@ -4,6 +4,8 @@
 #include <myriad/math.hpp>
 #include <utility>
 
+#include "math/texture_formats.hpp"
+
 // Owning handles. They name WebGPU's types without its header, which only this folder's sources include.
 struct WGPUAdapterImpl;
 struct WGPUBindGroupImpl;
@@ -104,29 +106,25 @@ enum class Format : std::uint8_t {
   depth24_stencil8,
   depth32,
   depth32_stencil8,
+  rg8,
+  rg32_float,
+  rgba32_float,
+  first_compressed,  ///< Two follow from here for each compressed TextureFormat, in WebGPU's order.
 };
 
-[[nodiscard]] constexpr bool is_depth(Format format) { return format >= Format::depth16; }
+/// `srgb` is ignored for a format that has no such kind.
+[[nodiscard]] Format compressed_format(TextureFormat format, bool srgb);
+[[nodiscard]] TexelBlock block_of(Format format);
+
+[[nodiscard]] constexpr bool is_compressed(Format format) { return format >= Format::first_compressed; }
+[[nodiscard]] constexpr bool is_depth(Format format) {
+  return format >= Format::depth16 && format <= Format::depth32_stencil8;
+}
 [[nodiscard]] constexpr bool is_srgb(Format format) {
   return format == Format::rgba8_srgb || format == Format::bgra8_srgb;
 }
 [[nodiscard]] constexpr bool has_stencil(Format format) {
   return format == Format::depth24_stencil8 || format == Format::depth32_stencil8;
-}
-[[nodiscard]] constexpr std::uint32_t texel_bytes(Format format) {
-  switch (format) {
-    case Format::r8:
-      return 1;
-    case Format::r16_float:
-    case Format::depth16:
-      return 2;
-    case Format::rgba16_float:
-      return 8;
-    case Format::rgba32_uint:
-      return 16;
-    default:
-      return 4;
-  }
 }
 
 struct TextureDesc {
@@ -142,7 +140,7 @@ struct TextureDesc {
   bool operator==(const TextureDesc&) const = default;
 
   [[nodiscard]] std::uint64_t bytes() const {
-    const std::uint64_t base = std::uint64_t{size.width} * size.height * samples * layers * texel_bytes(format);
+    const std::uint64_t base = block_of(format).bytes_in(size) * samples * layers;
     return mips > 1 ? base * 4 / 3 : base;
   }
 };

@@ -8,6 +8,7 @@
 
 #include "geometry/mesh_access.hpp"
 #include "render/report/batch_forecast.hpp"
+#include "scene/handles.hpp"
 
 namespace myriad {
 namespace {
@@ -178,10 +179,10 @@ void count_textures(CostReport& costs, const std::vector<Texture>& textures) {
                        "They are slow to decode and upload, and are held uncompressed. Half the side is a quarter "
                        "of the cost."};
   for (const Texture texture : textures) {
-    const Image& image = texture.image();
-    const std::uint64_t bytes = image.pixels.size() * sizeof(Rgba8) * 4 / 3;
+    const detail::TextureShape& shape = detail::asset_of(texture).shape;
+    const std::uint64_t bytes = render::HeldFormat{shape, false}.desc.bytes();
     costs.texture_bytes += bytes;
-    if (std::max(image.width, image.height) >= huge_texture_side) {
+    if (std::max(shape.width, shape.height) >= huge_texture_side && !is_compressed(shape.format)) {
       add_to(huge, bytes / megabyte, texture.name());
     }
   }

@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "geometry/mesh_access.hpp"
 #include "geometry/mesh_checks.hpp"
+#include "math/texture_formats.hpp"
 #include "scene/checks.hpp"
 #include "scene/handles.hpp"
 #include "scene/part_bounds.hpp"
@@ -39,6 +40,29 @@ MeshAsset mesh_asset(MeshData data, std::string name) {
                   .draw_count = static_cast<std::uint32_t>(geometry::corner_count(data))};
   asset.data = std::make_shared<MeshData>(std::move(data));
   return asset;
+}
+
+TextureAsset texture_asset(ModelData::Texture given) {
+  TextureAsset asset{.name = std::move(given.name),
+                     .shape = {.width = given.image.width, .height = given.image.height},
+                     .image = std::move(given.image),
+                     .encoded = std::move(given.encoded)};
+  if (given.data) {
+    auto& [format, size, levels] = *given.data;
+    asset.shape = {format, size.width, size.height, static_cast<std::uint32_t>(levels.size())};
+    asset.levels = std::move(levels);
+  }
+  return asset;
+}
+
+void replace_texture(const Located& texture, ModelData::Texture given) {
+  TextureAsset& asset = texture.scene.textures[texture.index];
+  TextureAsset replacement = texture_asset(std::move(given));
+  replacement.name = asset.name;
+  replacement.replaced = true;
+  replacement.attribution = asset.attribution;
+  asset = std::move(replacement);
+  texture.scene.pending.textures.mark(texture.index);
 }
 
 void drop_levels(SceneState& scene, std::uint32_t mesh) {
@@ -82,8 +106,8 @@ void copy_range(std::span<const Value> values, std::vector<Value>& target, std::
 }
 
 /// Calls `visit(name, new values, the mesh's values)` for each attribute.
-template <class Visit>
-void for_each_attribute(const VertexUpdate& update, MeshData& data, const Visit& visit) {
+template <class Data, class Visit>
+void for_each_attribute(const VertexUpdate& update, Data& data, const Visit& visit) {
   visit("positions", update.positions, data.positions);
   visit("normals", update.normals, data.normals);
   visit("tangents", update.tangents, data.tangents);
@@ -123,8 +147,8 @@ Ref detail::add_material(SceneState& scene, MaterialDesc desc) {
   return add_asset(scene.materials, scene.pending.materials, {.desc = std::move(desc)});
 }
 
-Ref detail::add_texture(SceneState& scene, Image image, std::string name) {
-  return add_asset(scene.textures, scene.pending.textures, {std::move(name), std::move(image)});
+Ref detail::add_texture(SceneState& scene, ModelData::Texture texture) {
+  return add_asset(scene.textures, scene.pending.textures, texture_asset(std::move(texture)));
 }
 
 Ref detail::add_levels(SceneState& scene, LevelGroupDesc desc) {
@@ -146,7 +170,13 @@ Material Scene::add_material(MaterialDesc desc) {
 Texture Scene::add_texture(Image image, std::string name) {
   SceneState& scene = Access::state(*this);
   check_image(image);
-  return handle_of<Texture>(scene, detail::add_texture(scene, std::move(image), std::move(name)));
+  return handle_of<Texture>(scene, detail::add_texture(scene, {std::move(name), std::move(image)}));
+}
+
+Texture Scene::add_texture(TextureData data, std::string name) {
+  SceneState& scene = Access::state(*this);
+  check_texture(data);
+  return handle_of<Texture>(scene, detail::add_texture(scene, {.name = std::move(name), .data = std::move(data)}));
 }
 
 Shader Scene::add_shader(ShaderDesc desc) {
@@ -179,7 +209,7 @@ void Scene::remove(Shader shader) { remove_asset(*this, shader, &Changes::shader
 
 bool Mesh::alive() const { return is_alive(*this); }
 std::string Mesh::name() const { return asset_of(*this).name; }
-const MeshData& Mesh::data() const { return *asset_of(*this).data; }
+const MeshData& Mesh::data() const { return asset_of(*this).whole_data(); }
 Usage Mesh::usage() const { return asset_of(*this).usage; }
 std::size_t Mesh::draw_count() const { return asset_of(*this).draw_count; }
 Bounds Mesh::users_bounds() const { return bounds_of_users(locate(*this), Access::ref(*this), &AppearanceKey::mesh); }
@@ -207,8 +237,8 @@ void Mesh::set(MeshData data) const {
 void Mesh::set_attribute(const std::string& name, std::optional<Attribute> attribute) const {
   MeshAsset& asset = asset_of(*this);
   if (attribute) {
-    geometry::validate(name, *attribute, asset.data->positions.size());
-  } else if (!asset.data->attributes.contains(name)) {
+    geometry::validate(name, *attribute, data().positions.size());
+  } else if (!data().attributes.contains(name)) {
     return;
   }
   const auto old_data = unshare(asset.data);  // `name` may lie in it
@@ -224,7 +254,7 @@ void Mesh::update_vertices(const VertexUpdate& update) const {
   const auto [scene, mesh] = locate(*this);
   MeshAsset& asset = scene.meshes[mesh];
   std::size_t count = 0;
-  for_each_attribute(update, *asset.data, [&](const char* name, auto values, const auto& target) {
+  for_each_attribute(update, data(), [&](const char* name, auto values, const auto& target) {
     if (!values.empty()) {
       check_fits(name, update.first, values.size(), target.size());
       check_components(name, std::as_bytes(values), sizeof(values[0]));
@@ -250,7 +280,7 @@ void Mesh::update_indices(std::size_t first, std::span<const std::uint32_t> indi
   if (indices.empty()) {
     return;
   }
-  check_fits("indices", first, indices.size(), asset.data->indices.size());
+  check_fits("indices", first, indices.size(), data().indices.size());
   check_indices(indices, asset.data->positions.size());
   const auto old_data = start_rewrite(scene, {mesh, MeshEdit::Kind::indices, static_cast<std::uint32_t>(first),
                                               static_cast<std::uint32_t>(indices.size())});
@@ -260,7 +290,7 @@ void Mesh::update_indices(std::size_t first, std::span<const std::uint32_t> indi
 void Mesh::set_draw_count(std::size_t count) const {
   const auto [scene, mesh] = locate(*this);
   MeshAsset& asset = scene.meshes[mesh];
-  if (const std::size_t corners = geometry::corner_count(*asset.data); count > corners) {
+  if (const std::size_t corners = geometry::corner_count(data()); count > corners) {
     fail(ErrorCode::invalid_argument, "the draw count is {}, but the mesh has only {}", count, corners);
   }
   if (count != asset.draw_count) {
@@ -287,15 +317,38 @@ void Material::set(MaterialDesc desc) const {
 
 bool Texture::alive() const { return is_alive(*this); }
 std::string Texture::name() const { return asset_of(*this).name; }
-const Image& Texture::image() const { return asset_of(*this).image; }
+Size Texture::size() const { return asset_of(*this).shape.size(); }
+TextureFormat Texture::format() const { return asset_of(*this).shape.format; }
+
+const Image& Texture::image() const {
+  const TextureAsset& asset = asset_of(*this);
+  if (asset.level(0).size() != asset.image.pixels.size() * sizeof(Rgba8)) {
+    fail(ErrorCode::invalid_argument, "the texture \"{}\" was given as a TextureData in {}; Texture::data returns that",
+         asset.name, to_string(asset.shape.format));
+  }
+  return asset.image;
+}
+
+TextureData Texture::data() const {
+  const TextureAsset& asset = asset_of(*this);
+  TextureData data{asset.shape.format, asset.shape.size()};
+  for (std::uint32_t index = 0; index < asset.shape.levels; ++index) {
+    const std::span<const std::byte> bytes = asset.level(index);
+    data.levels.emplace_back(bytes.begin(), bytes.end());
+  }
+  return data;
+}
 
 void Texture::set(Image image) const {
-  const auto [scene, texture] = locate(*this);
+  const Located texture = locate(*this);
   check_image(image);
-  scene.textures[texture].image = std::move(image);
-  scene.textures[texture].encoded = std::vector<std::byte>{};
-  scene.textures[texture].replaced = true;
-  scene.pending.textures.mark(texture);
+  replace_texture(texture, {.image = std::move(image)});
+}
+
+void Texture::set(TextureData data) const {
+  const Located texture = locate(*this);
+  check_texture(data);
+  replace_texture(texture, {.data = std::move(data)});
 }
 
 bool Shader::alive() const { return is_alive(*this); }

@@ -7,7 +7,7 @@ namespace myriad::detail {
 
 Ref add_mesh(SceneState& scene, MeshData data, std::string name);
 Ref add_material(SceneState& scene, MaterialDesc desc);
-Ref add_texture(SceneState& scene, Image image, std::string name);
+Ref add_texture(SceneState& scene, ModelData::Texture texture);
 Ref add_levels(SceneState& scene, LevelGroupDesc desc);
 
 }  // namespace myriad::detail

@@ -2,7 +2,9 @@
 
 #include <memory>
 #include <myriad/levels.hpp>
+#include <myriad/texture.hpp>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "scene/level_jobs.hpp"
@@ -22,6 +24,7 @@ struct Attribution {
 struct MeshAsset {
   std::string name;
   /// Background jobs share it: copy it before a write unless this is the only owner.
+  /// Once `released`, it has only the topology, and the two corners of the bounds as positions.
   std::shared_ptr<MeshData> data;
   Bounds bounds;  ///< Always around the vertices; after range updates it may be loose.
   std::uint32_t draw_count = 0;
@@ -29,11 +32,16 @@ struct MeshAsset {
   bool levels_cooked = false;
   bool rewritten = false;  ///< By a range update or a draw count, since it was added or replaced. It gets no levels.
   bool replaced = false;   ///< Since it was added: its data, a named attribute or its properties.
+  bool released = false;
+  bool was_closed = false;  ///< When it was released.
   Usage usage;
   std::size_t moved_vertices = 0;  ///< Written since `bounds` was last exact.
   AwaitedLevels awaited_levels;
   Properties properties;
   std::shared_ptr<const Attribution> attribution;  ///< Null for an asset of no model.
+
+  /// Raises an error if it was released.
+  [[nodiscard]] const MeshData& whole_data() const;
 };
 
 struct MaterialAsset {
@@ -42,12 +50,29 @@ struct MaterialAsset {
   std::shared_ptr<const Attribution> attribution;
 };
 
+/// All of a texture but its pixels.
+struct TextureShape {
+  TextureFormat format = TextureFormat::rgba8;
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  std::uint32_t levels = 1;
+  auto operator<=>(const TextureShape&) const = default;
+
+  [[nodiscard]] Size size() const { return {width, height}; }
+};
+
 struct TextureAsset {
   std::string name;
-  Image image;
+  TextureShape shape;
+  Image image;  ///< This or `levels`, as it was given; neither once it is released.
+  std::vector<std::vector<std::byte>> levels;
   bool replaced = false;           ///< Since it was added.
   std::vector<std::byte> encoded;  ///< As in ModelData::Texture.
   std::shared_ptr<const Attribution> attribution;
+
+  [[nodiscard]] bool released() const { return image.empty() && levels.empty(); }
+  /// Raises an error if it was released.
+  [[nodiscard]] std::span<const std::byte> level(std::uint32_t index) const;
 };
 
 struct ShaderAsset {

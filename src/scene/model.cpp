@@ -29,10 +29,8 @@ void add_assets(SceneState& scene, ModelData& data, ModelAsset& model) {
     }
   }
   for (ModelData::Texture& texture : data.textures) {
-    model.textures.push_back(add_texture(scene, std::move(texture.image), std::move(texture.name)));
-    TextureAsset& asset = scene.textures[model.textures.back().index];
-    asset.encoded = std::move(texture.encoded);
-    asset.attribution = model.attribution;
+    model.textures.push_back(add_texture(scene, std::move(texture)));
+    scene.textures[model.textures.back().index].attribution = model.attribution;
   }
   const auto unit = static_cast<float>(model.tree.conversion.value_or(Conversion{}).scale);
   for (ModelData::Material& material : data.materials) {

@@ -7,6 +7,7 @@
 #include "base/huge_pages.hpp"
 #include "base/parallel.hpp"
 #include "geometry/mesh_checks.hpp"
+#include "math/texture_formats.hpp"
 #include "scene/checks.hpp"
 
 namespace myriad::detail {
@@ -62,7 +63,15 @@ void check_assets(const SceneState& scene, const ModelData& data) {
       inside("meshes", index, [&] { check_mesh(data.meshes[index]); });
     }
   });
-  check_each("textures", data.textures, [](const ModelData::Texture& texture, Index) { check_image(texture.image); });
+  check_each("textures", data.textures, [](const ModelData::Texture& texture, Index) {
+    if (!texture.data) {
+      check_image(texture.image);
+    } else if (texture.image.empty() && texture.encoded.empty()) {
+      check_texture(*texture.data);
+    } else {
+      fail(ErrorCode::invalid_argument, "it has data, so its image and its encoded bytes must be empty");
+    }
+  });
   check_each("materials", data.materials, [&](const ModelData::Material& material, Index) {
     check_material(material.desc, scene.id);
     for (const std::optional<Index>& texture : material.textures) {

@@ -59,6 +59,9 @@ DVec4 reach_of(const Scene& scene, Node node, const Part& part, const Directions
   const DMat4 pose = node.world_from_local();
   const detail::SceneState& state = detail::Access::state(scene);
   const std::uint32_t slot = detail::Access::ref(node).index;
+  if (!mesh.has_data()) {
+    return reach_of(mesh.bounds(), pose, directions);
+  }
   if (!geometry::can_deform(mesh.data()) || detail::pose_size(state, slot) == detail::PoseSize{}) {
     return by_box ? reach_of(mesh.bounds(), pose, directions) : reach_of(mesh.data().positions, pose, directions);
   }

@@ -90,7 +90,7 @@ TEST_F(Assets, BadMaterialsAndImagesAreRefusedByName) {
   EXPECT_TRUE(refuses([&] { paint.set({.emissive_map = {.uv_set = 2}}); }, "emissive_map: uv_set"));
   EXPECT_TRUE(refuses([&] { paint.set({.normal_map = {.sampler = {.anisotropy = 0}}}); }, "anisotropy"));
   EXPECT_TRUE(is_stale([&] { return scene.add_material({.base_color_map = {foreign}}); }, "another scene"));
-  EXPECT_TRUE(refuses([&] { return scene.add_texture({}); }, "0 x 0"));
+  EXPECT_TRUE(refuses([&] { return scene.add_texture(Image{}); }, "0 x 0"));
   EXPECT_TRUE(refuses([&] { foreign.set({2, 2, {{}}}); }, "2 x 2 and has 1 pixels"));
   EXPECT_EQ(scene.materials(), std::vector{paint});
   EXPECT_EQ(paint.desc().name, "paint");

@@ -86,6 +86,7 @@ class Decoders {
     }
     for (const ModelData::Texture& texture : data.textures) {
       spend((std::uint64_t{texture.image.pixels.size()} * sizeof(Rgba8)) + texture.encoded.size());
+      spend(texture.data ? texture.data->levels[0].size() * 4 / 3 : 0);
     }
     return data;
   }

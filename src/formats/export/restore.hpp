@@ -23,6 +23,9 @@ void restore_materials(const gltf::Document& document, std::vector<Json>& textur
 void restore_named_attributes(gltf::Document& document, Json entries, Json attributes, std::set<std::string_view> taken,
                               MeshData& mesh);
 
+/// After the images are decoded: puts each `TextureData` in the place of its stand-in.
+void restore_textures(gltf::Document& document, ModelData& model);
+
 /// After `read_metadata`, and in place of `read_level_groups`.
 void restore_nodes(gltf::Document& document, ModelData& model);
 

@@ -8,6 +8,7 @@
 #include "formats/gltf/metadata.hpp"
 #include "formats/gltf/rewrite.hpp"
 #include "formats/gltf/textures.hpp"
+#include "math/texture_formats.hpp"
 #include "scene/checks.hpp"
 
 namespace myriad {
@@ -259,7 +260,14 @@ std::vector<std::string> save_model(const ModelData& model, const std::filesyste
     fail(ErrorCode::invalid_argument, "cannot save {}: models are saved as .glb, and the name must end so", utf8(file));
   }
   save_file(file, {write_glb(model, options)});
-  return model.left_out;
+  std::vector<std::string> warnings = model.left_out;
+  for (const ModelData::Texture& texture : model.textures) {
+    if (texture.data && is_compressed(texture.data->format)) {
+      warnings.push_back("the texture " + quote(texture.name) + " is " + std::string{to_string(texture.data->format)} +
+                         ", which glTF lacks; Myriad reads it back, and other programs see a blank one");
+    }
+  }
+  return warnings;
 }
 
 }  // namespace myriad

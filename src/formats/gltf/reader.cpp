@@ -105,6 +105,9 @@ ModelData read_document(Document& document) {
     move_twins_last(twins, model);
   }
   images.decode(model);  // last, as it is slow, and finds no fault that fails the load
+  if (is_saved) {
+    saved::restore_textures(document, model);
+  }
   convert_glossiness(document, model);
   note_the_unread(document, is_saved);
   model.warnings = document.warnings();

@@ -99,8 +99,31 @@ fn filtered_level(image: MapImage, by: sampler, map: u32, at: vec2f, level: f32)
 @group(2) @binding(20) var image10: MapImage;
 @group(2) @binding(21) var sampler10: sampler;
 
+// A texel of a map with one or two channels, as if it had the four that the map is read from.
+fn widened(map: u32, texel: vec4f) -> vec4f {
+  let channels = (material.narrow_maps >> (2u * slot_of(map))) & 3u;
+  if (map == BASE_COLOR_MAP || !has_map(map) || channels == 0u) {
+    return texel;
+  }
+  if (channels == 1u) {
+    return vec4f(texel.rrr, select(1.0, texel.r, map == SPECULAR_MAP || map == SHEEN_ROUGHNESS_MAP));
+  }
+  if (map == NORMAL_MAP || map == CLEARCOAT_NORMAL_MAP) {
+    let xy = texel.rg * 2.0 - 1.0;
+    return vec4f(texel.rg, 0.5 + 0.5 * sqrt(saturate(1.0 - dot(xy, xy))), 1.0);
+  }
+  if (map == ANISOTROPY_MAP || map == DATA_MAP0 || map == DATA_MAP1) {
+    return vec4f(texel.rg, f32(map == ANISOTROPY_MAP), 1.0);
+  }
+  return select(texel.rrrg, texel.rrgg, map == METALLIC_ROUGHNESS_MAP);
+}
+
 // White if the material lacks the map.
 fn map_texel(map: u32, at: Footprint) -> vec4f {
+  return widened(map, stored_texel(map, at));
+}
+
+fn stored_texel(map: u32, at: Footprint) -> vec4f {
   switch (select(99u, slot_of(map), has_map(map))) {
 #if SLOT_0
     case 0u: { return filtered(image0, sampler0, map, at); }
@@ -141,7 +164,10 @@ fn map_texel(map: u32, at: Footprint) -> vec4f {
 
 #if DISPLACES OWN_SURFACE
 fn sample_map_level(map: u32, uv: vec2f, level: f32) -> vec4f {
-  let at = transformed(map, Footprint(uv, uv, uv), Footprint(uv, uv, uv))[0];
+  return widened(map, stored_level(map, transformed(map, Footprint(uv, uv, uv), Footprint(uv, uv, uv))[0], level));
+}
+
+fn stored_level(map: u32, at: vec2f, level: f32) -> vec4f {
   switch (select(99u, slot_of(map), has_map(map))) {
 #if SLOT_0
     case 0u: { return filtered_level(image0, sampler0, map, at, level); }

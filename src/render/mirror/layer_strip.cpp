@@ -13,16 +13,16 @@ bool LayerStrip::takes(Size size) {
   return size.width == size.height && size.width <= widest && std::has_single_bit(size.width);
 }
 
-void LayerStrip::add(PipelineCache& cache, const Image& image, const gpu::Texture& array, std::uint32_t layer,
-                     const Scratch& scratch, gpu::Commands& commands) {
+void LayerStrip::add(PipelineCache& cache, std::span<const std::byte> texels, const gpu::Texture& array,
+                     std::uint32_t layer, const Scratch& scratch, gpu::Commands& commands) {
   const std::uint32_t tallest = std::min(4096U, cache.context().capabilities().max_texture_side);
   if (array.view.serial != array_.view.serial || layer != first_layer_ + layers_ ||
-      (layers_ + 1) * image.height > tallest) {
+      (layers_ + 1) * array.desc.size.height > tallest) {
     finish(cache, scratch, commands);
     array_ = array;
     first_layer_ = layer;
   }
-  texels_.insert(texels_.end(), image.pixels.begin(), image.pixels.end());
+  texels_.insert(texels_.end(), texels.begin(), texels.end());
   ++layers_;
 }
 
@@ -34,7 +34,7 @@ void LayerStrip::finish(PipelineCache& cache, const Scratch& scratch, gpu::Comma
     const std::uint32_t side = array.desc.size.width >> mip;
     gpu::Texture strip = scratch({.size = {side, side * layers}, .format = array.desc.format});
     if (mip == 0) {
-      commands.write(strip, std::as_bytes(std::span{texels_}));
+      commands.write(strip, texels_);
     } else {
       halve(cache, finer, strip, commands);
     }

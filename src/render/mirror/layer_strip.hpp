@@ -1,7 +1,5 @@
 #pragma once
 
-#include <myriad/image.hpp>
-
 #include "render/mirror/mipmaps.hpp"
 
 namespace myriad::render {
@@ -14,7 +12,7 @@ class LayerStrip {
   [[nodiscard]] static bool takes(Size size);
 
   /// The layer is filled by the next `finish`, or earlier.
-  void add(PipelineCache& cache, const Image& image, const gpu::Texture& array, std::uint32_t layer,
+  void add(PipelineCache& cache, std::span<const std::byte> texels, const gpu::Texture& array, std::uint32_t layer,
            const Scratch& scratch, gpu::Commands& commands);
   void finish(PipelineCache& cache, const Scratch& scratch, gpu::Commands& commands);
 
@@ -22,7 +20,7 @@ class LayerStrip {
   gpu::Texture array_;
   std::uint32_t first_layer_ = 0;
   std::uint32_t layers_ = 0;
-  std::vector<Rgba8> texels_;
+  std::vector<std::byte> texels_;
   gpu::Buffer rows_;
 };
 

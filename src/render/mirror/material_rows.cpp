@@ -6,8 +6,6 @@
 #include <glm/exponential.hpp>
 #include <utility>
 
-#include "scene/map_names.hpp"
-
 namespace myriad::render {
 namespace {
 
@@ -68,12 +66,6 @@ std::array<Vec4, 2> uv_transform_rows(const TextureMap& map, std::uint32_t layer
   const float cosine = std::cos(map.rotation);
   const float sine = std::sin(map.rotation);
   return {Vec4{cosine, sine, -sine, cosine} * Vec4{map.scale, map.scale}, Vec4{map.offset, map.uv_set, layer}};
-}
-
-bool holds_color(std::size_t map) {
-  constexpr std::uint32_t colors = bits(&M::base_color_map, &M::emissive_map, &M::specular_color_map,
-                                        &M::sheen_color_map, &M::custom_color_map0, &M::custom_color_map1);
-  return ((colors >> map) & 1U) != 0;
 }
 
 std::uint32_t useful_maps(const MaterialDesc& desc, std::uint32_t features) {

@@ -3,6 +3,8 @@
 #include <myriad/material.hpp>
 #include <string_view>
 
+#include "scene/map_names.hpp"
+
 // What the GPU needs of a material, as pure functions of its description.
 namespace myriad::render {
 
@@ -57,7 +59,7 @@ struct GpuMaterial {
   std::uint32_t first_layer = 0;  ///< In the materials' data, as is the next.
   std::uint32_t first_uv_transform = 0;
   float max_displacement = 0;
-  std::uint32_t padding = 0;
+  std::uint32_t narrow_maps = 0;  ///< Two bits for each bound map: its channels, if it is data with only one or two.
   bool operator==(const GpuMaterial&) const = default;
 };
 
@@ -82,7 +84,7 @@ using FactorRows = std::array<Vec4, sizeof(Factors) / sizeof(Vec4)>;
 [[nodiscard]] FactorRows layer_rows(const MaterialDesc& desc);
 [[nodiscard]] std::array<Vec4, 2> uv_transform_rows(const TextureMap& map, std::uint32_t layer);
 
-[[nodiscard]] bool holds_color(std::size_t map);
+using detail::holds_color;
 /// A bit for each of `material_maps` that can show.
 [[nodiscard]] std::uint32_t useful_maps(const MaterialDesc& desc, std::uint32_t features);
 /// Clears bits of `maps`, least visible first, until it is within the budget. Returns the names of those maps.

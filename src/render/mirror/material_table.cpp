@@ -73,9 +73,14 @@ MaterialTable::Stored MaterialTable::store(const detail::SceneState& scene, cons
     data.assign(layers.begin(), layers.end());
   }
   const auto layer_count = static_cast<std::uint32_t>(data.size());
+  GpuMaterial factors = factors_of(desc);
   for (std::uint32_t map = 0, bound = 0; (look.maps >> map) != 0; ++map) {
     if (((look.maps >> map) & 1U) != 0) {
-      const auto transform = uv_transform_rows(desc.*material_maps[map], plan.layers[bound++]);
+      const TextureMap& used = desc.*material_maps[map];
+      const std::uint32_t channels =
+          info_of(scene.textures[detail::Access::ref(used.texture).index].shape.format).channels;
+      factors.narrow_maps |= channels > 2 || plan.maps[bound].form.srgb ? 0 : channels << (2 * bound);
+      const auto transform = uv_transform_rows(used, plan.layers[bound++]);
       data.insert(data.end(), transform.begin(), transform.end());
     }
   }
@@ -83,7 +88,6 @@ MaterialTable::Stored MaterialTable::store(const detail::SceneState& scene, cons
   for (std::uint32_t index = 0; index < stored.data.count; ++index) {
     data_.set(stored.data.first + index, data[index]);
   }
-  GpuMaterial factors = factors_of(desc);
   factors.first_layer = stored.data.first;
   factors.first_uv_transform = stored.data.first + layer_count;
   factors.max_displacement = look.max_displacement;

@@ -7,8 +7,6 @@ namespace {
 
 const Layout mipmap_layout{{gpu::Slot::texture, gpu::Stage::fragment}, {gpu::Slot::sampler, gpu::Stage::fragment}};
 
-Size halved(Size size) { return {std::max(1U, size.width / 2), std::max(1U, size.height / 2)}; }
-
 /// Lavapipe compiles code for each size of texture that is sampled, and keeps it as long as the device. So scratch
 /// textures come in few sizes, and hold their image in a corner.
 Size padded(Size size) { return {std::bit_ceil(size.width), std::bit_ceil(size.height)}; }
@@ -20,14 +18,15 @@ struct Corner {
 };
 
 void draw_from(PipelineCache& cache, std::string_view file, const Corner& source, const Corner& target,
-               std::string_view pass_name, gpu::Commands& commands) {
+               std::string_view pass_name, gpu::Commands& commands, int grey_channels = 0) {
   const gpu::Format format = target.texture.desc.format;
   gpu::CachedBindGroup group;
   gpu::RenderPass pass = commands.render(pass_name, {.colors = {{.view = &target.texture.view, .clear = Color{}}},
                                                      .viewport = Rect{0, 0, target.size.width, target.size.height}});
-  pass.use(cache.pipeline(file, static_cast<std::uint64_t>(format), [&] {
+  pass.use(cache.pipeline(file, (static_cast<std::uint64_t>(format) * 4) + grey_channels, [&] {
+    const gpu::Defines defines = defines_where({{"GREY", grey_channels > 0}, {"ALPHA", grey_channels == 2}});
     return gpu::RenderPipelineDesc{
-        .shader = cache.shader(file), .layouts = {cache.layout(mipmap_layout)}, .color = format};
+        .shader = cache.shader(file, defines), .layouts = {cache.layout(mipmap_layout)}, .color = format};
   }));
   pass.bind(0, cache.group(group, mipmap_layout, {source.texture.view, cache.smooth_sampler()}));
   pass.draw(3, 1, (source.size.width - 1) | ((source.size.height - 1) << 16U));
@@ -46,8 +45,9 @@ void halve(PipelineCache& cache, const gpu::Texture& finer, const gpu::Texture& 
   draw_from(cache, "mipmap.wgsl", whole(finer), whole(coarser), {}, commands);
 }
 
-std::uint32_t mip_count(Size size) {
-  return static_cast<std::uint32_t>(std::bit_width(std::max(size.width, size.height)));
+void redraw(PipelineCache& cache, const gpu::Texture& source, const gpu::Texture& target, gpu::Commands& commands,
+            int grey_channels) {
+  draw_from(cache, "redraw.wgsl", whole(source), whole(target), {}, commands, grey_channels);
 }
 
 // Each level is drawn into a texture of its own and copied over: on OpenGL, reading one mip of a texture while writing
@@ -61,7 +61,7 @@ void make_mipmaps(PipelineCache& cache, const gpu::Texture& first, const gpu::Te
     commands.copy(first, {}, finer.texture, {});
   }
   for (std::uint32_t mip = 1; mip < texture.desc.mips; ++mip) {
-    Corner coarser = take(halved(finer.size));
+    Corner coarser = take(mip_size(finer.size, 1));
     draw_from(cache, by_alpha ? "mipmap_by_alpha.wgsl" : "mipmap.wgsl", finer, coarser, pass_name, commands);
     commands.copy(coarser.texture, {}, texture, {.mip = mip, .layer = layer});
     finer = std::move(coarser);

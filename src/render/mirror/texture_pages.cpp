@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "render/mirror/gpu_table.hpp"
-#include "render/mirror/mipmaps.hpp"
 
 namespace myriad::render {
 namespace {
@@ -22,13 +21,10 @@ bool is_worth_an_array(Size size, std::uint32_t count) {
   return std::uint64_t{size.width} * size.height <= most_folded_texels && count >= fewest_to_fold;
 }
 
-gpu::TextureDesc texture_desc(Size size, bool srgb) {
-  return {.size = size, .format = srgb ? gpu::Format::rgba8_srgb : gpu::Format::rgba8, .mips = mip_count(size)};
-}
-
 LayerAllocator::Layer LayerAllocator::take(gpu::TextureDesc desc, std::uint32_t expected) {
   auto found = std::ranges::find_if(pages_, [&](const Page& page) {
-    return !page.free.empty() && page.desc.size == desc.size && page.desc.format == desc.format;
+    return !page.free.empty() && page.desc.size == desc.size && page.desc.format == desc.format &&
+           page.desc.mips == desc.mips;
   });
   if (found == pages_.end()) {
     found = std::ranges::find_if(pages_, [](const Page& page) { return page.desc.size == Size{}; });

@@ -6,8 +6,9 @@ namespace myriad::render {
 
 /// Whether a texture is better a layer of an array, in a scene that has `count` of its size.
 [[nodiscard]] bool is_worth_an_array(Size size, std::uint32_t count);
-/// With its mipmaps.
-[[nodiscard]] gpu::TextureDesc texture_desc(Size size, bool srgb);
+[[nodiscard]] inline gpu::TextureDesc texture_desc(Size size, bool srgb) {
+  return {.size = size, .format = srgb ? gpu::Format::rgba8_srgb : gpu::Format::rgba8, .mips = mip_count(size)};
+}
 
 /// Which layer of which array each texture gets. It needs no GPU.
 class LayerAllocator {

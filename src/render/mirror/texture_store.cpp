@@ -1,5 +1,6 @@
 #include "render/mirror/texture_store.hpp"
 
+#include "base/fail.hpp"
 #include "render/mirror/gpu_table.hpp"
 
 namespace myriad::render {
@@ -7,7 +8,8 @@ namespace {
 
 constexpr std::size_t most_scratch_textures = 64;
 
-std::pair<std::uint32_t, std::uint32_t> key_of(Size size) { return {size.width, size.height}; }
+constexpr auto all_forms = std::to_array<TextureStore::Form>(
+    {{}, {false, true}, {true}, {true, true}, {true, false, true}, {true, true, true}});
 
 }  // namespace
 
@@ -18,24 +20,23 @@ bool TextureStore::sync(const detail::SceneState& scene, const detail::Changes& 
   changes.textures.for_each([&](std::uint32_t index) {
     Stored& stored = grown_to(textures_, index);
     const detail::TextureAsset* asset = scene.textures.find(index);
-    const Size size = asset != nullptr ? Size{asset->image.width, asset->image.height} : Size{};
-    if (scene.textures.find(stored.ref) != nullptr && stored.size == size) {
+    if (scene.textures.find(stored.ref) != nullptr && stored.shape == asset->shape) {
       stored.drawn_into = false;
-      fill_all(scene, stored, nullptr, own_scratch(), commands);
+      fill_all(scene, stored, {}, own_scratch(), commands);
       return;
     }
     displaced = displaced || stored.ref;
     forget(stored);
     if (asset != nullptr) {
-      stored.size = size;
-      ++counts_[key_of(size)];
+      stored.shape = asset->shape;
+      ++counts_[stored.shape];
     }
   });
   return displaced;
 }
 
 void TextureStore::forget(Stored& stored) {
-  if (const auto counted = counts_.find(key_of(stored.size)); counted != counts_.end() && --counted->second == 0) {
+  if (const auto counted = counts_.find(stored.shape); counted != counts_.end() && --counted->second == 0) {
     counts_.erase(counted);
   }
   for (const std::optional<TexturePages::Layer>& layer : stored.layers) {
@@ -52,56 +53,120 @@ bool TextureStore::folds(std::uint32_t index) const {
     return true;
   }
   // One that is here already stays as it is, so as not to be held twice.
-  return !stored.ref && is_worth_an_array(stored.size, counts_.at(key_of(stored.size)));
+  return !stored.ref && is_worth_an_array(stored.shape.size(), counts_.at(stored.shape));
+}
+
+std::size_t TextureStore::copy_of(const Stored& stored, Form form) const {
+  // Coverage changes only the mips that are made here.
+  return (form.srgb ? 1 : 0) + (form.covers && held_format(stored, form).makes_mips ? 1 : 0);
+}
+
+TextureStore::Texels TextureStore::find(const Stored& stored, Form form) const {
+  const std::size_t copy = copy_of(stored, form);
+  if (const std::optional<TexturePages::Layer>& layer = stored.layers[copy]; form.layered && layer) {
+    return {&pages_.texture(layer->page), layer->index};
+  }
+  return {!form.layered && stored.own[copy].handle ? &stored.own[copy] : nullptr};
+}
+
+TextureStore::Texels TextureStore::source_for(const detail::TextureAsset& asset, const Stored& stored,
+                                              Form form) const {
+  if (stored.drawn_into) {
+    return {.texture = &stored.own[1], .is_picture = true};
+  }
+  // Once the scene has given up its pixels, another copy with the same bytes can stand in. OpenGL cannot copy blocks.
+  const FormatInfo& info = info_of(stored.shape.format);
+  const bool same_in_all_uses = info.channels > 2 && info.scalar != Scalar::uint16;
+  const Texels target = find(stored, form);
+  if (asset.released() &&
+      (!is_compressed(target.texture->desc.format) || cache_.context().info().backend != Backend::opengl)) {
+    for (const Form other : all_forms) {
+      const Texels source = find(stored, other);
+      if (source.texture != nullptr && source != target && (other.srgb == form.srgb || same_in_all_uses)) {
+        return source;
+      }
+    }
+  }
+  return {};
 }
 
 TextureStore::Placed TextureStore::require(const detail::SceneState& scene, std::uint32_t index, Form form,
                                            gpu::Commands& commands) {
-  Stored& stored = grown_to(textures_, index);
+  Stored& stored = textures_[index];
   stored.ref = scene.textures.ref(index);
-  std::optional<TexturePages::Layer>& layer = stored.layers[form.copy()];
-  gpu::Texture& own = stored.own[form.copy()];
-  if (form.layered ? !layer : !own.handle) {
-    const gpu::TextureDesc desc = texture_desc(stored.size, form.srgb);
-    if (form.layered) {
-      layer = pages_.take(cache_.context(), desc, counts_.at(key_of(stored.size)));
-    } else {
-      own = cache_.context().create_texture(desc, "texture \"" + scene.textures.find(index)->name + '"');
+  const std::size_t copy = copy_of(stored, form);
+  std::optional<TexturePages::Layer>& layer = stored.layers[copy];
+  if (find(stored, form).texture == nullptr) {
+    const detail::TextureAsset& asset = scene.textures[index];
+    gpu::Context& context = cache_.context();
+    if (!context.supports(asset.shape.format)) {
+      fail(ErrorCode::unsupported, "the texture \"{}\" is {}, which {} lacks; Device::supports tells what it has",
+           asset.name, to_string(asset.shape.format), context.info().name);
     }
-    fill(scene, stored, form, stored.drawn_into ? &stored.own[1] : nullptr, own_scratch(), commands);
+    if (form.layered) {
+      layer = pages_.take(context, held_format(stored, form).desc, counts_.at(stored.shape));
+    } else {
+      stored.own[copy] = context.create_texture(held_format(stored, form).desc, "texture \"" + asset.name + '"');
+    }
+    fill(scene, stored, form, source_for(asset, stored, form), own_scratch(), commands);
   }
   return form.layered && layer ? Placed{layer->page, layer->index} : Placed{index};
 }
 
-void TextureStore::fill(const detail::SceneState& scene, const Stored& stored, Form form, const gpu::Texture* picture,
-                        const Scratch& scratch, gpu::Commands& commands) {
-  const std::optional<TexturePages::Layer> layer = form.layered ? stored.layers[form.copy()] : std::nullopt;
-  const gpu::Texture& holder = layer ? pages_.texture(layer->page) : stored.own[form.copy()];
-  if (layer && picture == nullptr && !form.covers && LayerStrip::takes(stored.size)) {
-    strip_.add(cache_, scene.textures.find(stored.ref)->image, holder, layer->index, scratch, commands);
-    return;
-  }
-  const gpu::Texture first = layer ? scratch({.size = stored.size, .format = holder.desc.format}) : holder;
-  if (picture != nullptr) {
-    commands.copy(*picture, {}, first, {});
+void TextureStore::fill_level(const detail::TextureAsset& asset, const HeldFormat& held, const Texels& source,
+                              const Texels& target, std::uint32_t mip, gpu::Commands& commands) {
+  const TextureFormat format = asset.shape.format;
+  const FormatInfo& info = info_of(format);
+  const Size size = mip_size(held.desc.size, mip);
+  const gpu::TexelPlace place{.mip = mip, .layer = target.layer};
+  // Into a texture of its own, as a pass cannot draw into one that has mips or layers.
+  const auto redraw_from = [&](const gpu::Texture& from, int grey_channels) {
+    const gpu::Texture drawn = own_scratch()({size, held.desc.format});
+    redraw(cache_, from, drawn, commands, grey_channels);
+    commands.copy(drawn, {}, *target.texture, place);
+  };
+  if (source.is_picture && (held.scalar != Scalar::uint8 || !held.is_rgba)) {
+    redraw_from(*source.texture, 0);
+  } else if (source.texture != nullptr) {
+    commands.copy(*source.texture, {.mip = mip, .layer = source.layer}, *target.texture, place);
+  } else if (is_compressed(format) && !is_compressed(held.desc.format)) {
+    const gpu::Texture blocks = own_scratch()({info.block.whole(size), gpu::compressed_format(format, held.srgb)});
+    commands.write(blocks, asset.level(mip));
+    redraw_from(blocks, held.srgb && info.channels < 3 ? info.channels : 0);
   } else {
-    commands.write(first, std::as_bytes(std::span{scene.textures.find(stored.ref)->image.pixels}));
+    std::vector<std::byte> storage;
+    commands.write(*target.texture, held.texels(asset, mip, storage), target.layer, mip);
   }
-  if (layer) {
-    commands.copy(first, {}, holder, {.layer = layer->index});
-  }
-  make_mipmaps(cache_, first, holder, layer ? layer->index : 0, {}, scratch, commands, form.covers);
 }
 
-void TextureStore::fill_all(const detail::SceneState& scene, const Stored& stored, const gpu::Texture* picture,
-                            const Scratch& scratch, gpu::Commands& commands) {
-  for (Form form : {Form{}, Form{.srgb = true}, Form{.srgb = true, .covers = true}}) {
-    if (stored.own[form.copy()].handle) {
-      fill(scene, stored, form, picture, scratch, commands);
+void TextureStore::fill(const detail::SceneState& scene, const Stored& stored, Form form, const Texels& source,
+                        const Scratch& scratch, gpu::Commands& commands) {
+  const detail::TextureAsset& asset = scene.textures[stored.ref.index];
+  const HeldFormat held = held_format(stored, form);
+  const Texels target = find(stored, form);
+  if (!held.makes_mips && !source.is_picture) {
+    for (std::uint32_t mip = 0; mip < held.desc.mips; ++mip) {
+      fill_level(asset, held, source, target, mip, commands);
     }
-    if (stored.layers[form.copy()]) {
-      form.layered = true;
-      fill(scene, stored, form, picture, scratch, commands);
+  } else if (form.layered && !form.covers && source.texture == nullptr && !is_compressed(stored.shape.format) &&
+             LayerStrip::takes(held.desc.size)) {
+    std::vector<std::byte> storage;
+    strip_.add(cache_, held.texels(asset, 0, storage), *target.texture, target.layer, scratch, commands);
+  } else {
+    const gpu::Texture first = form.layered ? scratch({held.desc.size, held.desc.format}) : *target.texture;
+    fill_level(asset, held, source, {&first}, 0, commands);
+    if (form.layered) {
+      commands.copy(first, {}, *target.texture, {.layer = target.layer});
+    }
+    make_mipmaps(cache_, first, *target.texture, target.layer, {}, scratch, commands, form.covers);
+  }
+}
+
+void TextureStore::fill_all(const detail::SceneState& scene, const Stored& stored, const Texels& source,
+                            const Scratch& scratch, gpu::Commands& commands) {
+  for (const Form form : all_forms) {
+    if (find(stored, form).texture != nullptr && (!form.covers || copy_of(stored, form) == 2)) {
+      fill(scene, stored, form, source, scratch, commands);
     }
   }
 }
@@ -124,7 +189,7 @@ void TextureStore::overwrite(const detail::SceneState& scene, std::uint32_t inde
   textures_[index].drawn_into = true;
   const gpu::Texture straight = scratch(picture.desc);
   straighten_alpha(cache_, picture, straight, commands);
-  fill_all(scene, textures_[index], &straight, scratch, commands);
+  fill_all(scene, textures_[index], {.texture = &straight, .is_picture = true}, scratch, commands);
 }
 
 std::uint64_t TextureStore::bytes() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/mirror/held_format.hpp"
 #include "render/mirror/layer_strip.hpp"
 #include "render/mirror/texture_pages.hpp"
 #include "scene/scene_state.hpp"
@@ -14,9 +15,6 @@ class TextureStore {
     bool layered = false;  ///< As a layer of an array.
     bool covers = false;   ///< For sRGB: its alpha is coverage, so its mips leave out the colours of clear texels.
     auto operator<=>(const Form&) const = default;
-
-    /// Which of a texture's three copies it reads.
-    [[nodiscard]] std::size_t copy() const { return (srgb ? 1 : 0) + (covers ? 1 : 0); }
   };
   struct Placed {
     std::uint32_t holder = 0;  ///< The texture's own index, or its array's.
@@ -27,7 +25,7 @@ class TextureStore {
 
   /// Returns whether a texture that a material had asked for was removed, or has left its place.
   bool sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
-  /// Whether a living texture has enough others of its size to be worth a place in an array.
+  /// Whether a living texture has enough others of its shape to be worth a place in an array.
   [[nodiscard]] bool folds(std::uint32_t index) const;
   /// Uploads a living texture, unless it is here.
   Placed require(const detail::SceneState& scene, std::uint32_t index, Form form, gpu::Commands& commands);
@@ -38,25 +36,45 @@ class TextureStore {
                  const Scratch& scratch, gpu::Commands& commands);
 
   [[nodiscard]] const gpu::TextureView& view(std::uint32_t holder, Form form) const {
-    return (form.layered ? pages_.texture(holder) : textures_[holder].own[form.copy()]).view;
+    return (form.layered ? pages_.texture(holder) : textures_[holder].own[copy_of(textures_[holder], form)]).view;
   }
+  /// Whether it has uploaded the texture, in any form.
+  [[nodiscard]] bool holds(std::uint32_t index) const { return index < textures_.size() && textures_[index].ref; }
   [[nodiscard]] std::uint64_t bytes() const;
 
  private:
-  /// Each array is by `Form::copy`.
+  /// Each array is by `copy_of`.
   struct Stored {
     detail::Ref ref;
-    Size size;
+    detail::TextureShape shape;
     std::array<gpu::Texture, 3> own;
     std::array<std::optional<TexturePages::Layer>, 3> layers;
     bool drawn_into = false;  ///< Its own sRGB copy is newer than the scene's image.
   };
+  /// One copy of a texture, or what fills one. With no `texture`, it stands for the scene's own pixels.
+  struct Texels {
+    const gpu::Texture* texture = nullptr;
+    std::uint32_t layer = 0;
+    bool is_picture = false;  ///< A view drew it, so only its first level counts.
+    bool operator==(const Texels&) const = default;
+  };
+
+  [[nodiscard]] HeldFormat held_format(const Stored& stored, Form form) const {
+    return {stored.shape, form.srgb, cache_.context().capabilities().filters_float32};
+  }
+  /// Which of the texture's three copies that form reads.
+  [[nodiscard]] std::size_t copy_of(const Stored& stored, Form form) const;
+  /// With no `texture` if there is no such copy.
+  [[nodiscard]] Texels find(const Stored& stored, Form form) const;
+  /// For a copy that has just been given its place.
+  [[nodiscard]] Texels source_for(const detail::TextureAsset& asset, const Stored& stored, Form form) const;
   void forget(Stored& stored);
-  /// Fills one of its copies from `picture`, or with none, from the scene's image.
-  void fill(const detail::SceneState& scene, const Stored& stored, Form form, const gpu::Texture* picture,
+  void fill_level(const detail::TextureAsset& asset, const HeldFormat& held, const Texels& source, const Texels& target,
+                  std::uint32_t mip, gpu::Commands& commands);
+  void fill(const detail::SceneState& scene, const Stored& stored, Form form, const Texels& source,
             const Scratch& scratch, gpu::Commands& commands);
-  void fill_all(const detail::SceneState& scene, const Stored& stored, const gpu::Texture* picture,
-                const Scratch& scratch, gpu::Commands& commands);
+  void fill_all(const detail::SceneState& scene, const Stored& stored, const Texels& source, const Scratch& scratch,
+                gpu::Commands& commands);
   /// Its textures last until the next `sync`, so that many uploads share them.
   [[nodiscard]] Scratch own_scratch();
 
@@ -64,7 +82,7 @@ class TextureStore {
   std::vector<Stored> textures_;
   TexturePages pages_;
   LayerStrip strip_;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> counts_;  // by size
+  std::map<detail::TextureShape, std::uint32_t> counts_;
   std::vector<gpu::Texture> scratch_;
 };
 

@@ -2,7 +2,10 @@
 
 #include <cmath>
 
+#include "base/fail.hpp"
 #include "geometry/mesh_access.hpp"
+#include "math/scalars.hpp"
+#include "math/texture_formats.hpp"
 #include "scene/finest_assets.hpp"
 #include "scene/handles.hpp"
 
@@ -30,7 +33,17 @@ std::uint32_t wrapped(double texel, std::uint32_t texels, Wrap wrap) {
 }
 
 /// As the sampler gives it for the full-size image.
-double alpha_at(const Image& image, const TextureMap& map, DVec2 uv) {
+double alpha_at(const TextureAsset& texture, const TextureMap& map, DVec2 uv) {
+  const TextureShape& image = texture.shape;
+  const FormatInfo& info = info_of(image.format);
+  if (info.channels % 2 != 0) {
+    return 1;
+  }
+  if (is_compressed(image.format)) {
+    fail(ErrorCode::unsupported, "a ray cannot read the alpha of the texture \"{}\", which is {}; Renderer::pick can",
+         texture.name, info.name);
+  }
+  const std::span<const std::byte> alphas = texture.level(0).subspan(info.block.bytes - size_of(info.scalar));
   const DVec2 scaled = uv * DVec2{map.scale};
   const double cosine = std::cos(map.rotation);
   const double sine = std::sin(map.rotation);
@@ -40,8 +53,12 @@ double alpha_at(const Image& image, const TextureMap& map, DVec2 uv) {
   const DVec2 blend = map.sampler.magnify == Filter::linear ? place - low : glm::round(place - low);
   const auto row = [&](double y) {
     const auto texel = [&](double x) {
-      return image.at(wrapped(x, image.width, map.sampler.wrap_u), wrapped(y, image.height, map.sampler.wrap_v)).a /
-             255.0;
+      const std::size_t pixel = (std::size_t{wrapped(y, image.height, map.sampler.wrap_v)} * image.width) +
+                                wrapped(x, image.width, map.sampler.wrap_u);
+      double alpha = 0;
+      convert("alpha", {&alphas[pixel * info.block.bytes], info.scalar, 1}, {&alpha, Scalar::float64},
+              Meaning::fraction);
+      return alpha;
     };
     return std::lerp(texel(low.x), texel(low.x + 1), blend.x);
   };
@@ -102,7 +119,7 @@ float PartSurface::alpha(const TriangleHit& hit) const {
   }
   const TextureMap& map = material_->base_color_map;
   if (const TextureAsset* texture = scene_->textures.find(Access::ref(map.texture))) {
-    alpha *= alpha_at(texture->image, map, map.uv_set == 0 ? first_uv(hit) : uv_at(mesh, mesh.uv1, hit));
+    alpha *= alpha_at(*texture, map, map.uv_set == 0 ? first_uv(hit) : uv_at(mesh, mesh.uv1, hit));
   }
   return static_cast<float>(alpha);
 }

@@ -59,7 +59,7 @@ std::optional<TriangleHit> QueryTree::cast(std::uint32_t slot, std::uint32_t mes
       posed_vertices_ = 0;
     }
     auto data = std::make_shared<MeshData>(
-        MeshData{.positions = posed_positions(*scene_, slot, mesh), .indices = asset.data->indices});
+        MeshData{.positions = posed_positions(*scene_, slot, mesh), .indices = asset.whole_data().indices});
     posed_vertices_ += data->positions.size();
     posed_[slot].mesh = {.data = data,
                          .bounds = geometry::bounds_of(data->positions),

@@ -122,7 +122,7 @@ void TriangleSearch::build(JobRunner& jobs, const MeshAsset& mesh) {
 
 std::optional<TriangleHit> TriangleSearch::cast(JobRunner& jobs, const MeshAsset& mesh, const World& pose,
                                                 const HitFilter& filter, const RaySpace& space, double reach) {
-  NearestTriangle nearest{*mesh.data, pose, filter, space, reach};
+  NearestTriangle nearest{mesh.whole_data(), pose, filter, space, reach};
   const std::uint32_t count = mesh.draw_count / 3;
   if (leaf_triangles_.size() != count) {
     tree_.reset();  // the draw count changed
@@ -152,7 +152,7 @@ std::optional<TriangleHit> TriangleSearch::cast(JobRunner& jobs, const MeshAsset
 
 bool TriangleSearch::is_closed(const MeshAsset& mesh) {
   if (!closed_ || closed_->first != mesh.draw_count) {
-    closed_ = {mesh.draw_count, geometry::is_closed(*mesh.data, mesh.draw_count)};
+    closed_ = {mesh.draw_count, geometry::is_closed(mesh.whole_data(), mesh.draw_count)};
   }
   return closed_->second;
 }

@@ -80,7 +80,7 @@ inline void expect_same_model(const ModelData& a, const ModelData& b) {
        &M::lens_metadata, &M::light_metadata)(a, b);
   expect_each("meshes", a.meshes, b.meshes, expect_same_mesh);
   expect_each("nodes", a.nodes, b.nodes, expect_same_node);
-  expect_each("textures", a.textures, b.textures, same(&M::Texture::name, &M::Texture::image));
+  expect_each("textures", a.textures, b.textures, same(&M::Texture::name, &M::Texture::image, &M::Texture::data));
   expect_each("materials", a.materials, b.materials, same(&M::Material::desc, &M::Material::textures));
   expect_each("level_groups", a.level_groups, b.level_groups, [](const auto& x, const auto& y) {
     EXPECT_EQ(x.metric, y.metric);

@@ -126,6 +126,18 @@ void Commands::write(const Texture& texture, std::span<const std::byte> texels, 
   const TexelBlock unit = block_of(texture.desc.format);
   const Size size = unit.count_in(mip_size(texture.desc.size, mip));
   const std::size_t source_row = texels.size() / size.height;
+  if (is_compressed(texture.desc.format) && context_.info().backend == Backend::opengl) {
+    // There, blocks in padded rows are dropped with no error, and only the queue takes rows without padding.
+    const WGPUTexelCopyTextureInfo to = texels_of(texture, {.mip = mip, .layer = layer});
+    const auto layout = rows_of({}, 0, static_cast<std::uint32_t>(source_row)).layout;
+    const WGPUExtent3D extent{size.width * unit.width, size.height * unit.height, 1};
+    const Shared queue{wgpuDeviceGetQueue(context_.device())};
+    wgpuQueueWriteTexture(queue.get(), &to, texels.data(), texels.size(), &layout, &extent);
+    uploaded_ += texels.size();
+    unsubmitted_ += texels.size();
+    relieve();
+    return;
+  }
   const std::uint32_t row_bytes = padded_row_bytes(texture.desc, mip);
   const auto rows_at_once = static_cast<std::uint32_t>(piece_bytes / row_bytes);
   for (std::uint32_t first = 0; first < size.height; first += rows_at_once) {

@@ -2,6 +2,7 @@
 
 #include <glm/packing.hpp>
 
+#include "gpu/context.hpp"
 #include "render/render_fixture.hpp"
 #include "scene/texels.hpp"
 
@@ -149,9 +150,15 @@ TEST_F(TextureFormats, FloatsAboveOneSurviveInEmissionAndItsMips) {
   EXPECT_TRUE(shows(at(frame()), {0.5F, 0.25F, 0}));
 }
 
-TEST_F(TextureFormats, SixteenBitsOfDataKeepTheirLastBit) {
-  show(filled<std::uint16_t>(r16, {4, 4}, {60001}), data_shader("(texel * 65535.0 - 60000.0) / 4.0"));
-  EXPECT_TRUE(shows(at(frame()), Color::grey(0.25F)));
+TEST_F(TextureFormats, SixteenBitsOfDataKeepTheirLastBitOrAsManyAsAHalf) {
+  show(filled<std::uint16_t>(r16, {4, 4}, {60001}), data_shader("(texel * 65535.0 - 59998.0) / 4.0"));
+  for (const Gpu kind : {Gpu::native, Gpu::portable}) {
+    use(kind);
+    restart_view();
+    const float held =
+        gpu::Context::of(renderer->device()).capabilities().filters_float32 ? 60001 : 65535 * 1875.0F / 2048;
+    EXPECT_TRUE(shows(at(frame()), Color::grey((held - 59998) / 4)));
+  }
 }
 
 TEST_F(TextureFormats, MadeMipsAverageLightAndNotItsEncoding) {

@@ -130,7 +130,8 @@ void TextureStore::fill_level(const detail::TextureAsset& asset, const HeldForma
   } else if (source.texture != nullptr) {
     commands.copy(*source.texture, {.mip = mip, .layer = source.layer}, *target.texture, place);
   } else if (is_compressed(format) && !is_compressed(held.desc.format)) {
-    const gpu::Texture blocks = own_scratch()({info.block.whole(size), gpu::compressed_format(format, held.srgb)});
+    const gpu::Texture blocks = cache_.context().create_texture(
+        {info.block.whole(size), gpu::compressed_format(format, held.srgb)}, "blocks to unpack");
     commands.write(blocks, asset.level(mip));
     redraw_from(blocks, held.srgb && info.channels < 3 ? info.channels : 0);
   } else {

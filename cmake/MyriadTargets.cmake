@@ -46,3 +46,17 @@ function(myriad_embed_shaders target layer)
     DEPENDS ${shaders} ${script} ${PROJECT_SOURCE_DIR}/cmake/SharedWithWgsl.cmake VERBATIM)
   target_sources(${target} PRIVATE ${output})
 endfunction()
+
+# Gives a target myriad::render::register_plugins, which calls register_NAME of each src/render/mirror/plugins/NAME.cpp.
+# A linker would leave a file out of a static library if only its own initialiser named it.
+function(myriad_list_plugins target)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/render/mirror/plugins/*.cpp)
+  foreach(path IN LISTS files)
+    get_filename_component(name ${path} NAME_WE)
+    string(APPEND declarations "void register_${name}();\n")
+    string(APPEND calls "  register_${name}();\n")
+  endforeach()
+  file(CONFIGURE OUTPUT plugins.cpp
+    CONTENT "namespace myriad::render {\n${declarations}void register_plugins() {\n${calls}}\n}\n")
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/plugins.cpp)
+endfunction()

@@ -21,7 +21,7 @@ target_include_directories(myriad_scene PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(myriad_scene PUBLIC -msimd128 -fwasm-exceptions -idirafter${MYRIAD_WEB_HEADERS})
 target_link_options(myriad_scene INTERFACE -fwasm-exceptions -Wno-version-check) # of Binaryen: the newest packaged
 if(NOT MYRIAD_WEB_QUICK_LINK)
-  target_compile_options(myriad_scene PUBLIC -flto) # leaves out what a program never uses: see src/base/in_use.hpp
+  target_compile_options(myriad_scene PUBLIC -flto) # leaves out what a program never uses: see src/scene/plugin.hpp
 endif()
 myriad_web_scripts(myriad_scene src/base/browser)
 include(MyriadWebFormats)
@@ -33,6 +33,7 @@ target_link_options(myriad_webgpu INTERFACE -sUSE_WEBGPU)
 
 web_library(myriad myriad src/gpu src/render)
 myriad_embed_shaders(myriad render)
+myriad_list_plugins(myriad)
 myriad_web_scripts(myriad src/gpu/browser)
 target_link_libraries(myriad PUBLIC myriad::scene PRIVATE myriad::webgpu)
 

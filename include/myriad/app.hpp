@@ -32,6 +32,8 @@ struct AppOptions {
   /// Gets the message of an error that ends the loop, the renderer's warnings, and a note if a software driver draws.
   /// With none, errors are raised from `run` and the rest go to SDL's log, or the browser's console.
   std::function<void(const std::string&)> on_message{};
+  /// As `Renderer::set_upload_budget`: a large scene fills in over some frames, and the window keeps answering.
+  std::uint64_t upload_budget = 32 << 20;
 };
 
 /// What a frame's callback gets. Its references are to the same objects until the loop ends, but for `renderer`.

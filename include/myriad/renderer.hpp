@@ -40,6 +40,11 @@ class Renderer {
   /// for itself a few frames later, so statistics come later and it holds more upload buffers.
   void submitted();
 
+  /// Lets each frame and pick upload only about this many bytes of new meshes and textures; 0, the default, is no
+  /// limit. Objects show once theirs have arrived. Edits never wait, and captures, `prepare` and frames into a Texture
+  /// upload everything.
+  void set_upload_budget(std::uint64_t bytes);
+
   /// For drawing on demand: whether `render` could now give another picture than the view's last, on the same target.
   [[nodiscard]] bool needs_frame(const Scene& scene, const Camera& camera, const View& view);
   /// Whether `needs_frame` may turn true, or a callback be due, by time alone: something plays, or work is under way.

@@ -59,7 +59,7 @@ struct FrameStats {
   std::uint64_t too_small = 0;  ///< Under `ViewSettings::min_pixels`, scaled to nothing, or past its draw distance.
   std::uint64_t occluded = 0;
   std::uint64_t drawn = 0;
-  std::uint64_t unresolved = 0;  ///< Its mesh or material was removed.
+  std::uint64_t unresolved = 0;  ///< Its mesh or material was removed, or waits for the upload budget.
   std::uint64_t triangles = 0;
   std::uint64_t upload_bytes = 0;
   std::uint64_t batches = 0;

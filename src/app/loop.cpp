@@ -26,7 +26,7 @@ Loop::Loop(Host& host, AppOptions options, Scene scene, const Camera& camera, st
       overlay_{options_.overlay} {}
 
 void Loop::attach(const Device& device) {
-  renderer_.emplace(device);
+  renderer_.emplace(device).set_upload_budget(options_.upload_budget);
   device_ = device.native();
   redraw();
   if (adapter().kind == AdapterKind::software) {

@@ -75,9 +75,13 @@ DeviceRequirements Device::requirements(WGPUAdapter adapter) {
   WGPULimits most{};
   using namespace gpu;  // where a browser's form of this call is
   wgpuAdapterGetLimits(adapter, &most);
+#ifdef __EMSCRIPTEN__  // its header lacks some limits, and has one that browsers refuse
   needs.limits.maxBufferSize = most.maxBufferSize;
   needs.limits.maxStorageBufferBindingSize = most.maxStorageBufferBindingSize;
   needs.limits.maxTextureDimension2D = most.maxTextureDimension2D;
+#else
+  needs.limits = most;
+#endif
   return needs;
 }
 

@@ -29,7 +29,6 @@ std::vector<WGPUVertexBufferLayout> vertex_layouts(const std::vector<VertexStrea
   constexpr std::array formats{WGPUVertexFormat_Float32x2, WGPUVertexFormat_Float32x3, WGPUVertexFormat_Float32x4,
                                WGPUVertexFormat_Snorm16x4, WGPUVertexFormat_Unorm16x4, WGPUVertexFormat_Uint32x3,
                                WGPUVertexFormat_Uint32x2,  WGPUVertexFormat_Uint16x4};
-  constexpr std::array sizes{8U, 12U, 16U, 8U, 8U, 12U, 8U, 8U};
   std::vector<WGPUVertexBufferLayout> layouts(streams.size());
   attributes.resize(streams.size());
   for (std::size_t index = 0; index < streams.size(); ++index) {
@@ -39,7 +38,7 @@ std::vector<WGPUVertexBufferLayout> vertex_layouts(const std::vector<VertexStrea
       native.format = pick(attribute.type, formats);
       native.offset = layout.arrayStride;
       native.shaderLocation = attribute.location;
-      layout.arrayStride += pick(attribute.type, sizes);
+      layout.arrayStride += bytes_of(attribute.type);
     }
     layout.stepMode = streams[index].per_instance ? WGPUVertexStepMode_Instance : WGPUVertexStepMode_Vertex;
     layout.attributeCount = attributes[index].size();

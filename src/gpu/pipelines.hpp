@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <initializer_list>
 #include <myriad/material.hpp>
 #include <myriad/mesh_data.hpp>
@@ -77,6 +78,11 @@ class CachedBindGroup {
                                                       const std::vector<BindLayout>& layouts);
 
 enum class VertexType : std::uint8_t { float2, float3, float4, snorm16x4, unorm16x4, uint3, uint2, uint16x4 };
+
+[[nodiscard]] constexpr std::uint32_t bytes_of(VertexType type) {
+  constexpr std::array sizes{8U, 12U, 16U, 8U, 8U, 12U, 8U, 8U};
+  return sizes.at(static_cast<std::size_t>(type));
+}
 
 struct VertexAttribute {
   std::uint32_t location = 0;

@@ -7,7 +7,7 @@
 #include <myriad/stats.hpp>
 
 #include "geometry/mesh_access.hpp"
-#include "render/report/batch_forecast.hpp"
+#include "render/mirror/batch_forecast.hpp"
 
 namespace myriad {
 namespace {

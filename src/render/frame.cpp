@@ -1,152 +1,115 @@
+// Walks the list of passes, to record a frame or to build its pipelines.
 #include "render/frame.hpp"
 
-#include "render/pass_list.hpp"
+#include "render/pass.hpp"
 
 namespace myriad::render {
 namespace {
 
 using Passes = std::span<const Pass* const>;
 
-bool is_planned(const Pass& pass, const FramePlan& plan) { return pass.planned == nullptr || pass.planned(plan); }
-
-bool runs(const Pass& pass, const Frame& frame) {
-  return is_planned(pass, frame.plan) && (pass.has_work == nullptr || pass.has_work(frame));
+Setup setup_of(const FrameSetup& inputs, const FramePlan& plan) {
+  return {{nullptr, nullptr, &inputs.mirror.kept, &inputs.shared.kept},
+          {&inputs.shared.cache, &inputs.mirror, &inputs.settings, &plan}};
 }
 
-AttachmentUse use_before(Passes later, const Frame& frame, bool first) {
-  AttachmentUse use{.first = first, .last = true, .keeps_depth = false};
-  for (const Pass* pass : later) {
-    if (use.last && runs(*pass, frame)) {
-      use.last = pass->draw == nullptr;
-      use.resolves = use.resolves || std::ranges::count(pass->reads, Resource::color) > 0;
-      use.keeps_depth = use.keeps_depth || !use.last || std::ranges::count(pass->reads, Resource::depth) > 0;
+bool is_planned(const Pass& pass, Setup& setup) { return !pass.planned || pass.planned(setup); }
+
+template <class Resource>
+bool reads(const Pass& pass) {
+  return std::ranges::count(pass.record.uses(), resource_id<Resource>, &ResourceUse::id) > 0;
+}
+
+struct Recording {
+  Setup setup;
+  Frame frame;
+  bool has_drawn = false;
+
+  bool runs(const Pass& pass) { return is_planned(pass, setup) && (!pass.has_work || pass.has_work(frame)); }
+
+  AttachmentUse use_before(Passes later) {
+    AttachmentUse use{.first = !has_drawn, .last = true, .keeps_depth = false};
+    for (const Pass* pass : later) {
+      if (use.last && runs(*pass)) {
+        use.last = !pass->draw;
+        use.resolves = use.resolves || reads<ResolvedColor>(*pass);
+        use.keeps_depth = use.keeps_depth || !use.last || reads<StoredDepth>(*pass);
+      }
     }
+    use.resolves = use.resolves || use.last;
+    return use;
   }
-  use.resolves = use.resolves || use.last;
-  return use;
-}
 
-/// Records the passes at the front that draw, as one render pass. Returns how many it went past.
-std::size_t draw_together(Passes passes, Frame& frame, bool first) {
-  const auto end =
-      std::ranges::find_if(passes, [&](const Pass* pass) { return pass->draw == nullptr && runs(*pass, frame); });
-  const FramePlan& plan = frame.plan;
-  gpu::RenderPass target =
-      frame.commands.render(passes.front()->name, plan.attachments.pass(use_before({end, passes.end()}, frame, first)));
-  DrawEncoder encoder{frame.sources(), target, plan.output, frame.frame_group()};
-  if (first && plan.attachments.needs_background()) {
-    encoder.fill(fill_pipeline(frame.shared.cache, Fill::background, plan.output));
-  }
-  for (const Pass* pass : Passes{passes.begin(), end}) {
-    if (runs(*pass, frame)) {
-      pass->draw(frame, encoder);
+  /// Records the passes at the front that draw, as one render pass. Returns how many it went past.
+  std::size_t draw_together(Passes passes) {
+    const auto end = std::ranges::find_if(passes, [&](const Pass* pass) { return !pass->draw && runs(*pass); });
+    const FramePlan& plan = frame.get<FramePlan>();
+    const ShadedParts parts = frame.get<ShadedParts>();
+    gpu::RenderPass target =
+        frame.get<gpu::Commands>().render(passes.front()->name, plan.attachments.pass(use_before({end, passes.end()})));
+    DrawEncoder encoder{parts, target, plan.output};
+    std::get<DrawEncoder*>(frame.given) = &encoder;
+    if (!std::exchange(has_drawn, true) && plan.attachments.needs_background()) {
+      encoder.fill(fill_pipeline(parts.cache, Fill::background, plan.output));
     }
+    for (const Pass* pass : Passes{passes.begin(), end}) {
+      if (runs(*pass)) {
+        pass->draw(frame);
+      }
+    }
+    std::get<DrawEncoder*>(frame.given) = nullptr;
+    return static_cast<std::size_t>(end - passes.begin());
   }
-  return static_cast<std::size_t>(end - passes.begin());
-}
-
-void write_view_table(Frame& frame) {
-  std::vector<FrameUniforms> rows{frame.drawn_from.uniforms};
-  rows.insert(rows.end(), frame.shadow_views.begin(), frame.shadow_views.end());
-  frame.shared.views.upload(rows, frame.commands);
-}
+};
 
 }  // namespace
 
-const Pass passes::upload_views{
-    .reads = {Resource::views}, .writes = {Resource::view_table}, .record = write_view_table};
-
-Frame::Frame(const FrameInputs& inputs)
-    : FrameInputs{inputs},
-      memory{view.memory},
-      plan{scene, resources.mirror, settings, destination, shared.context.capabilities()},
-      drawn_from{viewpoint} {
-  if (memory.scene_serial != resources.serial) {
-    memory = {.scene_serial = resources.serial};
-  }
-  ++memory.frames;
-  ++view.frames;
-  previous = std::exchange(memory.previous, viewpoint);
-  plan.attachments.take_textures(shared.targets, targets);
-
-  const OutputKey& output = plan.output;
-  const Rect& area = plan.attachments.viewport();
-  const Color& background = plan.attachments.background();
-  const LightTable& lights = resources.mirror.lights;
-  FrameUniforms& uniforms = drawn_from.uniforms;
-  uniforms.viewport = {area.x, area.y, area.width, area.height};
-  uniforms.background = {rgb(background), background.a};
-  uniforms.ambient = rgb(scene.ambient);
-  uniforms.sample_reach = output.multisampled ? 0.5F : 0;
-  uniforms.toward_sun = lights.sun().toward_light;
-  uniforms.sun_color = lights.sun().color;
-  uniforms.lamp_count = output.clusters ? lights.ranged().first : lights.ranged().end();
-  uniforms.time = static_cast<float>(scene.time);
-  uniforms.clock = ShaderClock::at(scene.time);
-  uniforms.dither = settings.dither && gpu::is_srgb(output.color) && output.debug == DebugView::none ? 1 : 0;
-  uniforms.sprite_clocks = Vec2{clocks_of(scene) - epochs_of(scene)};
-  uniforms.metres_per_unit = static_cast<float>(scene.options.metres_per_unit);
-
-  if (settings.statistics) {
-    if (!resources.notes || resources.notes_version != resources.mirror.appearance_version) {
-      resources.notes_version = resources.mirror.appearance_version;
-      resources.notes = std::make_shared<const BatchNotes>(scene, resources.mirror);
-    }
-    report = std::make_shared<FrameReport>(scene, resources.notes);
-  }
-}
-
-const gpu::BindGroup& Frame::frame_group() const {
-  PipelineCache& cache = shared.cache;
-  SceneMirror& mirror = resources.mirror;
-  const ShadowMaps& shadows = memory.shadows;
-  const bool shadowed = !shadows.maps().empty();
-  return cache.group(
-      memory.frame_groups[behind_glass != nullptr ? 1 : 0], frame_layout,
-      {shared.views.row(), mirror.materials.rows().buffer(), mirror.materials.data(), mirror.lights.buffer(),
-       cache.brdf_table().view, cache.mip_sampler(), mirror.surroundings.uniforms(), mirror.surroundings.reflections(),
-       mirror.surroundings.backdrop(), shared.clusters.buffer(), shadowed ? shadows.uniforms() : shared.no_shadows,
-       (shadowed ? shadows.texture() : shared.no_shadow_maps).view, cache.shadow_sampler(),
-       behind_glass != nullptr ? behind_glass->view : cache.placeholder()});
-}
-
-void Frame::draw_lists(DrawEncoder& encoder) const {
-  if (has_lists()) {
-    encoder.draw(resources.mirror.appearances.batches(), resources.visibility.lists());
-  }
-}
-
 std::shared_ptr<FrameReport> record_frame(const FrameInputs& inputs) {
   inputs.timeline.begin("setup");
-  Frame frame{inputs};
-  bool has_drawn = false;
+  RendererResources& shared = inputs.shared;
+  SceneMirror& mirror = inputs.mirror;
+  ViewState& view = inputs.view;
+  FramePlan plan{mirror, inputs.settings, inputs.destination, shared.context.capabilities()};
+  if (std::exchange(view.mirror_serial, mirror.serial) != mirror.serial) {
+    view.kept = {};
+  }
+  const FrameTargets targets{shared.targets, inputs.targets};
+  plan.attachments.take_textures(targets);
+  ResourceStore of_frame;
+  const Stores stores{&of_frame, &view.kept, &mirror.kept, &shared.kept};
+  const FrameInfo info{++view.frames, inputs.repeat, inputs.one_off};
+  Recording recording{
+      setup_of(inputs, plan),
+      {stores,
+       {&shared.cache, &mirror, &inputs.settings, &plan, &mirror.lights, &mirror.globals, &inputs.viewpoint, &info,
+        &targets, &stores, &shared.staging, &inputs.timeline, &inputs.commands, nullptr}}};
   for (Passes rest = frame_passes(); !rest.empty();) {
     const Pass& pass = *rest.front();
     std::size_t done = 1;
-    if (runs(pass, frame)) {
+    if (recording.runs(pass)) {
       if (!pass.name.empty()) {
-        frame.timeline.begin(pass.name);
+        inputs.timeline.begin(pass.name);
       }
-      if (pass.draw != nullptr) {
-        done = draw_together(rest, frame, !std::exchange(has_drawn, true));
+      if (pass.draw) {
+        done = recording.draw_together(rest);
       } else {
-        pass.record(frame);
+        pass.record(recording.frame);
       }
     }
     rest = rest.subspan(done);
   }
-  return frame.report;
+  return recording.frame.get<Statistics>().report;
 }
 
-void build_pipelines(const FrameSetup& setup) {
-  const FramePlan plan{setup.scene, setup.resources.mirror, setup.settings, setup.destination,
-                       setup.shared.context.capabilities()};
+void build_pipelines(const FrameSetup& inputs) {
+  const FramePlan plan{inputs.mirror, inputs.settings, inputs.destination, inputs.shared.context.capabilities()};
   if (plan.attachments.needs_background()) {
-    std::ignore = fill_pipeline(setup.shared.cache, Fill::background, plan.output);
+    std::ignore = fill_pipeline(inputs.shared.cache, Fill::background, plan.output);
   }
+  Setup setup = setup_of(inputs, plan);
   for (const Pass* pass : frame_passes()) {
-    if (pass->build_pipelines != nullptr && is_planned(*pass, plan)) {
-      pass->build_pipelines(setup, plan);
+    if (pass->build_pipelines && is_planned(*pass, setup)) {
+      pass->build_pipelines(setup);
     }
   }
 }

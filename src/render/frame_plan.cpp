@@ -8,8 +8,8 @@ constexpr std::uint32_t most_unclustered_lamps = 6;
 
 }  // namespace
 
-FramePlan::FramePlan(const detail::SceneState& scene, const SceneMirror& mirror, const ViewSettings& settings,
-                     const Destination& destination, const gpu::Capabilities& device)
+FramePlan::FramePlan(const SceneMirror& mirror, const ViewSettings& settings, const Destination& destination,
+                     const gpu::Capabilities& device)
     : attachments{destination, settings, (mirror.appearances.batches().features() & feature::transmission) != 0,
                   device},
       output{attachments.output()},
@@ -24,6 +24,7 @@ FramePlan::FramePlan(const detail::SceneState& scene, const SceneMirror& mirror,
     return;
   }
   const LightTable& lights = mirror.lights;
+  const Ambience& scene = mirror.globals;
   output.clusters = lights.ranged().count > most_unclustered_lamps && !settings.plain;
   output.lamps = (output.clusters ? lights.ranged().first : lights.ranged().end()) > 0;
   output.sun_shadows = settings.shadows.enabled && (lights.sun().flags & lamp::casts_shadows) != 0;

@@ -9,8 +9,8 @@ namespace myriad::render {
 /// Which passes and shader variants a scene, a view's settings and a destination call for. It follows what the scene
 /// holds, and not what is in sight, so turning the camera never builds a pipeline.
 struct FramePlan {
-  FramePlan(const detail::SceneState& scene, const SceneMirror& mirror, const ViewSettings& settings,
-            const Destination& destination, const gpu::Capabilities& device);
+  FramePlan(const SceneMirror& mirror, const ViewSettings& settings, const Destination& destination,
+            const gpu::Capabilities& device);
 
   /// Of the pass that sums blended surfaces.
   [[nodiscard]] OutputKey weighted_output() const;

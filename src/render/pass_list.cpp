@@ -5,7 +5,7 @@ namespace myriad::render {
 std::span<const Pass* const> frame_passes() {
   using namespace passes;
   static constexpr std::array list{// The views.
-                                   &plan_culling, &track_motion, &plan_shadows, &pose, &upload_views,
+                                   &begin_views, &plan_culling, &track_motion, &plan_shadows, &pose, &upload_views,
                                    // What shading reads.
                                    &shadows, &lamps, &count_cut_solids,
                                    // What was visible in the last frame, and then what that does not hide.

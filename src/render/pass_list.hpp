@@ -5,6 +5,7 @@
 // Each is defined in the folder of its subject.
 namespace myriad::render::passes {
 
+extern const Pass begin_views;
 extern const Pass plan_culling;
 extern const Pass track_motion;
 extern const Pass plan_shadows;

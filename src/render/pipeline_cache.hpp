@@ -7,6 +7,7 @@
 #include "gpu/commands.hpp"
 #include "gpu/pipelines.hpp"
 #include "gpu/shader_library.hpp"
+#include "render/resource_store.hpp"
 
 namespace myriad::render {
 

@@ -10,7 +10,6 @@ namespace myriad {
 namespace {
 
 using namespace render;
-using detail::Access;
 
 constexpr std::size_t frames_in_flight = 3;
 
@@ -60,18 +59,11 @@ auto result_of(const Make& make) {
   }
 }
 
-/// Nodes that were added after `generation`, into a slot that the pick saw, are not the ones that it saw.
-std::vector<PickHit> hits_of(const Snapshot& snapshot, std::uint32_t scene_id, std::uint32_t generation) {
+std::vector<PickHit> hits_of(const Snapshot& snapshot, const std::function<Node(std::uint32_t)>& node_of) {
   std::vector<PickHit> hits;
-  const detail::SceneState* scene = detail::find_scene(scene_id);
   for (PickSample& sample : read_pick_samples(*snapshot.data, snapshot.viewpoint)) {
-    const std::uint32_t slot = sample.id - 1;
-    if (scene == nullptr || slot >= scene->nodes.size() || !scene->nodes.has(slot, detail::flag::alive)) {
-      continue;
-    }
-    const std::uint32_t born = scene->nodes.generations[slot];
-    if (born - generation - 1 >= scene->nodes.last_generation - generation) {  // in a counter that wraps
-      sample.hit.node = Access::make<Node>(scene_id, {slot, born});
+    sample.hit.node = node_of(sample.id);
+    if (sample.hit.node) {
       hits.push_back(sample.hit);
     }
   }
@@ -113,7 +105,7 @@ struct Renderer::State {
     context.collect();
   }
 
-  /// Calls `record(scene, camera, settings, view)`, and runs users' callbacks, which may destroy any of those or the
+  /// Calls `record(scene_id, camera, settings, view)`, and runs users' callbacks, which may destroy any of those or the
   /// renderer. They run after the frame; but before one in a caller's encoder, as a capture must not overtake that.
   template <class Record>
   static void frame(const Renderer& renderer, const Scene& scene, const Camera& camera, const View& view,
@@ -123,7 +115,7 @@ struct Renderer::State {
       fail(ErrorCode::invalid_argument, "the View was moved from");
     }
     const std::shared_ptr<State> kept = renderer.state_;
-    const std::uint32_t scene_id = Access::state(scene).id;
+    const std::uint32_t scene_id = id_of(scene);
     const Camera own_camera = camera;
     const ViewSettings own_settings = view.settings;
     const std::shared_ptr<ViewState> own_view = view.state_;
@@ -131,8 +123,8 @@ struct Renderer::State {
     if (encoder != nullptr && !state.shared.handed_over.is_last(encoder)) {
       state.context.run_callbacks();
     }
-    if (detail::SceneState* living = detail::find_scene(scene_id)) {
-      record(*living, own_camera, own_settings, own_view);
+    if (is_alive(scene_id)) {
+      record(scene_id, own_camera, own_settings, own_view);
     }
     if (encoder == nullptr) {
       state.context.run_callbacks();
@@ -140,7 +132,7 @@ struct Renderer::State {
   }
 
   /// `then` records what must follow the frame.
-  void draw(detail::SceneState& drawn, const Camera& camera, const ViewSettings& settings,
+  void draw(std::uint32_t scene_id, const Camera& camera, const ViewSettings& settings,
             const std::shared_ptr<ViewState>& view, Destination destination, std::vector<PooledTexture> targets,
             WGPUCommandEncoderImpl* encoder,
             const std::function<void(std::vector<PooledTexture>&, gpu::Commands&)>& then) {
@@ -151,19 +143,14 @@ struct Renderer::State {
     }
     const Viewpoint viewpoint = make_viewpoint(camera, settings, {viewport.width, viewport.height},
                                                {0, 0, destination.area.width, destination.area.height});
-    const auto work = [&](SceneResources& resources, Timeline& timeline, gpu::Commands& commands) {
+    const auto work = [&](SceneMirror& mirror, Timeline& timeline, gpu::Commands& commands) {
       if (settings.levels) {
-        resources.mirror.level_requests.start_due(drawn);
+        mirror.start_level_requests();
       }
-      Repeat repeat = view->redraws.note({drawn, resources, camera, settings}, resources);
+      Repeat repeat = view->redraws.note(mirror, camera, settings);
       repeat = repeat == Repeat::exact && destination.depth ? Repeat::likely : repeat;  // the caller's may have changed
-      if (auto report = record_frame({{shared, drawn, resources, settings, destination},
-                                      viewpoint,
-                                      *view,
-                                      targets,
-                                      timeline,
-                                      commands,
-                                      repeat})) {
+      if (auto report = record_frame(
+              {{shared, mirror, settings, destination}, viewpoint, *view, targets, timeline, commands, repeat})) {
         commands.when_done([report, weak = std::weak_ptr{view}] {
           if (const auto living = weak.lock()) {
             living->report = report;
@@ -180,10 +167,11 @@ struct Renderer::State {
         shared.handed_over.add(commands, encoder);
       }
     };
-    shared.record(drawn, encoder, settings.statistics, work);
+    // A texture keeps its picture, so nothing may be missing from it.
+    shared.record(scene_id, then ? UploadBudget::unlimited : upload_budget, encoder, settings.statistics, work);
   }
 
-  void draw_into(Texture target, detail::SceneState& drawn, const Camera& camera, ViewSettings settings,
+  void draw_into(Texture target, std::uint32_t scene_id, const Camera& camera, ViewSettings settings,
                  const std::shared_ptr<ViewState>& view, WGPUCommandEncoderImpl* encoder) {
     const Size size{target.image().width, target.image().height};
     settings.viewport.reset();
@@ -191,18 +179,12 @@ struct Renderer::State {
     std::vector<PooledTexture> held;
     const gpu::Texture& picture = shared.targets.take({size, gpu::Format::rgba8_srgb}, held);
     const auto copy_over = [&](std::vector<PooledTexture>& targets, gpu::Commands& commands) {
-      detail::SceneState& owner = *detail::find_scene(Access::scene(target));
       Timeline untimed{false, commands};
-      SceneResources& resources = shared.update(owner, untimed, commands);
-      ++resources.textures_drawn;
-      SceneMirror& mirror = resources.mirror;
-      const auto scratch = [&](const gpu::TextureDesc& desc) { return shared.targets.take(desc, targets); };
-      mirror.materials.textures().overwrite(owner, Access::ref(target).index, picture, scratch, commands);
-      if (mirror.appearances.depth_batches().shaped_by_materials()) {
-        mirror.casters.note_change_everywhere();
-      }
+      shared.mirrors.update(detail::Access::scene(target), UploadBudget::unlimited, untimed, commands)
+          .overwrite(target, picture, std::bind_front(&FrameTargets::take, FrameTargets{shared.targets, targets}),
+                     commands);
     };
-    draw(drawn, camera, settings, view, {.color = picture, .area = {0, 0, size.width, size.height}}, held, encoder,
+    draw(scene_id, camera, settings, view, {.color = picture, .area = {0, 0, size.width, size.height}}, held, encoder,
          copy_over);
     view->redraws.note_into_texture();
   }
@@ -224,6 +206,7 @@ struct Renderer::State {
   std::vector<PooledTexture> capture_targets;
   std::vector<PooledTexture> pick_targets;
   std::chrono::duration<double> waited{0};
+  std::uint64_t upload_budget = UploadBudget::unlimited;
 };
 
 Renderer::Renderer(const Device& device) : state_{std::make_shared<State>(device)} {}
@@ -256,17 +239,22 @@ void Renderer::render(const Scene& scene, const Camera& camera, View& view, Text
 }
 
 bool Renderer::needs_frame(const Scene& scene, const Camera& camera, const View& view) {
-  detail::SceneState& scene_state = Access::state(scene);
-  scene_state.publish();
-  const SceneResources* resources = State::of(*this).shared.find(scene_state);
-  return resources == nullptr || !view.state_ ||
-         view.state_->redraws.needs_frame({scene_state, *resources, camera, view.settings}, *resources) ||
-         view.state_->memory.post.is_settling();
+  const SceneMirror* mirror = State::of(*this).shared.mirrors.find(id_of(scene));
+  if (mirror == nullptr || !view.state_ || view.state_->redraws.needs_frame(*mirror, camera, view.settings)) {
+    return true;
+  }
+  const auto* history = view.state_->kept.find<PostHistory>();
+  return history != nullptr && history->is_settling();
 }
 
 bool Renderer::busy(const Scene& scene) const {
   const RendererResources& shared = State::of(*this).shared;
-  return shared.context.has_callbacks() || is_busy(Access::state(scene), shared.find(Access::state(scene)));
+  const SceneMirror* mirror = shared.mirrors.find(id_of(scene));
+  return shared.context.has_callbacks() || mirror == nullptr || mirror->is_busy();
+}
+
+void Renderer::set_upload_budget(std::uint64_t bytes) {
+  State::of(*this).upload_budget = bytes > 0 ? std::min(bytes, UploadBudget::unlimited / 2) : UploadBudget::unlimited;
 }
 
 void Renderer::submitted() {
@@ -277,25 +265,26 @@ void Renderer::submitted() {
 void Renderer::prepare(const Scene& scene, const ViewSettings& settings, const Target& target) {
   RendererResources& shared = State::of(*this).shared;
   check_settings(settings);
-  detail::SceneState& scene_state = Access::state(scene);
+  const std::uint32_t scene_id = id_of(scene);
   Destination destination{.color = {.desc = {{1, 1}, gpu::Format::rgba8_srgb}}, .area = {0, 0, 1, 1}};
   if (std::optional<Destination> wrapped = wrap_target(shared.context, target)) {
     destination = *std::move(wrapped);
     destination.area = settings.viewport.value_or(destination.area);
   }
   if (settings.levels) {
-    LevelRequests::finish_all(scene_state);
+    LevelRequests::finish_all(scene_id);
   }
-  shared.record(scene_state, nullptr, false, [&](SceneResources& resources, Timeline&, gpu::Commands& commands) {
-    commands.submit();
-    build_pipelines({shared, scene_state, resources, settings, destination});
-  });
+  shared.record(scene_id, UploadBudget::unlimited, nullptr, false,
+                [&](SceneMirror& mirror, Timeline&, gpu::Commands& commands) {
+                  commands.submit();
+                  build_pipelines({shared, mirror, settings, destination});
+                });
 }
 
 Capture Renderer::capture(const Scene& scene, const Camera& camera, Size size, const CaptureOptions& options) {
   State& state = State::of(*this);
   const Snapshot snapshot =
-      take_snapshot(state.shared, Access::state(scene), camera, request_for(size, options), state.capture_targets, {});
+      take_snapshot(state.shared, id_of(scene), camera, request_for(size, options), state.capture_targets, {});
   state.shared.context.advance(snapshot.submission);
   state.context.collect();
   return capture_of(snapshot, options, scene.options());
@@ -307,7 +296,7 @@ void Renderer::capture(const Scene& scene, const Camera& camera, Size size, cons
   if (!done) {
     fail(ErrorCode::invalid_argument, "capture was given no callback");
   }
-  take_snapshot(state.shared, Access::state(scene), camera, request_for(size, options), state.capture_targets,
+  take_snapshot(state.shared, id_of(scene), camera, request_for(size, options), state.capture_targets,
                 [options, of_scene = scene.options(), check = state.check_not_void(),
                  callback = std::move(done)](const Snapshot& snapshot) {
                   callback(result_of([&] {
@@ -335,7 +324,8 @@ void Renderer::pick(const Scene& scene, const Camera& camera, const ViewSettings
                           .data = true,
                           .detail = options.automatic_levels ? Detail::as_a_view : Detail::full,
                           .repeatable = false,
-                          .min_opacity = options.min_opacity};
+                          .min_opacity = options.min_opacity,
+                          .upload_budget = state.upload_budget};
   request.settings.statistics = false;
   if (is_empty(request.crop)) {
     state.context.when_mapped({}, [&gpu = state.context, callback = std::move(done)] {
@@ -343,13 +333,12 @@ void Renderer::pick(const Scene& scene, const Camera& camera, const ViewSettings
     });
     return;
   }
-  detail::SceneState& scene_state = Access::state(scene);
-  take_snapshot(state.shared, scene_state, camera, request, state.pick_targets,
-                [id = scene_state.id, generation = scene_state.nodes.last_generation, check = state.check_not_void(),
+  take_snapshot(state.shared, id_of(scene), camera, request, state.pick_targets,
+                [node_of = node_finder(id_of(scene)), check = state.check_not_void(),
                  callback = std::move(done)](const Snapshot& snapshot) {
                   callback(result_of([&] {
                     check();
-                    return hits_of(snapshot, id, generation);
+                    return hits_of(snapshot, node_of);
                   }));
                 });
 }

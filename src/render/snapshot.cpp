@@ -10,14 +10,15 @@ constexpr std::uint32_t frames_to_settle = 3;
 
 }  // namespace
 
-Snapshot take_snapshot(RendererResources& shared, detail::SceneState& scene, const Camera& camera,
+Snapshot take_snapshot(RendererResources& shared, std::uint32_t scene_id, const Camera& camera,
                        const SnapshotRequest& request, std::vector<PooledTexture>& targets,
                        std::function<void(const Snapshot&)> done) {
+  const SceneGlobals scene = globals_of(scene_id);
   ViewSettings settings = request.settings;
   settings.level_hysteresis = 0;
   settings.freeze_culling = false;
-  const bool repays = request.repeatable && scene.nodes.node_count >= nodes_that_repay_occlusion;
-  settings.occlusion = settings.occlusion && (repays || settings.statistics || !scene.occluders.empty());
+  const bool repays = request.repeatable && scene.nodes >= nodes_that_repay_occlusion;
+  settings.occlusion = settings.occlusion && (repays || settings.statistics || scene.has_occluders);
   Snapshot snapshot{.viewpoint = make_viewpoint(camera, settings, request.picture, request.crop)};
   FrameUniforms& uniforms = snapshot.viewpoint.uniforms;
   uniforms.options |= (request.detail == Detail::full ? option::full_detail : 0) |
@@ -37,54 +38,54 @@ Snapshot take_snapshot(RendererResources& shared, detail::SceneState& scene, con
   const std::vector<PooledTexture> outputs = held;
 
   if (settings.levels && request.repeatable && request.detail == Detail::as_a_view) {
-    LevelRequests::finish_all(scene);
+    LevelRequests::finish_all(scene_id);
   } else if (settings.levels && request.detail == Detail::coarse_specks) {
-    LevelRequests::finish_for_specks(scene, snapshot.viewpoint);
+    LevelRequests::finish_for_specks(scene_id, snapshot.viewpoint);
   }
   shared.context.advance();
-  snapshot.submission =
-      shared.record(scene, nullptr, false, [&](SceneResources& resources, Timeline&, gpu::Commands& commands) {
-        if (request.repeatable) {
-          resources.mirror.casters.tighten(scene, resources.mirror.appearances);
+  const auto work = [&](SceneMirror& mirror, Timeline&, gpu::Commands& commands) {
+    if (request.repeatable) {
+      mirror.tighten_casters();
+    }
+    const auto draw = [&](const Destination& destination, std::uint32_t frames, bool reports) {
+      ViewState view;
+      ViewSettings own = settings;
+      for (std::uint32_t frame = 1; frame <= frames; ++frame) {
+        own.statistics = reports && frame == frames;
+        Timeline timeline{own.statistics, commands};
+        std::vector<PooledTexture> taken = outputs;
+        if (auto report = record_frame({{shared, mirror, own, destination},
+                                        snapshot.viewpoint,
+                                        view,
+                                        taken,
+                                        timeline,
+                                        commands,
+                                        Repeat::no,
+                                        true})) {
+          snapshot.report = std::move(report);
         }
-        const auto draw = [&](const Destination& destination, std::uint32_t frames, bool reports) {
-          ViewState view;
-          ViewSettings own = settings;
-          for (std::uint32_t frame = 1; frame <= frames; ++frame) {
-            own.statistics = reports && frame == frames;
-            Timeline timeline{own.statistics, commands};
-            std::vector<PooledTexture> taken = outputs;
-            if (auto report = record_frame({{shared, scene, resources, own, destination},
-                                            snapshot.viewpoint,
-                                            view,
-                                            taken,
-                                            timeline,
-                                            commands,
-                                            Repeat::no,
-                                            true})) {
-              snapshot.report = std::move(report);
-            }
-            held.insert(held.end(), taken.begin(), taken.end());
-          }
-        };
-        if (color) {
-          draw(*color, std::max(settings.statistics ? frames_to_settle : 1, needs_of(settings.effects).capture_frames),
-               settings.statistics);
-        }
-        if (request.color) {
-          snapshot.color = commands.read(color->color);
-        }
-        if (data) {
-          draw(*data, 1, false);
-          snapshot.data = commands.read(data->color);
-        }
-        if (done) {
-          commands.when_done([&gpu = shared.context, snapshot, callback = std::move(done)]() mutable {
-            gpu.defer([taken = std::move(snapshot), call = std::move(callback)] { call(taken); });
-          });
-        }
-        return commands.submit();
+        held.insert(held.end(), taken.begin(), taken.end());
+      }
+    };
+    if (color) {
+      draw(*color, std::max(settings.statistics ? frames_to_settle : 1, needs_of(settings.effects).capture_frames),
+           settings.statistics);
+    }
+    if (request.color) {
+      snapshot.color = commands.read(color->color);
+    }
+    if (data) {
+      draw(*data, 1, false);
+      snapshot.data = commands.read(data->color);
+    }
+    if (done) {
+      commands.when_done([&gpu = shared.context, snapshot, callback = std::move(done)]() mutable {
+        gpu.defer([taken = std::move(snapshot), call = std::move(callback)] { call(taken); });
       });
+    }
+    snapshot.submission = commands.submit();
+  };
+  shared.record(scene_id, request.upload_budget, nullptr, false, work);
   targets = std::move(held);
   return snapshot;
 }

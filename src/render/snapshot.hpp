@@ -26,11 +26,12 @@ struct SnapshotRequest {
   Detail detail = Detail::full;
   bool repeatable = true;  ///< It waits for the levels that it uses, and depends on no others.
   float min_opacity = 0;
+  std::uint64_t upload_budget = UploadBudget::unlimited;
 };
 
 /// Records and submits one. `done`, if there is one, runs as the device's callbacks do. `targets` keeps its textures
 /// for the next.
-Snapshot take_snapshot(RendererResources& shared, detail::SceneState& scene, const Camera& camera,
+Snapshot take_snapshot(RendererResources& shared, std::uint32_t scene_id, const Camera& camera,
                        const SnapshotRequest& request, std::vector<PooledTexture>& targets,
                        std::function<void(const Snapshot&)> done);
 

@@ -3,6 +3,7 @@
 #include "gpu/commands.hpp"
 #include "gpu/pipelines.hpp"
 #include "render/frame_uniforms.hpp"
+#include "render/resource_store.hpp"
 
 namespace myriad::render {
 
@@ -11,9 +12,21 @@ namespace view_table {
 inline constexpr std::uint32_t rows_in_a_dispatch = 64;  ///< A uniform binding holds 64 KiB.
 }  // namespace view_table
 
-/// Every view of the frame that is being recorded, written once: the camera in row 0, then the shadow maps to draw.
+/// The views of a frame, while passes work them out.
+struct Views {
+  static constexpr Lifetime lifetime = Lifetime::frame;
+
+  Viewpoint camera;                   ///< With the jitter.
+  std::vector<FrameUniforms> others;  ///< The shadow maps to draw.
+  std::optional<Viewpoint> previous;  ///< Where the view's last frame looked from.
+  DMat4 previous_clip_from_eye{1};    ///< Only under TAA.
+};
+
+/// Those on the GPU, written once a frame: the camera in row 0, and then the others.
 class ViewTable {
  public:
+  static constexpr Lifetime lifetime = Lifetime::renderer;
+
   void upload(std::span<const FrameUniforms> rows, gpu::Commands& commands) {
     // `rows()` may start at the last one.
     commands.grow(buffer_, offset(static_cast<std::uint32_t>(rows.size()) + view_table::rows_in_a_dispatch),

@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "base/fail.hpp"
-#include "base/in_use.hpp"
 #include "scene/checks.hpp"
 #include "scene/handles.hpp"
 #include "scene/pose.hpp"
@@ -102,6 +101,22 @@ void extend(std::vector<TrailPoint>& trail, const TrailPoint& now, double lifeti
   trail.erase(trail.begin(), point_before(trail, now.time - lifetime));
 }
 
+/// Notes where each world-space emitter is. Sampled as the clock moves and not in frames, a trail is the same for every
+/// view. Costs O(emitters).
+void record_trails(SceneState& scene) {
+  if (scene.emitters.empty()) {
+    return;
+  }
+  scene.publish();
+  for (auto& [slot, emitter] : scene.emitters) {
+    emitter.seed_of_place = emitter.seed(scene.nodes.world_position(slot));
+    if (emitter.desc.space == ParticleSpace::world) {
+      extend(emitter.trail, trail_point(scene, slot), emitter.desc.lifetime);
+    }
+    emitter.teleported = false;
+  }
+}
+
 Emitter* emitter_of(const Located& node) {
   const auto found = node.scene.emitters.find(node.index);
   return found == node.scene.emitters.end() ? nullptr : &found->second;
@@ -161,19 +176,7 @@ TrailPoint detail::trail_point(const SceneState& scene, std::uint32_t slot) {
           scene.emitters.at(slot).teleported};
 }
 
-void detail::record_trails(SceneState& scene) {
-  if (!in_use::particles || scene.emitters.empty()) {
-    return;
-  }
-  scene.publish();
-  for (auto& [slot, emitter] : scene.emitters) {
-    emitter.seed_of_place = emitter.seed(scene.nodes.world_position(slot));
-    if (emitter.desc.space == ParticleSpace::world) {
-      extend(emitter.trail, trail_point(scene, slot), emitter.desc.lifetime);
-    }
-    emitter.teleported = false;
-  }
-}
+constinit Plugin detail::particles_plugin{.before_clock = record_trails};
 
 std::optional<ParticleEmitter> Node::emitter() const {
   const Emitter* emitter = emitter_of(locate(*this));
@@ -191,7 +194,7 @@ void Node::set_emitter(std::optional<ParticleEmitter> emitter) const {
   if (Access::scene(emitter->texture) != scene.id) {  // one of ours that was removed is a dot
     optional_ref_in(scene, emitter->texture);
   }
-  in_use::particles.set();
+  scene.use(particles_plugin);
   scene.emitters.insert_or_assign(slot, Emitter{*emitter, scene.time - emitter->head_start});
   scene.nodes.set(slot, flag::attached, true);
   scene.pending.states.mark(slot);

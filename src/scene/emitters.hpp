@@ -45,8 +45,4 @@ struct Emitter {
 /// The node's drawn pose. World poses are current.
 [[nodiscard]] TrailPoint trail_point(const SceneState& scene, std::uint32_t slot);
 
-/// Notes where each world-space emitter is. For `Scene::advance`, before it moves the clock: sampled there and not in
-/// frames, a trail is the same for every view. Costs O(emitters).
-void record_trails(SceneState& scene);
-
 }  // namespace myriad::detail

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/in_use.hpp"
 #include "scene/hierarchy.hpp"
 #include "scene/slots.hpp"
 
@@ -92,7 +91,8 @@ template <class Change>
 void change_motion(const Node& node, const Change& change) {
   const auto [scene, slot] = locate(node);
   NodeTree now{.position = node.position(), .rotation = node.rotation(), .scale = node.scale(), .color = node.color()};
-  in_use::motions.set();
+  static constexpr Plugin plugin{.order = 1, .after_clock = advance_motions};  // after the players
+  scene.use(plugin);
   Motion& motion = scene.motions->by_slot[slot];
   motion.shown_rotation = now.rotation;
   motion.restore(now);

@@ -1,6 +1,5 @@
 #include <myriad/scene.hpp>
 
-#include "base/in_use.hpp"
 #include "scene/checks.hpp"
 #include "scene/handles.hpp"
 #include "scene/motions.hpp"
@@ -152,14 +151,9 @@ void Scene::advance(double seconds) {
   check_number("the time step times the time scale", step);
   scene.real_time += seconds;
   if (step != 0) {
-    record_trails(scene);
+    scene.run_plugins(&Plugin::before_clock);
     scene.time += step;
-    if (in_use::rigs) {
-      advance_players(scene);
-    }
-    if (in_use::motions) {
-      advance_motions(scene);
-    }
+    scene.run_plugins(&Plugin::after_clock);
   }
 }
 

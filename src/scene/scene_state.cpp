@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "base/fail.hpp"
-#include "base/in_use.hpp"
 #include "scene/handles.hpp"
 #include "scene/hierarchy.hpp"
 #include "scene/motions.hpp"
@@ -109,9 +108,7 @@ std::shared_ptr<Changes> SceneState::subscribe() {
 
 void SceneState::publish() {
   resolve(*this);
-  if (in_use::rigs) {
-    settle_deformers(*this);
-  }
+  run_plugins(&Plugin::settle);
   take_finished_levels(*this);
   if (!pending.any()) {
     return;

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <myriad/scene.hpp>
+#include <set>
 
 #include "scene/appearance_index.hpp"
 #include "scene/assets.hpp"
@@ -15,6 +16,7 @@
 #include "scene/interpolation.hpp"
 #include "scene/model_asset.hpp"
 #include "scene/node_table.hpp"
+#include "scene/plugin.hpp"
 #include "scene/sprites.hpp"
 
 namespace myriad::detail {
@@ -99,6 +101,18 @@ struct SceneState {
   std::vector<std::weak_ptr<Changes>> readers;
   std::shared_ptr<FinishedLevels> finished_levels = std::make_shared<FinishedLevels>();
   std::shared_ptr<QueryTree> query_tree;  ///< Shared only so that a program without queries links none of it.
+  std::set<std::pair<int, const Plugin*>> plugins;
+
+  void use(const Plugin& plugin) { plugins.emplace(plugin.order, &plugin); }
+  /// Calls that hook of each plugin that has it, with this scene and the other arguments.
+  template <class Hook, class... Arguments>
+  void run_plugins(Hook Plugin::* hook, Arguments&... arguments) {
+    for (const auto& [order, plugin] : plugins) {
+      if (plugin->*hook != nullptr) {
+        (plugin->*hook)(*this, arguments...);
+      }
+    }
+  }
 
   [[nodiscard]] DVec3 up() const { return options.up == UpAxis::z ? DVec3{0, 0, 1} : DVec3{0, 1, 0}; }
 

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "base/in_use.hpp"
 #include "scene/checks.hpp"
 #include "scene/scene_state.hpp"
 
@@ -95,6 +94,8 @@ void Scene::set_ambient(Color radiance) {
   Access::state(*this).ambient = radiance;
 }
 
+constinit Plugin detail::environment_plugin;
+
 std::optional<Environment> Scene::environment() const { return Access::state(*this).environment; }
 
 void Scene::set_environment(std::optional<Environment> environment) {
@@ -102,7 +103,7 @@ void Scene::set_environment(std::optional<Environment> environment) {
     check_amount("the environment's intensity", environment->intensity);
     check_number("the environment's rotation", environment->rotation);
   }
-  in_use::environments.set();
+  Access::state(*this).use(environment_plugin);
   Access::state(*this).environment = std::move(environment);
 }
 

@@ -97,6 +97,19 @@ TEST(Layering, TheProgramIncludesOnlyPublicHeadersAndItsOwn) {
   EXPECT_GT(own, 0);
 }
 
+TEST(Layering, OnlyTheMirrorReadsTheScene) {
+  int uses = 0;
+  for (const Line& line : lines_in({"src/render"})) {
+    for (const char* way_in : {"SceneState", "scene_state.hpp", "Access::state", "find_scene"}) {
+      if (line.code.find(way_in) != std::string::npos) {
+        ++uses;
+        EXPECT_TRUE(line.file.starts_with("src/render/mirror/")) << line.file << ": " << line.code;
+      }
+    }
+  }
+  EXPECT_GT(uses, 0);
+}
+
 bool calls_webgpu(const std::string& code) {
   for (std::size_t at = code.find("wgpu"); at != std::string::npos; at = code.find("wgpu", at + 1)) {
     if (std::isupper(static_cast<unsigned char>(code[at + 4])) != 0) {

@@ -178,8 +178,7 @@ TEST(PostPrograms, EditsAreForgottenWhileAPassInUseIsKept) {
 
 TEST(PostPrograms, EveryBuiltInCompilesWithinDefaultLimits) {
   render::PipelineCache cache{gpu::Context::of(shared_device(Gpu::portable))};
-  render::TargetPool pool{cache.context()};
-  render::PostChain chain{cache, pool};
+  render::PostChain chain{cache};
   for (const Effects& effects : std::vector<Effects>{{.hdr = true},
                                                      {.ambient_occlusion = AmbientOcclusion{}, .bloom = Bloom{}},
                                                      {.grade = ColorGrade{.tint = 1}, .outline = Outline{}},

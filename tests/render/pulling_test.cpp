@@ -1,6 +1,7 @@
 // With no multi-draw, many meshes are drawn by pulling their vertices.
 #include "render/render_fixture.hpp"
 #include "render/renderer_resources.hpp"
+#include "scene/rigged_models.hpp"
 
 namespace myriad::test {
 namespace {
@@ -34,15 +35,16 @@ class Pulling : public RenderTest {
   /// How many records the CPU would go through in a pass.
   std::uint32_t calls() {
     render::RendererResources shared{gpu::Context::of(renderer->device())};
-    return shared.record(detail::Access::state(scene), nullptr, false, [](auto& resources, auto&, auto& commands) {
+    std::uint32_t count = 0;
+    const auto add_up = [&](const render::SceneMirror& mirror, auto&, gpu::Commands& commands) {
       commands.submit();
-      const render::Batches& batches = resources.mirror.appearances.batches();
-      std::uint32_t count = 0;
+      const render::Batches& batches = mirror.appearances.batches();
       for (const auto& [batch, draws] : batches.on_gpu()) {
         count += batches.key(batch).pipeline.pulled ? 1 : draws.count;
       }
-      return count;
-    });
+    };
+    shared.record(render::id_of(scene), render::UploadBudget::unlimited, nullptr, false, add_up);
+    return count;
   }
 
   /// Within rounding of the picture that a device with multi-draws gives.
@@ -100,6 +102,36 @@ TEST_F(Pulling, EveryAttributeAndShadowsComeOutAsFromVertexBuffers) {
     data.uv0.clear();
   });
   add_unique(50, scene.add_material({.base_color = {1, 0, 0, 0.5F}, .alpha_mode = AlphaMode::blended}));
+  scene.add().set_light(DirectionalLight{.toward_light = {1, 1, 2}, .casts_shadows = true});
+  EXPECT_EQ(calls(), 4U);
+  expect_native_picture();
+}
+
+TEST_F(Pulling, SkinsMorphsSpritesAndOwnShadersArePulledToo) {
+  const Shader shader = scene.add_shader(
+      {.wgsl = "fn displace(in: VertexInput) -> Displaced { return Displaced(in.custom0.xyz, vec3f(0.0)); }"
+               "fn surface(in: SurfaceInput, given: Surface) -> Surface {"
+               "  var out = given; out.base_color = in.custom1; return out; }",
+       .max_displacement = 1});
+  add_unique(300, scene.add_material({.shader = shader}), [](MeshData& data) {
+    for (const Vec2 uv : data.uv0) {
+      data.custom0.emplace_back(0.3F * uv, 0, 0);
+      data.custom1.emplace_back(uv, 1, 1);
+    }
+  });
+  add_unique(300, matte, [](MeshData& data) { data = with_shift(std::move(data), {0, 0.5F, 0}); });
+  for (const Node node : std::span{nodes}.subspan(300)) {
+    node.set_morph_weights({0.7F});
+  }
+  Image cells = Image::filled({2, 1}, encoded(red));
+  cells.at(1, 0) = encoded(green);
+  add_unique(20, scene.add_material({.base_color_map = {scene.add_texture(cells)}}));
+  for (const Node node : std::span{nodes}.subspan(600)) {
+    node.set_sprite_sheet(SpriteSheet{.columns = 2, .first_frame = 1, .frame_count = 1});
+  }
+  const Node skinned = scene.spawn(scene.add_model(eight_joint_model(shapes::sphere())), {.position = {-4, 0, 12}});
+  skinned.play("Spread", {.loop = false});
+  scene.advance(1);
   scene.add().set_light(DirectionalLight{.toward_light = {1, 1, 2}, .casts_shadows = true});
   EXPECT_EQ(calls(), 4U);
   expect_native_picture();

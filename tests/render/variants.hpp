@@ -75,7 +75,7 @@ struct Builder {
       key.alpha_mode = masks ? AlphaMode::masked : AlphaMode::opaque;
       key = BatchKey{key}.for_depth().pipeline;
     }
-    key.pulled = key.pulled && !key.has(feature::unpullable) && key.topology == Topology::triangles;
+    key.pulled = key.pulled && key.topology == Topology::triangles;
     std::ignore = drop_excess_maps(key.maps);
     attempt("features " + std::to_string(key.features) + ", maps " + std::to_string(key.maps), output,
             [&] { return program.pipeline(key, output); });
@@ -123,7 +123,6 @@ inline void all_features_in_every_pass(Builder& builder) {
                         .maps = (1U << material_maps.size()) - 1,
                         .format = with_flags({}, attributes, ~0U)};
   PipelineKey pulled = all;
-  pulled.features &= ~feature::unpullable;
   pulled.pulled = true;
   for (int purpose = 0; purpose <= static_cast<int>(Purpose::solid_owners); ++purpose) {
     const OutputKey output = pass_of(static_cast<Purpose>(purpose), color_output(~0U));

@@ -4,114 +4,95 @@
 namespace myriad::render {
 namespace {
 
-const std::vector shading_inputs{Resource::view_table, Resource::poses,      Resource::shadow_maps,
-                                 Resource::lamp_lists, Resource::draw_lists, Resource::sorted_list};
-const std::vector attachments{Resource::color, Resource::depth};
+/// Group 1 of Fill::average.
+struct BlendedSums {
+  static constexpr Lifetime lifetime = Lifetime::frame;
+  gpu::CachedBindGroup group;
+};
 
-void draw_listed(Frame& frame, DrawEncoder& encoder) {
-  frame.draw_lists(encoder);
-  if (frame.has_lists() && frame.plan.output.debug == DebugView::bounds) {
-    encoder.draw_bounds(frame.resources.visibility.lists());
+void draw_listed(DrawEncoder& encoder, const CameraLists& lists) {
+  encoder.draw(lists.pages);
+  if (!lists.pages.empty() && encoder.output().debug == DebugView::bounds) {
+    encoder.draw_bounds(lists.pages);
   }
 }
 
-void draw_opaque(Frame& frame, DrawEncoder& encoder) {
-  draw_listed(frame, encoder);
-  encoder.draw(frame.memory.sorted, Queue::opaque);
+void draw_opaque(DrawEncoder& encoder, const CameraLists& lists, const SortedList& sorted) {
+  draw_listed(encoder, lists);
+  encoder.draw(sorted, Queue::opaque);
 }
 
-bool averages(const Frame& frame) {
-  return frame.plan.order_independent && !frame.memory.sorted.runs(Queue::blended).empty();
-}
+bool is_order_independent(const FramePlan& plan) { return plan.order_independent; }
+bool has_blended(const SortedList& sorted) { return !sorted.runs(Queue::blended).empty(); }
 
-void sum_blended(Frame& frame) {
-  const FrameAttachments& own = frame.plan.attachments;
+void sum_blended(BlendedSums& sums, const SortedList& sorted, const ShadedParts& parts, const StoredDepth& /*tested*/,
+                 const FramePlan& plan, gpu::Commands& commands) {
+  const FrameAttachments& own = plan.attachments;
   const Attachment sum = own.take_attachment(light_format);
   const Attachment revealed = own.take_attachment(revealed_format);
   gpu::RenderPassDesc desc = own.pass({});
   desc.colors = {sum.attachment(Color::transparent(), true, true), revealed.attachment(Color{}, true, true)};
-  if (frame.plan.output.surface) {
+  if (plan.output.surface) {
     desc.colors.push_back(own.surface().attachment({}, false, false));
   }
-  gpu::RenderPass pass = frame.commands.render("weighted", desc);
-  DrawEncoder{frame.sources(), pass, frame.plan.weighted_output(), frame.frame_group()}.draw(frame.memory.sorted,
-                                                                                             Queue::blended);
-  gpu::CachedBindGroup group;
-  frame.blended_sums = frame.shared.cache.group(group, average_layout, {sum.flat->view, revealed.flat->view});
+  gpu::RenderPass pass = commands.render("weighted", desc);
+  DrawEncoder{parts, pass, plan.weighted_output()}.draw(sorted, Queue::blended);
+  parts.cache.group(sums.group, average_layout, {sum.flat->view, revealed.flat->view});
 }
 
-void draw_blended(Frame& frame, DrawEncoder& encoder) {
-  const SortedList& sorted = frame.memory.sorted;
-  if (!averages(frame)) {
-    encoder.draw(sorted, Queue::blended, &frame.resources.drawables);
+void draw_average(DrawEncoder& encoder, const BlendedSums& sums, PipelineCache& cache) {
+  encoder.fill(fill_pipeline(cache, Fill::average, encoder.output()), &sums.group.current());
+}
+
+void draw_blended(DrawEncoder& encoder, const SortedList& sorted, const FramePlan& plan) {
+  if (!plan.order_independent) {
+    encoder.draw(sorted, Queue::blended);
   }
-  encoder.draw(sorted, Queue::added, &frame.resources.drawables);
-  if (frame.plan.output.debug == DebugView::bounds) {
+  encoder.draw(sorted, Queue::added);
+  if (plan.output.debug == DebugView::bounds) {
     encoder.draw_bounds(sorted);
   }
 }
 
-const gpu::RenderPipeline& sky_pipeline(const FrameSetup& setup, const FramePlan& plan) {
-  return fill_pipeline(setup.shared.cache, plan.sky.value_or(Fill::background), plan.output);
+void build_weighted_pipelines(const PartPrograms& parts, const FramePlan& plan) {
+  parts.build_pipelines(plan.weighted_output());
+  std::ignore = fill_pipeline(parts.cache, Fill::average, plan.output);
 }
 
-const gpu::RenderPipeline& average_pipeline(const FrameSetup& setup, const FramePlan& plan) {
-  return fill_pipeline(setup.shared.cache, Fill::average, plan.output);
+const gpu::RenderPipeline& sky_pipeline(PipelineCache& cache, const FramePlan& plan) {
+  return fill_pipeline(cache, plan.sky.value_or(Fill::background), plan.output);
 }
 
 }  // namespace
 
-const Pass passes::opaque{.name = "opaque",
-                          .reads = shading_inputs,
-                          .writes = attachments,
-                          .has_work = [](const Frame& frame) { return frame.occlusion.occludes; },
-                          .draw = draw_listed};
+const Pass passes::opaque{
+    .name = "opaque", .has_work = [](const CameraLists& lists) { return lists.occludes; }, .draw = draw_listed};
 
-const Pass passes::forward{.name = "forward",
-                           .reads = shading_inputs,
-                           .writes = attachments,
-                           .build_pipelines =
-                               [](const FrameSetup& setup, const FramePlan& plan) {
-                                 setup.build_pipelines(setup.resources.mirror.appearances.batches(), plan.output);
-                               },
-                           .draw = draw_opaque};
+const Pass passes::forward{
+    .name = "forward",
+    .build_pipelines = [](const PartPrograms& parts, const FramePlan& plan) { parts.build_pipelines(plan.output); },
+    .draw = draw_opaque};
 
 const Pass passes::sky{
     .name = "sky",
-    .writes = {Resource::color},
     .planned = [](const FramePlan& plan) { return plan.sky.has_value(); },
-    .build_pipelines = [](const FrameSetup& setup, const FramePlan& plan) { sky_pipeline(setup, plan); },
-    .draw = [](Frame& frame, DrawEncoder& encoder) { encoder.fill(sky_pipeline(frame, frame.plan)); }};
+    .build_pipelines = [](PipelineCache& cache, const FramePlan& plan) { sky_pipeline(cache, plan); },
+    .draw = [](DrawEncoder& encoder, PipelineCache& cache,
+               const FramePlan& plan) { encoder.fill(sky_pipeline(cache, plan)); }};
 
-const Pass passes::glass{
-    .name = "glass",
-    .reads = {Resource::sorted_list, Resource::behind_glass},
-    .writes = attachments,
-    .draw = [](Frame& frame, DrawEncoder& encoder) { encoder.draw(frame.memory.sorted, Queue::transmissive); }};
+const Pass passes::glass{.name = "glass", .draw = [](DrawEncoder& encoder, const SortedList& sorted) {
+                           encoder.draw(sorted, Queue::transmissive);
+                         }};
 
 const Pass passes::weighted{.name = "weighted",
-                            .reads = {Resource::sorted_list, Resource::depth},
-                            .writes = {Resource::blended_sums},
-                            .planned = [](const FramePlan& plan) { return plan.order_independent; },
-                            .build_pipelines =
-                                [](const FrameSetup& setup, const FramePlan& plan) {
-                                  setup.build_pipelines(setup.resources.mirror.appearances.batches(),
-                                                        plan.weighted_output());
-                                },
-                            .has_work = averages,
+                            .planned = is_order_independent,
+                            .build_pipelines = build_weighted_pipelines,
+                            .has_work = has_blended,
                             .record = sum_blended};
 
 const Pass passes::average{
-    .name = "average",
-    .reads = {Resource::blended_sums},
-    .writes = {Resource::color},
-    .planned = [](const FramePlan& plan) { return plan.order_independent; },
-    .build_pipelines = [](const FrameSetup& setup, const FramePlan& plan) { average_pipeline(setup, plan); },
-    .has_work = averages,
-    .draw = [](Frame& frame,
-               DrawEncoder& encoder) { encoder.fill(average_pipeline(frame, frame.plan), &frame.blended_sums); }};
+    .name = "average", .planned = is_order_independent, .has_work = has_blended, .draw = draw_average};
 
-const Pass passes::blended{
-    .name = "blended", .reads = {Resource::sorted_list}, .writes = {Resource::color}, .draw = draw_blended};
+const Pass passes::blended{.name = "blended", .draw = draw_blended};
 
 }  // namespace myriad::render

@@ -19,44 +19,38 @@ const gpu::RenderPipeline& glass_copy_pipeline(PipelineCache& cache, const Outpu
   });
 }
 
-void copy_for_glass(Frame& frame) {
-  const FrameAttachments& attachments = frame.plan.attachments;
-  PipelineCache& cache = frame.shared.cache;
-  const auto take = [&](const gpu::TextureDesc& desc) -> const gpu::Texture& {
-    return frame.shared.targets.take(desc, frame.targets);
-  };
-  const gpu::Texture& copy = take(
+void copy_for_glass(BehindGlass& behind, const ResolvedColor& picture, const ViewTable& views, const FramePlan& plan,
+                    const FrameTargets& targets, PipelineCache& cache, gpu::Commands& commands) {
+  const FrameAttachments& attachments = plan.attachments;
+  const gpu::Texture& copy = targets.take(
       {.size = attachments.picture(), .format = attachments.output().color, .mips = mip_count(attachments.picture())});
-  const gpu::Texture& display = *attachments.color().flat;
+  const gpu::Texture& display = *picture.color.flat;
   if (attachments.output().hdr) {
     const gpu::TextureView first = cache.context().mip_view(copy, 0);
     gpu::CachedBindGroup group;
-    gpu::RenderPass pass = frame.commands.render("glass_copy", {.colors = {{.view = &first, .clear = Color{}}}});
+    gpu::RenderPass pass = commands.render("glass_copy", {.colors = {{.view = &first, .clear = Color{}}}});
     pass.use(glass_copy_pipeline(cache, attachments.output()));
-    pass.bind(
-        0, cache.group(group, copy_layout, {frame.shared.views.row(), display.view, attachments.light().flat->view}));
+    pass.bind(0, cache.group(group, copy_layout, {views.row(), display.view, picture.light.flat->view}));
     pass.draw(3);
   } else {
-    frame.commands.copy(display, {.x = attachments.viewport().x, .y = attachments.viewport().y}, copy, {});
+    commands.copy(display, {.x = attachments.viewport().x, .y = attachments.viewport().y}, copy, {});
   }
-  make_mipmaps(cache, copy, copy, 0, "glass_copy", take, frame.commands);
-  frame.behind_glass = &copy;
+  make_mipmaps(cache, copy, copy, 0, "glass_copy", std::bind_front(&FrameTargets::take, targets), commands);
+  behind.texture = &copy;
 }
 
-void build_copy_pipeline(const FrameSetup& setup, const FramePlan& plan) {
-  if (plan.output.hdr && (setup.resources.mirror.appearances.batches().features() & feature::transmission) != 0) {
-    glass_copy_pipeline(setup.shared.cache, plan.output);
+void build_copy_pipeline(PipelineCache& cache, const SceneMirror& mirror, const FramePlan& plan) {
+  if (plan.output.hdr && (mirror.appearances.batches().features() & feature::transmission) != 0) {
+    glass_copy_pipeline(cache, plan.output);
   }
 }
 
 }  // namespace
 
 const Pass passes::glass_copy{.name = "glass_copy",
-                              .reads = {Resource::color},
-                              .writes = {Resource::behind_glass},
                               .planned = [](const FramePlan& plan) { return plan.attachments.is_off_screen(); },
                               .build_pipelines = build_copy_pipeline,
-                              .has_work = [](const Frame& frame) { return frame.memory.sorted.transmits(); },
+                              .has_work = [](const SortedList& sorted) { return sorted.transmits(); },
                               .record = copy_for_glass};
 
 }  // namespace myriad::render

@@ -21,7 +21,6 @@ const Layout frame_layout = [] {
   return entries;
 }();
 const Layout objects_layout(5, {Slot::read, Stage::vertex});
-const Layout pulled_objects_layout{{Slot::read, Stage::vertex}, {Slot::unused}, {Slot::read, Stage::vertex}};
 
 std::string_view curve_define(ToneMap curve) {
   constexpr std::array names{"NEUTRAL", "ACES", "AGX", "NO_CURVE"};

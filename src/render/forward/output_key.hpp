@@ -65,6 +65,5 @@ inline constexpr gpu::Format revealed_format = gpu::Format::r16_float;
 extern const Layout frame_layout;
 extern const Layout depth_frame_layout;
 extern const Layout objects_layout;
-extern const Layout pulled_objects_layout;  ///< With only the objects and the previous ones.
 
 }  // namespace myriad::render

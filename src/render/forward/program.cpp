@@ -6,7 +6,7 @@
 
 #include "base/fail.hpp"
 #include "gpu/user_wgsl.hpp"
-#include "render/mirror/geometry_store.hpp"
+#include "render/mirror/geometry_heap.hpp"
 #include "scene/map_names.hpp"
 
 namespace myriad::render {
@@ -70,7 +70,7 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, const g
       {"TANGENTS", normal && key.format.tangents && bends},
       {"UV0", uvs && key.format.uv0},
       {"UV1", uvs && key.format.uv1},
-      {"COLORS", key.format.colors},
+      {"COLORS", key.format.colors && (!is_unshaded_pass(output) || masked || user)},
       {"CUSTOM0", user && key.format.custom0},
       {"CUSTOM1", user && key.format.custom1},
       {"SKIN", key.has(feature::skinned)},
@@ -117,11 +117,13 @@ std::string map_numbers() {
 std::string constants_of(const PipelineKey& key) {
   std::string text = fmt::format("const MAPS = {}u;\n", key.maps);
   if (key.pulled) {
-    const VertexFormat& format = key.format;
-    const int uv0 = int{format.normals} + int{format.tangents};
-    const int uv1 = uv0 + int{format.uv0};
-    text += fmt::format("const ATTRIBUTES = vec4u({}, {}, {}, {});\n", format.stride() / 8, uv0, uv1,
-                        uv1 + int{format.uv1});
+    std::uint32_t word = 0;
+    const gpu::VertexStream stream = key.format.stream();
+    for (const auto& [location, type] : stream.attributes) {
+      text += fmt::format("const WORD_{} = {}u;\n", location, word);
+      word += gpu::bytes_of(type) / 4;
+    }
+    text += fmt::format("const VERTEX_WORDS = {}u;\n", word);
   }
   return text;
 }
@@ -164,8 +166,8 @@ gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKe
   gpu::RenderPipelineDesc desc{
       .shader = shader(key, output),
       .layouts = {cache_.layout(is_unshaded_pass(output) ? depth_frame_layout : frame_layout),
-                  cache_.layout(key.pulled ? pulled_objects_layout : objects_layout)},
-      .streams = {{{{0, gpu::VertexType::uint3}}, true}, {{{1, gpu::VertexType::float3}}}},
+                  cache_.layout(objects_layout)},
+      .streams = {{{{0, gpu::VertexType::uint3}}, true}, key.format.stream()},
       .topology = key.topology,
       .cull = key.cull,
       .clockwise = key.mirrored,
@@ -184,10 +186,8 @@ gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKe
         cache_.layout(maps_layout(static_cast<std::uint32_t>(std::popcount(key.maps)), key.has(feature::layered))));
   }
   if (key.pulled) {
-    desc.layouts.push_back(cache_.layout(slabs_layout));
+    desc.layouts.push_back(cache_.layout(heap_layout));
     desc.streams = {{{{0, gpu::VertexType::uint3}, {1, gpu::VertexType::uint2}}, true}};
-  } else if (key.format.stride() > 0) {
-    desc.streams.push_back(key.format.stream());
   }
   return desc;
 }

@@ -11,6 +11,8 @@ namespace myriad::render {
 /// The shaders that draw parts, alone or joined with a user's WGSL, and their pipelines. Each is made on first use.
 class Program {
  public:
+  static constexpr Lifetime lifetime = Lifetime::renderer;  ///< Of the one with no user's WGSL.
+
   explicit Program(PipelineCache& cache, std::string users_wgsl = {})
       : cache_{cache}, users_wgsl_{std::move(users_wgsl)} {}
 

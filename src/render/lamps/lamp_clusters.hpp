@@ -6,9 +6,11 @@
 
 namespace myriad::render {
 
-/// For each cell of a view's frustum, the lamps that reach it. Views take turns with it.
+/// For each cell of a view's frustum, the lamps that reach it.
 class LampClusters {
  public:
+  static constexpr Lifetime lifetime = Lifetime::renderer;
+
   explicit LampClusters(PipelineCache& cache);
 
   void build_pipelines();
@@ -18,6 +20,7 @@ class LampClusters {
 
   /// For lamp_clusters.wgsl. Always valid.
   [[nodiscard]] const gpu::Buffer& buffer() const { return clusters_; }
+  void count(MemoryUse& use) const { use.visibility += clusters_.size; }
 
  private:
   PipelineCache& cache_;

@@ -1,22 +1,19 @@
+#include "render/lamps/lamp_clusters.hpp"
 #include "render/pass_list.hpp"
 
 namespace myriad::render {
 namespace {
 
-void list_lamps(Frame& frame) {
-  const LightTable& lights = frame.resources.mirror.lights;
-  frame.shared.clusters.build(frame.drawn_from, frame.shared.views, frame.plan.attachments.picture(), lights.buffer(),
-                              lights.ranged(), frame.commands);
+void list_lamps(LampClusters& clusters, const LightTable& lights, const Views& views, const ViewTable& table,
+                const FramePlan& plan, gpu::Commands& commands) {
+  clusters.build(views.camera, table, plan.attachments.picture(), lights.buffer(), lights.ranged(), commands);
 }
 
 }  // namespace
 
-const Pass passes::lamps{
-    .name = "lamps",
-    .reads = {Resource::view_table},
-    .writes = {Resource::lamp_lists},
-    .planned = [](const FramePlan& plan) { return plan.output.clusters; },
-    .build_pipelines = [](const FrameSetup& setup, const FramePlan&) { setup.shared.clusters.build_pipelines(); },
-    .record = list_lamps};
+const Pass passes::lamps{.name = "lamps",
+                         .planned = [](const FramePlan& plan) { return plan.output.clusters; },
+                         .build_pipelines = [](LampClusters& clusters) { clusters.build_pipelines(); },
+                         .record = list_lamps};
 
 }  // namespace myriad::render

@@ -15,10 +15,6 @@ constexpr std::uint64_t most_pieces_of_all_users = 1 << 20;
 /// Pulling this many indices, with no vertex cache, takes a modest GPU about as long as a draw takes a browser.
 constexpr std::uint64_t indices_worth_a_draw = 1 << 14;
 
-bool is_missing(const detail::SceneState& scene, detail::Ref material) {
-  return material && scene.materials.find(material) == nullptr;
-}
-
 bool overrides_material(const detail::SceneState& scene, const detail::AppearanceKey& key) {
   const detail::Customisation* custom = scene.customisations.find(key.customisation);
   return custom != nullptr && custom->material != MaterialOverride{};
@@ -32,11 +28,15 @@ float error_of(const std::vector<DetailLevel>& levels, std::size_t next) {
 }  // namespace
 
 AppearanceTable::Effects AppearanceTable::sync(const detail::SceneState& scene, const detail::Changes& changes,
-                                               gpu::Commands& commands) {
-  const bool restyled = materials_.sync(scene, changes, commands);
+                                               const UploadBudget& budget, gpu::Commands& commands) {
+  const std::uint64_t uploaded_before = commands.uploaded_bytes();
+  const bool restyled = materials_.sync(scene, changes, budget, commands);
+  // Meshes keep a share, so that small ones never wait for many textures.
+  const std::uint64_t for_textures = std::min(commands.uploaded_bytes() - uploaded_before, budget.bytes / 8 * 7);
+  const std::uint64_t for_meshes = budget.bytes - (budget.bytes != UploadBudget::unlimited ? for_textures : 0);
   const bool pulled = geometry_.pulls();
-  geometry_.sync(scene, changes, commands);
-  detail::DirtySet outdated = users_of_changed_assets(changes, restyled);
+  const detail::DirtySet arrived = geometry_.sync(scene, changes, for_meshes, budget.urgent_meshes, commands);
+  detail::DirtySet outdated = users_of_changed_assets(changes, arrived, restyled);
   Effects effects{.reshaped = outdated};
   for (const detail::MeshEdit& edit : changes.mesh_edits) {
     users_.for_each(Kind::mesh, edit.mesh, [&](std::uint32_t index) { effects.reshaped.mark(index); });
@@ -64,13 +64,15 @@ AppearanceTable::Effects AppearanceTable::sync(const detail::SceneState& scene, 
   for (Batches* set : {&batches_, &depth_batches_}) {
     set->upload(std::uint64_t{geometry_.records().allocated_end()} * depth_buckets_, commands);
   }
-  knows_closed_ = knows_closed_ && !outdated.any() && !effects.reshaped.any();
+  closed_unknown_.merge(outdated);
+  closed_unknown_.merge(effects.reshaped);
   effects.casters_changed =
       depth_batches_.shaped_by_materials() && (materials_.touched().any() || changes.textures.any());
   return effects;
 }
 
-detail::DirtySet AppearanceTable::users_of_changed_assets(const detail::Changes& changes, bool restyled) const {
+detail::DirtySet AppearanceTable::users_of_changed_assets(const detail::Changes& changes,
+                                                          const detail::DirtySet& arrived_meshes, bool restyled) const {
   detail::DirtySet found;
   const auto add = [&](Kind kind, const detail::DirtySet& assets) {
     assets.for_each(
@@ -78,11 +80,17 @@ detail::DirtySet AppearanceTable::users_of_changed_assets(const detail::Changes&
   };
   add(Kind::mesh, changes.meshes);
   add(Kind::mesh, changes.mesh_details);
+  add(Kind::mesh, arrived_meshes);
   add(Kind::level_group, changes.level_groups);
   if (restyled) {
     add(Kind::material, materials_.touched());
   }
   return found;
+}
+
+bool AppearanceTable::can_draw(const detail::SceneState& scene, detail::Ref mesh, detail::Ref material) const {
+  return scene.meshes.find(mesh) != nullptr && geometry_.mesh(mesh.index).is_drawable() &&
+         (!material || (scene.materials.find(material) != nullptr && !materials_.waiting().contains(material.index)));
 }
 
 void AppearanceTable::link_assets(const detail::SceneState& scene, const detail::AppearanceKey& key,
@@ -138,8 +146,10 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
       effects.bounds_changed = true;
       effects.reshaped.mark(index);
     }
-    effects.paths_changed = effects.paths_changed || now.has(shape::on_cpu) != before.has(shape::on_cpu) ||
-                            entry.pieces != entry_before.pieces;
+    if (now.has(shape::on_cpu) != before.has(shape::on_cpu) || entry.pieces != entry_before.pieces) {
+      effects.paths_changed = true;
+      effects.reshaped.mark(index);
+    }
   }
 }
 
@@ -164,7 +174,7 @@ GpuShape AppearanceTable::build(const detail::SceneState& scene, const detail::A
     return build_group(scene, appearance, entry, commands);
   }
   const detail::MeshAsset* mesh = scene.meshes.find(key.mesh);
-  if (mesh == nullptr || is_missing(scene, key.material)) {
+  if (!can_draw(scene, key.mesh, key.material)) {
     return unresolved_shape;
   }
   entry.custom_materials = materials_.rows().allocate(overrides_material(scene, key) ? 1 : 0);
@@ -172,7 +182,8 @@ GpuShape AppearanceTable::build(const detail::SceneState& scene, const detail::A
                       look_of(scene, key, key.material, entry.custom_materials.first, commands)};
   const MeshLevels no_levels;
   // A simplified mesh may lack the vertices that a shader moves.
-  const MeshLevels& levels = mesh->levels && source.look.max_displacement == 0 ? *mesh->levels : no_levels;
+  const MeshLevels& levels =
+      mesh->levels && source.stored.is_whole() && source.look.max_displacement == 0 ? *mesh->levels : no_levels;
   for (std::size_t level = 0; level <= levels.coarser.size(); ++level) {
     plan_level(source, level, error_of(levels.coarser, level));
   }
@@ -210,7 +221,7 @@ GpuShape AppearanceTable::build_group(const detail::SceneState& scene, const det
     return level.material ? Access::ref(level.material) : key.material;
   };
   if (group == nullptr || std::ranges::any_of(group->desc.levels, [&](const Level& level) {
-        return scene.meshes.find(Access::ref(level.mesh)) == nullptr || is_missing(scene, material_of(level));
+        return !can_draw(scene, Access::ref(level.mesh), material_of(level));
       })) {
     return unresolved_shape;
   }
@@ -243,21 +254,21 @@ Look AppearanceTable::look_of(const detail::SceneState& scene, const detail::App
 void AppearanceTable::plan_level(const Source& source, std::size_t run, float limit) {
   const Look& look = source.look;
   const GeometryStore::IndexRun& indices = source.stored.runs[run];
-  const Topology topology = source.mesh.data->topology;
+  const Topology topology = source.stored.topology;
   const bool has_faces = topology == Topology::triangles;
   const PipelineKey pipeline = pipeline_of(look, source.appearance.key, topology, source.stored.format);
   // Records are the better way for a mesh with enough copies to share them.
   const std::uint64_t copies = std::max<std::uint64_t>(source.appearance.capacity, source.mesh.usage.users);
   const bool pulls =
-      has_faces && !pipeline.has(feature::unpullable) && geometry_.can_pull(source.stored, indices) &&
-      (copies <= depth_buckets_ || copies * indices.indices.count <= depth_buckets_ * indices_worth_a_draw);
+      has_faces && geometry_.pulls() && indices.slab == source.stored.vertices.slab &&
+      (copies <= depth_buckets_ || copies * indices.words.count <= depth_buckets_ * indices_worth_a_draw);
   plan_.push_back({{.limit = limit,
                     .record = indices.record,
                     .material = look.row,
-                    .work = (indices.indices.count / 3) + work_of_an_object},
-                   {pipeline, look.textures, source.stored.vertex_slab, indices.slab},
+                    .work = (indices.words.count / 3) + work_of_an_object},
+                   {pipeline, look.textures, source.stored.vertices.slab, indices.slab},
                    look.max_displacement,
-                   pulls ? divide_up(indices.indices.count, 3 * pulled::most_triangles) : 0});
+                   pulls ? divide_up(indices.words.count, 3 * pulled::most_triangles) : 0});
 }
 
 GpuShape AppearanceTable::commit(const Bounds& bounds, std::uint32_t info, std::uint32_t users) {
@@ -311,10 +322,7 @@ GpuShape AppearanceTable::commit(const Bounds& bounds, std::uint32_t info, std::
 }
 
 void AppearanceTable::mark_closed(const detail::SceneState& scene, gpu::Commands& commands) {
-  if (std::exchange(knows_closed_, true)) {
-    return;
-  }
-  for (std::uint32_t index = 0; index < entries_.size(); ++index) {
+  std::exchange(closed_unknown_, {}).for_each([&](std::uint32_t index) {
     if (const std::optional<detail::AppearanceKey>& key = entries_[index].key) {
       bool closed = true;
       scene.for_each_mesh(*key, [&](std::uint32_t mesh) { closed = closed && geometry_.is_closed(scene, mesh); });
@@ -322,7 +330,7 @@ void AppearanceTable::mark_closed(const detail::SceneState& scene, gpu::Commands
       row.info = closed ? row.info | shape::closed : row.info & ~shape::closed;
       shapes_.set(index, row);
     }
-  }
+  });
   shapes_.upload(commands);
 }
 

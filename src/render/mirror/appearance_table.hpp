@@ -65,7 +65,7 @@ class AppearanceTable {
     bool bounds_changed = false;   ///< For objects that did not change themselves.
     bool paths_changed = false;    ///< Such objects now blend, or come in other pieces, or the reverse.
     bool casters_changed = false;  ///< Any of them may throw other shadows.
-    detail::DirtySet reshaped;     ///< The appearances whose objects may.
+    detail::DirtySet reshaped;     ///< The appearances whose objects may, and those of the first two.
   };
 
   /// Objects of a batch are sorted into `depth_buckets` ranges of depth, and each range has its own records.
@@ -73,7 +73,8 @@ class AppearanceTable {
       : geometry_{geometry}, materials_{materials}, depth_buckets_{depth_buckets} {}
 
   /// Syncs the geometry and the materials first.
-  Effects sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
+  Effects sync(const detail::SceneState& scene, const detail::Changes& changes, const UploadBudget& budget,
+               gpu::Commands& commands);
   /// Says which shapes are closed, for section caps. A mesh is looked at once, until it changes.
   void mark_closed(const detail::SceneState& scene, gpu::Commands& commands);
 
@@ -118,7 +119,10 @@ class AppearanceTable {
     std::uint32_t chunks = 0;  ///< For each user, if it is better pulled.
   };
 
-  [[nodiscard]] detail::DirtySet users_of_changed_assets(const detail::Changes& changes, bool restyled) const;
+  [[nodiscard]] detail::DirtySet users_of_changed_assets(const detail::Changes& changes,
+                                                         const detail::DirtySet& arrived_meshes, bool restyled) const;
+  /// Whether neither was removed, or still waits for its upload.
+  [[nodiscard]] bool can_draw(const detail::SceneState& scene, detail::Ref mesh, detail::Ref material) const;
   void link_assets(const detail::SceneState& scene, const detail::AppearanceKey& key, std::uint32_t index);
   void refresh(const detail::SceneState& scene, std::uint32_t index, Effects& effects, gpu::Commands& commands);
   void release(GpuShape shape);
@@ -148,7 +152,7 @@ class AppearanceTable {
   Batches depth_batches_;
   std::uint32_t shapes_in_use_ = 0;
   std::uint32_t levels_in_use_ = 0;
-  bool knows_closed_ = false;
+  detail::DirtySet closed_unknown_;
   std::vector<PlannedLevel> plan_;
 };
 

@@ -3,8 +3,10 @@
 namespace myriad::render {
 
 BatchKey BatchKey::for_depth() const {
-  BatchKey depth{.textures = detail::none, .vertex_slab = vertex_slab, .index_slab = index_slab};
-  const std::uint32_t shaping = pipeline.features & feature::shaping;
+  BatchKey depth{{.features = pipeline.features & feature::shaping, .format = pipeline.format},
+                 detail::none,
+                 vertex_slab,
+                 index_slab};
   if (pipeline.alpha_mode == AlphaMode::masked || pipeline.has(feature::displaces)) {
     depth.pipeline = {.alpha_mode = pipeline.alpha_mode,
                       .features = pipeline.features & feature::unshaded,
@@ -12,8 +14,6 @@ BatchKey BatchKey::for_depth() const {
                       .maps = pipeline.maps,
                       .format = pipeline.format};
     depth.textures = textures;
-  } else if (shaping != 0) {
-    depth.pipeline = {.features = shaping, .format = pipeline.format};
   }
   depth.pipeline.pulled = pipeline.pulled;
   return depth;

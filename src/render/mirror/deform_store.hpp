@@ -10,6 +10,10 @@ struct DeformStore {
   RangeAllocator rows;
   gpu::Buffer buffer;
 
+  /// More than a table can hold is refused by `allocate`, or by `fit`.
+  [[nodiscard]] Range allocate(std::uint64_t count) {
+    return rows.allocate(static_cast<std::uint32_t>(std::min<std::uint64_t>(count, 0xffffffff)));
+  }
   /// After allocating, and before writing.
   void fit(gpu::Commands& commands) {
     buffer = rows.end() == 0 && buffer.size > gpu::Commands::piece_bytes ? gpu::Buffer{} : buffer;

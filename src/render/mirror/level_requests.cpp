@@ -77,9 +77,13 @@ void LevelRequests::start_due(detail::SceneState& scene) {
   });
 }
 
-void LevelRequests::finish_all(detail::SceneState& scene) { finish(scene, meshes_to_simplify(scene)); }
+void LevelRequests::finish_all(std::uint32_t scene_id) {
+  detail::SceneState& scene = *detail::find_scene(scene_id);
+  finish(scene, meshes_to_simplify(scene));
+}
 
-void LevelRequests::finish_for_specks(detail::SceneState& scene, const Viewpoint& viewpoint) {
+void LevelRequests::finish_for_specks(std::uint32_t scene_id, const Viewpoint& viewpoint) {
+  detail::SceneState& scene = *detail::find_scene(scene_id);
   scene.publish();
   std::vector<std::uint32_t> undecided = meshes_to_simplify(scene);
   auto left = static_cast<std::size_t>(

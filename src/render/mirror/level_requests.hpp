@@ -17,10 +17,10 @@ class LevelRequests {
   [[nodiscard]] bool any_waiting() const { return waiting_.any(); }
 
   /// Makes the levels of every mesh in use, and waits.
-  static void finish_all(detail::SceneState& scene);
+  static void finish_all(std::uint32_t scene_id);
   /// The same for the meshes of objects that are specks from there. Levels cost as much to make as a software driver
   /// takes for some tens of copies, so a capture makes no others.
-  static void finish_for_specks(detail::SceneState& scene, const Viewpoint& viewpoint);
+  static void finish_for_specks(std::uint32_t scene_id, const Viewpoint& viewpoint);
 
  private:
   struct Seen {

@@ -31,8 +31,6 @@ inline constexpr std::uint32_t layered = 1U << 17U;  ///< The material's maps ar
 inline constexpr std::uint32_t of_users = displaces | own_surface;
 /// Those that change depth with no map.
 inline constexpr std::uint32_t shaping = object_effects | skinned | morphed | billboard;
-/// Those whose buffers leave the vertex stage no bindings to pull vertices with.
-inline constexpr std::uint32_t unpullable = of_users | object_effects | skinned | morphed | sprite;
 /// Those that matter without lighting.
 inline constexpr std::uint32_t unshaded = of_users | shaping | sprite | layered;
 }  // namespace feature

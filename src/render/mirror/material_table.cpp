@@ -8,7 +8,8 @@ MaterialTable::MaterialTable(PipelineCache& cache)
   rows_.set(default_look_.row, factors_of({}));
 }
 
-bool MaterialTable::sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands) {
+bool MaterialTable::sync(const detail::SceneState& scene, const detail::Changes& changes, const UploadBudget& budget,
+                         gpu::Commands& commands) {
   const bool lost_texture = textures_.sync(scene, changes, commands);
   shaders_.sync(scene, changes);
   touched_.clear();
@@ -19,9 +20,32 @@ bool MaterialTable::sync(const detail::SceneState& scene, const detail::Changes&
       touched_.mark(index);
     }
   }
-  bool restyled = false;
+  bool restyled = waiting_.any();
+  const bool limited = budget.bytes != UploadBudget::unlimited;
+  const std::uint64_t limit = limited ? commands.uploaded_bytes() + budget.bytes : 0;
+  detail::DirtySet candidates = std::exchange(waiting_, {});
+  candidates.merge(changes.materials);
+  candidates.for_each([&](std::uint32_t index) {
+    const detail::MaterialAsset* asset = scene.materials.find(index);
+    const bool may_wait = limited && asset != nullptr && !budget.urgent_materials.contains(index) &&
+                          grown_to(materials_, index).ref != scene.materials.ref(index);
+    (may_wait && !preload(scene, asset->desc, limit, commands) ? waiting_ : touched_).mark(index);
+  });
   touched_.for_each([&](std::uint32_t index) { restyled = refresh(scene, index, commands) || restyled; });
   return restyled;
+}
+
+bool MaterialTable::preload(const detail::SceneState& scene, const MaterialDesc& desc, std::uint64_t limit,
+                            gpu::Commands& commands) {
+  bool all = true;
+  const auto require = [&](std::uint32_t index, TextureStore::Form form) {
+    all = all && commands.uploaded_bytes() < limit;
+    return all ? textures_.require(scene, index, form, commands) : TextureStore::Placed{};
+  };
+  const detail::Ref shader = detail::Access::ref(desc.shader);
+  std::ignore = plan_material(scene, desc, scene.shaders.find(shader) != nullptr ? shaders_[shader.index].features : 0,
+                              {[&](std::uint32_t index) { return textures_.folds(index); }, require});
+  return all;
 }
 
 bool MaterialTable::refresh(const detail::SceneState& scene, std::uint32_t index, gpu::Commands& commands) {
@@ -30,7 +54,7 @@ bool MaterialTable::refresh(const detail::SceneState& scene, std::uint32_t index
   data_.free(before.data);
   Range row = before.ref ? Range{before.look.row, 1} : rows_.allocate(1);
   Stored& now = materials_[index];
-  if (const detail::MaterialAsset* asset = scene.materials.find(index)) {
+  if (const detail::MaterialAsset* asset = scene.materials.find(index); asset && !waiting_.contains(index)) {
     const bool names_shader = static_cast<bool>(asset->desc.shader);
     const detail::Ref shader = detail::Access::ref(asset->desc.shader);
     if (scene.shaders.find(shader) != nullptr && !shaders_[shader.index].program) {

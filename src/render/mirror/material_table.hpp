@@ -8,6 +8,7 @@
 #include "render/mirror/interner.hpp"
 #include "render/mirror/shader_table.hpp"
 #include "render/mirror/texture_store.hpp"
+#include "render/mirror/upload_budget.hpp"
 
 namespace myriad::render {
 
@@ -18,7 +19,10 @@ class MaterialTable {
 
   /// Returns whether a material that was already here changed its Look, or was removed. `touched` then holds every
   /// material that was written again, whether it changed itself or through its textures or shader.
-  bool sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
+  /// A new material counts as removed until the budget has let all its textures through.
+  bool sync(const detail::SceneState& scene, const detail::Changes& changes, const UploadBudget& budget,
+            gpu::Commands& commands);
+  [[nodiscard]] const detail::DirtySet& waiting() const { return waiting_; }
   [[nodiscard]] const detail::DirtySet& touched() const { return touched_; }
   void upload(gpu::Commands& commands);
 
@@ -45,6 +49,8 @@ class MaterialTable {
     bool names_shader = false;
   };
 
+  /// Uploads a material's textures until the commands have uploaded `limit` bytes. Returns whether all are here.
+  bool preload(const detail::SceneState& scene, const MaterialDesc& desc, std::uint64_t limit, gpu::Commands& commands);
   /// Returns as `sync` does.
   bool refresh(const detail::SceneState& scene, std::uint32_t index, gpu::Commands& commands);
   [[nodiscard]] Stored store(const detail::SceneState& scene, const MaterialDesc& desc, std::uint32_t row,
@@ -62,6 +68,7 @@ class MaterialTable {
   std::vector<Stored> materials_;
   std::map<std::uint32_t, Stored> twins_;  ///< By material, from the first need until that changes.
   detail::DirtySet touched_;
+  detail::DirtySet waiting_;
   Look default_look_;
   std::set<std::pair<std::string, std::string>> reported_;  ///< So that an edit in every frame warns once.
 };

@@ -30,15 +30,10 @@ ObjectState state_of(const ObjectPacket::Source& source, std::uint32_t slot) {
     return {};
   }
   const std::uint32_t owner = nodes.owner(slot);
-  const auto bit = [&](std::uint16_t flag, std::uint32_t in_wgsl) { return nodes.has(owner, flag) ? in_wgsl : 0; };
   return {.color = nodes.colors[owner],
           .appearance = nodes.appearances[slot],
           .layers = layers,
-          .flags = bit(detail::flag::never_culled, object::never_culled) |
-                   bit(detail::flag::detail_pinned, object::pinned) |
-                   bit(detail::flag::casts_no_shadows, object::casts_no_shadows) |
-                   bit(detail::flag::receives_no_shadows, object::receives_no_shadows) |
-                   bit(detail::flag::selected, object::selected) | epoch_of(nodes.generations[owner]),
+          .flags = object_flags(nodes, owner),
           .id = owner + 1,
           .label = nodes.labels[owner],
           .displacement = nodes.displacements[owner],

@@ -41,6 +41,13 @@ class ObjectPacket {
   return {std::trunc(scene.time / seconds) * seconds, std::trunc(scene.real_time / seconds) * seconds};
 }
 
+/// Whether the slot is in use, and was already when `generation` was the scene's last. That counter wraps.
+[[nodiscard]] inline bool has_lived_since(const detail::NodeTable& nodes, std::uint32_t slot,
+                                          std::uint32_t generation) {
+  return nodes.has(slot, detail::flag::alive) &&
+         nodes.generations[slot] - generation - 1 >= nodes.last_generation - generation;
+}
+
 [[nodiscard]] std::uint32_t count_in(const detail::DirtySet& set, std::uint32_t chunk);
 
 }  // namespace myriad::render

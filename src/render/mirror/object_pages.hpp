@@ -11,6 +11,15 @@ namespace myriad::render {
   return shown ? nodes.layers[nodes.owner(slot)] : 0;
 }
 
+/// GpuObject::flags, of a node.
+[[nodiscard]] inline std::uint32_t object_flags(const detail::NodeTable& nodes, std::uint32_t node) {
+  const auto bit = [&](std::uint16_t flag, std::uint32_t in_wgsl) { return nodes.has(node, flag) ? in_wgsl : 0; };
+  return bit(detail::flag::never_culled, object::never_culled) | bit(detail::flag::detail_pinned, object::pinned) |
+         bit(detail::flag::casts_no_shadows, object::casts_no_shadows) |
+         bit(detail::flag::receives_no_shadows, object::receives_no_shadows) |
+         bit(detail::flag::selected, object::selected) | epoch_of(nodes.generations[node]);
+}
+
 /// A scene's objects on the GPU, by slot, in as many buffers as the device's limits call for.
 class ObjectPages {
  public:

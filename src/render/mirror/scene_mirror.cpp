@@ -1,63 +1,152 @@
 #include "render/mirror/scene_mirror.hpp"
 
+#include "render/visibility/level_choice.hpp"
+
 namespace myriad::render {
 namespace {
+
+std::atomic<std::uint64_t> last_serial = 0;
 
 /// With no count from the GPU, every record that a batch has room for costs time, so there are fewer.
 std::uint32_t depth_buckets(const gpu::Capabilities& device) { return device.draw_count ? 64 : 8; }
 
 }  // namespace
 
-SceneMirror::SceneMirror(PipelineCache& cache)
-    : geometry{cache.context().capabilities(), deforms},
+SceneMirror::SceneMirror(PipelineCache& cache, detail::SceneState& scene)
+    : serial{++last_serial},
+      geometry{cache.context().capabilities(), deforms},
       materials{cache},
       appearances{geometry, materials, depth_buckets(cache.context().capabilities())},
       poses{deforms},
       objects{cache, appearances, poses},
-      surroundings{cache} {}
+      surroundings{cache},
+      drawables{cache},
+      scene_{scene},
+      changes_{scene.subscribe()} {}
 
-ClockReadings SceneMirror::clocks_for(const detail::SceneState& scene, const Batches& batches) const {
-  const auto reads_time = [&](const auto& batch) {
-    return batch.first.pipeline.has(feature::of_users) && materials.reads_time(batch.first.pipeline.shader);
+UploadBudget SceneMirror::plan_uploads(std::uint64_t bytes) const {
+  UploadBudget budget{bytes};
+  if (bytes == UploadBudget::unlimited || !(any_waiting() || changes_->meshes.any() || changes_->materials.any())) {
+    return budget;
+  }
+  const auto hurry = [](detail::DirtySet& urgent, detail::Ref asset) {
+    if (asset) {
+      urgent.mark(asset.index);
+    }
   };
-  const detail::SpriteTally sprites =
-      (batches.features() & feature::sprite) != 0 ? scene.sprite_tally : detail::SpriteTally{};
-  ClockReadings readings;
-  if (sprites.looping_clips > 0 || scene.time < sprites.clips_end ||
-      ((batches.features() & feature::of_users) != 0 && std::ranges::any_of(batches.all(), reads_time))) {
-    readings.time = scene.time;
-  }
-  if (sprites.moving_sheets > 0) {
-    readings.real_time = scene.real_time;
-  }
-  return readings;
+  const detail::NodeTable& nodes = scene_.nodes;
+  changes_->states.for_each([&](std::uint32_t slot) {
+    if (layers_of(slot) == 0 || !has_lived_since(nodes, nodes.owner(slot), shown_generation_)) {
+      return;
+    }
+    const detail::AppearanceKey& key = scene_.appearances[nodes.appearances[slot]].key;
+    hurry(budget.urgent_meshes, key.mesh);
+    hurry(budget.urgent_materials, key.material);
+    if (const detail::LevelGroupAsset* group = scene_.level_groups.find(key.levels)) {
+      for (const Level& level : group->desc.levels) {
+        hurry(budget.urgent_meshes, detail::Access::ref(level.mesh));
+        hurry(budget.urgent_materials, detail::Access::ref(level.material));
+      }
+    }
+  });
+  return budget;
 }
 
-void SceneMirror::sync(const detail::SceneState& scene, detail::Changes& changes, gpu::Commands& commands) {
-  if (std::exchange(epochs, epochs_of(scene)) != epochs_of(scene) && scene.nodes.sprites.size() > 0) {
+void SceneMirror::sync(std::uint64_t budget, gpu::Commands& commands) {
+  const detail::SceneState& scene = scene_;
+  detail::Changes& changes = *changes_;
+  globals = globals_of(scene.id);
+  if (std::exchange(epochs_, epochs_of(scene)) != epochs_of(scene) && scene.nodes.sprites.size() > 0) {
     for (std::uint32_t slot = 0; slot < scene.nodes.size(); ++slot) {
       if (scene.sprites.find(scene.nodes.sprites[scene.nodes.owner(slot)]) != nullptr) {
         changes.states.mark(slot);
       }
     }
   }
-  const AppearanceTable::Effects effects = appearances.sync(scene, changes, commands);
+  if (any_waiting() || changes.appearances.any() || changes.meshes.any() || changes.mesh_details.any() ||
+      changes.materials.any() || changes.textures.any() || changes.level_groups.any() || changes.shaders.any()) {
+    notes_.reset();
+  }
+  version_ += changes.any() || any_waiting() ? 1 : 0;
+  AppearanceTable::Effects effects = appearances.sync(scene, changes, plan_uploads(budget), commands);
+  shown_generation_ = any_waiting() ? shown_generation_ : scene.nodes.last_generation;
+
+  slots_.note(changes.states);
+  const bool restates = effects.bounds_changed || effects.paths_changed;
+  const std::optional<detail::DirtySet> reshaped =
+      restates || casters.in_use() ? slots_.few_users_of(scene, effects.reshaped) : std::nullopt;
+  if (restates && reshaped) {  // a few objects are sent again, in place of a pass over all
+    changes.states.merge(*reshaped);
+    effects.bounds_changed = effects.paths_changed = false;
+  }
   poses.sync(scene, changes, commands);
   objects.sync(scene, changes, effects.bounds_changed, commands);
   special.sync(scene, changes, appearances, effects.paths_changed, objects.page_slots(), commands);
   lights.sync(scene, changes, commands);
+  scene_.run_plugins(&detail::Plugin::mirror, *this, commands);
   surroundings.sync(scene, lights.sun().toward_light, commands);
-  const ClockReadings now = clocks_for(scene, appearances.depth_batches());
-  const bool shaders_moved = std::exchange(caster_clocks, now) != now;
-  casters.sync(scene, changes, appearances, effects);
+  const ClockReadings now = clocks_for(appearances.depth_batches());
+  const bool shaders_moved = std::exchange(caster_clocks_, now) != now;
+  casters.sync(scene, changes, appearances, reshaped, effects.bounds_changed);
   if (effects.casters_changed || shaders_moved) {
     casters.note_change_everywhere();
   }
   level_requests.note(scene, changes);
-  if (changes.appearances.any() || changes.meshes.any() || changes.mesh_details.any() || changes.materials.any() ||
-      changes.textures.any() || changes.level_groups.any() || changes.shaders.any()) {
-    ++appearance_version;
+  changes.clear();
+}
+
+std::vector<std::pair<std::uint32_t, std::uint32_t>> SceneMirror::extra_parts() const {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> parts;
+  const detail::NodeTable& nodes = scene_.nodes;
+  const bool has_any = nodes.node_count + nodes.free_slots.size() < nodes.size();
+  for (std::uint32_t slot = 0; has_any && slot < nodes.size(); ++slot) {
+    if (nodes.has(slot, detail::flag::extra_part)) {
+      parts.emplace_back(slot, nodes.owner(slot));
+    }
   }
+  return parts;
+}
+
+std::vector<Mat4> SceneMirror::occluders_in(const Viewpoint& viewpoint) const {
+  const detail::NodeTable& nodes = scene_.nodes;
+  std::vector<Mat4> clip_from_boxes;
+  for (const auto& [slot, bounds] : scene_.occluders) {
+    const PosedBox box{{.center = Vec3{bounds.center()}, .extent = Vec3{bounds.size() * 0.5}},
+                       scene_.drawn_basis(slot),
+                       Vec3{scene_.drawn_position(slot) - viewpoint.origin}};
+    if (nodes.has(slot, detail::flag::hidden_in_world) || (nodes.layers[slot] & viewpoint.uniforms.layers) == 0 ||
+        !box.touches(viewpoint.uniforms.planes)) {
+      continue;
+    }
+    // A box looks the same mirrored, so turning one axis round keeps its faces outward.
+    Mat4 eye_from_box{nodes.has(slot, detail::flag::mirrored) ? -box.axes : box.axes};
+    eye_from_box[3] = Vec4{box.center, 1};
+    clip_from_boxes.push_back(viewpoint.uniforms.clip_from_eye * eye_from_box);
+  }
+  return clip_from_boxes;
+}
+
+std::shared_ptr<const BatchNotes> SceneMirror::batch_notes() {
+  if (!notes_) {
+    notes_ = std::make_shared<const BatchNotes>(scene_, appearances);
+  }
+  return notes_;
+}
+
+void SceneMirror::overwrite(Texture texture, const gpu::Texture& picture, const Scratch& scratch,
+                            gpu::Commands& commands) {
+  ++textures_drawn;
+  materials.textures().overwrite(scene_, detail::Access::ref(texture).index, picture, scratch, commands);
+  if (appearances.depth_batches().shaped_by_materials()) {
+    casters.note_change_everywhere();
+  }
+}
+
+void SceneMirror::count(MemoryUse& use) const {
+  use.objects += objects.bytes() + appearances.bytes() + lights.buffer().size;
+  use.geometry += geometry.bytes();
+  use.textures += materials.texture_bytes() + surroundings.bytes();
+  use.visibility += drawables.bytes();
 }
 
 }  // namespace myriad::render

@@ -1,46 +1,97 @@
 #pragma once
 
+#include "render/drawable.hpp"
+#include "render/mirror/appearance_slots.hpp"
+#include "render/mirror/batch_notes.hpp"
 #include "render/mirror/level_requests.hpp"
 #include "render/mirror/light_table.hpp"
 #include "render/mirror/object_pages.hpp"
+#include "render/mirror/scene_globals.hpp"
 #include "render/mirror/shadow_dirty_log.hpp"
 #include "render/mirror/special_slots.hpp"
-#include "render/surroundings/surroundings.hpp"
+#include "render/mirror/surroundings.hpp"
 
 namespace myriad::render {
 
-/// The scene's clocks, each only if something that is drawn changes with it.
-struct ClockReadings {
-  std::optional<double> time;
-  std::optional<double> real_time;
-  bool operator==(const ClockReadings&) const = default;
-};
-
-/// One renderer's copy of one scene on the GPU.
-struct SceneMirror {
-  explicit SceneMirror(PipelineCache& cache);
+/// One renderer's copy of one scene on the GPU, and all that passes can learn of that scene.
+/// Once the scene has gone, only `surroundings` may be used.
+class SceneMirror {
+ public:
+  SceneMirror(PipelineCache& cache, detail::SceneState& scene);
   SceneMirror(const SceneMirror&) = delete;
   SceneMirror& operator=(const SceneMirror&) = delete;
 
-  /// Uploads what changed. After an error, the mirror must be thrown away.
-  void sync(const detail::SceneState& scene, detail::Changes& changes, gpu::Commands& commands);
-  /// Those that the shaders and sprites of these batches follow.
-  [[nodiscard]] ClockReadings clocks_for(const detail::SceneState& scene, const Batches& batches) const;
+  /// Uploads every edit, and about `budget` bytes of new assets. The scene is published. After an error, the mirror
+  /// must be thrown away.
+  void sync(std::uint64_t budget, gpu::Commands& commands);
+  /// Whether the scene was cleared, so that a new mirror must take this one's place.
+  [[nodiscard]] bool is_void() const { return changes_->cleared; }
+  /// Whether `sync` has anything to do. Publishes the scene.
+  [[nodiscard]] bool is_behind() const;
+  /// As the scene is now.
+  [[nodiscard]] SceneMoment moment() const;
+  /// Whether the scene changes with nothing but time.
+  [[nodiscard]] bool is_busy() const;
 
+  /// A slot as GpuObject has it, for the passes that cull on the CPU.
+  struct Object {
+    DVec3 position;
+    Mat3 basis;
+    std::uint32_t appearance;
+    std::uint32_t flags;
+  };
+  [[nodiscard]] std::uint32_t layers_of(std::uint32_t slot) const { return drawn_layers(scene_.nodes, slot); }
+  /// Of a slot that has layers.
+  [[nodiscard]] Object object_at(std::uint32_t slot) const {
+    return {scene_.drawn_position(slot), scene_.drawn_basis(slot), scene_.nodes.appearances[slot],
+            object_flags(scene_.nodes, scene_.nodes.owner(slot))};
+  }
+  /// The slots that hold a node's second or later part, each with that node.
+  [[nodiscard]] std::vector<std::pair<std::uint32_t, std::uint32_t>> extra_parts() const;
+  /// For each hand-made occluder in view, the matrix from a box between -1 and 1 to clip space.
+  [[nodiscard]] std::vector<Mat4> occluders_in(const Viewpoint& viewpoint) const;
+  [[nodiscard]] std::shared_ptr<const BatchNotes> batch_notes();
+
+  void start_level_requests() { level_requests.start_due(scene_); }
+  void tighten_casters() { casters.tighten(scene_, appearances); }
+  void mark_closed_shapes(gpu::Commands& commands) { appearances.mark_closed(scene_, commands); }
+  /// Shows a view's picture, in rgba8_srgb, in place of a texture of its size.
+  void overwrite(Texture texture, const gpu::Texture& picture, const Scratch& scratch, gpu::Commands& commands);
+  void count(MemoryUse& use) const;
+
+  const std::uint64_t serial;        ///< Never reused.
+  std::uint64_t textures_drawn = 0;  ///< Rises with each `overwrite`.
+  SceneGlobals globals;
   DeformStore deforms;
   GeometryStore geometry;
   MaterialTable materials;
   AppearanceTable appearances;
   PoseTable poses;
+  /// Evaluates the outdated poses that can be seen. Set once the scene has had any.
+  std::function<void(const PoseTable::Sight&, gpu::Commands&)> update_poses;
   ObjectPages objects;
   SpecialSlots special;
   LightTable lights;
   ShadowDirtyLog casters;
   Surroundings surroundings;
   LevelRequests level_requests;
-  ClockReadings caster_clocks;
-  DVec2 epochs{0};
-  std::uint64_t appearance_version = 0;  ///< Changes when batches or their materials may have.
+  Drawables drawables;
+  ResourceStore kept;  ///< What passes keep for Lifetime::scene.
+
+ private:
+  [[nodiscard]] bool any_waiting() const { return geometry.any_waiting() || materials.waiting().any(); }
+  [[nodiscard]] UploadBudget plan_uploads(std::uint64_t bytes) const;
+  /// Those that the shaders and sprites of these batches follow.
+  [[nodiscard]] ClockReadings clocks_for(const Batches& batches) const;
+
+  detail::SceneState& scene_;
+  std::shared_ptr<detail::Changes> changes_;
+  std::uint64_t version_ = 0;
+  AppearanceSlots slots_;
+  ClockReadings caster_clocks_;
+  DVec2 epochs_{0};
+  std::uint32_t shown_generation_ = 0;  // the newest node's, when last no asset was waiting
+  std::shared_ptr<const BatchNotes> notes_;
 };
 
 }  // namespace myriad::render

@@ -42,27 +42,6 @@ Vec4 sphere_around(const Bounds& box) {
   return {center, (0.501F * glm::length(Vec3{box.size()})) + (1e-6F * glm::dot(glm::abs(center), Vec3{1}))};
 }
 
-/// The slots that have these appearances, unless they are too many to log. A scene keeps no such lists, so this reads
-/// four bytes of every slot.
-std::optional<detail::DirtySet> few_users_of(const detail::SceneState& scene, const detail::DirtySet& appearances) {
-  std::size_t users = 0;
-  appearances.for_each([&](std::uint32_t index) {
-    const detail::Appearance* appearance = scene.appearances.find(index);
-    users += appearance != nullptr ? appearance->users : 0;
-  });
-  if (2 * users > most_logged) {
-    return {};
-  }
-  detail::DirtySet slots;
-  for (std::uint32_t slot = 0; users > 0 && slot < scene.nodes.size(); ++slot) {
-    if (const std::uint32_t index = scene.nodes.appearances[slot];
-        index != detail::none && appearances.contains(index)) {
-      slots.mark(slot);
-    }
-  }
-  return slots;
-}
-
 }  // namespace
 
 void ShadowDirtyLog::note_change_everywhere() {
@@ -71,7 +50,8 @@ void ShadowDirtyLog::note_change_everywhere() {
 }
 
 void ShadowDirtyLog::sync(const detail::SceneState& scene, const detail::Changes& changes,
-                          const AppearanceTable& appearances, const AppearanceTable::Effects& effects) {
+                          const AppearanceTable& appearances, const std::optional<detail::DirtySet>& reshaped,
+                          bool bounds_changed) {
   bool restarts = false;
   if (changes.lights && any_light_casts(scene) != in_use_) {
     in_use_ = !in_use_;
@@ -81,8 +61,7 @@ void ShadowDirtyLog::sync(const detail::SceneState& scene, const detail::Changes
   if (!in_use_) {
     return;
   }
-  const std::optional<detail::DirtySet> reshaped = few_users_of(scene, effects.reshaped);
-  if (restarts || (!reshaped && effects.bounds_changed)) {
+  if (restarts || (!reshaped && bounds_changed)) {
     note_change_everywhere();
     changes_since_exact_ = 1;
     tighten(scene, appearances);

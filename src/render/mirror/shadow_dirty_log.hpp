@@ -18,8 +18,10 @@ struct CameraState {
 /// casts shadows.
 class ShadowDirtyLog {
  public:
+  /// `reshaped` are the slots whose shadows may have changed with their assets, or none for very many.
   void sync(const detail::SceneState& scene, const detail::Changes& changes, const AppearanceTable& appearances,
-            const AppearanceTable::Effects& effects);
+            const std::optional<detail::DirtySet>& reshaped, bool bounds_changed);
+  [[nodiscard]] bool in_use() const { return in_use_; }
   void note_change_everywhere();
   /// Makes `bounds` and `receivers` exact, and so independent of the past.
   void tighten(const detail::SceneState& scene, const AppearanceTable& appearances);

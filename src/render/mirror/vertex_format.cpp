@@ -8,7 +8,7 @@
 namespace myriad::render {
 namespace {
 
-constexpr std::uint32_t attribute_bytes = 8;  // custom ones and sets of joints take twice that
+constexpr std::uint32_t attribute_words = 2;  // custom ones and sets of joints take twice that
 
 std::array<std::int16_t, 4> pack_direction(Vec3 direction, float sign) {
   const float length = glm::length(direction);
@@ -66,16 +66,16 @@ VertexFormat VertexFormat::of(const MeshData& mesh) {
           !mesh.morph_targets.empty()};
 }
 
-std::uint32_t VertexFormat::stride() const {
-  return attribute_bytes *
-         static_cast<std::uint32_t>(std::ranges::count(std::array{normals, tangents, uv0, uv1, colors, custom0, custom0,
-                                                                  custom1, custom1, skin0, skin0, skin1, skin1, morphs},
-                                                       true));
+std::uint32_t VertexFormat::words() const {
+  return 3 + attribute_words * static_cast<std::uint32_t>(
+                                   std::ranges::count(std::array{normals, tangents, uv0, uv1, colors, custom0, custom0,
+                                                                 custom1, custom1, skin0, skin0, skin1, skin1, morphs},
+                                                      true));
 }
 
 gpu::VertexStream VertexFormat::stream() const {
   using enum gpu::VertexType;
-  gpu::VertexStream layout;
+  gpu::VertexStream layout{{{1, float3}}};
   std::uint32_t location = 2;
   for (const auto& [present, type] :
        {std::pair{normals, snorm16x4}, std::pair{tangents, snorm16x4}, std::pair{uv0, float2}, std::pair{uv1, float2},
@@ -100,6 +100,7 @@ void VertexFormat::pack(const MeshData& mesh, Range vertices, std::uint32_t firs
     next += sizeof value;
   };
   for (std::uint32_t vertex = vertices.first; vertex < vertices.end(); ++vertex) {
+    put(mesh.positions[vertex]);
     if (normals) {
       put(pack_direction(mesh.normals[vertex], 1));
     }

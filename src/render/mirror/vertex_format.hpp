@@ -8,7 +8,7 @@
 
 namespace myriad::render {
 
-/// Which attributes a mesh has. Positions are a stream of their own, and the rest are interleaved in a second.
+/// Which attributes a mesh has. A vertex holds its position, and then those.
 struct VertexFormat {
   bool normals = false;
   bool tangents = false;
@@ -23,8 +23,8 @@ struct VertexFormat {
   auto operator<=>(const VertexFormat&) const = default;
 
   [[nodiscard]] static VertexFormat of(const MeshData& mesh);
-  /// Of the second stream; 0 if there is none.
-  [[nodiscard]] std::uint32_t stride() const;
+  /// Of one vertex, in 32-bit words.
+  [[nodiscard]] std::uint32_t words() const;
   /// At the locations of Vertex in vertex.wgsl.
   [[nodiscard]] gpu::VertexStream stream() const;
   /// `first_morph_row` is where the mesh's `pack_morphs` lies.

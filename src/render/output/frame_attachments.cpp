@@ -121,20 +121,18 @@ const gpu::Texture* FrameAttachments::direct() const {
 
 Attachment FrameAttachments::take_attachment(Format format, std::optional<Size> size) const {
   const gpu::TextureDesc desc{size.value_or(depth_desc_.size), format};
-  const gpu::Texture* flat = &pool_->take(desc, *held_);
-  return {output_.multisampled ? &pool_->take(multisampled(desc), *held_) : flat, flat};
+  const gpu::Texture* flat = &targets_->take(desc);
+  return {output_.multisampled ? &targets_->take(multisampled(desc)) : flat, flat};
 }
 
-void FrameAttachments::take_textures(TargetPool& pool, std::vector<PooledTexture>& held) {
-  pool_ = &pool;
-  held_ = &held;
-  depth_ = destination_.depth ? &*destination_.depth : &pool.take(depth_desc_, held);
+void FrameAttachments::take_textures(const FrameTargets& targets) {
+  targets_ = &targets;
+  depth_ = destination_.depth ? &*destination_.depth : &targets.take(depth_desc_);
   const gpu::Texture& target = destination_.color;
   if (off_screen_) {
     color_ = take_attachment(output_.color);
   } else {
-    color_ = {target.desc.samples == output_.samples() ? &target : &pool.take(multisampled(target.desc), held),
-              &target};
+    color_ = {target.desc.samples == output_.samples() ? &target : &targets.take(multisampled(target.desc)), &target};
   }
   light_ = output_.hdr ? take_attachment(light_format) : Attachment{};
   surface_ = output_.surface ? take_attachment(surface_format) : Attachment{};
@@ -166,7 +164,7 @@ const gpu::Texture* FrameAttachments::cropped(const Attachment& whole, gpu::Comm
   if (whole.flat == nullptr || whole.flat->desc.size == picture()) {
     return whole.flat;
   }
-  const gpu::Texture& part = pool_->take({picture(), whole.flat->desc.format}, *held_);
+  const gpu::Texture& part = targets_->take({picture(), whole.flat->desc.format});
   commands.copy(*whole.flat, {.x = viewport_.x, .y = viewport_.y}, part, {});
   return &part;
 }

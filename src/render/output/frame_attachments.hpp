@@ -61,12 +61,10 @@ class FrameAttachments {
   /// The destination, if a pass can write all of it in linear colour.
   [[nodiscard]] const gpu::Texture* direct() const;
 
-  void take_textures(TargetPool& pool, std::vector<PooledTexture>& held);
+  void take_textures(const FrameTargets& targets);
   /// Another, of this size or the attachments', with their samples.
   [[nodiscard]] Attachment take_attachment(gpu::Format format, std::optional<Size> size = {}) const;
-  [[nodiscard]] const gpu::Texture& depth() const { return *depth_; }
-  [[nodiscard]] const Attachment& color() const { return color_; }
-  [[nodiscard]] const Attachment& light() const { return light_; }
+  [[nodiscard]] Size size() const { return depth_desc_.size; }
   [[nodiscard]] const Attachment& surface() const { return surface_; }
   [[nodiscard]] gpu::RenderPassDesc pass(const AttachmentUse& use) const;
 
@@ -76,6 +74,8 @@ class FrameAttachments {
   void finish(PipelineCache& cache, const gpu::Texture& picture, gpu::Commands& commands) const;
 
  private:
+  friend struct ResolvedColor;
+  friend struct StoredDepth;
   [[nodiscard]] const gpu::RenderPipeline& composite_pipeline(PipelineCache& cache) const;
 
   const Destination& destination_;
@@ -87,8 +87,7 @@ class FrameAttachments {
   bool off_screen_ = false;
   bool needs_flat_depth_ = false;
   gpu::TextureDesc depth_desc_;
-  TargetPool* pool_ = nullptr;
-  std::vector<PooledTexture>* held_ = nullptr;
+  const FrameTargets* targets_ = nullptr;
   Attachment color_;
   Attachment light_;
   Attachment surface_;

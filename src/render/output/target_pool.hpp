@@ -34,4 +34,12 @@ class TargetPool {
   std::vector<std::weak_ptr<const gpu::Texture>> textures_;
 };
 
+/// The pooled textures of one frame.
+struct FrameTargets {
+  TargetPool& pool;
+  std::vector<PooledTexture>& held;
+
+  const gpu::Texture& take(const gpu::TextureDesc& desc) const { return pool.take(desc, held); }
+};
+
 }  // namespace myriad::render

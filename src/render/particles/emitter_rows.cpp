@@ -3,27 +3,8 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
-#include "scene/scene_state.hpp"
-
 namespace myriad::render {
 namespace {
-
-using detail::TrailPoint;
-using Basis = glm::dmat3;
-
-/// One emitter in one frame.
-struct Source {
-  const ParticleEmitter& desc;
-  detail::LivingParticles living;
-  std::span<const TrailPoint> path;
-  Basis world_from_space;
-
-  [[nodiscard]] bool local() const { return desc.space == ParticleSpace::local; }
-  [[nodiscard]] DVec3 scales() const {
-    return {glm::length(world_from_space[0]), glm::length(world_from_space[1]), glm::length(world_from_space[2])};
-  }
-  [[nodiscard]] double size_scale() const { return std::max({scales().x, scales().y, scales().z}); }
-};
 
 /// A ball that holds every velocity at birth, in the world's axes.
 struct Launches {
@@ -31,8 +12,8 @@ struct Launches {
   double radius = 0;
 };
 
-Launches launches_of(const Source& source) {
-  const ParticleEmitter& desc = source.desc;
+Launches launches_of(const MirroredEmitter& source) {
+  const ParticleEmitter& desc = *source.desc;
   Launches ball{desc.velocity, desc.velocity_jitter * std::numbers::sqrt3};
   if (desc.cone_half_angle) {
     const double angle = std::min<double>(*desc.cone_half_angle, std::numbers::pi / 2);
@@ -55,8 +36,8 @@ double farthest(double speed, double acceleration, double time) {
 }
 
 /// Around all the living particles, in eye space.
-Bounds bounds_of(const Source& source, DVec3 origin) {
-  const ParticleEmitter& desc = source.desc;
+Bounds bounds_of(const MirroredEmitter& source, DVec3 origin) {
+  const ParticleEmitter& desc = *source.desc;
   const double age = std::max(source.living.oldest_age, 0.0);
   const double growth = source.local() ? glm::length(source.scales()) : 1;  // no shear stretches more
   const Launches launches = launches_of(source);
@@ -68,7 +49,7 @@ Bounds bounds_of(const Source& source, DVec3 origin) {
   const double margin = (desc.ring_radius * growth) + ((size + (desc.stretch * top_speed)) / std::numbers::sqrt2);
 
   Bounds bounds;
-  for (const TrailPoint& point : source.path) {
+  for (const detail::TrailPoint& point : source.path) {
     bounds.include(point.position - origin);
   }
   for (int axis = 0; axis < 3; ++axis) {
@@ -78,8 +59,8 @@ Bounds bounds_of(const Source& source, DVec3 origin) {
   return bounds;
 }
 
-std::uint32_t flags_of(const Source& source, bool culls) {
-  const ParticleEmitter& desc = source.desc;
+std::uint32_t flags_of(const MirroredEmitter& source, bool culls) {
+  const ParticleEmitter& desc = *source.desc;
   const bool world = !source.local();
   const bool turns_ring = world && (desc.inherit_orientation || desc.orient_ring);
   const auto where = [](bool on, std::uint32_t flag) { return on ? flag : 0; };
@@ -90,10 +71,11 @@ std::uint32_t flags_of(const Source& source, bool culls) {
          where(turns_ring && !desc.radial_in_ring_plane, emitter_flag::level_radial);
 }
 
-GpuEmitter row_of(const Source& source, Color tint) {
-  const ParticleEmitter& desc = source.desc;
+GpuEmitter row_of(const MirroredEmitter& source) {
+  const Color& tint = source.tint;
+  const ParticleEmitter& desc = *source.desc;
   const detail::LivingParticles& living = source.living;
-  const Basis& basis = source.world_from_space;
+  const glm::dmat3& basis = source.world_from_space;
   const auto tinted = [&](Color color) {
     return Vec4{color.r * tint.r, color.g * tint.g, color.b * tint.b, color.a * tint.a};
   };
@@ -127,47 +109,44 @@ GpuEmitter row_of(const Source& source, Color tint) {
 
 }  // namespace
 
-void EmitterRows::gather(const detail::SceneState& scene, const Viewpoint& viewpoint) {
+DVec3 MirroredEmitter::scales() const {
+  return {glm::length(world_from_space[0]), glm::length(world_from_space[1]), glm::length(world_from_space[2])};
+}
+
+void EmitterRows::gather(std::span<const MirroredEmitter> emitters, const Viewpoint& viewpoint) {
   seen.clear();
   points.clear();
   const FrameUniforms& frame = viewpoint.uniforms;
-  const detail::NodeTable& nodes = scene.nodes;
   const DVec3 forward{frame.forward};
   Frustum frustum;
   std::ranges::copy(frame.planes, frustum.planes.begin());
-  std::vector<TrailPoint> path;
-  for (const auto& [slot, emitter] : scene.emitters) {
-    const detail::LivingParticles living = emitter.living(scene.time);
-    if (living.count == 0 || nodes.has(slot, detail::flag::hidden_in_world) ||
-        (nodes.layers[slot] & frame.layers) == 0) {
+  for (const MirroredEmitter& source : emitters) {
+    if (source.living.count == 0 || (source.layers & frame.layers) == 0) {
       continue;
     }
-    emitter.path_since(scene.time - living.oldest_age, detail::trail_point(scene, slot), path);
-    const bool local = emitter.desc.space == ParticleSpace::local;
-    const Source source{emitter.desc, living, path, local ? Basis{scene.drawn_basis(slot)} : Basis{1}};
     const Bounds bounds = bounds_of(source, viewpoint.origin);
-    const bool culls = (frame.options & option::culls) != 0 && !nodes.has(slot, detail::flag::never_culled);
+    const bool culls = (frame.options & option::culls) != 0 && !source.never_culled;
     if (culls && !frustum.intersects(bounds)) {
       continue;
     }
 
     const double depth = glm::dot(forward, bounds.center());
     const double depth_range = glm::dot(glm::abs(forward), bounds.size());
-    GpuEmitter row = row_of(source, nodes.colors[slot]);
-    row.seed = emitter.seed(nodes.world_position(slot));
+    GpuEmitter row = row_of(source);
+    row.seed = source.seed;
     row.flags = flags_of(source, culls);
     row.far_depth = static_cast<float>(depth + (depth_range / 2));
     row.depth_range = static_cast<float>(depth_range);
     row.first_point = static_cast<std::uint32_t>(points.size());
-    for (const auto& [time, position, rotation, after_jump] : path) {
-      const auto age = static_cast<float>(scene.time - time);
+    for (const auto& [time, position, rotation, after_jump] : source.path) {
+      const auto age = static_cast<float>(source.time - time);
       if (after_jump && points.size() > row.first_point) {  // the node stayed where it was until then
         points.push_back({points.back().position, age, points.back().rotation});
       }
       points.push_back({Vec3{position - viewpoint.origin}, age, {rotation.x, rotation.y, rotation.z, rotation.w}});
     }
     row.last_point = static_cast<std::uint32_t>(points.size() - 1);
-    seen.push_back({row, &emitter.desc, living.count, static_cast<float>(depth)});
+    seen.push_back({row, &source, static_cast<float>(depth)});
   }
 }
 

@@ -61,11 +61,28 @@ struct GpuEmitter {
   float depth_range = 0;
 };
 
+/// An emitter as it is in one frame.
+struct MirroredEmitter {
+  const ParticleEmitter* desc = nullptr;
+  detail::LivingParticles living;
+  double time = 0;
+  std::vector<detail::TrailPoint> path;  ///< Since its oldest particle was born.
+  glm::dmat3 world_from_space{1};
+  Color tint;
+  std::uint32_t layers = 0;  ///< None while it is hidden.
+  std::uint32_t seed = 0;
+  bool never_culled = false;
+  std::optional<std::uint32_t> texture{};  ///< None for dots.
+
+  [[nodiscard]] bool local() const { return desc->space == ParticleSpace::local; }
+  [[nodiscard]] DVec3 scales() const;
+  [[nodiscard]] double size_scale() const { return std::max({scales().x, scales().y, scales().z}); }
+};
+
 /// An emitter that has particles in a view.
 struct SeenEmitter {
   GpuEmitter row;  ///< But for `first_sprite`.
-  const ParticleEmitter* desc = nullptr;
-  std::uint32_t count = 0;
+  const MirroredEmitter* source = nullptr;
   float depth = 0;  ///< Of its bounds' centre.
 };
 
@@ -74,7 +91,7 @@ struct EmitterRows {
   std::vector<SeenEmitter> seen;
   std::vector<GpuPathPoint> points;
 
-  void gather(const detail::SceneState& scene, const Viewpoint& viewpoint);
+  void gather(std::span<const MirroredEmitter> emitters, const Viewpoint& viewpoint);
 };
 
 }  // namespace myriad::render

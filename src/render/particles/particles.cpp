@@ -4,7 +4,7 @@
 #include <glm/geometric.hpp>
 
 #include "base/fail.hpp"
-#include "render/frame.hpp"
+#include "render/visibility/lists.hpp"
 
 namespace myriad::render {
 namespace {
@@ -45,40 +45,30 @@ constexpr std::array<std::uint32_t, 6> quad_corners{0, 1, 2, 2, 1, 3};
 
 std::uint32_t tiles_for(std::uint32_t sprites) { return sort_tiles(divide_up(sprites, workgroup_size)); }
 
-/// Null for a dot.
-const detail::TextureAsset* texture_of(const detail::SceneState& scene, const Texture& texture) {
-  return scene.textures.find(detail::Access::ref(texture));
-}
-
 }  // namespace
 
-std::vector<float> Particles::prepare(const Frame& frame) {
-  const detail::SceneState& scene = frame.scene;
+std::vector<float> Particles::prepare(const DrawableView& view) {
   draws_.clear();
-  if (scene.emitters.empty()) {
-    if (memory_.sprites.handle) {
-      memory_ = {};
-    }
-    return {};
+  if (emitters.empty() && memory_.sprites.handle) {
+    memory_ = {};
   }
-  std::erase_if(memory_.texture_groups, [&](const auto& kept) { return scene.textures.find(kept.first) == nullptr; });
-  rows_.gather(scene, frame.drawn_from);
+  rows_.gather(emitters, view.viewpoint);
   if (rows_.seen.empty()) {
     return {};
   }
-  frame.timeline.begin("particles");
-  const Counts counts = lay_out_draws(frame);
-  upload(counts, frame);
-  simulate(counts, frame);
+  view.timeline.begin("particles");
+  const Counts counts = lay_out_draws(view.commands);
+  upload(counts, view);
+  simulate(counts, view);
   std::vector<float> depths(rows_.seen.size());
   std::ranges::transform(rows_.seen, depths.begin(), &SeenEmitter::depth);
   return depths;
 }
 
-Particles::Counts Particles::lay_out_draws(const Frame& frame) {
+Particles::Counts Particles::lay_out_draws(gpu::Commands& commands) {
   std::uint64_t total = 0;
   for (const SeenEmitter& seen : rows_.seen) {
-    total += seen.count;
+    total += seen.source->living.count;
   }
   const std::uint64_t most = std::min<std::uint64_t>(
       max_live_particles, cache_.context().capabilities().max_binding_bytes / sizeof(GpuSprite));
@@ -86,33 +76,26 @@ Particles::Counts Particles::lay_out_draws(const Frame& frame) {
     fail(ErrorCode::limit, "the emitters in view have {} particles, and this device draws at most {}", total, most);
   }
 
-  std::ranges::stable_partition(rows_.seen, [](const SeenEmitter& seen) { return !seen.desc->additive; });
+  std::ranges::stable_partition(rows_.seen, [](const SeenEmitter& seen) { return !seen.source->desc->additive; });
   Counts counts;
   std::uint32_t quads = 0;
   for (SeenEmitter& seen : rows_.seen) {
-    const ParticleEmitter& desc = *seen.desc;
+    const MirroredEmitter& source = *seen.source;
     seen.row.first_sprite = counts.sprites;
-    draws_.push_back({counts.sprites, seen.count, desc.additive, texture_group(frame, desc.texture)});
-    quads = std::max(quads, draws_.back().texture ? seen.count : 0);
-    counts.sprites += seen.count;
-    if (!desc.additive) {
+    Draw& made = draws_.emplace_back(Draw{counts.sprites, source.living.count, source.desc->additive});
+    if (source.texture) {
+      BoundTexture& bound = textures.at(*source.texture);
+      made.texture = cache_.group(bound.group, texture_layout, {bound.view});
+      quads = std::max(quads, made.count);
+    }
+    counts.sprites += made.count;
+    if (!made.additive) {
       counts.sorted_sprites = counts.sprites;
       ++counts.sorted_emitters;
     }
   }
-  fit_quad_indices(quads, frame.commands);
+  fit_quad_indices(quads, commands);
   return counts;
-}
-
-gpu::BindGroup Particles::texture_group(const Frame& frame, const Texture& texture) {
-  if (texture_of(frame.scene, texture) == nullptr) {
-    return {};
-  }
-  const std::uint32_t index = detail::Access::ref(texture).index;
-  TextureStore& textures = frame.resources.mirror.materials.textures();
-  const TextureStore::Form form{.srgb = true, .covers = true};
-  textures.require(frame.scene, index, form, frame.commands);
-  return cache_.group(memory_.texture_groups[index], texture_layout, {textures.view(index, form)});
 }
 
 void Particles::fit_quad_indices(std::uint32_t quads, gpu::Commands& commands) {
@@ -127,8 +110,8 @@ void Particles::fit_quad_indices(std::uint32_t quads, gpu::Commands& commands) {
   commands.write(memory_.quad_indices, 0, std::span<const std::uint32_t>{indices});
 }
 
-void Particles::upload(const Counts& counts, const Frame& frame) {
-  gpu::Commands& commands = frame.commands;
+void Particles::upload(const Counts& counts, const DrawableView& view) {
+  gpu::Commands& commands = view.commands;
   const auto fit = [&](gpu::Buffer& buffer, std::uint64_t bytes, std::uint32_t uses = gpu::use::storage) {
     commands.grow(buffer, bytes, uses, "the particles");
   };
@@ -137,9 +120,8 @@ void Particles::upload(const Counts& counts, const Frame& frame) {
     commands.write(buffer, 0, values);
   };
   const auto picture_axis = [&](DVec2 clip) {
-    return Vec3{glm::normalize(frame.drawn_from.point_at(clip, 1) - frame.drawn_from.point_at({0, 0}, 1))};
+    return Vec3{glm::normalize(view.viewpoint.point_at(clip, 1) - view.viewpoint.point_at({0, 0}, 1))};
   };
-  const Vec3 up{frame.scene.up()};
   const std::uint32_t emitter_bits = bits_for(counts.sorted_emitters);
   const Parameters parameters{.right = picture_axis({1, 0}),
                               .sprites = counts.sprites,
@@ -149,10 +131,10 @@ void Particles::upload(const Counts& counts, const Frame& frame) {
                               .emitters = static_cast<std::uint32_t>(rows_.seen.size()),
                               .ahead = glm::cross(up, Vec3{1, 0, 0}),
                               .depth_bits = std::min(24U, 32 - emitter_bits)};
-  std::vector<GpuEmitter> emitters(rows_.seen.size());
-  std::ranges::transform(rows_.seen, emitters.begin(), &SeenEmitter::row);
+  std::vector<GpuEmitter> rows(rows_.seen.size());
+  std::ranges::transform(rows_.seen, rows.begin(), &SeenEmitter::row);
   send(memory_.parameters, std::span{&parameters, 1}, gpu::use::uniform);
-  send(memory_.emitters, std::span<const GpuEmitter>{emitters}, gpu::use::storage);
+  send(memory_.emitters, std::span<const GpuEmitter>{rows}, gpu::use::storage);
   send(memory_.points, std::span<const GpuPathPoint>{rows_.points}, gpu::use::storage);
   fit(memory_.sprites, counts.sprites * sizeof(GpuSprite));
   for (gpu::Buffer& items : memory_.sort.items) {
@@ -168,10 +150,10 @@ void Particles::upload(const Counts& counts, const Frame& frame) {
   }
 }
 
-void Particles::simulate(const Counts& counts, const Frame& frame) {
-  gpu::ComputePass pass = frame.commands.compute("particles");
+void Particles::simulate(const Counts& counts, const DrawableView& view) {
+  gpu::ComputePass pass = view.commands.compute("particles");
   const auto run = [&](const Kernel& kernel, std::uint32_t sprites) {
-    pass.bind(0, cache_.group(memory_.frame_group, uniform_layout, {frame.shared.views.row()}));
+    pass.bind(0, cache_.group(memory_.frame_group, uniform_layout, {view.table.row()}));
     pass.bind(1, cache_.group(
                      memory_.flight_group, flight_layout,
                      {memory_.parameters, memory_.emitters, memory_.points, memory_.sort.items[0], memory_.sprites}));
@@ -221,12 +203,11 @@ void Particles::draw(gpu::RenderPass& pass, const OutputKey& output, std::uint32
   }
 }
 
-void Particles::build_pipelines(const FrameSetup& setup, const OutputKey& output) {
-  const detail::SceneState& scene = setup.scene;
-  for (const auto& [slot, emitter] : scene.emitters) {
-    pipeline(output, emitter.desc.additive, texture_of(scene, emitter.desc.texture) != nullptr);
+void Particles::build_pipelines(const OutputKey& output) {
+  for (const MirroredEmitter& emitter : emitters) {
+    pipeline(output, emitter.desc->additive, emitter.texture.has_value());
     cache_.pipeline(write_sprites);
-    if (!emitter.desc.additive) {
+    if (!emitter.desc->additive) {
       cache_.pipeline(write_keys);
       build_sort_pipelines(cache_, false);
     }

@@ -12,11 +12,20 @@ class Particles : public Drawable {
  public:
   explicit Particles(PipelineCache& cache) : cache_{cache} {}
 
-  void build_pipelines(const FrameSetup& setup, const OutputKey& output) override;
+  void build_pipelines(const OutputKey& output) override;
   /// Culls, simulates and sorts.
-  std::vector<float> prepare(const Frame& frame) override;
+  std::vector<float> prepare(const DrawableView& view) override;
   void draw(gpu::RenderPass& pass, const OutputKey& output, std::uint32_t index) override;
   [[nodiscard]] std::uint64_t bytes() const override;
+
+  struct BoundTexture {
+    gpu::TextureView view;
+    gpu::CachedBindGroup group;
+  };
+  // The mirror fills these before each frame.
+  std::vector<MirroredEmitter> emitters;
+  std::map<std::uint32_t, BoundTexture> textures;
+  Vec3 up{0};
 
  private:
   struct Draw {
@@ -41,14 +50,12 @@ class Particles : public Drawable {
     gpu::CachedBindGroup frame_group;
     gpu::CachedBindGroup flight_group;
     gpu::CachedBindGroup draw_group;
-    std::map<std::uint32_t, gpu::CachedBindGroup> texture_groups;
   };
 
-  Counts lay_out_draws(const Frame& frame);
-  gpu::BindGroup texture_group(const Frame& frame, const Texture& texture);
+  Counts lay_out_draws(gpu::Commands& commands);
   void fit_quad_indices(std::uint32_t quads, gpu::Commands& commands);
-  void upload(const Counts& counts, const Frame& frame);
-  void simulate(const Counts& counts, const Frame& frame);
+  void upload(const Counts& counts, const DrawableView& view);
+  void simulate(const Counts& counts, const DrawableView& view);
   const gpu::RenderPipeline& pipeline(const OutputKey& output, bool additive, bool textured);
 
   PipelineCache& cache_;

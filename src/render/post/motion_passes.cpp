@@ -6,40 +6,37 @@
 namespace myriad::render {
 namespace {
 
-void jitter_view(Frame& frame) {
-  std::vector<PageHistory>& history = frame.memory.history;
-  if (!frame.plan.output.motion) {
-    for (PageHistory& page : history) {
+void jitter_view(Views& views, ViewHistory& history, PostHistory& post, const Viewpoint& viewpoint,
+                 const SceneMirror& mirror, const FramePlan& plan, gpu::Commands& commands) {
+  if (!plan.output.motion) {
+    for (PageHistory& page : history.pages) {
       page.previous_objects = {};
     }
     return;
   }
-  frame.drawn_from = frame.drawn_from.jittered(PostChain::jitter(frame.memory.post), frame.plan.attachments.picture());
-  const Viewpoint& before = frame.previous ? *frame.previous : frame.viewpoint;
-  frame.previous_clip_from_eye =
-      glm::translate(glm::inverse(before.eye_from_clip), frame.viewpoint.origin - before.origin);
-  frame.drawn_from.uniforms.previous_clip_from_eye = Mat4{frame.previous_clip_from_eye};
-  for (std::size_t page = 0; page < history.size(); ++page) {
-    gpu::Buffer& kept = history[page].previous_objects;
-    history[page].previous_version *= kept.handle ? 1 : 0;
-    frame.commands.grow(kept, frame.resources.mirror.objects.pages()[page].objects.size, gpu::use::storage,
-                        "the last poses", kept.size);
+  views.camera = views.camera.jittered(PostChain::jitter(post), plan.attachments.picture());
+  const Viewpoint& before = views.previous ? *views.previous : viewpoint;
+  views.previous_clip_from_eye = glm::translate(glm::inverse(before.eye_from_clip), viewpoint.origin - before.origin);
+  views.camera.uniforms.previous_clip_from_eye = Mat4{views.previous_clip_from_eye};
+  for (std::size_t page = 0; page < history.pages.size(); ++page) {
+    gpu::Buffer& kept = history.pages[page].previous_objects;
+    history.pages[page].previous_version *= kept.handle ? 1 : 0;
+    commands.grow(kept, mirror.objects.pages()[page].objects.size, gpu::use::storage, "the last poses", kept.size);
   }
 }
 
-void copy_objects(Frame& frame) {
-  std::vector<PageHistory>& history = frame.memory.history;
-  for (std::size_t index = 0; index < history.size(); ++index) {
-    const ObjectPages::Page& page = frame.resources.mirror.objects.pages()[index];
-    if (std::exchange(history[index].previous_version, page.version) != page.version) {
-      frame.commands.copy(page.objects, history[index].previous_objects, page.objects.size);
+void copy_objects(ViewHistory& history, const SceneMirror& mirror, gpu::Commands& commands) {
+  for (std::size_t index = 0; index < history.pages.size(); ++index) {
+    const ObjectPages::Page& page = mirror.objects.pages()[index];
+    if (std::exchange(history.pages[index].previous_version, page.version) != page.version) {
+      commands.copy(page.objects, history.pages[index].previous_objects, page.objects.size);
     }
   }
 }
 
 }  // namespace
 
-const Pass passes::track_motion{.reads = {Resource::views}, .writes = {Resource::views}, .record = jitter_view};
+const Pass passes::track_motion{.record = jitter_view};
 
 const Pass passes::keep_poses{.planned = [](const FramePlan& plan) { return plan.output.motion; },
                               .record = copy_objects};

@@ -96,8 +96,6 @@ void record(std::span<const Work> steps, Timeline& timeline, gpu::Commands& comm
 
 }  // namespace
 
-PostChain::PostChain(PipelineCache& cache, TargetPool& pool) : cache_{cache}, pool_{pool}, programs_{cache} {}
-
 // A lattice with one point in each of 16 rows and 16 columns, so that a whole round weighs upright and level edges
 // evenly. Each frame's point is far from the last, so the first few are spread well too.
 Vec2 PostChain::jitter(const PostHistory& history) {
@@ -160,7 +158,7 @@ void PostChain::upload_uniforms(const PostInputs& inputs, std::span<const PostPa
   }
 }
 
-const gpu::Texture* PostChain::run(const PostInputs& inputs, PostHistory& history, std::vector<PooledTexture>& held,
+const gpu::Texture* PostChain::run(const PostInputs& inputs, PostHistory& history, const FrameTargets& pooled,
                                    Timeline& timeline, gpu::Commands& commands) {
   timeline.begin("plan_effects");
   gpu::Context& context = cache_.context();
@@ -179,7 +177,7 @@ const gpu::Texture* PostChain::run(const PostInputs& inputs, PostHistory& histor
   std::vector<const gpu::Texture*> targets;
   targets.reserve(plan.targets.size());
   for (const Size size : plan.targets) {
-    targets.push_back(&pool_.take(target_desc(size), held));
+    targets.push_back(&pooled.take(target_desc(size)));
   }
   const gpu::TextureView depth = inputs.depth != nullptr ? context.depth_view(*inputs.depth) : gpu::TextureView{};
   const auto view_of = [&](const gpu::Texture* texture) { return texture != nullptr ? &texture->view : nullptr; };

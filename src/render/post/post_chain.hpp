@@ -47,14 +47,16 @@ struct PostInputs {
 /// Runs views' effects.
 class PostChain {
  public:
-  PostChain(PipelineCache& cache, TargetPool& pool);
+  static constexpr Lifetime lifetime = Lifetime::renderer;
+
+  explicit PostChain(PipelineCache& cache) : cache_{cache}, programs_{cache} {}
 
   /// In pixels, right and down, for the view's next frame.
   [[nodiscard]] static Vec2 jitter(const PostHistory& history);
   void build_pipelines(const ViewSettings& settings, gpu::Format direct, std::uint32_t depth_samples);
   /// Returns the finished picture, as `inputs.color` is without `light`; or null, if it is in `inputs.direct`.
-  [[nodiscard]] const gpu::Texture* run(const PostInputs& inputs, PostHistory& history,
-                                        std::vector<PooledTexture>& held, Timeline& timeline, gpu::Commands& commands);
+  [[nodiscard]] const gpu::Texture* run(const PostInputs& inputs, PostHistory& history, const FrameTargets& pooled,
+                                        Timeline& timeline, gpu::Commands& commands);
 
  private:
   /// Compiles the passes that the picture needs, and takes those that cannot run out of `passes`. The last one draws in
@@ -64,7 +66,6 @@ class PostChain {
                        gpu::Commands& commands);
 
   PipelineCache& cache_;
-  TargetPool& pool_;
   PostPrograms programs_;
   std::vector<gpu::Buffer> uniforms_;  // for each step of a plan
 };

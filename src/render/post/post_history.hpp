@@ -3,6 +3,7 @@
 #include <array>
 
 #include "gpu/resources.hpp"
+#include "render/resource_store.hpp"
 
 namespace myriad::render {
 
@@ -15,6 +16,8 @@ enum class Repeat : std::uint8_t {
 
 /// What TAA remembers from frame to frame.
 struct PostHistory {
+  static constexpr Lifetime lifetime = Lifetime::view;
+
   struct Images {
     gpu::Texture color;
     gpu::Texture motion;
@@ -28,6 +31,9 @@ struct PostHistory {
   [[nodiscard]] float count_frame(Repeat repeat);
   /// Whether more frames of a still picture would change it.
   [[nodiscard]] bool is_settling() const;
+  void count(MemoryUse& use) const {
+    use.targets += 2 * (images[0].color.desc.bytes() + images[0].motion.desc.bytes());
+  }
 };
 
 }  // namespace myriad::render

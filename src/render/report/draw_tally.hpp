@@ -3,22 +3,9 @@
 #include <myriad/stats.hpp>
 #include <set>
 
-#include "render/mirror/scene_mirror.hpp"
+#include "render/mirror/batch_notes.hpp"
 
 namespace myriad::render {
-
-/// What statistics need to know of a scene's batches. It outlives the frame, while the scene changes on.
-struct BatchNotes {
-  struct Batch {
-    BatchKey key;
-    std::vector<std::string> materials;
-  };
-  std::vector<Batch> batches;  ///< By id.
-  std::vector<Batches::Placed> on_gpu;
-  std::vector<std::string> single_copies;  ///< Materials on meshes with one user.
-
-  BatchNotes(const detail::SceneState& scene, const SceneMirror& mirror);
-};
 
 /// Adds up a frame's draws, and says why there was more than one.
 class DrawTally {

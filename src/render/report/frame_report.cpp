@@ -17,17 +17,6 @@ std::vector<gpu::DrawRecord> records_of(std::span<const PulledChunk> chunks) {
 
 }  // namespace
 
-FrameReport::FrameReport(const detail::SceneState& scene, std::shared_ptr<const BatchNotes> notes)
-    : scene_{scene.id}, slots_{scene.nodes.size()}, notes_{std::move(notes)} {
-  const detail::NodeTable& nodes = scene.nodes;
-  const bool has_extra_parts = nodes.node_count + nodes.free_slots.size() < slots_;
-  for (std::uint32_t slot = 0; has_extra_parts && slot < slots_; ++slot) {
-    if (nodes.has(slot, detail::flag::extra_part)) {
-      extra_parts_.emplace_back(slot, nodes.owner(slot));
-    }
-  }
-}
-
 void FrameReport::add_lists(const std::vector<PageLists>& lists, gpu::Commands& commands) {
   const std::uint64_t draws = notes_->on_gpu.empty() ? 0 : notes_->on_gpu.back().draws.end();
   for (std::uint32_t page = 0; page < lists.size(); ++page) {
@@ -37,7 +26,7 @@ void FrameReport::add_lists(const std::vector<PageLists>& lists, gpu::Commands& 
   }
 }
 
-void FrameReport::add_states(const std::vector<PageLists>& lists, const std::vector<PageHistory>& history,
+void FrameReport::add_states(std::span<const PageLists> lists, const std::vector<PageHistory>& history,
                              gpu::Commands& commands) {
   for (std::size_t page = 0; page < lists.size(); ++page) {
     const std::uint64_t slots = std::uint64_t{lists[page].parameters.object_chunks} * detail::chunk_slots;

@@ -10,13 +10,16 @@ namespace myriad::render {
 /// finished the frame.
 class FrameReport {
  public:
-  FrameReport(const detail::SceneState& scene, std::shared_ptr<const BatchNotes> notes);
+  explicit FrameReport(SceneMirror& mirror)
+      : scene_{mirror.globals.id},
+        slots_{mirror.globals.slots},
+        notes_{mirror.batch_notes()},
+        extra_parts_{mirror.extra_parts()} {}
 
   /// After each phase of culling.
   void add_lists(const std::vector<PageLists>& lists, gpu::Commands& commands);
   /// After the last.
-  void add_states(const std::vector<PageLists>& lists, const std::vector<PageHistory>& history,
-                  gpu::Commands& commands);
+  void add_states(std::span<const PageLists> lists, const std::vector<PageHistory>& history, gpu::Commands& commands);
   void add_sorted(const SortedList& list);
   /// `known` has what the CPU counted itself.
   void close(FrameStats known, Timeline::Measured measured);
@@ -46,6 +49,17 @@ class FrameReport {
   std::vector<gpu::DrawRecord> sorted_draws_;
   std::optional<std::vector<std::uint32_t>> node_states_;
   std::optional<FrameStats> stats_;
+};
+
+/// What passes tell a frame's report.
+struct Statistics {
+  static constexpr Lifetime lifetime = Lifetime::frame;
+  static Statistics make(const ViewSettings& settings, SceneMirror& mirror) {
+    return {settings.statistics ? std::make_shared<FrameReport>(mirror) : nullptr};
+  }
+
+  std::shared_ptr<FrameReport> report;  ///< Null unless the view asks for one.
+  std::vector<std::uint64_t> shadow_draws{};
 };
 
 }  // namespace myriad::render

@@ -4,21 +4,25 @@
 namespace myriad::render {
 namespace {
 
+/// Group 1 of Fill::caps.
+struct CutSolids {
+  static constexpr Lifetime lifetime = Lifetime::frame;
+  gpu::CachedBindGroup group;
+};
+
 /// Finds which solids each pixel's ray is inside where it crosses the section planes.
-void count_solids(Frame& frame) {
-  const FrameAttachments& attachments = frame.plan.attachments;
-  SceneResources& resources = frame.resources;
-  std::vector<PageHistory>& history = frame.view.memory.history;
-  resources.mirror.appearances.mark_closed(frame.scene, frame.commands);
-  resources.depth_visibility.begin(history, frame.commands);
-  resources.depth_visibility.run({Phase::second, "caps", frame.shared.views}, history, frame.commands);
+void count_solids(CutSolids& solids, DepthVisibility& visibility, const UnshadedParts& parts, const ViewTable& views,
+                  const FramePlan& plan, const FrameTargets& targets, gpu::Commands& commands) {
+  const FrameAttachments& attachments = plan.attachments;
+  parts.mirror.mark_closed_shapes(commands);
+  visibility.begin(parts.pages, commands);
+  visibility.run({Phase::second, "caps", views}, parts.pages, commands);
 
   const auto draw = [&](const OutputKey& output, const gpu::Texture* depth) {
     const Attachment target = attachments.take_attachment(output.color, attachments.picture());
-    gpu::RenderPass pass = frame.commands.render(
+    gpu::RenderPass pass = commands.render(
         "caps", {.colors = {target.attachment(Color::transparent(), true, true)}, .depth = depth, .clear_depth = true});
-    DrawEncoder{frame.sources(), pass, output, frame.depth_frame_group()}.draw(
-        resources.mirror.appearances.depth_batches(), resources.depth_visibility.lists());
+    DrawEncoder{parts, pass, output}.draw(visibility.lists());
     return target.flat;
   };
   const gpu::Texture* counts = draw(solid_counts_output(attachments.output()), nullptr);
@@ -28,42 +32,32 @@ void count_solids(Frame& frame) {
                            .color = gpu::Format::rgba32_uint,
                            .depth = gpu::Format::depth32,
                            .sections = true};
-    owners = draw(output, &frame.shared.targets.take({attachments.picture(), output.depth}, frame.targets));
+    owners = draw(output, &targets.take({attachments.picture(), output.depth}));
   }
-  gpu::CachedBindGroup group;
-  frame.cut_solids = frame.shared.cache.group(group, caps_layout(attachments.output()), {counts->view, owners->view});
+  parts.cache.group(solids.group, caps_layout(attachments.output()), {counts->view, owners->view});
 }
 
-void build_count_pipelines(const FrameSetup& setup, const FramePlan& plan) {
-  setup.resources.depth_visibility.build_pipelines();
-  setup.build_pipelines(setup.resources.mirror.appearances.depth_batches(), solid_counts_output(plan.output));
+void draw_caps(DrawEncoder& encoder, const CutSolids& solids, PipelineCache& cache) {
+  encoder.fill(fill_pipeline(cache, Fill::caps, encoder.output()), &solids.group.current());
 }
 
-const gpu::RenderPipeline& cap_pipeline(const FrameSetup& setup, const FramePlan& plan) {
-  return fill_pipeline(setup.shared.cache, Fill::caps, plan.output);
+void build_cap_pipelines(DepthVisibility& visibility, const PartPrograms& parts, const FramePlan& plan) {
+  visibility.build_pipelines();
+  parts.build_pipelines(solid_counts_output(plan.output));
+  std::ignore = fill_pipeline(parts.cache, Fill::caps, plan.output);
 }
 
 bool has_caps(const FramePlan& plan) { return plan.caps; }
-bool has_objects(const Frame& frame) { return !frame.memory.history.empty(); }
+bool has_objects(const SceneGlobals& scene) { return scene.slots > 0; }
 
 }  // namespace
 
 const Pass passes::count_cut_solids{.name = "caps",
-                                    .reads = {Resource::view_table, Resource::poses},
-                                    .writes = {Resource::cut_solids},
                                     .planned = has_caps,
-                                    .build_pipelines = build_count_pipelines,
+                                    .build_pipelines = build_cap_pipelines,
                                     .has_work = has_objects,
                                     .record = count_solids};
 
-const Pass passes::caps{
-    .name = "cap_faces",
-    .reads = {Resource::cut_solids},
-    .writes = {Resource::color, Resource::depth},
-    .planned = has_caps,
-    .build_pipelines = [](const FrameSetup& setup, const FramePlan& plan) { cap_pipeline(setup, plan); },
-    .has_work = has_objects,
-    .draw = [](Frame& frame,
-               DrawEncoder& encoder) { encoder.fill(cap_pipeline(frame, frame.plan), &frame.cut_solids); }};
+const Pass passes::caps{.name = "cap_faces", .planned = has_caps, .has_work = has_objects, .draw = draw_caps};
 
 }  // namespace myriad::render

@@ -73,7 +73,7 @@ void ShadowMaps::plan(const Inputs& inputs, gpu::Commands& commands) {
     const ShadowDirtyLog& log = inputs.mirror.casters;
     const Cascades cascades =
         fit_cascades(inputs.camera, DVec3{sun.toward_light}, {log.bounds(), casters_, log.receivers()}, settings,
-                     inputs.scene.options.metres_per_unit);
+                     inputs.mirror.globals.metres_per_unit);
     first_depth_ = cascades.first_depth;
     for (const Cascade& cascade : cascades.maps) {
       maps_.push_back({cascade.view, cascade.slack});
@@ -87,7 +87,7 @@ void ShadowMaps::plan(const Inputs& inputs, gpu::Commands& commands) {
     }
     return;
   }
-  fit_texture(inputs);
+  fit_texture(inputs, commands.context());
   place_maps(inputs);
   upload(inputs, commands);
 }
@@ -135,13 +135,13 @@ void ShadowMaps::choose_lamps(const Inputs& inputs) {
     lamps_.push_back({light.row, light.slot, static_cast<std::uint32_t>(maps_.size()), maps_needed(shape), cells});
     const std::uint32_t texels = tile_area(0, cells, settings.map_size).width;
     for (std::uint32_t face = 0; face < maps_needed(shape); ++face) {
-      maps_.push_back({.view = lamp_view(shape, face, texels, inputs.scene.options.metres_per_unit), .cells = cells});
+      maps_.push_back({.view = lamp_view(shape, face, texels, inputs.mirror.globals.metres_per_unit), .cells = cells});
     }
   }
 }
 
 // It only grows, so that lamps that come and go from the view do not make it anew each time.
-void ShadowMaps::fit_texture(const Inputs& inputs) {
+void ShadowMaps::fit_texture(const Inputs& inputs, gpu::Context& context) {
   const std::uint32_t side = inputs.settings.shadows.map_size;
   const auto cascades = static_cast<std::uint32_t>(cascade_ends_.size());
   std::uint32_t cells = 0;
@@ -157,7 +157,14 @@ void ShadowMaps::fit_texture(const Inputs& inputs) {
   layers += layers % 6 == 0 ? 1 : 0;  // OpenGL would take it for cubes
   cascade_layers_ = cascades;
   texture_.reset();
-  texture_ = inputs.make_texture({.size = {side, side}, .format = gpu::Format::depth32, .layers = layers});
+  const gpu::TextureDesc desc{.size = {side, side}, .format = gpu::Format::depth32, .layers = layers};
+  borrowed_ = inputs.one_off;
+  if (borrowed_) {
+    inputs.targets.take(desc);
+    texture_ = inputs.targets.held.back();
+  } else {
+    texture_ = std::make_shared<const gpu::Texture>(context.create_texture(desc, "the shadow maps"));
+  }
   places_.assign(cascades + ((layers - cascades) * cells_in_a_layer), std::nullopt);
 }
 
@@ -165,10 +172,10 @@ bool ShadowMaps::has_stale_levels(const Inputs& inputs, const Drawn& drawn, bool
   const FrameUniforms& camera = inputs.camera.uniforms;
   const DVec3 level_point = inputs.camera.origin + DVec3{camera.level_point};
   const double moved = glm::distance(level_point, drawn.camera_state.level_point);
-  if (inputs.scene.level_groups.count() > 0 || camera.min_pixels > 0) {
+  if (inputs.mirror.globals.has_level_groups || camera.min_pixels > 0) {
     return moved > level_point_slack * std::max(0.0, glm::distance(level_point, drawn.view.anchor) - drawn.view.radius);
   }
-  const double texel = drawn.view.texel * (is_lamp ? 1 / inputs.scene.options.metres_per_unit : 1);
+  const double texel = drawn.view.texel * (is_lamp ? 1 / inputs.mirror.globals.metres_per_unit : 1);
   return moved * camera.pixel_size.x * camera.level_error * camera.level_bias > level_error_slack * texel;
 }
 

@@ -11,6 +11,8 @@ namespace myriad::render {
 /// A cascade has a layer of the texture, and lamps' maps share layers as lamp_tiles.hpp says.
 class ShadowMaps {
  public:
+  static constexpr Lifetime lifetime = Lifetime::view;
+
   struct Map {
     ShadowView view;
     double slack = 0;
@@ -20,13 +22,11 @@ class ShadowMaps {
     bool outdated = true;
   };
   struct Inputs {
-    const detail::SceneState& scene;
     const SceneMirror& mirror;
     const ViewSettings& settings;
     const Viewpoint& camera;
-    /// Makes the texture. If it does not give the same one again, all maps are drawn anew.
-    std::function<PooledTexture(const gpu::TextureDesc&)> make_texture;
-    bool one_off = false;
+    const FrameTargets& targets;
+    bool one_off = false;  ///< The texture is then one of the targets.
   };
 
   /// The caller must then draw every outdated map.
@@ -39,7 +39,7 @@ class ShadowMaps {
   // These two exist if there are maps.
   [[nodiscard]] const gpu::Texture& texture() const { return *texture_; }
   [[nodiscard]] const gpu::Buffer& uniforms() const { return uniforms_; }
-  [[nodiscard]] std::uint64_t bytes() const { return texture_ ? texture_->desc.bytes() : 0; }
+  void count(MemoryUse& use) const { use.targets += texture_ && !borrowed_ ? texture_->desc.bytes() : 0; }
 
   /// Of `uniforms`.
   static const std::uint64_t uniform_bytes;
@@ -60,7 +60,7 @@ class ShadowMaps {
     std::uint32_t cells = 1;
   };
   void choose_lamps(const Inputs& inputs);
-  void fit_texture(const Inputs& inputs);
+  void fit_texture(const Inputs& inputs, gpu::Context& context);
   /// For each map. A lamp's goes back to the place that holds it, if one does.
   [[nodiscard]] std::vector<std::uint32_t> choose_places();
   void place_maps(const Inputs& inputs);
@@ -73,6 +73,7 @@ class ShadowMaps {
   std::vector<ShadowedLamp> lamps_;
   Sphere casters_;
   PooledTexture texture_;
+  bool borrowed_ = false;  // from the frame's targets
   std::uint32_t cascade_layers_ = 0;
   std::vector<std::optional<Drawn>> places_;  // for each cascade, and then for each cell
   std::uint32_t newly_unshadowed_ = 0;

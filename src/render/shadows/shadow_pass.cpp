@@ -4,6 +4,8 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "render/pass_list.hpp"
+#include "render/report/frame_report.hpp"
+#include "render/shadows/shadow_maps.hpp"
 
 namespace myriad::render {
 namespace {
@@ -25,93 +27,71 @@ FrameUniforms uniforms_for(const ShadowView& view, FrameUniforms uniforms, DVec3
   return uniforms;
 }
 
-/// `row` is its place in the table of views, and `view` its place in the draw lists.
-void draw_map(const Frame& frame, const ShadowMaps::Map& map, std::uint32_t row, std::uint32_t view) {
-  const gpu::Texture& texture = frame.memory.shadows.texture();
-  PipelineCache& cache = frame.shared.cache;
-  gpu::Texture layer = texture;
-  layer.view = cache.context().mip_view(texture, 0, map.layer);
-  const bool whole = map.area.width == texture.desc.size.width;
-  gpu::RenderPass pass =
-      frame.commands.render("shadows", {.depth = &layer, .clear_depth = whole, .viewport = map.area});
-  DrawEncoder encoder{frame.sources(), pass, shadow_output(frame.settings), frame.depth_frame_group(), row};
-  if (!whole) {
-    encoder.fill(cache.pipeline("fullscreen.wgsl", 0, [&] {
-      return gpu::RenderPipelineDesc{
-          .shader = cache.shader("fullscreen.wgsl"), .depth = texture.desc.format, .tests_depth = false};
-    }));
-  }
-  encoder.draw(frame.resources.mirror.appearances.depth_batches(), frame.resources.depth_visibility.lists(), view);
-}
-
 bool has_shadows(const FramePlan& plan) { return plan.output.sun_shadows || plan.output.lamp_shadows; }
 
-void plan_maps(Frame& frame) {
-  ShadowMaps& shadows = frame.memory.shadows;
-  if (!has_shadows(frame.plan)) {
+void plan_maps(ShadowMaps& shadows, Views& views, const Viewpoint& viewpoint, const SceneMirror& mirror,
+               const ViewSettings& settings, const FramePlan& plan, const FrameTargets& targets, const FrameInfo& frame,
+               PipelineCache& cache, gpu::Commands& commands) {
+  if (!has_shadows(plan)) {
     shadows = {};
     return;
   }
-  const auto make_texture = [&](const gpu::TextureDesc& desc) {
-    if (!frame.one_off) {
-      return std::make_shared<const gpu::Texture>(frame.shared.context.create_texture(desc, "the shadow maps"));
-    }
-    frame.shared.targets.take(desc, frame.targets);
-    return frame.targets.back();
-  };
-  shadows.plan({frame.scene, frame.resources.mirror, frame.settings, frame.viewpoint, make_texture, frame.one_off},
-               frame.commands);
+  shadows.plan({mirror, settings, viewpoint, targets, frame.one_off}, commands);
   if (const std::uint32_t lost = shadows.newly_unshadowed(); lost > 0) {
-    frame.shared.cache.warn(fmt::format(
+    cache.warn(fmt::format(
         "{} of the point and spot lights in view cast no shadows: even small maps do not fit shadows.lamp_maps ({})",
-        lost, frame.settings.shadows.lamp_maps));
+        lost, settings.shadows.lamp_maps));
   }
   for (const ShadowMaps::Map& map : shadows.maps()) {
     if (map.outdated) {
-      frame.shadow_views.push_back(uniforms_for(map.view, frame.drawn_from.uniforms, frame.viewpoint.origin));
+      views.others.push_back(uniforms_for(map.view, views.camera.uniforms, viewpoint.origin));
     }
   }
 }
 
 /// All the maps share one cull, as far as the lists can hold them.
-void draw_maps(Frame& frame) {
-  Visibility& visibility = frame.resources.depth_visibility;
-  std::vector<PageHistory>& history = frame.memory.history;
-  const std::size_t draws = frame.resources.mirror.appearances.depth_batches().on_gpu().size() * history.size();
-  const auto rows = static_cast<std::uint32_t>(1 + frame.shadow_views.size());
+void draw_maps(DepthVisibility& visibility, Statistics& statistics, const ShadowMaps& shadows, const Views& views,
+               const ViewTable& table, const UnshadedParts& parts, const ViewSettings& settings,
+               gpu::Commands& commands) {
+  const std::size_t draws = parts.mirror.appearances.depth_batches().on_gpu().size() * parts.pages.size();
+  const auto rows = static_cast<std::uint32_t>(1 + views.others.size());
   Range listed{1, 0};
   std::uint32_t row = 1;
-  for (const ShadowMaps::Map& map : frame.memory.shadows.maps()) {
-    frame.shadow_draws.push_back(map.outdated ? draws : 0);
+  for (const ShadowMaps::Map& map : shadows.maps()) {
+    statistics.shadow_draws.push_back(map.outdated ? draws : 0);
     if (!map.outdated) {
       continue;
     }
     if (row == listed.end()) {
-      listed = {row, visibility.begin(history, frame.commands, rows - row)};
-      visibility.run({Phase::first, "shadows", frame.shared.views, row}, history, frame.commands);
+      listed = {row, visibility.begin(parts.pages, commands, rows - row)};
+      visibility.run({Phase::first, "shadows", table, row}, parts.pages, commands);
     }
-    draw_map(frame, map, row, row - listed.first);
-    ++row;
+    gpu::Texture layer = shadows.texture();
+    layer.view = commands.context().mip_view(layer, 0, map.layer);
+    const bool whole = map.area.width == layer.desc.size.width;
+    gpu::RenderPass pass = commands.render("shadows", {.depth = &layer, .clear_depth = whole, .viewport = map.area});
+    DrawEncoder encoder{parts, pass, shadow_output(settings), row};
+    if (!whole) {
+      encoder.fill(parts.cache.pipeline("fullscreen.wgsl", 0, [&] {
+        return gpu::RenderPipelineDesc{
+            .shader = parts.cache.shader("fullscreen.wgsl"), .depth = layer.desc.format, .tests_depth = false};
+      }));
+    }
+    encoder.draw(visibility.lists(), row++ - listed.first);
   }
 }
 
-void build_map_pipelines(const FrameSetup& setup, const FramePlan& /*plan*/) {
-  setup.resources.depth_visibility.build_pipelines();
-  setup.build_pipelines(setup.resources.mirror.appearances.depth_batches(), shadow_output(setup.settings));
+void build_map_pipelines(DepthVisibility& visibility, const PartPrograms& parts, const ViewSettings& settings) {
+  visibility.build_pipelines();
+  parts.build_pipelines(shadow_output(settings));
 }
 
 }  // namespace
 
-const Pass passes::plan_shadows{.reads = {Resource::views},
-                                .writes = {Resource::views},
-                                .planned = [](const FramePlan& plan) { return plan.output.purpose == Purpose::color; },
+const Pass passes::plan_shadows{.planned = [](const FramePlan& plan) { return plan.output.purpose == Purpose::color; },
                                 .record = plan_maps};
 
-const Pass passes::shadows{.name = "shadows",
-                           .reads = {Resource::view_table, Resource::poses},
-                           .writes = {Resource::shadow_maps},
-                           .planned = has_shadows,
-                           .build_pipelines = build_map_pipelines,
-                           .record = draw_maps};
+const Pass passes::shadows{
+    .name = "shadows", .planned = has_shadows, .build_pipelines = build_map_pipelines, .record = draw_maps};
 
 }  // namespace myriad::render

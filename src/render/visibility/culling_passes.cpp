@@ -1,125 +1,147 @@
 // The passes that decide what a camera draws.
 #include "render/pass_list.hpp"
+#include "render/report/frame_report.hpp"
+#include "render/visibility/depth_pyramid.hpp"
+#include "render/visibility/flat_depth.hpp"
+#include "render/visibility/occluders.hpp"
+#include "render/visibility/occlusion_policy.hpp"
 
 namespace myriad::render {
 namespace {
 
-void choose_culling(Frame& frame) {
-  const ViewSettings& settings = frame.settings;
-  const Viewpoint& viewpoint = frame.viewpoint;
-  ViewState::Memory& memory = frame.memory;
-  FrameUniforms& uniforms = frame.drawn_from.uniforms;
-  frame.resources.visibility.begin(memory.history, frame.commands);
-  uniforms.batch_shift = frame.resources.visibility.batch_shift();
+struct CullingMemory {
+  static constexpr Lifetime lifetime = Lifetime::view;
 
+  std::uint64_t frames = 0;
+  std::optional<Viewpoint> frozen;
+  std::shared_ptr<OcclusionPolicy> policy = std::make_shared<OcclusionPolicy>();
+};
+
+/// The counts of what occlusion culling hid, on their way to the view's policy.
+struct OcclusionFeedback {
+  static constexpr Lifetime lifetime = Lifetime::frame;
+
+  bool wanted = false;
+  std::array<std::vector<gpu::Readback>, 2> work;  ///< For each phase and page.
+};
+
+void choose_culling(CameraVisibility& visibility, CameraLists& lists, Views& views, ViewHistory& history,
+                    CullingMemory& memory, OcclusionFeedback& feedback, DepthPyramid& pyramid,
+                    const SceneGlobals& scene, const ViewSettings& settings, const FramePlan& plan,
+                    gpu::Commands& commands) {
+  const Viewpoint& viewpoint = views.camera;
   const bool replays = settings.freeze_culling && memory.frozen;
   if (!replays) {
     memory.frozen = settings.freeze_culling ? std::optional{viewpoint} : std::nullopt;
   }
-  const bool has_occluders = !frame.scene.occluders.empty();
-  if (frame.has_lists() && !replays && frame.plan.may_occlude) {
-    frame.occlusion = memory.occlusion->decide(memory.frames);
+  ++memory.frames;
+  visibility.begin(history.pages, commands);
+  lists.pages = settings.plain ? std::span<const PageLists>{} : visibility.lists();
+  FrameUniforms& uniforms = views.camera.uniforms;
+  uniforms.batch_shift = visibility.batch_shift();
+  if (!lists.pages.empty() && !replays && plan.may_occlude) {
+    const OcclusionPolicy::Decision decision = memory.policy->decide(memory.frames);
+    feedback.wanted = decision.wants_counts;
     // A hand-made occluder may change the picture, so it must not come and go.
-    frame.occlusion.occludes =
-        (frame.occlusion.occludes || has_occluders) && frame.shared.pyramid.plan(uniforms, frame.commands);
+    lists.occludes = (decision.occludes || scene.has_occluders) && pyramid.plan(uniforms, commands);
   }
   const bool every_state_is_read = settings.statistics || settings.freeze_culling;
-  const std::optional<Viewpoint>& before = frame.previous;
+  const std::optional<Viewpoint>& before = views.previous;
   const bool moved = !before || before->origin != viewpoint.origin || before->eye_from_clip != viewpoint.eye_from_clip;
   uniforms.eye_travel = before ? static_cast<float>(glm::distance(before->origin, viewpoint.origin)) : 0;
   // A seed would show for a frame behind a hand-made occluder.
-  uniforms.options |= moved && !has_occluders ? option::seeds : 0;
-  uniforms.options |= (frame.occlusion.occludes ? option::occludes : 0) | (replays ? option::replays : 0) |
+  uniforms.options |= moved && !scene.has_occluders ? option::seeds : 0;
+  uniforms.options |= (lists.occludes ? option::occludes : 0) | (replays ? option::replays : 0) |
                       (settings.culling && !every_state_is_read ? option::skips_chunks : 0);
 }
 
-void sort_parts(Frame& frame) {
+void sort_parts(SortedList& sorted, SceneMirror& mirror, const CullingMemory& memory, const Viewpoint& viewpoint,
+                const Views& views, const ViewTable& table, const ViewSettings& settings, const FramePlan& plan,
+                Timeline& timeline, gpu::Commands& commands) {
   std::vector<float> drawable_depths;
-  if (frame.plan.output.purpose == Purpose::color) {
-    drawable_depths = frame.resources.drawables.prepare(frame);
+  if (plan.output.purpose == Purpose::color) {
+    drawable_depths = mirror.drawables.prepare({views.camera, table, timeline, commands});
   }
-  frame.timeline.begin("sort");
-  ViewState::Memory& memory = frame.memory;
-  memory.sorted.build({frame.scene, frame.resources.mirror, memory.frozen ? *memory.frozen : frame.viewpoint,
-                       frame.viewpoint, frame.settings.plain, frame.plan.order_independent,
-                       frame.drawn_from.uniforms.batch_shift, drawable_depths});
-  memory.sorted.upload(frame.commands);
+  timeline.begin("sort");
+  sorted.build({mirror, memory.frozen ? *memory.frozen : viewpoint, viewpoint, settings.plain, plan.order_independent,
+                views.camera.uniforms.batch_shift, drawable_depths});
+  sorted.upload(commands);
 }
 
-void cull_parts(Frame& frame, Phase phase, std::string_view name) {
-  Visibility& visibility = frame.resources.visibility;
-  visibility.run({phase, name, frame.shared.views, 0, &frame.shared.pyramid.buffer()}, frame.memory.history,
-                 frame.commands);
-  if (frame.report) {
-    frame.report->add_lists(visibility.lists(), frame.commands);
+template <Phase Which>
+void cull_parts(CameraVisibility& visibility, ViewHistory& history, OcclusionFeedback& feedback, Statistics& statistics,
+                const ViewTable& table, const DepthPyramid& pyramid, gpu::Commands& commands) {
+  visibility.run({Which, Which == Phase::first ? "cull" : "cull_again", table, 0, &pyramid.buffer()}, history.pages,
+                 commands);
+  if (statistics.report) {
+    statistics.report->add_lists(visibility.lists(), commands);
   }
-  if (frame.occlusion.wants_counts) {
-    frame.feedback.read(phase, visibility.lists(), frame.commands);
+  for (std::size_t page = 0; feedback.wanted && page < visibility.lists().size(); ++page) {
+    feedback.work[static_cast<std::size_t>(Which)].push_back(
+        commands.read(visibility.lists()[page].counters, (counter::work + 1) * sizeof(std::uint32_t)));
   }
 }
 
-void build_pyramid(Frame& frame) {
-  RendererResources& shared = frame.shared;
-  const FrameAttachments& attachments = frame.plan.attachments;
+void build_pyramid(DepthPyramid& pyramid, OccluderPass& boxes, FlatDepth& flat, const StoredDepth& depth,
+                   const CameraLists& lists, const UnshadedParts& parts, const Views& views, const ViewTable& table,
+                   const FramePlan& plan, const FrameTargets& targets, Timeline& timeline, gpu::Commands& commands) {
   const gpu::Texture* occluders = nullptr;
-  if (!frame.scene.occluders.empty() && !frame.plan.output.sections) {  // a cut may open what was promised to be solid
-    frame.timeline.begin("occluders");
-    occluders = &shared.targets.take({attachments.picture(), gpu::Format::depth32}, frame.targets);
-    shared.occluders.draw(frame.scene, frame.drawn_from, *occluders, frame.commands);
+  if (parts.mirror.globals.has_occluders && !plan.output.sections) {  // a cut may open what was promised to be solid
+    timeline.begin("occluders");
+    occluders = &targets.take({plan.attachments.picture(), gpu::Format::depth32});
+    boxes.draw(parts.mirror.occluders_in(views.camera), *occluders, commands);
   }
-  frame.timeline.begin("pyramid");
-  if (attachments.needs_flat_depth()) {
-    frame.flat_depth.emplace(frame, attachments).add([&](DrawEncoder& encoder) { frame.draw_lists(encoder); });
+  timeline.begin("pyramid");
+  const gpu::Texture* readable = &depth.texture;
+  if (plan.attachments.needs_flat_depth()) {
+    flat.add(parts, [&](DrawEncoder& encoder) { encoder.draw(lists.pages); });
+    readable = &flat.lower_bound(parts.cache, depth.texture);
   }
-  shared.pyramid.build(frame.flat_depth ? frame.flat_depth->lower_bound() : attachments.depth(), occluders,
-                       frame.drawn_from.uniforms, shared.views, frame.commands);
+  pyramid.build(*readable, occluders, views.camera.uniforms, table, commands);
 }
 
-void deliver_counts(Frame& frame) {
-  const Size size = frame.plan.attachments.picture();
-  frame.feedback.deliver(frame.memory.occlusion,
-                         {.occluded = frame.occlusion.occludes, .pixels = std::uint64_t{size.width} * size.height},
-                         frame.commands);
+void deliver_counts(const OcclusionFeedback& feedback, const CullingMemory& memory, const CameraLists& lists,
+                    const FramePlan& plan, gpu::Commands& commands) {
+  const Size size = plan.attachments.picture();
+  OcclusionPolicy::Counts counts{.occluded = lists.occludes, .pixels = std::uint64_t{size.width} * size.height};
+  commands.when_done([policy = memory.policy, work = feedback.work, counts]() mutable {
+    for (const auto& [total, pages] : {std::pair{&counts.candidates, &work[0]}, std::pair{&counts.hidden, &work[1]}}) {
+      for (const gpu::Readback& page : *pages) {
+        if (!page->mapped()) {
+          return;  // the device is lost, as the next frame will say
+        }
+        *total += page->as<std::uint32_t>()[counter::work];
+      }
+    }
+    policy->observe(counts);
+  });
 }
 
-bool occludes(const Frame& frame) { return frame.occlusion.occludes; }
+bool occludes(const CameraLists& lists) { return lists.occludes; }
 
 }  // namespace
 
-const Pass passes::plan_culling{.writes = {Resource::views}, .record = choose_culling};
+const Pass passes::plan_culling{.record = choose_culling};
 
-const Pass passes::sort{
-    .reads = {Resource::view_table},
-    .writes = {Resource::sorted_list},
-    .build_pipelines = [](const FrameSetup& setup,
-                          const FramePlan& plan) { setup.resources.drawables.build_pipelines(setup, plan.output); },
-    .record = sort_parts};
+const Pass passes::sort{.build_pipelines = [](SceneMirror& mirror,
+                                              const FramePlan& plan) { mirror.drawables.build_pipelines(plan.output); },
+                        .record = sort_parts};
 
-const Pass passes::cull{
-    .name = "cull",
-    .reads = {Resource::view_table},
-    .writes = {Resource::draw_lists},
-    .build_pipelines = [](const FrameSetup& setup, const FramePlan&) { setup.resources.visibility.build_pipelines(); },
-    .has_work = [](const Frame& frame) { return frame.has_lists(); },
-    .record = [](Frame& frame) { cull_parts(frame, Phase::first, "cull"); }};
+const Pass passes::cull{.name = "cull",
+                        .build_pipelines = [](CameraVisibility& visibility) { visibility.build_pipelines(); },
+                        .has_work = [](const CameraLists& lists) { return !lists.pages.empty(); },
+                        .record = cull_parts<Phase::first>};
 
 const Pass passes::pyramid{
-    .reads = {Resource::depth, Resource::draw_lists},
-    .writes = {Resource::pyramid},
     .planned = [](const FramePlan& plan) { return plan.may_occlude; },
-    .build_pipelines = [](const FrameSetup& setup,
-                          const FramePlan& plan) { setup.shared.pyramid.build_pipelines(plan.depth_samples()); },
+    .build_pipelines = [](DepthPyramid& levels,
+                          const FramePlan& plan) { levels.build_pipelines(plan.depth_samples()); },
     .has_work = occludes,
     .record = build_pyramid};
 
-const Pass passes::cull_again{.name = "cull_again",
-                              .reads = {Resource::pyramid},
-                              .writes = {Resource::draw_lists},
-                              .has_work = occludes,
-                              .record = [](Frame& frame) { cull_parts(frame, Phase::second, "cull_again"); }};
+const Pass passes::cull_again{.name = "cull_again", .has_work = occludes, .record = cull_parts<Phase::second>};
 
-const Pass passes::occlusion_feedback{.reads = {Resource::draw_lists},
-                                      .has_work = [](const Frame& frame) { return frame.occlusion.wants_counts; },
+const Pass passes::occlusion_feedback{.has_work = [](const OcclusionFeedback& feedback) { return feedback.wanted; },
                                       .record = deliver_counts};
 
 }  // namespace myriad::render

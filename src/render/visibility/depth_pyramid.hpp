@@ -6,9 +6,11 @@
 namespace myriad::render {
 
 /// What occlusion is tested against. It lies in a buffer, not in mips: on OpenGL, reading one mip of a texture while
-/// writing another fails with no error. Views take turns with it.
+/// writing another fails with no error.
 class DepthPyramid {
  public:
+  static constexpr Lifetime lifetime = Lifetime::renderer;
+
   explicit DepthPyramid(PipelineCache& cache);
 
   /// Lays out the levels for `uniforms.viewport`. Returns false if the device cannot hold them.
@@ -19,6 +21,7 @@ class DepthPyramid {
              const ViewTable& views, gpu::Commands& commands);
 
   [[nodiscard]] const gpu::Buffer& buffer() const { return buffer_; }
+  void count(MemoryUse& use) const { use.visibility += buffer_.size; }
 
  private:
   PipelineCache& cache_;

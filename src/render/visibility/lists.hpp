@@ -2,6 +2,7 @@
 
 #include <myriad/view.hpp>
 
+#include "render/mirror/batches.hpp"
 #include "render/visibility/item_sort.hpp"
 
 namespace myriad::render {
@@ -68,6 +69,7 @@ static_assert(outcome(unresolved) == Outcome::unresolved && outcome(outside) == 
 
 /// The output of culling one page, and its scratch space. Frames take turns with it.
 struct PageLists : SortLists {
+  const Batches* batches = nullptr;
   ListParameters parameters;
   gpu::Buffer draws;
   gpu::Buffer left_to_pieces;  ///< A word for each view and slot, in passes that keep no history.
@@ -83,9 +85,20 @@ struct PageHistory {
   gpu::CachedBindGroup group;
   gpu::CachedBindGroup depth_group;
   gpu::CachedBindGroup draw_group;
-  gpu::CachedBindGroup pull_group;
   gpu::Buffer previous_objects;  ///< As the view last drew them; only under TAA.
   std::uint64_t previous_version = 0;
+};
+
+struct ViewHistory {
+  static constexpr Lifetime lifetime = Lifetime::view;
+
+  std::vector<PageHistory> pages;
+
+  void count(MemoryUse& use) const {
+    for (const PageHistory& page : pages) {
+      use.visibility += page.states.size + page.previous_objects.size;
+    }
+  }
 };
 
 }  // namespace myriad::render

@@ -1,17 +1,16 @@
 #pragma once
 
-#include "render/frame_uniforms.hpp"
 #include "render/pipeline_cache.hpp"
-#include "scene/scene_state.hpp"
 
 namespace myriad::render {
 
 /// Draws a scene's hand-made occluder boxes into a depth texture of their own, so that they never touch the picture.
 class OccluderPass {
  public:
+  static constexpr Lifetime lifetime = Lifetime::renderer;
+
   explicit OccluderPass(PipelineCache& cache) : cache_{cache} {}
-  void draw(const detail::SceneState& scene, const Viewpoint& viewpoint, const gpu::Texture& depth,
-            gpu::Commands& commands);
+  void draw(std::span<const Mat4> clip_from_boxes, const gpu::Texture& depth, gpu::Commands& commands);
 
  private:
   PipelineCache& cache_;

@@ -46,23 +46,21 @@ void upload_if_changed(const std::vector<Value>& values, std::vector<Value>& upl
 
 std::uint32_t SortedList::cull_object(const Inputs& inputs, std::uint32_t slot, std::uint32_t before,
                                       std::vector<Entry>& out) {
-  const detail::NodeTable& nodes = inputs.scene.nodes;
   const AppearanceTable& appearances = inputs.mirror.appearances;
   const Viewpoint& culling = inputs.culling;
   const Viewpoint& drawing = inputs.drawing;
   const FrameUniforms& frame = culling.uniforms;
-  const std::uint32_t owner = nodes.owner(slot);
-  const std::uint32_t epoch = epoch_of(nodes.generations[owner]);
-  const GpuShape& whole = appearances.shapes()[nodes.appearances[slot]];
+  const SceneMirror::Object drawn = inputs.mirror.object_at(slot);
+  const std::uint32_t epoch = drawn.flags & object::epoch_mask;
+  const GpuShape& whole = appearances.shapes()[drawn.appearance];
   if (whole.has(shape::unresolved)) {
     return state::unresolved | epoch;
   }
   const std::uint32_t kept =
       (before & object::epoch_mask) == epoch ? before & (state::has_level | state::level_mask) : 0;
-  const Vec3 position{inputs.scene.drawn_position(slot) - culling.origin};
-  const PosedBox box{whole, inputs.scene.drawn_basis(slot), position};
-  if ((frame.options & option::culls) != 0 && !nodes.has(owner, detail::flag::never_culled) &&
-      !box.touches(frame.planes)) {
+  const Vec3 position{drawn.position - culling.origin};
+  const PosedBox box{whole, drawn.basis, position};
+  if ((frame.options & option::culls) != 0 && (drawn.flags & object::never_culled) == 0 && !box.touches(frame.planes)) {
     return state::outside | epoch | kept;
   }
   const float farthest = appearances.draw_distance(whole);
@@ -71,8 +69,7 @@ std::uint32_t SortedList::cull_object(const Inputs& inputs, std::uint32_t slot, 
     return state::too_small | epoch | kept;
   }
 
-  const bool coarsens = (frame.options & option::chooses_levels) != 0 &&
-                        !nodes.has(owner, detail::flag::detail_pinned) &&
+  const bool coarsens = (frame.options & option::chooses_levels) != 0 && (drawn.flags & object::pinned) == 0 &&
                         may_use_levels(frame, whole, box, appearances.levels()[whole.first_level].work);
   const auto level_of = [&](const GpuShape& shape, const PosedBox& posed, int current) {
     const Range rows = shape.levels();
@@ -90,7 +87,7 @@ std::uint32_t SortedList::cull_object(const Inputs& inputs, std::uint32_t slot, 
   const std::uint32_t level = level_of(whole, box, kept != 0 ? static_cast<int>(kept & state::level_mask) : -1);
   // Only on the plain path: pieces never blend.
   if (level == 0 && whole.has(shape::in_pieces) && (frame.options & option::captures) == 0) {
-    const Range pieces = appearances.pieces_of(nodes.appearances[slot]);
+    const Range pieces = appearances.pieces_of(drawn.appearance);
     for (std::uint32_t row = pieces.first; row < pieces.end(); ++row) {
       const GpuShape& piece = appearances.pieces()[row];
       const std::uint32_t piece_level = level_of(piece, {piece, box.basis, position}, -1);
@@ -107,19 +104,19 @@ std::uint32_t SortedList::cull_object(const Inputs& inputs, std::uint32_t slot, 
 }
 
 void SortedList::build(const Inputs& inputs) {
-  const detail::SceneState& scene = inputs.scene;
+  const SceneGlobals& scene = inputs.mirror.globals;
   std::swap(culled_, culled_before_);
   culled_.clear();
   auto earlier = culled_before_.begin();
   const auto list = [&](std::uint32_t slot) {
-    if ((drawn_layers(scene.nodes, slot) & inputs.drawing.uniforms.layers) == 0) {
+    if ((inputs.mirror.layers_of(slot) & inputs.drawing.uniforms.layers) == 0) {
       return;
     }
     earlier = std::find_if(earlier, culled_before_.end(), [&](const CulledSlot& other) { return other.slot >= slot; });
     culled_.push_back({slot, earlier != culled_before_.end() && earlier->slot == slot ? earlier->state : 0});
   };
   if (inputs.plain) {
-    for (std::uint32_t slot = 0; slot < scene.nodes.size(); ++slot) {
+    for (std::uint32_t slot = 0; slot < scene.slots; ++slot) {
       list(slot);
     }
   } else {
@@ -127,7 +124,7 @@ void SortedList::build(const Inputs& inputs) {
   }
 
   std::vector<std::vector<Entry>> found((culled_.size() + slots_for_a_job - 1) / slots_for_a_job);
-  parallel_for(*scene.options.jobs, culled_.size(), slots_for_a_job, [&](std::size_t begin, std::size_t end) {
+  parallel_for(*scene.jobs, culled_.size(), slots_for_a_job, [&](std::size_t begin, std::size_t end) {
     std::vector<Entry> own;
     for (CulledSlot& culled : std::span{culled_}.subspan(begin, end - begin)) {
       culled.state = cull_object(inputs, culled.slot, culled.state, own);

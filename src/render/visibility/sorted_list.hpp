@@ -12,6 +12,8 @@ enum class Queue : std::uint8_t { opaque, transmissive, blended, added };
 /// them.
 class SortedList {
  public:
+  static constexpr Lifetime lifetime = Lifetime::view;
+
   /// Neighbours in the order that share a batch and a page.
   struct Run {
     Queue queue{};
@@ -26,7 +28,6 @@ class SortedList {
   };
 
   struct Inputs {
-    const detail::SceneState& scene;
     const SceneMirror& mirror;
     const Viewpoint& culling;  ///< What decides,
     const Viewpoint& drawing;  ///< and what orders. They differ while culling is frozen.
@@ -48,6 +49,7 @@ class SortedList {
   [[nodiscard]] const std::vector<CulledSlot>& culled() const { return culled_; }
   [[nodiscard]] const gpu::Buffer& item_buffer() const { return item_buffer_; }
   [[nodiscard]] const gpu::Buffer& draw_buffer() const { return draw_buffer_; }
+  void count(MemoryUse& use) const { use.visibility += item_buffer_.size + draw_buffer_.size; }
 
  private:
   struct Entry {

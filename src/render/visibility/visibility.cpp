@@ -98,6 +98,7 @@ std::uint32_t Visibility::begin(std::vector<PageHistory>& history, gpu::Commands
     }
 
     PageLists& lists = lists_[index];
+    lists.batches = &batches_;
     if (std::exchange(lists.parameters, parameters) != parameters) {
       commands.grow(lists.parameter_buffer, sizeof parameters, gpu::use::uniform, "the draw lists");
       commands.write(lists.parameter_buffer, parameters);
@@ -186,13 +187,11 @@ void Visibility::write_draws(gpu::ComputePass& pass, PageLists& lists) {
   }
 }
 
-std::uint64_t Visibility::bytes() const {
-  std::uint64_t total = 0;
+void Visibility::count(MemoryUse& use) const {
   for (const PageLists& lists : lists_) {
-    total +=
+    use.visibility +=
         lists.items[0].size + lists.items[1].size + lists.counters.size + lists.digit_counts.size + lists.draws.size;
   }
-  return total;
 }
 
 }  // namespace myriad::render

@@ -12,6 +12,8 @@ enum class Phase : std::uint8_t { first, second };
 /// Turns a scene's opaque objects into indirect draws, all on the GPU: cull, sort by batch and depth, write records.
 class Visibility {
  public:
+  static constexpr Lifetime lifetime = Lifetime::scene;
+
   enum class For : std::uint8_t { camera, depth };
   Visibility(PipelineCache& cache, const SceneMirror& mirror, For use)
       : cache_{cache},
@@ -36,7 +38,7 @@ class Visibility {
   [[nodiscard]] const std::vector<PageLists>& lists() const { return lists_; }
   /// Where an item's key holds its batch.
   [[nodiscard]] std::uint32_t batch_shift() const { return shared_.batch_shift; }
-  [[nodiscard]] std::uint64_t bytes() const;
+  void count(MemoryUse& use) const;
 
  private:
   void choose_key_layout(std::uint32_t views);
@@ -52,6 +54,25 @@ class Visibility {
   ListParameters shared_;  // what all pages agree on
   std::uint32_t key_bytes_ = 0;
   std::array<gpu::CachedBindGroup, 2> phase_groups_;
+};
+
+struct CameraVisibility : Visibility {
+  static CameraVisibility make(PipelineCache& cache, const SceneMirror& mirror) {
+    return {{cache, mirror, For::camera}};
+  }
+};
+
+/// For shadows and section caps.
+struct DepthVisibility : Visibility {
+  static DepthVisibility make(PipelineCache& cache, const SceneMirror& mirror) { return {{cache, mirror, For::depth}}; }
+};
+
+/// What the GPU lists for a frame's camera. There are no pages on the plain path.
+struct CameraLists {
+  static constexpr Lifetime lifetime = Lifetime::frame;
+
+  std::span<const PageLists> pages;
+  bool occludes = false;  ///< The pages hold the first phase's items, and then the second's.
 };
 
 }  // namespace myriad::render

@@ -1,7 +1,6 @@
 // Skinned and morphed nodes: their poses, and the boxes that hold them.
 #include <algorithm>
 
-#include "base/in_use.hpp"
 #include "scene/parts.hpp"
 #include "scene/rigs/posed_parts.hpp"
 #include "scene/rigs/rigs.hpp"
@@ -182,7 +181,7 @@ std::uint32_t morph_target_count(const SceneState& scene, std::uint32_t node) {
 
 Deformer& deformer_of(SceneState& scene, std::uint32_t node) {
   if (scene.nodes.deformers[node] == none) {
-    in_use::rigs.set();
+    scene.use(rigs_plugin);
     scene.nodes.deformers.set(node, scene.rigs->deformers.add({}).index);
   }
   return scene.rigs->deformers[scene.nodes.deformers[node]];

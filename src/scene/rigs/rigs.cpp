@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "base/in_use.hpp"
 #include "base/parallel.hpp"
 #include "scene/hierarchy.hpp"
 #include "scene/slots.hpp"
@@ -189,10 +188,12 @@ animation::Sampler& sampler_of(const SceneState& scene, const RigAsset& asset, c
   return sampler;
 }
 
+constinit Plugin rigs_plugin{.after_clock = advance_players, .settle = settle_deformers};
+
 void reset_rigs(SceneState& scene) { scene.rigs = std::make_shared<Rigs>(); }
 
 Ref add_player(SceneState& scene, std::uint32_t node, std::shared_ptr<RigAsset> asset) {
-  in_use::rigs.set();
+  scene.use(rigs_plugin);
   std::vector<Ref> nodes(asset->places);
   const Ref player = scene.rigs->players.add({.asset = std::move(asset), .nodes = std::move(nodes)});
   scene.nodes.players.set(node, player.index);

@@ -1,10 +1,9 @@
-#include "render/surroundings/surroundings.hpp"
+#include "render/mirror/surroundings.hpp"
 
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
-#include "base/in_use.hpp"
 #include "render/mirror/material_rows.hpp"
 
 namespace myriad::render {
@@ -59,18 +58,21 @@ void Surroundings::share(const detail::SceneState& scene, const Surroundings& ot
   }
 }
 
+void Surroundings::filter(const Panorama& panorama, JobRunner& jobs, gpu::Commands& commands) {
+  if (panorama_ != panorama) {
+    cubes_ = {};  // first, so that both are never held
+    cubes_ = prefilter(panorama, cache_, jobs, commands);
+    panorama_ = panorama;
+  }
+}
+
 void Surroundings::sync(const detail::SceneState& scene, Vec3 toward_sun, gpu::Commands& commands) {
   SurroundingsUniforms uniforms{.up = Vec3{scene.up()}};
-  if (!scene.environment || panorama_ != scene.environment->panorama) {
+  if (scene.environment) {
+    describe(*scene.environment, cubes_, uniforms);
+  } else {
     panorama_.reset();
     cubes_ = {};
-  }
-  if (in_use::environments && scene.environment) {
-    if (!panorama_) {
-      cubes_ = prefilter(scene.environment->panorama, cache_, *scene.options.jobs, commands);
-      panorama_ = scene.environment->panorama;
-    }
-    describe(*scene.environment, cubes_, uniforms);
   }
   if (scene.sky) {
     describe(*scene.sky, toward_sun, uniforms);

@@ -35,7 +35,8 @@ class Surroundings {
 
   /// Takes another scene's filtered panorama, if it is this scene's too.
   void share(const detail::SceneState& scene, const Surroundings& other);
-  /// Once a frame. `toward_sun` is 0 if there is no directional light.
+  void filter(const Panorama& panorama, JobRunner& jobs, gpu::Commands& commands);
+  /// Once a frame, after `filter`. `toward_sun` is 0 if there is no directional light.
   void sync(const detail::SceneState& scene, Vec3 toward_sun, gpu::Commands& commands);
 
   // Always valid after `sync`.

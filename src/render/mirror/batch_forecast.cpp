@@ -1,4 +1,4 @@
-#include "render/report/batch_forecast.hpp"
+#include "render/mirror/batch_forecast.hpp"
 
 #include "scene/finest_assets.hpp"
 

@@ -1,0 +1,56 @@
+#include "render/forward/draw_sources.hpp"
+
+namespace myriad::render {
+
+bool is_left_out(const PipelineKey& key, const OutputKey& output) {
+  return (output.purpose == Purpose::data &&
+          (key.alpha_mode == AlphaMode::additive || key.has(feature::catches_shadows))) ||
+         (output.purpose == Purpose::weighted && (!key.blends() || key.alpha_mode == AlphaMode::additive)) ||
+         (output.purpose > Purpose::shadow && key.has_holes());
+}
+
+const gpu::RenderPipeline& PartPrograms::pipeline(const PipelineKey& key, const OutputKey& output) const {
+  return (key.shader == detail::none ? program : mirror.materials.program(key.shader)).pipeline(key, output);
+}
+
+void PartPrograms::build_pipelines(const OutputKey& output) const {
+  const AppearanceTable& table = mirror.appearances;
+  for (const auto& [key, id] : (output.purpose >= Purpose::shadow ? table.depth_batches() : table.batches()).all()) {
+    if (!is_left_out(key.pipeline, output)) {
+      pipeline(key.pipeline, output);
+    }
+  }
+}
+
+UnshadedParts UnshadedParts::make(const PartPrograms& programs, ViewHistory& history, Group& group,
+                                  const ViewTable& views) {
+  MaterialTable& materials = programs.mirror.materials;
+  return {{programs, history.pages,
+           programs.cache.group(group.cached, depth_frame_layout,
+                                {views.row(), materials.rows().buffer(), materials.data()})}};
+}
+
+ShadedParts::NoShadows ShadedParts::NoShadows::make(PipelineCache& cache) {
+  return {
+      cache.context().create_buffer(ShadowMaps::uniform_bytes, gpu::use::uniform, "a placeholder"),
+      cache.context().create_texture({.size = {1, 1}, .format = gpu::Format::depth32, .layers = 2}, "a placeholder")};
+}
+
+ShadedParts ShadedParts::make(const PartPrograms& programs, ViewHistory& history, Groups& groups,
+                              const ViewTable& views, const ShadowMaps& shadows, const NoShadows& no_shadows,
+                              const LampClusters& clusters, const BehindGlass& behind_glass) {
+  PipelineCache& cache = programs.cache;
+  SceneMirror& mirror = programs.mirror;
+  const bool shadowed = !shadows.maps().empty();
+  const gpu::Texture* behind = behind_glass.texture;
+  return {{programs, history.pages,
+           cache.group(groups.cached[behind != nullptr ? 1 : 0], frame_layout,
+                       {views.row(), mirror.materials.rows().buffer(), mirror.materials.data(), mirror.lights.buffer(),
+                        cache.brdf_table().view, cache.mip_sampler(), mirror.surroundings.uniforms(),
+                        mirror.surroundings.reflections(), mirror.surroundings.backdrop(), clusters.buffer(),
+                        shadowed ? shadows.uniforms() : no_shadows.uniforms,
+                        (shadowed ? shadows.texture() : no_shadows.maps).view, cache.shadow_sampler(),
+                        behind != nullptr ? behind->view : cache.placeholder()})}};
+}
+
+}  // namespace myriad::render

@@ -1,0 +1,45 @@
+// The passes that begin and end a frame's table of views.
+#include "render/pass_list.hpp"
+
+namespace myriad::render {
+namespace {
+
+struct LastViewpoint {
+  static constexpr Lifetime lifetime = Lifetime::view;
+  std::optional<Viewpoint> value;
+};
+
+void describe_camera(Views& views, LastViewpoint& last, const Viewpoint& viewpoint, const FramePlan& plan,
+                     const SceneGlobals& scene, const LightTable& lights, const ViewSettings& settings) {
+  views.camera = viewpoint;
+  views.previous = std::exchange(last.value, viewpoint);
+  const OutputKey& output = plan.output;
+  const Rect& area = plan.attachments.viewport();
+  const Color& background = plan.attachments.background();
+  FrameUniforms& uniforms = views.camera.uniforms;
+  uniforms.viewport = {area.x, area.y, area.width, area.height};
+  uniforms.background = {rgb(background), background.a};
+  uniforms.ambient = rgb(scene.ambient);
+  uniforms.sample_reach = output.multisampled ? 0.5F : 0;
+  uniforms.toward_sun = lights.sun().toward_light;
+  uniforms.sun_color = lights.sun().color;
+  uniforms.lamp_count = output.clusters ? lights.ranged().first : lights.ranged().end();
+  uniforms.time = static_cast<float>(scene.time);
+  uniforms.clock = ShaderClock::at(scene.time);
+  uniforms.dither = settings.dither && gpu::is_srgb(output.color) && output.debug == DebugView::none ? 1 : 0;
+  uniforms.sprite_clocks = scene.sprite_clocks;
+  uniforms.metres_per_unit = static_cast<float>(scene.metres_per_unit);
+}
+
+void write_table(ViewTable& table, const Views& views, gpu::Commands& commands) {
+  std::vector<FrameUniforms> rows{views.camera.uniforms};
+  rows.insert(rows.end(), views.others.begin(), views.others.end());
+  table.upload(rows, commands);
+}
+
+}  // namespace
+
+const Pass passes::begin_views{.record = describe_camera};
+const Pass passes::upload_views{.record = write_table};
+
+}  // namespace myriad::render

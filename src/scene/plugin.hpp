@@ -1,0 +1,33 @@
+#pragma once
+
+namespace myriad::gpu {
+class Commands;
+}
+namespace myriad::render {
+class SceneMirror;
+}
+
+namespace myriad::detail {
+
+struct SceneState;
+
+/// The code of something that few scenes hold. The call that puts such a thing in a scene also hands its plugin to
+/// `SceneState::use`, and nothing else reads the plugin. So link-time optimisation leaves all of it out of a program
+/// that never makes that call.
+struct Plugin {
+  int order = 0;  ///< Lower ones run first.
+  // In `Scene::advance`, before and after the clock moves.
+  void (*before_clock)(SceneState&) = nullptr;
+  void (*after_clock)(SceneState&) = nullptr;
+  /// In `publish`, once world poses are current.
+  void (*settle)(SceneState&) = nullptr;
+  /// Before each frame, once the mirror's tables are current. A file in render/mirror/plugins sets it.
+  void (*mirror)(const SceneState&, render::SceneMirror&, gpu::Commands&) = nullptr;
+};
+
+// The renderer completes each, once.
+extern Plugin environment_plugin;
+extern Plugin particles_plugin;
+extern Plugin rigs_plugin;
+
+}  // namespace myriad::detail

@@ -76,7 +76,7 @@ class Commands {
   void write(const Buffer& buffer, const Value& value) {
     write(buffer, 0, std::span{&value, 1});
   }
-  /// Fills one mip of one layer.
+  /// Fills one mip of one layer. On OpenGL, compressed blocks arrive ahead of all that is not submitted yet.
   void write(const Texture& texture, std::span<const std::byte> texels, std::uint32_t layer = 0, std::uint32_t mip = 0);
   /// Bounds the memory that a large upload holds, by submitting what is recorded once that is much. No pass is open.
   void relieve();

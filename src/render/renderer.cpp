@@ -173,7 +173,11 @@ struct Renderer::State {
 
   void draw_into(Texture target, std::uint32_t scene_id, const Camera& camera, ViewSettings settings,
                  const std::shared_ptr<ViewState>& view, WGPUCommandEncoderImpl* encoder) {
-    const Size size{target.image().width, target.image().height};
+    if (is_compressed(target.format())) {
+      fail(ErrorCode::invalid_argument, "a view cannot be drawn into the texture \"{}\", which is {}", target.name(),
+           to_string(target.format()));
+    }
+    const Size size = target.size();
     settings.viewport.reset();
     // Drawn off screen and copied, so that the view may see its own last picture.
     std::vector<PooledTexture> held;

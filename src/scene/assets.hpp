@@ -32,6 +32,7 @@ struct MeshAsset {
   bool levels_cooked = false;
   bool rewritten = false;  ///< By a range update or a draw count, since it was added or replaced. It gets no levels.
   bool replaced = false;   ///< Since it was added: its data, a named attribute or its properties.
+  bool to_release = false;
   bool released = false;
   bool was_closed = false;  ///< When it was released.
   Usage usage;
@@ -66,7 +67,8 @@ struct TextureAsset {
   TextureShape shape;
   Image image;  ///< This or `levels`, as it was given; neither once it is released.
   std::vector<std::vector<std::byte>> levels;
-  bool replaced = false;           ///< Since it was added.
+  bool replaced = false;  ///< Since it was added.
+  bool to_release = false;
   std::vector<std::byte> encoded;  ///< As in ModelData::Texture.
   std::shared_ptr<const Attribution> attribution;
 

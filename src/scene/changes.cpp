@@ -120,8 +120,7 @@ void Changes::add(const MeshEdit& edit) {
 
 void Changes::merge(const Changes& other) {
   if (other.cleared) {
-    *this = Changes{};
-    cleared = true;
+    *this = Changes{.cleared = true, .backlog = backlog};
   }
   lights = lights || other.lights;
   for (const auto set : dirty_sets) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "scene/dirty_set.hpp"
@@ -39,6 +40,13 @@ struct Changes {
 
   bool lights = false;   ///< One was set or removed. Their nodes' poses and flags are in the sets above.
   bool cleared = false;  ///< Scene::clear ran: forget everything. All that was added since is marked.
+
+  /// What a renderer has taken in, but not uploaded yet. Only a renderer's record has one, which `clear` leaves.
+  struct Backlog {
+    DirtySet meshes;
+    bool materials = false;
+  };
+  std::optional<Backlog> backlog;
 
   [[nodiscard]] bool any() const;
   void add(const MeshEdit& edit);

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
+
 namespace myriad::gpu {
 class Commands;
 }
@@ -23,6 +26,8 @@ struct Plugin {
   void (*settle)(SceneState&) = nullptr;
   /// Before each frame, once the mirror's tables are current. A file in render/mirror/plugins sets it.
   void (*mirror)(const SceneState&, render::SceneMirror&, gpu::Commands&) = nullptr;
+  /// After a renderer has recorded a frame or an upload with no error.
+  void (*uploaded)(SceneState&, const std::function<bool(std::uint32_t)>& holds_texture) = nullptr;
 };
 
 // The renderer completes each, once.

@@ -99,6 +99,8 @@ struct SceneState {
   Changes pending;  ///< Since the last `publish`.
   DirtySet stale;   ///< Slots whose subtrees' world values wait for `resolve`.
   std::vector<std::weak_ptr<Changes>> readers;
+  DirtySet meshes_to_release;  ///< Those whose `to_release` was set, and may still be.
+  DirtySet textures_to_release;
   std::shared_ptr<FinishedLevels> finished_levels = std::make_shared<FinishedLevels>();
   std::shared_ptr<QueryTree> query_tree;  ///< Shared only so that a program without queries links none of it.
   std::set<std::pair<int, const Plugin*>> plugins;

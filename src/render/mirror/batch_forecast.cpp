@@ -34,21 +34,22 @@ class Looks {
   }
 
  private:
-  [[nodiscard]] Size size_of(std::uint32_t texture) const {
-    return {scene_.textures[texture].image.width, scene_.textures[texture].image.height};
+  [[nodiscard]] const detail::TextureShape& shape_of(std::uint32_t texture) const {
+    return scene_.textures[texture].shape;
   }
-  std::uint32_t& count_of(std::uint32_t texture) { return counts_[{size_of(texture).width, size_of(texture).height}]; }
+  std::uint32_t& count_of(std::uint32_t texture) { return counts_[shape_of(texture)]; }
 
   [[nodiscard]] bool folds(std::uint32_t texture) {
     const auto first = in_arrays_.find(texture);
-    return first != in_arrays_.end() ? first->second : is_worth_an_array(size_of(texture), count_of(texture));
+    return first != in_arrays_.end() ? first->second : is_worth_an_array(shape_of(texture).size(), count_of(texture));
   }
 
   TextureStore::Placed require(std::uint32_t texture, TextureStore::Form form) {
     in_arrays_.try_emplace(texture, form.layered);
     const auto [place, is_new] = places_.try_emplace({texture, form}, TextureStore::Placed{texture});
     if (is_new && form.layered) {
-      const LayerAllocator::Layer layer = layers_.take(texture_desc(size_of(texture), form.srgb), count_of(texture));
+      const LayerAllocator::Layer layer =
+          layers_.take(HeldFormat{shape_of(texture), form.srgb}.desc, count_of(texture));
       place->second = {layer.page, layer.index};
     }
     return place->second;
@@ -66,8 +67,8 @@ class Looks {
   const detail::SceneState& scene_;
   std::vector<Look> looks_;
   std::map<std::uint32_t, std::uint32_t> shader_features_;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> counts_;  // by size
-  std::map<std::uint32_t, bool> in_arrays_;                                  // a texture stays as it was first placed
+  std::map<detail::TextureShape, std::uint32_t> counts_;
+  std::map<std::uint32_t, bool> in_arrays_;  // a texture stays as it was first placed
   std::map<std::pair<std::uint32_t, TextureStore::Form>, TextureStore::Placed> places_;
   LayerAllocator layers_;
   std::map<std::vector<BoundMap>, std::uint32_t> sets_;
@@ -94,7 +95,7 @@ BatchForecast forecast_batches(const Scene& scene) {
       return;
     }
     const detail::Ref material = assets->material;
-    const MeshData& mesh = *state.meshes[assets->mesh.index].data;
+    const MeshData& mesh = state.meshes[assets->mesh.index].whole_data();
     const Look look = looks.of(material, state.customisations.find(key.customisation));
     BatchForecast::Batch& batch =
         forecast.batches[{pipeline_of(look, key, mesh.topology, VertexFormat::of(mesh)), look.textures}];

@@ -1,6 +1,7 @@
 #include "render/mirror/batch_rules.hpp"
 
 #include "gpu/user_wgsl.hpp"
+#include "scene/map_names.hpp"
 
 namespace myriad::render {
 namespace {
@@ -47,7 +48,7 @@ MaterialPlan plan_material(const detail::SceneState& scene, const MaterialDesc& 
   for (std::uint32_t map = 0; (look.maps >> map) != 0; ++map) {
     if (((look.maps >> map) & 1U) != 0) {
       const bool covers = material_maps[map] == &MaterialDesc::base_color_map && look.alpha_mode != AlphaMode::opaque;
-      const TextureStore::Form form{holds_color(map), layered, covers};
+      const TextureStore::Form form{detail::holds_color(map), layered, covers};
       const TextureStore::Placed placed = places.require(texture_of(map).index, form);
       plan.maps.push_back({placed.holder, form, (desc.*material_maps[map]).sampler});
       plan.layers.push_back(placed.layer);

@@ -81,7 +81,7 @@ detail::DirtySet GeometryStore::sync(const detail::SceneState& scene, const deta
 }
 
 void GeometryStore::add_mesh(StoredMesh& mesh, const detail::MeshAsset& asset) {
-  const MeshData& data = *asset.data;
+  const MeshData& data = asset.whole_data();
   const std::uint64_t vertices = data.positions.size();
   mesh.format = VertexFormat::of(data);
   mesh.topology = data.topology;
@@ -206,7 +206,7 @@ bool GeometryStore::is_closed(const detail::SceneState& scene, std::uint32_t ind
   std::optional<bool>& closed = meshes_[index].closed;
   if (!closed) {
     const detail::MeshAsset& asset = *scene.meshes.find(index);
-    closed = geometry::is_closed(*asset.data, asset.draw_count);
+    closed = asset.released ? asset.was_closed : geometry::is_closed(*asset.data, asset.draw_count);
   }
   return *closed;
 }

@@ -53,7 +53,7 @@ class GeometryStore {
   /// Uploads about `bytes` of what waits, besides all edits. Returns the meshes that have become drawable or whole.
   detail::DirtySet sync(const detail::SceneState& scene, const detail::Changes& changes, std::uint64_t bytes,
                         detail::DirtySet urgent, gpu::Commands& commands);
-  [[nodiscard]] bool any_waiting() const { return waiting_.any(); }
+  [[nodiscard]] const detail::DirtySet& waiting() const { return waiting_; }
 
   [[nodiscard]] const StoredMesh& mesh(std::uint32_t index) const { return meshes_[index]; }
   [[nodiscard]] GeometryHeap& heap() { return heap_; }

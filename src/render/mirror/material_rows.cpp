@@ -6,6 +6,8 @@
 #include <glm/exponential.hpp>
 #include <utility>
 
+#include "scene/map_names.hpp"
+
 namespace myriad::render {
 namespace {
 

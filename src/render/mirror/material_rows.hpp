@@ -3,8 +3,6 @@
 #include <myriad/material.hpp>
 #include <string_view>
 
-#include "scene/map_names.hpp"
-
 // What the GPU needs of a material, as pure functions of its description.
 namespace myriad::render {
 
@@ -82,7 +80,6 @@ using FactorRows = std::array<Vec4, sizeof(Factors) / sizeof(Vec4)>;
 [[nodiscard]] FactorRows layer_rows(const MaterialDesc& desc);
 [[nodiscard]] std::array<Vec4, 2> uv_transform_rows(const TextureMap& map, std::uint32_t layer);
 
-using detail::holds_color;
 /// A bit for each of `material_maps` that can show.
 [[nodiscard]] std::uint32_t useful_maps(const MaterialDesc& desc, std::uint32_t features);
 /// Clears bits of `maps`, least visible first, until it is within the budget. Returns the names of those maps.

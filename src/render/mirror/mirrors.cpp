@@ -44,6 +44,8 @@ void Mirrors::finish(bool failed) {
     if (failed) {
       mirrors_.erase(id);
       has_constants_ = false;
+    } else {
+      mirrors_.at(id)->release_uploaded();
     }
   }
 }

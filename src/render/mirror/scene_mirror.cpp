@@ -93,6 +93,14 @@ void SceneMirror::sync(std::uint64_t budget, gpu::Commands& commands) {
   }
   level_requests.note(scene, changes);
   changes.clear();
+  changes.backlog = {geometry.waiting().any() ? geometry.waiting() : detail::DirtySet{}, materials.waiting().any()};
+}
+
+void SceneMirror::release_uploaded() {
+  const std::function<bool(std::uint32_t)> holds_texture = [&](auto index) {
+    return materials.textures().holds(index);
+  };
+  scene_.run_plugins(&detail::Plugin::uploaded, holds_texture);
 }
 
 std::vector<std::pair<std::uint32_t, std::uint32_t>> SceneMirror::extra_parts() const {

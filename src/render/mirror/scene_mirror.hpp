@@ -24,6 +24,8 @@ class SceneMirror {
   /// Uploads every edit, and about `budget` bytes of new assets. The scene is published. After an error, the mirror
   /// must be thrown away.
   void sync(std::uint64_t budget, gpu::Commands& commands);
+  /// Once a recording has succeeded: lets the scene free what it was asked to, and every renderer now has.
+  void release_uploaded();
   /// Whether the scene was cleared, so that a new mirror must take this one's place.
   [[nodiscard]] bool is_void() const { return changes_->cleared; }
   /// Whether `sync` has anything to do. Publishes the scene.
@@ -79,7 +81,7 @@ class SceneMirror {
   ResourceStore kept;  ///< What passes keep for Lifetime::scene.
 
  private:
-  [[nodiscard]] bool any_waiting() const { return geometry.any_waiting() || materials.waiting().any(); }
+  [[nodiscard]] bool any_waiting() const { return geometry.waiting().any() || materials.waiting().any(); }
   [[nodiscard]] UploadBudget plan_uploads(std::uint64_t bytes) const;
   /// Those that the shaders and sprites of these batches follow.
   [[nodiscard]] ClockReadings clocks_for(const Batches& batches) const;

@@ -4,11 +4,8 @@
 
 namespace myriad::render {
 
-/// Whether a texture is better a layer of an array, in a scene that has `count` of its size.
+/// Whether a texture is better a layer of an array, in a scene that has `count` of its shape.
 [[nodiscard]] bool is_worth_an_array(Size size, std::uint32_t count);
-[[nodiscard]] inline gpu::TextureDesc texture_desc(Size size, bool srgb) {
-  return {.size = size, .format = srgb ? gpu::Format::rgba8_srgb : gpu::Format::rgba8, .mips = mip_count(size)};
-}
 
 /// Which layer of which array each texture gets. It needs no GPU.
 class LayerAllocator {
@@ -32,7 +29,7 @@ class LayerAllocator {
   std::vector<Page> pages_;
 };
 
-/// Arrays that textures of one size and format share, so that their materials can share a draw.
+/// Arrays that textures of one size, format and count of mips share, so that their materials can share a draw.
 class TexturePages {
  public:
   using Layer = LayerAllocator::Layer;

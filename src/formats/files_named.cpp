@@ -4,7 +4,7 @@
 #include "formats/folder_resolver.hpp"
 #include "formats/gltf/glb.hpp"
 #include "formats/gltf/uri.hpp"
-#include "formats/json_text.hpp"
+#include "formats/json.hpp"
 
 namespace myriad::formats {
 namespace {
@@ -22,12 +22,13 @@ void ignoring_faults(const std::function<void()>& work) {
 
 void skim_gltf(const std::filesystem::path& file, ReadOptions options) {
   const Bytes bytes = read_file(file, options.limits.bytes, options.on_progress);
-  const Text text{gltf::split_chunks(bytes, "").json, "", {options.limits.nesting}};
+  const JsonFile text{gltf::split_chunks(bytes, "").json, "", {options.limits.nesting}};
   options.limits.bytes = 0;  // so that each is found, and then refused unread
   const Resolver resolve = folder_resolver(file, options);
   for (const auto& list : {std::pair{"buffers", gltf::Named::buffer}, {"images", gltf::Named::image}}) {
     for (Entries entries{text.root()[list.first]}; entries.next();) {
-      if (const Value uri = entries.value()["uri"]; uri.is(Kind::string) && !gltf::is_data_uri(uri.raw().substr(1))) {
+      if (const Json uri = entries.value().find("uri");
+          uri.is(Kind::string) && !gltf::is_data_uri(uri.source().substr(1))) {
         ignoring_faults([&] {
           if (const auto parsed = gltf::parse_uri(uri.string(), list.second); parsed.index() == 1) {
             resolve(std::get<std::string>(parsed));

@@ -6,7 +6,7 @@
 
 #include "base/fail.hpp"
 #include "formats/file_io.hpp"
-#include "formats/json.hpp"
+#include "formats/text.hpp"
 
 namespace myriad::formats {
 namespace {

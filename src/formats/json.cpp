@@ -1,130 +1,92 @@
+// The cursor's typed reads, and the index that finds entries at once.
 #include "formats/json.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <nlohmann/json.hpp>
 
 #include "base/huge_pages.hpp"
 #include "formats/progress.hpp"
 
 namespace myriad::formats {
 
-std::string quote(std::string_view text) {
-  constexpr std::size_t longest = 120;
-  return fmt::format("{:?}{}", text.substr(0, longest), text.size() > longest ? "..." : "");
-}
-
-std::string located(std::string_view place, std::string_view message) {
-  return place.empty() ? std::string{message} : fmt::format("{}: {}", place, message);
-}
-
-JsonFile::JsonFile(std::string_view text, std::string name, const ReadLimits& limits, const OnProgress& on_progress)
-    : text_{text.substr(0, text.find_last_not_of('\0') + 1)},  // some writers pad a .glb's chunk with zeros
-      name_{std::move(name)} {
-  const Text checked{text_, name_, {limits.nesting}, part_of(on_progress, 0, 0.4)};
-  memory_ = std::uint64_t{checked.value_count()} * sizeof(JsonEntry);
-  if (memory_ > std::min<std::uint64_t>(limits.bytes, std::numeric_limits<std::ptrdiff_t>::max())) {
+// Breadth first, so that the entries of one container lie together, and nothing recurses.
+std::uint64_t JsonFile::build_index(std::uint64_t most_bytes, const OnProgress& on_progress) {
+  std::uint64_t memory = (std::uint64_t{value_count_} * sizeof(IndexEntry)) +
+                         (std::uint64_t{ends_.size()} * (sizeof(JsonPlace) + sizeof(Range)));
+  if (memory > std::min<std::uint64_t>(most_bytes, std::numeric_limits<std::ptrdiff_t>::max())) {
     fail(ErrorCode::limit, "{}the JSON would take {} bytes, past the limit of {} (ReadLimits::bytes)",
-         located(name_, ""), memory_, limits.bytes);
+         located(name_, ""), memory, most_bytes);
   }
-  reserve_in_huge_pages(entries_, checked.value_count());
-  add_all(checked.root(), part_of(on_progress, 0.4, 1));
-  asked_.resize(entries_.size());
-}
-
-/// A container's entries are added together, and then those inside each of them. It does not recurse.
-void JsonFile::add_all(Value root, const OnProgress& on_progress) {
-  struct Open {
-    Entries entries;
-    std::uint32_t next = 0;  // in `entries_`
-    JsonEntry::Range* members = nullptr;
+  reserve_in_huge_pages(index_, value_count_);
+  ranges_.resize(ends_.size());
+  const auto key_range = [&](std::string_view raw) -> Range {
+    const auto start = static_cast<std::uint32_t>(raw.empty() ? 0 : raw.data() - text_.data());
+    if (std::ranges::find(raw, '\\') == raw.end()) {
+      return {start, static_cast<std::uint32_t>(raw.size())};
+    }
+    memory += sizeof(std::string) + keep_unescaped(raw).size();
+    return {start, IndexEntry::escaped};
   };
-  std::vector<Open> open;
-  const auto enter = [&](Value container, std::uint32_t index) {
-    const auto first = static_cast<std::uint32_t>(entries_.size());
+  const auto key = [this](const IndexEntry& entry) { return key_of(entry); };
+  index_.push_back({.value = root_});
+  for (std::size_t next = 0; next < index_.size(); ++next) {
+    const Json container = at(index_[next].value);
+    if (container.kind() < Kind::array) {
+      continue;
+    }
+    const auto first = static_cast<std::uint32_t>(index_.size());
     for (Entries entries{container}; entries.next();) {
-      add(entries.value(), entries.raw_key());
-      if (constexpr std::size_t step = std::size_t{1} << 16U; entries_.size() % step == 0) {
-        report(on_progress, static_cast<double>(entries_.size()) / static_cast<double>(entries_.capacity()));
+      index_.push_back({key_range(entries.raw_key()), entries.value().place()});
+      if (constexpr std::size_t step = std::size_t{1} << 16U; index_.size() % step == 0) {
+        report(on_progress, static_cast<double>(index_.size()) / value_count_);
       }
     }
-    JsonEntry::Range& range = entries_[index].inside;
-    range = {first, static_cast<std::uint32_t>(entries_.size()) - first};
-    open.push_back({Entries{container}, first, container.is(Kind::object) ? &range : nullptr});
-  };
-  add(root, {});
-  enter(root, 0);
-  while (!open.empty()) {
-    if (Open& last = open.back(); !last.entries.next()) {
-      if (last.members != nullptr) {
-        sort_members(*last.members);
-      }
-      open.pop_back();
-    } else if (const std::uint32_t index = last.next++; last.entries.value().kind() >= Kind::array) {
-      enter(last.entries.value(), index);
+    if (container.is(Kind::object)) {  // of members with one name, the last stays
+      const std::span members = std::span{index_}.subspan(first);
+      std::ranges::sort(members, {},
+                        [&](const IndexEntry& entry) { return std::pair{key(entry), ~entry.value.offset}; });
+      index_.resize(index_.size() - std::ranges::unique(members, {}, key).size());
     }
+    ranges_[container.place_.container] = {first, static_cast<std::uint32_t>(index_.size()) - first};
   }
+  asked_.resize(index_.size());
+  return memory;
 }
 
-void JsonFile::add(Value value, std::string_view raw_key) {
-  const std::string_view source = value.raw();
-  entries_.push_back({{value.offset(), static_cast<std::uint32_t>(source.size())},
-                      keep(raw_key),
-                      source.front() == '"' ? keep(source.substr(1, source.size() - 2)) : JsonEntry::Range{}});
+std::span<const JsonFile::IndexEntry> JsonFile::entries_of(const Json& container) const {
+  const Range range = ranges_.at(container.place_.container);
+  return std::span{index_}.subspan(range.start, range.size);
 }
 
-/// Of members with one name, the last stays.
-void JsonFile::sort_members(JsonEntry::Range& members) {
-  const auto all = std::span{entries_}.subspan(members.start, members.size);
-  std::ranges::sort(all, {},
-                    [&](const JsonEntry& entry) { return std::pair{text_of(entry.key), ~entry.source.start}; });
-  const auto repeats = std::ranges::unique(all, {}, [&](const JsonEntry& entry) { return text_of(entry.key); });
-  members.size -= static_cast<std::uint32_t>(repeats.size());
+std::string_view JsonFile::key_of(const IndexEntry& entry) const {
+  const auto [start, size] = entry.key;
+  return size == IndexEntry::escaped ? unescaped_.at(start) : std::string_view{text_.data() + start, size};
 }
 
-JsonEntry::Range JsonFile::keep(std::string_view raw) {
-  if (raw.empty()) {
-    return {};
+std::string_view JsonFile::keep_unescaped(std::string_view raw) const {
+  std::string& kept = unescaped_[static_cast<std::uint32_t>(raw.data() - text_.data())];
+  return kept.empty() ? kept = unescaped(raw) : kept;
+}
+
+Json JsonFile::ask_for(const IndexEntry& entry) const {
+  asked_[static_cast<std::size_t>(&entry - index_.data())] = true;
+  const Json value = at(entry.value);
+  return value ? value : value.nothing();
+}
+
+void Json::expect(Kind wanted) const {
+  static constexpr std::array words{"", "null", "true or false", "a number", "a string", "an array", "an object"};
+  if (is(Kind::missing)) {
+    fail("is missing");
   }
-  if (raw.find('\\') == raw.npos) {
-    return {static_cast<std::uint32_t>(raw.data() - text_.data()), static_cast<std::uint32_t>(raw.size())};
+  if (!is(wanted)) {
+    fail("must be {}, not {}", words[static_cast<std::size_t>(wanted)], words[static_cast<std::size_t>(kind_)]);
   }
-  memory_ += sizeof(std::string) + unescaped_.emplace_back(unescaped(raw)).size();
-  return {static_cast<std::uint32_t>(unescaped_.size() - 1), JsonEntry::Range::escaped};
-}
-
-std::string_view JsonFile::text_of(JsonEntry::Range range) const {
-  return range.size == JsonEntry::Range::escaped ? unescaped_[range.start] : text_.substr(range.start, range.size);
-}
-
-Json JsonFile::ask_for(const JsonEntry& entry) const {
-  asked_[static_cast<std::size_t>(&entry - entries_.data())] = true;
-  return {*this, entry};
-}
-
-std::span<const JsonEntry> JsonFile::inside(const JsonEntry& container) const {
-  return std::span{entries_}.subspan(container.inside.start, container.inside.size);
-}
-
-Json::Json(const JsonFile& file, const JsonEntry& value)
-    : file_{&file},
-      value_{kind_of(file.text_[value.source.start]) == Kind::null ? nullptr : &value},
-      nearest_{&value} {}
-
-Kind Json::kind() const { return *this ? kind_of(file_->text_[value_->source.start]) : Kind::missing; }
-
-std::string_view Json::source() const { return file_->text_of(required().value_->source); }
-
-nlohmann::json Json::tree() const {
-  nlohmann::json parsed = nlohmann::json::parse(source(), nullptr, false);
-  if (parsed.is_discarded()) {
-    fail("cannot be rewritten: its JSON has a number that is too large, or half of a \\u pair");
-  }
-  return parsed;
 }
 
 Json Json::required() const {
@@ -136,35 +98,39 @@ Json Json::required() const {
 
 Json Json::nothing() const {
   Json emptied = *this;
-  emptied.value_ = nullptr;
+  emptied.kind_ = Kind::missing;
   return emptied;
 }
 
 Json Json::operator[](std::string_view key) const {
+  Json found = nothing();
   if (!*this) {
-    return *this;
+    return found;
   }
   expect(Kind::object);
-  const std::span<const JsonEntry> members = file_->inside(*value_);
-  const auto key_of = [&](const JsonEntry& entry) { return file_->text_of(entry.key); };
+  found.key_ = key.data();
+  found.key_size_ = static_cast<std::uint32_t>(key.size());
+  if (file_->index_.empty()) {
+    for (Entries entries{*this}; entries.next();) {
+      found = entries.key() == key ? entries.value() : found;
+    }
+    return found;
+  }
+  const std::span members = file_->entries_of(*this);
+  const auto key_of = [this](const JsonFile::IndexEntry& entry) { return file_->key_of(entry); };
   // Most objects are small, and most of their keys differ in length from the one that is sought.
   const auto member = members.size() <= 16 ? std::ranges::find(members, key, key_of)
                                            : std::ranges::lower_bound(members, key, {}, key_of);
-  if (member != members.end() && key_of(*member) == key) {
-    return file_->ask_for(*member);
-  }
-  Json missing = nothing();
-  missing.missing_key_ = key;
-  return missing;
+  return member != members.end() && key_of(*member) == key ? file_->ask_for(*member) : found;
 }
 
 std::vector<std::pair<std::string_view, Json>> Json::members() const {
   std::vector<std::pair<std::string_view, Json>> members;
   if (*this) {
     expect(Kind::object);
-    for (const JsonEntry& entry : file_->inside(*value_)) {
+    for (const JsonFile::IndexEntry& entry : file_->entries_of(*this)) {
       if (const Json member = file_->ask_for(entry)) {
-        members.emplace_back(file_->text_of(entry.key), member);
+        members.emplace_back(file_->key_of(entry), member);
       }
     }
   }
@@ -176,55 +142,70 @@ std::size_t Json::size() const {
     return 0;
   }
   expect(Kind::array);
-  return value_->inside.size;
+  return entry_count();
 }
 
 Json Json::at(std::size_t index) const {
   if (index >= size()) {
     fail("needs at least {} entries, and has {}", index + 1, size());
   }
-  return file_->ask_for(file_->inside(*value_)[index]).required();
+  return file_->ask_for(file_->entries_of(*this)[index]).required();
 }
 
 std::vector<Json> Json::items() const {
-  std::vector<Json> items;
-  items.reserve(size());
-  for (std::size_t index = 0; index < size(); ++index) {
-    items.push_back(at(index));
+  std::vector<Json> items(size());
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    items[index] = at(index);
   }
   return items;
 }
 
+std::size_t Json::entry_count() const { return file_->entries_of(*this).size(); }
+
 JsonMember Json::entry(std::size_t index) const {
-  const std::size_t number = value_->inside.start + index;
-  const JsonEntry& inner = file_->entries_[number];
-  return {file_->text_of(inner.key), {*file_, inner}, kind_of(file_->text_[inner.source.start]), file_->asked_[number]};
+  const JsonFile::IndexEntry& inner = file_->entries_of(*this)[index];
+  return {file_->key_of(inner), file_->at(inner.value),
+          file_->asked_[static_cast<std::size_t>(&inner - file_->index_.data())]};
 }
 
-bool Json::is_object() const { return kind() == Kind::object; }
-bool Json::is_array() const { return kind() == Kind::array; }
-bool Json::is_text() const { return kind() == Kind::string; }
-
-bool Json::flag_or(bool fallback) const {
-  if (!*this) {
-    return fallback;
+void Json::expect_numbers(std::size_t count) const {
+  if (size() != count) {
+    fail("must have {} numbers, not {}", count, size());
   }
+}
+
+bool Json::flag() const {
   expect(Kind::flag);
-  return source() == "true";
+  return file_->text_[place_.offset] == 't';
+}
+
+std::string Json::string() const {
+  expect(Kind::string);
+  const std::string_view quoted = source();
+  return unescaped(quoted.substr(1, quoted.size() - 2));
 }
 
 std::string_view Json::text() const {
-  required().expect(Kind::string);
-  return file_->text_of(value_->inside);
+  expect(Kind::string);
+  const std::string_view quoted = source();
+  const std::string_view raw = quoted.substr(1, quoted.size() - 2);
+  return raw.find('\\') == raw.npos ? raw : file_->keep_unescaped(raw);
+}
+
+double number_of(std::string_view digits) {
+  double value = 0;
+  fast_float::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), value);
+  return value;
 }
 
 double Json::number() const {
-  required().expect(Kind::number);
-  const double value = number_of(source());
-  if (std::abs(value) > std::numeric_limits<float>::max()) {
-    fail("{} is too large", value);
+  expect(Kind::number);
+  const double value = number_of(file_->text_.substr(place_.offset));
+  if (std::abs(value) > 3.4028235e38) {  // the largest float, as it is printed
+    fail("{} is too large", std::isinf(value) ? quote(source()) : fmt::to_string(value));
   }
-  return value;
+  constexpr double largest = std::numeric_limits<float>::max();
+  return std::clamp(value, -largest, largest);
 }
 
 std::uint64_t Json::integer(std::uint64_t least, std::uint64_t most) const {
@@ -257,30 +238,14 @@ std::size_t Json::choice(std::initializer_list<std::string_view> names) const {
   return static_cast<std::size_t>(found - names.begin());
 }
 
-std::string Json::path() const {
-  const auto holds_it = [&](const JsonEntry& entry) {
-    return nearest_->source.start - entry.source.start < entry.source.size;
-  };
-  std::string path;
-  for (const JsonEntry* outer = file_->entries_.data(); outer != nearest_;) {
-    const std::span<const JsonEntry> entries = file_->inside(*outer);
-    const auto inner = std::ranges::find_if(entries, holds_it);
-    path += Json{*file_, *outer}.is_array() ? fmt::format("[{}]", inner - entries.begin())
-                                            : step_to(file_->text_of(inner->key));
-    outer = &*inner;
-  }
-  path += missing_key_.empty() ? "" : step_to(missing_key_);
-  return path.starts_with('.') ? path.substr(1) : path;
+std::string Json::path() const { return PathFinder{}.path_of(*this); }
+
+std::string Json::located(std::string_view message) const {
+  return file_ == nullptr ? std::string{message} : formats::located(file_->name_, formats::located(path(), message));
 }
 
 void Json::raise(ErrorCode code, fmt::string_view format, fmt::format_args arguments) const {
-  throw Error{code, located(file_->name_, located(path(), fmt::vformat(format, arguments)))};
-}
-
-void Json::expect(Kind wanted) const {
-  if (kind() != wanted) {
-    fail("must be {}, not {}", words_for(wanted), words_for(kind()));
-  }
+  throw Error{code, located(fmt::vformat(format, arguments))};
 }
 
 }  // namespace myriad::formats

@@ -1,13 +1,11 @@
-// Checks JSON, and indexes its objects and arrays. It does not recurse.
+// Checks JSON, and notes where its objects and arrays end. It does not recurse.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>
 
 #include "formats/json.hpp"
-#include "formats/json_text.hpp"
 #include "formats/progress.hpp"
-#include "formats/text.hpp"
 
 namespace myriad::formats {
 namespace {
@@ -17,17 +15,21 @@ bool is_hex_digit(char letter) { return is_digit(letter) || ((letter | 0x20) >= 
 
 }  // namespace
 
-class Text::Scanner {
+class JsonFile::Scanner {
  public:
-  Scanner(Text& text, Nesting nesting)
-      : text_{text}, first_{text.chars()}, end_{first_ + text.size()}, at_{first_ + text.start_}, nesting_{nesting} {}
+  Scanner(JsonFile& file, Nesting nesting)
+      : file_{file},
+        first_{file.text_.data()},
+        end_{first_ + file.size()},
+        at_{first_ + file.root_.offset},
+        nesting_{nesting} {}
 
   void run(const OnProgress& on_progress) {
     constexpr std::uint32_t report_every = 1U << 18U;
     for (std::uint32_t reported = 0;;) {
       if (offset() - reported >= report_every) {
         reported = offset();
-        report(on_progress, static_cast<double>(reported) / static_cast<double>(text_.size()));
+        report(on_progress, static_cast<double>(reported) / static_cast<double>(file_.size()));
       }
       if (take_value() && !take_separator()) {
         return;
@@ -38,7 +40,7 @@ class Text::Scanner {
  private:
   enum class Role : std::uint8_t { other, document, node, nodes };
   struct Open {
-    std::uint32_t box;
+    std::uint32_t container;
     std::uint32_t depth;
     char closer;
     Role role;
@@ -74,7 +76,7 @@ class Text::Scanner {
     const std::string_view before{first_, at_};
     const std::string_view line = before.substr(before.rfind('\n') + 1);
     const auto column = 1 + std::ranges::count_if(line, [](char byte) { return (byte & 0xc0) != 0x80; });
-    throw Error{code, formats::located(text_.name_, fmt::format("line {}, column {}: {}",
+    throw Error{code, formats::located(file_.name_, fmt::format("line {}, column {}: {}",
                                                                 1 + std::ranges::count(before, '\n'), column, fault))};
   }
 
@@ -174,14 +176,14 @@ class Text::Scanner {
 
   void close() {
     ++at_;
-    text_.boxes_[open_.back().box] = {offset(), static_cast<std::uint32_t>(text_.boxes_.size())};
+    file_.ends_[open_.back().container] = {offset(), static_cast<std::uint32_t>(file_.ends_.size())};
     open_.pop_back();
   }
 
   /// False if it has only opened an object or an array, whose first value follows.
   bool take_value() {
     const char letter = next_token();
-    ++text_.value_count_;
+    ++file_.value_count_;
     if (letter == '"') {
       take_string();
     } else if (letter == '-' || is_digit(letter)) {
@@ -195,8 +197,8 @@ class Text::Scanner {
         fail_here(fmt::format("the JSON nests more than {} deep (ReadLimits::nesting)", nesting_.most),
                   ErrorCode::limit);
       }
-      open_.push_back({static_cast<std::uint32_t>(text_.boxes_.size()), depth, letter == '{' ? '}' : ']', role});
-      text_.boxes_.emplace_back();
+      open_.push_back({static_cast<std::uint32_t>(file_.ends_.size()), depth, letter == '{' ? '}' : ']', role});
+      file_.ends_.emplace_back();
       ++at_;
       if (next_token() != open_.back().closer) {
         if (letter == '{') {
@@ -233,7 +235,7 @@ class Text::Scanner {
     return true;
   }
 
-  Text& text_;
+  JsonFile& file_;
   const char* first_;
   const char* end_;
   const char* at_;
@@ -242,25 +244,20 @@ class Text::Scanner {
   std::vector<Open> open_;
 };
 
-Text::Text(Bytes bytes, std::string name, Nesting nesting, const OnProgress& on_progress)
-    : owned_{std::move(bytes)}, all_{as_text(owned_)}, name_{std::move(name)} {
-  scan(nesting, on_progress);
+JsonFile::JsonFile(Bytes bytes, std::string name, Nesting nesting, const OnProgress& on_progress)
+    : JsonFile{as_text(bytes), std::move(name), nesting, on_progress} {
+  owned_ = std::move(bytes);
 }
 
-Text::Text(std::string_view borrowed, std::string name, Nesting nesting, const OnProgress& on_progress)
-    : all_{borrowed}, name_{std::move(name)} {
-  scan(nesting, on_progress);
-}
-
-void Text::scan(Nesting nesting, const OnProgress& on_progress) {
-  const std::string_view all = all_;
-  if (all.size() >= std::numeric_limits<std::uint32_t>::max()) {
+JsonFile::JsonFile(std::string_view borrowed, std::string name, Nesting nesting, const OnProgress& on_progress)
+    : text_{borrowed}, name_{std::move(name)} {
+  if (text_.size() >= std::numeric_limits<std::uint32_t>::max()) {
     throw Error{ErrorCode::limit, formats::located(name_, "the JSON must be under 4 GiB; split the file")};
   }
-  if (cannot_be_utf8_json(all)) {
+  if (cannot_be_utf8_json(text_)) {
     throw Error{ErrorCode::bad_file, formats::located(name_, "the file is UTF-16, or no text; save it as UTF-8")};
   }
-  start_ = static_cast<std::uint32_t>(all.size() - from_first_token(all).size());
+  root_.offset = static_cast<std::uint32_t>(text_.size() - from_first_token(text_).size());
   Scanner{*this, nesting}.run(on_progress);
   if (!root().is(Kind::object)) {
     throw Error{ErrorCode::bad_file, formats::located(name_, "the JSON must be an object")};

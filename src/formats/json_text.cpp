@@ -1,12 +1,8 @@
-// The text was checked and is one object, so nothing here looks for its end.
-#include "formats/json_text.hpp"
-
-#include <fast_float/fast_float.h>
+// Steps through the text. It was checked and is one object, so nothing here looks for its end.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
-#include <limits>
 
 #include "formats/json.hpp"
 
@@ -75,6 +71,24 @@ std::uint32_t escaped_code(std::string_view text) {
   return code;
 }
 
+/// One step of a path: `.key`, or `["odd key"]`.
+std::string step_to(std::string_view key) {
+  const bool plain = key.size() < 80 && std::ranges::all_of(key, [](char letter) { return letter > ' '; });
+  return plain ? fmt::format(".{}", key) : fmt::format("[{}]", quote(key));
+}
+
+/// The kind of the value that starts with each letter.
+constexpr auto kinds = [] {
+  std::array<Kind, 128> table{};
+  table.fill(Kind::number);
+  table['n'] = Kind::null;
+  table['t'] = table['f'] = Kind::flag;
+  table['"'] = Kind::string;
+  table['['] = Kind::array;
+  table['{'] = Kind::object;
+  return table;
+}();
+
 }  // namespace
 
 std::string unescaped(std::string_view raw) {
@@ -100,67 +114,26 @@ std::string unescaped(std::string_view raw) {
   return text;
 }
 
-double number_of(std::string_view digits) {
-  double value = 0;
-  fast_float::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), value);
+Json JsonFile::at(JsonPlace place) const {
+  Json value;
+  value.file_ = this;
+  value.place_ = place;
+  value.kind_ = kinds[static_cast<unsigned char>(text_[place.offset])];
   return value;
 }
 
-std::string step_to(std::string_view key) {
-  const bool plain = key.size() < 80 && std::ranges::all_of(key, [](char letter) { return letter > ' '; });
-  return plain ? fmt::format(".{}", key) : fmt::format("[{}]", quote(key));
-}
-
-std::string_view words_for(Kind kind) {
-  constexpr std::array names{"nothing", "null", "true or false", "a number", "a string", "an array", "an object"};
-  return names[static_cast<std::size_t>(kind)];
-}
-
-Kind Value::kind() const { return kind_of(text_ != nullptr ? text_->chars()[at_] : '\0'); }
-
-void Value::expect(Kind wanted) const {
-  if (!is(wanted)) {
-    fail("must be {}, not {}", words_for(wanted), words_for(kind()));
+std::string_view Json::source() const {
+  if (is(Kind::missing)) {
+    fail("is missing");
   }
+  const char* text = file_->text_.data();
+  const char* start = text + place_.offset;
+  return {start, kind_ >= Kind::array ? text + file_->ends_[place_.container].offset
+                                      : past_scalar(start, text + file_->size())};
 }
 
-bool Value::flag() const {
-  expect(Kind::flag);
-  return text_->chars()[at_] == 't';
-}
-
-double Value::number() const {
-  expect(Kind::number);
-  const double value = number_of(raw());
-  if (std::abs(value) > 3.4028235e38) {  // the largest float, as it is printed
-    fail("{} is too large", quote(raw()));
-  }
-  constexpr double largest = std::numeric_limits<float>::max();
-  return std::clamp(value, -largest, largest);
-}
-
-std::string Value::string() const {
-  expect(Kind::string);
-  const std::string_view quoted = raw();
-  return unescaped(quoted.substr(1, quoted.size() - 2));
-}
-
-Value Value::operator[](std::string_view key) const {
-  Value found;
-  for (Entries entries{is(Kind::object) ? *this : Value{}}; entries.next();) {
-    found = entries.key() == key ? entries.value() : found;
-  }
-  return found;
-}
-
-std::string_view Value::raw() const {
-  const char* start = text_->chars() + at_;
-  return {start, *start == '{' || *start == '[' ? text_->chars() + text_->boxes_[box_].end
-                                                : past_scalar(start, text_->chars() + text_->size())};
-}
-
-std::string Value::printed() const {
-  const std::string_view source = raw();
+std::string Json::printed() const {
+  const std::string_view source = this->source();
   std::string line;
   line.reserve(source.size() + 8);
   for (const char* at = source.data(); at != source.data() + source.size(); ++at) {
@@ -182,15 +155,15 @@ std::string Value::printed() const {
   return line;
 }
 
-std::string Value::path() const { return PathFinder{}.path_of(*this); }
-
-std::string PathFinder::path_of(Value value) {
-  const auto holds = [&](Value outer) { return outer.at_ <= value.at_ && value.at_ < outer.at_ + outer.raw().size(); };
-  while (!steps_.empty() && (steps_.back().container.text_ != value.text_ || !holds(steps_.back().container) ||
-                             steps_.back().entries.value().at_ > value.at_)) {
+std::string PathFinder::path_of(Json value) {
+  const std::uint32_t offset = value.place_.offset;
+  const auto holds = [&](Json outer) { return offset - outer.place_.offset < outer.source().size(); };
+  while (!steps_.empty() &&
+         (steps_.back().container.file_ != value.file_ || !holds(steps_.back().container) ||
+          steps_.back().container.place_.offset == offset || steps_.back().entries.value().place_.offset > offset)) {
     steps_.pop_back();
   }
-  for (Value outer = steps_.empty() ? value.text_->root() : steps_.back().container; outer != value;) {
+  for (Json outer = steps_.empty() ? value.file_->root() : steps_.back().container; outer.place_.offset != offset;) {
     if (steps_.empty() || steps_.back().container != outer) {
       steps_.push_back({outer, Entries{outer}});
     }
@@ -213,46 +186,35 @@ std::string PathFinder::path_of(Value value) {
     auto& [container, entries, count] = steps_[depth];
     path += container.is(Kind::array) ? fmt::format("[{}]", count - 1) : step_to(entries.key());
   }
+  path += value.key_size_ == 0 ? "" : step_to({value.key_, value.key_size_});
   return path.starts_with('.') ? path.substr(1) : path;
 }
 
-std::string Value::located(std::string_view message) const {
-  return text_ == nullptr ? std::string{message} : formats::located(text_->name_, formats::located(path(), message));
-}
-
-void Value::raise(ErrorCode code, fmt::string_view format, fmt::format_args arguments) const {
-  throw Error{code, located(fmt::vformat(format, arguments))};
-}
-
-Entries::Entries(Value container) {
-  if (const Kind kind = container.kind(); kind == Kind::object || kind == Kind::array) {
-    value_ = container;
-    at_ = container.at_ + 1;
-    box_ = container.box_ + 1;
-    in_object_ = kind == Kind::object;
-  }
-}
+Entries::Entries(Json container)
+    : value_{container.kind() >= Kind::array ? container : Json{}},
+      rest_{container.place_.offset + 1, container.place_.container + 1},
+      in_object_{container.is(Kind::object)} {}
 
 bool Entries::next() {
-  if (value_.text_ == nullptr) {
+  if (value_.file_ == nullptr) {
     return false;
   }
-  const Text& text = *value_.text_;
-  const char* at = next_token(text.chars() + at_, ',');
+  const JsonFile& file = *value_.file_;
+  const char* text = file.text_.data();
+  const char* at = next_token(text + rest_.offset, ',');
   if (*at == '}' || *at == ']') {
     return false;
   }
   if (in_object_) {
-    const char* end = past_string(at, text.chars() + text.size());
+    const char* end = past_string(at, text + file.size());
     key_ = {at + 1, end - 1};
     at = next_token(end, ':');
   }
-  value_ = {&text, static_cast<std::uint32_t>(at - text.chars()), box_};
-  if (*at == '{' || *at == '[') {
-    at_ = text.boxes_[box_].end;
-    box_ = text.boxes_[box_].next;
+  value_ = file.at({static_cast<std::uint32_t>(at - text), rest_.container});
+  if (value_.kind() >= Kind::array) {
+    rest_ = file.ends_[rest_.container];
   } else {
-    at_ = static_cast<std::uint32_t>(past_scalar(at, text.chars() + text.size()) - text.chars());
+    rest_.offset = static_cast<std::uint32_t>(past_scalar(at, text + file.size()) - text);
   }
   return true;
 }

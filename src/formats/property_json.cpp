@@ -14,14 +14,14 @@ bool parse_whole(std::string_view digits, Whole& whole) {
   return error == std::errc{} && stop == end;
 }
 
-PropertyValue number_in(Value value) {
-  if (std::int64_t whole = 0; parse_whole(value.raw(), whole)) {
+PropertyValue number_in(Json value) {
+  if (std::int64_t whole = 0; parse_whole(value.source(), whole)) {
     return whole;
   }
-  if (std::uint64_t large = 0; parse_whole(value.raw(), large)) {
+  if (std::uint64_t large = 0; parse_whole(value.source(), large)) {
     return large;
   }
-  const double real = number_of(value.raw());
+  const double real = number_of(value.source());
   if (!std::isfinite(real)) {
     value.fail("the number is too large");
   }
@@ -29,7 +29,7 @@ PropertyValue number_in(Value value) {
 }
 
 /// `depth` counts the lists and objects that it lies in.
-PropertyValue value_of(Value value, std::size_t depth) {
+PropertyValue value_of(Json value, std::size_t depth) {
   const Kind kind = value.kind();
   if (kind >= Kind::array && depth == max_property_depth) {
     value.fail(ErrorCode::limit, "properties nest at most {} deep", max_property_depth);
@@ -59,7 +59,7 @@ PropertyValue value_of(Value value, std::size_t depth) {
 
 }  // namespace
 
-Properties properties_of(Value object) {
+Properties properties_of(Json object) {
   object.expect(Kind::object);
   return value_of(object, 0).object();
 }
@@ -67,7 +67,7 @@ Properties properties_of(Value object) {
 }  // namespace formats
 
 Properties Properties::from_json(std::string_view text) {
-  const formats::Text checked{text, "", {ReadLimits{}.nesting}};
+  const formats::JsonFile checked{text, "", {ReadLimits{}.nesting}};
   return formats::properties_of(checked.root());
 }
 

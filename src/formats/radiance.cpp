@@ -6,7 +6,6 @@
 
 #include "base/fail.hpp"
 #include "formats/images.hpp"
-#include "formats/json.hpp"
 #include "formats/text.hpp"
 
 namespace myriad::formats {

@@ -1,10 +1,19 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 #include <string_view>
 
-// Looking at the text of a file.
+#include "base/text.hpp"
+
+// Looking at the text of a file, and showing it in messages.
 namespace myriad::formats {
+
+/// Text from a file, fit for a message: in quotes, cut short if long, and with control characters escaped.
+[[nodiscard]] std::string quote(std::string_view text);
+
+/// `place: message`, or the message alone if the place is empty.
+[[nodiscard]] std::string located(std::string_view place, std::string_view message);
 
 /// By its byte-order mark.
 [[nodiscard]] inline bool is_utf16(std::string_view file) {

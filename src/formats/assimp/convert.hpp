@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "formats/assimp/reading.hpp"
-#include "formats/json_text.hpp"
+#include "formats/json.hpp"
 
 // The steps from Assimp's scene to `Reading::model`, in their order.
 namespace myriad::formats::assimp {

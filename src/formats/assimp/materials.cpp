@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "formats/assimp/textures.hpp"
-#include "formats/json.hpp"
+#include "formats/text.hpp"
 
 namespace myriad::formats::assimp {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "base/fail.hpp"
 #include "formats/assimp/convert.hpp"
-#include "formats/json.hpp"
+#include "formats/text.hpp"
 #include "scene/checks.hpp"
 
 namespace myriad::formats::assimp {

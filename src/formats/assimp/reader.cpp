@@ -14,8 +14,8 @@
 
 #include "formats/assimp/convert.hpp"
 #include "formats/assimp/screening.hpp"
-#include "formats/json.hpp"
 #include "formats/progress.hpp"
+#include "formats/text.hpp"
 
 namespace myriad::formats::assimp {
 namespace {

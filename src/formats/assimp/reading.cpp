@@ -4,7 +4,7 @@
 
 #include "base/fail.hpp"
 #include "formats/folder_resolver.hpp"
-#include "formats/json.hpp"
+#include "formats/text.hpp"
 
 namespace myriad::formats::assimp {
 namespace {

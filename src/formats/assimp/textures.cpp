@@ -8,7 +8,7 @@
 #include "formats/assimp/screening.hpp"
 #include "formats/folder_resolver.hpp"
 #include "formats/images.hpp"
-#include "formats/json.hpp"
+#include "formats/text.hpp"
 
 namespace myriad::formats::assimp {
 namespace {

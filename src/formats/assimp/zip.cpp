@@ -5,7 +5,7 @@
 
 #include "formats/assimp/cursor.hpp"
 #include "formats/assimp/screening.hpp"
-#include "formats/json.hpp"
+#include "formats/text.hpp"
 
 namespace myriad::formats::assimp {
 namespace {

@@ -5,7 +5,7 @@
 #include "formats/document/fetching.hpp"
 #include "formats/folder_resolver.hpp"
 #include "formats/gltf/reader.hpp"
-#include "formats/json.hpp"
+#include "formats/text.hpp"
 #include "geometry/browser/script.hpp"
 
 namespace myriad::browser {

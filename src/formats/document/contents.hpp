@@ -6,13 +6,13 @@
 
 #include "formats/document/fetching.hpp"
 #include "formats/document/file_set.hpp"
-#include "formats/json_text.hpp"
+#include "formats/json.hpp"
 
 namespace myriad::formats::document {
 
 /// The text of a document or of a prefab.
 struct Source {
-  Text text;
+  JsonFile text;
   std::shared_ptr<FileSet> files;
   std::string prefab_path;  ///< Empty for the document.
 };

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <bitset>
 
-#include "formats/json.hpp"
 #include "formats/property_json.hpp"
 
 namespace myriad::formats::document {
@@ -42,7 +41,7 @@ constexpr auto components = std::to_array<Component>({
     {"post_processing", decode_post_processing},
 });
 
-void warn_of_component(Reading& reading, Value place, const std::string& id) {
+void warn_of_component(Reading& reading, Json place, const std::string& id) {
   reading.warnings.add(place, "component " + id, [&] {
     std::array<std::string_view, components.size()> ids;
     std::ranges::transform(components, ids.begin(), &Component::id);
@@ -51,9 +50,9 @@ void warn_of_component(Reading& reading, Value place, const std::string& id) {
   });
 }
 
-void decode_components(Reading& reading, Value list, Decoded& node) {
+void decode_components(Reading& reading, Json list, Decoded& node) {
   std::bitset<components.size()> seen;
-  for_each_item(list, [&](Value item) {
+  for_each_item(list, [&](Json item) {
     item.expect(Kind::object);
     Object object{reading, item};
     const auto id = object.need<std::string>("component");
@@ -73,7 +72,7 @@ void decode_components(Reading& reading, Value list, Decoded& node) {
   });
 }
 
-void decode_transform(Reading& reading, Value value, Decoded& decoded) {
+void decode_transform(Reading& reading, Json value, Decoded& decoded) {
   NodeTree& node = decoded.record.node;
   Object transform{reading, value};
   transform.read("position", node.position);
@@ -81,7 +80,7 @@ void decode_transform(Reading& reading, Value value, Decoded& decoded) {
   transform.read("scale", node.scale);
   transform.read("inheritRotation", node.inherits_rotation);
   if (node.scale.x == 0 || node.scale.y == 0 || node.scale.z == 0) {
-    if (const Value scale = transform["scale"]; !scale["x"] || !scale["y"] || !scale["z"]) {
+    if (const Json scale = transform["scale"]; !scale["x"] || !scale["y"] || !scale["z"]) {
       reading.warn(scale, "an axis that is left out is 0, which flattens the node");
     }
   }
@@ -89,7 +88,7 @@ void decode_transform(Reading& reading, Value value, Decoded& decoded) {
 }
 
 /// What depends on more than one component.
-void settle(Reading& reading, Value place, Decoded& decoded) {
+void settle(Reading& reading, Json place, Decoded& decoded) {
   Record& record = decoded.record;
   NodeTree& node = record.node;
   if (Vec3 euler = decoded.euler; euler != Vec3{0}) {
@@ -122,7 +121,7 @@ void decode_bounds(Object& added, std::string_view key, std::optional<Bounds>& b
   }
 }
 
-void decode_override(Reading& reading, Value value, MaterialOverride& changes) {
+void decode_override(Reading& reading, Json value, MaterialOverride& changes) {
   Object object{reading, value};
   object.read("baseColor", changes.base_color);
   object.read("metallic", changes.metallic, fraction);
@@ -134,7 +133,7 @@ void decode_override(Reading& reading, Value value, MaterialOverride& changes) {
   object.finish("materialOverride");
 }
 
-std::array<std::uint32_t, 2> index_pair(Value value) {
+std::array<std::uint32_t, 2> index_pair(Json value) {
   std::array<double, 2> numbers{};
   read_numbers(value, numbers);
   std::array<std::uint32_t, 2> pair{};
@@ -146,18 +145,18 @@ std::array<std::uint32_t, 2> index_pair(Value value) {
   return pair;
 }
 
-PlayerRecord decode_player(Reading& reading, Value value) {
+PlayerRecord decode_player(Reading& reading, Json value) {
   Object object{reading, value};
   PlayerRecord player;
   object.read("file", player.file);
-  if (const Value nodes = object["nodes"]) {
+  if (const Json nodes = object["nodes"]) {
     player.nodes = index_pair(nodes);
     player.clips = index_pair(object.required("clips"));
   }
-  for_each_item(object["moves"], [&](Value item) { player.moves.push_back(index_pair(item)); });
-  for_each_item(object["deforms"], [&](Value item) { player.deforms.push_back(index_pair(item)); });
-  for_each_item(object["joints"], [&](Value item) { player.joints.push_back(index_pair(item)); });
-  for_each_item(object["playing"], [&](Value item) {
+  for_each_item(object["moves"], [&](Json item) { player.moves.push_back(index_pair(item)); });
+  for_each_item(object["deforms"], [&](Json item) { player.deforms.push_back(index_pair(item)); });
+  for_each_item(object["joints"], [&](Json item) { player.joints.push_back(index_pair(item)); });
+  for_each_item(object["playing"], [&](Json item) {
     Object clip{reading, item};
     player.playing.push_back({clip.need<std::uint32_t>("clip"), clip.get("time", 0.0), clip.get("speed", 1.0),
                               clip.get("loop", true), clip.get("weight", 1.0F, fraction),
@@ -166,7 +165,7 @@ PlayerRecord decode_player(Reading& reading, Value value) {
   });
   object.read("fadeSeconds", player.fade_left, not_negative);
   object.read("paused", player.paused);
-  for_each_item(object["held"], [&](Value item) {
+  for_each_item(object["held"], [&](Json item) {
     Object joint{reading, item};
     player.held.push_back({joint.need<std::uint32_t>("node"), joint.get("position", Vec3{0}),
                            joint.get("quaternion", Vec4{0, 0, 0, 1}), joint.get("scale", Vec3{1})});
@@ -181,7 +180,7 @@ void decode_head_added(Object& added, HeadRecord& head) {
   head.up = added.word<UpAxis>("up", up_words).value_or(UpAxis::y);
   added.read("metresPerUnit", head.metres_per_unit, positive);
   added.read("defaultSun", head.default_sun);
-  for_each_item(added["turnedModels"], [&](Value file) { head.turned_models.push_back(file.string()); });
+  for_each_item(added["turnedModels"], [&](Json file) { head.turned_models.push_back(file.string()); });
   if (Object object{reading, added["environment"]}; object) {
     EnvironmentRecord& environment = head.environment.emplace();
     object.read("panorama", environment.panorama);
@@ -190,13 +189,13 @@ void decode_head_added(Object& added, HeadRecord& head) {
     object.read("lights", environment.lights);
     object.finish("environment");
   }
-  for_each_item(added["shaders"], [&](Value item) {
+  for_each_item(added["shaders"], [&](Json item) {
     Object object{reading, item};
     ShaderRecord& shader = head.shaders.emplace_back();
     object.read("name", shader.desc.name);
     shader.desc.wgsl = object.need<std::string>("wgsl");
     object.read("maxDisplacement", shader.desc.max_displacement, not_negative);
-    for_each_item(object["materials"], [&](Value name) { shader.materials.push_back(name.string()); });
+    for_each_item(object["materials"], [&](Json name) { shader.materials.push_back(name.string()); });
     object.finish("a shader");
   });
   added.finish("the document's added keys");
@@ -212,7 +211,7 @@ void decode_added(Object& added, Decoded& decoded) {
   added.read("shear", node.shear);
   added.read("exactScale", node.exact_scale);
   added.read("custom", node.custom);
-  if (const Value properties = added["properties"]) {
+  if (const Json properties = added["properties"]) {
     node.properties = properties_of(properties);
   }
   added.read("receivesShadows", node.receives_shadows);
@@ -226,7 +225,7 @@ void decode_added(Object& added, Decoded& decoded) {
   decode_bounds(added, "bounds", node.custom_bounds);
   decode_bounds(added, "occluder", node.occluder);
   for_each_item(added["morphWeights"],
-                [&](Value weight) { node.morph_weights.push_back(static_cast<float>(weight.number())); });
+                [&](Json weight) { node.morph_weights.push_back(static_cast<float>(weight.number())); });
   decoded.player = added["player"];
   if (decoded.player) {
     decoded.record.player = decode_player(added.reading(), decoded.player);
@@ -236,12 +235,12 @@ void decode_added(Object& added, Decoded& decoded) {
 
 }  // namespace
 
-Decoded decode_node(Reading& reading, Value node) {
+Decoded decode_node(Reading& reading, Json node) {
   node.expect(Kind::object);
   Decoded decoded;
   Object object{reading, node};
   object.read("name", decoded.record.node.name);
-  if (const Value transform = object["transform"]) {
+  if (const Json transform = object["transform"]) {
     decode_transform(reading, transform, decoded);
   }
   decode_components(reading, object["components"], decoded);
@@ -250,7 +249,7 @@ Decoded decode_node(Reading& reading, Value node) {
     decoded.children.expect(Kind::array);
   }
   settle(reading, node, decoded);
-  if (const Value value = object[added_key]) {
+  if (const Json value = object[added_key]) {
     Object added{reading, value};
     decode_added(added, decoded);
   }
@@ -258,30 +257,30 @@ Decoded decode_node(Reading& reading, Value node) {
   return decoded;
 }
 
-void check_version(Value document) {
-  const Value version = document["version"];
+void check_version(Json document) {
+  const Json version = document["version"];
   if (version && version.number() > format_version) {
     version.fail(ErrorCode::unsupported, "the document is of version {}, and the newest that Myriad reads is {}",
                  version.number(), format_version);
   }
 }
 
-DecodedHead decode_head(Reading& reading, Value document) {
+DecodedHead decode_head(Reading& reading, Json document) {
   Object object{reading, document};
   DecodedHead head;
   std::ignore = object.get("version", format_version, {1});
   object.read("name", head.record.name);
   object["$schema"];
-  for_each_item(object["extensions"], [&](Value item) {
+  for_each_item(object["extensions"], [&](Json item) {
     item.expect(Kind::object);
     Object extension{reading, item};
     reading.warn(item,
                  fmt::format("the extension {} is kept, but has no effect", quote(extension.need<std::string>("id"))));
   });
-  if (const Value nodes = object["nodes"]) {
+  if (const Json nodes = object["nodes"]) {
     nodes.expect(Kind::array);
     head.nodes = nodes;
-  } else if (const Value root = object["root"]) {
+  } else if (const Json root = object["root"]) {
     root.expect(Kind::object);
     head.nodes = root;
     object["guid"];

@@ -9,12 +9,12 @@ namespace myriad::formats::document {
 /// A node's Record, and what else a load needs of it.
 struct Decoded {
   Record record;
-  Value children;
+  Json children;
   // Where names stand, for errors.
-  Value mesh_renderer;
-  Value particle_emitter;
-  Value skybox;
-  Value player;
+  Json mesh_renderer;
+  Json particle_emitter;
+  Json skybox;
+  Json player;
   // What belongs to no node of a scene, and so is always saved as it came.
   Vec3 euler{0};
   std::optional<float> sun_ambient;
@@ -22,20 +22,20 @@ struct Decoded {
   std::optional<float> exposure;
   std::optional<Bloom> bloom;
   bool fxaa = false;
-  Value post_processing;
-  Value alpha_keys;  ///< Unless they are to blend any surface.
+  Json post_processing;
+  Json alpha_keys;  ///< Unless they are to blend any surface.
 };
 
-[[nodiscard]] Decoded decode_node(Reading& reading, Value node);
+[[nodiscard]] Decoded decode_node(Reading& reading, Json node);
 
 /// Refuses a version that is too new.
-void check_version(Value document);
+void check_version(Json document);
 
 struct DecodedHead {
   HeadRecord record;
-  Value nodes;  ///< An array, or of a prefab, its root.
+  Json nodes;  ///< An array, or of a prefab, its root.
 };
-[[nodiscard]] DecodedHead decode_head(Reading& reading, Value document);
+[[nodiscard]] DecodedHead decode_head(Reading& reading, Json document);
 
 // One for each component that is drawn.
 void decode_camera(Object& component, Decoded& node);

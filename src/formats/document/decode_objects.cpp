@@ -4,13 +4,12 @@
 #include <algorithm>
 
 #include "formats/document/decode.hpp"
-#include "formats/json.hpp"
 
 namespace myriad::formats::document {
 namespace {
 
 void decode_levels(Object& object, PartRecord& part) {
-  for_each_item(object["levels"], [&](Value item) {
+  for_each_item(object["levels"], [&](Json item) {
     item.expect(Kind::object);
     Object level{object.reading(), item};
     part.levels.push_back(
@@ -23,7 +22,7 @@ void decode_levels(Object& object, PartRecord& part) {
 
 template <class Type>
 void decode_track(Object& component, std::string_view key, float duration, std::vector<Keyframe<Type>>& track) {
-  for_each_item(component[key], [&](Value item) {
+  for_each_item(component[key], [&](Json item) {
     item.expect(Kind::object);
     Object frame{component.reading(), item};
     const auto time = frame.need<float>("time", not_negative);
@@ -38,7 +37,7 @@ void decode_track(Object& component, std::string_view key, float duration, std::
   });
 }
 
-void check_run(Value place, std::uint32_t columns, std::uint32_t rows, std::uint32_t first, std::uint32_t count) {
+void check_run(Json place, std::uint32_t columns, std::uint32_t rows, std::uint32_t first, std::uint32_t count) {
   if (std::uint64_t{first} + std::max(count, 1U) > std::uint64_t{columns} * rows) {
     place.fail("{} cells from cell {} do not fit a sheet of {} x {}", std::max(count, 1U), first, columns, rows);
   }
@@ -73,7 +72,7 @@ void decode_particle_look(Object& component, ParticleEmitter& emitter) {
 void decode_particle_flight(Object& component, ParticleEmitter& emitter) {
   component.read("velocity", emitter.velocity);
   component.read("velocityJitter", emitter.velocity_jitter, not_negative);
-  if (const Value angle = component["coneHalfAngleDegrees"]) {
+  if (const Json angle = component["coneHalfAngleDegrees"]) {
     emitter.cone_half_angle = static_cast<float>(number_in(angle, {0, 180}) * degree);
   }
   component.read("spawnRadius", emitter.ring_radius, not_negative);
@@ -104,10 +103,10 @@ void decode_mesh_renderer(Object& component, Decoded& node) {
   component.read("billboard", record.node.billboard);
   component.read("castsShadows", record.node.casts_shadows);
   component.read("maxDrawDistance", record.node.draw_distance, not_negative);
-  if (const Value value = component[added_key]) {
+  if (const Json value = component[added_key]) {
     Object added{component.reading(), value};
     decode_levels(added, record.parts.front());
-    for_each_item(added["moreParts"], [&](Value item) {
+    for_each_item(added["moreParts"], [&](Json item) {
       item.expect(Kind::object);
       Object part{component.reading(), item};
       record.parts.push_back({part.need<std::string>("mesh"), part.need<std::string>("material")});
@@ -129,7 +128,7 @@ void decode_pbr_material(Object& component, Decoded& node) {
   if (tint.a < 1) {
     surface.alpha = tint.a;
   }
-  if (const Value value = component["emissiveFactor"]; !value.is(Kind::missing)) {
+  if (const Json value = component["emissiveFactor"]; !value.is(Kind::missing)) {
     const Color glow = read_color(component.reading(), value);
     surface.emissive = {glow.r, glow.g, glow.b};
   }
@@ -156,7 +155,7 @@ void decode_texture_animation(Object& component, Decoded& node) {
 
 void decode_texture_clips(Object& component, Decoded& node) {
   SpriteClips sheet{component.get("columns", 1U, {1}), component.get("rows", 1U, {1})};
-  const Value clips = component["clips"];
+  const Json clips = component["clips"];
   if (clips) {
     clips.expect(Kind::object);
   }
@@ -171,7 +170,7 @@ void decode_texture_clips(Object& component, Decoded& node) {
     object.finish("a clip");
     check_run(entries.value(), sheet.columns, sheet.rows, clip.first_frame, clip.frame_count);
   }
-  if (const Value chosen = component["clip"]) {
+  if (const Json chosen = component["clip"]) {
     std::vector<std::string_view> names(sheet.clips.size());
     std::ranges::transform(sheet.clips, names.begin(), &SpriteClip::name);
     const std::string name = chosen.string();

@@ -5,7 +5,6 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "formats/document/decode.hpp"
-#include "formats/json.hpp"
 
 namespace myriad::formats::document {
 namespace {
@@ -16,11 +15,11 @@ constexpr float bloom_picture_height = 720;
 /// The format's older keys, one for each channel, win if all three are there.
 std::optional<Color> split_color(Object& component, std::string_view key, const Words<3>& channels) {
   std::optional<Color> color;
-  if (const Value value = component[key]; !value.is(Kind::missing)) {
+  if (const Json value = component[key]; !value.is(Kind::missing)) {
     color = read_color(component.reading(), value);
   }
   const std::array values{component[channels[0]], component[channels[1]], component[channels[2]]};
-  const auto given = std::ranges::count_if(values, [](Value value) { return static_cast<bool>(value); });
+  const auto given = std::ranges::count_if(values, [](Json value) { return static_cast<bool>(value); });
   if (given == 3) {
     const auto channel = [&](std::size_t index) { return static_cast<float>(number_in(values[index], not_negative)); };
     color = Color{channel(0), channel(1), channel(2)};
@@ -35,7 +34,7 @@ Color shown(const std::optional<Color>& color, Color fallback) {
   return color ? Color::srgb(color->r, color->g, color->b, color->a) : fallback;
 }
 
-std::optional<CameraWindow> decode_window(Reading& reading, Value value) {
+std::optional<CameraWindow> decode_window(Reading& reading, Json value) {
   Object viewport{reading, value};
   if (!viewport) {
     return {};
@@ -64,7 +63,7 @@ void decode_added_lens(Object& added, double near_plane, double far_plane, Lens&
   }
 }
 
-void decode_sun(Object& added, const DirectionalLight& sun, Value direction, Decoded& node) {
+void decode_sun(Object& added, const DirectionalLight& sun, Json direction, Decoded& node) {
   Record& record = node.record;
   const std::optional<Vec3> own = added.get("localDirection", std::optional<Vec3>{});
   record.toward_sun = sun.toward_light;
@@ -78,7 +77,7 @@ void decode_sun(Object& added, const DirectionalLight& sun, Value direction, Dec
   record.node.light = DirectionalLight{own.value_or(record.toward_sun), sun.color, sun.intensity, sun.casts_shadows};
 }
 
-void decode_effect(Reading& reading, Value item, Decoded& node) {
+void decode_effect(Reading& reading, Json item, Decoded& node) {
   item.expect(Kind::object);
   Object effect{reading, item};
   const auto type = effect.need<std::string>("type");
@@ -171,7 +170,7 @@ void decode_ambient_light(Object& component, Decoded& node) {
 
 void decode_skybox(Object& component, Decoded& node) {
   node.skybox = component.place();
-  const Value type = component["type"];
+  const Json type = component["type"];
   const std::size_t kind = type ? find_word(type, sky_words) : 0;
   if (kind == sky_words.size()) {
     component.reading().warn(type, fmt::format("{} is no type of sky, so it is Procedural{}", quote(type.string()),
@@ -218,7 +217,7 @@ void decode_tone_mapping(Object& component, Decoded& node) {
 
 void decode_post_processing(Object& component, Decoded& node) {
   node.post_processing = component.place();
-  for_each_item(component["effects"], [&](Value item) { decode_effect(component.reading(), item, node); });
+  for_each_item(component["effects"], [&](Json item) { decode_effect(component.reading(), item, node); });
   if (!component.get("enabled", true)) {
     node.bloom.reset();
     node.fxaa = false;

@@ -12,8 +12,8 @@ namespace {
 
 /// Most components do not, and this is several times as fast as reading their keys. A name of a model or an image has a
 /// dot before a letter, and the keys that take any other path end alike. An escape could hide either.
-bool may_name_a_file(Value component) {
-  const std::string_view text = component.raw();
+bool may_name_a_file(Json component) {
+  const std::string_view text = component.source();
   std::uint8_t found = 0;
   for (std::size_t at = 1; at < text.size(); ++at) {  // without branches, so that it is vectorised
     const char before = text[at - 1];
@@ -32,19 +32,19 @@ struct DependencyScanner {
   std::unordered_set<std::string_view> settled{};  ///< Components that would add nothing if they came again.
   std::uint64_t all_copies = 0;
 
-  void note(FileKind kind, std::string path, Value place, std::uint64_t copies = 0) {
+  void note(FileKind kind, std::string path, Json place, std::uint64_t copies = 0) {
     found.files.try_emplace({kind, normal_path(std::move(path))}, place).first->second.copies += copies;
     all_copies += copies;
   }
 
-  void note_path(FileKind kind, Value path, std::uint64_t copies = 0) {
+  void note_path(FileKind kind, Json path, std::uint64_t copies = 0) {
     if (path.is(Kind::string) && !path.string().empty()) {
       note(kind, path.string(), path, copies);
     }
   }
 
   template <class H>
-  void note_asset(Value value) {
+  void note_asset(Json value) {
     if (!value.is(Kind::string)) {
       return;
     }
@@ -62,8 +62,8 @@ struct DependencyScanner {
   }
 
   /// Returns its added keys.
-  Value note_part(Value part) {
-    Value added;
+  Json note_part(Json part) {
+    Json added;
     for (Entries entries{part}; entries.next();) {
       if (const std::string_view key = entries.key(); key == "mesh") {
         note_asset<Mesh>(entries.value());
@@ -76,43 +76,43 @@ struct DependencyScanner {
     return added;
   }
 
-  void note_levels(Value owner) {
-    for (Entries levels{owner["levels"]}; levels.next();) {
+  void note_levels(Json owner) {
+    for (Entries levels{owner.find("levels")}; levels.next();) {
       note_part(levels.value());
     }
   }
 
-  void note_names(Value component) {
-    const Value id_value = component["component"];
+  void note_names(Json component) {
+    const Json id_value = component.find("component");
     const std::string id = id_value.is(Kind::string) ? snake_case(id_value.string()) : "";
     if (id == "mesh_renderer") {
-      const Value added = note_part(component);
+      const Json added = note_part(component);
       note_levels(added);
-      for (Entries parts{added["moreParts"]}; parts.next();) {
+      for (Entries parts{added.find("moreParts")}; parts.next();) {
         note_part(parts.value());
         note_levels(parts.value());
       }
     } else if (id == "prefab_link") {
-      note_path(FileKind::prefab, component["path"], 1);
+      note_path(FileKind::prefab, component.find("path"), 1);
     } else if (id == "particle_emitter") {
-      note_asset<Texture>(component["texture"]);
+      note_asset<Texture>(component.find("texture"));
     } else if (id == "skybox") {
-      note_path(FileKind::panorama, component["cubemapPath"]);
+      note_path(FileKind::panorama, component.find("cubemapPath"));
     }
   }
 
-  void note_component(Value component) {
-    if (!may_name_a_file(component) || settled.contains(component.raw())) {
+  void note_component(Json component) {
+    if (!may_name_a_file(component) || settled.contains(component.source())) {
       return;
     }
     const std::uint64_t copies_before = all_copies;
     note_names(component);
     if (constexpr std::size_t most = 4096; all_copies == copies_before && settled.size() < most) {
-      settled.insert(component.raw());
+      settled.insert(component.source());
     }
   }
 
-  void note_node(Value node, std::vector<Entries>& lists) {
+  void note_node(Json node, std::vector<Entries>& lists) {
     ++found.nodes;
     for (Entries entries{node}; entries.next();) {
       if (const std::string_view key = entries.key(); key == "components") {
@@ -122,18 +122,18 @@ struct DependencyScanner {
       } else if (key == "children") {
         lists.emplace_back(entries.value());
       } else if (key == added_key) {
-        note_path(FileKind::model, entries.value()["player"]["file"]);
+        note_path(FileKind::model, entries.value().find("player").find("file"));
       }
     }
   }
 
-  void note_head(Value added) {
-    if (const Value panorama = added["environment"]["panorama"];
+  void note_head(Json added) {
+    if (const Json panorama = added.find("environment").find("panorama");
         panorama.is(Kind::string) && panorama.string() != studio_panorama) {
       note_path(FileKind::panorama, panorama);
     }
-    for (Entries shaders{added["shaders"]}; shaders.next();) {
-      for (Entries materials{shaders.value()["materials"]}; materials.next();) {
+    for (Entries shaders{added.find("shaders")}; shaders.next();) {
+      for (Entries materials{shaders.value().find("materials")}; materials.next();) {
         note_asset<Material>(materials.value());
       }
     }
@@ -142,11 +142,11 @@ struct DependencyScanner {
 
 }  // namespace
 
-Dependencies find_dependencies(const Text& text, const Assets& assets, const OnProgress& on_progress) {
+Dependencies find_dependencies(const JsonFile& text, const Assets& assets, const OnProgress& on_progress) {
   DependencyScanner scanner{assets};
   scanner.note_head(text.root()[added_key]);
-  std::vector<Entries> lists{Entries{text.root()["nodes"]}};
-  if (const Value root = text.root()["root"]) {
+  std::vector<Entries> lists{Entries{text.root().find("nodes")}};
+  if (const Json root = text.root().find("root")) {
     scanner.note_node(root, lists);
   }
   for (std::uint32_t furthest = 0; !lists.empty();) {
@@ -154,9 +154,9 @@ Dependencies find_dependencies(const Text& text, const Assets& assets, const OnP
       lists.pop_back();
       continue;
     }
-    const Value node = lists.back().value();
+    const Json node = lists.back().value();
     if (scanner.found.nodes % 8192 == 0) {
-      furthest = std::max(furthest, node.offset());
+      furthest = std::max(furthest, node.place().offset);
       report(on_progress, static_cast<double>(furthest) / static_cast<double>(text.size()));
     }
     scanner.note_node(node, lists);

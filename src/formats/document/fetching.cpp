@@ -82,7 +82,7 @@ class FileCollector {
 
   void check_limits(const Visit& visit) const {
     const ReadLimits& limits = options_.read.limits;
-    const Value root = visit.source->text.root();
+    const Json root = visit.source->text.root();
     if (const double nodes = visit.total.nodes + visit.total.model_nodes; nodes > static_cast<double>(limits.nodes)) {
       root.fail(ErrorCode::limit,
                 "with its prefabs and models it has {} nodes, past the limit of {} (ReadLimits::nodes)", nodes,
@@ -96,7 +96,7 @@ class FileCollector {
 
   /// Puts the place before an error. With `tolerant`, gives its message instead, if the file is only missing or broken.
   template <class Data>
-  static Fetched<Data> fetch(const std::function<Data(const std::string&)>& get, const std::string& path, Value place,
+  static Fetched<Data> fetch(const std::function<Data(const std::string&)>& get, const std::string& path, Json place,
                              bool tolerant) {
     ErrorCode code = ErrorCode::io;
     std::string message;
@@ -118,7 +118,7 @@ class FileCollector {
     return message;
   }
 
-  void open_prefab(const std::string& path, Value place) {
+  void open_prefab(const std::string& path, Json place) {
     if (contents_.prefabs.contains(path)) {
       std::string chain;
       for (const Visit& visit : visits_) {
@@ -207,7 +207,7 @@ SceneFile read_document(Bytes bytes, const std::string& name, const Fetchers& fe
   const auto contents = std::make_shared<Contents>();
   contents->document = std::shared_ptr<const Source>{new Source{
       {std::move(bytes), name, nesting_of(read), part_of(read.on_progress, 0, 0.4)}, std::make_shared<FileSet>()}};
-  const Value root = contents->document->text.root();
+  const Json root = contents->document->text.root();
   check_version(root);
   Reading reading{.quiet = true};
   const HeadRecord head = decode_head(reading, root).record;
@@ -220,7 +220,7 @@ SceneFile read_document(Bytes bytes, const std::string& name, const Fetchers& fe
 }
 
 std::vector<NamedFile> named_files(ByteSpan bytes, const OpenOptions& options) {
-  const Text text{as_text(bytes), options.read.name, nesting_of(options.read)};
+  const JsonFile text{as_text(bytes), options.read.name, nesting_of(options.read)};
   std::vector<NamedFile> files;
   for (const auto& entry : find_dependencies(text, options.assets).files) {
     files.push_back({entry.first.first, entry.first.second});

@@ -6,7 +6,6 @@
 #include <myriad/shapes.hpp>
 
 #include "formats/document/registry.hpp"
-#include "formats/json.hpp"
 #include "scene/handles.hpp"
 #include "scene/model_checks.hpp"
 #include "scene/rigs/rig_asset.hpp"
@@ -70,7 +69,7 @@ Data Library::take(const Fetched<Data>& fetched) const {
   return std::get<Data>(fetched);
 }
 
-Model Library::model(const std::string& path, Value place, bool as_model) {
+Model Library::model(const std::string& path, Json place, bool as_model) {
   const std::string normal = normal_path(path);
   AddedModel& added = models_[normal];
   added.has_copies = added.has_copies || as_model;
@@ -114,7 +113,7 @@ Model Library::whole_model(const std::string& mesh_name) {
   return found != contents_.models.end() && found->second.index() == 0 ? model(mesh_name, {}, true) : Model{};
 }
 
-Texture Library::image_file(const std::string& name, Value place) {
+Texture Library::image_file(const std::string& name, Json place) {
   const auto found = contents_.images.find(normal_path(name));
   if (found == contents_.images.end()) {
     return {};
@@ -133,7 +132,7 @@ Texture Library::image_file(const std::string& name, Value place) {
 }
 
 template <class H>
-H Library::from_file(const std::string& name, Value place) {
+H Library::from_file(const std::string& name, Json place) {
   const std::optional<ModelEntry> entry = parse_entry(name, AssetKind<H>::prefix);
   if (!entry) {
     if constexpr (std::same_as<H, Texture>) {
@@ -155,7 +154,7 @@ H Library::from_file(const std::string& name, Value place) {
 }
 
 template <class H>
-H Library::placeholder(const std::string& name, Value place) {
+H Library::placeholder(const std::string& name, Json place) {
   const std::string nearest = Registry::nearest<H>(options_.assets, name);
   const std::string message = unknown_name(AssetKind<H>::word, name, nearest);
   if (!options_.placeholders) {
@@ -173,15 +172,15 @@ H Library::placeholder(const std::string& name, Value place) {
 }
 
 template <class H>
-H Library::asset(const std::string& name, Value owner, std::string_view key) {
+H Library::asset(const std::string& name, Json owner, std::string_view key) {
   auto& known = std::get<std::unordered_map<std::string, H>>(by_name_);
   if (const auto found = known.find(name); found != known.end()) {
     return found->second;
   }
   H made;
   if (name != no_asset || std::same_as<H, Mesh>) {
-    const Value member = owner[key];
-    const Value place = member ? member : owner;
+    const Json member = owner.find(key);
+    const Json place = member ? member : owner;
     made = Registry::find<H>(options_.assets, scene_, name);
     made = made ? made : from_file<H>(name, place);
     made = made ? made : placeholder<H>(name, place);
@@ -189,10 +188,10 @@ H Library::asset(const std::string& name, Value owner, std::string_view key) {
   return known[name] = made;
 }
 
-template Material Library::asset<Material>(const std::string&, Value, std::string_view);
-template Texture Library::asset<Texture>(const std::string&, Value, std::string_view);
+template Material Library::asset<Material>(const std::string&, Json, std::string_view);
+template Texture Library::asset<Texture>(const std::string&, Json, std::string_view);
 
-Part Library::part(const PartRecord& record, Value owner) {
+Part Library::part(const PartRecord& record, Json owner) {
   if (record.levels.empty()) {
     return {asset<Mesh>(record.mesh, owner, "mesh"), asset<Material>(record.material, owner, "material")};
   }
@@ -224,7 +223,7 @@ bool Library::is_one_too_many(Material base, const Surface& surface) const {
   return surfaced_.size() >= many_materials && !surfaced_.contains({base, surface});
 }
 
-Panorama Library::panorama(const std::string& path, Value place) {
+Panorama Library::panorama(const std::string& path, Json place) {
   const auto found = contents_.panoramas.find(normal_path(path));
   if (found != contents_.panoramas.end() && found->second.index() == 0) {
     return std::get<Panorama>(found->second);

@@ -14,19 +14,19 @@ class Library {
 
   /// An unknown name raises an error at `owner[key]`, or gets a placeholder.
   template <class H>
-  [[nodiscard]] H asset(const std::string& name, Value owner, std::string_view key);
+  [[nodiscard]] H asset(const std::string& name, Json owner, std::string_view key);
   /// With its materials as they are named.
-  [[nodiscard]] Part part(const PartRecord& record, Value owner);
+  [[nodiscard]] Part part(const PartRecord& record, Json owner);
   /// The model that a mesh's name stands for, or an empty handle.
   [[nodiscard]] Model whole_model(const std::string& mesh_name);
   /// Raises an error at `place` if it could not be read. With `as_model`, it is to have copies.
-  [[nodiscard]] Model model(const std::string& path, Value place, bool as_model);
+  [[nodiscard]] Model model(const std::string& path, Json place, bool as_model);
   /// `base` as the surface changes it. Equal ones are shared.
   [[nodiscard]] Material surfaced(Material base, const Surface& surface);
   /// Whether `surfaced` would have to make yet another material, when it has made very many.
   [[nodiscard]] bool is_one_too_many(Material base, const Surface& surface) const;
   /// A grey one, with a warning at `place`, if it could not be read.
-  [[nodiscard]] Panorama panorama(const std::string& path, Value place);
+  [[nodiscard]] Panorama panorama(const std::string& path, Json place);
 
   /// Takes away the Models of companions that only held assets. Returns the names that got placeholders.
   [[nodiscard]] std::vector<UnknownAsset> finish();
@@ -38,10 +38,10 @@ class Library {
   };
 
   template <class H>
-  [[nodiscard]] H from_file(const std::string& name, Value place);
+  [[nodiscard]] H from_file(const std::string& name, Json place);
   template <class H>
-  [[nodiscard]] H placeholder(const std::string& name, Value place);
-  [[nodiscard]] Texture image_file(const std::string& name, Value place);
+  [[nodiscard]] H placeholder(const std::string& name, Json place);
+  [[nodiscard]] Texture image_file(const std::string& name, Json place);
   template <class Data>
   [[nodiscard]] Data take(const Fetched<Data>& fetched) const;
 

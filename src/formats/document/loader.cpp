@@ -17,19 +17,19 @@ using detail::DMat3;
 template <class Type>
 struct Placed {
   Type value;
-  Value place;
+  Json place;
 };
 
-std::shared_ptr<const Text> head_text(Value document, Value nodes) {
-  const std::string_view all = document.raw();
-  const std::size_t cut = nodes ? nodes.offset() - document.offset() : all.size();
+std::shared_ptr<const JsonFile> head_text(Json document, Json nodes) {
+  const std::string_view all = document.source();
+  const std::size_t cut = nodes ? nodes.place().offset - document.place().offset : all.size();
   Bytes bytes;
   append(bytes, bytes_of(all.substr(0, cut)));
   if (nodes) {
     append(bytes, bytes_of(nodes.is(Kind::array) ? "[]" : "{}"));
-    append(bytes, bytes_of(all.substr(cut + nodes.raw().size())));
+    append(bytes, bytes_of(all.substr(cut + nodes.source().size())));
   }
-  return std::make_shared<const Text>(std::move(bytes), "", Nesting{std::numeric_limits<std::uint32_t>::max()});
+  return std::make_shared<const JsonFile>(std::move(bytes), "", Nesting{std::numeric_limits<std::uint32_t>::max()});
 }
 
 class Loader {
@@ -48,7 +48,7 @@ class Loader {
     for (const auto& prefab : contents_.prefabs) {
       load_->sources.push_back(prefab.second);
     }
-    const Value document = contents_.document->text.root();
+    const Json document = contents_.document->text.root();
     const DecodedHead head = decode_head(reading_, document);
     reading_.metre = 1 / head.record.metres_per_unit;
     opened_.name = head.record.name;
@@ -78,7 +78,7 @@ class Loader {
   /// Nodes that wait for their turn: those of an array, or one alone.
   struct List {
     Entries entries;
-    Value single;
+    Json single;
     Node parent;
     const std::shared_ptr<const Source>* source;
     std::uint32_t scope;
@@ -101,7 +101,7 @@ class Loader {
     }
   }
 
-  void add_shaders(const HeadRecord& head, Value place) {
+  void add_shaders(const HeadRecord& head, Json place) {
     for (const ShaderRecord& record : head.shaders) {
       const Shader shader = load_->assets.shaders.emplace_back(scene_.add_shader(record.desc));
       for (const std::string& name : record.materials) {
@@ -114,14 +114,14 @@ class Loader {
     }
   }
 
-  void add_nodes(Value top) {
+  void add_nodes(Json top) {
     added_.reserve(static_cast<std::size_t>(contents_.nodes));
     source_map_.origins.reserve(source_map_.origins.empty() ? static_cast<std::size_t>(contents_.nodes) : 0);
     const bool is_single = top.is(Kind::object);
-    lists_.push_back({Entries{is_single ? Value{} : top}, is_single ? top : Value{}, frame_, &contents_.document, 0});
+    lists_.push_back({Entries{is_single ? Json{} : top}, is_single ? top : Json{}, frame_, &contents_.document, 0});
     for (std::uint64_t done = 0; !lists_.empty();) {
       List& list = lists_.back();
-      const Value json = list.entries.next() ? list.entries.value() : std::exchange(list.single, {});
+      const Json json = list.entries.next() ? list.entries.value() : std::exchange(list.single, {});
       if (json.is(Kind::missing)) {
         lists_.pop_back();
         continue;
@@ -133,12 +133,12 @@ class Loader {
     }
   }
 
-  void add_node(Value json, Node parent, const std::shared_ptr<const Source>& source, std::uint32_t scope) {
+  void add_node(Json json, Node parent, const std::shared_ptr<const Source>& source, std::uint32_t scope) {
     Decoded decoded = decode_node(reading_, json);
     Record& record = decoded.record;
     NodeTree& tree = record.node;
     Origin origin{.source = {load_, source.get()},
-                  .json = json,
+                  .place = json.place(),
                   .has_sky = record.sky.has_value(),
                   .has_fog = record.fog.has_value(),
                   .has_ambient = record.ambient.has_value(),
@@ -172,13 +172,13 @@ class Loader {
     players_.note(node, scope, record, json, decoded.player);
     if (!record.prefab.empty()) {
       const std::shared_ptr<const Source>& prefab = contents_.prefabs.at(normal_path(record.prefab));
-      lists_.push_back({Entries{Value{}}, prefab->text.root()["root"], node, &prefab, ++scopes_});
+      lists_.push_back({Entries{Json{}}, prefab->text.root()["root"], node, &prefab, ++scopes_});
     } else if (decoded.children) {
       lists_.push_back({Entries{decoded.children}, {}, node, &source, scope});
     }
   }
 
-  void give_parts(Record& record, Value place, Origin& origin) {
+  void give_parts(Record& record, Json place, Origin& origin) {
     if (record.parts.empty()) {
       return;
     }
@@ -292,7 +292,7 @@ class Loader {
             found != contents_.panoramas.end() && found->second.index() == 0 ? contents_.document->files : nullptr};
   }
 
-  void set_surroundings(const HeadRecord& head, Value added) {
+  void set_surroundings(const HeadRecord& head, Json added) {
     if (fog_) {
       scene_.set_fog(detail::converted(*fog_, unit_));
     }

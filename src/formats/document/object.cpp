@@ -8,8 +8,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "formats/json.hpp"
-
 namespace myriad::formats::document {
 namespace {
 
@@ -36,7 +34,7 @@ std::size_t edits_between(std::string_view one, std::string_view other) {
   return rows[from.size() % 3][to.size()];
 }
 
-Color hex_color(Reading& reading, Value value) {
+Color hex_color(Reading& reading, Json value) {
   const std::string text = value.string();
   const std::string_view digits = std::string_view{text}.substr(text.starts_with('#') ? 1 : 0);
   if (digits.size() != 3 && digits.size() != 4 && digits.size() != 6 && digits.size() != 8) {
@@ -56,7 +54,7 @@ Color hex_color(Reading& reading, Value value) {
   return {channels[0], channels[1], channels[2], channels[3]};
 }
 
-Color array_color(Reading& reading, Value value) {
+Color array_color(Reading& reading, Json value) {
   std::array<float, 4> channels{0, 0, 0, 1};
   std::size_t count = 0;
   for (Entries entries{value}; entries.next(); ++count) {
@@ -70,7 +68,7 @@ Color array_color(Reading& reading, Value value) {
   return {channels[0], channels[1], channels[2], channels[3]};
 }
 
-Color object_color(Reading& reading, Value value) {
+Color object_color(Reading& reading, Json value) {
   Object object{reading, value};
   const Color color{object.get("r", object.get("x", 0.0F)), object.get("g", object.get("y", 0.0F)),
                     object.get("b", object.get("z", 0.0F)), object.get("a", object.get("w", 1.0F))};
@@ -78,7 +76,7 @@ Color object_color(Reading& reading, Value value) {
   return color;
 }
 
-Color any_color(Reading& reading, Value value) {
+Color any_color(Reading& reading, Json value) {
   switch (value.kind()) {
     case Kind::string:
       return hex_color(reading, value);
@@ -97,11 +95,11 @@ Color any_color(Reading& reading, Value value) {
 
 }  // namespace
 
-void Warnings::add(Value place, const std::string& message) {
+void Warnings::add(Json place, const std::string& message) {
   add(place, message, [&] { return message; });
 }
 
-void Warnings::add(Value place, const std::string& kind, const std::function<std::string()>& message) {
+void Warnings::add(Json place, const std::string& kind, const std::function<std::string()>& message) {
   if (const auto found = by_kind_.find(kind); found != by_kind_.end()) {
     ++entries_[found->second].count;
   } else if (entries_.size() == most_warnings) {
@@ -140,13 +138,13 @@ std::string suggestion(std::string_view nearest) {
   return nearest.empty() ? "" : fmt::format(" (did you mean {}?)", quote(nearest));
 }
 
-void Reading::warn(Value place, const std::string& message) {
+void Reading::warn(Json place, const std::string& message) {
   if (!quiet) {
     warnings.add(place, message);
   }
 }
 
-double number_in(Value value, Range range) {
+double number_in(Json value, Range range) {
   const double number = value.number();
   if (range.open ? number > range.low && number < range.high : number >= range.low && number <= range.high) {
     return number;
@@ -158,7 +156,7 @@ double number_in(Value value, Range range) {
              range.high, number);
 }
 
-std::uint64_t whole_in(Value value, Range range, std::uint64_t most) {
+std::uint64_t whole_in(Json value, Range range, std::uint64_t most) {
   const double number =
       number_in(value, {std::max(range.low, 0.0), std::min({range.high, static_cast<double>(most), 0x1p63})});
   if (number != std::floor(number)) {
@@ -167,7 +165,7 @@ std::uint64_t whole_in(Value value, Range range, std::uint64_t most) {
   return static_cast<std::uint64_t>(number);
 }
 
-std::size_t find_word(Value value, std::span<const std::string_view> words) {
+std::size_t find_word(Json value, std::span<const std::string_view> words) {
   const std::string text = value.string();
   auto found = std::ranges::find(words, text);
   if (found == words.end()) {
@@ -176,7 +174,7 @@ std::size_t find_word(Value value, std::span<const std::string_view> words) {
   return static_cast<std::size_t>(found - words.begin());
 }
 
-std::size_t word_index(Value value, std::span<const std::string_view> words) {
+std::size_t word_index(Json value, std::span<const std::string_view> words) {
   const std::size_t index = find_word(value, words);
   if (index == words.size()) {
     value.fail("must be one of {}, not {}", fmt::to_string(fmt::join(words, ", ")), quote(value.string()));
@@ -184,7 +182,7 @@ std::size_t word_index(Value value, std::span<const std::string_view> words) {
   return index;
 }
 
-void read_numbers(Value value, std::span<double> numbers) {
+void read_numbers(Json value, std::span<double> numbers) {
   value.expect(Kind::array);
   std::size_t count = 0;
   for (Entries entries{value}; entries.next(); ++count) {
@@ -197,7 +195,7 @@ void read_numbers(Value value, std::span<double> numbers) {
   }
 }
 
-DVec3 read_vector(Reading& reading, Value value) {
+DVec3 read_vector(Reading& reading, Json value) {
   if (!value.is(Kind::object)) {
     value.fail(R"(must be a vector, such as {{"x": 1, "y": 2, "z": 3}})");
   }
@@ -207,7 +205,7 @@ DVec3 read_vector(Reading& reading, Value value) {
   return vector;
 }
 
-Color read_color(Reading& reading, Value value) {
+Color read_color(Reading& reading, Json value) {
   const Color given = any_color(reading, value);
   const Color color{std::max(given.r, 0.0F), std::max(given.g, 0.0F), std::max(given.b, 0.0F),
                     std::clamp(given.a, 0.0F, 1.0F)};
@@ -217,7 +215,7 @@ Color read_color(Reading& reading, Value value) {
   return color;
 }
 
-Object::Object(Reading& reading, Value value) : reading_{reading}, value_{value}, first_{reading.members.size()} {
+Object::Object(Reading& reading, Json value) : reading_{reading}, value_{value}, first_{reading.members.size()} {
   if (value) {
     value.expect(Kind::object);
   }
@@ -234,11 +232,11 @@ Object::Object(Reading& reading, Value value) : reading_{reading}, value_{value}
   end_ = reading.members.size();
 }
 
-Value Object::operator[](std::string_view key) {
+Json Object::operator[](std::string_view key) {
   if (asked_count_ < asked_.size()) {
     asked_[asked_count_++] = key.data();
   }
-  Value found;
+  Json found;
   for (std::size_t index = first_; index < end_; ++index) {
     Reading::Member& member = reading_.members[index];
     if (member.key == key) {
@@ -252,8 +250,8 @@ Value Object::operator[](std::string_view key) {
   return found;
 }
 
-Value Object::required(std::string_view key) {
-  const Value value = (*this)[key];
+Json Object::required(std::string_view key) {
+  const Json value = (*this)[key];
   if (!value) {
     std::vector<std::string_view> others;
     for (std::size_t index = first_; index < end_; ++index) {

@@ -8,7 +8,7 @@
 #include <myriad/document.hpp>
 #include <span>
 
-#include "formats/json_text.hpp"
+#include "formats/json.hpp"
 
 // Reading the format's objects and values, and noticing the keys that nobody asked for.
 namespace myriad::formats::document {
@@ -16,9 +16,9 @@ namespace myriad::formats::document {
 /// Each kind of warning once, at its first place, with how often it came.
 class Warnings {
  public:
-  void add(Value place, const std::string& message);
+  void add(Json place, const std::string& message);
   /// `message` is called only for the first of a `kind`.
-  void add(Value place, const std::string& kind, const std::function<std::string()>& message);
+  void add(Json place, const std::string& kind, const std::function<std::string()>& message);
   [[nodiscard]] std::vector<std::string> list() const;
 
  private:
@@ -41,7 +41,7 @@ class Warnings {
 struct Reading {
   struct Member {
     std::string_view key;
-    Value value;
+    Json value;
     bool used = false;
   };
 
@@ -51,7 +51,7 @@ struct Reading {
   std::vector<Member> members;  ///< Of the Objects that are open, innermost last.
   std::deque<std::string> unescaped_keys;
 
-  void warn(Value place, const std::string& message);
+  void warn(Json place, const std::string& message);
 };
 
 struct Range {
@@ -63,20 +63,20 @@ inline constexpr Range not_negative{0};
 inline constexpr Range positive{.low = 0, .open = true};
 inline constexpr Range fraction{0, 1};
 
-[[nodiscard]] double number_in(Value value, Range range);
+[[nodiscard]] double number_in(Json value, Range range);
 /// 1.0 and 1e2 are whole.
-[[nodiscard]] std::uint64_t whole_in(Value value, Range range, std::uint64_t most);
+[[nodiscard]] std::uint64_t whole_in(Json value, Range range, std::uint64_t most);
 /// Which of the words it is, in any letter case; past them, if none.
-[[nodiscard]] std::size_t find_word(Value value, std::span<const std::string_view> words);
-[[nodiscard]] std::size_t word_index(Value value, std::span<const std::string_view> words);
+[[nodiscard]] std::size_t find_word(Json value, std::span<const std::string_view> words);
+[[nodiscard]] std::size_t word_index(Json value, std::span<const std::string_view> words);
 /// An array of just so many.
-void read_numbers(Value value, std::span<double> numbers);
-[[nodiscard]] DVec3 read_vector(Reading& reading, Value value);
-[[nodiscard]] Color read_color(Reading& reading, Value value);
+void read_numbers(Json value, std::span<double> numbers);
+[[nodiscard]] DVec3 read_vector(Reading& reading, Json value);
+[[nodiscard]] Color read_color(Reading& reading, Json value);
 
 /// Calls `visit` with each entry of an array. Nothing, or null, has none.
 template <class Visit>
-void for_each_item(Value array, const Visit& visit) {
+void for_each_item(Json array, const Visit& visit) {
   if (array) {
     array.expect(Kind::array);
   }
@@ -87,7 +87,7 @@ void for_each_item(Value array, const Visit& visit) {
 
 /// Runs `build`. An argument that the scene refuses in it is a fault of the file, at this place.
 template <class Build>
-void at_place(Value place, const Build& build) {
+void at_place(Json place, const Build& build) {
   try {
     build();
   } catch (const Error& error) {
@@ -101,23 +101,23 @@ void at_place(Value place, const Build& build) {
 /// A JSON object, or with nothing or null, an empty one. Keys are string literals.
 class Object {
  public:
-  Object(Reading& reading, Value value);
+  Object(Reading& reading, Json value);
   Object(const Object&) = delete;
   Object& operator=(const Object&) = delete;
   ~Object() { reading_.members.resize(first_); }
 
   explicit operator bool() const { return static_cast<bool>(value_); }
-  [[nodiscard]] Value place() const { return value_; }
+  [[nodiscard]] Json place() const { return value_; }
   [[nodiscard]] Reading& reading() const { return reading_; }
 
-  Value operator[](std::string_view key);
-  Value required(std::string_view key);
+  Json operator[](std::string_view key);
+  Json required(std::string_view key);
 
   /// Sets `into`, if the key is there. An integer, a number, a vector, a colour, a flag or a string, or an optional
   /// one.
   template <class Type>
   void read(std::string_view key, Type& into, Range range = {}) {
-    if (const Value value = (*this)[key]; value || (value.is(Kind::null) && std::same_as<Type, Color>)) {
+    if (const Json value = (*this)[key]; value || (value.is(Kind::null) && std::same_as<Type, Color>)) {
       convert(value, into, range);
     }
   }
@@ -134,7 +134,7 @@ class Object {
   }
   template <class Enum>
   [[nodiscard]] std::optional<Enum> word(std::string_view key, std::span<const std::string_view> words) {
-    const Value value = (*this)[key];
+    const Json value = (*this)[key];
     return value ? std::optional{static_cast<Enum>(word_index(value, words))} : std::nullopt;
   }
 
@@ -143,11 +143,11 @@ class Object {
 
  private:
   template <class Type>
-  void convert(Value value, std::optional<Type>& into, Range range) {
+  void convert(Json value, std::optional<Type>& into, Range range) {
     convert(value, into.emplace(), range);
   }
   template <class Type>
-  void convert(Value value, Type& into, Range range) {
+  void convert(Json value, Type& into, Range range) {
     if constexpr (std::same_as<Type, bool>) {
       into = value.flag();
     } else if constexpr (std::integral<Type>) {
@@ -170,7 +170,7 @@ class Object {
   }
 
   Reading& reading_;
-  Value value_;
+  Json value_;
   std::size_t first_;
   std::size_t end_;
   std::size_t asked_count_ = 0;

@@ -9,7 +9,7 @@ namespace {
 
 using detail::RigAsset;
 
-void check_index(Value place, const char* what, std::uint64_t index, std::size_t count) {
+void check_index(Json place, const char* what, std::uint64_t index, std::size_t count) {
   if (index >= count) {
     place.fail("there is no {} {}: the player's file has {}", what, index, count);
   }
@@ -17,7 +17,7 @@ void check_index(Value place, const char* what, std::uint64_t index, std::size_t
 
 /// A player of no model, from its share of a file.
 std::shared_ptr<RigAsset> share_of(const detail::ModelAsset& file, PlayerRecord::Run nodes, PlayerRecord::Run clips,
-                                   Value place) {
+                                   Json place) {
   const animation::Skeleton& whole = file.rig->skeleton;
   auto asset = std::make_shared<RigAsset>(RigAsset{.name = "the player"});
   for (std::uint64_t node = nodes[0]; node < std::uint64_t{nodes[0]} + nodes[1]; ++node) {
@@ -37,7 +37,7 @@ std::shared_ptr<RigAsset> share_of(const detail::ModelAsset& file, PlayerRecord:
   return asset;
 }
 
-detail::Playback playback_of(const PlayerRecord& record, const RigAsset& asset, Value place) {
+detail::Playback playback_of(const PlayerRecord& record, const RigAsset& asset, Json place) {
   detail::Playback playback{.fade_left = record.fade_left, .paused = record.paused};
   std::vector<bool> plays(asset.skeleton.clips.size());
   for (const PlayerRecord::Playing& given : record.playing) {
@@ -83,7 +83,7 @@ Clip unpacked(const animation::PackedClip& clip) {
   return result;
 }
 
-void Players::note(Node node, std::uint32_t scope, Record& record, Value node_json, Value player_json) {
+void Players::note(Node node, std::uint32_t scope, Record& record, Json node_json, Json player_json) {
   if (record.id != 0 && !by_id_.try_emplace({scope, record.id}, node).second) {
     node_json[added_key]["id"].fail("another node has the id {} too", record.id);
   }

@@ -12,7 +12,7 @@ namespace myriad::formats::document {
 class Players {
  public:
   /// Ids count within a `scope`: the document, or one copy of a prefab.
-  void note(Node node, std::uint32_t scope, Record& record, Value node_json, Value player_json);
+  void note(Node node, std::uint32_t scope, Record& record, Json node_json, Json player_json);
   void bind_all(Library& library);
 
  private:
@@ -20,7 +20,7 @@ class Players {
     Node node;
     std::uint32_t scope;
     PlayerRecord record;
-    Value json;
+    Json json;
   };
 
   [[nodiscard]] std::shared_ptr<detail::RigAsset> asset_of(const Waiting& player, Library& library);

@@ -7,7 +7,7 @@
 #include "base/fail.hpp"
 #include "formats/document/object.hpp"
 #include "formats/document/source_map.hpp"
-#include "formats/json.hpp"
+#include "formats/text.hpp"
 
 namespace myriad {
 namespace formats::document {

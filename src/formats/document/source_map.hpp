@@ -28,7 +28,7 @@ struct Load {
 
 struct Origin {
   std::shared_ptr<const Source> source{};  ///< Null for a node that came from no document.
-  Value json{};
+  JsonPlace place{};
   // What its JSON says of the whole scene.
   bool has_sky = false;
   bool has_fog = false;
@@ -37,6 +37,8 @@ struct Origin {
   bool has_primary_camera = false;
   bool has_prefab = false;
   bool surface_is_override = false;  ///< The numbers of its `pbr_material` went into its MaterialOverride.
+
+  [[nodiscard]] Json json() const { return source ? source->text.at(place) : Json{}; }
 };
 
 struct AssetName {
@@ -70,8 +72,8 @@ class SourceMap : public detail::Provenance {
   };
   /// The keys of a document that are no nodes.
   struct Head {
-    std::shared_ptr<const Text> text;    ///< With its nodes cut out.
-    std::weak_ptr<const Source> source;  ///< Expired once all its nodes are gone.
+    std::shared_ptr<const JsonFile> text;  ///< With its nodes cut out.
+    std::weak_ptr<const Source> source;    ///< Expired once all its nodes are gone.
   };
 
   std::vector<Origin> origins;                     ///< By slot.

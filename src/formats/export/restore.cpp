@@ -33,15 +33,13 @@ Value decoded(Json json) {
   } else if constexpr (std::is_same_v<Value, bool>) {
     return json.flag_or(false);
   } else if constexpr (std::is_floating_point_v<Value>) {
-    const bool endless = json.is_text() && json.text() == infinity_word;
+    const bool endless = json.is(Kind::string) && json.text() == infinity_word;
     return endless ? std::numeric_limits<Value>::infinity() : static_cast<Value>(json.number());
   } else if constexpr (std::is_integral_v<Value>) {
     return static_cast<Value>(json.integer(0, std::numeric_limits<Value>::max()));
   } else {
     Numbers<Value> numbers{};
-    if (json.size() != numbers.size()) {
-      json.fail("must have {} numbers, not {}", numbers.size(), json.size());
-    }
+    json.expect_numbers(numbers.size());
     std::ranges::transform(json.items(), numbers.begin(), decoded<typename Numbers<Value>::value_type>);
     return std::bit_cast<Value>(numbers);
   }

@@ -30,14 +30,20 @@ double share_of_parsing(const Chunks& chunks) {
 
 Document::Document(ByteSpan bytes, const std::string& name, Resolver resolve, const ReadOptions& options)
     : chunks_{split_chunks(bytes, name)},
-      json_{chunks_.json, name, options.limits, part_of(options.on_progress, 0, share_of_parsing(chunks_))},
+      json_{chunks_.json,
+            name,
+            {options.limits.nesting},
+            part_of(options.on_progress, 0, 0.4 * share_of_parsing(chunks_))},
       after_parsing_{part_of(options.on_progress, share_of_parsing(chunks_), 1)},
       jobs_{options.jobs ? options.jobs : default_jobs()},
       resolve_{std::move(resolve)},
       limits_{options.limits} {
+  const double parsing = share_of_parsing(chunks_);
+  const std::uint64_t index_bytes =
+      json_.build_index(limits_.bytes, part_of(options.on_progress, 0.4 * parsing, parsing));
   check_version(root()["asset"]);
   buffers_.resize(root()["buffers"].size());
-  spend(root(), bytes.size() + json_.memory() + (std::uint64_t{root()["accessors"].size()} * sizeof(Accessor)));
+  spend(root(), bytes.size() + index_bytes + (std::uint64_t{root()["accessors"].size()} * sizeof(Accessor)));
   accessors_.resize(root()["accessors"].size());
 }
 
@@ -61,7 +67,7 @@ ByteSpan Document::view(Json index) {
 }
 
 const Accessor& Document::accessor(Json index) {
-  const auto decoded = replaced_.find(index.source().data());
+  const auto decoded = replaced_.find(index.required().place().offset);
   return decoded != replaced_.end() ? decoded->second : accessor(index.index_in(root()["accessors"]));
 }
 

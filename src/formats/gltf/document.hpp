@@ -62,8 +62,8 @@ class Document {
   [[nodiscard]] const Accessor& accessor(Json index);
   [[nodiscard]] const Accessor& accessor(std::size_t number);
   /// Makes one place in the JSON stand for decoded data, whatever number it holds.
-  void replace_accessor(Json index, Accessor decoded) { replaced_[index.source().data()] = std::move(decoded); }
-  [[nodiscard]] bool is_replaced(Json index) const { return replaced_.contains(index.source().data()); }
+  void replace_accessor(Json index, Accessor decoded) { replaced_[index.place().offset] = std::move(decoded); }
+  [[nodiscard]] bool is_replaced(Json index) const { return replaced_.contains(index.place().offset); }
   /// For as long as the document lives.
   [[nodiscard]] ByteSpan keep(Bytes bytes) { return kept_.emplace_back(std::move(bytes)); }
   /// The bytes of an object with a `buffer`, a `byteOffset` and a `byteLength`.
@@ -107,7 +107,7 @@ class Document {
   std::deque<Bytes> kept_;
   std::map<std::string, std::variant<ByteSpan, Error>> files_;
   std::map<std::uint32_t, ByteSpan> decoded_views_;
-  std::map<const char*, Accessor> replaced_;
+  std::map<std::uint32_t, Accessor> replaced_;
   std::vector<ByteSpan> buffers_;
   std::vector<std::optional<Accessor>> accessors_;
   Warnings warnings_;

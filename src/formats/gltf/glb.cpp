@@ -4,7 +4,6 @@
 
 #include <limits>
 
-#include "formats/json.hpp"
 #include "formats/text.hpp"
 
 namespace myriad::formats::gltf {
@@ -20,6 +19,9 @@ constexpr std::size_t chunk_header_size = 8;
 [[noreturn]] void refuse(std::string_view name, std::string_view reason, ErrorCode code = ErrorCode::bad_file) {
   throw Error{code, located(name, reason)};
 }
+
+/// Some writers pad the JSON with zeros.
+std::string_view without_padding(std::string_view json) { return json.substr(0, json.find_last_not_of('\0') + 1); }
 
 Chunks split_glb(ByteSpan file, std::string_view name) {
   if (file.size() < file_header_size) {
@@ -52,6 +54,7 @@ Chunks split_glb(ByteSpan file, std::string_view name) {
   if (chunks.json.empty()) {
     refuse(name, "the GLB does not start with a JSON chunk");
   }
+  chunks.json = without_padding(chunks.json);
   return chunks;
 }
 
@@ -72,7 +75,7 @@ Chunks split_chunks(ByteSpan file, std::string_view name) {
   if (text[start] != '{') {
     refuse(name, "not a glTF file: it starts with neither '{' (.gltf) nor \"glTF\" (.glb)");
   }
-  return {text, std::nullopt};
+  return {without_padding(text), std::nullopt};
 }
 
 Bytes join_chunks(const Chunks& chunks) {

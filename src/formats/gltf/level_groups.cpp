@@ -22,7 +22,7 @@ std::vector<float> default_limits(std::size_t levels) {
 /// MSFT_screencoverage is a share of the screen's area, and a limit is a share of its height. The last value, below
 /// which nothing is drawn, is not used: our coarsest level never stops drawing.
 std::vector<float> limits_of(Document& document, Json node, std::size_t levels) {
-  if (!node["extras"].is_object() || !node["extras"]["MSFT_screencoverage"]) {
+  if (!node["extras"].is(Kind::object) || !node["extras"]["MSFT_screencoverage"]) {
     return default_limits(levels);
   }
   const Json coverage = node["extras"]["MSFT_screencoverage"];

@@ -147,9 +147,7 @@ Color read_color(Document& document, Json color, std::size_t channels, Color fal
   if (!color) {
     return fallback;
   }
-  if (color.size() != channels) {
-    color.fail("must have {} numbers, not {}", channels, color.size());
-  }
+  color.expect_numbers(channels);
   const auto channel = [&](std::size_t index) {
     return read_factor(document, color.at(index), 0, index < 3 ? most : 1);
   };

@@ -72,12 +72,12 @@ std::size_t target_count_of(Json mesh) {
 
 /// Extras may hold anything, so names of another form are no error.
 void name_targets(Document& document, Json extras, std::span<MorphTarget> targets) {
-  if (!extras.is_object() || !extras[target_names_key].is_array()) {
+  if (!extras.is(Kind::object) || !extras[target_names_key].is(Kind::array)) {
     return;
   }
   const Json names = extras[target_names_key];
   for (std::size_t index = 0; index < std::min(names.size(), targets.size()); ++index) {
-    if (names.at(index).is_text()) {
+    if (names.at(index).is(Kind::string)) {
       document.spend(names, names.at(index).text().size());
       targets[index].name = names.at(index).text();
     }
@@ -171,10 +171,10 @@ class MeshList {
   /// The same for extras that are written alike, and 0 for none. Each text is compared once, however many ask.
   std::size_t extras_number(Json owner) {
     const Json extras = owner["extras"];
-    if (!extras || (extras.is_object() && extras.entry_count() == 0)) {
+    if (!extras || (extras.is(Kind::object) && extras.entry_count() == 0)) {
       return 0;
     }
-    std::size_t& number = number_at_[extras.source().data()];
+    std::size_t& number = number_at_[extras.place().offset];
     return number = number != 0 ? number : numbers_.try_emplace(extras.source(), numbers_.size() + 1).first->second;
   }
 
@@ -184,7 +184,7 @@ class MeshList {
   PrimitiveReader reader_{document_};
   std::map<MeshKey, std::map<Accessors, std::map<Extras, ModelData::Index>>> known_;
   std::map<std::string_view, std::size_t> numbers_;
-  std::map<const char*, std::size_t> number_at_;
+  std::map<std::uint32_t, std::size_t> number_at_;
   std::uint64_t copied_vertices_ = 0;
 };
 
@@ -232,7 +232,7 @@ std::vector<FileMesh> read_meshes(Document& document, std::span<const UvSources>
       }
     }
     if (const Json name = mesh["name"];
-        name.is_text() && !made.parts.empty() && name.text() != model.meshes[*made.parts[0].mesh].name) {
+        name.is(Kind::string) && !made.parts.empty() && name.text() != model.meshes[*made.parts[0].mesh].name) {
       document.leave_out(name, "the mesh shares its vertices with one of another name");
     }
     const std::size_t declared = target_count_of(mesh);

@@ -31,10 +31,10 @@ Properties under_key(Document& document, std::string_view key, Json extras) {
 
 /// Nothing draws it, so a value of another type fails no load.
 std::string text_of(Document& document, Json text) {
-  if (text && !text.is_text()) {
+  if (text && !text.is(Kind::string)) {
     document.leave_out(text, "it is not text");
   }
-  return std::string{text.is_text() ? text.text() : ""};
+  return std::string{text.is(Kind::string) ? text.text() : ""};
 }
 
 /// None where a save would give the same without it.
@@ -44,7 +44,7 @@ std::optional<double> aspect_ratio_of(Document& document, Json camera) {
   if (!given) {
     return {};
   }
-  const double width = kind_of(given.source().front()) == Kind::number ? number_of(given.source()) : 0;
+  const double width = given.is(Kind::number) ? number_of(given.source()) : 0;
   const double ratio = is_flat ? std::abs(width / camera["orthographic"]["ymag"].number()) : width;
   if (std::isnan(ratio) || ratio < std::numeric_limits<float>::min() || ratio > unbounded) {
     document.leave_out(given, "it gives no shape of a picture");
@@ -59,7 +59,7 @@ class MetadataReader {
   MetadataReader(Document& document, std::map<Index, Metadata>& by_node) : document_{document}, by_node_{by_node} {}
 
   void read(Index node, Json json, bool is_camera) {
-    const auto [entry, is_new] = known_.try_emplace(json.source().data());
+    const auto [entry, is_new] = known_.try_emplace(json.place().offset);
     Metadata& metadata = entry->second;
     if (is_new) {
       metadata = {text_of(document_, json["name"]), read_extras(document_, json["extras"]),
@@ -74,7 +74,7 @@ class MetadataReader {
  private:
   Document& document_;
   std::map<Index, Metadata>& by_node_;
-  std::map<const char*, Metadata> known_;
+  std::map<std::uint32_t, Metadata> known_;
 };
 
 void read_lenses_and_lights(Document& document, ModelData& model) {
@@ -90,7 +90,7 @@ void read_lenses_and_lights(Document& document, ModelData& model) {
     const Json json = nodes.at(index);
     if (node.lens) {
       lenses.read(index, json["camera"].entry_in(document["cameras"]), true);
-    } else if (const Json lens = json.extension(saved::extension_name)["lens"]; lens.is_object()) {
+    } else if (const Json lens = json.extension(saved::extension_name)["lens"]; lens.is(Kind::object)) {
       lenses.read(index, lens, false);  // of a kind that glTF lacks
     }
     if (node.light) {
@@ -105,7 +105,8 @@ Properties read_extras(Document& document, Json extras) {
   if (!extras) {
     return {};
   }
-  return extras.is_object() ? parsed(document, extras, extras.source()) : under_key(document, bare_extras_key, extras);
+  return extras.is(Kind::object) ? parsed(document, extras, extras.source())
+                                 : under_key(document, bare_extras_key, extras);
 }
 
 Properties read_mesh_extras(Document& document, Json mesh) {

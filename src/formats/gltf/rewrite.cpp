@@ -11,6 +11,15 @@ namespace {
 constexpr int vertex_target = 34962;
 constexpr int index_target = 34963;
 
+/// A copy that can be edited. Using one takes stack for each level of nesting.
+nlohmann::json tree_of(Json json) {
+  nlohmann::json parsed = nlohmann::json::parse(json.source(), nullptr, false);
+  if (parsed.is_discarded()) {
+    json.fail("cannot be rewritten: its JSON has a number that is too large, or half of a \\u pair");
+  }
+  return parsed;
+}
+
 }  // namespace
 
 std::pair<Component, Bytes> pack_indices(std::span<const std::uint32_t> indices) {
@@ -25,7 +34,7 @@ std::pair<Component, Bytes> pack_indices(std::span<const std::uint32_t> indices)
 }
 
 Rewrite::Rewrite(Document& source)
-    : source_{source}, json_(source.root().tree()), replaced_(source["accessors"].size()) {
+    : source_{source}, json_(tree_of(source.root())), replaced_(source["accessors"].size()) {
   for (const Json view : source["bufferViews"].items()) {
     const bool has_data = source.buffer_has_data(view["buffer"].index_in(source["buffers"]));
     contents_.push_back(has_data ? std::optional{source.range(view)} : std::nullopt);
@@ -71,7 +80,7 @@ void Rewrite::gather(std::size_t number, std::span<const std::uint32_t> order) {
     }
   }
   if (!places.empty()) {
-    nlohmann::json& sparse = json_["accessors"][number]["sparse"] = source_["accessors"].at(number)["sparse"].tree();
+    nlohmann::json& sparse = json_["accessors"][number]["sparse"] = tree_of(source_["accessors"].at(number)["sparse"]);
     sparse["count"] = places.size();
     add_index_view(number, Role::sparse_indices, places);
     new_views_.push_back({number, Role::sparse_values, std::move(values), nlohmann::json::object()});
@@ -254,7 +263,7 @@ void Rewrite::list_buffers(std::size_t binary_size) {
     const bool has_data = source_.buffer_has_data(new_numbers.size());
     new_numbers.push_back(buffers.size() + (binary_size > 0 ? 1 : 0));
     if (!has_data) {
-      buffers.push_back(buffer.tree());
+      buffers.push_back(tree_of(buffer));
       continue;
     }
     for (const auto& [name, extension] : buffer["extensions"].members()) {
@@ -264,7 +273,7 @@ void Rewrite::list_buffers(std::size_t binary_size) {
     }
     for (const char* key : {"name", "extras"}) {
       if (buffer[key]) {
-        merged.emplace(key, buffer[key].tree());
+        merged.emplace(key, tree_of(buffer[key]));
       }
     }
   }

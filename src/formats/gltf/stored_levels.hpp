@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "formats/gltf/document.hpp"
 
 // A primitive's automatic detail levels, as a vendor extension. docs/files.md gives the format.

@@ -25,15 +25,15 @@ class UnreadFinder {
   /// In `storage`, a save writes all anew, so only names, extras and unknown extensions are lost.
   void search(Json container, bool storage) {
     const bool in_extensions = !keys_.empty() && keys_.back() == "extensions";
-    const bool in_array = container.is_array();
+    const bool in_array = container.is(Kind::array);
     for (std::size_t index = 0; index < container.entry_count(); ++index) {
-      const auto [key, value, kind, asked] = container.entry(index);
-      const bool holds_more = kind >= Kind::array;
+      const auto [key, value, asked] = container.entry(index);
+      const bool holds_more = value.kind() >= Kind::array;
       if (in_array && !holds_more) {
         return;  // numbers or names, which are read together
       }
-      if (!value || (asked && (!holds_more || (kind == Kind::array && value.entry_count() > 0 &&
-                                               value.entry(0).kind < Kind::array)))) {
+      if (!value || (asked && (!holds_more || (value.is(Kind::array) && value.entry_count() > 0 &&
+                                               value.entry(0).value.kind() < Kind::array)))) {
         continue;
       }
       keys_.push_back(key);

@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "base/fail.hpp"
-#include "formats/json.hpp"
+#include "formats/text.hpp"
 
 namespace myriad::formats::gltf {
 namespace {

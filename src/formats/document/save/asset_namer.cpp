@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "formats/json.hpp"
+#include "formats/text.hpp"
 #include "scene/handles.hpp"
 
 namespace myriad::formats::document {

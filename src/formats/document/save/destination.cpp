@@ -10,7 +10,7 @@
 #include "formats/document/names.hpp"
 #include "formats/document/save/fields.hpp"
 #include "formats/folder_resolver.hpp"
-#include "formats/json.hpp"
+#include "formats/text.hpp"
 
 namespace myriad::formats::document {
 namespace {

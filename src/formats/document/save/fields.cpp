@@ -30,12 +30,12 @@ std::string_view successor_of(std::string_view key) {
 }
 
 /// `now`, and after its members those of `original` that Myriad neither read nor writes. An empty text is no object.
-std::string with_unknown_members(Value original, const std::string& before, const std::string& now) {
+std::string with_unknown_members(Json original, const std::string& before, const std::string& now) {
   const auto parse = [](std::string_view text) {
-    return Text{text.starts_with('{') ? text : "{}", "", {ReadLimits{}.nesting}};
+    return JsonFile{text.starts_with('{') ? text : "{}", "", {ReadLimits{}.nesting}};
   };
-  const Text old = parse(before);
-  const Text current = parse(now);
+  const JsonFile old = parse(before);
+  const JsonFile current = parse(now);
   std::set<std::string, std::less<>> known;
   std::vector<Member> members;
   for (Entries entries{old.root()}; entries.next();) {
@@ -103,7 +103,7 @@ const Fields::Field* Fields::find(std::string_view key) const {
   return found != fields_.end() ? &*found : nullptr;
 }
 
-std::vector<Member> Fields::laid_over(Value original, const Fields* before) const {
+std::vector<Member> Fields::laid_over(Json original, const Fields* before) const {
   const auto text_before = [&](const Field& field) {
     const Field* old = before->find(field.key);
     return old != nullptr ? old->text : "";

@@ -4,9 +4,9 @@
 #include <myriad/math.hpp>
 #include <optional>
 
-#include "formats/json_text.hpp"
+#include "formats/json.hpp"
 
-// Writing JSON objects, and laying them over those that were read. All is spaced as `Value::printed` spaces it, so that
+// Writing JSON objects, and laying them over those that were read. All is spaced as `Json::printed` spaces it, so that
 // what one save writes, the next keeps byte for byte.
 namespace myriad::formats::document {
 
@@ -89,7 +89,7 @@ class Fields {
   [[nodiscard]] Raw object() const { return one_line(laid_over({}, nullptr)); }
   /// The members of `original`, which gave `before`, in their order. Those that have not changed, and those that are
   /// not known, are as they were written; new ones follow.
-  [[nodiscard]] std::vector<Member> laid_over(Value original, const Fields* before) const;
+  [[nodiscard]] std::vector<Member> laid_over(Json original, const Fields* before) const;
 
   bool operator==(const Fields&) const = default;
 

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "formats/document/players.hpp"
-#include "formats/json.hpp"
+#include "formats/text.hpp"
 #include "geometry/mesh_access.hpp"
 #include "scene/handles.hpp"
 #include "scene/model_checks.hpp"

@@ -37,11 +37,11 @@ const EncodedComponent* find_component(const Encoded& node, std::string_view id)
 }
 
 /// A component that a load passed over, being unknown, disabled or a second one, stays as it is.
-std::vector<std::string> merged_components(Value original, const Encoded& before, const Encoded& now) {
+std::vector<std::string> merged_components(Json original, const Encoded& before, const Encoded& now) {
   std::vector<std::string> lines;
   std::vector<std::string_view> met;
   for (Entries entries{original}; entries.next();) {
-    const Value item = entries.value();
+    const Json item = entries.value();
     const std::string id = snake_case(item["component"].string());
     const EncodedComponent* old = find_component(before, id);
     const EncodedComponent* current = find_component(now, id);
@@ -66,7 +66,7 @@ std::vector<std::string> merged_components(Value original, const Encoded& before
 }
 
 /// Puts nothing if nothing has changed, so that the original stays.
-void put_merged(Fields& into, std::string_view key, Value owner, const Fields& before, const Fields& now) {
+void put_merged(Fields& into, std::string_view key, Json owner, const Fields& before, const Fields& now) {
   if (before != now) {
     const std::vector<Member> members = now.laid_over(owner[key], &before);
     into.put(key, members.empty() ? std::nullopt : std::optional{one_line(members)});
@@ -74,7 +74,7 @@ void put_merged(Fields& into, std::string_view key, Value owner, const Fields& b
 }
 
 /// An empty list is written only where there was one.
-void put_list(Fields& into, std::string_view key, Value owner, const Raw& list) {
+void put_list(Fields& into, std::string_view key, Json owner, const Raw& list) {
   if (list.text != "[]" || owner[key]) {
     into.put(key, list);
   }
@@ -84,7 +84,7 @@ Raw children_list(bool has_children) { return {has_children ? std::string{childr
 
 }  // namespace
 
-void Layout::open_document(Value original, const HeadRecord& before, const HeadRecord& now, bool prefab,
+void Layout::open_document(Json original, const HeadRecord& before, const HeadRecord& now, bool prefab,
                            bool has_nodes) {
   Fields fields{true};
   if (!original) {
@@ -105,7 +105,7 @@ void Layout::open_document(Value original, const HeadRecord& before, const HeadR
   open(fields.laid_over(original, nullptr), 0, !prefab);
 }
 
-void Layout::open_node(Value original, const Record* before, const Record& now, bool has_children) {
+void Layout::open_node(Json original, const Record* before, const Record& now, bool has_children) {
   Open& parent = open_.back();
   const std::size_t indent = parent.indent;
   if (parent.in_array) {

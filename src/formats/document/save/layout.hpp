@@ -9,9 +9,9 @@ namespace myriad::formats::document {
 class Layout {
  public:
   /// Starts the document. `original` is the JSON that gave `before`, or none. A `prefab` has a root in place of nodes.
-  void open_document(Value original, const HeadRecord& before, const HeadRecord& now, bool prefab, bool has_nodes);
+  void open_document(Json original, const HeadRecord& before, const HeadRecord& now, bool prefab, bool has_nodes);
   /// Starts the next child of what is open. `before` is null for a node that is new.
-  void open_node(Value original, const Record* before, const Record& now, bool has_children);
+  void open_node(Json original, const Record* before, const Record& now, bool has_children);
   /// Ends the node or the document that was last opened.
   void close();
 

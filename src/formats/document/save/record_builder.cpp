@@ -74,7 +74,7 @@ RecordBuilder::RecordBuilder(const Scene& scene, const SaveOptions& options, con
 
 std::optional<Decoded> RecordBuilder::original(std::uint32_t entry) {
   const Origin& origin = source_map_.origin(order_.entries[entry].slot);
-  return origin.source ? std::optional{decode_node(reading_, origin.json)} : std::nullopt;
+  return origin.source ? std::optional{decode_node(reading_, origin.json())} : std::nullopt;
 }
 
 std::uint32_t RecordBuilder::first_with(bool Origin::* flag) const {

@@ -5,7 +5,6 @@
 #include "formats/document/save/layout.hpp"
 #include "formats/document/save/record_builder.hpp"
 #include "formats/document/scene_watch.hpp"
-#include "formats/json.hpp"
 #include "formats/progress.hpp"
 #include "scene/handles.hpp"
 
@@ -87,17 +86,17 @@ class Saver {
       const Origin& origin = source_map_.origin(order_.entries[child].slot);
       ++count;
       return count == 1 && origin.source->files == link.source->files &&
-             origin.source->prefab_path == normal_path(path) && origin.json == origin.source->text.root()["root"];
+             origin.source->prefab_path == normal_path(path) && origin.json() == origin.source->text.root()["root"];
     });
     return holds_the_root && count == 1 && destination_.reaches(link.source->files.get(), path);
   }
 
-  bool holds_its_children(std::uint32_t entry, Value children) const {
+  bool holds_its_children(std::uint32_t entry, Json children) const {
     Entries expected{children};
     return has_children_of(entry,
                            [&](std::uint32_t child) {
                              return expected.next() &&
-                                    expected.value() == source_map_.origin(order_.entries[child].slot).json;
+                                    expected.value() == source_map_.origin(order_.entries[child].slot).json();
                            }) &&
            !expected.next();
   }
@@ -147,7 +146,7 @@ class Saver {
   void warn_of_other_heads() {
     for (std::size_t index = 1; index < source_map_.heads.size(); ++index) {
       const SourceMap::Head& head = source_map_.heads[index];
-      for (Entries entries{head.source.expired() ? Value{} : head.text->root()}; entries.next();) {
+      for (Entries entries{head.source.expired() ? Json{} : head.text->root()}; entries.next();) {
         constexpr Words<7> known{"version", "name", "nodes", "root", "guid", "$schema", added_key};
         if (std::ranges::find(known, entries.key()) == known.end() && entries.value().printed() != "[]") {
           warnings_.push_back(
@@ -158,7 +157,7 @@ class Saver {
   }
 
   void open_document(bool has_nodes) {
-    const Value original = source_map_.heads.empty() ? Value{} : source_map_.heads.front().text->root();
+    const Json original = source_map_.heads.empty() ? Json{} : source_map_.heads.front().text->root();
     Reading reading{.quiet = true};
     const DecodedHead old = original ? decode_head(reading, original) : DecodedHead{};
     HeadRecord now = records_.head(options_.name.value_or(old.record.name));
@@ -204,7 +203,7 @@ class Saver {
       const Origin& origin = source_map_.origin(entries[entry].slot);
       const std::optional<Decoded> old = records_.original(entry);
       const Record now = records_.describe(entry, record_of(old));
-      layout_.open_node(origin.json, record_of(old), now, has_written_child(entry));
+      layout_.open_node(origin.json(), record_of(old), now, has_written_child(entry));
       open.push_back(entry);
       if (origin.has_prefab && now.prefab.empty()) {
         unlinked.add(now.node.name);

@@ -230,7 +230,7 @@ GlbBuilder::Index GlbBuilder::add(Mesh mesh) {
     const detail::MeshAsset& asset = detail::asset_of(mesh);
     const bool is_cooked = asset.levels_cooked && asset.levels;
     MeshData& data = data_.meshes
-                         .emplace_back(asset.name, *asset.data, is_cooked ? std::optional{*asset.levels} : std::nullopt,
+                         .emplace_back(asset.name, mesh.data(), is_cooked ? std::optional{*asset.levels} : std::nullopt,
                                        asset.properties)
                          .data;
     credit(asset.attribution);
@@ -246,7 +246,8 @@ GlbBuilder::Index GlbBuilder::add(Texture texture) {
   const auto [entry, is_new] = textures_.try_emplace(texture, next_index(data_.textures));
   if (is_new) {
     const detail::TextureAsset& asset = detail::asset_of(texture);
-    data_.textures.push_back({asset.name, asset.image, asset.encoded});
+    data_.textures.push_back(
+        {asset.name, asset.image, asset.encoded, asset.image.empty() ? std::optional{texture.data()} : std::nullopt});
     credit(asset.attribution);
   }
   return entry->second;

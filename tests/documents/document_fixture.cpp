@@ -19,7 +19,7 @@ struct Comparison {
   void expect(bool holds, const std::string& what) { fault = holds || !fault.empty() ? fault : what; }
 
   void compare(Texture& actual, Texture& expected) {
-    expect(actual.alive() == expected.alive() && (!actual.alive() || actual.image() == expected.image()), "a texture");
+    expect(actual.alive() == expected.alive() && (!actual.alive() || actual.data() == expected.data()), "a texture");
     actual = expected = {};
   }
 

@@ -3,6 +3,8 @@
 #include <myriad/cost_report.hpp>
 #include <myriad/shapes.hpp>
 
+#include "scene/texels.hpp"
+
 namespace myriad::test {
 namespace {
 
@@ -30,6 +32,13 @@ TEST(CostReports, NameTheRarerMaterialOfASplitBatch) {
   EXPECT_EQ(report.findings[0].reason, "shader");
   EXPECT_EQ(report.findings[0].count, 1);
   EXPECT_THAT(report.findings[0].names, testing::ElementsAre("Sign"));
+}
+
+TEST(CostReports, CountTexturesInTheirFormats) {
+  Scene scene;
+  scene.add_texture(filled(TextureFormat::bc1, {4096, 4096}, {0}));
+  scene.add_texture(filled(TextureFormat::rg16_float, {30, 10}, {0}));
+  EXPECT_EQ(report_costs(scene).texture_bytes, (4096 * 4096 / 2) + (300 * 4 * 4 / 3));
 }
 
 TEST(CostReports, GeometryBytesAreThoseOfTheArrays) {

@@ -211,6 +211,21 @@ TEST_F(TextureFormats, TheSecondOfTwoChannelsIsTheAlphaOfAColour) {
   EXPECT_EQ(count_of(frame(), red), 16 * 16);
 }
 
+TEST_F(TextureFormats, AParticleWithOneChannelIsGrey) {
+  scene.remove(card);
+  ParticleEmitter emitter;
+  emitter.texture = texture;
+  scene.add().set_emitter(emitter);
+  scene.advance(1);
+  texture.set(Image::filled({4, 4}, {132, 132, 132, 255}));
+  const Image expected = frame();
+  ASSERT_LT(count_of(expected, black), expected.pixels.size());
+  for (const TextureFormat format : {r8, bc4}) {
+    texture.set(filled(format, {4, 4}, unit_of(format, {132}, true)));
+    EXPECT_TRUE(same(frame(), expected));
+  }
+}
+
 TEST_F(TextureFormats, OneOrTwoChannelsMeanWhatEachMapNeeds) {
   using M = MaterialDesc;
   struct Case {

@@ -5,7 +5,6 @@
 #include <cstring>
 #include <glm/packing.hpp>
 #include <span>
-#include <utility>
 
 #include "base/fail.hpp"
 
@@ -83,19 +82,21 @@ void write(const char* name, std::span<const double> values, std::size_t first, 
 
 void convert(const char* name, const StridedArray& from, const ArrayTarget& to, Meaning meaning) {
   const auto size = static_cast<std::ptrdiff_t>(size_of(from.scalar));
-  const std::size_t packed = from.components * size_of(from.scalar);
-  const std::ptrdiff_t stride = from.stride.value_or(static_cast<std::ptrdiff_t>(packed));
+  const std::ptrdiff_t stride = from.stride.value_or(static_cast<std::ptrdiff_t>(from.components) * size);
   const std::ptrdiff_t step = from.component_stride.value_or(size);
-  const auto source = [&](std::size_t element, std::size_t component) {
-    return static_cast<const std::byte*>(from.data) +
-           ((static_cast<std::ptrdiff_t>(element) * stride) + (static_cast<std::ptrdiff_t>(component) * step));
+  const auto source = [=, data = static_cast<const std::byte*>(from.data)](std::size_t element, std::size_t component) {
+    return data + ((static_cast<std::ptrdiff_t>(element) * stride) + (static_cast<std::ptrdiff_t>(component) * step));
   };
   auto* const target = static_cast<std::byte*>(to.data);
-  if (from.scalar == to.scalar && step == size && meaning != Meaning::srgb) {
-    const std::size_t run = std::cmp_equal(stride, packed) && to.stride == packed ? from.count : 1;
-    for (std::size_t element = 0; element < from.count; element += run) {
-      std::memcpy(target + (element * to.stride), source(element, 0), run * packed);
-    }
+  if (from.scalar == to.scalar && meaning != Meaning::srgb) {
+    with_type(to.scalar, [=, count = from.count, components = from.components]<class Number>(Number) {
+      for (std::size_t element = 0; element < count; ++element) {
+        for (std::size_t component = 0; component < components; ++component) {
+          std::memcpy(target + (element * to.stride) + (component * sizeof(Number)), source(element, component),
+                      sizeof(Number));
+        }
+      }
+    });
     return;
   }
   // Through doubles, so that each type needs one loop to read and one to write. A run of them stays in the cache.

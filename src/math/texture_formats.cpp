@@ -103,16 +103,18 @@ void check_texture(const TextureData& data) {
 
 std::vector<std::byte> converted_pixels(TextureFormat format, std::span<const std::byte> pixels, Scalar scalar,
                                         bool to_rgba, bool decodes) {
-  static constexpr float opaque = 1;
   const FormatInfo& info = info_of(format);
   const std::size_t count = pixels.size() / info.block.bytes;
   const std::size_t stride = (to_rgba ? 4 : info.channels) * size_of(scalar);
   std::vector<std::byte> result(count * stride);
   StridedArray color{pixels.data(), info.scalar, count, info.channels, info.block.bytes};
   if (to_rgba && info.channels < 4) {
+    const float one = 1;
+    double opaque = 0;  // room for any type
+    convert("alpha", strided(&one, 1), {&opaque, scalar}, Meaning::fraction);
     const StridedArray alpha = info.channels == 2
                                    ? StridedArray{&pixels[size_of(info.scalar)], info.scalar, count, 1, color.stride}
-                                   : strided(&opaque, count, 0);
+                                   : StridedArray{&opaque, scalar, count, 1, 0};
     convert("alpha", alpha, {&result[3 * size_of(scalar)], scalar, stride}, Meaning::fraction);
     color.components = 3;
     color.component_stride = info.channels == 3 ? size_of(info.scalar) : 0;

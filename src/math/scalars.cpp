@@ -68,7 +68,7 @@ void write(const char* name, std::span<const double> values, std::size_t first, 
     for (std::size_t index = first; double value : values) {
       if constexpr (std::is_integral_v<Number>) {
         constexpr auto highest = static_cast<double>(std::numeric_limits<Number>::max());
-        if (value = std::rint(value * unit_of<Number>(meaning)); !(value >= 0 && value <= highest)) {
+        if (value = std::rint(value * unit_of<Number>(meaning)); value < 0 || value > highest) {
           fail(ErrorCode::invalid_argument, "{}[{}] is {}, but must be from 0 to {}", name, index, value, highest);
         }
       }

@@ -7,8 +7,9 @@
 #include <sys/stat.h>
 #endif
 
+#include <myriad/text.hpp>
+
 #include "shared.hpp"
-#include "text.hpp"
 
 namespace myriad::cli {
 namespace {

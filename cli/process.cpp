@@ -8,8 +8,6 @@
 #include <mutex>
 #include <myriad/error.hpp>
 
-#include "text.hpp"
-
 #ifdef _WIN32
 #ifndef NOMINMAX
 #define NOMINMAX
@@ -25,6 +23,8 @@
 #endif
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
+
+#include <myriad/text.hpp>
 #endif
 
 namespace myriad::cli {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <myriad/saving.hpp>
+#include <myriad/text.hpp>
 #include <set>
 
 #include "progress_bar.hpp"
-#include "text.hpp"
 
 namespace myriad::cli {
 namespace {

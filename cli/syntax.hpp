@@ -6,9 +6,9 @@
 #include <cmath>
 #include <functional>
 #include <glm/geometric.hpp>
+#include <myriad/text.hpp>
 
 #include "commands.hpp"
-#include "text.hpp"
 
 // How the flags' values are written.
 namespace myriad::cli {

@@ -3,13 +3,13 @@
 
 #include <array>
 #include <chrono>
+#include <myriad/text.hpp>
 
 #include "batch/runner.hpp"
 #include "json.hpp"
 #include "process.hpp"
 #include "progress_bar.hpp"
 #include "shared.hpp"
-#include "text.hpp"
 
 namespace myriad::cli {
 namespace {

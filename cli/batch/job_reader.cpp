@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <myriad/text.hpp>
 #include <set>
 
 #include "json.hpp"
 #include "render/outputs.hpp"
-#include "text.hpp"
 
 namespace myriad::cli {
 namespace {

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <myriad/saving.hpp>
+#include <myriad/text.hpp>
 
 #include "claims.hpp"
 #include "json.hpp"
 #include "lighting.hpp"
 #include "render/outputs.hpp"
 #include "shared.hpp"
-#include "text.hpp"
 
 namespace myriad::cli {
 namespace {

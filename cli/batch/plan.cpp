@@ -8,13 +8,13 @@
 #include <fstream>
 #include <iostream>
 #include <myriad/dependencies.hpp>
+#include <myriad/text.hpp>
 
 #include "batch/journal.hpp"
 #include "lighting.hpp"
 #include "process.hpp"
 #include "render/render_job.hpp"
 #include "shared.hpp"
-#include "text.hpp"
 
 namespace myriad::cli {
 namespace {

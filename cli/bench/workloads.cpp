@@ -6,13 +6,13 @@
 #include <glm/common.hpp>
 #include <myriad/fixed_step.hpp>
 #include <myriad/shapes.hpp>
+#include <myriad/text.hpp>
 #include <numbers>
 #include <utility>
 
 #include "bench/creature.hpp"
 #include "bench/geodesic.hpp"
 #include "shared.hpp"
-#include "text.hpp"
 
 namespace myriad::cli {
 namespace {

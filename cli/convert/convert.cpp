@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
 #include <myriad/saving.hpp>
+#include <myriad/text.hpp>
 #include <utility>
 
 #include "convert/conversion.hpp"
 #include "process.hpp"
 #include "progress_bar.hpp"
 #include "shared.hpp"
-#include "text.hpp"
 
 namespace myriad::cli {
 namespace {

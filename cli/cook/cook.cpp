@@ -2,6 +2,7 @@
 
 #include <myriad/dependencies.hpp>
 #include <myriad/saving.hpp>
+#include <myriad/text.hpp>
 #include <random>
 #include <utility>
 
@@ -9,7 +10,6 @@
 #include "convert/conversion.hpp"
 #include "process.hpp"
 #include "shared.hpp"
-#include "text.hpp"
 
 namespace myriad::cli {
 namespace {

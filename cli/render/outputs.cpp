@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <myriad/text.hpp>
 
 #include "shared.hpp"
 #include "syntax.hpp"
-#include "text.hpp"
 
 namespace myriad::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "view/hierarchy.hpp"
 
 #include <algorithm>
+#include <myriad/text.hpp>
 
-#include "text.hpp"
 #include "view/property_rows.hpp"
 
 namespace myriad::viewer {
@@ -48,7 +48,7 @@ void Hierarchy::update(std::size_t budget) {
   for (; searching() && budget > 0; --budget) {
     const Node node = candidates_[searched_++];
     if (editor_.exists(node) &&
-        cli::lower_case(label_of(node) + searchable_text(node.properties())).find(wanted_) != std::string::npos) {
+        lower_case(label_of(node) + searchable_text(node.properties())).find(wanted_) != std::string::npos) {
       rows_.push_back({node});
     }
   }
@@ -79,7 +79,7 @@ std::optional<std::size_t> Hierarchy::reveal(Node node) {
 }
 
 void Hierarchy::search(const std::string& text) {
-  if (std::string wanted = cli::lower_case(text); wanted != wanted_) {
+  if (std::string wanted = lower_case(text); wanted != wanted_) {
     wanted_ = std::move(wanted);
     listed_.reset();
   }

@@ -1,12 +1,12 @@
 #include "view/session.hpp"
 
 #include <algorithm>
+#include <myriad/text.hpp>
 #include <utility>
 
 #include "claims.hpp"
 #include "lighting.hpp"
 #include "shared.hpp"
-#include "text.hpp"
 
 namespace myriad::viewer {
 namespace {
@@ -44,8 +44,8 @@ Session::Session(Scene& scene, cli::ViewArguments arguments, Size picture, std::
 }
 
 std::string Session::title() const {
-  return (file().empty() ? "Untitled" : cli::utf8(file().filename())) +
-         (work_->editor.history().modified() ? "*" : "") + " - Myriad";
+  return (file().empty() ? "Untitled" : utf8(file().filename())) + (work_->editor.history().modified() ? "*" : "") +
+         " - Myriad";
 }
 
 void Session::tell(Message::Kind kind, const std::string& text) {
@@ -118,7 +118,7 @@ void Session::adopt(Loaded loaded) {
     initial_view_ = {loaded.camera, std::move(loaded.view)};
   }
   if (!file().empty()) {
-    tell(Message::Kind::news, (again ? "Reloaded " : "Opened ") + cli::utf8(file()));
+    tell(Message::Kind::news, (again ? "Reloaded " : "Opened ") + utf8(file()));
   }
 }
 
@@ -172,7 +172,7 @@ bool Session::save(const std::filesystem::path& document) {
   if (!report.unused.empty()) {
     tell(Message::Kind::news, cli::about_unused(report));
   }
-  tell(Message::Kind::news, "Saved " + cli::utf8(document));
+  tell(Message::Kind::news, "Saved " + utf8(document));
   if (question_ && question_->kind == Kind::reload) {
     dismiss();
   }
@@ -185,7 +185,7 @@ void Session::save_picture(const Image& picture, const std::filesystem::path& fi
   inputs.push_back(arguments_.model.file);
   cli::check_overwrites({&file, 1}, inputs);
   save_png(picture, file);
-  tell(Message::Kind::news, "Saved " + cli::utf8(file));
+  tell(Message::Kind::news, "Saved " + utf8(file));
 }
 
 Panorama Session::open_panorama(const std::filesystem::path& file) {

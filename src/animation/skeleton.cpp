@@ -172,6 +172,26 @@ bool stands_mirrored(const Skeleton& skeleton, const Skin& skin) {
 
 }  // namespace
 
+Clip unpacked(const PackedClip& clip) {
+  Clip result{.name = clip.info.name, .properties = clip.info.properties};
+  for (const BoneChannels& bone : clip.bones) {
+    for (const Property property : {Property::position, Property::rotation, Property::scale, Property::weights}) {
+      const Channel& channel = bone.of(property);
+      if (channel.keys == 0) {
+        continue;
+      }
+      const std::size_t in_key = channel.interpolation == Interpolation::cubic ? 3 : 1;
+      const std::span values = std::span{clip.values}.subspan(channel.values, in_key * channel.keys * channel.width);
+      const auto end = static_cast<float>(clip.info.duration);
+      const std::span times = channel.keys == 1 ? std::span<const float>{&end, 1}
+                                                : std::span{clip.times}.subspan(channel.times, channel.keys);
+      result.tracks.push_back(
+          {bone.bone, property, channel.interpolation, {times.begin(), times.end()}, {values.begin(), values.end()}});
+    }
+  }
+  return result;
+}
+
 const Held* find_held(std::span<const Held> held, std::uint32_t bone) {
   const auto found = std::ranges::lower_bound(held, bone, {}, &Held::bone);
   return found != held.end() && found->bone == bone ? &*found : nullptr;

@@ -52,6 +52,9 @@ struct PackedClip {
   }
 };
 
+/// The clip as it was given, except that a track which never changes has one key, at its end.
+[[nodiscard]] Clip unpacked(const PackedClip& clip);
+
 struct Bone {
   Transform stored{};
   Vec3 shear{0};

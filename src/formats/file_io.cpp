@@ -92,19 +92,6 @@ void copy_access(const fs::path& original, const fs::path& file) {
 
 }  // namespace
 
-std::string utf8(const fs::path& path) {
-  const std::u8string text = path.u8string();
-  return {text.begin(), text.end()};
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower{text};
-  for (char& letter : lower) {
-    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  }
-  return lower;
-}
-
 std::string as_relative(const std::string& path) {
   const bool is_absolute = path.starts_with('/') || path.starts_with('\\') || path.find(':') != path.npos;
   return is_absolute ? path.substr(path.find_last_of("/\\:") + 1) : path;

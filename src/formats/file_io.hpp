@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <myriad/error.hpp>
 #include <myriad/files.hpp>
+#include <myriad/text.hpp>
 #include <new>
 #include <string_view>
 
@@ -29,14 +30,6 @@ template <class Value>
   std::memcpy(&value, bytes, sizeof value);
   return value;
 }
-
-[[nodiscard]] std::string utf8(const std::filesystem::path& path);
-/// The reverse of `utf8`.
-[[nodiscard]] inline std::filesystem::path path_of(std::string_view text) {
-  return std::u8string{text.begin(), text.end()};
-}
-/// ASCII letters only, so that no locale changes the result.
-[[nodiscard]] std::string lower_case(std::string_view text);
 
 /// A path from a file as a caller's resolver gets it. That may well join it to a folder, which an absolute path would
 /// escape, so of one of those only the last name is left.

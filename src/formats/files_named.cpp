@@ -48,7 +48,7 @@ std::vector<std::filesystem::path> files_named_by(const std::filesystem::path& f
   std::vector<std::filesystem::path> files;
   options.on_file = [&](const std::filesystem::path& named) { files.push_back(named); };
   formats::ignoring_faults([&] {
-    if (formats::document::is_model_name(formats::utf8(file))) {
+    if (formats::document::is_model_name(utf8(file))) {
       formats::skim_gltf(file, options);
     } else {
       std::ignore = read_scene_file(file, {.read = options, .placeholders = true});

@@ -12,6 +12,12 @@ class OutOfReach : public Error {
   using Error::Error;
 };
 
+/// Whether an error about a file that a model names must fail the whole load, even if the model could do without it.
+[[nodiscard]] inline bool is_fatal(const Error& error) {
+  return error.code() == ErrorCode::limit || error.code() == ErrorCode::cancelled ||
+         dynamic_cast<const OutOfReach*>(&error) != nullptr;
+}
+
 /// Whether it is absolute on some system, or an address, and so means nothing on another machine.
 [[nodiscard]] bool is_authors_path(std::string_view path);
 

@@ -21,7 +21,7 @@ fs::path written_file(const fs::path& path) {
 }
 
 std::string draft_prefix(const fs::path& file) {
-  return ".myriad-" + std::to_string(std::hash<std::string>{}(formats::utf8(file.filename()))) + '-';
+  return ".myriad-" + std::to_string(std::hash<std::string>{}(utf8(file.filename()))) + '-';
 }
 
 }  // namespace myriad

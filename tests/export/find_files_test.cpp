@@ -62,7 +62,7 @@ TEST_F(FindingFiles, TheLongestMatchOfThePathWins) {
 TEST_F(FindingFiles, SearchingReachesNoFurtherThanThePathWould) {
   add({"model/a.png", "secret.png", "textures/notes.txt", "textures/b.png"});
   std::filesystem::create_symlink(folder / "secret.png", folder / "model/Link.png");
-  const std::string secret = formats::utf8(folder / "secret.png");
+  const std::string secret = utf8(folder / "secret.png");
   for (const std::string& path : {secret, std::string{"../secret.png"}, std::string{"../SECRET.png"},
                                   std::string{"C:/link.png"}, std::string{"C:/notes.txt"}}) {
     EXPECT_TRUE(fails(path, "--root")) << path;

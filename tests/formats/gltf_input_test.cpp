@@ -104,7 +104,7 @@ TEST_F(GltfReach, OnlyRegularFilesAreOpened) {
 }
 
 TEST_F(GltfReach, AddressesAndAbsolutePathsNeverGetToTheResolver) {
-  const std::string absolute = formats::utf8(folder.write("a.bin", point_bytes));
+  const std::string absolute = utf8(folder.write("a.bin", point_bytes));
   const Resolver unexpected = [](const std::string& path) {
     ADD_FAILURE() << "asked for " << path;
     return Bytes{};

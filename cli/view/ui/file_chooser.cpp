@@ -4,10 +4,10 @@
 #include <imgui_stdlib.h>
 
 #include <algorithm>
+#include <myriad/text.hpp>
 #include <optional>
 #include <utility>
 
-#include "text.hpp"
 #include "view/ui/widgets.hpp"
 
 namespace myriad::viewer {
@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 void FileChooser::open(Request request) {
   request_ = std::move(request);
-  name_ = request_.saves_as.empty() ? "" : cli::utf8(request_.start.filename());
+  name_ = request_.saves_as.empty() ? "" : utf8(request_.start.filename());
   list(request_.start.has_parent_path() ? request_.start.parent_path() : ".");
 }
 
@@ -27,7 +27,7 @@ void FileChooser::list(const fs::path& folder) {
   for (fs::directory_iterator entry{folder_, error}; !error && entry != fs::directory_iterator{};
        entry.increment(error)) {
     std::error_code unreadable;
-    if (std::string name = cli::utf8(entry->path().filename()); !name.starts_with('.')) {
+    if (std::string name = utf8(entry->path().filename()); !name.starts_with('.')) {
       entries_.push_back({!entry->is_directory(unreadable), std::move(name)});
     }
   }
@@ -38,7 +38,7 @@ void FileChooser::list(const fs::path& folder) {
 }
 
 void FileChooser::accept() {
-  fs::path path = folder_ / cli::path_of(name_);
+  fs::path path = folder_ / path_of(name_);
   std::error_code unreadable;
   if (fs::is_directory(path, unreadable)) {
     name_.clear();
@@ -46,14 +46,14 @@ void FileChooser::accept() {
     return;
   }
   const bool saving = !request_.saves_as.empty();
-  if (!cli::lower_case(name_).ends_with(request_.saves_as)) {
+  if (!lower_case(name_).ends_with(request_.saves_as)) {
     path += request_.saves_as;
   }
   wants_focus_ = true;
   if (const bool exists = fs::exists(path, unreadable); !saving && !exists) {
     problem_ = "There is no such file.";
   } else if (saving && exists && path != replacing_) {
-    problem_ = cli::utf8(path.filename()) + " exists already.";
+    problem_ = utf8(path.filename()) + " exists already.";
     replacing_ = path;
   } else {
     chosen_ = path;
@@ -81,7 +81,7 @@ void FileChooser::show_entries() {
   if (entered && entered->is_file) {
     accept();
   } else if (entered) {
-    list(folder_ / cli::path_of(entered->name));
+    list(folder_ / path_of(entered->name));
   }
 }
 
@@ -99,7 +99,7 @@ void FileChooser::show() {
   if (!ImGui::BeginPopupModal(title.c_str())) {
     return;
   }
-  ImGui::TextDisabled("%s", cli::utf8(folder_).c_str());
+  ImGui::TextDisabled("%s", utf8(folder_).c_str());
   ImGui::BeginChild("entries", {0, -2 * ImGui::GetFrameHeightWithSpacing()}, ImGuiChildFlags_Borders);
   show_entries();
   ImGui::EndChild();

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <glm/geometric.hpp>
+#include <myriad/text.hpp>
 #include <utility>
 
 #include "shared.hpp"
-#include "text.hpp"
 #include "view/ui/widgets.hpp"
 
 namespace myriad::viewer {
@@ -164,7 +164,7 @@ void Viewer::show_notices() {
   const float width = std::clamp(end_.x - corner_.x - 40, 100.0F, 460.0F);
   if (const Loading* loading = session_.loading()) {
     begin_fixed("loading", {middle.x, end_.y - 12}, {0.5F, 1}, floating);
-    ImGui::Text("Opening %s", cli::utf8(loading->arguments().model.file.filename()).c_str());
+    ImGui::Text("Opening %s", utf8(loading->arguments().model.file.filename()).c_str());
     ImGui::ProgressBar(loading->progress(), {width - 80, 0});
     ImGui::SameLine();
     if (ImGui::Button("Cancel")) {
@@ -277,7 +277,7 @@ void Viewer::frame(const Tick& tick) {
   }
   Work& work = session_.work();
   if (!tick.input.dropped().empty()) {
-    session_.request({Intent::Kind::open, cli::path_of(tick.input.dropped().front().path)});
+    session_.request({Intent::Kind::open, path_of(tick.input.dropped().front().path)});
   }
 
   show_menus(tick);

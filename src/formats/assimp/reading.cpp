@@ -47,11 +47,9 @@ std::optional<std::pair<std::string, Bytes>> Reading::fetch(std::span<const std:
       return std::pair{paths[index], std::move(bytes)};
     } catch (const std::bad_alloc&) {
       throw;
-    } catch (const OutOfReach&) {
-      throw;
     } catch (const std::exception& error) {
       const auto* ours = dynamic_cast<const Error*>(&error);
-      if (ours != nullptr && (ours->code() == ErrorCode::limit || ours->code() == ErrorCode::cancelled)) {
+      if (ours != nullptr && is_fatal(*ours)) {
         throw;
       }
       failure = failure.empty() ? error.what() : failure;

@@ -115,14 +115,14 @@ void settle(Reading& reading, Json place, Decoded& decoded) {
 }
 
 void decode_bounds(Object& added, std::string_view key, std::optional<Bounds>& bounds) {
-  if (Object box{added.reading(), added[key]}; box) {
+  if (Object box{added, key}; box) {
     bounds = {box.need<DVec3>("min"), box.need<DVec3>("max")};
     box.finish(key);
   }
 }
 
-void decode_override(Reading& reading, Json value, MaterialOverride& changes) {
-  Object object{reading, value};
+void decode_override(Object& added, MaterialOverride& changes) {
+  Object object{added, "materialOverride"};
   object.read("baseColor", changes.base_color);
   object.read("metallic", changes.metallic, fraction);
   object.read("roughness", changes.roughness, fraction);
@@ -156,32 +156,27 @@ PlayerRecord decode_player(Reading& reading, Json value) {
   for_each_item(object["moves"], [&](Json item) { player.moves.push_back(index_pair(item)); });
   for_each_item(object["deforms"], [&](Json item) { player.deforms.push_back(index_pair(item)); });
   for_each_item(object["joints"], [&](Json item) { player.joints.push_back(index_pair(item)); });
-  for_each_item(object["playing"], [&](Json item) {
-    Object clip{reading, item};
+  object.for_each("playing", "a clip that plays", [&](Object& clip) {
     player.playing.push_back({clip.need<std::uint32_t>("clip"), clip.get("time", 0.0), clip.get("speed", 1.0),
                               clip.get("loop", true), clip.get("weight", 1.0F, fraction),
                               clip.get("fadedWeight", 1.0F, fraction)});
-    clip.finish("a clip that plays");
   });
   object.read("fadeSeconds", player.fade_left, not_negative);
   object.read("paused", player.paused);
-  for_each_item(object["held"], [&](Json item) {
-    Object joint{reading, item};
+  object.for_each("held", "a held joint", [&](Object& joint) {
     player.held.push_back({joint.need<std::uint32_t>("node"), joint.get("position", Vec3{0}),
                            joint.get("quaternion", Vec4{0, 0, 0, 1}), joint.get("scale", Vec3{1})});
-    joint.finish("a held joint");
   });
   object.finish("player");
   return player;
 }
 
 void decode_head_added(Object& added, HeadRecord& head) {
-  Reading& reading = added.reading();
   head.up = added.word<UpAxis>("up", up_words).value_or(UpAxis::y);
   added.read("metresPerUnit", head.metres_per_unit, positive);
   added.read("defaultSun", head.default_sun);
   for_each_item(added["turnedModels"], [&](Json file) { head.turned_models.push_back(file.string()); });
-  if (Object object{reading, added["environment"]}; object) {
+  if (Object object{added, "environment"}; object) {
     EnvironmentRecord& environment = head.environment.emplace();
     object.read("panorama", environment.panorama);
     object.read("intensity", environment.intensity, not_negative);
@@ -189,14 +184,12 @@ void decode_head_added(Object& added, HeadRecord& head) {
     object.read("lights", environment.lights);
     object.finish("environment");
   }
-  for_each_item(added["shaders"], [&](Json item) {
-    Object object{reading, item};
+  added.for_each("shaders", "a shader", [&](Object& object) {
     ShaderRecord& shader = head.shaders.emplace_back();
     object.read("name", shader.desc.name);
     shader.desc.wgsl = object.need<std::string>("wgsl");
     object.read("maxDisplacement", shader.desc.max_displacement, not_negative);
     for_each_item(object["materials"], [&](Json name) { shader.materials.push_back(name.string()); });
-    object.finish("a shader");
   });
   added.finish("the document's added keys");
 }
@@ -221,7 +214,7 @@ void decode_added(Object& added, Decoded& decoded) {
   added.read("billboard", node.billboard);
   added.read("castsShadows", node.casts_shadows);
   added.read("maxDrawDistance", node.draw_distance, not_negative);
-  decode_override(added.reading(), added["materialOverride"], node.material_override);
+  decode_override(added, node.material_override);
   decode_bounds(added, "bounds", node.custom_bounds);
   decode_bounds(added, "occluder", node.occluder);
   for_each_item(added["morphWeights"],
@@ -249,8 +242,7 @@ Decoded decode_node(Reading& reading, Json node) {
     decoded.children.expect(Kind::array);
   }
   settle(reading, node, decoded);
-  if (const Json value = object[added_key]) {
-    Object added{reading, value};
+  if (Object added{object, added_key}; added) {
     decode_added(added, decoded);
   }
   object.finish("a node");
@@ -285,7 +277,7 @@ DecodedHead decode_head(Reading& reading, Json document) {
     head.nodes = root;
     object["guid"];
   }
-  Object added{reading, object[added_key]};
+  Object added{object, added_key};
   decode_head_added(added, head.record);
   object.finish("a document");
   return head;

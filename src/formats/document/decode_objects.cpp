@@ -9,12 +9,9 @@ namespace myriad::formats::document {
 namespace {
 
 void decode_levels(Object& object, PartRecord& part) {
-  for_each_item(object["levels"], [&](Json item) {
-    item.expect(Kind::object);
-    Object level{object.reading(), item};
+  object.for_each("levels", "a level", [&](Object& level) {
     part.levels.push_back(
         {level.need<std::string>("mesh"), level.get("material", std::string{no_asset}), level.get("limit", 0.0F)});
-    level.finish("a level");
   });
   part.metric = object.word<LevelMetric>("levelMetric", metric_words).value_or(part.metric);
   object.read("levelHysteresis", part.hysteresis, {0, std::nextafter(1.0F, 0.0F)});
@@ -22,9 +19,7 @@ void decode_levels(Object& object, PartRecord& part) {
 
 template <class Type>
 void decode_track(Object& component, std::string_view key, float duration, std::vector<Keyframe<Type>>& track) {
-  for_each_item(component[key], [&](Json item) {
-    item.expect(Kind::object);
-    Object frame{component.reading(), item};
+  component.for_each(key, "a key", [&](Object& frame) {
     const auto time = frame.need<float>("time", not_negative);
     if (time > duration) {
       frame["time"].fail("{} is past the duration of {}", time, duration);
@@ -33,7 +28,6 @@ void decode_track(Object& component, std::string_view key, float duration, std::
       frame["time"].fail("{} is before the key ahead of it, at {}", time, track.back().time);
     }
     track.push_back({time, frame.need<Type>("value", std::same_as<Type, float> ? fraction : Range{})});
-    frame.finish("a key");
   });
 }
 
@@ -53,15 +47,14 @@ void decode_particle_look(Object& component, ParticleEmitter& emitter) {
   component.read("color", emitter.color);
   component.read("endColor", emitter.end_color);
   emitter.color.a = component.get("startAlpha", 1.0F, fraction);
-  {
-    Object curve{component.reading(), component["alphaCurve"]};
+  if (Object curve{component, "alphaCurve"}; curve) {
     curve.read("fadeInEnd", emitter.fade_in_end, fraction);
     curve.read("fadeOutStart", emitter.fade_out_start, fraction);
     curve.finish("alphaCurve");
   }
   const float stretch = component.get("stretchFactor", 0.05F, not_negative);
   emitter.stretch = component.get("stretchWithVelocity", false) ? stretch : 0;
-  if (Object spin{component.reading(), component["spin"]}; spin) {
+  if (Object spin{component, "spin"}; spin) {
     emitter.min_spin = static_cast<float>(spin.need<double>("minDegreesPerSecond") * degree);
     emitter.max_spin = static_cast<float>(spin.need<double>("maxDegreesPerSecond") * degree);
     spin.read("randomStartAngle", emitter.random_angle);
@@ -98,20 +91,16 @@ void decode_mesh_renderer(Object& component, Decoded& node) {
   if (component.get("transparent", false)) {
     record.surface.blend = additive ? AlphaMode::additive : AlphaMode::blended;
   } else if (additive) {
-    component.reading().warn(component["additive"], "additive counts only with transparent");
+    component.warn("additive", "additive counts only with transparent");
   }
   component.read("billboard", record.node.billboard);
   component.read("castsShadows", record.node.casts_shadows);
   component.read("maxDrawDistance", record.node.draw_distance, not_negative);
-  if (const Json value = component[added_key]) {
-    Object added{component.reading(), value};
+  if (Object added{component, added_key}; added) {
     decode_levels(added, record.parts.front());
-    for_each_item(added["moreParts"], [&](Json item) {
-      item.expect(Kind::object);
-      Object part{component.reading(), item};
+    added.for_each("moreParts", "a part", [&](Object& part) {
       record.parts.push_back({part.need<std::string>("mesh"), part.need<std::string>("material")});
       decode_levels(part, record.parts.back());
-      part.finish("a part");
     });
     added.finish("a mesh_renderer's added keys");
   }
@@ -136,8 +125,7 @@ void decode_pbr_material(Object& component, Decoded& node) {
   component.read("litWhenAdditive", surface.lit_when_additive);
   component.read("unlit", surface.unlit);
   if (component.get("reflectance", 0.0F, fraction) > 0) {
-    component.reading().warn(component["reflectance"],
-                             "reflectance is kept, but has no effect: surfaces reflect the scene's environment");
+    component.warn("reflectance", "reflectance is kept, but has no effect: surfaces reflect the scene's environment");
   }
 }
 
@@ -185,7 +173,7 @@ void decode_texture_clips(Object& component, Decoded& node) {
 }
 
 void decode_spin_control(Object& component, Decoded& node) {
-  Object added{component.reading(), component[added_key]};
+  Object added{component, added_key};
   const float sign = added.get("backward", false) ? -1 : 1;
   added.finish("a spin's added keys");
   node.record.node.spin = Spin{component.get("radians", 0.0F), sign * component.get("speed", 1.0F, not_negative)};
@@ -198,7 +186,7 @@ void decode_keyframe_animation(Object& component, Decoded& node) {
   decode_track(component, "rotation", tracks.duration, tracks.euler);
   decode_track(component, "scale", tracks.duration, tracks.scale);
   decode_track(component, "alpha", tracks.duration, tracks.opacity);
-  Object added{component.reading(), component[added_key]};
+  Object added{component, added_key};
   if (!added.get("alphaBlends", false) && !tracks.opacity.empty()) {
     node.alpha_keys = component["alpha"];
   }
@@ -220,7 +208,7 @@ void decode_particle_emitter(Object& component, Decoded& node) {
   decode_particle_look(component, emitter);
   decode_particle_flight(component, emitter);
 
-  Object added{component.reading(), component[added_key]};
+  Object added{component, added_key};
   added.read("headStart", emitter.head_start, not_negative);
   added.read("seed", emitter.seed);
   const float end_alpha = added.get("endAlpha", emitter.color.a, fraction);

@@ -47,7 +47,7 @@ std::optional<CameraWindow> decode_window(Reading& reading, Json value) {
 }
 
 void decode_added_lens(Object& added, double near_plane, double far_plane, Lens& lens) {
-  if (Object pinhole{added.reading(), added["pinhole"]}; pinhole) {
+  if (Object pinhole{added, "pinhole"}; pinhole) {
     lens = PinholeLens{pinhole.need<DVec2>("focalLength"),
                        pinhole.need<DVec2>("principalPoint"),
                        {pinhole.need<std::uint32_t>("width"), pinhole.need<std::uint32_t>("height")},
@@ -55,7 +55,7 @@ void decode_added_lens(Object& added, double near_plane, double far_plane, Lens&
                        far_plane};
     pinhole.finish("pinhole");
   }
-  if (Object matrix{added.reading(), added["matrix"]}; matrix) {
+  if (Object matrix{added, "matrix"}; matrix) {
     MatrixLens& own = lens.emplace<MatrixLens>();
     read_numbers(matrix.required("clipFromView"), {glm::value_ptr(own.clip_from_view), 16});
     own.depth = matrix.word<ClipDepth>("depth", depth_words).value_or(own.depth);
@@ -121,7 +121,7 @@ void decode_camera(Object& component, Decoded& node) {
   } else {
     camera.lens = PerspectiveLens{static_cast<float>(fov * degree), near_plane, far_plane};
   }
-  Object added{component.reading(), component[added_key]};
+  Object added{component, added_key};
   added.read("onNode", camera.on_node);
   decode_added_lens(added, near_plane, far_plane, camera.lens);
   added.finish("a camera's added keys");
@@ -142,11 +142,11 @@ void decode_light(Object& component, Decoded& node) {
   const auto ambient = component.get("ambient", std::optional<float>{}, fraction);
   node.shadow_distance = component.get("shadowDistance", std::optional<double>{}, positive);
 
-  Object added{component.reading(), component[added_key]};
+  Object added{component, added_key};
   if (directional) {
     node.sun_ambient = ambient;
     decode_sun(added, {direction, color, intensity, casts}, component["direction"], node);
-  } else if (Object cone{component.reading(), added["spot"]}; cone) {
+  } else if (Object cone{added, "spot"}; cone) {
     SpotLight spot{.color = color, .intensity = intensity, .range = range, .casts_shadows = casts};
     cone.read("direction", spot.direction);
     cone.read("innerAngle", spot.inner_angle, not_negative);
@@ -156,7 +156,7 @@ void decode_light(Object& component, Decoded& node) {
   } else {
     node.record.node.light = PointLight{color, intensity, range, casts};
     if (!component["type"] && component["direction"]) {
-      component.reading().warn(component["direction"], "a light with no type is a Point, which has no direction");
+      component.warn("direction", "a light with no type is a Point, which has no direction");
     }
   }
   added.finish("a light's added keys");
@@ -184,7 +184,7 @@ void decode_skybox(Object& component, Decoded& node) {
   const auto path = component.get("cubemapPath", std::string{});
   const float exposure = component.get("exposure", 1.0F, not_negative);
 
-  Object added{component.reading(), component[added_key]};
+  Object added{component, added_key};
   gradient.sun = shown(added.get("sunColor", std::optional<Color>{}), gradient.sun);
   added.read("sunRadius", gradient.sun_radius, not_negative);
   const float blur = added.get("blur", 0.0F, fraction);

@@ -52,7 +52,7 @@ struct DependencyScanner {
     if (Registry::table<H>(assets).contains(name)) {
       return;
     }
-    if (const std::optional<ModelEntry> entry = parse_entry(name, AssetKind<H>::prefix)) {
+    if (const std::optional<ModelEntry> entry = parse_entry(name, entry_prefix<H>)) {
       note(FileKind::model, entry->file, value);
     } else if (std::same_as<H, Mesh> && is_model_name(name)) {
       note(FileKind::model, name, value, 1);

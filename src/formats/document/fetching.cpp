@@ -98,24 +98,21 @@ class FileCollector {
   template <class Data>
   static Fetched<Data> fetch(const std::function<Data(const std::string&)>& get, const std::string& path, Json place,
                              bool tolerant) {
-    ErrorCode code = ErrorCode::io;
-    std::string message;
+    const auto failed = [&](const Error& error) {
+      if (!tolerant || is_fatal(error)) {
+        place.fail(error.code(), "{}", error.what());
+      }
+      return std::string{error.what()};
+    };
     try {
       return get(path);
-    } catch (const OutOfReach& error) {
-      place.fail(error.code(), "{}", error.what());
     } catch (const Error& error) {
-      code = error.code();
-      message = error.what();
+      return failed(error);
     } catch (const std::bad_alloc&) {
       throw;
     } catch (const std::exception& error) {
-      message = fmt::format("cannot read {}: {}", quote(path), error.what());
+      return failed({ErrorCode::io, located("cannot read " + quote(path), error.what())});
     }
-    if (!tolerant || code == ErrorCode::limit || code == ErrorCode::cancelled) {
-      place.fail(code, "{}", message);
-    }
-    return message;
   }
 
   void open_prefab(const std::string& path, Json place) {

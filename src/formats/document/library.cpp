@@ -133,7 +133,7 @@ Texture Library::image_file(const std::string& name, Json place) {
 
 template <class H>
 H Library::from_file(const std::string& name, Json place) {
-  const std::optional<ModelEntry> entry = parse_entry(name, AssetKind<H>::prefix);
+  const std::optional<ModelEntry> entry = parse_entry(name, entry_prefix<H>);
   if (!entry) {
     if constexpr (std::same_as<H, Texture>) {
       return image_file(name, place);
@@ -148,7 +148,7 @@ H Library::from_file(const std::string& name, Json place) {
   const Model owner = model(entry->file, place, false);
   const std::vector<detail::Ref>& entries = entries_of<H>(detail::asset_of(owner));
   if (entry->index >= entries.size()) {
-    place.fail("{} has no {} {}: it has {}", quote(entry->file), AssetKind<H>::word, entry->index, entries.size());
+    place.fail("{} has no {} {}: it has {}", quote(entry->file), detail::Kind<H>::name, entry->index, entries.size());
   }
   return detail::handle_of<H>(detail::Access::state(scene_), entries[entry->index]);
 }
@@ -156,7 +156,7 @@ H Library::from_file(const std::string& name, Json place) {
 template <class H>
 H Library::placeholder(const std::string& name, Json place) {
   const std::string nearest = Registry::nearest<H>(options_.assets, name);
-  const std::string message = unknown_name(AssetKind<H>::word, name, nearest);
+  const std::string message = unknown_name(detail::Kind<H>::name, name, nearest);
   if (!options_.placeholders) {
     place.fail("{}; register it, or allow stand-ins with --placeholders (OpenOptions::placeholders)", message);
   }
@@ -164,7 +164,7 @@ H Library::placeholder(const std::string& name, Json place) {
     place.fail(ErrorCode::limit, "more than {} names are unknown", most_placeholders);
   }
   reading_.warn(place, message + "; a placeholder stands in");
-  unknown_.push_back({std::string{AssetKind<H>::word}, name, paths_.path_of(place), nearest});
+  unknown_.push_back({std::string{detail::Kind<H>::name}, name, paths_.path_of(place), nearest});
   const H made = stand_in<H>(scene_, name);
   std::get<std::vector<H>&>(std::tie(added_.meshes, added_.materials, added_.textures)).push_back(made);
   source_map_.name(made, {name});

@@ -69,7 +69,7 @@ class Loader {
     source_map_.heads.push_back(std::move(kept));
     opened_.view.exposure = exposure_.value_or(1);
     opened_.unknown_assets = library_.finish();
-    opened_.warnings = reading_.warnings.list();
+    opened_.warnings = reading_.warning_lines();
     load_->orphans = options_.keep_assets ? nullptr : source_map_.orphans;
     return std::move(opened_);
   }
@@ -105,8 +105,7 @@ class Loader {
     for (const ShaderRecord& record : head.shaders) {
       const Shader shader = load_->assets.shaders.emplace_back(scene_.add_shader(record.desc));
       for (const std::string& name : record.materials) {
-        if (!parse_entry(name, AssetKind<Material>::prefix) ||
-            Registry::table<Material>(options_.assets).contains(name)) {
+        if (!parse_entry(name, entry_prefix<Material>) || Registry::table<Material>(options_.assets).contains(name)) {
           place["shaders"].fail("a shader can only be given to a material of a model file");
         }
         library_.asset<Material>(name, place, "shaders").edit([&](MaterialDesc& desc) { desc.shader = shader; });

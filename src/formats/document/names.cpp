@@ -53,8 +53,7 @@ std::string normal_name(const std::string& name) {
 }
 
 std::string file_of(const std::string& name) {
-  for (const std::string_view prefix :
-       {AssetKind<Mesh>::prefix, AssetKind<Material>::prefix, AssetKind<Texture>::prefix}) {
+  for (const std::string_view prefix : {entry_prefix<Mesh>, entry_prefix<Material>, entry_prefix<Texture>}) {
     if (const std::optional<ModelEntry> entry = parse_entry(name, prefix)) {
       return normal_path(entry->file);
     }

@@ -7,23 +7,11 @@
 // The names in a document that stand for files, or for what is in them.
 namespace myriad::formats::document {
 
+/// How the name of a model's mesh, material or texture starts.
 template <class H>
-struct AssetKind;
-template <>
-struct AssetKind<Mesh> {
-  static constexpr std::string_view word = "mesh";
-  static constexpr std::string_view prefix = "gltf-primitive:";
-};
-template <>
-struct AssetKind<Material> {
-  static constexpr std::string_view word = "material";
-  static constexpr std::string_view prefix = "gltf-material:";
-};
-template <>
-struct AssetKind<Texture> {
-  static constexpr std::string_view word = "texture";
-  static constexpr std::string_view prefix = "gltf-texture:";
-};
+inline constexpr std::string_view entry_prefix = std::same_as<H, Mesh>       ? "gltf-primitive:"
+                                                 : std::same_as<H, Material> ? "gltf-material:"
+                                                                             : "gltf-texture:";
 
 /// `prefix:file#index`.
 struct ModelEntry {
@@ -34,7 +22,7 @@ struct ModelEntry {
 
 template <class H>
 [[nodiscard]] std::string entry_name(const std::string& file, std::size_t index) {
-  return std::string{AssetKind<H>::prefix} + file + '#' + std::to_string(index);
+  return std::string{entry_prefix<H>} + file + '#' + std::to_string(index);
 }
 
 /// In any letter case.

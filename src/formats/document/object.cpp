@@ -6,33 +6,9 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <numeric>
 
 namespace myriad::formats::document {
 namespace {
-
-constexpr std::size_t most_warnings = 100;
-
-/// A swap of two neighbours is one edit, and letter case is none.
-std::size_t edits_between(std::string_view one, std::string_view other) {
-  constexpr std::size_t longest = 100;
-  const std::string from = lower_case(one.substr(0, longest));
-  const std::string to = lower_case(other.substr(0, longest));
-  std::array<std::array<std::size_t, longest + 1>, 3> rows{};
-  std::iota(rows[0].begin(), rows[0].end(), 0);
-  for (std::size_t line = 1; line <= from.size(); ++line) {
-    auto& row = rows[line % 3];
-    const auto& above = rows[(line + 2) % 3];
-    row[0] = line;
-    for (std::size_t at = 1; at <= to.size(); ++at) {
-      row[at] = std::min({above[at] + 1, row[at - 1] + 1, above[at - 1] + (from[line - 1] != to[at - 1] ? 1 : 0)});
-      if (line > 1 && at > 1 && from[line - 1] == to[at - 2] && from[line - 2] == to[at - 1]) {
-        row[at] = std::min(row[at], rows[(line + 1) % 3][at - 2] + 1);
-      }
-    }
-  }
-  return rows[from.size() % 3][to.size()];
-}
 
 Color hex_color(Reading& reading, Json value) {
   const std::string text = value.string();
@@ -95,47 +71,15 @@ Color any_color(Reading& reading, Json value) {
 
 }  // namespace
 
-void Warnings::add(Json place, const std::string& message) {
-  add(place, message, [&] { return message; });
-}
-
-void Warnings::add(Json place, const std::string& kind, const std::function<std::string()>& message) {
-  if (const auto found = by_kind_.find(kind); found != by_kind_.end()) {
-    ++entries_[found->second].count;
-  } else if (entries_.size() == most_warnings) {
-    ++unlisted_;
-  } else {
-    by_kind_.emplace(kind, entries_.size());
-    entries_.push_back({place.located(message())});
+std::vector<std::string> Reading::warning_lines() const {
+  std::vector<std::string> lines;
+  for (const auto& [place, message, count] : warnings.listed) {
+    lines.push_back(place.located(count == 1 ? message : fmt::format("{} (and in {} more)", message, count - 1)));
   }
-}
-
-std::vector<std::string> Warnings::list() const {
-  std::vector<std::string> texts;
-  texts.reserve(entries_.size() + 1);
-  for (const auto& [text, count] : entries_) {
-    texts.push_back(count == 1 ? text : fmt::format("{} (and in {} more)", text, count - 1));
+  if (warnings.unlisted != 0) {
+    lines.push_back(fmt::format("{} more warnings are not listed", warnings.unlisted));
   }
-  if (unlisted_ != 0) {
-    texts.push_back(fmt::format("{} more warnings are not listed", unlisted_));
-  }
-  return texts;
-}
-
-std::string_view nearest_name(std::string_view name, std::span<const std::string_view> known, std::size_t most_edits) {
-  std::string_view nearest;
-  for (const std::string_view candidate : known) {
-    if (const std::size_t edits = edits_between(name, candidate);
-        edits < most_edits || (edits == most_edits && nearest.empty())) {
-      most_edits = edits;
-      nearest = candidate;
-    }
-  }
-  return nearest;
-}
-
-std::string suggestion(std::string_view nearest) {
-  return nearest.empty() ? "" : fmt::format(" (did you mean {}?)", quote(nearest));
+  return lines;
 }
 
 void Reading::warn(Json place, const std::string& message) {

@@ -2,40 +2,15 @@
 
 #include <array>
 #include <deque>
-#include <functional>
 #include <limits>
-#include <map>
 #include <myriad/document.hpp>
 #include <span>
 
-#include "formats/json.hpp"
+#include "formats/document/spelling.hpp"
+#include "formats/warnings.hpp"
 
 // Reading the format's objects and values, and noticing the keys that nobody asked for.
 namespace myriad::formats::document {
-
-/// Each kind of warning once, at its first place, with how often it came.
-class Warnings {
- public:
-  void add(Json place, const std::string& message);
-  /// `message` is called only for the first of a `kind`.
-  void add(Json place, const std::string& kind, const std::function<std::string()>& message);
-  [[nodiscard]] std::vector<std::string> list() const;
-
- private:
-  struct Entry {
-    std::string text;
-    std::size_t count = 1;
-  };
-  std::vector<Entry> entries_;
-  std::map<std::string, std::size_t> by_kind_;
-  std::size_t unlisted_ = 0;
-};
-
-/// Of `known`, the name that the fewest edits make of `name`, and no more than `most_edits`. Else empty.
-[[nodiscard]] std::string_view nearest_name(std::string_view name, std::span<const std::string_view> known,
-                                            std::size_t most_edits = std::numeric_limits<std::size_t>::max());
-/// ` (did you mean "cube"?)`, or nothing for an empty name.
-[[nodiscard]] std::string suggestion(std::string_view nearest);
 
 /// What the Objects of one load share.
 struct Reading {
@@ -52,6 +27,7 @@ struct Reading {
   std::deque<std::string> unescaped_keys;
 
   void warn(Json place, const std::string& message);
+  [[nodiscard]] std::vector<std::string> warning_lines() const;
 };
 
 struct Range {
@@ -102,6 +78,8 @@ void at_place(Json place, const Build& build) {
 class Object {
  public:
   Object(Reading& reading, Json value);
+  /// The one at `key` of another.
+  Object(Object& outer, std::string_view key) : Object{outer.reading_, outer[key]} {}
   Object(const Object&) = delete;
   Object& operator=(const Object&) = delete;
   ~Object() { reading_.members.resize(first_); }
@@ -112,6 +90,8 @@ class Object {
 
   Json operator[](std::string_view key);
   Json required(std::string_view key);
+  /// At the value of `key`.
+  void warn(std::string_view key, const std::string& message) { reading_.warn((*this)[key], message); }
 
   /// Sets `into`, if the key is there. An integer, a number, a vector, a colour, a flag or a string, or an optional
   /// one.
@@ -136,6 +116,17 @@ class Object {
   [[nodiscard]] std::optional<Enum> word(std::string_view key, std::span<const std::string_view> words) {
     const Json value = (*this)[key];
     return value ? std::optional{static_cast<Enum>(word_index(value, words))} : std::nullopt;
+  }
+
+  /// Calls `visit` with each object of the array at `key`, and then finishes that object as `what`.
+  template <class Visit>
+  void for_each(std::string_view key, std::string_view what, const Visit& visit) {
+    for_each_item((*this)[key], [&](Json item) {
+      item.expect(Kind::object);
+      Object object{reading_, item};
+      visit(object);
+      object.finish(what);
+    });
   }
 
   /// Reports the keys that were not asked for. `what` names the object in that warning.

@@ -63,26 +63,6 @@ detail::Playback playback_of(const PlayerRecord& record, const RigAsset& asset, 
 
 }  // namespace
 
-Clip unpacked(const animation::PackedClip& clip) {
-  Clip result{.name = clip.info.name, .properties = clip.info.properties};
-  for (const animation::BoneChannels& bone : clip.bones) {
-    for (const Property property : {Property::position, Property::rotation, Property::scale, Property::weights}) {
-      const animation::Channel& channel = bone.of(property);
-      if (channel.keys == 0) {
-        continue;
-      }
-      const std::size_t in_key = channel.interpolation == Interpolation::cubic ? 3 : 1;
-      const std::span values = std::span{clip.values}.subspan(channel.values, in_key * channel.keys * channel.width);
-      const auto end = static_cast<float>(clip.info.duration);
-      const std::span times = channel.keys == 1 ? std::span<const float>{&end, 1}
-                                                : std::span{clip.times}.subspan(channel.times, channel.keys);
-      result.tracks.push_back(
-          {bone.bone, property, channel.interpolation, {times.begin(), times.end()}, {values.begin(), values.end()}});
-    }
-  }
-  return result;
-}
-
 void Players::note(Node node, std::uint32_t scope, Record& record, Json node_json, Json player_json) {
   if (record.id != 0 && !by_id_.try_emplace({scope, record.id}, node).second) {
     node_json[added_key]["id"].fail("another node has the id {} too", record.id);

@@ -5,9 +5,6 @@
 
 namespace myriad::formats::document {
 
-/// A clip as it was given, but that tracks which never change have one key, at its end.
-[[nodiscard]] Clip unpacked(const animation::PackedClip& clip);
-
 /// The players of one load. They name nodes that may come later, so they are made at the end.
 class Players {
  public:

@@ -67,6 +67,24 @@ Fog default_fog() { return {.color = Color::srgb(0.55F, 0.62F, 0.7F), .density =
 
 ParticleEmitter default_emitter() { return {.max_particles = 64}; }
 
+NodeTree default_sun_tree() {
+  return {.name = "default sun", .light = DirectionalLight{default_sun_direction, {}, static_cast<float>(light_unit)}};
+}
+
+void apply_look(NodeTree& part_owner, const NodeTree& named) {
+  part_owner.color = named.color;
+  part_owner.billboard = named.billboard;
+  part_owner.casts_shadows = named.casts_shadows;
+  part_owner.draw_distance = named.draw_distance;
+  part_owner.detail_pinned = named.detail_pinned;
+  part_owner.sprite_sheet = named.sprite_sheet;
+  part_owner.sprite_clips = named.sprite_clips;
+  part_owner.sprite_clip = named.sprite_clip;
+  if (named.keyframes && !named.keyframes->opacity.empty()) {
+    part_owner.keyframes = Keyframes{.duration = named.keyframes->duration, .opacity = named.keyframes->opacity};
+  }
+}
+
 Panorama mirrored(const Panorama& panorama) {
   if (panorama.images().size() != 6) {
     return panorama;

@@ -182,8 +182,14 @@ struct HeadRecord {
 [[nodiscard]] Fog default_fog();
 [[nodiscard]] ParticleEmitter default_emitter();
 
-/// `read_panorama` mirrors a cube in X, so that it reads the right way round from inside, and the format does not.
-/// This does it again, or undoes it.
+/// What a document with no light gets.
+[[nodiscard]] NodeTree default_sun_tree();
+
+/// Copies the look from `named`, the document's node that names a model, to one of that model's nodes with parts.
+void apply_look(NodeTree& part_owner, const NodeTree& named);
+
+/// Mirrors a cube in X. `read_panorama` does so to make it read the right way round from inside, but the document
+/// format does not, so this converts between the two.
 [[nodiscard]] Panorama mirrored(const Panorama& panorama);
 
 /// The id of a component as the format spells it: `meshRenderer` is `mesh_renderer`.

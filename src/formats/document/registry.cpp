@@ -8,6 +8,7 @@
 #include "formats/document/object.hpp"
 #include "formats/document/source_map.hpp"
 #include "formats/text.hpp"
+#include "scene/handles.hpp"
 
 namespace myriad {
 namespace formats::document {
@@ -31,7 +32,7 @@ H required(const Assets& assets, Scene& scene, std::string_view name) {
   const H found = Registry::find<H>(assets, scene, name);
   if (!found) {
     throw Error{ErrorCode::invalid_argument,
-                unknown_name(AssetKind<H>::word, name, Registry::nearest<H>(assets, name))};
+                unknown_name(detail::Kind<H>::name, name, Registry::nearest<H>(assets, name))};
   }
   return found;
 }
@@ -49,8 +50,8 @@ void add_built_ins(Assets& assets) {
 template <class H>
 void Registry::add(Assets& assets, const std::string& name, Builder<H> build) {
   if (name.empty() || name == no_asset) {
-    fail(ErrorCode::invalid_argument, "a {} cannot be registered as {}: that stands for no {}", AssetKind<H>::word,
-         quote(name), AssetKind<H>::word);
+    fail(ErrorCode::invalid_argument, "a {} cannot be registered as {}: that stands for no {}", detail::Kind<H>::name,
+         quote(name), detail::Kind<H>::name);
   }
   if (assets.registry_.use_count() > 1) {
     assets.registry_ = std::make_shared<Registry>(*assets.registry_);

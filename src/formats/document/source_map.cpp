@@ -92,22 +92,4 @@ SourceMap& source_map_of(const Scene& scene) {
   return static_cast<SourceMap&>(*provenance);
 }
 
-NodeTree default_sun_tree() {
-  return {.name = "default sun", .light = DirectionalLight{default_sun_direction, {}, static_cast<float>(light_unit)}};
-}
-
-void apply_look(NodeTree& part_owner, const NodeTree& named) {
-  part_owner.color = named.color;
-  part_owner.billboard = named.billboard;
-  part_owner.casts_shadows = named.casts_shadows;
-  part_owner.draw_distance = named.draw_distance;
-  part_owner.detail_pinned = named.detail_pinned;
-  part_owner.sprite_sheet = named.sprite_sheet;
-  part_owner.sprite_clips = named.sprite_clips;
-  part_owner.sprite_clip = named.sprite_clip;
-  if (named.keyframes && !named.keyframes->opacity.empty()) {
-    part_owner.keyframes = Keyframes{.duration = named.keyframes->duration, .opacity = named.keyframes->opacity};
-  }
-}
-
 }  // namespace myriad::formats::document

@@ -124,10 +124,4 @@ class SourceMap : public detail::Provenance {
 /// It is made on the first call.
 [[nodiscard]] SourceMap& source_map_of(const Scene& scene);
 
-/// What a document with no light gets.
-[[nodiscard]] NodeTree default_sun_tree();
-
-/// Copies the look from `named`, the document's node that names a model, to one of that model's nodes with parts.
-void apply_look(NodeTree& part_owner, const NodeTree& named);
-
 }  // namespace myriad::formats::document

@@ -7,6 +7,7 @@
 
 #include "formats/export/extension.hpp"
 #include "formats/gltf/accessor.hpp"
+#include "formats/gltf/keys.hpp"
 
 namespace myriad::formats::saved {
 

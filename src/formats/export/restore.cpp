@@ -75,10 +75,7 @@ std::vector<Value> read_values(Document& document, Json use, gltf::Encodings enc
     return {};
   }
   document.spend(use, std::uint64_t{accessor.count} * sizeof(Value));
-  bool finite = true;
-  std::vector<Value> values = accessor.read<Value>({}, finite);
-  gltf::expect_finite(use, finite);
-  return values;
+  return accessor.read_finite<Value>(use);
 }
 
 /// Those of a primitive or of a morph target.

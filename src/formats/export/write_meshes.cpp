@@ -216,7 +216,7 @@ const MeshWriter::Written& MeshWriter::write(const std::vector<ModelData::Part>&
       primitive["material"] = *material;
     }
     for (const auto& [variant, swapped] : part.swaps ? model_.swaps[*part.swaps] : ModelData::Swaps{}) {
-      output_.extension(primitive, "KHR_materials_variants")["mappings"].push_back(
+      output_.extension(primitive, gltf::variants_extension)["mappings"].push_back(
           {{"material", swapped}, {"variants", Tree::array({variant})}});
     }
     Tree& json = output_.root["meshes"][*written.mesh];

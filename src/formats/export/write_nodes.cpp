@@ -8,8 +8,6 @@
 namespace myriad::formats::saved {
 namespace {
 
-constexpr std::string_view lights_extension = "KHR_lights_punctual";
-
 /// A light or a lens, whole.
 template <class Choice>
 Tree described(const Choice& choice) {
@@ -194,18 +192,18 @@ class NodeWriter {
       json["matrix"] = encoded(strictly_affine(*node.matrix));
       return differences(own);
     }
-    detail::LocalPose said = node.matrix ? detail::decompose(*node.matrix) : own;
-    if (std::abs(glm::length(said.rotation) - 1) > 1e-6F) {
-      said.rotation = detail::unit_rotation(said.rotation);
+    detail::LocalPose plain = node.matrix ? detail::decompose(*node.matrix) : own;
+    if (std::abs(glm::length(plain.rotation) - 1) > 1e-6F) {
+      plain.rotation = detail::unit_rotation(plain.rotation);
     }
-    if (const std::optional<glm::dquat> turn = detail::quarter_turn_of(said.rotation)) {
-      said.rotation = Quat{*turn};
+    if (const std::optional<glm::dquat> turn = detail::quarter_turn_of(plain.rotation)) {
+      plain.rotation = Quat{*turn};
     }
-    const Tree pose = differences(said);
+    const Tree pose = differences(plain);
     for (const auto& [key, value] : pose.items()) {
-      json[key == "position" ? "translation" : key] = key == "rotation" ? rotation_json(said.rotation) : value;
+      json[key == "position" ? "translation" : key] = key == "rotation" ? rotation_json(plain.rotation) : value;
     }
-    Tree ours = differences(own, said);
+    Tree ours = differences(own, plain);
     if (node.matrix) {
       ours["matrix"] = encoded(*node.matrix);
     }
@@ -254,7 +252,7 @@ class NodeWriter {
       rotations.push_back(pose.rotation);
       scales.push_back(pose.scale);
     }
-    Tree& attributes = output_.extension(json, "EXT_mesh_gpu_instancing")["attributes"];
+    Tree& attributes = output_.extension(json, gltf::instancing_extension)["attributes"];
     attributes["TRANSLATION"] = output_.add_floats(positions);
     if (!only_move) {
       attributes["ROTATION"] = output_.add_floats(rotations);
@@ -275,15 +273,15 @@ class NodeWriter {
   }
 
   void write_light(const Light& light, const ModelData::Metadata& metadata, Tree& json, Tree& ours) {
-    const Light said = gltf_light(light, static_cast<float>(model_.metres_per_unit));
-    if (said != light) {
+    const Light plain = gltf_light(light, static_cast<float>(model_.metres_per_unit));
+    if (plain != light) {
       ours["light"] = described(light);
     }
-    Tree& lights = output_.extension(output_.root, lights_extension)["lights"];
-    const bool turned = direction_of(light) != direction_of(said);
+    Tree& lights = output_.extension(output_.root, gltf::lights_extension)["lights"];
+    const bool turned = direction_of(light) != direction_of(plain);
     Tree holder{{"rotation", encoded(look_rotation(DVec3{direction_of(light)}))}};
-    output_.extension(turned ? holder : json, lights_extension)["light"] = lights.size();
-    set_metadata(lights.emplace_back(light_json(said)), metadata);
+    output_.extension(turned ? holder : json, gltf::lights_extension)["light"] = lights.size();
+    set_metadata(lights.emplace_back(light_json(plain)), metadata);
     if (turned) {
       json["children"].push_back(add_stand_in(std::move(holder)));
     }

@@ -1,5 +1,7 @@
 #include "formats/gltf/accessor.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -24,13 +26,11 @@ constexpr std::array encoding_names{"byte",
 constexpr std::array components{Component::i8,  Component::u8,  Component::i16,
                                 Component::u16, Component::u32, Component::f32};
 
-void add_choice(std::string& list, std::string_view choice) { list.append(list.empty() ? "" : " or ").append(choice); }
-
 std::string names_of(Encodings encodings) {
   std::string names;
   for (std::size_t bit = 0; bit < encoding_names.size(); ++bit) {
     if (((encodings >> bit) & 1U) != 0) {
-      add_choice(names, encoding_names[bit]);
+      names.append(names.empty() ? "" : " or ").append(encoding_names[bit]);
     }
   }
   return names;
@@ -118,11 +118,8 @@ const std::byte* Accessor::element(std::size_t index) const {
 
 void Accessor::expect(Json use, std::initializer_list<std::string_view> types, Encodings encodings) const {
   if (std::ranges::find(types, type) == types.end()) {
-    std::string allowed;
-    for (const std::string_view name : types) {
-      add_choice(allowed, name);
-    }
-    use.fail("must be {}, but accessors[{}] is {}", allowed, use.integer(), type);
+    use.fail("must be {}, but accessors[{}] is {}", fmt::to_string(fmt::join(types.begin(), types.end(), " or ")),
+             use.integer(), type);
   }
   if ((encoding & encodings) == 0) {
     use.fail("must hold {}, but accessors[{}] holds {}", names_of(encodings), use.integer(), names_of(encoding));
@@ -167,18 +164,6 @@ bool Accessor::read_floats(std::span<const std::uint32_t> picked, std::span<std:
     }
     return finite;
   });
-}
-
-std::vector<float> Accessor::read_numbers(bool& finite) const {
-  std::vector<float> numbers(count * width());
-  finite = read_floats({}, std::as_writable_bytes(std::span{numbers}), width() * sizeof(float));
-  return numbers;
-}
-
-void expect_finite(Json use, bool finite) {
-  if (!finite) {
-    use.fail("accessors[{}] holds numbers that are not finite", use.integer());
-  }
 }
 
 Accessor parse_layout(Json json) {

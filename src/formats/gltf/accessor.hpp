@@ -61,24 +61,30 @@ struct Accessor {
 
   [[nodiscard]] std::vector<std::uint32_t> read_indices() const;
 
-  /// Reads the `picked` elements, or all if there are none, into the leading floats of values that start as `fill`.
-  /// Numbers that are not finite become 0, and clear `finite`.
+  /// Reads the `picked` elements, or all if there are none, into the leading floats of values. As floats, the
+  /// components of all the elements follow each other. Numbers that are not finite become 0, and clear `finite`.
   template <class Value>
-  [[nodiscard]] std::vector<Value> read(std::span<const std::uint32_t> picked, bool& finite, Value fill = {}) const {
-    std::vector<Value> values(picked.empty() ? count : picked.size(), fill);
-    finite = read_floats(picked, std::as_writable_bytes(std::span{values}), sizeof(Value));
+  [[nodiscard]] std::vector<Value> read(std::span<const std::uint32_t> picked, bool& finite) const {
+    const std::size_t in_element = std::is_same_v<Value, float> ? width() : 1;
+    std::vector<Value> values((picked.empty() ? count : picked.size()) * in_element);
+    finite = read_floats(picked, std::as_writable_bytes(std::span{values}), sizeof(Value) * in_element);
     return values;
   }
-  /// The same, but the components of all the elements, one after another.
-  [[nodiscard]] std::vector<float> read_numbers(bool& finite) const;
+  /// The same, but such numbers raise an error at `use`.
+  template <class Value>
+  [[nodiscard]] std::vector<Value> read_finite(Json use, std::span<const std::uint32_t> picked = {}) const {
+    bool finite = true;
+    std::vector<Value> values = read<Value>(picked, finite);
+    if (!finite) {
+      use.fail("accessors[{}] holds numbers that are not finite", use.integer());
+    }
+    return values;
+  }
 
  private:
   [[nodiscard]] bool read_floats(std::span<const std::uint32_t> picked, std::span<std::byte> out,
                                  std::size_t out_stride) const;
 };
-
-/// Raises an error at `use` unless its accessor was found `finite`.
-void expect_finite(Json use, bool finite);
 
 /// All but where the elements are.
 [[nodiscard]] Accessor parse_layout(Json json);

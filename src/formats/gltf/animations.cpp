@@ -14,10 +14,7 @@ std::vector<float> read_numbers(Document& document, Json use, std::string_view t
   const Accessor& accessor = document.accessor(use);
   accessor.expect(use, {type}, encoding::float32 | encodings);
   document.spend(use, accessor.count * accessor.width() * sizeof(float));
-  bool finite = true;
-  std::vector<float> numbers = accessor.read_numbers(finite);
-  expect_finite(use, finite);
-  return numbers;
+  return accessor.read_finite<float>(use);
 }
 
 std::vector<Mat4> read_bind_matrices(Document& document, Json use, std::size_t joints) {
@@ -52,9 +49,8 @@ ModelData::Skin read_skin(Document& document, Json json) {
 }
 
 std::optional<Property> property_of(std::string_view path) {
-  constexpr std::array<std::string_view, 4> paths{"translation", "rotation", "scale", "weights"};
-  const auto index = std::ranges::find(paths, path) - paths.begin();
-  return index == std::ssize(paths) ? std::nullopt : std::optional{static_cast<Property>(index)};
+  const auto index = std::ranges::find(track_paths, path) - track_paths.begin();
+  return index == std::ssize(track_paths) ? std::nullopt : std::optional{static_cast<Property>(index)};
 }
 
 /// `elements` is how many of the output's make one value.

@@ -27,7 +27,7 @@ AllowedEdits edits_allowed_by(std::string_view extension) {
   if (extension == draco_extension || is_meshopt(extension)) {
     return AllowedEdits::add_levels;
   }
-  constexpr std::array<std::string_view, 3> harmless{"KHR_materials_variants", "KHR_xmp_json_ld", levels_extension};
+  constexpr std::array<std::string_view, 3> harmless{variants_extension, "KHR_xmp_json_ld", levels_extension};
   return std::ranges::count(harmless, extension) > 0 ? AllowedEdits::reorder : AllowedEdits::none;
 }
 

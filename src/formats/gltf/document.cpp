@@ -26,6 +26,17 @@ double share_of_parsing(const Chunks& chunks) {
   return 0.7 * json / (json + 2e6 + (static_cast<double>(chunks.binary.value_or(ByteSpan{}).size()) / 8));
 }
 
+std::vector<std::string> lines_of(const Warnings& warnings) {
+  std::vector<std::string> lines;
+  for (const auto& [place, message, count] : warnings.listed) {
+    lines.push_back(located(place.path() + (count == 1 ? "" : " and " + std::to_string(count - 1) + " more"), message));
+  }
+  if (warnings.unlisted > 0) {
+    lines.push_back("and " + std::to_string(warnings.unlisted) + " more warnings");
+  }
+  return lines;
+}
+
 }  // namespace
 
 Document::Document(ByteSpan bytes, const std::string& name, Resolver resolve, const ReadOptions& options)
@@ -129,10 +140,8 @@ std::optional<ByteSpan> Document::fetch(Json uri, Named kind) {
     } else {
       bytes = kept_.emplace_back(std::get<Bytes>(std::move(parsed)));
     }
-  } catch (const OutOfReach& error) {
-    uri.fail(error.code(), "{}", error.what());
   } catch (const Error& error) {
-    if (kind == Named::buffer || error.code() == ErrorCode::limit || error.code() == ErrorCode::cancelled) {
+    if (kind == Named::buffer || is_fatal(error)) {
       uri.fail(error.code(), "{}", error.what());
     }
     warn(uri, std::string{"skipped: "} + error.what());
@@ -195,29 +204,12 @@ void Document::add_nodes(Json cause, std::uint64_t count) {
   nodes_ += count;
 }
 
-std::size_t Warnings::add(Json place, std::string_view message, std::string_view kind) {
-  const auto same =
-      std::ranges::find_if(listed_, [&](const Warning& old) { return old.kind == kind && old.message == message; });
-  if (same != listed_.end()) {
-    return ++same->repeats + 1;
-  }
-  if (listed_.size() == most) {
-    return ++unlisted_;
-  }
-  listed_.push_back({place, std::string{message}, std::string{kind}});
-  return 1;
+std::size_t Document::leave_out(Json place, std::string_view reason, std::string_view kind) {
+  const std::string message = std::string{"not saved, as "}.append(reason);
+  return left_out_.add(place, (message + '\n').append(kind), [&] { return std::string_view{message}; });
 }
 
-std::vector<std::string> Warnings::lines() const {
-  std::vector<std::string> result;
-  for (const Warning& warning : listed_) {
-    const std::string others = warning.repeats == 0 ? "" : " and " + std::to_string(warning.repeats) + " more";
-    result.push_back(located(warning.place.path() + others, warning.message));
-  }
-  if (unlisted_ > 0) {
-    result.push_back("and " + std::to_string(unlisted_) + " more warnings");
-  }
-  return result;
-}
+std::vector<std::string> Document::warnings() const { return lines_of(warnings_); }
+std::vector<std::string> Document::left_out() const { return lines_of(left_out_); }
 
 }  // namespace myriad::formats::gltf

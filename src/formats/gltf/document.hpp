@@ -5,7 +5,9 @@
 
 #include "formats/gltf/accessor.hpp"
 #include "formats/gltf/glb.hpp"
+#include "formats/gltf/keys.hpp"
 #include "formats/gltf/uri.hpp"
+#include "formats/warnings.hpp"
 #include "formats/work_meter.hpp"
 
 namespace myriad::formats::gltf {
@@ -17,27 +19,6 @@ inline constexpr std::uint64_t element = 8, node = 600, draco_element = 200, pix
 
 /// The usual reason for `Document::leave_out`.
 inline constexpr std::string_view no_place = "Myriad has no place for it";
-
-/// Repeats of a message and a kind are counted, and reported with the first one's place.
-class Warnings {
- public:
-  /// Returns the count. Past `most` different ones, all are counted together.
-  std::size_t add(Json place, std::string_view message, std::string_view kind = {});
-  [[nodiscard]] std::vector<std::string> lines() const;
-
- private:
-  /// Finding each one's place costs a search of the file.
-  static constexpr std::size_t most = 100;
-
-  struct Warning {
-    Json place;
-    std::string message;
-    std::string kind;
-    std::size_t repeats = 0;
-  };
-  std::vector<Warning> listed_;
-  std::size_t unlisted_ = 0;
-};
 
 /// A glTF file's JSON, and checked access to the bytes that it names. Each buffer, file and accessor is fetched on
 /// first use, and once. For one thread.
@@ -82,12 +63,10 @@ class Document {
   void add_nodes(Json cause, std::uint64_t count);
 
   void warn(Json place, std::string_view message) { warnings_.add(place, message); }
-  [[nodiscard]] std::vector<std::string> warnings() const { return warnings_.lines(); }
+  [[nodiscard]] std::vector<std::string> warnings() const;
   /// Notes what draws nothing, and will be missing from a save. Returns how many of this reason and kind there are.
-  std::size_t leave_out(Json place, std::string_view reason, std::string_view kind = {}) {
-    return left_out_.add(place, std::string{"not saved, as "}.append(reason), kind);
-  }
-  [[nodiscard]] std::vector<std::string> left_out() const { return left_out_.lines(); }
+  std::size_t leave_out(Json place, std::string_view reason, std::string_view kind = {});
+  [[nodiscard]] std::vector<std::string> left_out() const;
 
  private:
   [[nodiscard]] ByteSpan buffer(Json index);

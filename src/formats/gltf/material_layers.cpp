@@ -5,37 +5,36 @@
 namespace myriad::formats::gltf {
 namespace {
 
-struct Layers {
-  explicit Layers(Json material)
-      : specular{material.extension("KHR_materials_specular")},
-        transmission{material.extension("KHR_materials_transmission")},
-        volume{material.extension("KHR_materials_volume")},
-        clearcoat{material.extension("KHR_materials_clearcoat")},
-        sheen{material.extension("KHR_materials_sheen")},
-        iridescence{material.extension("KHR_materials_iridescence")},
-        anisotropy{material.extension("KHR_materials_anisotropy")} {}
-
-  Json specular;
-  Json transmission;
-  Json volume;
-  Json clearcoat;
-  Json sheen;
-  Json iridescence;
-  Json anisotropy;
-};
+Json value_at(Json material, MaterialKey key) {
+  if (key.object.empty()) {
+    return material[key.key];
+  }
+  return (key.object == pbr_object ? material[pbr_object] : material.extension(key.object))[key.key];
+}
 
 bool is_unlit(Json material) { return static_cast<bool>(material.extension("KHR_materials_unlit")); }
 
-float read_ior(Document& document, Json ior, float fallback) {
-  const auto value = static_cast<float>(ior.number_or(fallback));
-  if (value < 1) {
-    document.warn(ior, "is under 1, and was read as 1");
+/// `value` starts as the default.
+void read_layer_factor(Document& document, Json json, Valid valid, float& value) {
+  const auto given = static_cast<float>(json.number());
+  if (valid == Valid::fraction || valid == Valid::not_negative) {
+    value = read_factor(document, json, value, valid == Valid::fraction ? 1 : unbounded);
+  } else if (valid == Valid::positive && given <= 0) {
+    document.warn(json, "is not above 0, so the volume absorbs nothing");
+  } else if (given < 1 && (valid == Valid::from_one || (valid == Valid::zero_or_from_one && json.number() != 0))) {
+    document.warn(json, "is under 1, and was read as 1");
+    value = 1;
+  } else {
+    value = given;
   }
-  return std::max(value, 1.0F);
+}
+
+void read_layer_factor(Document& document, Json json, Valid valid, Color& value) {
+  value = read_color(document, json, 3, value, valid == Valid::fraction ? 1 : unbounded);
 }
 
 MaterialDesc read_core(Document& document, Json json) {
-  const Json pbr = json["pbrMetallicRoughness"];
+  const Json pbr = json[pbr_object];
   MaterialDesc desc{.name = std::string{json["name"].text_or("")},
                     .base_color = read_color(document, pbr["baseColorFactor"], 4, {}),
                     .metallic = read_factor(document, pbr["metallicFactor"], 1, 1),
@@ -58,46 +57,14 @@ MaterialDesc read_core(Document& document, Json json) {
   return desc;
 }
 
-void read_layers(Document& document, Json json, MaterialDesc& desc) {
-  const auto read = [&](float& value, Json factor, double most = 1) {
-    value = read_factor(document, factor, value, most);
-  };
-  const auto read_rgb = [&](Color& value, Json color, double most = 1) {
-    value = read_color(document, color, 3, value, most);
-  };
-  const Layers layers{json};
-
-  const Json ior = json.extension("KHR_materials_ior")["ior"];
-  desc.ior = ior.number_or(1) == 0 ? 0 : read_ior(document, ior, desc.ior);
-  read(desc.specular, layers.specular["specularFactor"]);
-  read_rgb(desc.specular_color, layers.specular["specularColorFactor"], unbounded);
-
-  read(desc.transmission, layers.transmission["transmissionFactor"]);
-  read(desc.thickness, layers.volume["thicknessFactor"], unbounded);
-  read_rgb(desc.attenuation_color, layers.volume["attenuationColor"]);
-  if (const Json distance = layers.volume["attenuationDistance"]) {
-    if (const auto value = static_cast<float>(distance.number()); value > 0) {
-      desc.attenuation_distance = value;
-    } else {
-      document.warn(distance, "is not above 0, so the volume absorbs nothing");
+void read_layers(Document& document, Json material, MaterialDesc& desc) {
+  for (const LayerFactor& factor : layer_factors) {
+    if (const Json json = value_at(material, factor.key)) {
+      std::visit([&](auto field) { read_layer_factor(document, json, factor.valid, desc.*field); }, factor.field);
     }
   }
-  read(desc.dispersion, json.extension("KHR_materials_dispersion")["dispersion"], unbounded);
-
-  read(desc.clearcoat, layers.clearcoat["clearcoatFactor"]);
-  read(desc.clearcoat_roughness, layers.clearcoat["clearcoatRoughnessFactor"]);
-  desc.clearcoat_normal_scale = static_cast<float>(layers.clearcoat["clearcoatNormalTexture"]["scale"].number_or(1));
-
-  read_rgb(desc.sheen_color, layers.sheen["sheenColorFactor"]);
-  read(desc.sheen_roughness, layers.sheen["sheenRoughnessFactor"]);
-
-  read(desc.iridescence, layers.iridescence["iridescenceFactor"]);
-  desc.iridescence_ior = read_ior(document, layers.iridescence["iridescenceIor"], desc.iridescence_ior);
-  read(desc.iridescence_thickness_min, layers.iridescence["iridescenceThicknessMinimum"], unbounded);
-  read(desc.iridescence_thickness_max, layers.iridescence["iridescenceThicknessMaximum"], unbounded);
-
-  read(desc.anisotropy, layers.anisotropy["anisotropyStrength"]);
-  desc.anisotropy_rotation = static_cast<float>(layers.anisotropy["anisotropyRotation"].number_or(0));
+  desc.clearcoat_normal_scale =
+      static_cast<float>(material.extension(clearcoat_extension)["clearcoatNormalTexture"]["scale"].number_or(1));
 }
 
 /// Without loss, as KHR_materials_specular describes: at an ior of 0, the specular colour is the reflectance itself.
@@ -128,29 +95,19 @@ MaterialDesc read_factors(Document& document, Json material) {
 }
 
 std::vector<Json> maps_of(Json material) {
-  const Json pbr = material["pbrMetallicRoughness"];
-  if (is_unlit(material)) {
-    return {pbr["baseColorTexture"]};
-  }
   const Json glossy = specular_glossiness_of(material);
-  const Layers layers{material};
-  return {glossy ? glossy["diffuseTexture"] : pbr["baseColorTexture"],
-          glossy ? glossy["specularGlossinessTexture"] : pbr["metallicRoughnessTexture"],
-          material["normalTexture"],
-          material["occlusionTexture"],
-          material["emissiveTexture"],
-          layers.specular["specularTexture"],
-          glossy ? glossy["specularGlossinessTexture"] : layers.specular["specularColorTexture"],
-          layers.transmission["transmissionTexture"],
-          layers.volume["thicknessTexture"],
-          layers.clearcoat["clearcoatTexture"],
-          layers.clearcoat["clearcoatRoughnessTexture"],
-          layers.clearcoat["clearcoatNormalTexture"],
-          layers.sheen["sheenColorTexture"],
-          layers.sheen["sheenRoughnessTexture"],
-          layers.iridescence["iridescenceTexture"],
-          layers.iridescence["iridescenceThicknessTexture"],
-          layers.anisotropy["anisotropyTexture"]};
+  std::vector<Json> maps(is_unlit(material) ? 1 : map_keys.size());
+  for (std::size_t slot = 0; slot < maps.size(); ++slot) {
+    const auto map = material_maps[slot];
+    if (glossy && map == &MaterialDesc::base_color_map) {
+      maps[slot] = glossy["diffuseTexture"];
+    } else if (glossy && (map == &MaterialDesc::metallic_roughness_map || map == &MaterialDesc::specular_color_map)) {
+      maps[slot] = glossy["specularGlossinessTexture"];
+    } else {
+      maps[slot] = value_at(material, map_keys[slot]);
+    }
+  }
+  return maps;
 }
 
 }  // namespace myriad::formats::gltf

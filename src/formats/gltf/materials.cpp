@@ -7,38 +7,26 @@
 namespace myriad::formats::gltf {
 namespace {
 
-/// A sampler's field, which holds one of OpenGL's constants.
-template <class Value>
-Value from_code(Json field, Value fallback, std::initializer_list<std::pair<std::uint64_t, Value>> codes) {
+/// Which of OpenGL's constants a sampler's field holds.
+std::size_t code_index(Json field, std::span<const int> codes, std::size_t fallback) {
   if (!field) {
     return fallback;
   }
-  for (const auto& [code, value] : codes) {
-    if (field.integer() == code) {
-      return value;
-    }
+  const auto found = std::ranges::find_if(codes, [&](int code) { return std::cmp_equal(code, field.integer()); });
+  if (found == codes.end()) {
+    field.fail("{} is not one of its values", field.integer());
   }
-  field.fail("{} is not one of its values", field.integer());
+  return static_cast<std::size_t>(found - codes.begin());
 }
 
-Wrap read_wrap(Json field) {
-  return from_code(field, Wrap::repeat, {{10497, Wrap::repeat}, {33648, Wrap::mirror}, {33071, Wrap::clamp}});
-}
-
+/// By default, linear and repeating.
 Sampler read_sampler(Json json) {
-  using Minify = std::pair<Filter, MipFilter>;
-  const auto [minify, mipmaps] = from_code<Minify>(json["minFilter"], {Filter::linear, MipFilter::linear},
-                                                   {{9728, {Filter::nearest, MipFilter::none}},
-                                                    {9729, {Filter::linear, MipFilter::none}},
-                                                    {9984, {Filter::nearest, MipFilter::nearest}},
-                                                    {9985, {Filter::linear, MipFilter::nearest}},
-                                                    {9986, {Filter::nearest, MipFilter::linear}},
-                                                    {9987, {Filter::linear, MipFilter::linear}}});
-  return {.magnify = from_code(json["magFilter"], Filter::linear, {{9728, Filter::nearest}, {9729, Filter::linear}}),
-          .minify = minify,
-          .mipmaps = mipmaps,
-          .wrap_u = read_wrap(json["wrapS"]),
-          .wrap_v = read_wrap(json["wrapT"])};
+  const std::size_t minify = code_index(json["minFilter"], minify_codes, minify_codes.size() - 1);
+  return {.magnify = static_cast<Filter>(code_index(json["magFilter"], magnify_codes, 1)),
+          .minify = static_cast<Filter>(minify % 2),
+          .mipmaps = static_cast<MipFilter>(minify / 2),
+          .wrap_u = static_cast<Wrap>(code_index(json["wrapS"], wrap_codes, 0)),
+          .wrap_v = static_cast<Wrap>(code_index(json["wrapT"], wrap_codes, 0))};
 }
 
 Vec2 read_vec2(Json json, double fallback) {

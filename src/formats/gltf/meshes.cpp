@@ -22,13 +22,13 @@ ModelData::Index material_of(const Document& document, Json primitive, ModelData
   return static_cast<ModelData::Index>(model.materials.size() - 1);
 }
 
-Json variants_of(const Document& document) { return document.root().extension("KHR_materials_variants")["variants"]; }
+Json variants_of(const Document& document) { return document.root().extension(variants_extension)["variants"]; }
 
 /// Adds the primitive's materials in the variants to the model, if it has any.
 std::optional<ModelData::Index> read_swaps(Document& document, Json primitive, std::span<const UvSources> uv_sources,
                                            ModelData& model) {
   ModelData::Swaps swaps;
-  for (const Json mapping : primitive.extension("KHR_materials_variants")["mappings"].items()) {
+  for (const Json mapping : primitive.extension(variants_extension)["mappings"].items()) {
     const ModelData::Index material = mapping["material"].index_in(document["materials"]);
     if (uv_sources[material] != uv_sources_of(document, primitive, uv_sources)) {
       document.warn(mapping,

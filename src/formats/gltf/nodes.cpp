@@ -14,7 +14,6 @@ namespace {
 using Index = ModelData::Index;
 
 constexpr Index none = std::numeric_limits<Index>::max();
-constexpr std::string_view lights_extension = "KHR_lights_punctual";
 
 double number_above(Json json, double least) {
   if (json.number() <= least) {
@@ -88,10 +87,7 @@ std::vector<Mat4> read_copies(Document& document, Json attributes) {
       return std::vector<Value>(count, fallback);
     }
     document.accessor(json).expect(json, {type}, encoding::float32 | encodings);
-    bool finite = true;
-    std::vector<Value> values = document.accessor(json).read<Value>({}, finite);
-    expect_finite(json, finite);
-    return values;
+    return document.accessor(json).read_finite<Value>(json);
   };
   const Json rotation = attributes["ROTATION"];
   const std::vector<Vec3> positions = read(attributes["TRANSLATION"], "VEC3", 0, Vec3{0});
@@ -113,7 +109,7 @@ void count_parts(Document& document, Json node, std::span<const FileMesh> meshes
   }
   const std::uint64_t parts = meshes[mesh.index_in(document["meshes"])].parts.size();
   document.add_nodes(mesh, parts > 1 ? parts : 0);
-  const Json attributes = node.extension("EXT_mesh_gpu_instancing")["attributes"];
+  const Json attributes = node.extension(instancing_extension)["attributes"];
   if (const auto members = attributes.members(); !members.empty()) {
     document.add_nodes(attributes, document.accessor(members[0].second).count * std::max<std::uint64_t>(parts, 1));
   }
@@ -131,7 +127,7 @@ void attach_mesh(Document& document, Json json, const FileMesh& mesh, const Mode
     }
     node.skin = mesh.joint_count > 0 ? std::optional{index} : std::nullopt;
   }
-  if (const Json instancing = json.extension("EXT_mesh_gpu_instancing")) {
+  if (const Json instancing = json.extension(instancing_extension)) {
     node.copies = read_copies(document, instancing["attributes"].required());
   }
 }

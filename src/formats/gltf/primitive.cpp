@@ -170,13 +170,22 @@ Indices VertexPicker::pick(std::span<std::uint32_t> indices, std::size_t count) 
   return uses_all ? Indices{} : std::move(picked);
 }
 
+const Accessor& PrimitiveReader::checked(Json use, std::initializer_list<std::string_view> types, Encodings encodings,
+                                         const Vertices& vertices, std::size_t value_size) {
+  document_.accessor(use).expect(use, types, encodings);
+  const Accessor& accessor = vertex_accessor(document_, use, vertices.count);
+  document_.spend(use, std::uint64_t{vertices.picked.empty() ? vertices.count : vertices.picked.size()} * value_size);
+  return accessor;
+}
+
 void PrimitiveReader::read_attributes(Json attributes, UvSources uv_sources, const Vertices& vertices, MeshData& data) {
   // Each of these returns whether all its numbers were finite.
   const auto read = [&]<class Value>(std::vector<Value>& values, Json json,
                                      std::initializer_list<std::string_view> types, Encodings encodings) {
     bool finite = true;
     if (json) {
-      values = read_values<Value>(json, types, encoding::float32 | encodings, vertices, finite);
+      values = checked(json, types, encoding::float32 | encodings, vertices, sizeof(Value))
+                   .template read<Value>(vertices.picked, finite);
     }
     return finite;
   };

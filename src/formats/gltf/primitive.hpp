@@ -69,21 +69,13 @@ class PrimitiveReader {
   void read_skin(Json attributes, const Vertices& vertices, MeshData& data);
   void read_targets(Json targets, const Vertices& vertices, MeshData& data);
 
-  template <class Value>
-  std::vector<Value> read_values(Json use, std::initializer_list<std::string_view> types, Encodings encodings,
-                                 const Vertices& vertices, bool& finite) {
-    document_.accessor(use).expect(use, types, encodings);
-    const Accessor& accessor = vertex_accessor(document_, use, vertices.count);
-    document_.spend(use,
-                    std::uint64_t{vertices.picked.empty() ? vertices.count : vertices.picked.size()} * sizeof(Value));
-    return accessor.read<Value>(vertices.picked, finite);
-  }
+  /// Checks an attribute's accessor, and counts the memory that its values will take.
+  const Accessor& checked(Json use, std::initializer_list<std::string_view> types, Encodings encodings,
+                          const Vertices& vertices, std::size_t value_size);
+
   template <class Value>
   std::vector<Value> read_finite(Json use, std::string_view type, Encodings encodings, const Vertices& vertices) {
-    bool finite = true;
-    std::vector<Value> values = read_values<Value>(use, {type}, encodings, vertices, finite);
-    expect_finite(use, finite);
-    return values;
+    return checked(use, {type}, encodings, vertices, sizeof(Value)).template read_finite<Value>(use, vertices.picked);
   }
 
   Document& document_;

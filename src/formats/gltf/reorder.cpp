@@ -41,7 +41,7 @@ std::vector<Json> other_uses(const Document& document) {
     uses.push_back(skin["inverseBindMatrices"]);
   }
   for (const Json node : document["nodes"].items()) {
-    for (const auto& [name, use] : node.extension("EXT_mesh_gpu_instancing")["attributes"].members()) {
+    for (const auto& [name, use] : node.extension(instancing_extension)["attributes"].members()) {
       uses.push_back(use);
     }
   }
@@ -146,7 +146,7 @@ class Reorderer {
 
   /// Blended triangles are drawn in the order that they are stored in, and the picture depends on it.
   bool may_order_triangles(const PrimitiveToCook& primitive) const {
-    std::vector<Json> users = primitive.source.extension("KHR_materials_variants")["mappings"].items();
+    std::vector<Json> users = primitive.source.extension(variants_extension)["mappings"].items();
     users.push_back(primitive.source);
     return mode_of(primitive.source) == Mode::triangles && std::ranges::none_of(users, [&](Json user) {
              return user["material"] &&

@@ -242,7 +242,7 @@ void AssetNamer::warn_of_unused(const std::vector<H>& assets) {
     }
   }
   if (!unused.empty()) {
-    warnings_.push_back(fmt::format("the {} {}{} is not saved, as no saved node uses it", AssetKind<H>::word,
+    warnings_.push_back(fmt::format("the {} {}{} is not saved, as no saved node uses it", detail::Kind<H>::name,
                                     quote(name_in_scene(unused.front())),
                                     unused.size() > 1 ? fmt::format(" (and {} more)", unused.size() - 1) : ""));
   }

@@ -31,8 +31,6 @@ inline constexpr std::uint32_t layered = 1U << 17U;  ///< The material's maps ar
 inline constexpr std::uint32_t of_users = displaces | own_surface;
 /// Those that change depth with no map.
 inline constexpr std::uint32_t shaping = object_effects | skinned | morphed | billboard;
-/// Those whose buffers leave the vertex stage no bindings to pull vertices with.
-inline constexpr std::uint32_t unpullable = of_users | object_effects | skinned | morphed | sprite;
 /// Those that matter without lighting.
 inline constexpr std::uint32_t unshaded = of_users | shaping | sprite | layered;
 }  // namespace feature
@@ -57,7 +55,7 @@ struct GpuMaterial {
   std::uint32_t first_layer = 0;  ///< In the materials' data, as is the next.
   std::uint32_t first_uv_transform = 0;
   float max_displacement = 0;
-  std::uint32_t padding = 0;
+  std::uint32_t narrow_maps = 0;  ///< Two bits for each bound map: its channels, if it is data with only one or two.
   bool operator==(const GpuMaterial&) const = default;
 };
 
@@ -82,7 +80,6 @@ using FactorRows = std::array<Vec4, sizeof(Factors) / sizeof(Vec4)>;
 [[nodiscard]] FactorRows layer_rows(const MaterialDesc& desc);
 [[nodiscard]] std::array<Vec4, 2> uv_transform_rows(const TextureMap& map, std::uint32_t layer);
 
-[[nodiscard]] bool holds_color(std::size_t map);
 /// A bit for each of `material_maps` that can show.
 [[nodiscard]] std::uint32_t useful_maps(const MaterialDesc& desc, std::uint32_t features);
 /// Clears bits of `maps`, least visible first, until it is within the budget. Returns the names of those maps.

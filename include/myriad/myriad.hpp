@@ -1,7 +1,8 @@
 #pragma once
 
 // Everything but the window (app.hpp), the browser's downloads (fetch.hpp), the helpers for tools (capture_queue.hpp,
-// cost_report.hpp, dependencies.hpp, flatten.hpp, saving.hpp), and what needs another library (ecs.hpp, webgpu.hpp).
+// cost_report.hpp, dependencies.hpp, flatten.hpp, saving.hpp, text.hpp), and what needs another library (ecs.hpp,
+// webgpu.hpp).
 //
 // Angles are in radians, times in seconds and lengths in scene units, unless a name or a comment says otherwise.
 // Options, descriptions and results are plain values, for any thread; a handle in one follows its scene's rule.

@@ -103,6 +103,27 @@ template <class H>
   return ref ? Access::make<H>(scene.id, ref) : H{};
 }
 
+template <class H>
+[[nodiscard]] std::vector<H> handles_of(const Model& model, std::vector<Ref> ModelAsset::* refs) {
+  const auto [scene, index] = locate(model);
+  std::vector<H> handles;
+  for (const Ref ref : scene.models[index].*refs) {
+    handles.push_back(handle_of<H>(scene, ref));
+  }
+  return handles;
+}
+
+template <class Value>
+[[nodiscard]] Value column_value(const Node& node, Column<Value> NodeTable::* column) {
+  const auto [scene, slot] = locate(node);
+  return (scene.nodes.*column)[slot];
+}
+
+[[nodiscard]] inline bool has_flag(const Node& node, std::uint16_t bit) {
+  const auto [scene, slot] = locate(node);
+  return scene.nodes.has(slot, bit);
+}
+
 /// Empty for `none`.
 [[nodiscard]] inline Node node_at(const SceneState& scene, std::uint32_t slot) {
   return slot == none ? Node{} : Access::make<Node>(scene.id, {slot, scene.nodes.generations[slot]});

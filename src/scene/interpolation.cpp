@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
-#include <myriad/fixed_step.hpp>
 
-#include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "scene/handles.hpp"
 #include "scene/hierarchy.hpp"
@@ -110,7 +108,22 @@ void for_each_rider(const NodeTable& nodes, DirtySet& riders, const Ride& ride) 
   riders.clear();
 }
 
-void begin_step(SceneState& scene) {
+}  // namespace
+
+Mat3 detail::blend_bases(const Mat3& from, const Mat3& to, float blend) {
+  const std::optional<Quat> first = rotation_of(from);
+  const std::optional<Quat> last = rotation_of(to);
+  if (!first || !last) {
+    return (from * (1 - blend)) + (to * blend);
+  }
+  const Quat turn = glm::normalize((*first * (1 - blend)) + (*last * (glm::dot(*first, *last) < 0 ? -blend : blend)));
+  const auto unturned = [](Quat rotation, const Mat3& basis) {
+    return glm::mat3_cast(glm::conjugate(rotation)) * basis;
+  };
+  return glm::mat3_cast(turn) * ((unturned(*first, from) * (1 - blend)) + (unturned(*last, to) * blend));
+}
+
+void detail::begin_step(SceneState& scene) {
   scene.publish();
   EarlierPoses& past = scene.interpolation;
   const NodeTable& nodes = scene.nodes;
@@ -136,25 +149,10 @@ void begin_step(SceneState& scene) {
   past.blend = 1;  // queries in a step see the simulation's own poses
 }
 
-void end_step(SceneState& scene) {
+void detail::end_step(SceneState& scene) {
   scene.publish();
   scene.interpolation.in_step = false;
   scene.interpolation.teleported.clear();
-}
-
-}  // namespace
-
-Mat3 detail::blend_bases(const Mat3& from, const Mat3& to, float blend) {
-  const std::optional<Quat> first = rotation_of(from);
-  const std::optional<Quat> last = rotation_of(to);
-  if (!first || !last) {
-    return (from * (1 - blend)) + (to * blend);
-  }
-  const Quat turn = glm::normalize((*first * (1 - blend)) + (*last * (glm::dot(*first, *last) < 0 ? -blend : blend)));
-  const auto unturned = [](Quat rotation, const Mat3& basis) {
-    return glm::mat3_cast(glm::conjugate(rotation)) * basis;
-  };
-  return glm::mat3_cast(turn) * ((unturned(*first, from) * (1 - blend)) + (unturned(*last, to) * blend));
 }
 
 void EarlierPoses::take_in(const NodeTable& nodes, Changes& pending) {
@@ -210,49 +208,6 @@ Bounds EarlierPoses::swept(const NodeTable& nodes, std::uint32_t slot, const Bou
     bounds.include(Bounds{bounds.min + (positions[slot] - now), bounds.max + (positions[slot] - now)});
   }
   return bounds;
-}
-
-FixedStep::FixedStep(FixedStepOptions options) : options_{options} {
-  if (!std::isfinite(options.rate) || options.rate <= 0 || options.max_steps == 0) {
-    fail(ErrorCode::invalid_argument, "a fixed step needs a rate and max_steps above 0, not {} and {}", options.rate,
-         options.max_steps);
-  }
-}
-
-std::uint32_t FixedStep::advance(Scene& scene, double seconds, const std::function<void(double)>& step) {
-  SceneState& state = Access::state(scene);
-  if (!std::isfinite(seconds) || seconds < 0) {
-    fail(ErrorCode::invalid_argument, "a fixed step cannot advance by {} seconds", seconds);
-  }
-  if (state.interpolation.in_step) {
-    fail(ErrorCode::invalid_argument, "a fixed step cannot advance inside a step of the same scene");
-  }
-  constexpr double rounding = 1e-6;  // two sixtieths of a second make one thirtieth, also as floats
-  pending_steps_ += std::min(seconds * options_.rate, 1e15);
-  const double due = std::floor(pending_steps_ + rounding);
-  pending_steps_ = std::max(pending_steps_ - due, 0.0);
-  const auto steps = static_cast<std::uint32_t>(std::min<double>(due, options_.max_steps));
-  // A step may destroy the scene, and this object too.
-  const std::uint32_t id = state.id;
-  const double length = 1 / options_.rate;
-  const auto blend = static_cast<float>(pending_steps_);
-  for (std::uint32_t index = 0; index < steps; ++index) {
-    begin_step(state);
-    try {
-      step(length);
-    } catch (...) {
-      if (find_scene(id) != nullptr) {
-        end_step(state);
-      }
-      throw;
-    }
-    if (find_scene(id) == nullptr) {
-      return index + 1;
-    }
-    end_step(state);
-  }
-  state.interpolation.blend = blend;
-  return steps;
 }
 
 void Node::teleport() const {

@@ -36,6 +36,11 @@ struct EarlierPoses {
   [[nodiscard]] Bounds swept(const NodeTable& nodes, std::uint32_t slot, const Bounds& local) const;
 };
 
+struct SceneState;
+/// Around each fixed step. The first makes the current world poses the earlier ones.
+void begin_step(SceneState& scene);
+void end_step(SceneState& scene);
+
 /// Turns the short way, and blends scale and shear apart from that. blend_bases in interpolate.wgsl does the same.
 [[nodiscard]] Mat3 blend_bases(const Mat3& from, const Mat3& to, float blend);
 

@@ -176,16 +176,6 @@ void show_variant(SceneState& scene, const ModelAsset& model, const SwappedParts
 }
 
 template <class H>
-std::vector<H> handles_of(const Model& model, std::vector<Ref> ModelAsset::* refs) {
-  const auto [scene, index] = locate(model);
-  std::vector<H> handles;
-  for (const Ref ref : scene.models[index].*refs) {
-    handles.push_back(handle_of<H>(scene, ref));
-  }
-  return handles;
-}
-
-template <class H>
 void remove_the_living(Scene& scene, const std::vector<H>& handles) {
   for (const H& handle : handles) {
     if (handle.alive()) {

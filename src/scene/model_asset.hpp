@@ -7,19 +7,11 @@
 #include "scene/column.hpp"
 #include "scene/pool.hpp"
 #include "scene/pose.hpp"
+#include "scene/units.hpp"
 
 namespace myriad::detail {
 
 struct RigAsset;
-
-/// From one up axis and unit to another.
-struct Conversion {
-  Quat rotation = no_rotation;
-  double scale = 1;
-
-  [[nodiscard]] LocalPose pose() const { return {.rotation = rotation, .scale = Vec3{static_cast<float>(scale)}}; }
-  [[nodiscard]] DMat4 matrix() const { return exact_matrix_of(pose(), scale); }
-};
 
 /// A model's checked tree, with light ranges and lenses in the scene's units.
 struct ModelTree {

@@ -9,6 +9,7 @@
 #include "geometry/mesh_checks.hpp"
 #include "math/texture_formats.hpp"
 #include "scene/checks.hpp"
+#include "scene/model_data.hpp"
 
 namespace myriad::detail {
 namespace {
@@ -163,12 +164,7 @@ void sum_subtree_slots(std::vector<ModelTree::Node>& nodes, const std::vector<In
 
 std::vector<ModelData::Scene> checked_scenes(ModelData& data, const std::vector<Index>& parents) {
   if (data.scenes.empty()) {
-    ModelData::Scene& everything = data.scenes.emplace_back();
-    for (Index node = 0; node < parents.size(); ++node) {
-      if (parents[node] == none) {
-        everything.roots.push_back(node);
-      }
-    }
+    data.scenes.push_back({.roots = roots_of(parents)});
   }
   check_index("the default scene", data.default_scene, data.scenes.size());
   std::vector<Index> last_scene(parents.size(), none);
@@ -201,45 +197,6 @@ void take_metadata(ModelData& data, ModelTree& tree) {
 }
 
 }  // namespace
-
-Light converted(Light light, double scale) {
-  std::visit(
-      [&](auto& any) {
-        if constexpr (requires { any.range; }) {
-          any.range *= static_cast<float>(scale);
-        }
-      },
-      light);
-  check_light(light);
-  return light;
-}
-
-Lens converted(Lens lens, double scale) {
-  std::visit(
-      [&](auto& any) {
-        if constexpr (requires { any.clip_from_view; }) {
-          any.clip_from_view[3] *= scale;  // the same, in homogeneous terms, as dividing the other columns
-        } else {
-          any.near_plane *= scale;
-          any.far_plane *= scale;
-        }
-        if constexpr (requires { any.height; }) {
-          any.height *= scale;
-        }
-      },
-      lens);
-  check_lens(lens);
-  return lens;
-}
-
-std::optional<Conversion> conversion(UpAxis from, UpAxis to, double scale) {
-  if (from == to && scale == 1) {
-    return {};
-  }
-  constexpr float half_root = std::numbers::sqrt2_v<float> / 2;
-  return Conversion{from == to ? no_rotation : Quat::wxyz(half_root, to == UpAxis::z ? half_root : -half_root, 0, 0),
-                    scale};
-}
 
 ModelTree checked_tree(const SceneState& scene, ModelData& data) {
   const double scale = data.metres_per_unit / scene.options.metres_per_unit;

@@ -25,19 +25,8 @@ void change_nodes(const Node& root, Reach reach, const Change& change) {
 }
 
 template <class Value>
-Value column_value(const Node& node, Column<Value> NodeTable::* column) {
-  const auto [scene, slot] = locate(node);
-  return (scene.nodes.*column)[slot];
-}
-
-template <class Value>
 void set_column(const Node& node, Column<Value> NodeTable::* column, const Value& value, Reach reach) {
   change_nodes(node, reach, [&](SceneState& scene, std::uint32_t slot) { (scene.nodes.*column).set(slot, value); });
-}
-
-bool has_flag(const Node& node, std::uint16_t bit) {
-  const auto [scene, slot] = locate(node);
-  return scene.nodes.has(slot, bit);
 }
 
 void set_flag(const Node& node, std::uint16_t bit, bool on, Reach reach) {

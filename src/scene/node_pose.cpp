@@ -46,17 +46,11 @@ DVec3 Node::position() const {
   return scene.nodes.positions[slot];
 }
 
-Quat Node::rotation() const {
-  const auto [scene, slot] = locate(*this);
-  return scene.nodes.rotations[slot];
-}
+Quat Node::rotation() const { return column_value(*this, &NodeTable::rotations); }
 
 Vec3 Node::euler() const { return to_euler(rotation()); }
 
-Vec3 Node::scale() const {
-  const auto [scene, slot] = locate(*this);
-  return scene.nodes.scales[slot];
-}
+Vec3 Node::scale() const { return column_value(*this, &NodeTable::scales); }
 
 DMat4 Node::parent_from_local() const {
   const auto [scene, slot] = locate(*this);
@@ -121,10 +115,7 @@ void Node::look_at(DVec3 target, std::optional<DVec3> up) const {
   set_rotation(look_rotation(*parent_from_world * direction, *parent_from_world * world_up) * glm::conjugate(own_turn));
 }
 
-bool Node::inherits_rotation() const {
-  const auto [scene, slot] = locate(*this);
-  return !scene.nodes.has(slot, flag::own_rotation);
-}
+bool Node::inherits_rotation() const { return !has_flag(*this, flag::own_rotation); }
 
 void Node::set_inherits_rotation(bool inherits) const {
   const auto [scene, slot] = locate(*this);

@@ -30,10 +30,7 @@ std::vector<Node> nodes_with(const SceneState& scene, std::string_view key, cons
 
 }  // namespace
 
-Properties Node::properties() const {
-  const auto [scene, slot] = locate(*this);
-  return scene.nodes.properties[slot];
-}
+Properties Node::properties() const { return column_value(*this, &NodeTable::properties); }
 
 void Node::set_properties(Properties properties) const {
   const auto [scene, slot] = locate(*this);

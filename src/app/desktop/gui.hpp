@@ -43,4 +43,7 @@ class Gui {
   bool open_ = false;
 };
 
+/// In an open frame. `scale` is the pixels in one of the desktop's units.
+void show_overlay(Loop& loop, float scale);
+
 }  // namespace myriad::app

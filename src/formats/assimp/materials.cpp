@@ -2,6 +2,7 @@
 
 #include "formats/assimp/textures.hpp"
 #include "formats/text.hpp"
+#include "scene/model_data.hpp"
 
 namespace myriad::formats::assimp {
 namespace {
@@ -144,8 +145,7 @@ class MaterialConverter {
 
   void set(TextureMap MaterialDesc::* map, const Use& use, Index texture) {
     desc_.*map = use.map;
-    material_.textures[static_cast<std::size_t>(std::ranges::find(material_maps, map) - material_maps.begin())] =
-        texture;
+    material_.textures[detail::slot_of(map)] = texture;
   }
 
   bool set_whole(TextureMap MaterialDesc::* map, const Use& use) {

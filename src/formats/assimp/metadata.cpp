@@ -1,8 +1,6 @@
 // What Assimp passes on of a file's own words: its copyright, its author, and the user's properties of objects.
 #include <assimp/commonMetaData.h>
 
-#include <algorithm>
-
 #include "formats/assimp/convert.hpp"
 #include "formats/text.hpp"
 

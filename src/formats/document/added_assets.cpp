@@ -40,22 +40,12 @@ class Referenced {
       sets_;
 };
 
-template <class H>
-std::vector<H> handles_in(Model model, std::vector<detail::Ref> detail::ModelAsset::* list) {
-  const auto [scene, index] = detail::locate(model);
-  std::vector<H> handles;
-  for (const detail::Ref ref : scene.models[index].*list) {
-    handles.push_back(detail::handle_of<H>(scene, ref));
-  }
-  return handles;
-}
-
 }  // namespace
 
 void AddedAssets::add(Model model) {
   const auto append = [](auto& all, const auto& more) { all.insert(all.end(), more.begin(), more.end()); };
   models.push_back(model);
-  append(level_groups, handles_in<LevelGroup>(model, &detail::ModelAsset::level_groups));
+  append(level_groups, detail::handles_of<LevelGroup>(model, &detail::ModelAsset::level_groups));
   append(meshes, model.meshes());
   append(materials, model.materials());
   append(textures, model.textures());
@@ -69,8 +59,8 @@ void AddedAssets::remove_unused(Scene& scene) const {
     if (!model.alive()) {
       continue;
     }
-    if (std::ranges::any_of(handles_in<Node>(model, &detail::ModelAsset::spawned), &Node::alive)) {
-      referenced.add(handles_in<LevelGroup>(model, &detail::ModelAsset::level_groups));
+    if (std::ranges::any_of(detail::handles_of<Node>(model, &detail::ModelAsset::spawned), &Node::alive)) {
+      referenced.add(detail::handles_of<LevelGroup>(model, &detail::ModelAsset::level_groups));
       referenced.add(model.meshes());
       referenced.add(model.materials());
       referenced.add(model.textures());

@@ -1,5 +1,4 @@
 // The components of surfaces, motion and particles.
-#include <fmt/format.h>
 
 #include <algorithm>
 

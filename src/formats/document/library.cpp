@@ -7,8 +7,8 @@
 
 #include "formats/document/registry.hpp"
 #include "scene/handles.hpp"
-#include "scene/model_checks.hpp"
 #include "scene/rigs/rig_asset.hpp"
+#include "scene/units.hpp"
 
 namespace myriad::formats::document {
 namespace {

@@ -4,10 +4,9 @@
 #include "formats/document/players.hpp"
 #include "formats/document/registry.hpp"
 #include "formats/progress.hpp"
-#include "scene/fog_units.hpp"
 #include "scene/handles.hpp"
-#include "scene/model_checks.hpp"
 #include "scene/trees.hpp"
+#include "scene/units.hpp"
 
 namespace myriad::formats::document {
 namespace {

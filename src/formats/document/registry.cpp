@@ -5,8 +5,8 @@
 #include <myriad/shapes.hpp>
 
 #include "base/fail.hpp"
-#include "formats/document/object.hpp"
 #include "formats/document/source_map.hpp"
+#include "formats/document/spelling.hpp"
 #include "formats/text.hpp"
 #include "scene/handles.hpp"
 

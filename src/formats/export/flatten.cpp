@@ -73,12 +73,7 @@ class Flattener {
         desc.cull};
     const auto [entry, is_new] = looks_.try_emplace(look, static_cast<Index>(materials_.size()));
     if (is_new) {
-      ModelData::Material& flat = materials_.emplace_back(ModelData::Material{desc});
-      for (std::size_t map = 0; map < material_maps.size(); ++map) {
-        if (const Texture texture = std::exchange((flat.desc.*material_maps[map]).texture, {})) {
-          flat.textures[map] = assets_.add(texture);
-        }
-      }
+      assets_.add_textures(materials_.emplace_back(ModelData::Material{desc}));
     }
     return entry->second;
   }

@@ -4,116 +4,12 @@
 
 #include "base/fail.hpp"
 #include "formats/export/output.hpp"
-#include "formats/gltf/glb.hpp"
 #include "formats/gltf/metadata.hpp"
-#include "formats/gltf/rewrite.hpp"
-#include "formats/gltf/textures.hpp"
 #include "math/texture_formats.hpp"
 #include "scene/checks.hpp"
 
 namespace myriad {
 namespace formats::saved {
-
-std::size_t Output::add(const char* list, Tree entry) {
-  Tree& entries = root[list];
-  entries.push_back(std::move(entry));
-  return entries.size() - 1;
-}
-
-std::size_t Output::share(const char* list, const Tree& entry) {
-  const auto [known, is_new] = shared_.try_emplace({list, entry});
-  if (is_new) {
-    known->second = add(list, entry);
-  }
-  return known->second;
-}
-
-Tree& Output::extension(Tree& object, std::string_view name) {
-  extensions_.insert(name);
-  return *object["extensions"].emplace(name, Tree::object()).first;
-}
-
-std::size_t Output::share_texture(std::size_t image, std::size_t sampler) {
-  Tree texture{{"sampler", sampler}};
-  if (root["images"][image]["mimeType"] == "image/webp") {
-    extension(texture, gltf::webp_extension)["source"] = image;
-    root["extensionsRequired"] = Tree::array({gltf::webp_extension});
-  } else {
-    texture["source"] = image;
-  }
-  return share("textures", texture);
-}
-
-void Output::extend(Tree& object, Tree value) {
-  if (!value.empty()) {
-    extension(object, extension_name) = std::move(value);
-  }
-}
-
-std::size_t Output::add_view(ByteSpan bytes, Use use) {
-  Tree view{{"buffer", 0}, {"byteOffset", binary_.size()}, {"byteLength", bytes.size()}};
-  if (use != Use::other) {
-    view["target"] = use;
-  }
-  append(binary_, bytes);
-  binary_.resize(gltf::padded(binary_.size()));
-  return add("bufferViews", std::move(view));
-}
-
-std::size_t Output::add_accessor(ByteSpan bytes, std::size_t count, std::string_view type, gltf::Component component,
-                                 Use use) {
-  Tree accessor{{"type", type}, {"componentType", component}, {"count", count}};
-  if (!bytes.empty()) {
-    accessor["bufferView"] = add_view(bytes, use);
-  }
-  return add("accessors", std::move(accessor));
-}
-
-std::size_t Output::add_indices(std::span<const std::uint32_t> indices) {
-  const auto [component, bytes] = gltf::pack_indices(indices);
-  return add_accessor(bytes, indices.size(), "SCALAR", component, Use::indices);
-}
-
-void Output::set_range(std::size_t accessor, Tree min, Tree max) {
-  root["accessors"][accessor]["min"] = std::move(min);
-  root["accessors"][accessor]["max"] = std::move(max);
-}
-
-Bytes Output::finish() {
-  root["asset"].update({{"version", "2.0"}, {"generator", "Myriad"}});
-  root["extensionsUsed"] = extensions_;
-  if (!binary_.empty()) {
-    add("buffers", {{"byteLength", binary_.size()}});
-  }
-  try {
-    const std::string text = root.dump();
-    return gltf::join_chunks({text, binary_.empty() ? std::nullopt : std::optional<ByteSpan>{binary_}});
-  } catch (const Tree::type_error& error) {
-    fail(ErrorCode::invalid_argument, "one of the model's names is not UTF-8: {}", error.what());
-  }
-}
-
-void set_name(Tree& object, const std::string& name) {
-  if (!name.empty()) {
-    object["name"] = name;
-  }
-}
-
-void set_extras(Tree& object, const Properties& properties) {
-  const PropertyValue* bare = properties.size() == 1 ? properties.find(gltf::bare_extras_key) : nullptr;
-  if (bare != nullptr && !bare->is_null() && !std::holds_alternative<Properties>(bare->variant())) {
-    object["extras"] = Tree::parse(bare->json());
-  } else if (!properties.empty()) {
-    object["extras"] = Tree::parse(properties.json());
-  }
-}
-
-void move_extras(Properties& properties, std::string_view key, Tree& object) {
-  if (const PropertyValue value = properties[key]; !value.is_null() && value != Properties{}) {
-    object["extras"] = Tree::parse(value.json());
-    properties.erase(key);
-  }
-}
 
 namespace {
 
@@ -146,7 +42,6 @@ void write_skin(const ModelData::Skin& skin, Output& output) {
 
 /// glTF has no clip without tracks, so those are returned, each with its index.
 Tree write_clips(const ModelData& model, Output& output) {
-  constexpr std::array paths{"translation", "rotation", "scale", "weights"};
   constexpr std::array types{"VEC3", "VEC4", "VEC3", "SCALAR"};
   constexpr std::array<std::size_t, 4> widths{3, 4, 3, 1};
   constexpr std::array interpolations{"LINEAR", "STEP", "CUBICSPLINE"};
@@ -172,7 +67,8 @@ Tree write_clips(const ModelData& model, Output& output) {
           output.add_accessor(std::as_bytes(std::span{track.values}), track.values.size() / widths[property],
                               types[property], gltf::Component::f32, Output::Use::other);
       const std::size_t sampler = json["samplers"].size();
-      json["channels"].push_back({{"sampler", sampler}, {"target", {{"node", track.node}, {"path", paths[property]}}}});
+      json["channels"].push_back(
+          {{"sampler", sampler}, {"target", {{"node", track.node}, {"path", gltf::track_paths[property]}}}});
       json["samplers"].push_back({{"input", times->second},
                                   {"output", values},
                                   {"interpolation", interpolations[static_cast<std::size_t>(track.interpolation)]}});
@@ -226,7 +122,7 @@ Bytes write(const ModelData& model, JobRunner& jobs) {
   write_images(model, jobs, output);
   write_materials(model, output);
   for (const std::string& variant : model.variants) {
-    output.extension(output.root, "KHR_materials_variants")["variants"].push_back({{"name", variant}});
+    output.extension(output.root, gltf::variants_extension)["variants"].push_back({{"name", variant}});
   }
   write_nodes(model, output, ours);
   for (const ModelData::Skin& skin : model.skins) {

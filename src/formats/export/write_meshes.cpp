@@ -7,6 +7,7 @@
 #include "formats/gltf/stored_levels.hpp"
 #include "geometry/mesh_checks.hpp"
 #include "scene/checks.hpp"
+#include "scene/model_data.hpp"
 
 namespace myriad::formats::saved {
 namespace {
@@ -110,16 +111,6 @@ Tree write_primitive(const ModelData::Mesh& mesh, Output& output, Tree& entry) {
   return json;
 }
 
-std::size_t target_count(const ModelData& model, const ModelData::Part& part) {
-  std::size_t count = part.mesh ? model.meshes[*part.mesh].data.morph_targets.size() : 0;
-  if (part.levels) {
-    for (const ModelData::Level& level : model.level_groups[*part.levels].levels) {
-      count = std::max(count, model.meshes[level.mesh].data.morph_targets.size());
-    }
-  }
-  return count;
-}
-
 /// What other programs show of a part: of a level group, its finest.
 ModelData::Level shown(const ModelData& model, const ModelData::Part& part) {
   ModelData::Level level = part.mesh ? ModelData::Level{*part.mesh} : model.level_groups[*part.levels].levels[0];
@@ -197,9 +188,9 @@ const MeshWriter::Written& MeshWriter::write(const std::vector<ModelData::Part>&
   if (!is_new) {
     return written;
   }
-  for (const ModelData::Part& part : parts) {
-    written.targets = std::max(written.targets, target_count(model_, part));
-  }
+  detail::for_each_mesh(model_, parts, [&](Index mesh) {
+    written.targets = std::max(written.targets, model_.meshes[mesh].data.morph_targets.size());
+  });
   std::vector<Index> meshes;
   for (const ModelData::Part& part : parts) {
     const auto [mesh, material, limit] = shown(model_, part);

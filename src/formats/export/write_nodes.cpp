@@ -2,8 +2,9 @@
 #include <glm/geometric.hpp>
 
 #include "formats/export/output.hpp"
-#include "scene/model_checks.hpp"
+#include "scene/model_data.hpp"
 #include "scene/pose.hpp"
+#include "scene/units.hpp"
 
 namespace myriad::formats::saved {
 namespace {
@@ -136,13 +137,7 @@ Tree parts_json(const std::vector<ModelData::Part>& parts) {
 class NodeWriter {
  public:
   NodeWriter(const ModelData& model, Output& output)
-      : model_{model}, output_{output}, meshes_{model, output}, moved_(model.nodes.size()) {
-    for (const Clip& clip : model.clips) {
-      for (const Track& track : clip.tracks) {
-        moved_[track.node] = true;
-      }
-    }
-  }
+      : model_{model}, output_{output}, meshes_{model, output}, animated_{detail::animated_nodes(model)} {}
 
   void write(Tree& ours) {
     for (Index node = 0; node < model_.nodes.size(); ++node) {
@@ -170,7 +165,7 @@ class NodeWriter {
     if (!node.children.empty()) {
       json["children"] = node.children;
     }
-    Tree ours = write_pose(node, moved_[index], json);
+    Tree ours = write_pose(node, animated_[index], json);
     write_parts(node, json, ours);
     if (!node.copies.empty()) {
       write_copies(node.copies, json, ours);
@@ -186,9 +181,9 @@ class NodeWriter {
   }
 
   /// glTF allows no matrix on a node that a clip moves, and none with shear. Returns what the extension must add.
-  static Tree write_pose(const ModelData::Node& node, bool moved, Tree& json) {
+  static Tree write_pose(const ModelData::Node& node, bool animated, Tree& json) {
     const detail::LocalPose own{node.position, node.rotation, node.scale};
-    if (node.matrix && !moved && glm::length(detail::decompose(*node.matrix).shear) < 1e-5F) {
+    if (node.matrix && !animated && glm::length(detail::decompose(*node.matrix).shear) < 1e-5F) {
       json["matrix"] = encoded(strictly_affine(*node.matrix));
       return differences(own);
     }
@@ -291,19 +286,7 @@ class NodeWriter {
     if (!model_.scenes.empty() || model_.nodes.empty()) {
       return model_.scenes;
     }
-    std::vector<bool> is_child(model_.nodes.size());
-    for (const ModelData::Node& node : model_.nodes) {
-      for (const Index child : node.children) {
-        is_child[child] = true;
-      }
-    }
-    ModelData::Scene all;
-    for (Index node = 0; node < model_.nodes.size(); ++node) {
-      if (!is_child[node]) {
-        all.roots.push_back(node);
-      }
-    }
-    return {all};
+    return {{.roots = detail::roots_of(detail::parents_of(model_.nodes))}};
   }
 
   /// Puts the roots below stand-ins that make +Y up and the unit a metre. A node has one parent, so there is one for
@@ -354,7 +337,7 @@ class NodeWriter {
   const ModelData& model_;
   Output& output_;
   MeshWriter meshes_;
-  std::vector<bool> moved_;
+  std::vector<bool> animated_;
   std::vector<Tree> stand_ins_;
 };
 

@@ -4,6 +4,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "formats/gltf/reader.hpp"
+#include "scene/model_data.hpp"
 #include "scene/pose.hpp"
 
 namespace myriad::formats::gltf {
@@ -36,28 +37,18 @@ void keep_far_poses_exact(const Document& document, ModelData& model) {
   if (std::ranges::none_of(model.nodes, is_far_out)) {
     return;
   }
-  std::vector<std::optional<Index>> parents(model.nodes.size());
-  std::vector<bool> moved(model.nodes.size());
-  for (Index node = 0; node < model.nodes.size(); ++node) {
-    for (const Index child : model.nodes[node].children) {
-      parents[child] = node;
-    }
-  }
-  for (const Clip& clip : model.clips) {
-    for (const Track& track : clip.tracks) {
-      moved[track.node] = true;
-    }
-  }
+  const std::vector<Index> parents = detail::parents_of(model.nodes);
+  const std::vector<bool> animated = detail::animated_nodes(model);
   std::vector<bool> done(model.nodes.size());
   for (Index start = 0; start < model.nodes.size(); ++start) {
-    std::optional<Index> above = is_far_out(model.nodes[start]) ? parents[start] : std::nullopt;
-    for (; above && !done[*above]; above = parents[*above]) {
-      done[*above] = true;
-      ModelData::Node& node = model.nodes[*above];
-      if (node.matrix || moved[*above]) {
+    Index above = is_far_out(model.nodes[start]) ? parents[start] : detail::none;
+    for (; above != detail::none && !done[above]; above = parents[above]) {
+      done[above] = true;
+      ModelData::Node& node = model.nodes[above];
+      if (node.matrix || animated[above]) {
         continue;
       }
-      const DMat4 exact = exact_pose(document["nodes"].at(*above), node);
+      const DMat4 exact = exact_pose(document["nodes"].at(above), node);
       if (exact != matrix_of(node.position, node.rotation, node.scale)) {
         node.matrix = exact;
         node.position = DVec3{0};

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <limits>
 
 #include "formats/gltf/material_layers.hpp"
 #include "formats/gltf/textures.hpp"

@@ -6,6 +6,7 @@
 #include "base/huge_pages.hpp"
 #include "formats/gltf/metadata.hpp"
 #include "formats/gltf/reader.hpp"
+#include "scene/model_data.hpp"
 #include "scene/pose.hpp"
 
 namespace myriad::formats::gltf {
@@ -13,7 +14,7 @@ namespace {
 
 using Index = ModelData::Index;
 
-constexpr Index none = std::numeric_limits<Index>::max();
+using detail::none;
 
 double number_above(Json json, double least) {
   if (json.number() <= least) {
@@ -208,12 +209,7 @@ void read_scenes(const Document& document, std::span<const Index> parents, Model
     model.default_scene = document["scene"] ? document["scene"].index_in(document["scenes"]) : 0;
     return;
   }
-  ModelData::Scene& all = model.scenes.emplace_back();
-  for (Index node = 0; node < parents.size(); ++node) {
-    if (parents[node] == none) {
-      all.roots.push_back(node);
-    }
-  }
+  model.scenes.push_back({.roots = detail::roots_of(parents)});
 }
 
 }  // namespace

@@ -19,6 +19,9 @@ namespace myriad::formats::gltf {
 
 // The steps of `read`, in its order. Entries keep their indices from the file, but for meshes and textures.
 
+/// Refuses a file that requires an extension which the reader lacks, and warns of those that it only uses.
+void check_extensions(Document& document);
+
 /// The n of the TEXCOORD_n attributes that become a mesh's `uv0` and `uv1`.
 using UvSources = std::array<std::uint64_t, 2>;
 inline constexpr UvSources usual_uv_sources{0, 1};

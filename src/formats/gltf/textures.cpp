@@ -5,6 +5,7 @@
 
 #include "formats/gltf/material_layers.hpp"
 #include "formats/images.hpp"
+#include "scene/model_data.hpp"
 
 namespace myriad::formats::gltf {
 namespace {
@@ -43,13 +44,9 @@ std::string_view file_of(Json image) {
   return is_data_uri(uri) ? "" : uri;
 }
 
-std::size_t slot_of(TextureMap MaterialDesc::* map) {
-  return static_cast<std::size_t>(std::ranges::find(material_maps, map) - material_maps.begin());
-}
-
 /// Gives the material's maps the new numbers of their textures.
 void renumber(ModelData::Material& material, std::span<const std::optional<ModelData::Index>> numbers) {
-  const std::optional<ModelData::Index> glow = material.textures[slot_of(&MaterialDesc::emissive_map)];
+  const std::optional<ModelData::Index> glow = material.textures[detail::slot_of(&MaterialDesc::emissive_map)];
   if (glow && !numbers[*glow]) {
     material.desc.emissive = Color::black();  // the factor is usually white, and would light up the whole surface
   }
@@ -161,7 +158,8 @@ void convert_glossiness(Document& document, ModelData& model) {
   for (std::size_t index = 0; index < document["materials"].size(); ++index) {
     const Json json = specular_glossiness_of(document["materials"].at(index));
     ModelData::Material& material = model.materials[index];
-    std::optional<ModelData::Index>& texture = material.textures[slot_of(&MaterialDesc::metallic_roughness_map)];
+    std::optional<ModelData::Index>& texture =
+        material.textures[detail::slot_of(&MaterialDesc::metallic_roughness_map)];
     if (!json || !texture) {
       continue;
     }

@@ -288,8 +288,7 @@ void Player::set_joint_pose(std::string_view name, const Pose& pose) const {
 void Player::release_joint(std::string_view name) const { hold_joint(*this, name, {}); }
 
 Player Node::player() const {
-  const auto [scene, slot] = locate(*this);
-  return scene.nodes.players[slot] != none ? same_handle<Player>(*this) : Player{};
+  return column_value(*this, &NodeTable::players) != none ? same_handle<Player>(*this) : Player{};
 }
 
 Node Node::play(const ClipChoice& clip, const PlayOptions& options) const {

@@ -6,24 +6,12 @@
 #include "animation/pose_bounds.hpp"
 #include "base/fail.hpp"
 #include "base/huge_pages.hpp"
+#include "scene/model_data.hpp"
 
 namespace myriad::detail {
 namespace {
 
 using Index = ModelData::Index;
-
-template <class Visit>
-void for_each_mesh(const ModelData& data, const ModelTree::Node& node, const Visit& visit) {
-  for (const ModelData::Part& part : node.parts) {
-    if (part.mesh) {
-      visit(*part.mesh);
-    } else if (part.levels) {
-      for (const ModelData::Level& level : data.level_groups[*part.levels].levels) {
-        visit(level.mesh);
-      }
-    }
-  }
-}
 
 void add_bones(const ModelData& data, const ModelTree& tree, RigAsset& rig) {
   std::vector<std::optional<std::size_t>> joints_needed(data.meshes.size());
@@ -35,7 +23,7 @@ void add_bones(const ModelData& data, const ModelTree& tree, RigAsset& rig) {
       std::vector<float> weights = data.nodes[index].weights;
       check_components("weights", std::as_bytes(std::span{weights}), sizeof(float));
       std::size_t targets = 0;
-      for_each_mesh(data, node, [&](Index mesh) {
+      for_each_mesh(data, node.parts, [&](Index mesh) {
         targets = std::max(targets, data.meshes[mesh].data.morph_targets.size());
         if (!node.skin) {
           return;
@@ -54,12 +42,7 @@ void add_bones(const ModelData& data, const ModelTree& tree, RigAsset& rig) {
 }
 
 std::vector<Index> parents_first(const ModelTree& tree) {
-  std::vector<Index> order;
-  for (Index node = 0; node < tree.nodes.size(); ++node) {
-    if (tree.nodes[node].parent == none) {
-      order.push_back(node);
-    }
-  }
+  std::vector<Index> order = roots_of(parents_of(tree.nodes));
   for (std::size_t next = 0; next < order.size(); ++next) {
     const std::vector<Index>& children = tree.nodes[order[next]].children;
     order.insert(order.end(), children.begin(), children.end());

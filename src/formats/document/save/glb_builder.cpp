@@ -7,11 +7,11 @@
 #include <numeric>
 #include <set>
 
-#include "formats/document/players.hpp"
 #include "formats/text.hpp"
 #include "geometry/mesh_access.hpp"
 #include "scene/handles.hpp"
-#include "scene/model_checks.hpp"
+#include "scene/rigs/rig_asset.hpp"
+#include "scene/units.hpp"
 
 namespace myriad::formats::document {
 namespace {
@@ -253,17 +253,21 @@ GlbBuilder::Index GlbBuilder::add(Texture texture) {
   return entry->second;
 }
 
+void GlbBuilder::add_textures(ModelData::Material& material) {
+  for (std::size_t map = 0; map < material_maps.size(); ++map) {
+    if (const Texture texture = std::exchange((material.desc.*material_maps[map]).texture, {}); texture.alive()) {
+      material.textures[map] = add(texture);
+    }
+  }
+}
+
 GlbBuilder::Index GlbBuilder::add(Material material) {
   const auto [entry, is_new] = materials_.try_emplace(material, next_index(data_.materials));
   if (is_new) {
     ModelData::Material packed{material.desc()};
     packed.desc.attenuation_distance /= static_cast<float>(unit_);
     credit(detail::asset_of(material).attribution);
-    for (std::size_t map = 0; map < material_maps.size(); ++map) {
-      if (const Texture texture = std::exchange((packed.desc.*material_maps[map]).texture, {}); texture.alive()) {
-        packed.textures[map] = add(texture);
-      }
-    }
+    add_textures(packed);
     if (const Shader shader = std::exchange(packed.desc.shader, {}); shader.alive()) {
       shaders_.emplace_back(entry->second, shader);
     }

@@ -30,6 +30,8 @@ class GlbBuilder {
   Index add(Mesh mesh);
   Index add(Material material);
   Index add(Texture texture);
+  /// Adds the textures that the material's maps name, and puts their indices in the place of the handles.
+  void add_textures(ModelData::Material& material);
   /// The bones and clips of a player of no model.
   Share add(const detail::RigAsset& player);
 

@@ -19,8 +19,8 @@ Bounds moved_box(const Affine& rows, const Bounds& box) {
   return {center - reach, center + reach};
 }
 
-/// All that a link of a chain can do. A point `p` of it is within `radius` of `origin + basis * p`, or once it or a
-/// link above it turns or grows, within `radius + stretch * |p|` of `origin`.
+/// A bound on all poses of a link of a chain. A point `p` of it is within `radius` of `origin + basis * p`, or once it
+/// or a link above it turns or grows, within `radius + stretch * |p|` of `origin`.
 struct LinkReach {
   Bounds origin{DVec3{0}, DVec3{0}};
   double radius = 0;
@@ -113,7 +113,7 @@ class ClipSweep {
           last.time < middle.time && middle.time < ahead.back().time) {
         ahead.push_back(std::move(middle));
       } else {
-        margin_ = std::max(margin_, bend);  // with the middle in the bounds too, about a quarter of this is left
+        margin_ = std::max(margin_, bend);  // generous, as the middle pose is in the bounds too
         last = std::move(ahead.back());
         ahead.pop_back();
       }

@@ -74,8 +74,8 @@ struct Skin {
   };
   std::vector<Link> chain;  ///< The joints and all above them.
   std::vector<Joint> joints;
-  /// Its matrices end with a mirror in X, to undo one in the stored pose. Whoever draws it mirrors it back, and so
-  /// knows that its faces wind the other way.
+  /// Its matrices end with a mirror in X, to undo one in the stored pose. The node that draws it is mirrored instead,
+  /// which tells the renderer that its faces wind the other way.
   bool mirrored = false;
 
   /// From the skeleton's space to the skin's.

@@ -61,16 +61,16 @@ class BulkWriter {
 
   template <class Value>
   std::span<const Value> gather(const Scene& scene, Entities entities, const Read<Value>& read) {
-    auto& room = std::get<std::vector<Value>>(room_);
-    room.resize(std::max(room.size(), entities.size()));
-    const std::span values = std::span{room}.first(entities.size());
+    auto& scratch = std::get<std::vector<Value>>(scratch_);
+    scratch.resize(std::max(scratch.size(), entities.size()));
+    const std::span values = std::span{scratch}.first(entities.size());
     parallel_for(*scene.options().jobs, entities.size(), 4096, [&](std::size_t begin, std::size_t end) {
       read(entities.subspan(begin, end - begin), values.subspan(begin, end - begin));
     });
     return values;
   }
 
-  std::tuple<std::vector<Color>, std::vector<Vec4>> room_;
+  std::tuple<std::vector<Color>, std::vector<Vec4>> scratch_;
 };
 
 void remove_if_alive(const Node& node) {
@@ -173,8 +173,8 @@ class EntityNodes::State {
       if (cause.starts_with("nodes[0]")) {  // the place in a list of one
         cause.remove_prefix(cause.find(' ') + 1);
       }
-      if (!refusal_) {
-        refusal_.emplace(error.code(), "entity " + std::to_string(entity) + ": " + std::string{cause});
+      if (!first_error_) {
+        first_error_.emplace(error.code(), "entity " + std::to_string(entity) + ": " + std::string{cause});
       }
     }
   }
@@ -225,7 +225,7 @@ class EntityNodes::State {
         writer_.write(scene, pairs.nodes, pairs.entities, read);
       }
     } catch (const Error&) {
-      // A node was removed behind our back, or a value is bad. One by one, the others still arrive.
+      // The user removed a node, or a value is bad. Writing one by one lets the others through.
       for (std::size_t index = 0; index < pairs.nodes.size(); ++index) {
         const Node& node = pairs.nodes[index];
         const std::uint64_t& entity = pairs.entities[index];
@@ -238,11 +238,11 @@ class EntityNodes::State {
     }
   }
 
-  void remove_doomed() {
-    for (const Node& node : doomed_) {
+  void remove_pending() {
+    for (const Node& node : to_remove_) {
       remove_if_alive(node);
     }
-    doomed_.clear();
+    to_remove_.clear();
   }
 
   std::uint64_t index_mask_ = 0;
@@ -257,9 +257,9 @@ class EntityNodes::State {
   // What waits for `sync`.
   std::vector<Entry*> queue_;
   Properties all_changed_ = 0;
-  std::vector<Node> doomed_;
+  std::vector<Node> to_remove_;
   std::deque<std::pair<std::uint64_t, Node>> added_;
-  std::optional<Error> refusal_;
+  std::optional<Error> first_error_;
 
   Pairs some_;
   BulkWriter writer_;
@@ -270,7 +270,7 @@ EntityNodes::EntityNodes(std::uint64_t index_mask) : state_{std::make_shared<Sta
 }
 
 EntityNodes::~EntityNodes() {
-  state_->remove_doomed();
+  state_->remove_pending();
   std::ranges::for_each(state_->by_slot_.nodes, remove_if_alive);
 }
 
@@ -305,7 +305,7 @@ void EntityNodes::all_changed(Properties properties) { state_->all_changed_ |= p
 void EntityNodes::lost_part(std::uint64_t entity) {
   if (State::Entry* entry = state_->find(entity)) {
     if (const Node node = state_->node_at(*entry)) {
-      state_->doomed_.push_back(node);
+      state_->to_remove_.push_back(node);
       state_->unlink(node);
     }
     entry->slot = none;
@@ -322,8 +322,8 @@ void EntityNodes::sync(Scene& scene) {
   } else if (state.scene_ != id) {
     fail(ErrorCode::invalid_argument, "a bridge serves one scene, and was first given another");
   }
-  state.refusal_.reset();
-  state.remove_doomed();
+  state.first_error_.reset();
+  state.remove_pending();
   for (const State::Feed& feed : state.feeds_) {
     std::visit([&](const auto& read) { state.apply(scene, feed.properties, read); }, feed.reader);
   }
@@ -337,7 +337,7 @@ void EntityNodes::sync(Scene& scene) {
 
   // The callback may edit or destroy the registry, the scene and the bridge, or replace itself.
   const std::shared_ptr<State> kept = state_;
-  const std::optional<Error> refusal = state.refusal_;
+  const std::optional<Error> first_error = state.first_error_;
   const auto callback = state.added_.empty() ? nullptr : state.on_added_;
   while (!state.added_.empty()) {  // one at a time, so that the rest wait for the next `sync` if it throws
     const auto [entity, node] = state.added_.front();
@@ -346,8 +346,8 @@ void EntityNodes::sync(Scene& scene) {
       callback(entity, node);
     }
   }
-  if (refusal) {
-    fail(refusal->code(), "{}", refusal->what());
+  if (first_error) {
+    fail(first_error->code(), "{}", first_error->what());
   }
 }
 

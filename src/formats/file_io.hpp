@@ -31,8 +31,8 @@ template <class Value>
   return value;
 }
 
-/// A path from a file as a caller's resolver gets it. That may well join it to a folder, which an absolute path would
-/// escape, so of one of those only the last name is left.
+/// A path from a file, made safe for a caller's resolver. The resolver may join it to a folder, which an absolute path
+/// would escape, so only the last name of such a path is kept.
 [[nodiscard]] std::string as_relative(const std::string& path);
 
 /// Returns `work()`. Running out of memory comes out as an Error, which starts with `name` if there is one.

@@ -87,8 +87,8 @@ Indices Simplifier::halve(const Indices& level) const {
   if (target >= level.size()) {
     return {};
   }
-  // A seam may go like any other edge, once that costs least. Dropping whole parts, and then ignoring topology, are for
-  // what is stuck; either could open a locked border.
+  // Seams may collapse like any other edge. If that gets nowhere, whole parts are dropped, and then topology is
+  // ignored. Neither is done with locked vertices, as it could open their border.
   Indices result = collapse(level, target, meshopt_SimplifyPermissive);
   if (!saves(result) && locked_.empty()) {
     result = collapse(level, target, meshopt_SimplifyPermissive | meshopt_SimplifyPrune);

@@ -1,4 +1,4 @@
-// Edits of many nodes on all cores. What threads cannot do side by side is put off, and done in order at the end.
+// Edits of many nodes on all cores. Writes that are not safe in parallel are deferred, and done in order at the end.
 #include <algorithm>
 
 #include "base/fail.hpp"
@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t grain = 4096;
 constexpr std::size_t batch_size = 256;  ///< What an edit sees at once: it stays in the first-level cache.
 
-/// One thread's writes. Each returns false, having written nothing, if the value must be put off.
+/// One thread's writes. Each returns false, having written nothing, if the value must be deferred.
 class Writer {
  public:
   explicit Writer(SceneState& scene)
@@ -35,7 +35,7 @@ class Writer {
     return true;
   }
 
-  /// Put off if it would grow a column, or mirror the node, which gives it another appearance.
+  /// Deferred if it would grow a column, or mirror the node, which gives it another appearance.
   bool write(std::uint32_t slot, const Pose& pose) {
     const bool turns = pose.rotation != nodes_->rotations[slot];
     const bool scales = pose.scale != nodes_->scales[slot];
@@ -56,7 +56,7 @@ class Writer {
     return write(slot, pose.position);
   }
 
-  /// Put off if it would grow the column, or start or end the node's blending.
+  /// Deferred if it would grow the column, or start or end the node's blending.
   bool write(std::uint32_t slot, const Color& color) {
     if (color == nodes_->colors[slot]) {
       return true;
@@ -69,7 +69,7 @@ class Writer {
     return true;
   }
 
-  /// Custom data. Put off if it would grow the column.
+  /// Custom data. Deferred if it would grow the column.
   bool write(std::uint32_t slot, const Vec4& custom) {
     if (custom == nodes_->customs[slot] || slot >= nodes_->customs.size()) {
       return custom == nodes_->customs[slot];
@@ -87,10 +87,10 @@ class Writer {
   SharedMarks stale_;
 };
 
-void write_alone(const Node& node, const DVec3& position) { node.set_position(position); }
-void write_alone(const Node& node, const Color& color) { node.set_color(color); }
-void write_alone(const Node& node, const Vec4& custom) { node.set_custom(custom); }
-void write_alone(const Node& node, const Pose& pose) {
+void write_serially(const Node& node, const DVec3& position) { node.set_position(position); }
+void write_serially(const Node& node, const Color& color) { node.set_color(color); }
+void write_serially(const Node& node, const Vec4& custom) { node.set_custom(custom); }
+void write_serially(const Node& node, const Pose& pose) {
   node.set_position(pose.position);
   node.set_rotation(pose.rotation);
   if (pose.scale != node.scale()) {
@@ -116,18 +116,18 @@ void write_all(SceneState& scene, std::span<const Node> nodes, const Produce& pr
   for (DirtySet* set : {&scene.pending.positions, &scene.pending.bases, &scene.pending.states, &scene.stale}) {
     set->reserve(scene.nodes.size());
   }
-  std::vector<std::vector<std::pair<Node, Value>>> put_off((nodes.size() + grain - 1) / grain);
+  std::vector<std::vector<std::pair<Node, Value>>> deferred((nodes.size() + grain - 1) / grain);
   parallel_for(*scene.options.jobs, nodes.size(), grain, [&](std::size_t begin, std::size_t end) {
     Writer writer{scene};
     produce(begin, end, [&](std::size_t index, const Value& value) {
       if (!writer.write(Access::filled_ref(nodes[index]).index, value)) {
-        put_off[begin / grain].emplace_back(nodes[index], value);
+        deferred[begin / grain].emplace_back(nodes[index], value);
       }
     });
   });
-  for (const auto& run : put_off) {
+  for (const auto& run : deferred) {
     for (const auto& [node, value] : run) {
-      write_alone(node, value);
+      write_serially(node, value);
     }
   }
 }

@@ -12,7 +12,7 @@ namespace {
 using glm::dvec4;
 
 // Kept apart from a matrix so that positions are subtracted before they are turned, which loses nothing far away.
-struct Mount {
+struct RigidPose {
   glm::dmat3 axes{1};
   DVec3 origin{0};
 
@@ -21,7 +21,7 @@ struct Mount {
 };
 
 // The node's place and direction, without its scale, shear or mirroring.
-Mount mount_of(const Camera& camera) {
+RigidPose mount_of(const Camera& camera) {
   if (!camera.node) {
     return {};
   }
@@ -31,14 +31,14 @@ Mount mount_of(const Camera& camera) {
   return {look_axes(-back, up), matrix[3]};
 }
 
-Mount pose_of(const Camera& camera) {
+RigidPose pose_of(const Camera& camera) {
   const glm::dquat rotation{camera.rotation};
   const DVec3& position = camera.position;
   if (!std::isfinite(position.x + position.y + position.z + glm::length(rotation))) {
     fail(ErrorCode::invalid_argument, "the camera's position ({}, {}, {}) and its rotation must be finite", position.x,
          position.y, position.z);
   }
-  const Mount mount = mount_of(camera);
+  const RigidPose mount = mount_of(camera);
   return {mount.axes * glm::mat3_cast(glm::normalize(rotation)), mount.to_world(position)};
 }
 
@@ -219,7 +219,7 @@ Camera Camera::orthographic(const Orthographic& desc) {
 }
 
 void Camera::look_at(DVec3 target, DVec3 up) {
-  const Mount mount = mount_of(*this);
+  const RigidPose mount = mount_of(*this);
   const DVec3 direction = mount.to_local(target) - position;
   if (direction != DVec3{0}) {
     rotation = look_rotation(direction, up * mount.axes);
@@ -250,7 +250,7 @@ void Camera::frame(const Bounds& bounds, Size picture, float margin) {
 }
 
 DMat4 Camera::world_from_view() const {
-  const Mount pose = pose_of(*this);
+  const RigidPose pose = pose_of(*this);
   DMat4 matrix{pose.axes};
   matrix[3] = {pose.origin, 1};
   return matrix;
@@ -259,7 +259,7 @@ DMat4 Camera::world_from_view() const {
 DMat4 Camera::clip_from_view(Size picture) const { return projection_of(*this, picture).matrix(); }
 
 Frustum Camera::frustum(Size picture) const {
-  const Mount pose = pose_of(*this);
+  const RigidPose pose = pose_of(*this);
   Frustum result = Frustum::from_matrix(clip_from_view(picture));
   for (dvec4& plane : result.planes) {
     const DVec3 normal = pose.axes * DVec3{plane};
@@ -286,7 +286,7 @@ Ray Camera::ray(DVec2 pixel, Size picture) const {
   const Ray line = rows.line_through(clip_from_pixel(pixel, picture));
   const dvec4 near_plane = rows.w - rows.z;
   const double depth = -glm::dot(near_plane, dvec4{line.origin, 1}) / glm::dot(DVec3{near_plane}, line.direction);
-  const Mount pose = pose_of(*this);
+  const RigidPose pose = pose_of(*this);
   return {pose.to_world(line.origin + line.direction * depth), pose.axes * glm::normalize(line.direction)};
 }
 

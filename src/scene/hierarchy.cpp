@@ -20,7 +20,7 @@ std::uint32_t next_after_subtree(const NodeTable& nodes, std::uint32_t slot, std
   return none;
 }
 
-/// Only then can a correction be other than 1, so other scenes pay one test for them.
+/// Without exact scales every correction is 1, so such scenes pay only this test.
 bool has_exact_scales(const NodeTable& nodes) { return nodes.exact_scales.size() != 0; }
 
 [[gnu::noinline]] double stored_correction(const NodeTable& nodes, std::uint32_t slot) {
@@ -199,7 +199,7 @@ bool is_in_subtree(const NodeTable& nodes, std::uint32_t slot, std::uint32_t roo
 }
 
 void inherit(NodeTable& nodes, std::uint32_t slot) {
-  // If the parent's values are out of date, it or an ancestor is stale, and `resolve` will come by.
+  // If the parent's values are out of date, it or an ancestor is stale, and `resolve` will correct this slot too.
   store_world(nodes, slot, world_below(stored_world(nodes, nodes.links[slot].parent), nodes, slot));
 }
 

@@ -12,8 +12,8 @@ struct World {
   Mat3 basis{1};
   bool mirrored = false;
   bool hidden = false;
-  /// What `basis` lacks by being floats, as a factor near 1. No float is 0.001, and over thousands of kilometres the
-  /// nearest one misplaces a child by decimetres.
+  /// A factor near 1 that corrects the rounding of `basis` to floats. No float is 0.001, and over thousands of
+  /// kilometres the nearest one misplaces a child by decimetres.
   double correction = 1;
 
   [[nodiscard]] DMat3 exact_basis() const { return DMat3{basis} * correction; }

@@ -52,38 +52,39 @@ std::uint64_t filtered(std::uint32_t word, std::uint64_t bits, const Accepts& ac
 /// The positions of all slots, or their bases.
 struct Channel {
   const DirtySet& changed;
-  DirtySet& gliding;
+  DirtySet& blending;
   DirtySet& rewritten;
 };
 
-/// Sorts changed slots 64 at a time. `cannot_glide(chunk, word in it, bits)` picks further ones that must jump,
-/// and `settle(slot)` makes the earlier value the current one. Children that jump are marked in `riders`.
-template <class CannotGlide, class Settle>
-void sort_changes(const EarlierPoses& past, const NodeTable& nodes, const Channel& channel, DirtySet& riders,
-                  const CannotGlide& cannot_glide, const Settle& settle) {
+/// Decides, 64 slots at a time, which changed ones blend and which jump. `must_jump(chunk, word in it, bits)` picks
+/// more that must jump, and `snap(slot)` sets the earlier value to the current one. Children that jump are marked in
+/// `jumped_children`.
+template <class MustJump, class Snap>
+void classify_changes(const EarlierPoses& past, const NodeTable& nodes, const Channel& channel,
+                      DirtySet& jumped_children, const MustJump& must_jump, const Snap& snap) {
   constexpr std::uint32_t chunk_words = chunk_slots / 64;
   const std::uint32_t born_in_step = nodes.last_generation - past.generation_before_step;
   const auto is_new = [&](std::uint32_t slot) {
     return nodes.generations[slot] - past.generation_before_step - 1 < born_in_step;
   };
-  for (DirtySet* set : {&channel.gliding, &channel.rewritten, &riders}) {
+  for (DirtySet* set : {&channel.blending, &channel.rewritten, &jumped_children}) {
     set->reserve(nodes.size());
   }
   for_each_chunk(*past.jobs, channel.changed, [&](std::uint32_t chunk) {
     for (std::uint32_t index = 0; index < chunk_words; ++index) {
       const std::uint32_t word = (chunk * chunk_words) + index;
       const std::uint64_t changed = channel.changed.words(chunk)[index];
-      std::uint64_t glides = past.in_step ? changed & ~past.teleported.words(chunk)[index] : 0;
-      glides &= ~filtered(word, born_in_step > 0 ? glides : 0, is_new);
-      glides &= ~cannot_glide(chunk, index, glides);
-      const std::uint64_t jumps = changed & ~glides;
+      std::uint64_t blends = past.in_step ? changed & ~past.teleported.words(chunk)[index] : 0;
+      blends &= ~filtered(word, born_in_step > 0 ? blends : 0, is_new);
+      blends &= ~must_jump(chunk, index, blends);
+      const std::uint64_t jumps = changed & ~blends;
       const std::uint64_t children = filtered(word, jumps, [&](std::uint32_t slot) {
-        channel.gliding.unmark(slot);
-        settle(slot);
+        channel.blending.unmark(slot);
+        snap(slot);
         return nodes.has(slot, flag::has_parent);
       });
-      for (const auto& [set, bits] :
-           {std::pair{&channel.gliding, glides}, std::pair{&channel.rewritten, jumps}, std::pair{&riders, children}}) {
+      for (const auto& [set, bits] : {std::pair{&channel.blending, blends}, std::pair{&channel.rewritten, jumps},
+                                      std::pair{&jumped_children, children}}) {
         if (bits != 0) {
           set->mark_shared(word, bits);
         }
@@ -92,20 +93,20 @@ void sort_changes(const EarlierPoses& past, const NodeTable& nodes, const Channe
   });
 }
 
-/// Calls `ride(slot, parent)` for each of `riders`, parents first, and empties the set.
-template <class Ride>
-void for_each_rider(const NodeTable& nodes, DirtySet& riders, const Ride& ride) {
+/// Calls `visit(slot, parent)` for each of `jumped_children`, parents first, and empties the set.
+template <class Visit>
+void for_each_parents_first(const NodeTable& nodes, DirtySet& jumped_children, const Visit& visit) {
   std::vector<std::uint32_t> path;
-  riders.for_each([&](std::uint32_t first) {
-    for (std::uint32_t slot = first; riders.contains(slot); slot = nodes.links[slot].parent) {
-      riders.unmark(slot);
+  jumped_children.for_each([&](std::uint32_t first) {
+    for (std::uint32_t slot = first; jumped_children.contains(slot); slot = nodes.links[slot].parent) {
+      jumped_children.unmark(slot);
       path.push_back(slot);
     }
     for (; !path.empty(); path.pop_back()) {
-      ride(path.back(), nodes.links[path.back()].parent);
+      visit(path.back(), nodes.links[path.back()].parent);
     }
   });
-  riders.clear();
+  jumped_children.clear();
 }
 
 }  // namespace
@@ -164,20 +165,20 @@ void EarlierPoses::take_in(const NodeTable& nodes, Changes& pending) {
     return filtered((chunk * (chunk_slots / 64)) + index, bits & pending.states.words(chunk)[index],
                     [&](auto slot) { return (glm::determinant(bases[slot]) < 0) != nodes.has(slot, flag::mirrored); });
   };
-  sort_changes(*this, nodes, {pending.bases, turning, pending.earlier_bases}, riders, flipped,
-               [&](std::uint32_t slot) { bases[slot] = nodes.world_basis(slot); });
-  for_each_rider(nodes, riders, [&](std::uint32_t slot, std::uint32_t parent) {
+  classify_changes(*this, nodes, {pending.bases, turning, pending.earlier_bases}, jumped_children, flipped,
+                   [&](std::uint32_t slot) { bases[slot] = nodes.world_basis(slot); });
+  for_each_parents_first(nodes, jumped_children, [&](std::uint32_t slot, std::uint32_t parent) {
     if (turning.contains(parent)) {
       bases[slot] = nodes.basis_below(bases[parent], slot);
       turning.mark(slot);
     }
   });
 
-  sort_changes(
-      *this, nodes, {pending.positions, moving, pending.earlier_positions}, riders,
+  classify_changes(
+      *this, nodes, {pending.positions, moving, pending.earlier_positions}, jumped_children,
       [](auto...) { return std::uint64_t{0}; },
       [&](std::uint32_t slot) { positions[slot] = nodes.world_position(slot); });
-  for_each_rider(nodes, riders, [&](std::uint32_t slot, std::uint32_t parent) {
+  for_each_parents_first(nodes, jumped_children, [&](std::uint32_t slot, std::uint32_t parent) {
     if (moving.contains(parent) || turning.contains(parent)) {
       positions[slot] = positions[parent] + (DMat3{bases[parent]} * nodes.positions[slot]);
       moving.mark(slot);

@@ -20,11 +20,11 @@ struct EarlierPoses {
   // The slots whose earlier value may differ from the current one.
   DirtySet moving;
   DirtySet turning;
-  DirtySet teleported;  ///< In this step.
-  DirtySet riders;      ///< Room for `take_in`.
+  DirtySet teleported;       ///< In this step.
+  DirtySet jumped_children;  ///< Scratch space for `take_in`.
 
-  /// Part of `publish`: sorts the changed poses into those that glide and those that jump. A child that jumps
-  /// does so in its parent's space, and glides with the parent.
+  /// Part of `publish`: decides which changed poses are blended between steps, and which jump. A child that jumps does
+  /// so in its parent's space, and still follows the parent's blend.
   void take_in(const NodeTable& nodes, Changes& pending);
 
   [[nodiscard]] DVec3 drawn_position(const NodeTable& nodes, std::uint32_t slot) const {

@@ -18,7 +18,7 @@ struct FinishedLevels {
 /// The making of one mesh's levels. Whoever claims it first runs it.
 struct LevelJob {
   std::uint32_t mesh = 0;
-  std::shared_ptr<const MeshData> data;  ///< The claimant's, who drops it.
+  std::shared_ptr<const MeshData> data;  ///< Whoever claims the job releases it.
   std::shared_ptr<FinishedLevels> finished;
   std::shared_ptr<const MeshLevels> result;  ///< To be read once `done`.
   std::atomic<bool> claimed = false;
@@ -28,7 +28,7 @@ struct LevelJob {
   [[nodiscard]] bool claim() { return !claimed.exchange(true); }
 };
 
-/// A mesh's hold on its job. Letting go cancels the job, and never waits.
+/// A mesh's reference to its job. Dropping it cancels the job, and never waits.
 class AwaitedLevels {
  public:
   AwaitedLevels() = default;

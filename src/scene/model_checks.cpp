@@ -144,7 +144,7 @@ std::vector<Index> checked_parents(const std::vector<ModelTree::Node>& nodes) {
   return parents;
 }
 
-/// Sums from the leaves up. What that never reaches is in a cycle.
+/// Sums from the leaves up. A node that this never reaches is in a cycle.
 void sum_subtree_slots(std::vector<ModelTree::Node>& nodes, const std::vector<Index>& parents) {
   std::vector<std::size_t> summed_children(nodes.size());
   const auto is_summed = [&](Index node) { return summed_children[node] == nodes[node].children.size(); };

@@ -13,7 +13,7 @@ inline constexpr std::uint32_t max_slots = 1U << 26U;
 
 namespace flag {
 inline constexpr std::uint16_t alive = 1U << 0U;
-/// The slot is no node: it holds the second or a later part of its parent, and leads that one's children.
+/// The slot is no node: it holds the second or a later part of its parent, and comes before that node's children.
 inline constexpr std::uint16_t extra_part = 1U << 1U;
 inline constexpr std::uint16_t hidden = 1U << 2U;
 inline constexpr std::uint16_t hidden_in_world = 1U << 3U;

@@ -23,7 +23,8 @@ class PartsBounds {
  private:
   SceneState* scene_;
   Bounds bounds_;
-  /// So many vertices are skinned one by one. Past that it is a crowd, and boxes around joints are tight enough.
+  /// How many more vertices may be skinned exactly. A scene with more is a crowd, where boxes around joints are tight
+  /// enough.
   std::size_t vertices_left_ = std::size_t{1} << 21U;
 };
 

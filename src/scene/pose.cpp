@@ -46,8 +46,8 @@ DMat3 axes_of(const DMat3& basis) {
 
 Quat rotation_of(const DMat3& axes) { return Quat{glm::normalize(glm::quat_cast(axes))}; }
 
-/// Whether these axes of a rotation lie along the world's, but for rounding. Floats hold a slight turn well, so that
-/// is not taken for no turn.
+/// Whether these axes of a rotation lie along the world's, but for rounding. Rotations near the identity are left out:
+/// floats hold a slight turn exactly enough, and it must not be rounded to none.
 bool is_quarter_turn(Quat rotation, const Mat3& axes) {
   constexpr float rounding = 5e-7F;
   const auto lies_along_one = [](const Vec3& axis) {
@@ -62,7 +62,7 @@ Mat3 stretched(const Mat3& axes, Vec3 scale, Vec3 shear) {
 }
 
 [[gnu::noinline]] Mat3 basis_near_quarter_turn(Quat rotation, Vec3 scale, Vec3 shear) {
-  constexpr float whole = 0x1.8p23F;  // a sum of this size has no fraction, and std::round is a call
+  constexpr float whole = 0x1.8p23F;  // adding this rounds to a whole number, faster than std::round
   const Mat3 axes = glm::mat3_cast(rotation);
   return stretched(is_quarter_turn(rotation, axes) ? (axes + whole) - whole : axes, scale, shear);
 }

@@ -73,10 +73,10 @@ void replace(const Node& node, bool of_clips, const std::optional<Sprite>& wante
 /// How many cells the sprite has moved on, without looping.
 double cells_passed(const Node& node, const Sprite& sprite) {
   const SceneState& scene = locate(node).scene;
-  constexpr double exact = 1e15;  // past this, doubles skip whole cells
-  constexpr double hair = 1e-4;   // as on the GPU: a cell's exact start must not round into the cell before
+  constexpr double exact = 1e15;   // past this, doubles skip whole cells
+  constexpr double margin = 1e-4;  // as on the GPU: a cell's exact start must not round into the cell before
   const double seconds = sprite.clips ? scene.time - sprite.started : scene.real_time;
-  return std::floor(std::clamp((seconds * sprite.run.frame_rate) + hair, -exact, exact));
+  return std::floor(std::clamp((seconds * sprite.run.frame_rate) + margin, -exact, exact));
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ using namespace detail;
 namespace {
 
 /// Each setter marks a change, so those that would set the default are not called.
-void furnish_look(const Node& node, const NodeTree& tree) {
+void set_look(const Node& node, const NodeTree& tree) {
   static const NodeTree plain;
   const auto set = [&](auto NodeTree::* member, auto setter) {
     if (tree.*member != plain.*member) {
@@ -34,7 +34,7 @@ void furnish_look(const Node& node, const NodeTree& tree) {
   set(&NodeTree::material_override, &Node::set_material_override);
 }
 
-void furnish_attachments(const Node& node, const NodeTree& tree) {
+void set_attachments(const Node& node, const NodeTree& tree) {
   const auto set = [&](const auto& value, auto setter) {
     if (value) {
       (node.*setter)(value);
@@ -63,7 +63,7 @@ std::uint32_t copy_node(SceneState& scene, std::uint32_t from, std::uint32_t par
   });
   tree.more_parts.clear();
   tree.morph_weights.clear();
-  furnish(node_at(scene, to), tree);
+  set_components(node_at(scene, to), tree);
   if (const Deformer* deformer = scene.rigs->deformers.find(scene.nodes.deformers[from])) {
     Deformer copy{.asset = deformer->asset, .bone = deformer->bone, .skin = deformer->skin};
     copy.held_weights = deformer->held_weights;
@@ -84,7 +84,7 @@ NodeDesc detail::desc_of(const NodeTree& tree, Node parent) {
           tree.scale, parent,    tree.color,    tree.visible, tree.layers,   tree.label};
 }
 
-void detail::furnish(const Node& node, const NodeTree& tree) {
+void detail::set_components(const Node& node, const NodeTree& tree) {
   for (const Part& part : tree.more_parts) {
     node.add_part(part);
   }
@@ -104,8 +104,8 @@ void detail::furnish(const Node& node, const NodeTree& tree) {
   if (!tree.inherits_rotation) {
     node.set_inherits_rotation(false);
   }
-  furnish_look(node, tree);
-  furnish_attachments(node, tree);
+  set_look(node, tree);
+  set_attachments(node, tree);
   if (!tree.sprite_clip.empty()) {
     node.play_sprite(tree.sprite_clip);
   }
@@ -180,7 +180,7 @@ Node Scene::add_tree(const NodeTree& tree, Node parent) {
     try {
       const Node node = add(desc_of(*next, above));
       root = root ? root : node;
-      furnish(node, *next);
+      set_components(node, *next);
       for (const NodeTree& child : next->children | std::views::reverse) {
         waiting.emplace_back(&child, node);
       }

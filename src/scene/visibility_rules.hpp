@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-// What views, picks and rays agree on.
+// The rules of visibility that views, picks and rays share.
 namespace myriad::detail {
 
 /// A blended surface that is less opaque than this changes no 8-bit pixel.

@@ -193,7 +193,7 @@ CapturedInput Gui::begin(double seconds) {
   io.DisplaySize = {static_cast<float>(pixels.width) / scale, static_cast<float>(pixels.height) / scale};
   io.DisplayFramebufferScale = {scale, scale};
   // After a slow frame, a key that was released long ago would seem held, and repeat.
-  io.DeltaTime = static_cast<float>(std::clamp(seconds, 1e-4, restless() ? 0.05 : 1.0));
+  io.DeltaTime = static_cast<float>(std::clamp(seconds, 1e-4, may_change() ? 0.05 : 1.0));
   ImGui::NewFrame();
   return {io.WantCaptureMouse, io.WantCaptureKeyboard || !context_->OpenPopupStack.empty()};
 }
@@ -221,6 +221,6 @@ void Gui::follow_widgets() {
 
 bool Gui::behind() const { return !context_->InputEventsQueue.empty(); }
 
-bool Gui::restless() const { return behind() || std::ranges::any_of(context_->IO.KeysData, &ImGuiKeyData::Down); }
+bool Gui::may_change() const { return behind() || std::ranges::any_of(context_->IO.KeysData, &ImGuiKeyData::Down); }
 
 }  // namespace myriad::app

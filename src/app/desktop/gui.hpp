@@ -30,7 +30,7 @@ class Gui {
   /// Whether events that were fed still wait: a frame takes one change of each key.
   [[nodiscard]] bool behind() const;
   /// Whether widgets may change with no more input: events wait, or a button or key is held.
-  [[nodiscard]] bool restless() const;
+  [[nodiscard]] bool may_change() const;
 
  private:
   void follow_widgets();

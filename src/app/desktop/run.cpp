@@ -107,7 +107,7 @@ class Desktop final : public Host {
     } else if (showing() && size_.width > 0 && size_.height > 0) {
       if (painter().take(*widgets)) {
         stale_ = true;
-        stirred_ = frame_start_;
+        last_widget_change_ = frame_start_;
       }
       if (stale_ && painter_->picture_size() == size_) {
         if (const Target target = surface_->acquire(size_); target.color != nullptr) {
@@ -146,9 +146,9 @@ class Desktop final : public Host {
     if (next == Next::now) {
       return;
     }
-    const bool widgets_stir =
-        has_widgets() && showing() && (stale_ || gui_->restless() || frame_start_ < stirred_ + widgets_settle);
-    SDL_WaitEventTimeout(nullptr, next == Next::soon || widgets_stir ? soon_ms : -1);
+    const bool widgets_active = has_widgets() && showing() &&
+                                (stale_ || gui_->may_change() || frame_start_ < last_widget_change_ + widgets_settle);
+    SDL_WaitEventTimeout(nullptr, next == Next::soon || widgets_active ? soon_ms : -1);
     if (const double left = frame_start_ + shortest_idle_frame - seconds_now(); left > 0) {
       SDL_DelayNS(static_cast<Uint64>(left * 1e9));
     }
@@ -177,7 +177,7 @@ class Desktop final : public Host {
     if (gui_) {
       for (const SDL_Event& event : events) {
         gui_->feed(event);
-        stirred_ = frame_start_;
+        last_widget_change_ = frame_start_;
       }
       taken = gui_->begin(frame_start_ - last_start);
     }
@@ -210,7 +210,7 @@ class Desktop final : public Host {
   Loop loop_;
   Size size_;
   double frame_start_ = 0;
-  double stirred_ = 0;
+  double last_widget_change_ = 0;
   std::atomic<bool> resumed_ = false;
   bool stale_ = false;  // the window lacks the newest picture or widgets
 };

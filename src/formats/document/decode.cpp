@@ -88,11 +88,11 @@ void decode_transform(Reading& reading, Json value, Decoded& decoded) {
 }
 
 /// What depends on more than one component.
-void settle(Reading& reading, Json place, Decoded& decoded) {
+void combine_components(Reading& reading, Json place, Decoded& decoded) {
   Record& record = decoded.record;
   NodeTree& node = record.node;
   if (Vec3 euler = decoded.euler; euler != Vec3{0}) {
-    // A spin replaces Y, and near a right angle or past it, X and Z could not be found again from the rotation.
+    // A spin replaces Y anyway. With Y near a right angle or past it, X and Z could not be recovered from the rotation.
     euler.y = node.spin && std::abs(euler.y) > 1.5F ? 0 : euler.y;
     node.rotation = from_euler(euler);
   }
@@ -241,7 +241,7 @@ Decoded decode_node(Reading& reading, Json node) {
   if (decoded.children) {
     decoded.children.expect(Kind::array);
   }
-  settle(reading, node, decoded);
+  combine_components(reading, node, decoded);
   if (Object added{object, added_key}; added) {
     decode_added(added, decoded);
   }

@@ -15,7 +15,7 @@ struct Decoded {
   Json particle_emitter;
   Json skybox;
   Json player;
-  // What belongs to no node of a scene, and so is always saved as it came.
+  // Values that a scene's node does not hold, so a save keeps them as they were written.
   Vec3 euler{0};
   std::optional<float> sun_ambient;
   std::optional<double> shadow_distance;
@@ -23,7 +23,7 @@ struct Decoded {
   std::optional<Bloom> bloom;
   bool fxaa = false;
   Json post_processing;
-  Json alpha_keys;  ///< Unless they are to blend any surface.
+  Json alpha_keys;  ///< Missing if `alphaBlends` lets them blend any surface.
 };
 
 [[nodiscard]] Decoded decode_node(Reading& reading, Json node);

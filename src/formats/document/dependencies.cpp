@@ -10,8 +10,8 @@
 namespace myriad::formats::document {
 namespace {
 
-/// Most components do not, and this is several times as fast as reading their keys. A name of a model or an image has a
-/// dot before a letter, and the keys that take any other path end alike. An escape could hide either.
+/// A quick filter, several times as fast as reading the keys, as most components name no file. A file's name has a dot
+/// before a letter, or its key ends in "path". An escape could hide either.
 bool may_name_a_file(Json component) {
   const std::string_view text = component.source();
   std::uint8_t found = 0;

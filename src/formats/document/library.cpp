@@ -207,8 +207,8 @@ Part Library::part(const PartRecord& record, Json owner) {
   return {{}, asset<Material>(record.material, owner, "material"), group};
 }
 
-Material Library::surfaced(Material base, const Surface& surface) {
-  const auto [entry, is_new] = surfaced_.try_emplace({base, surface}, base);
+Material Library::with_surface(Material base, const Surface& surface) {
+  const auto [entry, is_new] = with_surface_.try_emplace({base, surface}, base);
   if (is_new) {
     const MaterialDesc desc = base ? base.desc() : MaterialDesc{};
     if (surface != Surface::between(desc, desc)) {
@@ -219,8 +219,8 @@ Material Library::surfaced(Material base, const Surface& surface) {
   return entry->second;
 }
 
-bool Library::is_one_too_many(Material base, const Surface& surface) const {
-  return surfaced_.size() >= many_materials && !surfaced_.contains({base, surface});
+bool Library::exceeds_material_limit(Material base, const Surface& surface) const {
+  return with_surface_.size() >= many_materials && !with_surface_.contains({base, surface});
 }
 
 Panorama Library::panorama(const std::string& path, Json place) {

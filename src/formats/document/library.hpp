@@ -22,13 +22,13 @@ class Library {
   /// Raises an error at `place` if it could not be read. With `as_model`, it is to have copies.
   [[nodiscard]] Model model(const std::string& path, Json place, bool as_model);
   /// `base` as the surface changes it. Equal ones are shared.
-  [[nodiscard]] Material surfaced(Material base, const Surface& surface);
-  /// Whether `surfaced` would have to make yet another material, when it has made very many.
-  [[nodiscard]] bool is_one_too_many(Material base, const Surface& surface) const;
+  [[nodiscard]] Material with_surface(Material base, const Surface& surface);
+  /// Whether `with_surface` would have to make yet another material, when it has made very many.
+  [[nodiscard]] bool exceeds_material_limit(Material base, const Surface& surface) const;
   /// A grey one, with a warning at `place`, if it could not be read.
   [[nodiscard]] Panorama panorama(const std::string& path, Json place);
 
-  /// Takes away the Models of companions that only held assets. Returns the names that got placeholders.
+  /// Removes the Models of companion files that only supplied assets. Returns the names that got placeholders.
   [[nodiscard]] std::vector<UnknownAsset> finish();
 
  private:
@@ -56,7 +56,7 @@ class Library {
              std::unordered_map<std::string, Texture>>
       by_name_;
   std::map<std::string, AddedModel> models_;
-  std::map<std::pair<Material, Surface>, Material> surfaced_;
+  std::map<std::pair<Material, Surface>, Material> with_surface_;
   std::map<std::tuple<LevelMetric, std::optional<float>, std::vector<PartRecord::Level>>, LevelGroup> groups_;
   std::vector<UnknownAsset> unknown_;
   PathFinder paths_;

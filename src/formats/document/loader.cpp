@@ -69,7 +69,7 @@ class Loader {
     opened_.view.exposure = exposure_.value_or(1);
     opened_.unknown_assets = library_.finish();
     opened_.warnings = reading_.warning_lines();
-    load_->orphans = options_.keep_assets ? nullptr : source_map_.orphans;
+    load_->unused_assets = options_.keep_assets ? nullptr : source_map_.unused_assets;
     return std::move(opened_);
   }
 
@@ -85,7 +85,7 @@ class Loader {
 
   Node add(const NodeTree& tree, Node parent) {
     const Node node = added_.emplace_back(scene_.add(detail::desc_of(tree, parent)));
-    detail::furnish(node, tree);
+    detail::set_components(node, tree);
     return node;
   }
 
@@ -152,7 +152,7 @@ class Loader {
     }
     const Model model = record.parts.size() == 1 ? library_.whole_model(record.parts.front().mesh) : Model{};
     if (!model) {
-      give_parts(record, decoded.mesh_renderer, origin);
+      set_parts(record, decoded.mesh_renderer, origin);
     }
     const Node node = model ? spawn(model, decoded, parent) : add(tree, parent);
     source_map_.set_origin(node, std::move(origin));
@@ -176,14 +176,14 @@ class Loader {
     }
   }
 
-  void give_parts(Record& record, Json place, Origin& origin) {
+  void set_parts(Record& record, Json place, Origin& origin) {
     if (record.parts.empty()) {
       return;
     }
     NodeTree& tree = record.node;
     const Part first = library_.part(record.parts.front(), place);
     Surface& surface = record.surface;
-    if (record.parts.size() == 1 && library_.is_one_too_many(first.material, surface) &&
+    if (record.parts.size() == 1 && library_.exceeds_material_limit(first.material, surface) &&
         tree.material_override == MaterialOverride{}) {
       origin.surface_is_override = true;
       MaterialOverride& own = tree.material_override;
@@ -196,13 +196,13 @@ class Loader {
     }
     tree.mesh = first.mesh;
     tree.levels = first.levels;
-    tree.material = library_.surfaced(first.material, surface);
+    tree.material = library_.with_surface(first.material, surface);
     for (const PartRecord& part : std::span{record.parts}.subspan(1)) {
       tree.more_parts.push_back(library_.part(part, place[added_key]));
     }
   }
 
-  /// The node is the model's copy. The model keeps its own materials, which the node's components change.
+  /// Adds the node as a copy of the model. The model keeps its own materials, which the node's components change.
   Node spawn(Model model, const Decoded& decoded, Node parent) {
     const NodeTree& tree = decoded.record.node;
     std::ignore = library_.asset<Material>(decoded.record.parts.front().material, decoded.mesh_renderer, "material");
@@ -212,18 +212,18 @@ class Loader {
     copy.set_visible(tree.visible);
     copy.set_layers(tree.layers);
     copy.set_label(tree.label);
-    detail::furnish(copy, tree);
+    detail::set_components(copy, tree);
     const Surface& surface = decoded.record.surface;
     NodeTree look;
     apply_look(look, tree);
     copy.traverse([&](Node node) {
       if (std::vector<Part> parts = node.parts(); !parts.empty()) {
         for (Part& part : parts) {
-          part.material = surface != Surface{} ? library_.surfaced(part.material, surface) : part.material;
+          part.material = surface != Surface{} ? library_.with_surface(part.material, surface) : part.material;
         }
         node.set_parts(parts);
         node.set_color(look.color);
-        detail::furnish(node, look);
+        detail::set_components(node, look);
       }
     });
     return copy;

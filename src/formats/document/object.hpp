@@ -42,7 +42,7 @@ inline constexpr Range fraction{0, 1};
 [[nodiscard]] double number_in(Json value, Range range);
 /// 1.0 and 1e2 are whole.
 [[nodiscard]] std::uint64_t whole_in(Json value, Range range, std::uint64_t most);
-/// Which of the words it is, in any letter case; past them, if none.
+/// Which of the words it is, in any letter case. `words.size()` if it is none of them.
 [[nodiscard]] std::size_t find_word(Json value, std::span<const std::string_view> words);
 [[nodiscard]] std::size_t word_index(Json value, std::span<const std::string_view> words);
 /// An array of just so many.
@@ -61,7 +61,7 @@ void for_each_item(Json array, const Visit& visit) {
   }
 }
 
-/// Runs `build`. An argument that the scene refuses in it is a fault of the file, at this place.
+/// Runs `build`. If the scene refuses an argument, that becomes an error about this place in the file.
 template <class Build>
 void at_place(Json place, const Build& build) {
   try {

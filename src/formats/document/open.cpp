@@ -181,7 +181,7 @@ SceneFile read_scene_file(std::span<const std::byte> bytes, const Resolver& reso
   if (!is_document(bytes, options.read.name)) {
     return {.model = read_model(bytes, resolve, options.read)};
   }
-  // A caller's resolver may well join each path to a folder, which an absolute one would escape.
+  // A caller's resolver may join each path to a folder, and an absolute path would escape that folder.
   const Resolver confined = [&](const std::string& path) {
     if (is_absolute(path)) {
       throw formats::OutOfReach{ErrorCode::io, formats::quote(path) + " is no relative path"};

@@ -3,8 +3,8 @@
 #include <array>
 #include <myriad/document.hpp>
 
-// One node as a document says it: Myriad's values, with names in place of handles. Loading turns JSON into a Record and
-// that into a node. Saving goes the other way, and keeps the JSON wherever it still gives the same Record.
+// One node as a document stores it: Myriad's values, with names in place of handles. Loading turns JSON into a Record
+// and that into a node. Saving goes the other way, and keeps the JSON wherever it still gives the same Record.
 namespace myriad::formats::document {
 
 inline constexpr std::uint32_t format_version = 1;
@@ -14,7 +14,7 @@ inline constexpr std::string_view added_key = "myriad";
 inline constexpr std::string_view no_asset = "none";
 inline constexpr std::string_view default_material = "lit-shadow";
 inline constexpr std::string_view studio_panorama = "studio";
-/// A far plane, a light's range or a rate of births from here on has no limit.
+/// A far plane, a light's range or a particle rate of this or more means no limit.
 inline constexpr float endless = 1e30F;
 inline constexpr float default_ambient = 0.08F;
 inline constexpr Vec3 default_sun_direction{0.4F, 0.8F, 0.4F};
@@ -54,7 +54,7 @@ struct Surface {
   auto operator<=>(const Surface&) const = default;
 
   [[nodiscard]] MaterialDesc applied_to(MaterialDesc material) const;
-  /// The one that makes `changed` of `original`, as far as any can. It spells out as little as it may.
+  /// The surface that turns `original` into `changed`, as far as a surface can, with as few fields set as possible.
   [[nodiscard]] static Surface between(const MaterialDesc& original, const MaterialDesc& changed);
 };
 
@@ -171,8 +171,8 @@ struct HeadRecord {
   bool default_sun = true;
   std::optional<EnvironmentRecord> environment{};
   std::vector<ShaderRecord> shaders{};
-  /// Files of models whose copies are turned to the up axis that the document does not have. They came with a document
-  /// of that axis, and lie below the node that converts it.
+  /// Model files whose copies use the other up axis than this document. They were opened with a document of that axis,
+  /// and lie below the node that converts it.
   std::vector<std::string> turned_models{};
 };
 

@@ -39,7 +39,7 @@ class SceneWatch {
   std::uint32_t scene_id_;
   Job job_;
   std::uint64_t edits_;
-  std::shared_ptr<detail::Provenance> provenance_;  // `Scene::clear` lets go of it
+  std::shared_ptr<detail::Provenance> provenance_;  // `Scene::clear` drops the scene's reference
 };
 
 }  // namespace myriad::formats::document

@@ -79,7 +79,7 @@ void SourceMap::node_removed(std::uint32_t slot) {
 }
 
 void SourceMap::removal_ended(Scene& scene) {
-  for (const AddedAssets& assets : std::exchange(*orphans, {})) {
+  for (const AddedAssets& assets : std::exchange(*unused_assets, {})) {
     assets.remove_unused(scene);
   }
 }

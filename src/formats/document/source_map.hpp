@@ -17,11 +17,12 @@ namespace myriad::formats::document {
 struct Load {
   std::vector<std::shared_ptr<const Source>> sources;
   AddedAssets assets;
-  std::shared_ptr<std::vector<AddedAssets>> orphans;  ///< Gets the assets when the last node goes. Null if they stay.
+  std::shared_ptr<std::vector<AddedAssets>>
+      unused_assets;  ///< Gets the assets when the last node goes. Null if they stay.
 
   ~Load() {
-    if (orphans) {
-      orphans->push_back(std::move(assets));
+    if (unused_assets) {
+      unused_assets->push_back(std::move(assets));
     }
   }
 };
@@ -85,8 +86,8 @@ class SourceMap : public detail::Provenance {
   std::unordered_map<Model, ModelName> models;
   std::optional<NamedPanorama> cubemap;
   std::optional<NamedPanorama> environment;
-  /// Of loads whose nodes are gone, until `removal_ended`.
-  std::shared_ptr<std::vector<AddedAssets>> orphans = std::make_shared<std::vector<AddedAssets>>();
+  /// Of loads whose nodes are all gone. `removal_ended` removes them.
+  std::shared_ptr<std::vector<AddedAssets>> unused_assets = std::make_shared<std::vector<AddedAssets>>();
 
   template <class H>
   [[nodiscard]] AssetNames<H>& asset_names() {

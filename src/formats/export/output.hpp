@@ -93,7 +93,7 @@ class MeshWriter {
     std::optional<std::size_t> mesh{};  ///< None, if the parts have no vertices.
     std::size_t targets = 0;
     bool skinned = false;
-    bool says_all = true;  ///< Whether its primitives give the parts back.
+    bool is_complete = true;  ///< Whether a reader gets the same parts from its primitives alone.
   };
 
   MeshWriter(const ModelData& model, Output& output);

@@ -13,7 +13,7 @@ namespace formats::saved {
 
 namespace {
 
-/// What a scene takes is what reads back, so a scene is the judge.
+/// A model reads back only if a scene accepts it, so it is checked by adding it to one.
 void check(const ModelData& model) {
   for (std::size_t index = 0; index < model.materials.size(); ++index) {
     if (const MaterialDesc& desc = model.materials[index].desc; desc.shader) {

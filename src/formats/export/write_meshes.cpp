@@ -194,7 +194,7 @@ const MeshWriter::Written& MeshWriter::write(const std::vector<ModelData::Part>&
   std::vector<Index> meshes;
   for (const ModelData::Part& part : parts) {
     const auto [mesh, material, limit] = shown(model_, part);
-    written.says_all = written.says_all && part.mesh && !part.swaps && !primitives_[mesh].is_null();
+    written.is_complete = written.is_complete && part.mesh && !part.swaps && !primitives_[mesh].is_null();
     if (primitives_[mesh].is_null()) {
       continue;
     }

@@ -17,7 +17,7 @@ Tree described(const Choice& choice) {
   return json;
 }
 
-/// The nearest that glTF has: in metres, along -Z, and with no say about shadows.
+/// The nearest that glTF has: in metres, along -Z, and with no setting for shadows.
 Light gltf_light(Light light, float metres_per_unit) {
   std::visit(
       [&](auto& any) {
@@ -113,7 +113,7 @@ void set_metadata(Tree& object, const ModelData::Metadata& metadata) {
   set_extras(object, metadata.properties);
 }
 
-/// In glTF's order. Rounded to floats, a quarter turn would move what lies far out below it.
+/// In glTF's order. Rounded to floats, a quarter turn would move descendants that lie far from the node.
 Tree rotation_json(Quat rotation) {
   const glm::dquat exact = detail::quarter_turn_of(rotation).value_or(glm::dquat{rotation});
   return {exact.x, exact.y, exact.z, exact.w};
@@ -133,7 +133,8 @@ Tree parts_json(const std::vector<ModelData::Part>& parts) {
   return list;
 }
 
-/// Our nodes keep their indices. After them come stand-ins, which turn things the way that glTF has them.
+/// Our nodes keep their indices. After them come stand-ins: extra nodes that convert to glTF's up axis, unit and light
+/// direction.
 class NodeWriter {
  public:
   NodeWriter(const ModelData& model, Output& output)
@@ -210,7 +211,7 @@ class NodeWriter {
     if (written.mesh) {
       json["mesh"] = *written.mesh;
     }
-    if (!written.says_all) {
+    if (!written.is_complete) {
       ours["parts"] = parts_json(node.parts);
     }
     if (node.skin) {

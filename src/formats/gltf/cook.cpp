@@ -10,7 +10,7 @@
 #include "geometry/level_builder.hpp"
 
 // Cooking takes two passes, each from a document to a .glb. The first reorders. The second reads the result as any
-// load would, and adds levels, which so fit exactly the meshes that a load gives.
+// load would, and adds levels, so that they fit exactly the meshes that a load gives.
 namespace myriad {
 namespace formats::gltf {
 namespace {

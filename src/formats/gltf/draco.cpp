@@ -7,7 +7,7 @@ namespace myriad::formats::gltf {
 namespace {
 
 /// Draco allocates every attribute that the data lists, for every vertex, and a list of thousands takes a few bytes.
-/// It adds each here first.
+/// It calls `SetAttribute` before each allocation, which lets us refuse.
 class BoundedMesh : public draco::Mesh {
  public:
   explicit BoundedMesh(std::size_t attributes_wanted) : components_left_{(4 * attributes_wanted) + spare_components} {}

@@ -7,7 +7,7 @@
 namespace myriad::formats::gltf {
 namespace {
 
-/// The counts at the start of Draco data, by which the decoder allocates before it has seen anything to fill them.
+/// The counts at the start of Draco data. The decoder allocates by them unchecked, so we check them first.
 class DracoHeader {
  public:
   DracoHeader(ByteSpan bytes, Json place) : rest_{bytes}, place_{place} {
@@ -160,7 +160,7 @@ void DracoMeshes::decode() {
   }
 }
 
-/// The counts are the data's. Exporters often leave in the accessors those from before the compression.
+/// The counts come from the decoded data, because exporters often leave the accessors' counts from before compression.
 void DracoMeshes::hand_over(const Stream& stream, DracoMesh mesh) {
   const Json first = stream.users[0].extension(draco_extension);
   const auto is_stray = [&](std::uint32_t index) { return index >= mesh.vertex_count; };

@@ -1,5 +1,5 @@
-// A node's rotation and scale are floats, and their rounding moves what lies far out below it: by decimetres, where a
-// root turns or scales a map's coordinates. Such a node gets its pose as a matrix of doubles.
+// A node's rotation and scale are floats, and their rounding moves descendants that lie far from it. Where a root turns
+// or scales map coordinates, they move by decimetres. Such a node gets its pose as a matrix of doubles.
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 

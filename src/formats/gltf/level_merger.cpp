@@ -14,8 +14,8 @@ DMat4 pose_of(const ModelData::Node& node) {
   return node.matrix ? *node.matrix : matrix_of(node.position, node.rotation, node.scale);
 }
 
-/// Whether it and its inverse can move floats, with room to spare. False for NaN.
-bool is_tame(const DMat4& matrix) {
+/// Whether it and its inverse are small enough to transform floats without overflow. False for NaN.
+bool is_well_conditioned(const DMat4& matrix) {
   const auto is_small = [](const DMat4& tested) {
     return std::ranges::all_of(std::bit_cast<std::array<double, 16>>(tested),
                                [](double value) { return std::abs(value) < 1e9; });
@@ -30,7 +30,7 @@ double mismatch(const Bounds& first, const Bounds& second) {
 }
 
 /// Whether it moves no point in `bounds` by more than rounding would.
-bool is_still(const DMat4& matrix, const Bounds& bounds) {
+bool is_near_identity(const DMat4& matrix, const Bounds& bounds) {
   constexpr double tolerance = 1e-5;
   for (int axis = 0; axis < 3; ++axis) {
     if (glm::distance(matrix[axis], DMat4{1}[axis]) > tolerance) {
@@ -192,7 +192,7 @@ const char* LevelMerger::find_obstacle(std::span<const Pieces> levels) const {
       if (model_.nodes[piece.node].skin != model_.nodes[first.node].skin) {
         return "its levels have different skins";
       }
-      if (!is_tame(piece.finest_from_mesh)) {
+      if (!is_well_conditioned(piece.finest_from_mesh)) {
         return "a level's transform cannot be undone";
       }
       if (piece.slot == 0 && (copies != model_.nodes[first.node].copies ||
@@ -217,7 +217,8 @@ LevelMerger::Index LevelMerger::add_group(const Pieces& chain, std::span<const f
   const double size = size_of(bounds.transformed(chain[0].finest_from_mesh));
   const double share = size > 0 && whole_size > 0 ? std::clamp(size / whole_size, 1e-6, 1e6) : 1;
   for (std::size_t level = 0; level < std::min(chain.size(), limits.size()); ++level) {
-    // Groups measure from their own centres, so one that ends stays a little longer, and leaves no hole.
+    // Each group measures from its own centre, so one that has no coarser level stays a little longer, to leave no
+    // hole.
     const double limit = level + 1 == chain.size() ? limits[level] / (1.0 + limits[level]) : limits[level];
     const float before = level == 0 ? std::numeric_limits<float>::max() : group.levels[level - 1].limit;
     group.levels[level].limit = std::min(static_cast<float>(limit * share), std::nextafter(before, 0.0F));
@@ -259,7 +260,7 @@ Bounds LevelMerger::bounds_of(const Pieces& pieces, const DMat4& moved_by) {
 }
 
 LevelMerger::Index LevelMerger::moved_mesh(Index mesh, const DMat4& matrix) {
-  if (is_still(matrix, bounds_of(mesh))) {
+  if (is_near_identity(matrix, bounds_of(mesh))) {
     return mesh;
   }
   const auto [entry, is_new] = moved_.try_emplace({mesh, std::bit_cast<std::array<float, 16>>(Mat4{matrix})});

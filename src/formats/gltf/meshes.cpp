@@ -84,8 +84,8 @@ void name_targets(Document& document, Json extras, std::span<MorphTarget> target
   }
 }
 
-/// Refuses meshes that are past the limits together, before the first is read. A primitive is taken to use all the
-/// vertices that its indices could.
+/// Refuses meshes that are past the limits together, before the first is read. Each primitive is assumed to use as many
+/// vertices as its indices could name.
 void check_totals(Document& document, std::span<const UvSources> uv_sources) {
   std::set<MeshKey> seen;
   std::uint64_t bytes = 0;
@@ -111,13 +111,13 @@ void check_totals(Document& document, std::span<const UvSources> uv_sources) {
 /// Gives the model a mesh for each distinct primitive.
 class MeshList {
  public:
-  MeshList(Document& document, ModelData& model, std::vector<ModelData::Index>& twins)
-      : document_{document}, model_{model}, twins_{twins} {}
+  MeshList(Document& document, ModelData& model, std::vector<ModelData::Index>& duplicates)
+      : document_{document}, model_{model}, duplicates_{duplicates} {}
 
   /// None if it has nothing to draw. `shared` is the properties of the file's mesh.
   std::optional<ModelData::Index> index_of(Json mesh, const Properties& shared, Json primitive, UvSources sources) {
     std::map<Accessors, std::map<Extras, ModelData::Index>>& drawn_alike = known_[key_of(primitive, sources)];
-    const bool is_twin = !drawn_alike.empty();
+    const bool is_duplicate = !drawn_alike.empty();
     const Accessors accessors = accessors_of(primitive);
     const Extras extras{extras_number(mesh), extras_number(primitive)};
     if (const auto alike = drawn_alike.find(accessors); alike != drawn_alike.end()) {
@@ -137,9 +137,9 @@ class MeshList {
       return {};
     }
     const auto index = static_cast<ModelData::Index>(model_.meshes.size());
-    if (is_twin) {
+    if (is_duplicate) {
       document_.add_vertices(primitive, data->positions.size());
-      twins_.push_back(index);
+      duplicates_.push_back(index);
     }
     const std::string_view name = mesh["name"].text_or("");
     document_.spend(primitive, sizeof(ModelData::Mesh) + name.size());
@@ -180,7 +180,7 @@ class MeshList {
 
   Document& document_;
   ModelData& model_;
-  std::vector<ModelData::Index>& twins_;
+  std::vector<ModelData::Index>& duplicates_;
   PrimitiveReader reader_{document_};
   std::map<MeshKey, std::map<Accessors, std::map<Extras, ModelData::Index>>> known_;
   std::map<std::string_view, std::size_t> numbers_;
@@ -216,9 +216,9 @@ std::vector<float> read_morph_weights(Json weights, std::size_t target_count) {
 }
 
 std::vector<FileMesh> read_meshes(Document& document, std::span<const UvSources> uv_sources, ModelData& model,
-                                  std::vector<ModelData::Index>& twins) {
+                                  std::vector<ModelData::Index>& duplicates) {
   check_totals(document, uv_sources);
-  MeshList list{document, model, twins};
+  MeshList list{document, model, duplicates};
   std::vector<FileMesh> meshes;
   for (const Json mesh : document["meshes"].items()) {
     FileMesh& made = meshes.emplace_back();
@@ -245,13 +245,14 @@ std::vector<FileMesh> read_meshes(Document& document, std::span<const UvSources>
   return meshes;
 }
 
-void move_twins_last(std::span<const ModelData::Index> twins, ModelData& model) {
-  if (twins.empty()) {
+void move_duplicates_last(std::span<const ModelData::Index> duplicates, ModelData& model) {
+  if (duplicates.empty()) {
     return;
   }
   Indices order(model.meshes.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_partition(order, [&](std::uint32_t mesh) { return !std::ranges::binary_search(twins, mesh); });
+  std::ranges::stable_partition(order,
+                                [&](std::uint32_t mesh) { return !std::ranges::binary_search(duplicates, mesh); });
   Indices new_numbers(order.size());
   std::vector<ModelData::Mesh> meshes;
   for (const std::uint32_t mesh : order) {

@@ -12,7 +12,8 @@ namespace {
 using Index = ModelData::Index;
 using Metadata = ModelData::Metadata;
 
-/// `text` is an object that holds the extras. Extras may be anything, so those that no property can hold fail no load.
+/// `text` is an object that holds the extras. Extras may be anything, so those that no property can hold are left out,
+/// and do not fail the load.
 Properties parsed(Document& document, Json extras, std::string_view text) {
   const auto starts_value = [](char letter) { return letter == ',' || letter == '[' || letter == '{'; };
   const auto values = static_cast<std::uint64_t>(std::ranges::count_if(text, starts_value));
@@ -29,7 +30,7 @@ Properties under_key(Document& document, std::string_view key, Json extras) {
   return parsed(document, extras, std::string{"{\""}.append(key).append("\":").append(extras.source()) + '}');
 }
 
-/// Nothing draws it, so a value of another type fails no load.
+/// Nothing draws it, so a value of another type does not fail the load.
 std::string text_of(Document& document, Json text) {
   if (text && !text.is(Kind::string)) {
     document.leave_out(text, "it is not text");
@@ -37,7 +38,7 @@ std::string text_of(Document& document, Json text) {
   return std::string{text.is(Kind::string) ? text.text() : ""};
 }
 
-/// None where a save would give the same without it.
+/// None if it is the default that a save would write anyway.
 std::optional<double> aspect_ratio_of(Document& document, Json camera) {
   const bool is_flat = camera["type"].text() == "orthographic";
   const Json given = is_flat ? camera["orthographic"]["xmag"] : camera["perspective"]["aspectRatio"];

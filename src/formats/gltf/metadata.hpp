@@ -24,7 +24,8 @@ inline constexpr std::string_view target_names_key = "targetNames";
 /// For all but nodes and meshes. The model's lists still have the file's indices.
 void read_metadata(Document& document, ModelData& model);
 
-/// Notes all that no step of the reader has asked for. A file that Myriad saved says much twice, for other programs.
+/// Notes all that no step of the reader has asked for. A file that Myriad saved repeats much as plain glTF for other
+/// programs, and that is not noted.
 void note_the_unread(Document& document, bool is_saved);
 
 }  // namespace myriad::formats::gltf

@@ -76,7 +76,7 @@ void PrimitiveReader::read_named_attributes(Json attributes, UvSources uv_source
     if (!attribute) {
       continue;
     }
-    // A set that gave its place to a higher one takes that one's number.
+    // If a higher set of UVs became uv0 or uv1, the set that it displaced takes the higher one's number.
     if (name == uv_name(0) || name == uv_name(1)) {
       name = uv_name(uv_sources[name == uv_name(0) ? 0 : 1]);
     }

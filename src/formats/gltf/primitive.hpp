@@ -23,7 +23,7 @@ enum class Mode : std::uint8_t { points, lines, line_loop, line_strip, triangles
 
 [[nodiscard]] inline std::string uv_name(std::uint64_t set) { return "TEXCOORD_" + std::to_string(set); }
 
-/// Picks its material's from those of all materials.
+/// Those of the primitive's material. `all` has an entry for each material.
 [[nodiscard]] UvSources uv_sources_of(const Document& document, Json primitive, std::span<const UvSources> all);
 
 /// The attributes JOINTS_n and WEIGHTS_n, which come together.

@@ -32,9 +32,9 @@ ModelData read_document(Document& document) {
   document.plan(images.cost() + draco.cost() + cost_of_nodes_and_accessors(document));
   draco.decode();
   read_variant_names(document, model);
-  std::vector<ModelData::Index> twins;
+  std::vector<ModelData::Index> duplicates;
   const std::vector<FileMesh> meshes =
-      is_saved ? saved::restore_meshes(document, model) : read_meshes(document, needs.uv_sources, model, twins);
+      is_saved ? saved::restore_meshes(document, model) : read_meshes(document, needs.uv_sources, model, duplicates);
   read_skins(document, model);
   read_nodes_and_scenes(document, meshes, model);
   read_clips(document, meshes, model);
@@ -44,7 +44,7 @@ ModelData read_document(Document& document) {
   } else {
     keep_far_poses_exact(document, model);
     read_level_groups(document, model);
-    move_twins_last(twins, model);
+    move_duplicates_last(duplicates, model);
   }
   images.decode(model);  // last, as it is slow, and finds no fault that fails the load
   if (is_saved) {

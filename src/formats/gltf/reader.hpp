@@ -41,9 +41,9 @@ struct FileMesh {
   std::size_t target_count = 0;
   std::vector<float> weights;
 };
-/// `twins` gets the meshes that differ from an earlier one only in their properties or named attributes.
+/// `duplicates` gets the meshes that differ from an earlier one only in their properties or named attributes.
 [[nodiscard]] std::vector<FileMesh> read_meshes(Document& document, std::span<const UvSources> uv_sources,
-                                                ModelData& model, std::vector<ModelData::Index>& twins);
+                                                ModelData& model, std::vector<ModelData::Index>& duplicates);
 /// A mesh's or a node's `weights`. Nothing, if there are none or no targets.
 [[nodiscard]] std::vector<float> read_morph_weights(Json weights, std::size_t target_count);
 
@@ -58,8 +58,8 @@ void keep_far_poses_exact(const Document& document, ModelData& model);
 /// Turns MSFT_lod, and siblings named `*_LOD0`, `*_LOD1` and so on, into level groups on the finest node.
 void read_level_groups(Document& document, ModelData& model);
 
-/// Scene documents name a file's meshes by index, and in version 1 that does not count twins.
-void move_twins_last(std::span<const ModelData::Index> twins, ModelData& model);
+/// Scene documents name a file's meshes by index, and in version 1 that index does not count duplicates.
+void move_duplicates_last(std::span<const ModelData::Index> duplicates, ModelData& model);
 
 /// The entry of the file's lights that a node has.
 [[nodiscard]] Json light_of(const Document& document, Json node);

@@ -12,7 +12,7 @@ namespace myriad::formats::gltf {
 namespace {
 
 /// Primitives that are tied to each other by the accessors that they share.
-using Family = std::vector<const PrimitiveToCook*>;
+using Group = std::vector<const PrimitiveToCook*>;
 
 class DisjointSets {
  public:
@@ -48,19 +48,19 @@ std::vector<Json> other_uses(const Document& document) {
   return uses;
 }
 
-/// The families that nothing holds still.
-std::map<std::size_t, Family> free_families(const Document& document, std::span<const PrimitiveToCook> primitives) {
+/// The groups whose accessors may all change.
+std::map<std::size_t, Group> reorderable_groups(const Document& document, std::span<const PrimitiveToCook> primitives) {
   // The sets hold the accessors, then the primitives, then one item for all that must not change.
   const Json accessors = document["accessors"];
-  const std::size_t held = accessors.size() + primitives.size();
-  DisjointSets sets{held + 1};
+  const std::size_t fixed = accessors.size() + primitives.size();
+  DisjointSets sets{fixed + 1};
   const auto tie = [&](Json use, std::size_t item) {
     if (use) {
       sets.join(use.index_in(accessors), item);
     }
   };
   for (const Json use : other_uses(document)) {
-    tie(use, held);
+    tie(use, fixed);
   }
   for (std::size_t index = 0; index < primitives.size(); ++index) {
     const Json source = primitives[index].source;
@@ -70,15 +70,15 @@ std::map<std::size_t, Family> free_families(const Document& document, std::span<
       tie(use, item);
     }
     if (primitives[index].left_alone || !source["attributes"]["POSITION"]) {
-      sets.join(item, held);
+      sets.join(item, fixed);
     }
   }
-  std::map<std::size_t, Family> families;
+  std::map<std::size_t, Group> groups;
   for (std::size_t index = 0; index < primitives.size(); ++index) {
-    families[sets.find(accessors.size() + index)].push_back(&primitives[index]);
+    groups[sets.find(accessors.size() + index)].push_back(&primitives[index]);
   }
-  families.erase(sets.find(held));
-  return families;
+  groups.erase(sets.find(fixed));
+  return groups;
 }
 
 /// For each new vertex, an old one. Vertices that `new_numbers` has no number for get one, after all the others:
@@ -118,11 +118,11 @@ class Reorderer {
  public:
   Reorderer(Document& document, Rewrite& rewrite) : document_{document}, rewrite_{rewrite} {}
 
-  void reorder(const Family& family) {
+  void reorder(const Group& group) {
     std::set<std::size_t> vertex_counts;
     std::set<std::size_t> accessors;
     std::size_t indexed = 0;
-    for (const PrimitiveToCook* primitive : family) {
+    for (const PrimitiveToCook* primitive : group) {
       const std::size_t count = vertex_count(*primitive);
       vertex_counts.insert(count);
       for (const Json attribute : vertex_attributes(primitive->source)) {
@@ -132,10 +132,10 @@ class Reorderer {
       indexed += primitive->source["indices"] ? 1 : 0;
     }
     if (indexed == 0) {
-      weld(family, accessors);
+      weld(group, accessors);
     } else {
       // A primitive with no indices relies on the vertices' order.
-      reorder_indexed(family, accessors, indexed == family.size() && vertex_counts.size() == 1);
+      reorder_indexed(group, accessors, indexed == group.size() && vertex_counts.size() == 1);
     }
   }
 
@@ -163,9 +163,9 @@ class Reorderer {
     }
   }
 
-  void reorder_indexed(const Family& family, const std::set<std::size_t>& accessors, bool may_order_vertices) {
-    std::map<std::size_t, Family> users;
-    for (const PrimitiveToCook* primitive : family) {
+  void reorder_indexed(const Group& group, const std::set<std::size_t>& accessors, bool may_order_vertices) {
+    std::map<std::size_t, Group> users;
+    for (const PrimitiveToCook* primitive : group) {
       if (const Json indices = primitive->source["indices"]) {
         users[indices.integer()].push_back(primitive);
       }
@@ -183,7 +183,7 @@ class Reorderer {
       }
     }
     if (may_order_vertices) {
-      if (const Indices order = order_vertices(all, vertex_count(*family.front())); !std::ranges::is_sorted(order)) {
+      if (const Indices order = order_vertices(all, vertex_count(*group.front())); !std::ranges::is_sorted(order)) {
         gather(accessors, order);
       }
     }
@@ -195,10 +195,10 @@ class Reorderer {
   }
 
   /// Gives triangle lists indices, by joining vertices that are the same in every attribute and morph target.
-  void weld(const Family& family, const std::set<std::size_t>& accessors) {
-    const Accessor& places = document_.accessor(family.front()->source["attributes"]["POSITION"]);
+  void weld(const Group& group, const std::set<std::size_t>& accessors) {
+    const Accessor& places = document_.accessor(group.front()->source["attributes"]["POSITION"]);
     const auto is_list = [](const PrimitiveToCook* user) { return mode_of(user->source) == Mode::triangles; };
-    if (!std::ranges::all_of(family, is_list) || places.count % 3 != 0) {
+    if (!std::ranges::all_of(group, is_list) || places.count % 3 != 0) {
       return;
     }
     const auto are_alike = [&](std::uint32_t first, std::uint32_t second) {
@@ -207,7 +207,7 @@ class Reorderer {
         return std::memcmp(accessor.element(first), accessor.element(second), accessor.element_size) == 0;
       });
     };
-    document_.spend(family.front()->source, places.count * (sizeof(Vec3) + sizeof(std::uint32_t)));
+    document_.spend(group.front()->source, places.count * (sizeof(Vec3) + sizeof(std::uint32_t)));
     bool finite = true;
     const std::vector<Vec3> positions = places.read<Vec3>({}, finite);
     Indices indices(places.count);
@@ -217,14 +217,14 @@ class Reorderer {
       return;
     }
     const Indices originals = invert(indices, distinct);
-    if (std::ranges::all_of(family, [&](const PrimitiveToCook* user) { return may_order_triangles(*user); })) {
+    if (std::ranges::all_of(group, [&](const PrimitiveToCook* user) { return may_order_triangles(*user); })) {
       order_triangles(indices, distinct);
     }
     Indices order = order_vertices(std::array{&indices}, distinct);
     std::ranges::transform(order, order.begin(), [&](std::uint32_t vertex) { return originals[vertex]; });
     gather(accessors, order);
     const std::size_t added = rewrite_.add_indices(indices);
-    for (const PrimitiveToCook* primitive : family) {
+    for (const PrimitiveToCook* primitive : group) {
       (*primitive->rewritten)["indices"] = added;
     }
   }
@@ -256,8 +256,8 @@ std::vector<Json> vertex_attributes(Json primitive) {
 
 void reorder(Document& document, std::span<const PrimitiveToCook> primitives, Rewrite& rewrite) {
   Reorderer reorderer{document, rewrite};
-  for (const auto& [key, family] : free_families(document, primitives)) {
-    reorderer.reorder(family);
+  for (const auto& [key, group] : reorderable_groups(document, primitives)) {
+    reorderer.reorder(group);
   }
 }
 

@@ -11,7 +11,7 @@ struct PrimitiveToCook {
 };
 
 /// Orders triangles for the GPU's vertex cache and vertices by first use, and welds meshes that have no indices.
-/// Primitives that share accessors still share them afterwards, so one that is left alone holds the others still.
+/// Primitives that share accessors still share them afterwards, so if one must stay as it is, so must the others.
 void reorder(Document& document, std::span<const PrimitiveToCook> primitives, Rewrite& rewrite);
 
 /// The places that name a primitive's vertex accessors: its attributes, then its morph targets'.

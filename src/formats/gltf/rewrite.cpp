@@ -114,7 +114,7 @@ void Rewrite::add_index_view(std::size_t accessor, Role role, std::span<const st
 }
 
 /// For each view that held replaced data, what else it holds.
-std::map<std::size_t, std::vector<Rewrite::Range>> Rewrite::survivors() {
+std::map<std::size_t, std::vector<Rewrite::Range>> Rewrite::remaining_ranges() {
   const auto for_each_use = [&](bool replaced, auto visit) {
     for (std::size_t number = 0; number < replaced_.size(); ++number) {
       for (const Role role : roles) {
@@ -152,7 +152,7 @@ std::map<std::size_t, std::vector<Rewrite::Range>> Rewrite::survivors() {
 /// Returns the views that nothing uses any more.
 std::vector<std::size_t> Rewrite::trim_views() {
   std::vector<std::size_t> emptied;
-  for (auto& [view, ranges] : survivors()) {
+  for (auto& [view, ranges] : remaining_ranges()) {
     std::ranges::sort(ranges, {}, &Range::begin);
     const ByteSpan old = *contents_[view];
     Bytes& bytes = trimmed_.emplace_back();

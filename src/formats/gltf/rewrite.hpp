@@ -51,7 +51,7 @@ class Rewrite {
   void release(std::size_t accessor);
   void add_index_view(std::size_t accessor, Role role, std::span<const std::uint32_t> indices);
 
-  [[nodiscard]] std::map<std::size_t, std::vector<Range>> survivors();
+  [[nodiscard]] std::map<std::size_t, std::vector<Range>> remaining_ranges();
   [[nodiscard]] std::vector<std::size_t> trim_views();
   void place_new_views(std::span<const std::size_t> emptied);
   void embed_images();

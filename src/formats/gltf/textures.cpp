@@ -55,7 +55,8 @@ void renumber(ModelData::Material& material, std::span<const std::optional<Model
   }
 }
 
-/// In green, from glossiness in alpha. The factor goes in too, as no factor on the result could stand for it.
+/// In green, from glossiness in alpha. The glossiness factor is baked in, because no roughness factor has the same
+/// effect.
 Image roughness_from(Image image, float glossiness) {
   for (Rgba8& pixel : image.pixels) {
     pixel = {255, static_cast<std::uint8_t>(255.5F - (glossiness * static_cast<float>(pixel.a))), 0, 255};

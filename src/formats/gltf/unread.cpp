@@ -1,5 +1,5 @@
-// Finds what a save would drop. The JSON knows which of its values the reader asked for, so no list of keys has to
-// follow the reader.
+// Finds what a save would drop. The JSON index marks each value that the reader asks for, so no list of known keys has
+// to be kept up to date.
 #include <algorithm>
 
 #include "formats/export/extension.hpp"

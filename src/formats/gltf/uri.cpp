@@ -62,8 +62,8 @@ Bytes from_data_uri(std::string_view text) {
 
 bool has_scheme(std::string_view text) { return text.find(':') < text.find_first_of("/\\"); }
 
-/// Takes "file:" off a path. One that starts with "//" names another machine, which Windows would call on to look for
-/// it, so it is left with one slash.
+/// Takes "file:" off a path. One that starts with "//" names another machine, which Windows would connect to, so only
+/// one slash is kept.
 std::string without_host(std::string path) {
   if (lower_case(std::string_view{path}.substr(0, 5)) == "file:") {
     path.erase(0, 5);

@@ -15,7 +15,7 @@ constexpr int spatial_levels = 16;
 /// The items of each lane of a node; vacant lanes have none.
 using Lanes = std::array<Items, BoxTree::width>;
 
-Lanes share_out(Items items, std::size_t leaf_size, bool by_count) {
+Lanes partition_lanes(Items items, std::size_t leaf_size, bool by_count) {
   Lanes lanes{items};
   if (leaf_size == 1 && items.size() <= BoxTree::width) {
     for (std::size_t lane = 0; lane < items.size(); ++lane) {
@@ -104,7 +104,7 @@ void BoxTree::build(JobRunner& jobs, const DVec3& origin, std::vector<Item> item
     parallel_for(jobs, level.size(), 1 + (level.size() * 4096 / (items.size() + 1)),
                  [&](std::size_t begin, std::size_t end) {
                    for (std::size_t index = begin; index < end; ++index) {
-                     shares[index] = share_out(level[index], leaf_size, depth >= spatial_levels);
+                     shares[index] = partition_lanes(level[index], leaf_size, depth >= spatial_levels);
                    }
                  });
     auto node = static_cast<std::uint32_t>(nodes_.size() - level.size());
@@ -134,14 +134,14 @@ void BoxTree::build(JobRunner& jobs, const DVec3& origin, std::vector<Item> item
 
 BoxTree::Slabs::Slabs(const Ray& ray, const DVec3& tree_origin) : origin{ray.origin - tree_origin} {
   for (int axis = 0; axis < 3; ++axis) {
-    // Never infinite, since that times a distance of 0 is NaN.
+    // Never infinite, because infinity times a distance of 0 is NaN.
     per_unit[axis] = std::abs(ray.direction[axis]) > 1e-200 ? 1 / ray.direction[axis] : 1e200;
     near_side[axis] = per_unit[axis] < 0 ? axis + 3 : axis;
     far_side[axis] = per_unit[axis] < 0 ? axis : axis + 3;
   }
 }
 
-std::size_t BoxTree::enter(const Branch& node, const Slabs& slabs, double reach, Stop* stops) const {
+std::size_t BoxTree::enter(const Branch& node, const Slabs& slabs, double reach, Pending* stack) const {
   std::array<double, width> entries{};
   std::array<double, width> exits;
   exits.fill(std::min(reach, std::numeric_limits<double>::max()));
@@ -164,7 +164,7 @@ std::size_t BoxTree::enter(const Branch& node, const Slabs& slabs, double reach,
   std::size_t count = 0;
   for (; entered != 0; entered &= entered - 1) {
     const int lane = std::countr_zero(entered);
-    add_stop(stops, count++, {entries[lane], node.children[lane]});
+    push_sorted(stack, count++, {entries[lane], node.children[lane]});
     if ((node.children[lane] & leaf_bit) == 0) {
       prefetch(nodes_[node.children[lane]]);
     }

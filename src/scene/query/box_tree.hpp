@@ -50,18 +50,18 @@ class BoxTree {
   template <class Visit>
   void along(const Ray& ray, const double& reach, const Visit& visit) const {
     const Slabs slabs{ray, origin_};
-    std::array<Stop, max_stops> stops;
+    std::array<Pending, stack_size> stack;
     std::size_t count = 0;
-    stops[count++] = {0, root_};
+    stack[count++] = {0, root_};
     while (count > 0) {
-      const Stop stop = stops[--count];
-      if (stop.distance > reach * slack) {
+      const Pending pending = stack[--count];
+      if (pending.distance > reach * slack) {
         continue;
       }
-      if ((stop.child & leaf_bit) != 0) {
-        visit(stop.child & ~leaf_bit);
+      if ((pending.child & leaf_bit) != 0) {
+        visit(pending.child & ~leaf_bit);
       } else {
-        count += enter(nodes_[stop.child], slabs, reach, &stops[count]);
+        count += enter(nodes_[pending.child], slabs, reach, &stack[count]);
       }
     }
   }
@@ -69,7 +69,7 @@ class BoxTree {
   /// Visits the leaves whose bounds `touches` accepts, as it does those of all above them.
   template <class Touches, class Visit>
   void inside(const Touches& touches, const Visit& visit) const {
-    std::array<std::uint32_t, max_stops> waiting;
+    std::array<std::uint32_t, stack_size> waiting;
     std::size_t count = 0;
     waiting[count++] = root_;
     while (count > 0) {
@@ -111,18 +111,18 @@ class BoxTree {
   };
 
   /// A child that a search has yet to visit.
-  struct Stop {
+  struct Pending {
     double distance;
     std::uint32_t child;
   };
   /// A build is at most 26 deep, and inserting as many again adds at most 17.
-  static constexpr std::size_t max_stops = 64UL * width;
-  /// Adds one to `count` stops, which stay farthest first.
-  static void add_stop(Stop* stops, std::size_t count, const Stop& stop) {
-    for (; count > 0 && stops[count - 1].distance < stop.distance; --count) {
-      stops[count] = stops[count - 1];
+  static constexpr std::size_t stack_size = 64UL * width;
+  /// Adds one to the `count` on the stack, which stay farthest first.
+  static void push_sorted(Pending* stack, std::size_t count, const Pending& pending) {
+    for (; count > 0 && stack[count - 1].distance < pending.distance; --count) {
+      stack[count] = stack[count - 1];
     }
-    stops[count] = stop;
+    stack[count] = pending;
   }
 
   std::vector<Branch> nodes_{1};
@@ -140,7 +140,7 @@ class BoxTree {
   };
 
   /// Writes the children that the ray enters, farthest first, and returns how many.
-  std::size_t enter(const Branch& node, const Slabs& slabs, double reach, Stop* stops) const;
+  std::size_t enter(const Branch& node, const Slabs& slabs, double reach, Pending* stack) const;
   [[nodiscard]] Bounds widened(const Box& box) const;
 
   DVec3 origin_{0};

@@ -6,7 +6,7 @@ namespace myriad::detail {
 namespace {
 
 /// How likely a ray is to meet the box. Unlike the surface's area, it is not 0 for a line.
-double exposure(const Box& box) {
+double hit_cost(const Box& box) {
   const DVec3 size = DVec3{box.max} - DVec3{box.min};
   const double girth = size.x + size.y + size.z;
   return girth * girth;
@@ -18,9 +18,9 @@ void MovingTree::rebuild(JobRunner& jobs, const DVec3& origin, std::vector<Item>
   *this = {};
   size_ = built_size_ = items.size();
   build(jobs, origin, std::move(items), 1, [](std::span<const Item> leaf) { return leaf.front().id; });
-  homes_.resize(nodes_.size());
+  loose_bounds_.resize(nodes_.size());
   for (std::uint32_t node = 0; node < nodes_.size(); ++node) {
-    settle(node);
+    reset_loose_bounds(node);
     for (std::uint32_t lane = 0; lane < width; ++lane) {
       if (const std::uint32_t child = nodes_[node].children[lane]; child != none && (child & leaf_bit) != 0) {
         places_.set(child & ~leaf_bit, (node * width) + lane);
@@ -39,7 +39,7 @@ bool MovingTree::update(JobRunner& jobs, std::span<const std::uint32_t> ids, con
     for (const std::uint32_t id : ids.subspan(begin, end - begin)) {
       const Box box = box_of(id);
       const std::uint32_t place = places_[id];
-      if (place != none && !box.empty() && homes_[place / width].with(box) == homes_[place / width]) {
+      if (place != none && !box.empty() && loose_bounds_[place / width].with(box) == loose_bounds_[place / width]) {
         nodes_[place / width].set_box(place % width, box);
         outdated.mark(place / width);
       } else if (place != none || !box.empty()) {
@@ -56,7 +56,7 @@ bool MovingTree::update(JobRunner& jobs, std::span<const std::uint32_t> ids, con
     return false;
   }
   refit_marked();
-  for (const Item& item : strays) {  // all leave first, so that each can take the lane of another
+  for (const Item& item : strays) {  // all are removed first, so that they can take each other's lanes
     if (places_[item.id] != none) {
       remove(item.id);
     }
@@ -97,11 +97,11 @@ void MovingTree::refit_from(std::uint32_t node) {
   }
 }
 
-void MovingTree::settle(std::uint32_t node) {
+void MovingTree::reset_loose_bounds(std::uint32_t node) {
   const Box bounds = nodes_[node].bounds();
   const Vec3 size = bounds.max - bounds.min;
   const float margin = std::max({size.x, size.y, size.z, 0.0F}) / 2;
-  homes_[node] = {bounds.min - margin, bounds.max + margin};
+  loose_bounds_[node] = {bounds.min - margin, bounds.max + margin};
 }
 
 void MovingTree::put(std::uint32_t place, const Item& child) {
@@ -115,7 +115,7 @@ void MovingTree::put(std::uint32_t place, const Item& child) {
 std::uint32_t MovingTree::new_node() {
   if (free_nodes_.empty()) {
     nodes_.emplace_back();
-    homes_.emplace_back();
+    loose_bounds_.emplace_back();
     return static_cast<std::uint32_t>(nodes_.size() - 1);
   }
   const std::uint32_t node = free_nodes_.back();
@@ -127,29 +127,29 @@ std::uint32_t MovingTree::new_node() {
 // optimization of bounding volume hierarchies" (2013). The first path that looks best is often wrong where boxes
 // overlap.
 std::uint32_t MovingTree::best_node_for(const Box& box) const {
-  constexpr int patience = 40;
-  Stop best{std::numeric_limits<double>::infinity(), none};
-  std::array<Stop, max_stops> stops;
+  constexpr int most_visits = 40;
+  Pending best{std::numeric_limits<double>::infinity(), none};
+  std::array<Pending, stack_size> stack;
   std::size_t count = 0;
-  stops[count++] = {0, root_};
-  for (int visited = 0; count > 0 && (visited < patience || best.child == none);) {
-    const Stop stop = stops[--count];
-    if (stop.distance >= best.distance) {
+  stack[count++] = {0, root_};
+  for (int visited = 0; count > 0 && (visited < most_visits || best.child == none);) {
+    const Pending pending = stack[--count];
+    if (pending.distance >= best.distance) {
       continue;
     }
     ++visited;
-    const Branch& node = nodes_[stop.child];
+    const Branch& node = nodes_[pending.child];
     std::size_t found = 0;
     for (std::uint32_t lane = 0; lane < width; ++lane) {
       if ((node.children[lane] & leaf_bit) == 0) {
         const Box held = node.box(lane);
-        add_stop(&stops[count], found++,
-                 {stop.distance + exposure(held.with(box)) - exposure(held), node.children[lane]});
+        push_sorted(&stack[count], found++,
+                    {pending.distance + hit_cost(held.with(box)) - hit_cost(held), node.children[lane]});
       }
     }
     count += found;
     if (found == 0) {
-      best = stop;
+      best = pending;
     }
   }
   return best.child;
@@ -169,8 +169,8 @@ std::uint32_t MovingTree::split(std::uint32_t node, const Item& extra) {
   for (std::uint32_t index = 0; index < children.size(); ++index) {
     put(index < kept ? (node * width) + index : (sibling * width) + width - index, children[index]);
   }
-  settle(node);
-  settle(sibling);
+  reset_loose_bounds(node);
+  reset_loose_bounds(sibling);
   return sibling;
 }
 
@@ -183,7 +183,7 @@ void MovingTree::insert(const Item& item) {
     if (const auto lane = static_cast<std::uint32_t>(std::ranges::find(children, none) - children.begin());
         lane < width) {
       put((node * width) + lane, child);
-      settle(node);
+      reset_loose_bounds(node);
       refit_from(node);
       return;
     }

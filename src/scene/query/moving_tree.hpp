@@ -31,10 +31,10 @@ class MovingTree : public BoxTree {
   /// `child.id` is a node, or a leaf with its bit.
   void put(std::uint32_t place, const Item& child);
   [[nodiscard]] std::uint32_t new_node();
-  void settle(std::uint32_t node);
+  void reset_loose_bounds(std::uint32_t node);
 
   Column<std::uint32_t> places_{none};  ///< By id.
-  std::vector<Box> homes_;              ///< By node: how far its leaves may move and stay in it.
+  std::vector<Box> loose_bounds_;       ///< By node: how far its leaves may move and stay in it.
   std::vector<std::uint32_t> free_nodes_;
   DirtySet outdated_;  ///< Nodes whose parents do not have their bounds yet.
   DirtySet outdated_next_;

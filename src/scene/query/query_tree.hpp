@@ -57,7 +57,7 @@ class QueryTree {
   std::vector<TriangleSearch> searches_;                ///< By mesh.
   std::unordered_map<std::uint32_t, PosedMesh> posed_;  ///< By slot.
   std::size_t posed_vertices_ = 0;
-  DirtySet grouped_meshes_;  ///< Those that have been in a level group. A change to one has every group looked at.
+  DirtySet grouped_meshes_;  ///< Those that have been in a level group. When one changes, all groups are checked.
 };
 
 }  // namespace myriad::detail

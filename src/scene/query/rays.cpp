@@ -162,8 +162,8 @@ class RayCaster {
     return nearest;
   }
 
-  /// As in caps.wgsl: the ray is inside as many solids as it leaves more often than it enters from there on, and the
-  /// cap belongs to the one that it leaves first.
+  /// As in caps.wgsl: the ray's exits minus its entries, from the plane on, count the solids that it is inside. The cap
+  /// belongs to the one that it leaves first.
   std::optional<RayHit> find_cap() {
     const DVec3 entry = point_at(kept_.enters);
     int solids = 0;

@@ -9,7 +9,8 @@ namespace {
 
 constexpr std::uint32_t most_triangles_without_tree = 24;
 constexpr std::uint32_t leaf_size = 6;
-/// A tree costs about this many passes over the mesh. One that is being rewritten may change before that pays.
+/// Building a tree costs about this many passes over the mesh. A mesh that is being rewritten gets none until then, as
+/// it may change again first.
 constexpr std::uint32_t rays_worth_a_tree = 8;
 
 std::array<DVec3, 3> corners_of(const MeshData& mesh, std::size_t triangle) {

@@ -2,7 +2,7 @@
 
 #include "scene/rigs/rigs.hpp"
 
-// A player apart from its scene, so that it can be copied or saved, and given to other nodes.
+// A player's state outside any scene, so that it can be copied or saved, and given to other nodes.
 namespace myriad::detail {
 
 /// What plays, at one moment.
@@ -32,10 +32,10 @@ struct Binding {
 /// Of a node that has a player, as it is now.
 [[nodiscard]] Binding binding_of(const SceneState& scene, std::uint32_t node);
 
-/// Gives a node that has none a player. One of a model makes the node a copy of that.
+/// Gives a player to a node that has none. A model's player also makes the node a copy of that model.
 void bind_player(SceneState& scene, std::uint32_t node, const Binding& binding);
 
-/// Gives a player that a node has the binding's followers and playback.
+/// Sets the followers and the playback of the node's existing player.
 void resume_player(SceneState& scene, std::uint32_t node, const Binding& binding);
 
 /// Makes `copy` one of the nodes that go when the model is removed.

@@ -1,4 +1,4 @@
-// The public face of players, joints and morph weights.
+// The public functions of players, joints and morph weights.
 #include <algorithm>
 #include <set>
 

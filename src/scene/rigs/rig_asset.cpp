@@ -50,8 +50,8 @@ std::vector<Index> parents_first(const ModelTree& tree) {
   return order;
 }
 
-/// Joints, and what is above or below them or above a skinned mesh, become nodes only if something hangs on them.
-/// A node that is no joint always has its own parent, so that its pose is the one in the file.
+/// Joints, their ancestors and descendants, and a skinned mesh's ancestors become scene nodes only if something is
+/// attached to them. A node that is no joint always has its own parent, so that its pose is the one in the file.
 void place_nodes(const ModelTree& tree, RigAsset& rig) {
   struct Marks {
     bool below_joint = false;

@@ -95,7 +95,7 @@ struct Rigs {
 /// This thread's, set to the player's pose now. With no player, to the stored pose.
 [[nodiscard]] animation::Sampler& sampler_of(const SceneState& scene, const RigAsset& asset, const Rig* rig);
 
-/// Gives a node that has none a player, with nothing playing.
+/// Gives a player, with nothing playing, to a node that has none.
 Ref add_player(SceneState& scene, std::uint32_t node, std::shared_ptr<RigAsset> asset);
 /// Has the player deform the node, as that bone. `skin` may be `none`.
 void add_deformer(SceneState& scene, std::uint32_t node, Ref rig, std::uint32_t bone, std::uint32_t skin);

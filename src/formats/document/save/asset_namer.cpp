@@ -133,8 +133,8 @@ std::string AssetNamer::model(Model model) const {
   return entry.index() == 0 ? std::get<std::string>(entry) : std::get<Companion*>(entry)->name;
 }
 
-const AssetNamer::Surfaced& AssetNamer::surfaced(Material material) {
-  if (const auto known = surfaced_.find(material); known != surfaced_.end()) {
+const AssetNamer::BaseAndSurface& AssetNamer::with_surface(Material material) {
+  if (const auto known = with_surface_.find(material); known != with_surface_.end()) {
     return known->second;
   }
   static const MaterialDesc matte_white;
@@ -153,11 +153,11 @@ const AssetNamer::Surfaced& AssetNamer::surfaced(Material material) {
     const Surface between = Surface::between(*original, now);
     for (const Surface& surface : {derived != source_map_.derived.end() ? derived->second.surface : between, between}) {
       if (surface.applied_to(*original) == now) {
-        return surfaced_[material] = {base, surface, by_old_name};
+        return with_surface_[material] = {base, surface, by_old_name};
       }
     }
   }
-  return surfaced_[material] = {material, Surface::between(now, now)};
+  return with_surface_[material] = {material, Surface::between(now, now)};
 }
 
 PartRecord AssetNamer::part_record(const Part& part, std::string material) {
@@ -180,7 +180,7 @@ std::size_t AssetNamer::name_parts(const NodeTree& node, Record& record) {
     } else if (!record.parts.empty()) {
       record.parts.push_back(part_record(part, name(part.material)));
     } else {
-      const Surfaced& first = surfaced(part.material);
+      const BaseAndSurface& first = with_surface(part.material);
       record.parts.push_back(part_record(part, first.by_old_name ? given_name(first.base)->name : name(first.base)));
       record.surface = first.surface;
     }
@@ -232,11 +232,11 @@ template <class H>
 void AssetNamer::warn_of_unused(const std::vector<H>& assets) {
   std::vector<H> unused;
   for (const H asset : assets) {
-    bool is_told = source_map_.asset_names<H>().names.contains(asset) && is_as_added(source_map_, asset);
+    bool is_saved = source_map_.asset_names<H>().names.contains(asset) && is_as_added(source_map_, asset);
     if constexpr (std::same_as<H, Material>) {
-      is_told = is_told || source_map_.derived.contains(asset) || surfaced_.contains(asset);
+      is_saved = is_saved || source_map_.derived.contains(asset) || with_surface_.contains(asset);
     }
-    if (!is_told && !std::get<std::unordered_map<H, Companion*>>(owners_).contains(asset) &&
+    if (!is_saved && !std::get<std::unordered_map<H, Companion*>>(owners_).contains(asset) &&
         !companions_.front().builder.holds(asset)) {
       unused.push_back(asset);
     }

@@ -29,7 +29,7 @@ class AssetNamer {
   [[nodiscard]] std::vector<ShaderRecord> shaders() const;
   /// As in HeadRecord.
   [[nodiscard]] std::vector<std::string> turned_models() const;
-  /// Says which assets have no name, and nothing that uses them.
+  /// Warns of assets that are not saved, because they have no name and no saved node uses them.
   void warn_of_unused();
 
  private:
@@ -38,10 +38,10 @@ class AssetNamer {
     std::optional<Bytes> unchanged{};  ///< The file that its model came from.
     std::string name{};
   };
-  struct Surfaced {
+  struct BaseAndSurface {
     Material base;
     Surface surface;
-    bool by_old_name = false;  ///< It is told from what the base was when it got its name.
+    bool by_old_name = false;  ///< The surface is relative to the base as it was when it got its name.
   };
 
   template <class H>
@@ -51,7 +51,7 @@ class AssetNamer {
   template <class H>
   void warn_of_unused(const std::vector<H>& assets);
   [[nodiscard]] bool is_unchanged(Model model, const SourceMap::ModelName& name) const;
-  [[nodiscard]] const Surfaced& surfaced(Material material);
+  [[nodiscard]] const BaseAndSurface& with_surface(Material material);
   [[nodiscard]] PartRecord part_record(const Part& part, std::string material);
 
   const Scene& scene_;
@@ -64,7 +64,7 @@ class AssetNamer {
   std::tuple<std::unordered_map<Mesh, Companion*>, std::unordered_map<Material, Companion*>,
              std::unordered_map<Texture, Companion*>>
       owners_;
-  std::unordered_map<Material, Surfaced> surfaced_;
+  std::unordered_map<Material, BaseAndSurface> with_surface_;
 };
 
 }  // namespace myriad::formats::document

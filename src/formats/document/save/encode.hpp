@@ -9,7 +9,7 @@ namespace myriad::formats::document {
 struct EncodedComponent {
   std::string_view id;
   Fields fields;
-  bool optional = false;  ///< With only defaults it says nothing, so it is neither added nor taken away.
+  bool optional = false;  ///< If it has only defaults, it is neither added nor removed.
 };
 
 struct Encoded {

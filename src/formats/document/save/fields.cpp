@@ -16,7 +16,7 @@ std::string json_vector(const Vector& value) {
   return fmt::format(R"({{ "x": {}, "y": {}, "z": {} }})", value.x, value.y, value.z);
 }
 
-/// Of an older spelling, the key that Myriad writes in its place. Else empty.
+/// For an older spelling of a key, the one that Myriad writes instead. Otherwise empty.
 std::string_view successor_of(std::string_view key) {
   if (key == "cull_mode") {
     return "cullMode";
@@ -103,7 +103,7 @@ const Fields::Field* Fields::find(std::string_view key) const {
   return found != fields_.end() ? &*found : nullptr;
 }
 
-std::vector<Member> Fields::laid_over(Json original, const Fields* before) const {
+std::vector<Member> Fields::merged_into(Json original, const Fields* before) const {
   const auto text_before = [&](const Field& field) {
     const Field* old = before->find(field.key);
     return old != nullptr ? old->text : "";

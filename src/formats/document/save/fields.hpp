@@ -6,7 +6,7 @@
 
 #include "formats/json.hpp"
 
-// Writing JSON objects, and laying them over those that were read. All is spaced as `Json::printed` spaces it, so that
+// Writing JSON objects, and merging them into those that were read. All is spaced as `Json::printed` spaces it, so that
 // what one save writes, the next keeps byte for byte.
 namespace myriad::formats::document {
 
@@ -56,7 +56,7 @@ struct Member {
 /// The keys that Myriad knows of one object, and their values. Keys are string literals.
 class Fields {
  public:
-  /// With `whole`, it also notes the keys that it leaves out, which `laid_over` needs.
+  /// With `whole`, it also notes the keys that it leaves out, which `merged_into` needs.
   explicit Fields(bool whole = false) : whole_{whole} {}
 
   template <class Type>
@@ -86,10 +86,10 @@ class Fields {
 
   [[nodiscard]] bool whole() const { return whole_; }
   [[nodiscard]] bool empty() const;
-  [[nodiscard]] Raw object() const { return one_line(laid_over({}, nullptr)); }
-  /// The members of `original`, which gave `before`, in their order. Those that have not changed, and those that are
-  /// not known, are as they were written; new ones follow.
-  [[nodiscard]] std::vector<Member> laid_over(Json original, const Fields* before) const;
+  [[nodiscard]] Raw object() const { return one_line(merged_into({}, nullptr)); }
+  /// Merges these fields into `original`, the JSON that `before` was read from. Its members keep their order, unchanged
+  /// and unknown ones keep their text, and new ones follow.
+  [[nodiscard]] std::vector<Member> merged_into(Json original, const Fields* before) const;
 
   bool operator==(const Fields&) const = default;
 

@@ -41,7 +41,7 @@ class GlbBuilder {
   [[nodiscard]] bool empty() const {
     return meshes_.empty() && materials_.empty() && textures_.empty() && shares_.empty();
   }
-  /// Whether the model's copies are turned away from the scene's up axis, which it has itself.
+  /// Whether the model's copies are rotated to the other up axis, although the model has the scene's own.
   [[nodiscard]] bool is_turned() const { return is_turned_; }
   /// The materials that have shaders, which no .glb holds.
   [[nodiscard]] const std::vector<std::pair<Index, Shader>>& shaders() const { return shaders_; }

@@ -36,7 +36,7 @@ const EncodedComponent* find_component(const Encoded& node, std::string_view id)
   return found != node.components.end() ? &*found : nullptr;
 }
 
-/// A component that a load passed over, being unknown, disabled or a second one, stays as it is.
+/// A component that the load skipped, because it was unknown, disabled or a duplicate, stays as it is.
 std::vector<std::string> merged_components(Json original, const Encoded& before, const Encoded& now) {
   std::vector<std::string> lines;
   std::vector<std::string_view> met;
@@ -50,14 +50,14 @@ std::vector<std::string> merged_components(Json original, const Encoded& before,
       met.push_back(current->id);
     }
     if (is_first && (old == nullptr || old->fields != current->fields)) {
-      lines.push_back(one_line(current->fields.laid_over(item, old != nullptr ? &old->fields : nullptr)).text);
+      lines.push_back(one_line(current->fields.merged_into(item, old != nullptr ? &old->fields : nullptr)).text);
     } else if (current != nullptr || old == nullptr) {
       lines.push_back(item.printed());
     }
   }
   for (const EncodedComponent& component : now.components) {
     if (std::ranges::find(met, component.id) == met.end() && !(component.optional && component.fields.empty())) {
-      std::vector<Member> members = component.fields.laid_over({}, nullptr);
+      std::vector<Member> members = component.fields.merged_into({}, nullptr);
       members.insert(members.begin(), {"component", json(component.id)});
       lines.push_back(one_line(members).text);
     }
@@ -68,7 +68,7 @@ std::vector<std::string> merged_components(Json original, const Encoded& before,
 /// Puts nothing if nothing has changed, so that the original stays.
 void put_merged(Fields& into, std::string_view key, Json owner, const Fields& before, const Fields& now) {
   if (before != now) {
-    const std::vector<Member> members = now.laid_over(owner[key], &before);
+    const std::vector<Member> members = now.merged_into(owner[key], &before);
     into.put(key, members.empty() ? std::nullopt : std::optional{one_line(members)});
   }
 }
@@ -102,7 +102,7 @@ void Layout::open_document(Json original, const HeadRecord& before, const HeadRe
   if (!prefab && !original["nodes"]) {
     fields.unset("root");
   }
-  open(fields.laid_over(original, nullptr), 0, !prefab);
+  open(fields.merged_into(original, nullptr), 0, !prefab);
 }
 
 void Layout::open_node(Json original, const Record* before, const Record& now, bool has_children) {
@@ -131,7 +131,7 @@ void Layout::open_node(Json original, const Record* before, const Record& now, b
   }
   put_list(fields, "components", original, one_to_a_line(components, indent + 2));
   put_list(fields, "children", original, children_list(has_children));
-  open(fields.laid_over(original, nullptr), indent, true);
+  open(fields.merged_into(original, nullptr), indent, true);
 }
 
 void Layout::open(const std::vector<Member>& members, std::size_t indent, bool in_array) {

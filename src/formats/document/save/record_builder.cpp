@@ -14,7 +14,7 @@ using detail::DMat3;
 using detail::node_at;
 using detail::none;
 
-/// To what a float's rounding leaves of them.
+/// To a float's precision.
 DVec3 rounded(const DVec3& direction) { return (glm::round(direction * 1e7) / 1e7) + 0.0; }
 
 void describe_sun(const Node& node, const Record* before, Record& record) {
@@ -216,11 +216,11 @@ void RecordBuilder::describe_camera(std::uint32_t entry, const Record* before, R
   const bool is_free = place.parent == none && place.end == entry + 1 && record.is_only_a_camera();
   const bool was_on_node = camera.on_node;
   camera.on_node = !is_apart && (was_on_node || !is_free);
-  const bool stands =
+  const bool has_not_moved =
       camera.on_node ? was_on_node && before->node.position == tree.position && before->node.rotation == tree.rotation
                      : !was_on_node && carrier.position() == camera.eye &&
                            carrier.rotation() == detail::unit_rotation(camera.rotation());
-  if (is_new || !stands) {
+  if (is_new || !has_not_moved) {
     aim(camera, carrier, is_new);
   }
   if (!camera.on_node && !is_apart) {
@@ -287,17 +287,17 @@ Record RecordBuilder::describe(std::uint32_t entry, const Record* before) {
     describe_sun(node, before, record);
   }
   describe_camera(entry, before, record);
-  // Only the first of each counts, so a later one may stay, unless the scene now has none.
-  const auto say = [&](const auto& said, auto member) {
-    if (entry == said.entry) {
-      record.*member = said.value;
-    } else if (said.value && before != nullptr) {
+  // A load uses only the first sky, fog and ambient light. So a later one is kept, unless the scene now has none.
+  const auto store = [&](const auto& setting, auto member) {
+    if (entry == setting.entry) {
+      record.*member = setting.value;
+    } else if (setting.value && before != nullptr) {
       record.*member = before->*member;
     }
   };
-  say(sky_, &Record::sky);
-  say(fog_, &Record::fog);
-  say(ambient_, &Record::ambient);
+  store(sky_, &Record::sky);
+  store(fog_, &Record::fog);
+  store(ambient_, &Record::ambient);
   return record;
 }
 

@@ -8,7 +8,7 @@
 
 namespace myriad::formats::document {
 
-/// Turns a scene's nodes into Records. Where a node is as its JSON made it, that is the Record which the JSON gives.
+/// Turns a scene's nodes into Records. A node that is unchanged since its load gives the same Record as its JSON does.
 class RecordBuilder {
  public:
   RecordBuilder(const Scene& scene, const SaveOptions& options, const SaveOrder& order, AssetNamer& namer,

@@ -15,12 +15,12 @@ namespace {
 using detail::none;
 
 /// The nodes that one kind of warning is about.
-struct Tally {
+struct NodeWarning {
   std::size_t count = 0;
   std::string first;
 
   void add(const std::string& name) { first = count++ == 0 ? name : first; }
-  void tell(std::string_view what, std::vector<std::string>& warnings) const {
+  void add_to(std::string_view what, std::vector<std::string>& warnings) const {
     if (count != 0) {
       warnings.push_back(fmt::format("the node {}{} {}", quote(first),
                                      count > 1 ? fmt::format(" (and {} more)", count - 1) : "", what));
@@ -142,7 +142,7 @@ class Saver {
     return child < entries[entry].end;
   }
 
-  /// A document has one head. That of the first that was opened stays.
+  /// A document has one set of top-level keys. Those of the first document that was opened are kept.
   void warn_of_other_heads() {
     for (std::size_t index = 1; index < source_map_.heads.size(); ++index) {
       const SourceMap::Head& head = source_map_.heads[index];
@@ -186,9 +186,9 @@ class Saver {
 
   void write_nodes() {
     const auto& entries = order_.entries;
-    Tally unlinked;
-    Tally unresolved;
-    Tally misspelt;
+    NodeWarning unlinked;
+    NodeWarning unresolved;
+    NodeWarning not_utf8;
     std::vector<std::uint32_t> open;
     for (std::uint32_t entry = 0; entry < entries.size(); ++entry) {
       if (entry % 4096 == 0) {
@@ -212,12 +212,12 @@ class Saver {
         unresolved.add(now.node.name);
       }
       if (!is_utf8(now.node.name)) {
-        misspelt.add(now.node.name);
+        not_utf8.add(now.node.name);
       }
     }
-    unlinked.tell("no longer links to its prefab, whose nodes are saved below it as they are now", warnings_);
-    unresolved.tell("has a part whose mesh, material or levels were removed, which is not saved", warnings_);
-    misspelt.tell("has a name that is not UTF-8, and is saved with U+FFFD for the bytes at fault", warnings_);
+    unlinked.add_to("no longer links to its prefab, whose nodes are saved below it as they are now", warnings_);
+    unresolved.add_to("has a part whose mesh, material or levels were removed, which is not saved", warnings_);
+    not_utf8.add_to("has a name that is not UTF-8, and is saved with U+FFFD for the bytes at fault", warnings_);
   }
 
   const Scene& scene_;

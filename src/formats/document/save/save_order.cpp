@@ -34,13 +34,13 @@ struct Spawned {
 };
 
 /// It is spawned in a scene of its own, which lacks the assets that it names.
-Spawned spawn_apart(const SceneState& scene, const detail::ModelAsset& model) {
+Spawned spawn_in_own_scene(const SceneState& scene, const detail::ModelAsset& model) {
   Scene apart{scene.options};
   SceneState& state = Access::state(apart);
   const detail::Ref stand_in = state.models.add(
       {model.name, model.tree, model.rig, model.meshes, model.materials, model.textures, model.level_groups});
   const Node top = apart.spawn(detail::handle_of<Model>(state, stand_in));
-  const auto take_home = [&]<class H>(H& handle) { handle = detail::handle_of<H>(scene, Access::ref(handle)); };
+  const auto move_to_scene = [&]<class H>(H& handle) { handle = detail::handle_of<H>(scene, Access::ref(handle)); };
 
   Spawned spawned{.binding = detail::binding_of(state, Access::ref(top).index)};
   std::vector<std::uint32_t> places(state.nodes.size(), none);
@@ -51,13 +51,13 @@ Spawned spawn_apart(const SceneState& scene, const detail::ModelAsset& model) {
     places[Access::ref(node).index] = static_cast<std::uint32_t>(spawned.nodes.size());
     spawned.parents.push_back(places[Access::ref(node.parent()).index]);
     NodeTree& tree = spawned.nodes.emplace_back(node.components());
-    take_home(tree.mesh);
-    take_home(tree.material);
-    take_home(tree.levels);
+    move_to_scene(tree.mesh);
+    move_to_scene(tree.material);
+    move_to_scene(tree.levels);
     for (Part& part : tree.more_parts) {
-      take_home(part.mesh);
-      take_home(part.material);
-      take_home(part.levels);
+      move_to_scene(part.mesh);
+      move_to_scene(part.material);
+      move_to_scene(part.levels);
     }
   });
   for (std::vector<Binding::Target>* targets : spawned.binding.lists()) {
@@ -68,7 +68,7 @@ Spawned spawn_apart(const SceneState& scene, const detail::ModelAsset& model) {
   return spawned;
 }
 
-/// If `now` is what the surface makes of `expected`, it becomes that.
+/// Sets `expected` to `now` if applying the surface to it gives `now`. Otherwise they will compare unequal.
 void accept_material(Material& expected, Material now, const Surface& surface) {
   const auto desc_of = [](Material material) { return material.alive() ? material.desc() : MaterialDesc{}; };
   if (now == expected && surface == Surface{}) {
@@ -239,7 +239,7 @@ void SaveOrder::find_plain_copies(const Scene& scene, Node camera,
       continue;
     }
     if (!by_model.contains(model.index)) {
-      by_model[model.index] = spawn_apart(state, state.models[model.index]);
+      by_model[model.index] = spawn_in_own_scene(state, state.models[model.index]);
     }
     const Spawned& spawned = by_model[model.index];
     if (check.has_its_shape(top, spawned) && check.has_its_values(top, spawned, surface_of(top))) {

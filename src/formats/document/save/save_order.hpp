@@ -9,7 +9,7 @@ namespace myriad::formats::document {
 
 /// A bit for each of position, rotation and scale that the player sets, on the node that stands for this bone.
 [[nodiscard]] std::bitset<3> posed_properties(const detail::Binding& player, std::uint32_t bone);
-/// Copies those.
+/// Copies the properties whose bits are set.
 void take_pose(NodeTree& into, const NodeTree& from, std::bitset<3> properties);
 
 /// The nodes of a scene that a save takes, in the order in which it writes them: parents first.
@@ -19,7 +19,7 @@ struct SaveOrder {
     std::uint32_t parent = detail::none;  ///< An entry.
     std::uint32_t end = 0;                ///< Past the last entry below it.
     std::uint32_t id = 0;                 ///< As in Record.
-    bool implied = false;                 ///< The name of a model or a prefab above it stands for it.
+    bool implied = false;                 ///< It is not written, as an ancestor names its model or prefab.
     bool names_model = false;             ///< It is a copy of a model that nobody has edited.
     bool names_prefab = false;
   };
@@ -28,7 +28,7 @@ struct SaveOrder {
   std::vector<std::uint32_t> entry_of_slot;  ///< `none` for what is left out.
   /// Of the entries that have players. They name only nodes that are saved.
   std::map<std::uint32_t, detail::Binding> players;
-  /// By the slot of a node with a `camera`: the node that a load added for its lens, which is left out for it.
+  /// By the slot of a node with a `camera`: the extra node that a load added for its lens. That node is not saved.
   std::unordered_map<std::uint32_t, Node> lenses;
   bool lacks_default_sun = false;  ///< It is left out, as the next load adds it again.
   bool has_light = false;

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <myriad/saving.hpp>
+#include <myriad/text.hpp>
 #ifndef _WIN32
 #include <sys/stat.h>
 #endif
-
-#include <myriad/text.hpp>
 
 #include "shared.hpp"
 

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <mutex>
 #include <myriad/error.hpp>
+#include <myriad/text.hpp>
 
 #ifdef _WIN32
 #ifndef NOMINMAX
@@ -23,8 +24,6 @@
 #endif
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
-
-#include <myriad/text.hpp>
 #endif
 
 namespace myriad::cli {

@@ -29,5 +29,20 @@ TEST(Flatten, VisibleObjectsKeepTheirPlacesAndColorsAndShareTheirMesh) {
   EXPECT_EQ(copy.bounds().max, (DVec3{10.5, 2.5, 0.5}));
 }
 
+TEST(Flatten, AMapWhoseTextureWasRemovedIsLeftOut) {
+  Scene scene;
+  const Texture kept = scene.add_texture(Image::filled({1, 1}));
+  const Texture removed = scene.add_texture(Image::filled({2, 2}));
+  scene.add({.mesh = scene.add_mesh(shapes::box()),
+             .material = scene.add_material({.base_color_map = {removed}, .normal_map = {kept}})});
+  scene.remove(removed);
+
+  const ModelData flat = flatten(scene);
+  ASSERT_EQ(flat.textures.size(), 1);
+  EXPECT_EQ(flat.textures[0].image.width, 1);
+  EXPECT_EQ(flat.materials.at(0).textures[0], std::nullopt);
+  EXPECT_EQ(flat.materials.at(0).textures[2], 0);
+}
+
 }  // namespace
 }  // namespace myriad::test

@@ -34,6 +34,9 @@ TEST(FilesNamedBy, ListsTheBuffersAndImagesOfAModelAndNoneOfABrokenOne) {
   const fs::path model =
       folder.write("car.gltf", bytes_of(R"({"buffers": [{"uri": "car.bin"}], "images": [{"uri": "paint.png"}]})"));
   EXPECT_THAT(files_named_by(model), testing::ElementsAre(buffer, image));
+  Bytes padded = folder.read(utf8(model.filename()));
+  padded.resize(padded.size() + 3);  // with zeros, as some writers do
+  EXPECT_THAT(files_named_by(folder.write("padded.gltf", padded)), testing::ElementsAre(buffer, image));
   EXPECT_TRUE(files_named_by(folder.write("broken.gltf", bytes_of("{"))).empty());
 }
 

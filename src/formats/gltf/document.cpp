@@ -28,6 +28,7 @@ double share_of_parsing(const Chunks& chunks) {
 
 std::vector<std::string> lines_of(const Warnings& warnings) {
   std::vector<std::string> lines;
+  lines.reserve(warnings.listed.size() + 1);
   for (const auto& [place, message, count] : warnings.listed) {
     lines.push_back(located(place.path() + (count == 1 ? "" : " and " + std::to_string(count - 1) + " more"), message));
   }

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <myriad/saving.hpp>
+#include <myriad/text.hpp>
 #ifndef _WIN32
 #include <sys/stat.h>
 #endif
 
 #include "shared.hpp"
-#include "text.hpp"
 
 namespace myriad::cli {
 namespace {

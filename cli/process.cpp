@@ -7,8 +7,7 @@
 #include <filesystem>
 #include <mutex>
 #include <myriad/error.hpp>
-
-#include "text.hpp"
+#include <myriad/text.hpp>
 
 #ifdef _WIN32
 #ifndef NOMINMAX

@@ -52,6 +52,9 @@ struct PackedClip {
   }
 };
 
+/// The clip as it was given, except that a track which never changes has one key, at its end.
+[[nodiscard]] Clip unpacked(const PackedClip& clip);
+
 struct Bone {
   Transform stored{};
   Vec3 shear{0};
@@ -71,8 +74,8 @@ struct Skin {
   };
   std::vector<Link> chain;  ///< The joints and all above them.
   std::vector<Joint> joints;
-  /// Its matrices end with a mirror in X, to undo one in the stored pose. Whoever draws it mirrors it back, and so
-  /// knows that its faces wind the other way.
+  /// Its matrices end with a mirror in X, to undo one in the stored pose. The node that draws it is mirrored instead,
+  /// which tells the renderer that its faces wind the other way.
   bool mirrored = false;
 
   /// From the skeleton's space to the skin's.

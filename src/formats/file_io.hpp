@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <myriad/error.hpp>
 #include <myriad/files.hpp>
+#include <myriad/text.hpp>
 #include <new>
 #include <string_view>
 
@@ -30,16 +31,8 @@ template <class Value>
   return value;
 }
 
-[[nodiscard]] std::string utf8(const std::filesystem::path& path);
-/// The reverse of `utf8`.
-[[nodiscard]] inline std::filesystem::path path_of(std::string_view text) {
-  return std::u8string{text.begin(), text.end()};
-}
-/// ASCII letters only, so that no locale changes the result.
-[[nodiscard]] std::string lower_case(std::string_view text);
-
-/// A path from a file as a caller's resolver gets it. That may well join it to a folder, which an absolute path would
-/// escape, so of one of those only the last name is left.
+/// A path from a file, made safe for a caller's resolver. The resolver may join it to a folder, which an absolute path
+/// would escape, so only the last name of such a path is kept.
 [[nodiscard]] std::string as_relative(const std::string& path);
 
 /// Returns `work()`. Running out of memory comes out as an Error, which starts with `name` if there is one.

@@ -20,11 +20,11 @@ struct EarlierPoses {
   // The slots whose earlier value may differ from the current one.
   DirtySet moving;
   DirtySet turning;
-  DirtySet teleported;  ///< In this step.
-  DirtySet riders;      ///< Room for `take_in`.
+  DirtySet teleported;       ///< In this step.
+  DirtySet jumped_children;  ///< Scratch space for `take_in`.
 
-  /// Part of `publish`: sorts the changed poses into those that glide and those that jump. A child that jumps
-  /// does so in its parent's space, and glides with the parent.
+  /// Part of `publish`: decides which changed poses are blended between steps, and which jump. A child that jumps does
+  /// so in its parent's space, and still follows the parent's blend.
   void take_in(const NodeTable& nodes, Changes& pending);
 
   [[nodiscard]] DVec3 drawn_position(const NodeTable& nodes, std::uint32_t slot) const {
@@ -35,6 +35,11 @@ struct EarlierPoses {
   /// Around a box in the slot's own space, at every blend.
   [[nodiscard]] Bounds swept(const NodeTable& nodes, std::uint32_t slot, const Bounds& local) const;
 };
+
+struct SceneState;
+/// Around each fixed step. The first makes the current world poses the earlier ones.
+void begin_step(SceneState& scene);
+void end_step(SceneState& scene);
 
 /// Turns the short way, and blends scale and shear apart from that. blend_bases in interpolate.wgsl does the same.
 [[nodiscard]] Mat3 blend_bases(const Mat3& from, const Mat3& to, float blend);

@@ -30,7 +30,7 @@ class Gui {
   /// Whether events that were fed still wait: a frame takes one change of each key.
   [[nodiscard]] bool behind() const;
   /// Whether widgets may change with no more input: events wait, or a button or key is held.
-  [[nodiscard]] bool restless() const;
+  [[nodiscard]] bool may_change() const;
 
  private:
   void follow_widgets();
@@ -42,5 +42,8 @@ class Gui {
   std::string clipboard_;
   bool open_ = false;
 };
+
+/// In an open frame. `scale` is the pixels in one of the desktop's units.
+void show_overlay(Loop& loop, float scale);
 
 }  // namespace myriad::app

@@ -2,13 +2,12 @@
 #include <glm/geometric.hpp>
 
 #include "formats/export/output.hpp"
-#include "scene/model_checks.hpp"
+#include "scene/model_data.hpp"
 #include "scene/pose.hpp"
+#include "scene/units.hpp"
 
 namespace myriad::formats::saved {
 namespace {
-
-constexpr std::string_view lights_extension = "KHR_lights_punctual";
 
 /// A light or a lens, whole.
 template <class Choice>
@@ -18,7 +17,7 @@ Tree described(const Choice& choice) {
   return json;
 }
 
-/// The nearest that glTF has: in metres, along -Z, and with no say about shadows.
+/// The nearest that glTF has: in metres, along -Z, and with no setting for shadows.
 Light gltf_light(Light light, float metres_per_unit) {
   std::visit(
       [&](auto& any) {
@@ -114,7 +113,7 @@ void set_metadata(Tree& object, const ModelData::Metadata& metadata) {
   set_extras(object, metadata.properties);
 }
 
-/// In glTF's order. Rounded to floats, a quarter turn would move what lies far out below it.
+/// In glTF's order. Rounded to floats, a quarter turn would move descendants that lie far from the node.
 Tree rotation_json(Quat rotation) {
   const glm::dquat exact = detail::quarter_turn_of(rotation).value_or(glm::dquat{rotation});
   return {exact.x, exact.y, exact.z, exact.w};
@@ -134,17 +133,12 @@ Tree parts_json(const std::vector<ModelData::Part>& parts) {
   return list;
 }
 
-/// Our nodes keep their indices. After them come stand-ins, which turn things the way that glTF has them.
+/// Our nodes keep their indices. After them come stand-ins: extra nodes that convert to glTF's up axis, unit and light
+/// direction.
 class NodeWriter {
  public:
   NodeWriter(const ModelData& model, Output& output)
-      : model_{model}, output_{output}, meshes_{model, output}, moved_(model.nodes.size()) {
-    for (const Clip& clip : model.clips) {
-      for (const Track& track : clip.tracks) {
-        moved_[track.node] = true;
-      }
-    }
-  }
+      : model_{model}, output_{output}, meshes_{model, output}, animated_{detail::animated_nodes(model)} {}
 
   void write(Tree& ours) {
     for (Index node = 0; node < model_.nodes.size(); ++node) {
@@ -172,7 +166,7 @@ class NodeWriter {
     if (!node.children.empty()) {
       json["children"] = node.children;
     }
-    Tree ours = write_pose(node, moved_[index], json);
+    Tree ours = write_pose(node, animated_[index], json);
     write_parts(node, json, ours);
     if (!node.copies.empty()) {
       write_copies(node.copies, json, ours);
@@ -188,24 +182,24 @@ class NodeWriter {
   }
 
   /// glTF allows no matrix on a node that a clip moves, and none with shear. Returns what the extension must add.
-  static Tree write_pose(const ModelData::Node& node, bool moved, Tree& json) {
+  static Tree write_pose(const ModelData::Node& node, bool animated, Tree& json) {
     const detail::LocalPose own{node.position, node.rotation, node.scale};
-    if (node.matrix && !moved && glm::length(detail::decompose(*node.matrix).shear) < 1e-5F) {
+    if (node.matrix && !animated && glm::length(detail::decompose(*node.matrix).shear) < 1e-5F) {
       json["matrix"] = encoded(strictly_affine(*node.matrix));
       return differences(own);
     }
-    detail::LocalPose said = node.matrix ? detail::decompose(*node.matrix) : own;
-    if (std::abs(glm::length(said.rotation) - 1) > 1e-6F) {
-      said.rotation = detail::unit_rotation(said.rotation);
+    detail::LocalPose plain = node.matrix ? detail::decompose(*node.matrix) : own;
+    if (std::abs(glm::length(plain.rotation) - 1) > 1e-6F) {
+      plain.rotation = detail::unit_rotation(plain.rotation);
     }
-    if (const std::optional<glm::dquat> turn = detail::quarter_turn_of(said.rotation)) {
-      said.rotation = Quat{*turn};
+    if (const std::optional<glm::dquat> turn = detail::quarter_turn_of(plain.rotation)) {
+      plain.rotation = Quat{*turn};
     }
-    const Tree pose = differences(said);
+    const Tree pose = differences(plain);
     for (const auto& [key, value] : pose.items()) {
-      json[key == "position" ? "translation" : key] = key == "rotation" ? rotation_json(said.rotation) : value;
+      json[key == "position" ? "translation" : key] = key == "rotation" ? rotation_json(plain.rotation) : value;
     }
-    Tree ours = differences(own, said);
+    Tree ours = differences(own, plain);
     if (node.matrix) {
       ours["matrix"] = encoded(*node.matrix);
     }
@@ -217,7 +211,7 @@ class NodeWriter {
     if (written.mesh) {
       json["mesh"] = *written.mesh;
     }
-    if (!written.says_all) {
+    if (!written.is_complete) {
       ours["parts"] = parts_json(node.parts);
     }
     if (node.skin) {
@@ -254,7 +248,7 @@ class NodeWriter {
       rotations.push_back(pose.rotation);
       scales.push_back(pose.scale);
     }
-    Tree& attributes = output_.extension(json, "EXT_mesh_gpu_instancing")["attributes"];
+    Tree& attributes = output_.extension(json, gltf::instancing_extension)["attributes"];
     attributes["TRANSLATION"] = output_.add_floats(positions);
     if (!only_move) {
       attributes["ROTATION"] = output_.add_floats(rotations);
@@ -275,15 +269,15 @@ class NodeWriter {
   }
 
   void write_light(const Light& light, const ModelData::Metadata& metadata, Tree& json, Tree& ours) {
-    const Light said = gltf_light(light, static_cast<float>(model_.metres_per_unit));
-    if (said != light) {
+    const Light plain = gltf_light(light, static_cast<float>(model_.metres_per_unit));
+    if (plain != light) {
       ours["light"] = described(light);
     }
-    Tree& lights = output_.extension(output_.root, lights_extension)["lights"];
-    const bool turned = direction_of(light) != direction_of(said);
+    Tree& lights = output_.extension(output_.root, gltf::lights_extension)["lights"];
+    const bool turned = direction_of(light) != direction_of(plain);
     Tree holder{{"rotation", encoded(look_rotation(DVec3{direction_of(light)}))}};
-    output_.extension(turned ? holder : json, lights_extension)["light"] = lights.size();
-    set_metadata(lights.emplace_back(light_json(said)), metadata);
+    output_.extension(turned ? holder : json, gltf::lights_extension)["light"] = lights.size();
+    set_metadata(lights.emplace_back(light_json(plain)), metadata);
     if (turned) {
       json["children"].push_back(add_stand_in(std::move(holder)));
     }
@@ -293,19 +287,7 @@ class NodeWriter {
     if (!model_.scenes.empty() || model_.nodes.empty()) {
       return model_.scenes;
     }
-    std::vector<bool> is_child(model_.nodes.size());
-    for (const ModelData::Node& node : model_.nodes) {
-      for (const Index child : node.children) {
-        is_child[child] = true;
-      }
-    }
-    ModelData::Scene all;
-    for (Index node = 0; node < model_.nodes.size(); ++node) {
-      if (!is_child[node]) {
-        all.roots.push_back(node);
-      }
-    }
-    return {all};
+    return {{.roots = detail::roots_of(detail::parents_of(model_.nodes))}};
   }
 
   /// Puts the roots below stand-ins that make +Y up and the unit a metre. A node has one parent, so there is one for
@@ -356,7 +338,7 @@ class NodeWriter {
   const ModelData& model_;
   Output& output_;
   MeshWriter meshes_;
-  std::vector<bool> moved_;
+  std::vector<bool> animated_;
   std::vector<Tree> stand_ins_;
 };
 

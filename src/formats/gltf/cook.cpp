@@ -10,7 +10,7 @@
 #include "geometry/level_builder.hpp"
 
 // Cooking takes two passes, each from a document to a .glb. The first reorders. The second reads the result as any
-// load would, and adds levels, which so fit exactly the meshes that a load gives.
+// load would, and adds levels, so that they fit exactly the meshes that a load gives.
 namespace myriad {
 namespace formats::gltf {
 namespace {
@@ -27,7 +27,7 @@ AllowedEdits edits_allowed_by(std::string_view extension) {
   if (extension == draco_extension || is_meshopt(extension)) {
     return AllowedEdits::add_levels;
   }
-  constexpr std::array<std::string_view, 3> harmless{"KHR_materials_variants", "KHR_xmp_json_ld", levels_extension};
+  constexpr std::array<std::string_view, 3> harmless{variants_extension, "KHR_xmp_json_ld", levels_extension};
   return std::ranges::count(harmless, extension) > 0 ? AllowedEdits::reorder : AllowedEdits::none;
 }
 

@@ -23,7 +23,7 @@ enum class Mode : std::uint8_t { points, lines, line_loop, line_strip, triangles
 
 [[nodiscard]] inline std::string uv_name(std::uint64_t set) { return "TEXCOORD_" + std::to_string(set); }
 
-/// Picks its material's from those of all materials.
+/// Those of the primitive's material. `all` has an entry for each material.
 [[nodiscard]] UvSources uv_sources_of(const Document& document, Json primitive, std::span<const UvSources> all);
 
 /// The attributes JOINTS_n and WEIGHTS_n, which come together.
@@ -69,21 +69,13 @@ class PrimitiveReader {
   void read_skin(Json attributes, const Vertices& vertices, MeshData& data);
   void read_targets(Json targets, const Vertices& vertices, MeshData& data);
 
-  template <class Value>
-  std::vector<Value> read_values(Json use, std::initializer_list<std::string_view> types, Encodings encodings,
-                                 const Vertices& vertices, bool& finite) {
-    document_.accessor(use).expect(use, types, encodings);
-    const Accessor& accessor = vertex_accessor(document_, use, vertices.count);
-    document_.spend(use,
-                    std::uint64_t{vertices.picked.empty() ? vertices.count : vertices.picked.size()} * sizeof(Value));
-    return accessor.read<Value>(vertices.picked, finite);
-  }
+  /// Checks an attribute's accessor, and counts the memory that its values will take.
+  const Accessor& checked(Json use, std::initializer_list<std::string_view> types, Encodings encodings,
+                          const Vertices& vertices, std::size_t value_size);
+
   template <class Value>
   std::vector<Value> read_finite(Json use, std::string_view type, Encodings encodings, const Vertices& vertices) {
-    bool finite = true;
-    std::vector<Value> values = read_values<Value>(use, {type}, encodings, vertices, finite);
-    expect_finite(use, finite);
-    return values;
+    return checked(use, {type}, encodings, vertices, sizeof(Value)).template read_finite<Value>(use, vertices.picked);
   }
 
   Document& document_;

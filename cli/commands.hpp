@@ -161,6 +161,7 @@ struct WorkloadArguments {
   bool moving = false;
   bool bulk = false;
   bool interpolated = false;
+  bool finished = false;
   std::filesystem::path model{};
 };
 

@@ -206,6 +206,11 @@ void add_draw_flags(Options& options, DrawArguments& draw) {
   flags.add_switch("--no-lod", &ViewSettings::levels, false, "Draw everything at full detail");
   flags.add_switch("--plain", &ViewSettings::plain, true,
                    "One draw for each part, with no culling: slow, for comparison");
+  flags.add(
+      "--rasteriser", &ViewSettings::rasteriser,
+      one_of<Rasteriser>(
+          {{"automatic", Rasteriser::automatic}, {"hardware", Rasteriser::hardware}, {"compute", Rasteriser::compute}}),
+      "What draws opaque objects (automatic)");
   flags.add("--debug", &ViewSettings::debug,
             one_of<DebugView>({{"level", DebugView::level},
                                {"batch", DebugView::batch},
@@ -335,6 +340,7 @@ void describe(Options& options, BenchArguments& arguments) {
   options.add_switch("--moving", workload.moving, "Move all of the field, every frame");
   options.add_switch("--bulk", workload.bulk, "With --moving: move it through the parallel editor");
   options.add_switch("--interpolated", workload.interpolated, "Draw the field between two fixed steps");
+  options.add_switch("--finished", workload.finished, "With MSAA, a moving sun's shadows, the studio, AO and bloom");
   options.add("--model", workload.model, path(), "The crowd's animated model (a built-in creature)");
   options.add("--rays", arguments.rays, positive<std::uint32_t>("N"), "Also time this many rays on the CPU");
   options.add("--select", arguments.selected, positive<std::uint32_t>("N"), "Outline the N objects nearest the camera");

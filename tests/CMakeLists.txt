@@ -48,6 +48,14 @@ if(MYRIAD_ASSIMP)
   myriad_tests(assimp_tests LABEL cpu FOLDERS assimp LIBRARIES myriad::scene assimp::assimp)
 endif()
 myriad_tests(render_tests LABEL gpu FOLDERS gpu render LIBRARIES myriad::myriad myriad::webgpu)
+# The tests of what is drawn run once more on the compute rasteriser, which a software driver never chooses.
+foreach(suites IN ITEMS "Shadows.*:Masks.*:Sections.*:Visibility.*:Objects.*:Captures.*:Dither.*:ViewRays.*:Lamps.*"
+                        "Surface.*:Lighting.*:Layers.*:Motion.*:BetweenSteps.*:Animation.*:AntiAliasing.*:Effect.*")
+  string(REGEX MATCH "^[A-Za-z]+" first ${suites})
+  # Those left out hold the edges of shadows, and the shading of partly covered pixels, to the hardware's.
+  add_test(NAME InCompute.${first}AndOthers COMMAND render_tests --gtest_filter=${suites}-Shadows.FarCascades*:Lamps.*Msaa)
+  set_tests_properties(InCompute.${first}AndOthers PROPERTIES LABELS gpu COST 100 ENVIRONMENT MYRIAD_TEST_RASTERISER=compute)
+endforeach()
 add_test(NAME SharedWithWgsl.ChecksLayouts COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/gpu/shared_with_wgsl.cmake)
 set_tests_properties(SharedWithWgsl.ChecksLayouts PROPERTIES LABELS cpu)
 myriad_tests(capture_tests LABEL gpu FOLDERS capture inspect LIBRARIES myriad::myriad)

@@ -206,12 +206,20 @@ void bench(const BenchArguments& arguments) {
   }
   check_overwrites(std::array{arguments.png, arguments.draw.trace}, inputs);
   DrawArguments draw = arguments.draw;
-  draw.view.shadows.enabled = draw.shadows.value_or(kind.has_shadows);
+  draw.view.shadows.enabled = draw.shadows.value_or(kind.has_shadows || wanted.finished);
+  if (wanted.finished) {
+    Effects& effects = draw.view.effects;
+    draw.view.msaa = true;
+    draw.surroundings.environment = draw.surroundings.environment.empty() ? "studio" : draw.surroundings.environment;
+    effects.ambient_occlusion = effects.ambient_occlusion.value_or(AmbientOcclusion{});
+    effects.bloom = effects.bloom.value_or(Bloom{});
+  }
   const Device device = Device::create(draw.device);
   note_adapter(device);
 
   Scene scene;
   Camera camera = set_stage(scene, draw.view.shadows);
+  const Node sun = scene.nodes().front();
   add_surroundings(scene, draw);
   const Workload workload{scene, camera, wanted.count.value_or(kind.default_count), wanted, draw};
   Json report{{"workload", wanted.name},
@@ -219,6 +227,7 @@ void bench(const BenchArguments& arguments) {
               {"moving", wanted.moving},
               {"bulk", wanted.bulk},
               {"interpolated", wanted.interpolated},
+              {"finished", wanted.finished},
               {"size", fmt::format("{}x{}", draw.size.width, draw.size.height)},
               {"msaa", draw.view.msaa},
               {"shadows", draw.view.shadows.enabled},
@@ -226,6 +235,12 @@ void bench(const BenchArguments& arguments) {
               {"backend", to_string(device.adapter().backend)}};
   Step step;
   report["setup_s"] = rounded(seconds_of([&] { step = kind.add_objects(workload); }));
+  if (wanted.finished) {
+    step = [sun, own = std::move(step)](std::uint32_t frame) {
+      own(frame);
+      sun.rotate_y(0.001F);
+    };
+  }
   if (arguments.selected > 0) {
     select_nearest(scene, camera.position, arguments.selected);
     draw.view.effects.outline.emplace();

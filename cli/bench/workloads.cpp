@@ -12,6 +12,7 @@
 
 #include "bench/creature.hpp"
 #include "bench/geodesic.hpp"
+#include "bench/open_scenes.hpp"
 #include "shared.hpp"
 
 namespace myriad::cli {
@@ -338,7 +339,7 @@ Step particles(const Workload& workload) {
 }  // namespace
 
 std::span<const WorkloadKind> workload_kinds() {
-  static constexpr std::array<WorkloadKind, 8> kinds{{
+  static constexpr std::array<WorkloadKind, 14> kinds{{
       {.name = "field", .default_count = 1'000'000, .add_objects = field, .can_move = true},
       {.name = "unique", .default_count = 20'000, .add_objects = unique},
       {.name = "churn", .default_count = 1'000'000, .add_objects = churn},
@@ -347,6 +348,12 @@ std::span<const WorkloadKind> workload_kinds() {
       {.name = "lamps", .default_count = 10'000, .add_objects = lamps},
       {.name = "crowd", .default_count = 10'000, .add_objects = crowd, .takes_model = true, .has_shadows = true},
       {.name = "particles", .default_count = 1'000'000, .add_objects = particles},
+      {.name = "scatter", .default_count = 1'000'000, .add_objects = scatter},
+      {.name = "ghosts", .default_count = 200'000, .add_objects = ghosts},
+      {.name = "statues", .default_count = 10'000, .add_objects = statues},
+      {.name = "forest", .default_count = 100'000, .add_objects = forest},
+      {.name = "cloud", .default_count = 50'000'000, .add_objects = cloud},
+      {.name = "assembly", .default_count = 50'000, .add_objects = assembly},
   }};
   return kinds;
 }

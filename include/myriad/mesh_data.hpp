@@ -71,6 +71,8 @@ struct MeshData {
 struct DetailLevel {
   std::vector<std::uint32_t> indices{};
   float error = 0;  ///< How far it looks from the full mesh, in the mesh's units. Never less than the finer level's.
+  /// How far its vertices are drawn outward, so that it covers as much as the full mesh: see docs/files.md.
+  float swell = 0;
 };
 
 /// A region of a large mesh. Its border is the same at every level, so neighbours meet without cracks.

@@ -25,6 +25,13 @@ enum class DebugView : std::uint8_t {
   wireframe,  ///< The edges of the triangles that are drawn.
 };
 
+/// What draws opaque and masked objects. The pictures are the same, but for rounding.
+enum class Rasteriser : std::uint8_t {
+  automatic,  ///< The faster one, by a short measurement of the device.
+  hardware,
+  compute,  ///< Compute shaders, for all that they can draw on this device.
+};
+
 /// For the lights that cast shadows. Biases follow from these, and need no tuning.
 struct ShadowSettings {
   bool enabled = true;
@@ -73,6 +80,7 @@ struct ViewSettings {
   bool freeze_culling = false;
   /// One draw for each part, with no culling: slow, and the reference that the fast path is tested against.
   bool plain = false;
+  Rasteriser rasteriser = Rasteriser::automatic;
   bool operator==(const ViewSettings&) const = default;
 };
 

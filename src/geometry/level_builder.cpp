@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "base/parallel.hpp"
+#include "geometry/kept_area.hpp"
 #include "geometry/level_chain.hpp"
 #include "geometry/mesh_access.hpp"
 #include "geometry/triangle_tree.hpp"
@@ -85,6 +86,7 @@ MeshPiece build_piece(const MeshData& mesh, Indices region, const std::vector<bo
   std::vector<std::uint8_t> locked(patch.sources.size());
   std::ranges::transform(patch.sources, locked.begin(), [&](std::uint32_t vertex) { return shared[vertex]; });
   piece.levels = level_chain(patch, locked, 0, cancelled);
+  thin_out(piece.levels);
   piece.levels.insert(piece.levels.begin(), {in_cache_order(std::move(region)), 0});
   return piece;
 }
@@ -114,6 +116,14 @@ DetailLevel joined(const std::vector<MeshPiece>& pieces, std::size_t target) {
   return whole;
 }
 
+std::vector<DetailLevel> whole_levels(const MeshData& mesh, const Indices& finest, float error,
+                                      const std::atomic<bool>& cancelled) {
+  std::vector<DetailLevel> levels = level_chain(Patch{mesh, finest}, {}, error, cancelled);
+  keep_area(mesh, finest, levels);
+  thin_out(levels);
+  return levels;
+}
+
 MeshLevels build_in_pieces(const MeshData& mesh, JobRunner& jobs, const std::atomic<bool>& cancelled,
                            const std::function<void(double)>& on_piece) {
   std::vector<Indices> regions = split_into_regions(mesh, jobs, cancelled);
@@ -134,7 +144,7 @@ MeshLevels build_in_pieces(const MeshData& mesh, JobRunner& jobs, const std::ato
     return {};
   }
   const DetailLevel whole = joined(pieces, 3 * triangle_count(mesh) / whole_mesh_fraction);
-  return {level_chain(Patch{mesh, whole.indices}, {}, whole.error, cancelled), std::move(pieces)};
+  return {whole_levels(mesh, whole.indices, whole.error, cancelled), std::move(pieces)};
 }
 
 // The triangles of a mesh with no indices, in their order, on the first of each set of equal vertices. Empty if that
@@ -153,11 +163,11 @@ Indices welded(const MeshData& mesh) {
 
 MeshLevels build_whole(const MeshData& mesh, const std::atomic<bool>& cancelled) {
   if (!mesh.indices.empty()) {
-    return {level_chain(Patch{mesh, mesh.indices}, {}, 0, cancelled)};
+    return {whole_levels(mesh, mesh.indices, 0, cancelled)};
   }
   Indices in_order(mesh.positions.size());
   std::iota(in_order.begin(), in_order.end(), 0U);
-  std::vector<DetailLevel> levels = level_chain(Patch{mesh, in_order}, {}, 0, cancelled);
+  std::vector<DetailLevel> levels = whole_levels(mesh, in_order, 0, cancelled);
   if (Indices exact = welded(mesh); !exact.empty()) {
     levels.insert(levels.begin(), {std::move(exact), 0});
     levels.resize(std::min(levels.size(), max_levels - 1));

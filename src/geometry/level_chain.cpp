@@ -120,7 +120,8 @@ bool has_huge_fans(const Patch& patch) {
   return 3 * work > most_work_per_triangle * static_cast<double>(patch.indices.size());
 }
 
-// Drops levels that are hardly nearer the mesh than the next coarser one, and then as many more as do not fit.
+}  // namespace
+
 void thin_out(std::vector<DetailLevel>& levels) {
   while (levels.size() > 1) {
     const auto share = [&](std::size_t level) {
@@ -137,8 +138,6 @@ void thin_out(std::vector<DetailLevel>& levels) {
   }
 }
 
-}  // namespace
-
 std::vector<DetailLevel> level_chain(const Patch& patch, std::span<const std::uint8_t> locked, float base_error,
                                      const std::atomic<bool>& cancelled) {
   if (patch.indices.empty() || cancelled || has_huge_fans(patch)) {
@@ -153,7 +152,6 @@ std::vector<DetailLevel> level_chain(const Patch& patch, std::span<const std::ui
     error = meter.measure(level, error);
     levels.push_back({level, static_cast<float>(std::min<double>(base_error + error * patch.scale, any_error))});
   }
-  thin_out(levels);
   for (DetailLevel& level : levels) {
     Indices& indices = level.indices;
     meshopt_remapIndexBuffer(indices.data(), indices.data(), indices.size(), patch.sources.data());

@@ -55,14 +55,13 @@ Indices weld(std::vector<Value>& values) {
   return places;
 }
 
-// Numbers the distinct values of `indices` from 0, in place, and returns the value that each number stands for.
+}  // namespace
+
 Indices renumber(Indices& indices) {
   Indices values = std::move(indices);
   indices = weld(values);
   return values;
 }
-
-}  // namespace
 
 Indices in_cache_order(Indices triangles) {
   const Indices values = renumber(triangles);

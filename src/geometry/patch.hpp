@@ -47,6 +47,9 @@ struct Patch {
   [[nodiscard]] float uv_length(std::span<const std::uint32_t> triangles, Vec2 Vertex::* set) const;
 };
 
+/// Numbers the distinct values of `indices` from 0, in place, and returns the value that each number stands for.
+Indices renumber(Indices& indices);
+
 /// Reorders triangles so that a GPU shades each vertex few times.
 [[nodiscard]] Indices in_cache_order(Indices triangles);
 

@@ -191,6 +191,14 @@ void Commands::copy(const Texture& from, const TexelPlace& from_place, const Tex
   wgpuCommandEncoderCopyTextureToTexture(encoder(), &source, &destination, &extent);
 }
 
+void Commands::copy(const Buffer& rows, std::uint32_t row_bytes, Size size, const Texture& to,
+                    const TexelPlace& place) {
+  const WGPUTexelCopyBufferInfo source = rows_of(rows, 0, row_bytes);
+  const WGPUTexelCopyTextureInfo destination = texels_of(to, place);
+  const WGPUExtent3D extent{size.width, size.height, 1};
+  wgpuCommandEncoderCopyBufferToTexture(encoder(), &source, &destination, &extent);
+}
+
 void Commands::copy_to_layers(const Texture& strip, Buffer& rows, const Texture& to, const TexelPlace& first) {
   const Size size = strip.desc.size;
   const std::uint32_t row_bytes = padded_row_bytes(strip.desc);

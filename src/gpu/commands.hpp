@@ -85,6 +85,8 @@ class Commands {
   void copy(const Buffer& from, const Buffer& to, std::uint64_t bytes);
   /// Fills one mip of one layer, or as much of it as `from` can.
   void copy(const Texture& from, const TexelPlace& from_place, const Texture& to, const TexelPlace& to_place);
+  /// `row_bytes` is a multiple of 256.
+  void copy(const Buffer& rows, std::uint32_t row_bytes, Size size, const Texture& to, const TexelPlace& place);
   /// Fills one mip of as many layers as `strip` has images, one above the other. They pass through `rows`, which grows.
   void copy_to_layers(const Texture& strip, Buffer& rows, const Texture& to, const TexelPlace& first);
   /// Replaces `buffer` by one at least half as large again if it is too small, and carries over its first `kept` bytes.

@@ -79,6 +79,7 @@ Context::Context(Parts parts)
   capabilities_ = {.max_buffer_bytes = limits.maxBufferSize,
                    .max_binding_bytes = std::min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
                    .max_texture_side = limits.maxTextureDimension2D,
+                   .max_storage_buffers = limits.maxStorageBuffersPerShaderStage,
                    .draw_count = has(feature_draw_count),
                    .multi_draw = !parts_.portable && info().backend != Backend::browser,
                    .timestamps = has(WGPUFeatureName_TimestampQuery),
@@ -188,6 +189,10 @@ Texture Context::wrap(WGPUTextureViewImpl* raw, Size size, std::uint32_t format,
                    .format = from_native(static_cast<WGPUTextureFormat>(format)),
                    .samples = samples,
                    .bindable = false}};
+}
+
+bool Context::takes_copies(const Texture& texture) {
+  return texture.handle && (wgpuTextureGetUsage(texture.handle.get()) & WGPUTextureUsage_CopyDst) != 0;
 }
 
 TextureView Context::mip_view(const Texture& texture, std::uint32_t mip, std::uint32_t layer) {

@@ -18,8 +18,9 @@ struct Capabilities {
   std::uint64_t max_buffer_bytes = 0;
   std::uint64_t max_binding_bytes = 0;  ///< Of a storage buffer.
   std::uint32_t max_texture_side = 0;
-  bool draw_count = false;  ///< A multi-draw can take its count from the GPU.
-  bool multi_draw = false;  ///< Without it, each record is a call of its own, at about a microsecond.
+  std::uint32_t max_storage_buffers = 0;  ///< In one stage.
+  bool draw_count = false;                ///< A multi-draw can take its count from the GPU.
+  bool multi_draw = false;                ///< Without it, each record is a call of its own, at about a microsecond.
   bool timestamps = false;
   bool wireframe = false;
   bool filters_float32 = false;
@@ -95,6 +96,8 @@ class Context {
   [[nodiscard]] const AdapterInfo& info() const { return parts_.info; }
   [[nodiscard]] const Capabilities& capabilities() const { return capabilities_; }
   [[nodiscard]] bool supports(TextureFormat format) const;
+  /// Whether it shades much faster in kernels than in fragments, once that has been measured.
+  [[nodiscard]] std::optional<bool>& favours_compute() { return favours_compute_; }
   /// A draw count of `most_draws_in_a_call`, for indirect draws that need none: lavapipe goes on applying the last
   /// count to those. Empty on every driver that is known to be another.
   [[nodiscard]] const Buffer& no_draw_limit() const { return no_draw_limit_; }
@@ -115,6 +118,7 @@ class Context {
   [[nodiscard]] Texture wrap(WGPUTextureImpl* raw, std::uint32_t mip = 0, std::uint32_t layer = 0);
   /// A caller's view, to draw into. The result has no handle. `format` is a WGPUTextureFormat.
   [[nodiscard]] static Texture wrap(WGPUTextureViewImpl* raw, Size size, std::uint32_t format, std::uint32_t samples);
+  [[nodiscard]] static bool takes_copies(const Texture& texture);
   [[nodiscard]] TextureView mip_view(const Texture& texture, std::uint32_t mip, std::uint32_t layer = 0);
   /// The texture's depth alone, for a shader to read.
   [[nodiscard]] TextureView depth_view(const Texture& texture);
@@ -149,6 +153,7 @@ class Context {
   std::shared_ptr<DeviceLossProbe> loss_probe_;
   Capabilities capabilities_;
   Buffer no_draw_limit_;
+  std::optional<bool> favours_compute_;
   std::deque<Waiting> waiting_;
   std::deque<std::function<void()>> callbacks_;
 };

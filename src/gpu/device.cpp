@@ -81,6 +81,8 @@ DeviceRequirements Device::requirements(WGPUAdapter adapter) {
   needs.limits.maxBufferSize = most.maxBufferSize;
   needs.limits.maxStorageBufferBindingSize = most.maxStorageBufferBindingSize;
   needs.limits.maxTextureDimension2D = most.maxTextureDimension2D;
+  needs.limits.maxTextureArrayLayers = most.maxTextureArrayLayers;
+  needs.limits.maxStorageBuffersPerShaderStage = most.maxStorageBuffersPerShaderStage;
 #else
   needs.limits = most;
 #endif

@@ -69,9 +69,11 @@ WGPUBindGroupLayoutEntry layout_entry(Slot slot) {
     native.buffer.hasDynamicOffset = static_cast<WGPUBool>(slot == Slot::offset_uniform);
   } else if (slot >= Slot::sampler) {
     native.sampler.type = slot == Slot::sampler ? WGPUSamplerBindingType_Filtering : WGPUSamplerBindingType_Comparison;
-  } else if (slot == Slot::rgba16_float_output) {
+  } else if (slot >= Slot::rgba16_float_output) {
     native.storageTexture.access = WGPUStorageTextureAccess_WriteOnly;
-    native.storageTexture.format = WGPUTextureFormat_RGBA16Float;
+    constexpr std::array formats{WGPUTextureFormat_RGBA16Float, WGPUTextureFormat_R32Float,
+                                 WGPUTextureFormat_RGBA32Uint};
+    native.storageTexture.format = pick(static_cast<int>(slot) - static_cast<int>(Slot::rgba16_float_output), formats);
     native.storageTexture.viewDimension = WGPUTextureViewDimension_2D;
   } else if (slot == Slot::depth_array) {
     native.texture.sampleType = WGPUTextureSampleType_Depth;
@@ -81,8 +83,9 @@ WGPUBindGroupLayoutEntry layout_entry(Slot slot) {
     native.texture.sampleType = filtered ? WGPUTextureSampleType_Float : WGPUTextureSampleType_UnfilterableFloat;
     native.texture.sampleType = slot == Slot::uint_texels ? WGPUTextureSampleType_Uint : native.texture.sampleType;
     native.texture.viewDimension = slot == Slot::cube ? WGPUTextureViewDimension_Cube : WGPUTextureViewDimension_2D;
-    native.texture.viewDimension =
-        slot == Slot::texture_array ? WGPUTextureViewDimension_2DArray : native.texture.viewDimension;
+    native.texture.viewDimension = slot == Slot::texture_array || slot == Slot::texel_array
+                                       ? WGPUTextureViewDimension_2DArray
+                                       : native.texture.viewDimension;
     native.texture.multisampled = static_cast<WGPUBool>(slot == Slot::multisampled_texels);
   }
   return native;
@@ -121,8 +124,13 @@ std::vector<WGPUColorTargetState> color_targets(const RenderPipelineDesc& desc, 
 }  // namespace
 
 BindLayout create_layout(Context& context, const std::vector<LayoutEntry>& entries) {
-  const std::array<WGPUShaderStage, 4> stages{WGPUShaderStage_Compute, WGPUShaderStage_Vertex, WGPUShaderStage_Fragment,
-                                              WGPUShaderStage_Vertex | WGPUShaderStage_Fragment};
+  const std::array<WGPUShaderStage, 6> stages{
+      WGPUShaderStage_Compute,
+      WGPUShaderStage_Vertex,
+      WGPUShaderStage_Fragment,
+      WGPUShaderStage_Vertex | WGPUShaderStage_Fragment,
+      WGPUShaderStage_Fragment | WGPUShaderStage_Compute,
+      WGPUShaderStage_Vertex | WGPUShaderStage_Fragment | WGPUShaderStage_Compute};
   std::vector<WGPUBindGroupLayoutEntry> natives;
   for (std::uint32_t index = 0; index < entries.size(); ++index) {
     if (entries[index].slot != Slot::unused) {

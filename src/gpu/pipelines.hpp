@@ -23,14 +23,17 @@ enum class Slot : std::uint8_t {
   uint_texels,
   cube,
   texture_array,
+  texel_array,
   depth_array,
-  rgba16_float_output,  ///< A storage texture that is only written.
+  rgba16_float_output,  ///< These three are storage textures that are only written.
+  r32_float_output,
+  rgba32_uint_output,
   sampler,
   comparison_sampler,
   unused,  ///< Skips a binding number.
 };
 
-enum class Stage : std::uint8_t { compute, vertex, fragment, vertex_and_fragment };
+enum class Stage : std::uint8_t { compute, vertex, fragment, vertex_and_fragment, fragment_and_compute, all };
 
 struct LayoutEntry {
   Slot slot;

@@ -136,7 +136,7 @@ struct TextureDesc {
   /// Above 1, an array. OpenGL guesses a texture's kind from this: make an array of 2 or more, but no multiple of 6.
   std::uint32_t layers = 1;
   bool cube = false;     ///< With 6 layers.
-  bool storage = false;  ///< Kernels write it. For rgba8, rgba16_float and r32_float.
+  bool storage = false;  ///< Kernels write it. For rgba16_float, r32_float and rgba32_uint.
   bool operator==(const TextureDesc&) const = default;
 
   [[nodiscard]] std::uint64_t bytes() const {

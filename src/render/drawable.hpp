@@ -46,6 +46,7 @@ class Drawables {
     return static_cast<Type&>(*std::ranges::find(kinds_, resource_id<Type>, &Kind::id)->drawable);
   }
 
+  [[nodiscard]] bool any() const { return !kinds_.empty(); }
   void build_pipelines(const OutputKey& output);
   std::vector<float> prepare(const DrawableView& view);
   void draw(gpu::RenderPass& pass, const OutputKey& output, std::uint32_t index);

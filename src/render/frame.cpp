@@ -62,6 +62,18 @@ struct Recording {
   }
 };
 
+void build_planned(const FrameSetup& inputs, const FramePlan& plan) {
+  if (plan.attachments.needs_background()) {
+    std::ignore = fill_pipeline(inputs.shared.cache, Fill::background, plan.output);
+  }
+  Setup setup = setup_of(inputs, plan);
+  for (const Pass* pass : frame_passes()) {
+    if (pass->build_pipelines && is_planned(*pass, setup)) {
+      pass->build_pipelines(setup);
+    }
+  }
+}
+
 }  // namespace
 
 std::shared_ptr<FrameReport> record_frame(const FrameInputs& inputs) {
@@ -69,20 +81,25 @@ std::shared_ptr<FrameReport> record_frame(const FrameInputs& inputs) {
   RendererResources& shared = inputs.shared;
   SceneMirror& mirror = inputs.mirror;
   ViewState& view = inputs.view;
-  FramePlan plan{mirror, inputs.settings, inputs.destination, shared.context.capabilities()};
   if (std::exchange(view.mirror_serial, mirror.serial) != mirror.serial) {
     view.kept = {};
   }
+  FramePlan plan{mirror, inputs.settings, inputs.destination, shared.cache,
+                 view.kept.get<Crowding>([] { return Crowding{}; })};
   const FrameTargets targets{shared.targets, inputs.targets};
   plan.attachments.take_textures(targets);
   ResourceStore of_frame;
   const Stores stores{&of_frame, &view.kept, &mirror.kept, &shared.kept};
   const FrameInfo info{++view.frames, inputs.repeat, inputs.one_off};
+  Schedule schedule;
   Recording recording{
       setup_of(inputs, plan),
       {stores,
        {&shared.cache, &mirror, &inputs.settings, &plan, &mirror.lights, &mirror.globals, &inputs.viewpoint, &info,
-        &targets, &stores, &shared.staging, &inputs.timeline, &inputs.commands, nullptr}}};
+        &schedule, &targets, &stores, &shared.staging, &inputs.timeline, &inputs.commands, nullptr}}};
+  schedule.any_pass_draws = [&] {
+    return std::ranges::any_of(frame_passes(), [&](const Pass* pass) { return pass->draw && recording.runs(*pass); });
+  };
   for (Passes rest = frame_passes(); !rest.empty();) {
     const Pass& pass = *rest.front();
     std::size_t done = 1;
@@ -102,14 +119,13 @@ std::shared_ptr<FrameReport> record_frame(const FrameInputs& inputs) {
 }
 
 void build_pipelines(const FrameSetup& inputs) {
-  const FramePlan plan{inputs.mirror, inputs.settings, inputs.destination, inputs.shared.context.capabilities()};
-  if (plan.attachments.needs_background()) {
-    std::ignore = fill_pipeline(inputs.shared.cache, Fill::background, plan.output);
-  }
-  Setup setup = setup_of(inputs, plan);
-  for (const Pass* pass : frame_passes()) {
-    if (pass->build_pipelines && is_planned(*pass, setup)) {
-      pass->build_pipelines(setup);
+  for (const std::uint64_t drawn : {0, 1}) {
+    Crowding crowding;
+    crowding.observe(drawn, 0);
+    const FramePlan plan{inputs.mirror, inputs.settings, inputs.destination, inputs.shared.cache, crowding};
+    build_planned(inputs, plan);
+    if (!plan.follows_crowding) {
+      break;
     }
   }
 }

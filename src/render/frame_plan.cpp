@@ -1,17 +1,33 @@
 #include "render/frame_plan.hpp"
 
+#include "render/raster/speed_test.hpp"
+
 namespace myriad::render {
 namespace {
 
 /// Up to this many, looping over every lamp is cheaper than sorting them into cells.
 constexpr std::uint32_t most_unclustered_lamps = 6;
 
+std::uint64_t fewest_primitives(const SceneMirror& mirror, const ViewSettings& settings) {
+  const AppearanceTable::Primitives& primitives = mirror.appearances.primitives();
+  return settings.levels && settings.level_hysteresis > 0 ? primitives.coarsest : primitives.finest;
+}
+
+bool wants_compute(const SceneMirror& mirror, const ViewSettings& settings, PipelineCache& cache) {
+  // Primitives have numbers of 32 bits.
+  const bool can = !settings.plain && settings.debug == DebugView::none && mirror.globals.slots > 0 &&
+                   cache.context().info().backend != Backend::opengl && !*mirror.has_too_many_primitives &&
+                   fewest_primitives(mirror, settings) < std::uint64_t{3} << 30U;
+  return can && (settings.rasteriser == Rasteriser::compute ||
+                 (settings.rasteriser == Rasteriser::automatic && favours_compute(cache)));
+}
+
 }  // namespace
 
 FramePlan::FramePlan(const SceneMirror& mirror, const ViewSettings& settings, const Destination& destination,
-                     const gpu::Capabilities& device)
+                     PipelineCache& cache, const Crowding& crowding)
     : attachments{destination, settings, (mirror.appearances.batches().features() & feature::transmission) != 0,
-                  device},
+                  cache.context().capabilities()},
       output{attachments.output()},
       // Through a wireframe, hidden objects show.
       may_occlude{settings.occlusion && settings.culling && !settings.plain &&
@@ -20,9 +36,34 @@ FramePlan::FramePlan(const SceneMirror& mirror, const ViewSettings& settings, co
   const bool shades =
       output.purpose == Purpose::color && (output.debug == DebugView::none || output.debug == DebugView::bounds);
   caps = output.sections && settings.section_caps && (shades || output.purpose == Purpose::data);
-  if (!shades) {
-    return;
+  if (shades) {
+    plan_shading(mirror, settings, destination);
   }
+  if (wants_compute(mirror, settings, cache)) {
+    plan_routes(mirror, settings, cache.context().capabilities(), crowding);
+  }
+}
+
+void FramePlan::plan_routes(const SceneMirror& mirror, const ViewSettings& settings, const gpu::Capabilities& device,
+                            const Crowding& crowding) {
+  if (output.sun_shadows || output.lamp_shadows) {
+    const std::uint32_t side = settings.shadows.map_size;
+    shadow_routes = {mirror, shadow_output(settings), {side, side}, device};
+    output.float_shadows = shadow_routes.takes_all();
+  }
+  routes = {mirror, output, attachments.picture(), device};
+  const Batches& batches = mirror.appearances.batches();
+  const bool hardware_draws = !routes.takes_all() || !attachments.can_do_without() || caps ||
+                              batches.all().size() > batches.on_gpu().size() ||
+                              (output.purpose == Purpose::color && mirror.drawables.any());
+  follows_crowding = settings.rasteriser == Rasteriser::automatic && routes.any() && hardware_draws;
+  if (follows_crowding && !crowding.is_crowded(fewest_primitives(mirror, settings), samples())) {
+    routes = {};
+  }
+  output.float_shadows = output.float_shadows && routes.any();
+}
+
+void FramePlan::plan_shading(const SceneMirror& mirror, const ViewSettings& settings, const Destination& destination) {
   const LightTable& lights = mirror.lights;
   const Ambience& scene = mirror.globals;
   output.clusters = lights.ranged().count > most_unclustered_lamps && !settings.plain;

@@ -3,14 +3,16 @@
 #include "render/forward/fills.hpp"
 #include "render/mirror/scene_mirror.hpp"
 #include "render/output/frame_attachments.hpp"
+#include "render/raster/crowding.hpp"
+#include "render/raster/routes.hpp"
 
 namespace myriad::render {
 
 /// Which passes and shader variants a scene, a view's settings and a destination call for. It follows what the scene
-/// holds, and not what is in sight, so turning the camera never builds a pipeline.
+/// holds, and not what is in sight, so after `prepare` turning the camera never builds a pipeline.
 struct FramePlan {
   FramePlan(const SceneMirror& mirror, const ViewSettings& settings, const Destination& destination,
-            const gpu::Capabilities& device);
+            PipelineCache& cache, const Crowding& crowding);
 
   /// Of the pass that sums blended surfaces.
   [[nodiscard]] OutputKey weighted_output() const;
@@ -18,12 +20,24 @@ struct FramePlan {
   /// Of the depth that culling and effects read.
   [[nodiscard]] std::uint32_t depth_samples() const { return attachments.needs_flat_depth() ? 1 : output.samples(); }
 
+  [[nodiscard]] std::uint64_t samples() const {
+    return std::uint64_t{attachments.picture().width} * attachments.picture().height * output.samples();
+  }
+
   FrameAttachments attachments;
   OutputKey output;
   bool may_occlude = false;
   bool caps = false;
   bool order_independent = false;
   std::optional<Fill> sky;
+  bool follows_crowding = false;  ///< Whether that chose the rasteriser.
+  RasterRoutes routes;
+  RasterRoutes shadow_routes;  ///< It takes all or nothing.
+
+ private:
+  void plan_routes(const SceneMirror& mirror, const ViewSettings& settings, const gpu::Capabilities& device,
+                   const Crowding& crowding);
+  void plan_shading(const SceneMirror& mirror, const ViewSettings& settings, const Destination& destination);
 };
 
 }  // namespace myriad::render

@@ -58,12 +58,16 @@ struct FrameInfo {
   bool one_off = false;  ///< The view ends with these commands, so even its shadow maps can be borrowed.
 };
 
+struct Schedule {
+  std::function<bool()> any_pass_draws;  ///< Whether one with a `draw` has work, as things stand.
+};
+
 /// What `prepare` knows.
 using Setup = Scope<Lifetime::scene, PipelineCache, SceneMirror, const ViewSettings, const FramePlan>;
 /// What a frame does. The Viewpoint has no jitter, and the DrawEncoder is only for `Pass::draw`.
 using Frame = Scope<Lifetime::frame, PipelineCache, SceneMirror, const ViewSettings, const FramePlan, const LightTable,
-                    const SceneGlobals, const Viewpoint, const FrameInfo, const FrameTargets, const Stores,
-                    const gpu::Staging, Timeline, gpu::Commands, DrawEncoder>;
+                    const SceneGlobals, const Viewpoint, const FrameInfo, const Schedule, const FrameTargets,
+                    const Stores, const gpu::Staging, Timeline, gpu::Commands, DrawEncoder>;
 
 /// A parameter that the scope does not give. By reference to const it is read, and by plain reference written.
 struct ResourceUse {

@@ -7,9 +7,11 @@ std::span<const Pass* const> frame_passes() {
   static constexpr std::array list{// The views.
                                    &begin_views, &plan_culling, &track_motion, &plan_shadows, &pose, &upload_views,
                                    // What shading reads.
-                                   &shadows, &lamps, &count_cut_solids,
+                                   &shadows, &computed_shadows, &lamps, &count_cut_solids,
                                    // What was visible in the last frame, and then what that does not hide.
-                                   &sort, &cull, &opaque, &pyramid, &cull_again, &forward, &sky, &caps,
+                                   &sort, &plan_finish, &cull, &raster, &opaque, &pyramid, &cull_again, &raster_again,
+                                   // Their colours.
+                                   &winners, &shade, &resolve, &merge, &forward, &sky, &caps,
                                    // What is seen through.
                                    &glass_copy, &glass, &weighted, &average, &blended,
                                    // The picture.

@@ -117,6 +117,12 @@ void record_trails(SceneState& scene) {
   }
 }
 
+bool any_emits(const SceneState& scene) {
+  return std::ranges::any_of(scene.emitters, [&](const auto& entry) {
+    return !scene.nodes.has(entry.first, flag::hidden_in_world) && !entry.second.finished(scene.time);
+  });
+}
+
 Emitter* emitter_of(const Located& node) {
   const auto found = node.scene.emitters.find(node.index);
   return found == node.scene.emitters.end() ? nullptr : &found->second;
@@ -176,7 +182,11 @@ TrailPoint detail::trail_point(const SceneState& scene, std::uint32_t slot) {
           scene.emitters.at(slot).teleported};
 }
 
-constinit Plugin detail::particles_plugin{.before_clock = record_trails};
+constinit Plugin detail::particles_plugin{
+    .before_clock = record_trails,
+    .removed = [](SceneState& scene, std::uint32_t slot) { scene.emitters.erase(slot); },
+    .cleared = [](SceneState& scene) { scene.emitters.clear(); },
+    .follows_clock = any_emits};
 
 std::optional<ParticleEmitter> Node::emitter() const {
   const Emitter* emitter = emitter_of(locate(*this));

@@ -36,6 +36,7 @@ void check_chain(const char* list, const std::vector<DetailLevel>& levels, std::
       fail(ErrorCode::invalid_argument, "{} indices are no whole number of triangles", level.indices.size());
     }
     check_indices(level.indices, vertex_count);
+    check_number("swell", level.swell);
     check_range("error", level.error, index == 0 ? 0 : levels[index - 1].error, largest_float);
   });
 }

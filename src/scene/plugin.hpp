@@ -22,6 +22,11 @@ struct Plugin {
   // In `Scene::advance`, before and after the clock moves.
   void (*before_clock)(SceneState&) = nullptr;
   void (*after_clock)(SceneState&) = nullptr;
+  /// A node with `flag::attached` is being removed.
+  void (*removed)(SceneState&, std::uint32_t slot) = nullptr;
+  void (*cleared)(SceneState&) = nullptr;
+  /// Whether its picture changes with the scene's time, so that views that draw on demand need frames.
+  bool (*follows_clock)(const SceneState&) = nullptr;
   /// In `publish`, once world poses are current.
   void (*settle)(SceneState&) = nullptr;
   /// Before each frame, once the mirror's tables are current. A file in render/mirror/plugins sets it.

@@ -120,7 +120,7 @@ void Scene::clear() {
   scene.lights.clear();
   scene.occluders.clear();
   scene.lenses.clear();
-  scene.emitters.clear();
+  scene.run_plugins(&Plugin::cleared);
   scene.sprites.clear();
   scene.sprite_tally = {};
   scene.pose_bounds.clear();

@@ -80,9 +80,9 @@ void free_slot(SceneState& scene, std::uint32_t slot) {
   if (nodes.has(slot, flag::attached)) {
     scene.pending.lights |= scene.lights.erase(slot) != 0;
     scene.lenses.erase(slot);
-    scene.emitters.erase(slot);
     scene.occluders.erase(slot);
     scene.motions->by_slot.erase(slot);
+    scene.run_plugins(&Plugin::removed, slot);
   }
   if (nodes.has(slot, flag::from_file)) {
     scene.provenance->node_removed(slot);

@@ -8,6 +8,19 @@ namespace {
 using nlohmann::json;
 using Bench = Program;
 
+TEST_F(Bench, OpenScenesHaveMostOfTheirObjectsInView) {
+  for (const auto& [workload, objects] : {std::pair{"scatter --count 500", 500},
+                                          {"ghosts --count 500", 500},
+                                          {"assembly --count 50", 50},
+                                          {"forest --count 400", 801},
+                                          {"statues --count 400", 400},
+                                          {"cloud --count 10000 --finished", 1}}) {
+    const json report = draw(fmt::format("bench {} --no-occlusion{}", workload, briefly)).json();
+    EXPECT_EQ(report["objects"], objects) << workload;
+    EXPECT_GT(report["drawn"], objects / 4) << workload;
+  }
+}
+
 TEST_F(Bench, StillFieldAndUniqueTakeTwoDrawsAndUnderFourKilobytes) {
   for (const std::string workload : {"field", "unique"}) {
     const json report = draw(fmt::format("bench {} --count 1000{}", workload, briefly)).json();

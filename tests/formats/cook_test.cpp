@@ -83,7 +83,7 @@ class Cook : public testing::Test {
 
 void expect_same_levels(const std::vector<DetailLevel>& stored, const std::vector<DetailLevel>& built) {
   EXPECT_TRUE(std::ranges::equal(stored, built, [](const DetailLevel& first, const DetailLevel& second) {
-    return first.indices == second.indices && first.error == second.error;
+    return first.indices == second.indices && first.error == second.error && first.swell == second.swell;
   }));
 }
 

@@ -10,6 +10,7 @@
 
 #include "geometry/mesh_checks.hpp"
 #include "geometry/surface_measures.hpp"
+#include "geometry/swelling.hpp"
 
 namespace myriad {
 namespace {
@@ -109,8 +110,8 @@ void expect_honest_on_unit_sphere(const MeshData& mesh, const DetailLevel& level
 TEST(Levels, ErrorOfASphereIsHowFarItSinks) {
   const MeshData mesh = shapes::sphere({1, 64, 32});
   const std::vector<DetailLevel> levels = chain_of(mesh);
-  ASSERT_GE(levels.size(), 7);
-  EXPECT_LE(triangles_in(levels.back()), 8);
+  ASSERT_GE(levels.size(), 6);
+  EXPECT_LE(triangles_in(levels.back()), 64);  // half as many are not round enough to keep the area from each side
   for (const DetailLevel& level : levels) {
     expect_honest_on_unit_sphere(mesh, level, 1 - std::pow(std::cos(std::numbers::pi / 64), 2));
     EXPECT_TRUE(test::open_edges(mesh, level.indices).empty());
@@ -307,7 +308,7 @@ TEST(Levels, FacetedMeshGetsACoarseTail) {
     const std::uint32_t first = vertex / 3 * 3;
     mesh.normals[vertex] = glm::normalize(test::triangle_of(mesh, {first, first + 1, first + 2}, 0).cross());
   }
-  EXPECT_LE(triangles_at(mesh, 0.3F), 40);
+  EXPECT_LE(triangles_at(mesh, 0.3F), 64);
 }
 
 MeshData scattered(const MeshData& part, int count) {
@@ -320,11 +321,49 @@ MeshData scattered(const MeshData& part, int count) {
   return mesh;
 }
 
-TEST(Levels, ManyPartsGetACoarseTail) {
-  for (const MeshData& part : {shapes::box(), grid(1), shapes::torus({.segments = 4, .tube_segments = 3})}) {
+TEST(Levels, ManyPartsAreThinnedAndTheRestGrow) {
+  for (const MeshData& part : {shapes::box(), grid(1)}) {
     const MeshData mesh = scattered(part, 300);
-    EXPECT_LE(triangles_at(mesh, 15), 20);
+    EXPECT_LE(triangles_at(mesh, 15), mesh.indices.size() / 3 / 2);
+    EXPECT_GT(chain_of(mesh).back().swell, 0);
     expect_near_every_level(mesh, {mesh.positions.front(), mesh.positions.back()});
+  }
+}
+
+TEST(Levels, NoneIsKeptThatCoversTheWrongAreaFromSomeSides) {
+  // These rings all lie flat, and collapse to cards.
+  EXPECT_TRUE(levels_of(scattered(shapes::torus({.segments = 4, .tube_segments = 3}), 300)).coarser.empty());
+}
+
+// A convex shape's mean silhouette is a quarter of its surface.
+TEST(Levels, SwollenBallKeepsItsSurfaceAndStaysClosedAndInBounds) {
+  const MeshData mesh = shapes::sphere({1, 64, 32});
+  const Bounds bounds = geometry::used_bounds(mesh);
+  for (const DetailLevel& level : chain_of(mesh)) {
+    const geometry::Swelling swelling{mesh, level.indices, bounds};
+    MeshData swollen;
+    for (std::size_t vertex = 0; vertex < swelling.sources.size(); ++vertex) {
+      const Vec3 position = swollen.positions.emplace_back(swelling.position(vertex, level.swell));
+      EXPECT_LE(std::max({std::abs(position.x), std::abs(position.y), std::abs(position.z)}), 1);
+    }
+    EXPECT_NEAR(test::area_of(swollen, swelling.indices) / (4 * std::numbers::pi), 1, 0.015) << triangles_in(level);
+    EXPECT_TRUE(test::open_edges(swollen, swelling.indices).empty());
+  }
+}
+
+// Cooked files rely on these.
+TEST(Levels, SwellScalesASheetAndMovesASolidAlongItsNormals) {
+  const Bounds room{DVec3{-9}, DVec3{9}};
+  const MeshData sheet = grid(1);
+  const geometry::Swelling flat{sheet, sheet.indices, room};
+  EXPECT_LT(glm::distance(flat.position(0, 0.5F), 1.5F * flat.position(0, 0)), 1e-6);
+
+  const MeshData solid{.positions = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}}};
+  for (const Indices& faces :
+       {Indices{0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2}, Indices{0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3}}) {
+    const float step = std::sqrt(2 * 2 * std::numbers::sqrt3_v<float>);  // each face has an area of 2 sqrt 3
+    const Vec3 expected{1 + (0.5F * step / std::numbers::sqrt3_v<float>)};
+    EXPECT_LT(glm::distance(geometry::Swelling{solid, faces, room}.position(0, 0.5F), expected), 1e-5);
   }
 }
 
@@ -424,7 +463,7 @@ TEST_F(Pieces, WholeMeshLevelsGoOnToAFewTrianglesWithHonestErrors) {
   const std::vector<DetailLevel> levels = chain_of(mesh_);
   ASSERT_FALSE(levels.empty());
   EXPECT_GT(triangles_in(levels.front()), 1000);
-  EXPECT_LE(triangles_in(levels.back()), 8);
+  EXPECT_LE(triangles_in(levels.back()), 64);
   for (const DetailLevel& level : levels) {
     expect_honest_on_unit_sphere(mesh_, level, 1 - std::pow(std::cos(std::numbers::pi / 256), 2));
     EXPECT_TRUE(test::open_edges(mesh_, level.indices).empty());

@@ -228,7 +228,7 @@ class Lamps : public RenderTest {
   void expect_lit_and_plain() {
     const Image picture = frame();
     EXPECT_LT(count_of(picture, black), picture.pixels.size() * 19 / 20);
-    EXPECT_TRUE(same(picture, plain_picture()));
+    EXPECT_TRUE(is_plain(picture));
   }
 
   Dice dice{2};

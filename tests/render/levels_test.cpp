@@ -227,7 +227,7 @@ TEST_F(AutomaticLevels, PictureHardlyChangesThoughMostTrianglesGo) {
   renderer->prepare(scene, view.settings);
   const std::uint64_t triangles = counted_frame().triangles;
   const Image coarse = frame();
-  EXPECT_TRUE(same(coarse, plain_picture()));
+  EXPECT_TRUE(is_plain(coarse));
 
   view.settings.levels = false;
   EXPECT_LT(4 * triangles, counted_frame().triangles);

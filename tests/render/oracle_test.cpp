@@ -130,7 +130,7 @@ class Oracle : public testing::TestWithParam<Trial> {
   Renderer& second = shared_renderer(GetParam().gpu, 1);
   OwnTarget target = target_with(reads_multisampled() ? GetParam().samples : 1);
   // Hysteresis is history, which the plain path does not share.
-  ViewSettings settings{.layers = default_layer, .level_hysteresis = 0};
+  ViewSettings settings{.layers = default_layer, .level_hysteresis = 0, .rasteriser = Rasteriser::hardware};
   std::optional<RandomScene> world;
   FrameStats total;
 };

@@ -1,6 +1,7 @@
 #include "render/render_fixture.hpp"
 
 #include <cmath>
+#include <numeric>
 
 namespace myriad {
 
@@ -12,6 +13,11 @@ namespace test {
 
 using testing::PrintToString;
 
+int steps_between(Rgba8 one, Rgba8 other) {
+  return std::max(
+      {std::abs(one.r - other.r), std::abs(one.g - other.g), std::abs(one.b - other.b), std::abs(one.a - other.a)});
+}
+
 Rgba8 encoded(Color linear) {
   return {byte_of(srgb_from_linear(linear.r)), byte_of(srgb_from_linear(linear.g)), byte_of(srgb_from_linear(linear.b)),
           byte_of(linear.a)};
@@ -19,9 +25,8 @@ Rgba8 encoded(Color linear) {
 
 testing::AssertionResult shows(Rgba8 pixel, Color linear, int steps) {
   const Rgba8 wanted = encoded(linear);
-  const int off = std::max({std::abs(pixel.r - wanted.r), std::abs(pixel.g - wanted.g), std::abs(pixel.b - wanted.b),
-                            std::abs(pixel.a - wanted.a)});
-  return testing::AssertionResult{off <= steps} << PrintToString(pixel) << " against " << PrintToString(wanted);
+  return testing::AssertionResult{steps_between(pixel, wanted) <= steps} << PrintToString(pixel) << " against "
+                                                                         << PrintToString(wanted);
 }
 
 std::size_t count_of(const Image& image, Color linear) {
@@ -58,7 +63,12 @@ float matte_under_one_lux(Vec3 toward_light, Vec3 normal) {
   return (1 - fresnel + (fresnel * compensation * 0.5F / (n_dot_l + n_dot_v))) * n_dot_l / std::numbers::pi_v<float>;
 }
 
-RenderTest::RenderTest() { scene.set_ambient(black); }
+RenderTest::RenderTest() {
+  const char* rasteriser = std::getenv("MYRIAD_TEST_RASTERISER");  // NOLINT(concurrency-mt-unsafe)
+  const bool computes = rasteriser != nullptr && std::string_view{rasteriser} == "compute";
+  view.settings.rasteriser = computes ? Rasteriser::compute : Rasteriser::hardware;
+  scene.set_ambient(black);
+}
 
 void RenderTest::use(Gpu kind) { renderer = &shared_renderer(kind); }
 
@@ -100,6 +110,18 @@ FrameStats RenderTest::counted_frame() {
 Capture RenderTest::capture(CaptureOptions options) {
   options.view = view.settings;
   return renderer->capture(scene, camera, size, options);
+}
+
+testing::AssertionResult RenderTest::is_plain(const Image& picture) {
+  const Image plain = plain_picture();
+  if (view.settings.rasteriser != Rasteriser::compute) {
+    return same(picture, plain);
+  }
+  // Kernels keep their samples as half floats, and so round twice. Their edges may fall otherwise.
+  const std::size_t differing = std::transform_reduce(
+      plain.pixels.begin(), plain.pixels.end(), picture.pixels.begin(), std::size_t{0}, std::plus{},
+      [](Rgba8 one, Rgba8 other) { return steps_between(one, other) > 1 ? 1U : 0U; });
+  return testing::AssertionResult{differing <= plain.pixels.size() / 1000} << differing << " pixels differ";
 }
 
 Image RenderTest::plain_picture() {

@@ -18,6 +18,7 @@ inline constexpr Color blue{0, 0, 1};
 inline constexpr Color white{};
 inline constexpr Color black = Color::black();
 
+[[nodiscard]] int steps_between(Rgba8 one, Rgba8 other);
 [[nodiscard]] Rgba8 encoded(Color linear);
 /// Whether the pixel is that linear colour, to within `steps` of 255.
 testing::AssertionResult shows(Rgba8 pixel, Color linear, int steps = 1);
@@ -32,6 +33,7 @@ testing::AssertionResult same(const Image& actual, const Image& expected);
 [[nodiscard]] float matte_under_one_lux(Vec3 toward_light, Vec3 normal = {0, 0, 1});
 
 /// A dark scene with no curve and no MSAA, seen from +Z by a parallel camera at 8 pixels a unit.
+/// With MYRIAD_TEST_RASTERISER=compute, kernels draw it.
 class RenderTest : public testing::Test {
  protected:
   RenderTest();
@@ -55,7 +57,8 @@ class RenderTest : public testing::Test {
   /// With the view's settings.
   Capture capture(CaptureOptions options = {});
   Image plain_picture();
-  testing::AssertionResult frame_is_plain() { return same(frame(), plain_picture()); }
+  testing::AssertionResult is_plain(const Image& picture);
+  testing::AssertionResult frame_is_plain() { return is_plain(frame()); }
   [[nodiscard]] Outcome outcome(Node node) const { return view.status(node).outcome; }
 
   /// The pixel that shows a point of the world.

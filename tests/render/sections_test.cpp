@@ -51,7 +51,7 @@ TEST_F(Sections, ClosedMeshIsCappedInItsColourAndAnOpenOneIsNot) {
       const Image picture = frame();
       EXPECT_TRUE(shows(at(picture, {-1, 0, 0}), cap_of(red)));
       EXPECT_EQ(covered(picture), 64U);
-      EXPECT_TRUE(same(plain_picture(), picture));
+      EXPECT_TRUE(is_plain(picture));
     }
   }
   view.settings.section_caps = false;
@@ -161,7 +161,7 @@ TEST_F(Sections, WhatACutUncoversIsNotOccluded) {
   for (int count = 0; count < 3; ++count) {
     const Image picture = frame();
     EXPECT_EQ(count_of(picture, green), 64U);
-    EXPECT_TRUE(same(picture, plain_picture()));
+    EXPECT_TRUE(is_plain(picture));
   }
 }
 

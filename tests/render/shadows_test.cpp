@@ -320,7 +320,13 @@ TEST_F(Shadows, KeptMapsGiveThePictureOfFreshOnesThroughAnyEdit) {
   for (std::size_t index = 0; index < edits.size(); ++index) {
     frame();
     edits[index]();
-    EXPECT_TRUE(frame_is_plain()) << "after edit " << index;
+    const Image kept = frame();
+    // The plain path's maps are the hardware's, whose edges differ a little from computed ones.
+    View fresh{view.settings};
+    fresh.settings.plain = view.settings.rasteriser != Rasteriser::compute;
+    std::swap(view, fresh);
+    EXPECT_TRUE(same(kept, frame())) << "after edit " << index;
+    std::swap(view, fresh);
   }
 }
 

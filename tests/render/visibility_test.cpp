@@ -42,7 +42,7 @@ TEST_F(Visibility, LongThinBoxThatTouchesAFrustumCornerIsDrawn) {
       rod.rotate_z(degrees(-45) * static_cast<float>(corner.x * corner.y));
       const Image picture = frame();
       EXPECT_GT(count_of(picture, red), 0U);
-      EXPECT_TRUE(same(picture, plain_picture()));
+      EXPECT_TRUE(is_plain(picture));
       scene.remove(rod);
     }
   }
@@ -61,7 +61,7 @@ TEST_F(Visibility, BoxThatCrossesTheNearPlaneIsDrawnBeforeAWall) {
   add_box(unlit(red), {1, 0, 20}, {1, 1, 60});
   const Image picture = frame();
   EXPECT_TRUE(shows(at(picture, {0.5, 0, -1}), red));
-  EXPECT_TRUE(same(picture, plain_picture()));
+  EXPECT_TRUE(is_plain(picture));
 }
 
 TEST_F(Visibility, EachPlaneOfTheFrustumCulls) {
@@ -334,7 +334,7 @@ TEST_F(Visibility, FrozenCullingKeepsItsObjectsWhileTheCameraMovesOn) {
   view.settings.freeze_culling = false;
   const Image thawed = frame();
   EXPECT_TRUE(shows(at(thawed, hidden.position()), red));
-  EXPECT_TRUE(same(thawed, plain_picture()));
+  EXPECT_TRUE(is_plain(thawed));
 }
 
 /// A policy whose counts come back at once.

@@ -206,7 +206,8 @@ SceneFile read_document(Bytes bytes, const std::string& name, const Fetchers& fe
       {std::move(bytes), name, nesting_of(read), part_of(read.on_progress, 0, 0.4)}, std::make_shared<FileSet>()}};
   const Json root = contents->document->text.root();
   check_version(root);
-  Reading reading{.quiet = true};
+  Reading reading;
+  reading.quiet = true;
   const HeadRecord head = decode_head(reading, root).record;
   contents->up = head.up;
   contents->turned_models = {head.turned_models.begin(), head.turned_models.end()};

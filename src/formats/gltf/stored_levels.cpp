@@ -45,7 +45,8 @@ std::vector<DetailLevel> read_chain(Json chain, std::size_t most, std::span<cons
       level["error"].fail("must be at least {}, as errors never fall", least);
     }
     const auto own = rest.first(count);
-    levels.push_back({{own.begin(), own.end()}, error});
+    levels.push_back(
+        {{own.begin(), own.end()}, error, level["swell"] ? static_cast<float>(level["swell"].number()) : 0});
     rest = rest.subspan(count);
   }
   return levels;
@@ -66,6 +67,9 @@ nlohmann::json write_chain(std::span<const DetailLevel> levels, Indices& all) {
   nlohmann::json chain = nlohmann::json::array();
   for (const DetailLevel& level : levels) {
     chain.push_back({{"count", level.indices.size()}, {"error", level.error}});
+    if (level.swell != 0) {
+      chain.back()["swell"] = level.swell;
+    }
     all.insert(all.end(), level.indices.begin(), level.indices.end());
   }
   return chain;

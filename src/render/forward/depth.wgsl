@@ -1,5 +1,5 @@
 // Parts without their shading: into a shadow map, or into the counts that section caps are made from.
-#options COUNTS_SOLIDS DATA MASKED NORMAL OBJECT_EFFECTS SECTIONS
+#options COMPUTE COUNTS_SOLIDS DATA MASKED NORMAL OBJECT_EFFECTS SECTIONS
 #include surface.wgsl
 #include sections.wgsl
 
@@ -37,23 +37,29 @@ struct SolidCount {
 
 #else
 #if MASKED SECTIONS OBJECT_EFFECTS
-@fragment
-fn fragment(in: Varyings) {
+fn has_hole_at(in: Varyings) -> bool {
+  var gone = false;
 #if MASKED
   material = materials[in.material_and_color.x & MATERIAL_MASK];
   var front = vec3f(0.0);
 #if NORMAL
   front = front_normal(in, -frame.forward, 1.0);
 #endif
-  if (surface_of(in, -frame.forward, front, 1.0).base_color.a < material.alpha_cutoff) {
-    discard;
-  }
+  gone = surface_of(in, -frame.forward, front, 1.0).base_color.a < material.alpha_cutoff;
 #endif
 #if OBJECT_EFFECTS SECTIONS
-  if (is_gone(in)) {
+  gone = gone || is_gone(in);
+#endif
+  return gone;
+}
+
+#if !COMPUTE
+@fragment
+fn fragment(in: Varyings) {
+  if (has_hole_at(in)) {
     discard;
   }
-#endif
 }
+#endif
 #endif
 #endif

@@ -31,7 +31,7 @@ void DrawEncoder::bind_batch(const BatchKey& key) {
     bound.reset();
   }
   if (!bound || bound->pipeline != key.pipeline) {
-    pass_.use(sources_.pipeline(key.pipeline, output_));
+    pass_.use(sources_.program_of(key.pipeline).pipeline(key.pipeline, output_));
   }
   if (key.pipeline.maps != 0 && (!bound || bound->textures != key.textures)) {
     pass_.bind(2, sources_.mirror.materials.bind_textures(key.textures));
@@ -44,7 +44,7 @@ void DrawEncoder::bind_batch(const BatchKey& key) {
   }
 }
 
-void DrawEncoder::draw(std::span<const PageLists> lists, std::uint32_t view) {
+void DrawEncoder::draw(std::span<const PageLists> lists, std::uint32_t view, const RasterRoutes& routes) {
   const bool gpu_counts = sources_.cache.context().capabilities().draw_count;
   for (std::uint32_t page = 0; page < lists.size(); ++page) {
     const PageLists& list = lists[page];
@@ -53,7 +53,7 @@ void DrawEncoder::draw(std::span<const PageLists> lists, std::uint32_t view) {
     const gpu::Buffer* instances = nullptr;
     for (const auto& [batch, draws] : list.batches->on_gpu()) {
       const BatchKey& key = list.batches->key(batch);
-      if (is_left_out(key.pipeline, output_)) {
+      if (is_left_out(key.pipeline, output_) || routes.computes(batch)) {
         continue;
       }
       if (const gpu::Buffer* wanted = key.pipeline.pulled ? &list.draws : &list.items[list.sorted];
@@ -114,7 +114,7 @@ void DrawEncoder::use_bounds_pipeline() {
   batch_.reset();
   pass_.use(cache.pipeline("bounds.wgsl", output_.variant(), [&] {
     gpu::RenderPipelineDesc desc{.shader = cache.shader("bounds.wgsl", output_.defines(false)),
-                                 .layouts = {cache.layout(frame_layout), cache.layout(objects_layout)},
+                                 .layouts = {cache.layout(frame_layout(output_)), cache.layout(objects_layout)},
                                  .streams = {{{{0, gpu::VertexType::uint3}}, true}},
                                  .topology = Topology::lines,
                                  .writes_depth = false};

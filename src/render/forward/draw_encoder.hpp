@@ -11,8 +11,8 @@ class DrawEncoder {
   /// The sources fit the output's purpose, and outlive it. `row` is of the table of views.
   DrawEncoder(const DrawSources& sources, gpu::RenderPass& pass, const OutputKey& output, std::uint32_t row = 0);
 
-  /// One multi-draw for each batch and page, of one of the lists' views.
-  void draw(std::span<const PageLists> lists, std::uint32_t view = 0);
+  /// One multi-draw for each batch and page, of one of the lists' views. It leaves out what `routes` computes.
+  void draw(std::span<const PageLists> lists, std::uint32_t view = 0, const RasterRoutes& routes = {});
   void draw(const SortedList& list, Queue queue);
   void draw_bounds(std::span<const PageLists> lists);
   void draw_bounds(const SortedList& list);

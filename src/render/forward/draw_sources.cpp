@@ -1,5 +1,7 @@
 #include "render/forward/draw_sources.hpp"
 
+#include "render/frame_plan.hpp"
+
 namespace myriad::render {
 
 bool is_left_out(const PipelineKey& key, const OutputKey& output) {
@@ -9,15 +11,15 @@ bool is_left_out(const PipelineKey& key, const OutputKey& output) {
          (output.purpose > Purpose::shadow && key.has_holes());
 }
 
-const gpu::RenderPipeline& PartPrograms::pipeline(const PipelineKey& key, const OutputKey& output) const {
-  return (key.shader == detail::none ? program : mirror.materials.program(key.shader)).pipeline(key, output);
+Program& PartPrograms::program_of(const PipelineKey& key) const {
+  return key.shader == detail::none ? program : mirror.materials.program(key.shader);
 }
 
-void PartPrograms::build_pipelines(const OutputKey& output) const {
+void PartPrograms::build_pipelines(const OutputKey& output, const RasterRoutes& routes) const {
   const AppearanceTable& table = mirror.appearances;
   for (const auto& [key, id] : (output.purpose >= Purpose::shadow ? table.depth_batches() : table.batches()).all()) {
-    if (!is_left_out(key.pipeline, output)) {
-      pipeline(key.pipeline, output);
+    if (!is_left_out(key.pipeline, output) && !routes.computes(id)) {
+      program_of(key.pipeline).pipeline(key.pipeline, output);
     }
   }
 }
@@ -38,19 +40,20 @@ ShadedParts::NoShadows ShadedParts::NoShadows::make(PipelineCache& cache) {
 
 ShadedParts ShadedParts::make(const PartPrograms& programs, ViewHistory& history, Groups& groups,
                               const ViewTable& views, const ShadowMaps& shadows, const NoShadows& no_shadows,
-                              const LampClusters& clusters, const BehindGlass& behind_glass) {
+                              const LampClusters& clusters, const BehindGlass& behind_glass, const FramePlan& plan) {
   PipelineCache& cache = programs.cache;
   SceneMirror& mirror = programs.mirror;
   const bool shadowed = !shadows.maps().empty();
   const gpu::Texture* behind = behind_glass.texture;
-  return {{programs, history.pages,
-           cache.group(groups.cached[behind != nullptr ? 1 : 0], frame_layout,
-                       {views.row(), mirror.materials.rows().buffer(), mirror.materials.data(), mirror.lights.buffer(),
-                        cache.brdf_table().view, cache.mip_sampler(), mirror.surroundings.uniforms(),
-                        mirror.surroundings.reflections(), mirror.surroundings.backdrop(), clusters.buffer(),
-                        shadowed ? shadows.uniforms() : no_shadows.uniforms,
-                        (shadowed ? shadows.texture() : no_shadows.maps).view, cache.shadow_sampler(),
-                        behind != nullptr ? behind->view : cache.placeholder()})}};
+  return {
+      {programs, history.pages,
+       cache.group(
+           groups.cached[(behind != nullptr ? 1 : 0) + (plan.output.float_shadows ? 2 : 0)], frame_layout(plan.output),
+           {views.row(), mirror.materials.rows().buffer(), mirror.materials.data(), mirror.lights.buffer(),
+            cache.brdf_table().view, cache.mip_sampler(), mirror.surroundings.uniforms(),
+            mirror.surroundings.reflections(), mirror.surroundings.backdrop(), clusters.buffer(),
+            shadowed ? shadows.uniforms() : no_shadows.uniforms, (shadowed ? shadows.texture() : no_shadows.maps).view,
+            cache.shadow_sampler(), behind != nullptr ? behind->view : cache.placeholder()})}};
 }
 
 }  // namespace myriad::render

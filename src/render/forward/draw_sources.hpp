@@ -2,10 +2,13 @@
 
 #include "render/forward/program.hpp"
 #include "render/lamps/lamp_clusters.hpp"
+#include "render/raster/routes.hpp"
 #include "render/shadows/shadow_maps.hpp"
 #include "render/visibility/visibility.hpp"
 
 namespace myriad::render {
+
+struct FramePlan;
 
 /// Data has no added light, and a cut-out is no solid.
 [[nodiscard]] bool is_left_out(const PipelineKey& key, const OutputKey& output);
@@ -16,9 +19,9 @@ struct PartPrograms {
     return {cache, program, mirror};
   }
 
-  const gpu::RenderPipeline& pipeline(const PipelineKey& key, const OutputKey& output) const;
-  /// For an output of depth alone, those of the depth batches.
-  void build_pipelines(const OutputKey& output) const;
+  [[nodiscard]] Program& program_of(const PipelineKey& key) const;
+  /// For an output of depth alone, those of the depth batches. It leaves out what `routes` computes.
+  void build_pipelines(const OutputKey& output, const RasterRoutes& routes = {}) const;
 
   PipelineCache& cache;
   Program& program;  ///< For materials with no shader of their own.
@@ -50,7 +53,7 @@ struct BehindGlass {
 struct ShadedParts : DrawSources {
   struct Groups {
     static constexpr Lifetime lifetime = Lifetime::view;
-    std::array<gpu::CachedBindGroup, 2> cached;  ///< Before and after the copy for glass.
+    std::array<gpu::CachedBindGroup, 4> cached;  ///< Before and after the copy for glass, for each layout.
   };
   /// Bound by frames with no shadows.
   struct NoShadows {
@@ -61,7 +64,7 @@ struct ShadedParts : DrawSources {
   };
   static ShadedParts make(const PartPrograms& programs, ViewHistory& history, Groups& groups, const ViewTable& views,
                           const ShadowMaps& shadows, const NoShadows& no_shadows, const LampClusters& clusters,
-                          const BehindGlass& behind_glass);
+                          const BehindGlass& behind_glass, const FramePlan& plan);
 };
 
 }  // namespace myriad::render

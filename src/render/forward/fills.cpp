@@ -17,8 +17,7 @@ const gpu::RenderPipeline& fill_pipeline(PipelineCache& cache, Fill fill, const 
   return cache.pipeline(file, output.variant() + static_cast<std::uint64_t>(fill), [&] {
     const bool lit_caps = fill == Fill::caps && output.purpose != Purpose::data;
     gpu::Defines defines = output.defines(lit_caps || fill == Fill::environment_sky);
-    std::ranges::copy(defines_where({{"PLAIN", fill == Fill::background},
-                                     {"GRADIENT_SKY", fill == Fill::gradient_sky},
+    std::ranges::copy(defines_where({{"GRADIENT_SKY", fill == Fill::gradient_sky},
                                      {"ENVIRONMENT_SKY", fill == Fill::environment_sky},
                                      {"AVERAGE", fill == Fill::average},
                                      {"BLENDS", fill >= Fill::average},
@@ -27,7 +26,7 @@ const gpu::RenderPipeline& fill_pipeline(PipelineCache& cache, Fill fill, const 
                                      {"FOG", lit_caps && output.fog}}),
                       std::back_inserter(defines));
     gpu::RenderPipelineDesc desc{.shader = cache.shader(file, defines),
-                                 .layouts = {cache.layout(frame_layout)},
+                                 .layouts = {cache.layout(frame_layout(output))},
                                  .tests_depth = fill != Fill::background && fill != Fill::average,
                                  .writes_depth = fill == Fill::background || fill == Fill::caps};
     if (fill >= Fill::average) {

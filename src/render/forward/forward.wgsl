@@ -1,7 +1,7 @@
 // The one shader of every part. program.cpp says what each name in an #if means.
 #options ADDITIVE BLENDS CATCHES_SHADOWS CLEARCOAT DATA EXACT FRONTS_ONLY GLOWS MASKED MATERIAL_ALPHA MOTION NORMAL
 #options OBJECT_EFFECTS POSITION SECTIONS SHADED SHOW_BATCH SHOW_EDGES SHOW_LEVEL SHOW_OVERDRAW SURFACE_TARGET
-#options TRANSMISSION WEIGHTED
+#options COMPUTE TRANSMISSION WEIGHTED
 #include surface.wgsl
 #include lighting.wgsl
 #include outputs.wgsl
@@ -13,8 +13,15 @@ fn hue(turn: f32) -> vec3f {
   return saturate(abs(fract(turn + vec3f(0.0, 2.0, 1.0) / 3.0) * 6.0 - 3.0) - 1.0);
 }
 
+#if !COMPUTE
 @fragment
 fn fragment(in: Varyings, @builtin(front_facing) faces_eye: bool) -> Targets {
+  return targets_of(in, faces_eye);
+}
+#endif
+
+// With COMPUTE, the rasteriser has left out the holes.
+fn targets_of(in: Varyings, faces_eye: bool) -> Targets {
   material = materials[in.material_and_color.x & MATERIAL_MASK];
   let flags = in.material_and_color.x >> FLAGS_SHIFT;
   var position = vec3f(0.0);
@@ -43,6 +50,7 @@ fn fragment(in: Varyings, @builtin(front_facing) faces_eye: bool) -> Targets {
 #if MATERIAL_ALPHA
   alpha = saturate(alpha * given.base_color.a);
 #endif
+#if !COMPUTE
 #if MASKED
   if (given.base_color.a < material.alpha_cutoff) {
     discard;
@@ -52,6 +60,7 @@ fn fragment(in: Varyings, @builtin(front_facing) faces_eye: bool) -> Targets {
   if (is_gone(in)) {
     discard;
   }
+#endif
 #endif
 
 #if DATA

@@ -1,5 +1,6 @@
 // The passes that draw into a frame's attachments.
 #include "render/pass_list.hpp"
+#include "render/raster/computed_frame.hpp"
 
 namespace myriad::render {
 namespace {
@@ -10,19 +11,20 @@ struct BlendedSums {
   gpu::CachedBindGroup group;
 };
 
-void draw_listed(DrawEncoder& encoder, const CameraLists& lists) {
-  encoder.draw(lists.pages);
+void draw_listed(DrawEncoder& encoder, const CameraLists& lists, const FramePlan& plan) {
+  encoder.draw(lists.pages, 0, plan.routes);
   if (!lists.pages.empty() && encoder.output().debug == DebugView::bounds) {
     encoder.draw_bounds(lists.pages);
   }
 }
 
-void draw_opaque(DrawEncoder& encoder, const CameraLists& lists, const SortedList& sorted) {
-  draw_listed(encoder, lists);
+void draw_opaque(DrawEncoder& encoder, const CameraLists& lists, const SortedList& sorted, const FramePlan& plan) {
+  draw_listed(encoder, lists, plan);
   encoder.draw(sorted, Queue::opaque);
 }
 
 bool is_order_independent(const FramePlan& plan) { return plan.order_independent; }
+bool has_sorted(const SortedList& sorted) { return !sorted.runs().empty(); }
 bool has_blended(const SortedList& sorted) { return !sorted.runs(Queue::blended).empty(); }
 
 void sum_blended(BlendedSums& sums, const SortedList& sorted, const ShadedParts& parts, const StoredDepth& /*tested*/,
@@ -65,24 +67,33 @@ const gpu::RenderPipeline& sky_pipeline(PipelineCache& cache, const FramePlan& p
 
 }  // namespace
 
-const Pass passes::opaque{
-    .name = "opaque", .has_work = [](const CameraLists& lists) { return lists.occludes; }, .draw = draw_listed};
+const Pass passes::opaque{.name = "opaque",
+                          .has_work = [](const CameraLists& lists,
+                                         const FramePlan& plan) { return lists.occludes && !plan.routes.takes_all(); },
+                          .draw = draw_listed};
 
 const Pass passes::forward{
     .name = "forward",
-    .build_pipelines = [](const PartPrograms& parts, const FramePlan& plan) { parts.build_pipelines(plan.output); },
+    .build_pipelines = [](const PartPrograms& parts,
+                          const FramePlan& plan) { parts.build_pipelines(plan.output, plan.routes); },
+    .has_work =
+        [](const FramePlan& plan, const SortedList& sorted) {
+          return !plan.routes.takes_all() || !sorted.runs(Queue::opaque).empty();
+        },
     .draw = draw_opaque};
 
 const Pass passes::sky{
     .name = "sky",
     .planned = [](const FramePlan& plan) { return plan.sky.has_value(); },
     .build_pipelines = [](PipelineCache& cache, const FramePlan& plan) { sky_pipeline(cache, plan); },
+    .has_work = [](const ComputedFrame& computed) { return !computed.is_alone; },
     .draw = [](DrawEncoder& encoder, PipelineCache& cache,
                const FramePlan& plan) { encoder.fill(sky_pipeline(cache, plan)); }};
 
-const Pass passes::glass{.name = "glass", .draw = [](DrawEncoder& encoder, const SortedList& sorted) {
-                           encoder.draw(sorted, Queue::transmissive);
-                         }};
+const Pass passes::glass{
+    .name = "glass", .has_work = has_sorted, .draw = [](DrawEncoder& encoder, const SortedList& sorted) {
+      encoder.draw(sorted, Queue::transmissive);
+    }};
 
 const Pass passes::weighted{.name = "weighted",
                             .planned = is_order_independent,
@@ -93,6 +104,6 @@ const Pass passes::weighted{.name = "weighted",
 const Pass passes::average{
     .name = "average", .planned = is_order_independent, .has_work = has_blended, .draw = draw_average};
 
-const Pass passes::blended{.name = "blended", .draw = draw_blended};
+const Pass passes::blended{.name = "blended", .has_work = has_sorted, .draw = draw_blended};
 
 }  // namespace myriad::render

@@ -6,20 +6,24 @@ using gpu::Blend;
 using gpu::Slot;
 using gpu::Stage;
 
-const Layout depth_frame_layout{{Slot::offset_uniform, Stage::vertex_and_fragment},
-                                {Slot::read, Stage::vertex_and_fragment},
-                                {Slot::read, Stage::vertex_and_fragment}};
-const Layout frame_layout = [] {
-  Layout entries = depth_frame_layout;
-  for (const Slot slot : {Slot::read, Slot::texture, Slot::sampler,                    // lamps and the BRDF table
-                          Slot::uniform, Slot::cube, Slot::cube,                       // surroundings
-                          Slot::read,                                                  // clusters
-                          Slot::uniform, Slot::depth_array, Slot::comparison_sampler,  // shadows
-                          Slot::texture}) {                                            // what is behind glass
-    entries.push_back({slot, Stage::fragment});
-  }
-  return entries;
-}();
+const Layout depth_frame_layout{{Slot::offset_uniform, Stage::all}, {Slot::read, Stage::all}, {Slot::read, Stage::all}};
+
+const Layout& frame_layout(const OutputKey& output) {
+  const auto with_shadows_in = [](Slot maps) {
+    Layout entries = depth_frame_layout;
+    for (const Slot slot : {Slot::read, Slot::texture, Slot::sampler,       // lamps and the BRDF table
+                            Slot::uniform, Slot::cube, Slot::cube,          // surroundings
+                            Slot::read,                                     // clusters
+                            Slot::uniform, maps, Slot::comparison_sampler,  // shadows
+                            Slot::texture}) {                               // what is behind glass
+      entries.push_back({slot, Stage::fragment_and_compute});
+    }
+    return entries;
+  };
+  static const std::array layouts{with_shadows_in(Slot::depth_array), with_shadows_in(Slot::texel_array)};
+  return layouts[output.float_shadows ? 1 : 0];
+}
+
 const Layout objects_layout(5, {Slot::read, Stage::vertex});
 
 std::string_view curve_define(ToneMap curve) {
@@ -30,7 +34,7 @@ std::string_view curve_define(ToneMap curve) {
 std::uint64_t OutputKey::variant() const {
   std::uint64_t bits = 0;
   for (const bool flag : {multisampled, encodes, hdr, surface, motion, lamps, clusters, sun_shadows, lamp_shadows,
-                          environment, fog, sections}) {
+                          float_shadows, environment, fog, sections}) {
     bits = (bits << 1U) | (flag ? 1U : 0U);
   }
   const auto byte = [](auto choice) { return static_cast<std::uint8_t>(choice); };
@@ -52,6 +56,7 @@ gpu::Defines OutputKey::defines(bool shaded) const {
                         {"CLUSTERS", shaded && clusters},
                         {"SUN_SHADOWS", shaded && sun_shadows},
                         {"LAMP_SHADOWS", shaded && lamp_shadows},
+                        {"FLOAT_SHADOWS", shaded && float_shadows},
                         {"ENVIRONMENT", shaded && environment}});
 }
 

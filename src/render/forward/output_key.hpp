@@ -30,6 +30,7 @@ struct OutputKey {
   bool clusters = false;
   bool sun_shadows = false;
   bool lamp_shadows = false;
+  bool float_shadows = false;  ///< Kernels write the maps, which therefore have no depth format.
   bool environment = false;
   bool fog = false;
   bool sections = false;
@@ -62,7 +63,7 @@ inline constexpr gpu::Format revealed_format = gpu::Format::r16_float;
 [[nodiscard]] std::string_view curve_define(ToneMap curve);
 
 /// Group 0 where parts are shaded, and where they are not: a shadow pass must not bind the maps that it draws.
-extern const Layout frame_layout;
+[[nodiscard]] const Layout& frame_layout(const OutputKey& output);
 extern const Layout depth_frame_layout;
 extern const Layout objects_layout;
 

@@ -26,7 +26,7 @@ bool is_shaded(const PipelineKey& key, const OutputKey& output) {
 }
 
 /// Only what the variant uses, so that more pipelines share a shader.
-gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, const gpu::Capabilities& device) {
+gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, bool own_gradients) {
   const bool has_faces = key.topology == Topology::triangles;
   const bool additive = key.alpha_mode == AlphaMode::additive;
   const bool masked = key.alpha_mode == AlphaMode::masked;
@@ -55,7 +55,7 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, const g
       {"SECTIONS", output.sections},
       {"FOG", fog},
       {"MOTION", output.motion && !key.blends()},
-      {"OWN_GRADIENTS", key.maps != 0 && !device.buffers_beside_triangles},
+      {"OWN_GRADIENTS", key.maps != 0 && own_gradients},
       {"GLOWS", in_color(output) && additive && !shaded && (!key.unlit || !has_faces)},  // unshaded, but it emits
       {"EXACT", in_color(output) && key.unlit && !key.blends() && gpu::is_srgb(output.color)},
       {"MASKED", masked},
@@ -114,9 +114,9 @@ std::string map_numbers() {
   return text;
 }
 
-std::string constants_of(const PipelineKey& key) {
+std::string constants_of(const PipelineKey& key, bool fetches_vertices) {
   std::string text = fmt::format("const MAPS = {}u;\n", key.maps);
-  if (key.pulled) {
+  if (fetches_vertices) {
     std::uint32_t word = 0;
     const gpu::VertexStream stream = key.format.stream();
     for (const auto& [location, type] : stream.attributes) {
@@ -135,8 +135,8 @@ const Layout& maps_layout(std::uint32_t count, bool layered) {
     std::array<Layout, max_material_maps + 1> all;
     for (std::size_t maps = 1; maps < all.size(); ++maps) {
       all[maps] = all[maps - 1];
-      all[maps].push_back({texture, gpu::Stage::vertex_and_fragment});
-      all[maps].push_back({gpu::Slot::sampler, gpu::Stage::vertex_and_fragment});
+      all[maps].push_back({texture, gpu::Stage::all});
+      all[maps].push_back({gpu::Slot::sampler, gpu::Stage::all});
     }
     return all;
   };
@@ -144,16 +144,37 @@ const Layout& maps_layout(std::uint32_t count, bool layered) {
   return layouts[layered ? 1 : 0].at(count);
 }
 
-const gpu::Shader& Program::shader(const PipelineKey& key, const OutputKey& output) {
-  const gpu::Defines defines = defines_of(key, output, cache_.context().capabilities());
-  const std::string constants = constants_of(key);
-  gpu::Shader& made = shaders_[{defines, constants}];
+const gpu::Shader& Program::shader(std::string_view file, const PipelineKey& key, const gpu::Defines& defines) {
+  const std::string constants = constants_of(key, key.pulled || std::ranges::count(defines, "COMPUTE") > 0);
+  gpu::Shader& made = shaders_[{defines, std::string{file} + constants}];
   if (!made) {
-    const std::string_view file = is_unshaded_pass(output) ? "depth.wgsl" : "forward.wgsl";
     const std::string ours = gpu::assemble_shader(shader_files(), file, defines) + constants + map_numbers();
     const bool calls_user = std::ranges::count(defines, "DISPLACES") + std::ranges::count(defines, "OWN_SURFACE") > 0;
     made =
         gpu::create_shader(cache_.context(), file, gpu::join_shaders(calls_user ? users_wgsl_ : std::string{}, ours));
+  }
+  return made;
+}
+
+std::vector<gpu::BindLayout> Program::layouts(const PipelineKey& key, const OutputKey& output, gpu::BindLayout own) {
+  std::vector<gpu::BindLayout> all{cache_.layout(is_unshaded_pass(output) ? depth_frame_layout : frame_layout(output)),
+                                   std::move(own)};
+  if (key.maps != 0) {
+    all.push_back(
+        cache_.layout(maps_layout(static_cast<std::uint32_t>(std::popcount(key.maps)), key.has(feature::layered))));
+  }
+  return all;
+}
+
+const gpu::ComputePipeline& Program::kernel(const PipelineKey& key, const OutputKey& output, std::uint32_t variant,
+                                            const std::function<KernelDesc()>& describe) {
+  gpu::ComputePipeline& made = kernels_[{key, output.variant() + variant}];
+  if (!made) {
+    KernelDesc desc = describe();
+    desc.defines.emplace_back("COMPUTE");
+    std::ranges::copy(defines_of(key, output, true), std::back_inserter(desc.defines));
+    made = gpu::create_compute_pipeline(cache_.context(), shader(desc.file, key, desc.defines), "main",
+                                        layouts(key, output, desc.own_layout));
   }
   return made;
 }
@@ -164,9 +185,9 @@ gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKe
   }
   const bool blends = key.blends() && output.purpose != Purpose::data;
   gpu::RenderPipelineDesc desc{
-      .shader = shader(key, output),
-      .layouts = {cache_.layout(is_unshaded_pass(output) ? depth_frame_layout : frame_layout),
-                  cache_.layout(objects_layout)},
+      .shader = shader(is_unshaded_pass(output) ? "depth.wgsl" : "forward.wgsl", key,
+                       defines_of(key, output, !cache_.context().capabilities().buffers_beside_triangles)),
+      .layouts = layouts(key, output, cache_.layout(objects_layout)),
       .streams = {{{{0, gpu::VertexType::uint3}}, true}, key.format.stream()},
       .topology = key.topology,
       .cull = key.cull,
@@ -181,10 +202,6 @@ gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKe
   }
   set_targets(desc, output, mixing);
   desc.blend = output.purpose == Purpose::solid_counts ? gpu::Blend::add : desc.blend;
-  if (key.maps != 0) {
-    desc.layouts.push_back(
-        cache_.layout(maps_layout(static_cast<std::uint32_t>(std::popcount(key.maps)), key.has(feature::layered))));
-  }
   if (key.pulled) {
     desc.layouts.push_back(cache_.layout(heap_layout));
     desc.streams = {{{{0, gpu::VertexType::uint3}, {1, gpu::VertexType::uint2}}, true}};

@@ -1,54 +1,17 @@
-#options COLORS CUSTOM0 CUSTOM1 MORPHS NORMALS SKIN SKIN1 SLOT_0 TANGENTS UV0 UV1
+#options SLOT_0
 
 // Fetches a vertex from the heap, so that one draw covers any number of meshes. Each instance is a chunk of draws.wgsl.
-// The program appends VERTEX_WORDS, and WORD_N for the attribute at location N.
 #if SLOT_0
 @group(3) @binding(0) var<storage> heap: array<u32>;
 #else
 @group(2) @binding(0) var<storage> heap: array<u32>;
 #endif
 #include batches.hpp
-#include heap.wgsl
+#include vertex_fetch.wgsl
 
 // `start` is the chunk's first index and its mesh's first vertex.
 fn pulled(item: vec3u, start: vec2u, corner: u32) -> Vertex {
   let chunk = Record(3u * (item.x & PULLED_TRIANGLES_MASK), start.x, start.y);
   // Past the chunk's last triangle, all corners are one vertex, and nothing is drawn.
-  let word = vertex_word(chunk, select(0u, corner, corner < chunk.index_count), VERTEX_WORDS);
-  var in: Vertex;
-  in.item = item;
-  in.position = heap_vec3(word);
-#if NORMALS
-  in.normal = heap_snorm16(word + WORD_2);
-#endif
-#if TANGENTS
-  in.tangent = heap_snorm16(word + WORD_3);
-#endif
-#if UV0
-  in.uv0 = bitcast<vec2f>(heap_pair(word + WORD_4));
-#endif
-#if UV1
-  in.uv1 = bitcast<vec2f>(heap_pair(word + WORD_5));
-#endif
-#if COLORS
-  in.color = heap_unorm16(word + WORD_6);
-#endif
-#if CUSTOM0
-  in.custom0 = heap_vec4(word + WORD_7);
-#endif
-#if CUSTOM1
-  in.custom1 = heap_vec4(word + WORD_8);
-#endif
-#if SKIN
-  in.joints0 = heap_uint16(word + WORD_9);
-  in.weights0 = heap_unorm16(word + WORD_10);
-#endif
-#if SKIN1
-  in.joints1 = heap_uint16(word + WORD_11);
-  in.weights1 = heap_unorm16(word + WORD_12);
-#endif
-#if MORPHS
-  in.morphs = heap_pair(word + WORD_13);
-#endif
-  return in;
+  return vertex_at(item, vertex_word(chunk, select(0u, corner, corner < chunk.index_count), VERTEX_WORDS));
 }

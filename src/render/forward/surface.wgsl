@@ -1,6 +1,6 @@
 // What a material makes of a point. These functions sample maps, so call them before any discard.
 #options ANISOTROPY CLEARCOAT DEPTH_ALONE IRIDESCENCE MASK_MAP NORMAL NORMALS NO_FACES OBJECT_EFFECTS OWN_GRADIENTS
-#options OWN_SURFACE SECTIONS SHADED SHEEN SLOT_0 SPECULAR TANGENTS TRANSMISSION VOLUME
+#options COMPUTE OWN_SURFACE POSITION SECTIONS SHADED SHEEN SLOT_0 SPECULAR TANGENTS TRANSMISSION VOLUME
 #include vertex.wgsl
 #include sections.wgsl
 
@@ -18,10 +18,34 @@ fn is_gone(in: Varyings) -> bool {
 }
 #endif
 
+// How values change across and down the screen.
+struct Slopes {
+  position: mat2x3f,
+  uv0: mat2x2f,
+  uv1: mat2x2f,
+}
+
+#if COMPUTE
+var<private> given_slopes: Slopes;  // from the triangle
+
+fn slopes_of(in: Varyings) -> Slopes {
+  return given_slopes;
+}
+#else
+fn slopes_of(in: Varyings) -> Slopes {
+  let given = attributes_of(in);
+  var position = mat2x3f();
+#if POSITION
+  position = mat2x3f(dpdx(in.position), dpdy(in.position));
+#endif
+  return Slopes(position, mat2x2f(dpdx(given.uv0), dpdy(given.uv0)), mat2x2f(dpdx(given.uv1), dpdy(given.uv1)));
+}
+#endif
+
 fn footprint_of(in: Varyings, map: u32) -> Footprint {
   let given = attributes_of(in);
-  return transformed(map, Footprint(given.uv0, dpdx(given.uv0), dpdy(given.uv0)),
-                     Footprint(given.uv1, dpdx(given.uv1), dpdy(given.uv1)));
+  let slopes = slopes_of(in);
+  return transformed(map, Footprint(given.uv0, slopes.uv0[0], slopes.uv0[1]), Footprint(given.uv1, slopes.uv1[0], slopes.uv1[1]));
 }
 
 fn texel_of(in: Varyings, map: u32) -> vec4f {
@@ -42,7 +66,8 @@ fn front_normal(in: Varyings, toward_eye: vec3f, side: f32) -> vec3f {
 #if NORMALS
   return unit(in.normal);
 #else
-  let across = unit(cross(unit(dpdx(in.position)), unit(dpdy(in.position))));
+  let steps = slopes_of(in).position;
+  let across = unit(cross(unit(steps[0]), unit(steps[1])));
   return across * select(-side, side, dot(across, toward_eye) >= 0.0);
 #endif
 #endif
@@ -55,14 +80,14 @@ fn tangent_frame(in: Varyings, normal: vec3f, map: u32) -> mat3x3f {
   let flip = select(-1.0, 1.0, in.tangent.w >= 0.0);
 #else
   // From how position and UV change across the screen. A map's +Y points toward falling v.
-  let uv0 = attributes_of(in).uv0;
-  var uv = Footprint(uv0, dpdx(uv0), dpdy(uv0));
+  let slopes = slopes_of(in);
+  var uv = Footprint(vec2f(0.0), slopes.uv0[0], slopes.uv0[1]);
   if (has_map(map)) {
     uv = footprint_of(in, map);
   }
   let winding = sign(uv[1].x * uv[2].y - uv[2].x * uv[1].y);
-  let along_u = unit(dpdx(in.position) * uv[2].y - dpdy(in.position) * uv[1].y) * winding;
-  let along_v = (dpdy(in.position) * uv[1].x - dpdx(in.position) * uv[2].x) * winding;
+  let along_u = unit(slopes.position[0] * uv[2].y - slopes.position[1] * uv[1].y) * winding;
+  let along_v = (slopes.position[1] * uv[1].x - slopes.position[0] * uv[2].x) * winding;
   let flip = select(1.0, -1.0, dot(cross(normal, along_u), along_v) > 0.0);
 #endif
   let tangent = unit(along_u - normal * dot(normal, along_u));
@@ -86,10 +111,15 @@ fn object_color(in: Varyings) -> vec4f {
 
 #if MASK_MAP
 #if OWN_GRADIENTS
-fn alpha_change(at: Footprint, along: vec2f) -> f32 {
-  let before = filtered(image0, sampler0, BASE_COLOR_MAP, Footprint(at[0] - 0.5 * along, at[1], at[2]));
-  let after = filtered(image0, sampler0, BASE_COLOR_MAP, Footprint(at[0] + 0.5 * along, at[1], at[2]));
-  return abs(after.a - before.a);
+// As `fwidth`: a pair of pixels shares a difference, so it depends little on a pixel's own alpha. The level is explicit,
+// as lavapipe's gradients take one from the neighbouring threads, and the compute rasteriser needs the same answer twice.
+fn alpha_change(at: Footprint, pixel: vec2f) -> f32 {
+  let size = vec2f(textureDimensions(image0));
+  let level = log2(max(length(at[1] * size), length(at[2] * size)));
+  let toward = 1.0 - 2.0 * (floor(pixel) % 2.0);
+  let own = filtered_level(image0, sampler0, BASE_COLOR_MAP, at[0], level).a;
+  return abs(filtered_level(image0, sampler0, BASE_COLOR_MAP, at[0] + at[1] * toward.x, level).a - own) +
+         abs(filtered_level(image0, sampler0, BASE_COLOR_MAP, at[0] + at[2] * toward.y, level).a - own);
 }
 #endif
 
@@ -105,13 +135,18 @@ fn mask_at(in: Varyings, filtered_alpha: f32) -> f32 {
   // Irrational steps, so that neighbours' points fall evenly on a mask that repeats.
   let steps = mat3x2f(0.7548777, 0.2134116, 0.4142136, 0.5698403, 0.6180340, 0.7320508);
   let point = (index + fract(steps * vec3f(index % 1024.0, f32(in.material_and_color.w)))) * cell;
+  let minifies = cell * vec2f(textureDimensions(image0)) > vec2f(1.0);
+  // An edge that the picture resolves is taken at the pixel's centre, and so stays straight. Two pixels resolve none.
+  let may_resolve = any(cell < vec2f(0.5));
 #if OWN_GRADIENTS
-  let change = alpha_change(at, at[1]) + alpha_change(at, at[2]);
+  var change = 0.0;
+  if (may_resolve && any(minifies)) {
+    change = alpha_change(at, in.clip.xy);
+  }
 #else
-  let change = fwidth(filtered_alpha);
+  let change = fwidth(filtered_alpha) * f32(may_resolve);
 #endif
-  // An edge that the picture resolves is taken at the pixel's centre, and so stays straight.
-  let scatters = (cell * vec2f(textureDimensions(image0)) > vec2f(1.0)) & vec2<bool>(change < 0.3);
+  let scatters = minifies & vec2<bool>(change < 0.3);
   return filtered_level(image0, sampler0, BASE_COLOR_MAP, select(at[0], point, scatters), 0.0).a;
 }
 #endif

@@ -1,4 +1,4 @@
-#options COLORS COUNTS_SOLIDS CUSTOM0 CUSTOM1 DATA DEPTH_ALONE DISPLACES LAMP_SHADOWS MASK_MAP MIRRORED MORPHS MOTION
+#options COLORS COMPUTE COUNTS_SOLIDS CUSTOM0 CUSTOM1 DATA DEPTH_ALONE DISPLACES LAMP_SHADOWS MASK_MAP MIRRORED MORPHS MOTION
 #options NORMALS OBJECT_EFFECTS OWN_SURFACE POSITION PULLED SHOW_BATCH SHOW_LEVEL SKIN SKIN1 SPRITE SUN_SHADOWS
 #options SURFACE_TARGET TANGENTS UV0 UV1 VOLUME
 #include frame.wgsl
@@ -174,6 +174,8 @@ fn posed(in: Vertex, pose: u32) -> Corner {
 fn vertex(@location(0) item: vec3u, @location(1) start: vec2u, @builtin(vertex_index) corner: u32) -> Varyings {
   return varyings_of(pulled(item, start, corner));
 }
+#endif
+#if PULLED COMPUTE
 #else
 @vertex
 fn vertex(in: Vertex) -> Varyings {

@@ -121,6 +121,8 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
   customised_ -= entry.custom_materials.count;
   materials_.rows().free(entry.custom_materials);
   entry.key.reset();
+  primitives_.finest -= std::exchange(entry.primitives.finest, 0);
+  primitives_.coarsest -= std::exchange(entry.primitives.coarsest, 0);
   users_.forget(index);
 
   const detail::Appearance* appearance = scene.appearances.find(index);
@@ -140,6 +142,11 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
   customised_ += entry.custom_materials.count;
   special_shapes_ += now.has(shape::on_cpu | shape::in_pieces) ? 1 : 0;
   shapes_.set(index, now);
+  if (!now.has(shape::unresolved | shape::on_cpu)) {
+    const std::uint64_t copies = std::uint64_t{appearance->capacity} * (now.has(shape::thin) ? 3 : 1);
+    primitives_.finest += entry.primitives.finest = copies * levels_[now.levels().first].work;
+    primitives_.coarsest += entry.primitives.coarsest = copies * levels_[now.levels().end() - 1].work;
+  }
   if (entry_before.key == entry.key) {  // else it is new, and so are its objects' states
     if (now.center != before.center || now.extent != before.extent ||
         ((now.info ^ before.info) & (shape::unresolved | shape::casts)) != 0) {
@@ -260,13 +267,13 @@ void AppearanceTable::plan_level(const Source& source, std::size_t run, float li
   // Records are the better way for a mesh with enough copies to share them.
   const std::uint64_t copies = std::max<std::uint64_t>(source.appearance.capacity, source.mesh.usage.users);
   const bool pulls =
-      has_faces && geometry_.pulls() && indices.slab == source.stored.vertices.slab &&
+      has_faces && geometry_.pulls() && indices.slab == indices.vertex_slab &&
       (copies <= depth_buckets_ || copies * indices.words.count <= depth_buckets_ * indices_worth_a_draw);
   plan_.push_back({{.limit = limit,
                     .record = indices.record,
                     .material = look.row,
                     .work = (indices.words.count / 3) + work_of_an_object},
-                   {pipeline, look.textures, source.stored.vertices.slab, indices.slab},
+                   {pipeline, look.textures, indices.vertex_slab, indices.slab},
                    look.max_displacement,
                    pulls ? divide_up(indices.words.count, 3 * pulled::most_triangles) : 0});
 }

@@ -68,6 +68,12 @@ class AppearanceTable {
     detail::DirtySet reshaped;     ///< The appearances whose objects may, and those of the first two.
   };
 
+  /// About how many triangles and points the GPU's lists would hold with everything in view.
+  struct Primitives {
+    std::uint64_t finest = 0;
+    std::uint64_t coarsest = 0;
+  };
+
   /// Objects of a batch are sorted into `depth_buckets` ranges of depth, and each range has its own records.
   AppearanceTable(GeometryStore& geometry, MaterialTable& materials, std::uint32_t depth_buckets)
       : geometry_{geometry}, materials_{materials}, depth_buckets_{depth_buckets} {}
@@ -97,6 +103,7 @@ class AppearanceTable {
   [[nodiscard]] std::uint64_t bytes() const {
     return shapes_.buffer().size + pieces_.buffer().size + levels_.buffer().size + materials_.rows().buffer().size;
   }
+  [[nodiscard]] const Primitives& primitives() const { return primitives_; }
   [[nodiscard]] std::uint32_t depth_buckets() const { return depth_buckets_; }
 
  private:
@@ -104,6 +111,7 @@ class AppearanceTable {
     std::optional<detail::AppearanceKey> key;
     Range pieces;
     Range custom_materials;
+    Primitives primitives;
   };
   /// What is the same for a run of levels.
   struct Source {
@@ -142,6 +150,7 @@ class AppearanceTable {
   std::uint32_t depth_buckets_;
   std::vector<Entry> entries_;
   AssetUsers users_;
+  Primitives primitives_;
   std::uint32_t customised_ = 0;
   std::uint32_t special_shapes_ = 0;
   std::uint32_t limited_shapes_ = 0;

@@ -27,6 +27,7 @@ class GeometryHeap {
   void fit(gpu::Commands& commands);
 
   [[nodiscard]] const gpu::Buffer& buffer(std::uint32_t slab) const { return slabs_[slab].buffer; }
+  [[nodiscard]] bool can_bind(std::uint32_t slab) const { return slabs_[slab].buffer.size <= slab_bytes_; }
   [[nodiscard]] const gpu::BindGroup& bind(PipelineCache& cache, std::uint32_t slab) {
     return cache.group(slabs_[slab].group, heap_layout, {slabs_[slab].buffer});
   }

@@ -26,6 +26,23 @@ void pack_indices(std::span<const std::uint32_t> indices, Range part, std::span<
   }
 }
 
+/// The whole of a swollen level's block.
+std::vector<std::uint32_t> pack_swollen(const GeometryStore::StoredMesh& mesh, const MeshData& data,
+                                        const GeometryStore::IndexRun& run) {
+  const geometry::Swelling& swelling = *run.swelling;
+  const std::size_t stride = mesh.format.words();
+  std::vector<std::uint32_t> words = swelling.indices;
+  const std::size_t first = ((run.words.first + words.size() + stride - 1) / stride * stride) - run.words.first;
+  words.resize(run.words.count);
+  for (std::size_t vertex = 0; vertex < swelling.sources.size(); ++vertex) {
+    const auto out = std::as_writable_bytes(std::span{words}.subspan(first + (vertex * stride), stride));
+    mesh.format.pack(data, {swelling.sources[vertex], 1}, mesh.morphs.first, out);
+    const Vec3 position = swelling.position(vertex, run.level->swell);
+    std::memcpy(out.data(), &position, sizeof position);
+  }
+  return words;
+}
+
 }  // namespace
 
 // Chunks take at most half a binding, so that the other batches' records fit too.
@@ -90,11 +107,23 @@ void GeometryStore::add_mesh(StoredMesh& mesh, const detail::MeshAsset& asset) {
   add_run(mesh, nullptr, asset);
 }
 
-void GeometryStore::add_run(StoredMesh& mesh, const std::vector<std::uint32_t>* level_indices,
-                            const detail::MeshAsset& asset) {
-  const std::size_t count = level_indices != nullptr ? level_indices->size() : index_count(*asset.data);
-  const IndexRun run{heap_.allocate(count, asset.name, mesh.vertices.slab), records_.allocate(1).first, level_indices};
+void GeometryStore::add_run(StoredMesh& mesh, const DetailLevel* level, const detail::MeshAsset& asset) {
+  const std::size_t count = level != nullptr ? level->indices.size() : index_count(*asset.data);
+  const IndexRun run{heap_.allocate(count, asset.name, mesh.vertices.slab), records_.allocate(1).first, level,
+                     mesh.vertices.slab};
   records_.set(run.record, {static_cast<std::uint32_t>(count), run.words.first, mesh.base_vertex()});
+  mesh.runs.push_back(run);
+}
+
+void GeometryStore::add_swollen_run(StoredMesh& mesh, const DetailLevel& level, const detail::MeshAsset& asset,
+                                    const Bounds& bounds) {
+  const auto swelling = std::make_shared<const geometry::Swelling>(*asset.data, level.indices, bounds);
+  const auto count = static_cast<std::uint32_t>(level.indices.size());
+  const std::uint32_t words = mesh.format.words();
+  const GeometryHeap::Block block =
+      heap_.allocate(count + ((swelling->sources.size() + 1) * words) - 1, asset.name, mesh.vertices.slab);
+  const IndexRun run{block, records_.allocate(1).first, &level, block.slab, swelling};
+  records_.set(run.record, {count, block.words.first, divide_up(block.words.first + count, words)});
   mesh.runs.push_back(run);
 }
 
@@ -111,9 +140,15 @@ void GeometryStore::update_details(StoredMesh& mesh, const detail::MeshAsset& as
   if (!mesh.levels) {
     return;
   }
+  Bounds bounds;
   const auto add_levels = [&](const std::vector<DetailLevel>& levels) {
     for (const DetailLevel& level : levels) {
-      add_run(mesh, &level.indices, asset);
+      if (level.swell == 0 || level.indices.empty()) {
+        add_run(mesh, &level, asset);
+      } else {
+        bounds = bounds.empty() ? geometry::used_bounds(*asset.data) : bounds;
+        add_swollen_run(mesh, level, asset, bounds);
+      }
     }
   };
   add_levels(mesh.levels->coarser);
@@ -157,7 +192,7 @@ detail::DirtySet GeometryStore::upload_waiting(const detail::SceneState& scene, 
   return arrived;
 }
 
-GeometryStore::Progress GeometryStore::upload(const StoredMesh& mesh, const MeshData& data, Progress from,
+GeometryStore::Progress GeometryStore::upload(StoredMesh& mesh, const MeshData& data, Progress from,
                                               std::uint32_t count, std::uint64_t& bytes, gpu::Commands& commands) {
   // `pack(part, memory)` gets parts that are small enough to stage.
   const auto send = [&](const gpu::Buffer& buffer, std::uint64_t first_word, std::uint64_t words, std::size_t size,
@@ -175,10 +210,16 @@ GeometryStore::Progress GeometryStore::upload(const StoredMesh& mesh, const Mesh
     return part.first < end ? Progress{from.array, part.first} : Progress{from.array + 1};
   };
   if (from.array >= Progress::first_run) {
-    const IndexRun& run = mesh.runs[from.array - Progress::first_run];
-    const std::vector<std::uint32_t>& indices = run.level_indices != nullptr ? *run.level_indices : data.indices;
-    return send(heap_.buffer(run.slab), run.words.first, 1,
-                run.level_indices != nullptr ? indices.size() : index_count(data),
+    IndexRun& run = mesh.runs[from.array - Progress::first_run];
+    if (run.swelling) {
+      const std::vector<std::uint32_t> words = pack_swollen(mesh, data, run);
+      const Progress next = send(heap_.buffer(run.slab), run.words.first, 1, words.size(),
+                                 [&](Range part, std::span<std::byte> out) { pack_indices(words, part, out); });
+      run.swelling = next.array == from.array ? run.swelling : nullptr;
+      return next;
+    }
+    const std::vector<std::uint32_t>& indices = run.level != nullptr ? run.level->indices : data.indices;
+    return send(heap_.buffer(run.slab), run.words.first, 1, run.level != nullptr ? indices.size() : index_count(data),
                 [&](Range part, std::span<std::byte> out) { pack_indices(indices, part, out); });
   }
   if (from.array == 1) {

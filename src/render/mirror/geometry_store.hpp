@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/swelling.hpp"
 #include "render/mirror/deform_store.hpp"
 #include "render/mirror/geometry_heap.hpp"
 #include "render/mirror/gpu_table.hpp"
@@ -22,7 +23,10 @@ class GeometryStore {
  public:
   struct IndexRun : GeometryHeap::Block {
     std::uint32_t record = 0;
-    const std::vector<std::uint32_t>* level_indices = nullptr;  ///< Null for the mesh's own.
+    const DetailLevel* level = nullptr;  ///< Null for the mesh's own.
+    std::uint32_t vertex_slab = 0;       ///< A swollen level has vertices of its own, after its indices.
+    /// Of such a level, until it is uploaded.
+    std::shared_ptr<const geometry::Swelling> swelling{};
   };
   /// A mesh is uploaded array by array: its vertices, its morph targets, and then each run.
   struct Progress {
@@ -57,6 +61,7 @@ class GeometryStore {
 
   [[nodiscard]] const StoredMesh& mesh(std::uint32_t index) const { return meshes_[index]; }
   [[nodiscard]] GeometryHeap& heap() { return heap_; }
+  [[nodiscard]] const GeometryHeap& heap() const { return heap_; }
   [[nodiscard]] const GpuTable<GpuRecord>& records() const { return records_; }
   /// Whether there are so many meshes that this device draws them faster by pulling their vertices.
   [[nodiscard]] bool pulls() const { return pulls_; }
@@ -67,15 +72,17 @@ class GeometryStore {
 
  private:
   void add_mesh(StoredMesh& mesh, const detail::MeshAsset& asset);
-  void add_run(StoredMesh& mesh, const std::vector<std::uint32_t>* level_indices, const detail::MeshAsset& asset);
+  void add_run(StoredMesh& mesh, const DetailLevel* level, const detail::MeshAsset& asset);
+  void add_swollen_run(StoredMesh& mesh, const DetailLevel& level, const detail::MeshAsset& asset,
+                       const Bounds& bounds);
   void update_details(StoredMesh& mesh, const detail::MeshAsset& asset);
   void free_runs(StoredMesh& mesh, std::size_t kept);
   detail::DirtySet upload_waiting(const detail::SceneState& scene, std::uint64_t bytes, const detail::DirtySet& urgent,
                                   gpu::Commands& commands);
   /// Uploads `count` elements of an array from `from` on, as far as it goes and `bytes` last, and takes that off
   /// `bytes`. Returns where to go on.
-  Progress upload(const StoredMesh& mesh, const MeshData& data, Progress from, std::uint32_t count,
-                  std::uint64_t& bytes, gpu::Commands& commands);
+  Progress upload(StoredMesh& mesh, const MeshData& data, Progress from, std::uint32_t count, std::uint64_t& bytes,
+                  gpu::Commands& commands);
 
   DeformStore& deforms_;
   GeometryHeap heap_;

@@ -26,10 +26,10 @@ SceneMoment SceneMirror::moment() const {
   const detail::EarlierPoses& earlier = scene_.interpolation;
   SceneMoment now{serial, version_, globals_of(scene_.id),
                   earlier.moving.any() || earlier.turning.any() ? earlier.blend : 0, clocks_for(appearances.batches())};
-  const auto emits = [&](const auto& entry) {
-    return !scene_.nodes.has(entry.first, detail::flag::hidden_in_world) && !entry.second.finished(scene_.time);
+  const auto follows_clock = [&](const auto& entry) {
+    return entry.second->follows_clock != nullptr && entry.second->follows_clock(scene_);
   };
-  if (scene_.rigs->animated.any() || std::ranges::any_of(scene_.emitters, emits)) {
+  if (scene_.rigs->animated.any() || std::ranges::any_of(scene_.plugins, follows_clock)) {
     now.clocks.time = scene_.time;
   }
   return now;

@@ -134,6 +134,14 @@ std::vector<Mat4> SceneMirror::occluders_in(const Viewpoint& viewpoint) const {
   return clip_from_boxes;
 }
 
+std::uint64_t SceneMirror::most_items() const {
+  std::uint64_t chunks = 0;
+  for (std::uint32_t page = 0; page < objects.pages().size(); ++page) {
+    chunks += objects.pages()[page].chunks + divide_up(special.piece_uses(page).allocated_end(), workgroup_size);
+  }
+  return chunks * workgroup_size;
+}
+
 std::shared_ptr<const BatchNotes> SceneMirror::batch_notes() {
   if (!notes_) {
     notes_ = std::make_shared<const BatchNotes>(scene_, appearances);

@@ -52,6 +52,8 @@ class SceneMirror {
   [[nodiscard]] std::vector<std::pair<std::uint32_t, std::uint32_t>> extra_parts() const;
   /// For each hand-made occluder in view, the matrix from a box between -1 and 1 to clip space.
   [[nodiscard]] std::vector<Mat4> occluders_in(const Viewpoint& viewpoint) const;
+  /// How many a view's lists have room for.
+  [[nodiscard]] std::uint64_t most_items() const;
   [[nodiscard]] std::shared_ptr<const BatchNotes> batch_notes();
 
   void start_level_requests() { level_requests.start_due(scene_); }
@@ -63,6 +65,8 @@ class SceneMirror {
 
   const std::uint64_t serial;        ///< Never reused.
   std::uint64_t textures_drawn = 0;  ///< Rises with each `overwrite`.
+  /// A frame has had more than the compute rasteriser can number. A read-back may outlive this object.
+  std::shared_ptr<bool> has_too_many_primitives = std::make_shared<bool>();
   SceneGlobals globals;
   DeformStore deforms;
   GeometryStore geometry;

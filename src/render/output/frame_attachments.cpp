@@ -45,6 +45,9 @@ std::optional<Destination> wrap_target(gpu::Context& context, const Target& targ
                           .keep = target.keep};
   const gpu::TextureDesc& desc = destination.color.desc;
   destination.area = {0, 0, desc.size.width, desc.size.height};
+  destination.copied_to = gpu::Context::takes_copies(destination.color)
+                              ? std::optional{gpu::TexelPlace{target.mip, target.layer}}
+                              : std::nullopt;
   if (desc.format == Format::none || desc.format > Format::rgba16_float) {
     fail(ErrorCode::unsupported,
          "the target's colour format must be 8-bit RGBA or BGRA (sRGB or not), rgb10a2unorm or rgba16float");
@@ -181,10 +184,12 @@ const gpu::RenderPipeline& FrameAttachments::composite_pipeline(PipelineCache& c
   });
 }
 
-void FrameAttachments::build_pipelines(PipelineCache& cache) const {
-  if (off_screen_) {
-    std::ignore = composite_pipeline(cache);
-  }
+void FrameAttachments::build_pipelines(PipelineCache& cache) const { std::ignore = composite_pipeline(cache); }
+
+void FrameAttachments::finish(const gpu::Buffer& packed_rows, std::uint32_t row_bytes, gpu::Commands& commands) const {
+  const gpu::TexelPlace image = destination_.copied_to.value_or(gpu::TexelPlace{});
+  commands.copy(packed_rows, row_bytes, picture(), destination_.color,
+                {image.mip, image.layer, destination_.area.x, destination_.area.y});
 }
 
 void FrameAttachments::finish(PipelineCache& cache, const gpu::Texture& picture, gpu::Commands& commands) const {

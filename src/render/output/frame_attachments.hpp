@@ -14,6 +14,7 @@ struct Destination {
   std::optional<gpu::Texture> depth{};
   Rect area;  ///< Inside the textures, and not empty.
   bool keep = false;
+  std::optional<gpu::TexelPlace> copied_to = gpu::TexelPlace{};  ///< Its mip and layer; none if it takes no copies.
 };
 
 /// Checks a caller's textures. The area is all of them. None, for a target with no colour.
@@ -61,6 +62,17 @@ class FrameAttachments {
   /// The destination, if a pass can write all of it in linear colour.
   [[nodiscard]] const gpu::Texture* direct() const;
 
+  /// Whether the destination needs no more than a finished picture, so that a frame may leave the attachments unused.
+  [[nodiscard]] bool can_do_without() const {
+    return !destination_.depth && destination_.color.desc.samples == 1 && !destination_.keep;
+  }
+  /// Whether such a picture can be copied into it, as rows of texels: of sRGB, or of data.
+  [[nodiscard]] bool takes_packed_rows() const {
+    const gpu::Format format = destination_format();
+    return can_do_without() && destination_.copied_to && (gpu::is_srgb(format) || format == gpu::Format::rgba32_uint);
+  }
+  [[nodiscard]] gpu::Format destination_format() const { return destination_.color.desc.format; }
+
   void take_textures(const FrameTargets& targets);
   /// Another, of this size or the attachments', with their samples.
   [[nodiscard]] Attachment take_attachment(gpu::Format format, std::optional<Size> size = {}) const;
@@ -72,6 +84,7 @@ class FrameAttachments {
   [[nodiscard]] const gpu::Texture* cropped(const Attachment& whole, gpu::Commands& commands) const;
   void build_pipelines(PipelineCache& cache) const;
   void finish(PipelineCache& cache, const gpu::Texture& picture, gpu::Commands& commands) const;
+  void finish(const gpu::Buffer& packed_rows, std::uint32_t row_bytes, gpu::Commands& commands) const;
 
  private:
   friend struct ResolvedColor;

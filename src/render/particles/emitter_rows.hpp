@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <glm/ext/matrix_float3x4.hpp>
 #include <span>
 

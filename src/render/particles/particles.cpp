@@ -163,7 +163,7 @@ void Particles::simulate(const Counts& counts, const DrawableView& view) {
     run(write_keys, counts.sorted_sprites);
     // After all four bytes of the keys, the items are back in the first buffer.
     memory_.sort.sorted = 0;
-    sort_items(cache_, pass, memory_.sort, sizeof(Item::key), tiles_for(counts.sorted_sprites));
+    sort_items(cache_, pass, memory_.sort, {0, sizeof(Item::key)}, tiles_for(counts.sorted_sprites));
   }
   run(write_sprites, counts.sprites);
 }
@@ -178,7 +178,7 @@ const gpu::RenderPipeline& Particles::pipeline(const OutputKey& output, bool add
                                           {"SECTIONS", output.sections}});
     std::ranges::copy(output.defines(false), std::back_inserter(defines));
     gpu::RenderPipelineDesc desc{.shader = cache_.shader(file, defines),
-                                 .layouts = {cache_.layout(frame_layout), cache_.layout(sprites_layout)},
+                                 .layouts = {cache_.layout(frame_layout(output)), cache_.layout(sprites_layout)},
                                  .writes_depth = false};
     if (textured) {
       desc.layouts.push_back(cache_.layout(texture_layout));

@@ -149,15 +149,18 @@ void ShadowMaps::fit_texture(const Inputs& inputs, gpu::Context& context) {
     cells += lamp.maps * lamp.cells;
   }
   const std::uint32_t lamp_layers = divide_up(cells, cells_in_a_layer);
-  if (texture_ && texture_->desc.size.width == side && cascades <= cascade_layers_ &&
-      cascade_layers_ + lamp_layers <= texture_->desc.layers) {
+  if (texture_ && texture_->desc.size.width == side && texture_->desc.storage == inputs.computed &&
+      cascades <= cascade_layers_ && cascade_layers_ + lamp_layers <= texture_->desc.layers) {
     return;
   }
   std::uint32_t layers = std::max(cascades + lamp_layers, 2U);
   layers += layers % 6 == 0 ? 1 : 0;  // OpenGL would take it for cubes
   cascade_layers_ = cascades;
   texture_.reset();
-  const gpu::TextureDesc desc{.size = {side, side}, .format = gpu::Format::depth32, .layers = layers};
+  const gpu::TextureDesc desc{.size = {side, side},
+                              .format = inputs.computed ? gpu::Format::r32_float : gpu::Format::depth32,
+                              .layers = layers,
+                              .storage = inputs.computed};
   borrowed_ = inputs.one_off;
   if (borrowed_) {
     inputs.targets.take(desc);

@@ -26,7 +26,8 @@ class ShadowMaps {
     const ViewSettings& settings;
     const Viewpoint& camera;
     const FrameTargets& targets;
-    bool one_off = false;  ///< The texture is then one of the targets.
+    bool one_off = false;   ///< The texture is then one of the targets.
+    bool computed = false;  ///< Kernels write it.
   };
 
   /// The caller must then draw every outdated map.

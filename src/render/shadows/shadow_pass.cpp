@@ -4,6 +4,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "render/pass_list.hpp"
+#include "render/raster/compute_rasteriser.hpp"
 #include "render/report/frame_report.hpp"
 #include "render/shadows/shadow_maps.hpp"
 
@@ -18,7 +19,9 @@ Planes planes_of(const ShadowView& view, DVec3 origin) {
 }
 
 /// Levels are still chosen from the camera.
-FrameUniforms uniforms_for(const ShadowView& view, FrameUniforms uniforms, DVec3 origin) {
+FrameUniforms uniforms_for(const ShadowMaps::Map& map, FrameUniforms uniforms, DVec3 origin) {
+  const ShadowView& view = map.view;
+  uniforms.viewport = {map.area.x, map.area.y, map.area.width, map.area.height};
   uniforms.clip_from_eye = Mat4{glm::translate(view.clip_from_anchor, origin - view.anchor)};
   uniforms.planes = planes_of(view, origin);
   uniforms.texel = static_cast<float>(view.texel);
@@ -36,7 +39,7 @@ void plan_maps(ShadowMaps& shadows, Views& views, const Viewpoint& viewpoint, co
     shadows = {};
     return;
   }
-  shadows.plan({mirror, settings, viewpoint, targets, frame.one_off}, commands);
+  shadows.plan({mirror, settings, viewpoint, targets, frame.one_off, plan.output.float_shadows}, commands);
   if (const std::uint32_t lost = shadows.newly_unshadowed(); lost > 0) {
     cache.warn(fmt::format(
         "{} of the point and spot lights in view cast no shadows: even small maps do not fit shadows.lamp_maps ({})",
@@ -44,17 +47,19 @@ void plan_maps(ShadowMaps& shadows, Views& views, const Viewpoint& viewpoint, co
   }
   for (const ShadowMaps::Map& map : shadows.maps()) {
     if (map.outdated) {
-      views.others.push_back(uniforms_for(map.view, views.camera.uniforms, viewpoint.origin));
+      views.others.push_back(uniforms_for(map, views.camera.uniforms, viewpoint.origin));
     }
   }
 }
 
-/// All the maps share one cull, as far as the lists can hold them.
-void draw_maps(DepthVisibility& visibility, Statistics& statistics, const ShadowMaps& shadows, const Views& views,
-               const ViewTable& table, const UnshadedParts& parts, const ViewSettings& settings,
-               gpu::Commands& commands) {
+/// Calls `draw(map, row, view)` for each outdated map, with its places in the table of views and in the lists. All the
+/// maps share one cull, as far as the lists can hold them.
+template <class Draw>
+void for_each_outdated(DepthVisibility& visibility, Statistics& statistics, const ShadowMaps& shadows,
+                       const ViewTable& table, const UnshadedParts& parts, gpu::Commands& commands, const Draw& draw) {
   const std::size_t draws = parts.mirror.appearances.depth_batches().on_gpu().size() * parts.pages.size();
-  const auto rows = static_cast<std::uint32_t>(1 + views.others.size());
+  const auto rows =
+      static_cast<std::uint32_t>(1 + std::ranges::count(shadows.maps(), true, &ShadowMaps::Map::outdated));
   Range listed{1, 0};
   std::uint32_t row = 1;
   for (const ShadowMaps::Map& map : shadows.maps()) {
@@ -63,9 +68,17 @@ void draw_maps(DepthVisibility& visibility, Statistics& statistics, const Shadow
       continue;
     }
     if (row == listed.end()) {
-      listed = {row, visibility.begin(parts.pages, commands, rows - row)};
+      listed = {row, visibility.begin(parts.pages, commands, rows - row, !shadows.texture().desc.storage)};
       visibility.run({Phase::first, "shadows", table, row}, parts.pages, commands);
     }
+    draw(map, row, row - listed.first);
+    ++row;
+  }
+}
+
+void draw_maps(DepthVisibility& visibility, Statistics& statistics, const ShadowMaps& shadows, const ViewTable& table,
+               const UnshadedParts& parts, const ViewSettings& settings, gpu::Commands& commands) {
+  const auto draw = [&](const ShadowMaps::Map& map, std::uint32_t row, std::uint32_t view) {
     gpu::Texture layer = shadows.texture();
     layer.view = commands.context().mip_view(layer, 0, map.layer);
     const bool whole = map.area.width == layer.desc.size.width;
@@ -77,8 +90,41 @@ void draw_maps(DepthVisibility& visibility, Statistics& statistics, const Shadow
             .shader = parts.cache.shader("fullscreen.wgsl"), .depth = layer.desc.format, .tests_depth = false};
       }));
     }
-    encoder.draw(visibility.lists(), row++ - listed.first);
-  }
+    encoder.draw(visibility.lists(), view);
+  };
+  for_each_outdated(visibility, statistics, shadows, table, parts, commands, draw);
+}
+
+const Layout store_layout{{gpu::Slot::write}, {gpu::Slot::write}, {gpu::Slot::r32_float_output}};
+const Kernel store_kernel{"store_map.wgsl", "main", {&depth_frame_layout, &store_layout}};
+
+void compute_maps(DepthVisibility& visibility, RasterMemory& memory, Statistics& statistics, const ShadowMaps& shadows,
+                  const ViewTable& table, const UnshadedParts& parts, const FramePlan& plan, gpu::Commands& commands) {
+  std::optional<ComputeRasteriser> rasteriser;
+  const auto draw = [&](const ShadowMaps::Map& map, std::uint32_t row, std::uint32_t view) {
+    if (view == 0) {
+      rasteriser.emplace(memory, parts, parts.pages, plan.shadow_routes, visibility.lists(),
+                         ComputeRasteriser::Target{shadows.texture().desc.size}, commands);
+    }
+    const gpu::TextureView layer = commands.context().mip_view(shadows.texture(), 0, map.layer);
+    gpu::CachedBindGroup group;
+    gpu::ComputePass pass = commands.compute("shadows");
+    if (view == 0) {
+      rasteriser->number(pass, 0);
+    }
+    pass.bind(0, parts.frame_group, ViewTable::offset(row));
+    rasteriser->draw_depth(pass, 0, view);
+    pass.bind(1, parts.cache.group(group, store_layout, {memory.samples, memory.scratch, layer}));
+    pass.dispatch(parts.cache.pipeline(store_kernel), divide_up(map.area.width, 32), divide_up(map.area.height, 8));
+  };
+  for_each_outdated(visibility, statistics, shadows, table, parts, commands, draw);
+}
+
+void build_map_kernels(DepthVisibility& visibility, RasterMemory& memory, const PartPrograms& parts,
+                       const FramePlan& plan) {
+  visibility.build_pipelines();
+  ComputeRasteriser::build_pipelines(memory, parts, plan.shadow_routes);
+  parts.cache.pipeline(store_kernel);
 }
 
 void build_map_pipelines(DepthVisibility& visibility, const PartPrograms& parts, const ViewSettings& settings) {
@@ -92,6 +138,14 @@ const Pass passes::plan_shadows{.planned = [](const FramePlan& plan) { return pl
                                 .record = plan_maps};
 
 const Pass passes::shadows{
-    .name = "shadows", .planned = has_shadows, .build_pipelines = build_map_pipelines, .record = draw_maps};
+    .name = "shadows",
+    .planned = [](const FramePlan& plan) { return has_shadows(plan) && !plan.output.float_shadows; },
+    .build_pipelines = build_map_pipelines,
+    .record = draw_maps};
+
+const Pass passes::computed_shadows{.name = "shadows",
+                                    .planned = [](const FramePlan& plan) { return plan.output.float_shadows; },
+                                    .build_pipelines = build_map_kernels,
+                                    .record = compute_maps};
 
 }  // namespace myriad::render

@@ -1,10 +1,30 @@
 // How much of a light reaches a point.
+#options FLOAT_SHADOWS
 #include frame.wgsl
 #include shadow_maps.cpp
 
 @group(0) @binding(10) var<uniform> shadows: Shadows;
+#if FLOAT_SHADOWS
+@group(0) @binding(11) var shadow_maps: texture_2d_array<f32>;
+
+// As a sampler that compares.
+fn light_at(uv: vec2f, layer: u32, depth: f32) -> f32 {
+  let place = uv * vec2f(textureDimensions(shadow_maps)) - 0.5;
+  let low = vec2i(floor(place));
+  let stored = vec4f(textureLoad(shadow_maps, low, layer, 0).r, textureLoad(shadow_maps, low + vec2i(1, 0), layer, 0).r,
+                     textureLoad(shadow_maps, low + vec2i(0, 1), layer, 0).r, textureLoad(shadow_maps, low + 1, layer, 0).r);
+  let lit = step(stored, vec4f(depth));
+  let rows = mix(lit.xz, lit.yw, fract(place.x));
+  return mix(rows.x, rows.y, fract(place.y));
+}
+#else
 @group(0) @binding(11) var shadow_maps: texture_depth_2d_array;
 @group(0) @binding(12) var shadow_sampler: sampler_comparison;
+
+fn light_at(uv: vec2f, layer: u32, depth: f32) -> f32 {
+  return textureSampleCompareLevel(shadow_maps, shadow_sampler, uv, layer, depth);
+}
+#endif
 
 const CASCADE_BLEND = 0.1;
 
@@ -25,15 +45,15 @@ fn light_in_map(index: u32, position: vec3f, normal: vec3f, toward_light: vec3f,
   let corner = point.xy - 0.5 * shadows.tap_step * f32(shadows.taps - 1u);
   if (shadows.taps == 2u) {
     let far = corner + shadows.tap_step;
-    return 0.25 * (textureSampleCompareLevel(shadow_maps, shadow_sampler, corner, layer, depth) +
-                   textureSampleCompareLevel(shadow_maps, shadow_sampler, vec2f(far.x, corner.y), layer, depth) +
-                   textureSampleCompareLevel(shadow_maps, shadow_sampler, vec2f(corner.x, far.y), layer, depth) +
-                   textureSampleCompareLevel(shadow_maps, shadow_sampler, far, layer, depth));
+    return 0.25 * (light_at(corner, layer, depth) +
+                   light_at(vec2f(far.x, corner.y), layer, depth) +
+                   light_at(vec2f(corner.x, far.y), layer, depth) +
+                   light_at(far, layer, depth));
   }
   var sum = 0.0;
   for (var tap = 0u; tap < shadows.taps * shadows.taps; tap++) {
     let at = corner + shadows.tap_step * vec2f(vec2u(tap % shadows.taps, tap / shadows.taps));
-    sum += textureSampleCompareLevel(shadow_maps, shadow_sampler, at, layer, depth);
+    sum += light_at(at, layer, depth);
   }
   return sum / f32(shadows.taps * shadows.taps);
 }

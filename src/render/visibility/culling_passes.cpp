@@ -1,5 +1,6 @@
 // The passes that decide what a camera draws.
 #include "render/pass_list.hpp"
+#include "render/raster/compute_rasteriser.hpp"
 #include "render/report/frame_report.hpp"
 #include "render/visibility/depth_pyramid.hpp"
 #include "render/visibility/flat_depth.hpp"
@@ -35,7 +36,7 @@ void choose_culling(CameraVisibility& visibility, CameraLists& lists, Views& vie
     memory.frozen = settings.freeze_culling ? std::optional{viewpoint} : std::nullopt;
   }
   ++memory.frames;
-  visibility.begin(history.pages, commands);
+  visibility.begin(history.pages, commands, 1, !plan.routes.takes_all() || settings.statistics);
   lists.pages = settings.plain ? std::span<const PageLists>{} : visibility.lists();
   FrameUniforms& uniforms = views.camera.uniforms;
   uniforms.batch_shift = visibility.batch_shift();
@@ -83,8 +84,9 @@ void cull_parts(CameraVisibility& visibility, ViewHistory& history, OcclusionFee
 }
 
 void build_pyramid(DepthPyramid& pyramid, OccluderPass& boxes, FlatDepth& flat, const StoredDepth& depth,
-                   const CameraLists& lists, const UnshadedParts& parts, const Views& views, const ViewTable& table,
-                   const FramePlan& plan, const FrameTargets& targets, Timeline& timeline, gpu::Commands& commands) {
+                   const RasterMemory& computed, const CameraLists& lists, const UnshadedParts& parts,
+                   const Views& views, const ViewTable& table, const FramePlan& plan, const FrameTargets& targets,
+                   Timeline& timeline, gpu::Commands& commands) {
   const gpu::Texture* occluders = nullptr;
   if (parts.mirror.globals.has_occluders && !plan.output.sections) {  // a cut may open what was promised to be solid
     timeline.begin("occluders");
@@ -92,19 +94,22 @@ void build_pyramid(DepthPyramid& pyramid, OccluderPass& boxes, FlatDepth& flat, 
     boxes.draw(parts.mirror.occluders_in(views.camera), *occluders, commands);
   }
   timeline.begin("pyramid");
-  const gpu::Texture* readable = &depth.texture;
+  const gpu::Texture* readable = plan.routes.takes_all() ? nullptr : &depth.texture;
   if (plan.attachments.needs_flat_depth()) {
     flat.add(parts, [&](DrawEncoder& encoder) { encoder.draw(lists.pages); });
     readable = &flat.lower_bound(parts.cache, depth.texture);
   }
-  pyramid.build(*readable, occluders, views.camera.uniforms, table, commands);
+  pyramid.build({readable, plan.routes.any() ? &computed.samples : nullptr, occluders, plan.depth_samples()},
+                views.camera.uniforms, table, commands);
 }
 
 void deliver_counts(const OcclusionFeedback& feedback, const CullingMemory& memory, const CameraLists& lists,
-                    const FramePlan& plan, gpu::Commands& commands) {
+                    Crowding& crowding, const FramePlan& plan, gpu::Commands& commands) {
   const Size size = plan.attachments.picture();
-  OcclusionPolicy::Counts counts{.occluded = lists.occludes, .pixels = std::uint64_t{size.width} * size.height};
-  commands.when_done([policy = memory.policy, work = feedback.work, counts]() mutable {
+  OcclusionPolicy::Counts counts{
+      .occluded = lists.occludes, .pixels = std::uint64_t{size.width} * size.height, .in_compute = plan.routes.any()};
+  commands.when_done([policy = memory.policy, work = feedback.work, counts, crowding,
+                      samples = plan.samples()]() mutable {
     for (const auto& [total, pages] : {std::pair{&counts.candidates, &work[0]}, std::pair{&counts.hidden, &work[1]}}) {
       for (const gpu::Readback& page : *pages) {
         if (!page->mapped()) {
@@ -114,6 +119,7 @@ void deliver_counts(const OcclusionFeedback& feedback, const CullingMemory& memo
       }
     }
     policy->observe(counts);
+    crowding.observe(counts.candidates - std::min(counts.hidden, counts.candidates), samples);
   });
 }
 
@@ -132,12 +138,14 @@ const Pass passes::cull{.name = "cull",
                         .has_work = [](const CameraLists& lists) { return !lists.pages.empty(); },
                         .record = cull_parts<Phase::first>};
 
-const Pass passes::pyramid{
-    .planned = [](const FramePlan& plan) { return plan.may_occlude; },
-    .build_pipelines = [](DepthPyramid& levels,
-                          const FramePlan& plan) { levels.build_pipelines(plan.depth_samples()); },
-    .has_work = occludes,
-    .record = build_pyramid};
+const Pass passes::pyramid{.planned = [](const FramePlan& plan) { return plan.may_occlude; },
+                           .build_pipelines =
+                               [](DepthPyramid& levels, const FramePlan& plan) {
+                                 levels.build_pipelines(plan.depth_samples(), !plan.routes.takes_all(),
+                                                        plan.routes.any());
+                               },
+                           .has_work = occludes,
+                           .record = build_pyramid};
 
 const Pass passes::cull_again{.name = "cull_again", .has_work = occludes, .record = cull_parts<Phase::second>};
 

@@ -8,18 +8,31 @@ using gpu::Slot;
 constexpr std::uint32_t tile_side = 16;
 
 struct Variant {
-  Variant(Slot depth, const gpu::Defines& defines)
-      : layout{{Slot::uniform}, {Slot::write}, {depth}, {Slot::texels}},
-        fine{"pyramid.wgsl", "fine_levels", {&layout}, defines},
-        coarse{"pyramid.wgsl", "coarse_levels", {&layout}, defines} {}
+  Variant(bool multisampled, bool drawn, bool computed)
+      : layout{{Slot::uniform},
+               {Slot::write},
+               {drawn ? (multisampled ? Slot::multisampled_texels : Slot::texels) : Slot::unused},
+               {Slot::texels},
+               {computed ? Slot::read : Slot::unused}},
+        fine{"pyramid.wgsl",
+             "fine_levels",
+             {&layout},
+             defines_where({{"MULTISAMPLED", multisampled}, {"DRAWN", drawn}, {"COMPUTED", computed}})},
+        coarse{"pyramid.wgsl", "coarse_levels", {&layout}, fine.defines} {}
   Layout layout;
   Kernel fine;
   Kernel coarse;
 };
-const Variant single_sampled{Slot::texels, {}};
-const Variant multisampled{Slot::multisampled_texels, {"MULTISAMPLED"}};
 
-const Variant& variant_for(std::uint32_t samples) { return samples > 1 ? multisampled : single_sampled; }
+const Variant& variant_for(std::uint32_t samples, bool drawn, bool computed) {
+  static const std::array<Variant, 6> all{{{false, true, false},
+                                           {false, false, true},
+                                           {false, true, true},
+                                           {true, true, false},
+                                           {true, false, true},
+                                           {true, true, true}}};
+  return all.at((samples > 1 ? 3U : 0U) + (drawn ? 1U : 0U) + (computed ? 2U : 0U) - 1);
+}
 
 }  // namespace
 
@@ -44,20 +57,22 @@ bool DepthPyramid::plan(FrameUniforms& uniforms, gpu::Commands& commands) {
   return true;
 }
 
-void DepthPyramid::build_pipelines(std::uint32_t samples) {
-  cache_.pipeline(variant_for(samples).fine);
-  cache_.pipeline(variant_for(samples).coarse);
+void DepthPyramid::build_pipelines(std::uint32_t samples, bool drawn, bool computed) {
+  cache_.pipeline(variant_for(samples, drawn, computed).fine);
+  cache_.pipeline(variant_for(samples, drawn, computed).coarse);
 }
 
-void DepthPyramid::build(const gpu::Texture& depth, const gpu::Texture* occluders, const FrameUniforms& uniforms,
-                         const ViewTable& views, gpu::Commands& commands) {
-  const Variant& variant = variant_for(depth.desc.samples);
-  const gpu::TextureView depth_view = cache_.context().depth_view(depth);
+void DepthPyramid::build(const Sources& sources, const FrameUniforms& uniforms, const ViewTable& views,
+                         gpu::Commands& commands) {
+  const auto& [drawn, computed, occluders, samples] = sources;
+  const Variant& variant = variant_for(samples, drawn != nullptr, computed != nullptr);
+  const gpu::TextureView depth_view = drawn != nullptr ? cache_.context().depth_view(*drawn) : gpu::TextureView{};
   gpu::CachedBindGroup group;  // not kept, or it would keep a target alive after its view
   gpu::ComputePass pass = commands.compute("pyramid");
-  pass.bind(0, cache_.group(
-                   group, variant.layout,
-                   {views.row(), buffer_, depth_view, occluders != nullptr ? occluders->view : cache_.placeholder()}));
+  pass.bind(
+      0, cache_.group(group, variant.layout,
+                      {views.row(), buffer_, depth_view, occluders != nullptr ? occluders->view : cache_.placeholder(),
+                       computed != nullptr ? *computed : gpu::Binding{}}));
   const glm::uvec4& finest = uniforms.pyramid.front();
   pass.dispatch(cache_.pipeline(variant.fine), divide_up(finest.y, tile_side), divide_up(finest.z, tile_side));
   pass.dispatch(cache_.pipeline(variant.coarse), 1);

@@ -15,10 +15,15 @@ class DepthPyramid {
 
   /// Lays out the levels for `uniforms.viewport`. Returns false if the device cannot hold them.
   [[nodiscard]] bool plan(FrameUniforms& uniforms, gpu::Commands& commands);
-  void build_pipelines(std::uint32_t samples);
-  /// `occluders` is the depth of hand-made occluders, at the viewport's size, or null.
-  void build(const gpu::Texture& depth, const gpu::Texture* occluders, const FrameUniforms& uniforms,
-             const ViewTable& views, gpu::Commands& commands);
+  /// It has the hardware's depth, the compute rasteriser's, or both.
+  struct Sources {
+    const gpu::Texture* drawn = nullptr;
+    const gpu::Buffer* computed = nullptr;
+    const gpu::Texture* occluders = nullptr;  ///< Of those made by hand, at the viewport's size; or null.
+    std::uint32_t samples = 1;
+  };
+  void build_pipelines(std::uint32_t samples, bool drawn, bool computed);
+  void build(const Sources& sources, const FrameUniforms& uniforms, const ViewTable& views, gpu::Commands& commands);
 
   [[nodiscard]] const gpu::Buffer& buffer() const { return buffer_; }
   void count(MemoryUse& use) const { use.visibility += buffer_.size; }

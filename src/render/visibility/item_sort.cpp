@@ -46,9 +46,8 @@ void gather_items(PipelineCache& cache, gpu::ComputePass& pass, SortLists& lists
   pass.dispatch(cache.pipeline(gather), chunks);
 }
 
-void sort_items(PipelineCache& cache, gpu::ComputePass& pass, SortLists& lists, std::uint32_t key_bytes,
-                std::uint32_t tiles) {
-  for (std::uint32_t byte = 0; byte < key_bytes; ++byte) {
+void sort_items(PipelineCache& cache, gpu::ComputePass& pass, SortLists& lists, Range key_bytes, std::uint32_t tiles) {
+  for (std::uint32_t byte = key_bytes.first; byte < key_bytes.end(); ++byte) {
     bind_step(cache, pass, lists, byte);
     pass.dispatch(cache.pipeline(count_digits), tiles);
     pass.dispatch(cache.pipeline(scatter), tiles);

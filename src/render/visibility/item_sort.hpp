@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/mirror/range_allocator.hpp"
 #include "render/pipeline_cache.hpp"
 
 // The radix sort of sort.wgsl, which orders the draw lists and blended particles.
@@ -27,7 +28,6 @@ void build_sort_pipelines(PipelineCache& cache, bool gathers);
 /// Closes the gaps that culling left in the first buffer.
 void gather_items(PipelineCache& cache, gpu::ComputePass& pass, SortLists& lists, std::uint32_t chunks);
 /// Each byte moves the items to the other buffer.
-void sort_items(PipelineCache& cache, gpu::ComputePass& pass, SortLists& lists, std::uint32_t key_bytes,
-                std::uint32_t tiles);
+void sort_items(PipelineCache& cache, gpu::ComputePass& pass, SortLists& lists, Range key_bytes, std::uint32_t tiles);
 
 }  // namespace myriad::render

@@ -12,7 +12,9 @@ constexpr std::uint64_t frames_between_trials = 32;
 constexpr std::uint32_t poor_frames_to_rest = 2;
 
 /// The pyramid and the second phase, in triangles that take as long.
-std::uint64_t price(std::uint64_t pixels) { return std::max<std::uint64_t>(pixels / 32, 4096); }
+std::uint64_t price(const OcclusionPolicy::Counts& counts) {
+  return std::max<std::uint64_t>(counts.in_compute ? counts.pixels / 2 : counts.pixels / 32, 4096);
+}
 
 }  // namespace
 
@@ -30,9 +32,9 @@ OcclusionPolicy::Decision OcclusionPolicy::decide(std::uint64_t frame) {
 }
 
 void OcclusionPolicy::observe(const Counts& counts) {
-  could_pay_ = counts.candidates >= price(counts.pixels);
+  could_pay_ = counts.candidates >= price(counts);
   if (counts.occluded) {
-    poor_frames_ = counts.hidden >= price(counts.pixels) ? 0 : std::min(poor_frames_ + 1, poor_frames_to_rest);
+    poor_frames_ = counts.hidden >= price(counts) ? 0 : std::min(poor_frames_ + 1, poor_frames_to_rest);
     candidates_at_rest_ = counts.candidates;
   } else if (counts.candidates > 2 * candidates_at_rest_) {
     next_trial_ = 0;

@@ -1,12 +1,14 @@
 // The farthest depth in each square of 2, 4, 8... pixels. Squares at an odd edge hold the pixels that exist.
-#options MULTISAMPLED
+#options COMPUTED DRAWN MULTISAMPLED
 #include frame.wgsl
 
 @group(0) @binding(1) var<storage, read_write> pyramid: array<f32>;
 #if MULTISAMPLED
 @group(0) @binding(2) var depth: texture_multisampled_2d<f32>;
+@group(0) @binding(4) var<storage> computed: array<vec4f>;
 #else
 @group(0) @binding(2) var depth: texture_2d<f32>;
+@group(0) @binding(4) var<storage> computed: array<f32>;
 #endif
 @group(0) @binding(3) var occluders: texture_2d<f32>;  // or one texel of 0
 
@@ -16,12 +18,18 @@ const TILE_LEVELS = 5u;
 fn farthest_in(pixel: vec2u) -> f32 {
   let inside = min(pixel, frame.viewport.zw - 1u);
   let at = frame.viewport.xy + inside;
+  var samples = vec4f(0.0);
+#if DRAWN
 #if MULTISAMPLED
-  let drawn = min(min(textureLoad(depth, at, 0).r, textureLoad(depth, at, 1).r),
-                  min(textureLoad(depth, at, 2).r, textureLoad(depth, at, 3).r));
+  samples = vec4f(textureLoad(depth, at, 0).r, textureLoad(depth, at, 1).r, textureLoad(depth, at, 2).r, textureLoad(depth, at, 3).r);
 #else
-  let drawn = textureLoad(depth, at, 0).r;
+  samples = vec4f(textureLoad(depth, at, 0).r);
 #endif
+#endif
+#if COMPUTED
+  samples = max(samples, vec4f(computed[inside.y * frame.viewport.z + inside.x]));
+#endif
+  let drawn = min(min(samples.x, samples.y), min(samples.z, samples.w));
   return max(drawn, textureLoad(occluders, min(inside, textureDimensions(occluders) - 1u), 0).r);
 }
 

@@ -67,11 +67,16 @@ void Visibility::choose_key_layout(std::uint32_t views) {
   shared_.views = std::max(1U, std::min({views, view_table::rows_in_a_dispatch, 1U << view_bits,
                                          most_chunks_of_many_views / std::max(chunks, 1U),
                                          most_draws_of_many_views / std::max(shared_.draw_room, 1U)}));
+  // So that the sort can skip the record's bytes.
+  if (const std::uint32_t padded = 8 * divide_up(shared_.record_bits, 8); !draws_ && padded + batch_bits + 6 <= 32) {
+    shared_.record_bits = padded;
+  }
   const std::uint32_t bucket_bits =
       std::min(for_depth_ ? 0 : bits_for(mirror_.appearances.depth_buckets()), 32 - shared_.record_bits - batch_bits);
   shared_.depth_buckets = 1U << bucket_bits;
   shared_.batch_shift = shared_.record_bits + bucket_bits;
-  key_bytes_ = divide_up(shared_.batch_shift + bits_for(shared_.views * shared_.batch_ids), 8);
+  key_bytes_.first = draws_ ? 0 : shared_.record_bits / 8;
+  key_bytes_.count = divide_up(shared_.batch_shift + bits_for(shared_.views * shared_.batch_ids), 8) - key_bytes_.first;
 }
 
 ListParameters Visibility::parameters_of(std::uint32_t page) const {
@@ -85,7 +90,9 @@ ListParameters Visibility::parameters_of(std::uint32_t page) const {
   return parameters;
 }
 
-std::uint32_t Visibility::begin(std::vector<PageHistory>& history, gpu::Commands& commands, std::uint32_t views) {
+std::uint32_t Visibility::begin(std::vector<PageHistory>& history, gpu::Commands& commands, std::uint32_t views,
+                                bool draws) {
+  draws_ = draws;
   choose_key_layout(views);
   lists_.resize(mirror_.objects.pages().size());
   history.resize(lists_.size());
@@ -115,7 +122,7 @@ std::uint32_t Visibility::begin(std::vector<PageHistory>& history, gpu::Commands
       fit(lists.left_to_pieces, word_bytes * parameters.views * parameters.first_piece_state, 0);
     }
     fit(lists.digit_counts, word_bytes * workgroup_size * parameters.tiles, 0);
-    fit(lists.draws, sizeof(gpu::DrawRecord) * shared_.views * shared_.draw_room,
+    fit(lists.draws, draws_ ? sizeof(gpu::DrawRecord) * shared_.views * shared_.draw_room : 0,
         gpu::use::indirect | gpu::use::vertex);
 
     // When the pieces' states move, they start afresh: their old words must not pass for new slots'.
@@ -136,7 +143,7 @@ std::uint32_t Visibility::begin(std::vector<PageHistory>& history, gpu::Commands
 void Visibility::run(const Run& inputs, std::vector<PageHistory>& history, gpu::Commands& commands) {
   for (const PageLists& lists : lists_) {
     commands.clear(lists.counters, word_bytes * (counter::draw_counts + (shared_.views * shared_.batch_ids)));
-    if (!cache_.context().capabilities().draw_count) {
+    if (draws_ && !cache_.context().capabilities().draw_count) {
       commands.clear(lists.draws, sizeof(gpu::DrawRecord) * shared_.views * shared_.draw_room);
     }
   }
@@ -153,7 +160,9 @@ void Visibility::run(const Run& inputs, std::vector<PageHistory>& history, gpu::
     PageLists& lists = lists_[index];
     gather_items(cache_, pass, lists, shared_.views * lists.parameters.chunks);
     sort_items(cache_, pass, lists, key_bytes_, lists.parameters.tiles);
-    write_draws(pass, lists);
+    if (draws_) {
+      write_draws(pass, lists);
+    }
   }
 }
 

@@ -24,7 +24,9 @@ class Visibility {
   void build_pipelines();
   /// Before `run`: fits the lists and the camera's history to the scene. Returns how many of the `views` the lists can
   /// hold at once, which is at least one. Only depth takes more, since it keeps no history for each.
-  std::uint32_t begin(std::vector<PageHistory>& history, gpu::Commands& commands, std::uint32_t views = 1);
+  /// With no `draws`, the items are sorted by batch and depth alone, and get no records.
+  std::uint32_t begin(std::vector<PageHistory>& history, gpu::Commands& commands, std::uint32_t views = 1,
+                      bool draws = true);
   struct Run {
     Phase phase{};
     std::string_view name;
@@ -52,7 +54,8 @@ class Visibility {
   const Batches& batches_;
   std::vector<PageLists> lists_;
   ListParameters shared_;  // what all pages agree on
-  std::uint32_t key_bytes_ = 0;
+  bool draws_ = true;
+  Range key_bytes_;
   std::array<gpu::CachedBindGroup, 2> phase_groups_;
 };
 

@@ -158,7 +158,8 @@ class Saver {
 
   void open_document(bool has_nodes) {
     const Json original = source_map_.heads.empty() ? Json{} : source_map_.heads.front().text->root();
-    Reading reading{.quiet = true};
+    Reading reading;
+    reading.quiet = true;
     const DecodedHead old = original ? decode_head(reading, original) : DecodedHead{};
     HeadRecord now = records_.head(options_.name.value_or(old.record.name));
     now.default_sun = order_.has_light ? old.record.default_sun : now.default_sun;

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "geometry/patch.hpp"
+
+namespace myriad::geometry {
+
+/// Of the vertices that its triangles use.
+[[nodiscard]] Bounds used_bounds(const MeshData& mesh);
+
+/// A level with vertices of its own, and the way in which each moves outward. Cooked files store only how far, so
+/// these rules are a part of their format: docs/files.md has them.
+class Swelling {
+ public:
+  /// `bounds` are the mesh's used bounds, which no vertex leaves.
+  Swelling(const MeshData& mesh, Indices level, const Bounds& bounds);
+
+  [[nodiscard]] Vec3 position(std::size_t vertex, float swell) const;
+
+  Indices indices;
+  Indices sources;  ///< The mesh's vertex for each of its own.
+
+ private:
+  Bounds bounds_;
+  std::vector<Vec3> positions_;
+  std::vector<DVec3> steps_;
+};
+
+}  // namespace myriad::geometry

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "render/raster/compute_rasteriser.hpp"
+
+namespace myriad::render {
+
+/// What the compute rasteriser makes of a camera's frame.
+struct ComputedFrame {
+  static constexpr Lifetime lifetime = Lifetime::frame;
+
+  /// The hardware draws nothing, so the frame's attachments are not used, and a kernel makes the picture.
+  bool is_alone = false;
+  std::optional<ComputeRasteriser> rasteriser;
+  SamplePlanes planes;
+  /// If it is alone: at the picture's size, with one sample. With no `color`, it is in the destination.
+  SamplePlanes resolved;
+  const gpu::Texture* resolved_depth = nullptr;
+};
+
+}  // namespace myriad::render

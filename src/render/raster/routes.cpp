@@ -1,0 +1,122 @@
+#include "render/raster/routes.hpp"
+
+#include <bit>
+
+#include "render/raster/raster_layout.hpp"
+
+namespace myriad::render {
+namespace {
+
+using Job = PartKernel::Job;
+
+/// Each is a dispatch over the whole picture.
+constexpr std::size_t most_batches = 1024;
+
+bool fits(const PartKernel& kernel, const gpu::Capabilities& device) {
+  const std::uint32_t own = kernel.bindings() & ((1U << static_cast<std::uint32_t>(PartKernel::Binding::layout)) - 1);
+  const std::uint32_t in_group_0 = kernel.job == Job::shade ? 4 : 2;
+  return in_group_0 + static_cast<std::uint32_t>(std::popcount(own)) <= device.max_storage_buffers;
+}
+
+bool fits(const SceneMirror& mirror, const OutputKey& output, Size picture, const gpu::Capabilities& device) {
+  constexpr std::uint64_t row_bytes = 20;
+  const bool has_planes = output.purpose != Purpose::shadow;
+  const std::uint64_t sample_bytes =
+      std::uint64_t{has_planes ? 8U : 4U} * output.samples() * picture.width * picture.height;
+  // The rest of the table, and the scratch buffer, take up to this much.
+  constexpr std::uint64_t spare_bytes = 40 << 20;
+  const std::uint64_t packed_bytes =
+      output.purpose == Purpose::data ? std::uint64_t{16} * (picture.width + 63) * picture.height : 0;
+  return std::max({sample_bytes, packed_bytes,
+                   (row_bytes * std::max<std::uint64_t>(mirror.most_items(), 1U << 22U)) + spare_bytes}) <=
+             std::min<std::uint64_t>(device.max_binding_bytes, 0xffffffff) &&
+         std::max(picture.width, picture.height) * (output.multisampled ? 2 : 1) <= device.max_texture_side;
+}
+
+std::uint32_t flags_of(const PipelineKey& key) {
+  const bool culls_clockwise = (key.cull == CullMode::back) != key.mirrored;
+  const std::uint32_t culled = culls_clockwise ? route::culls_clockwise : route::culls_anticlockwise;
+  return (key.format.words() << route::vertex_words_shift) | (key.cull != CullMode::none ? culled : 0) |
+         (key.mirrored ? route::mirrored : 0) | (key.topology == Topology::points ? route::points : 0);
+}
+
+/// Rows hold the sides to cull and the size of a vertex, so that all rigid, opaque batches share one.
+PartKernel raster_kernel(const BatchKey& batch, const OutputKey& output) {
+  const bool shadow = output.purpose == Purpose::shadow;
+  BatchKey key = shadow ? batch : batch.for_depth();
+  key.pipeline.topology = batch.pipeline.topology;
+  if (key.pipeline.features == 0 && !key.pipeline.has_holes()) {
+    key.pipeline.format = {};
+  }
+  return {shadow ? Job::shadow_map : Job::raster,
+          key,
+          {.purpose = Purpose::shadow, .multisampled = output.multisampled, .sections = output.sections}};
+}
+
+}  // namespace
+
+std::uint32_t PartKernel::bindings() const {
+  using enum Binding;
+  const PipelineKey& pipeline = key.pipeline;
+  const bool shades = job == Job::shade;
+  std::uint32_t bits = 0;
+  for (const auto& [binding, used] : std::initializer_list<std::pair<Binding, bool>>{
+           {objects, true},
+           {appearances, pipeline.has(feature::object_effects)},
+           {previous_objects, output.motion},
+           {extras, pipeline.has(feature::object_effects | feature::sprite | feature::of_users)},
+           {deforms, pipeline.has(feature::skinned | feature::morphed)},
+           {heap, true},
+           {index_heap, key.index_slab != key.vertex_slab},
+           {table, true},
+           {samples, true},
+           {scratch, !shades},
+           {layout, true},
+           {turn, true},
+           {color, shades},
+           {light, output.hdr},
+           {surface, output.surface}}) {
+    bits |= used ? 1U << static_cast<std::uint32_t>(binding) : 0;
+  }
+  return bits;
+}
+
+RasterRoutes::RasterRoutes(const SceneMirror& mirror, const OutputKey& output, Size picture,
+                           const gpu::Capabilities& device) {
+  const bool shadow = output.purpose == Purpose::shadow;
+  const Batches& batches = shadow ? mirror.appearances.depth_batches() : mirror.appearances.batches();
+  if (batches.on_gpu().size() > most_batches || !fits(mirror, output, picture, device)) {
+    return;
+  }
+  std::vector<Batches::Placed> by_id = batches.on_gpu();
+  std::ranges::sort(by_id, {}, &Batches::Placed::id);
+  flags.resize(batches.id_end());
+  std::vector<Interval> shading;
+  const GeometryHeap& heap = mirror.geometry.heap();
+  for (const auto& [id, draws] : by_id) {
+    BatchKey key = batches.key(id);
+    key.pipeline.pulled = false;
+    const PartKernel raster = raster_kernel(key, output);
+    const PartKernel shade{Job::shade, key, output};
+    // A user's `surface` may take derivatives, which only a fragment shader has.
+    if (key.pipeline.topology == Topology::lines || key.pipeline.has(feature::own_surface) ||
+        !heap.can_bind(key.vertex_slab) || !heap.can_bind(key.index_slab) || !fits(raster, device) ||
+        (!shadow && !fits(shade, device))) {
+      leaves_any = true;
+      continue;
+    }
+    flags[id] = flags_of(key.pipeline);
+    // The batches between two have no primitives.
+    if (intervals.empty() || intervals.back().kernel.key != raster.key) {
+      intervals.push_back({id, id, raster});
+    }
+    intervals.back().end_batch = id + 1;
+    if (!shadow) {
+      shading.push_back({id, id + 1, shade});
+    }
+  }
+  first_shading = static_cast<std::uint32_t>(intervals.size());
+  intervals.insert(intervals.end(), shading.begin(), shading.end());
+}
+
+}  // namespace myriad::render

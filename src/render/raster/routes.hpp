@@ -1,0 +1,62 @@
+#pragma once
+
+#include "render/forward/output_key.hpp"
+#include "render/mirror/scene_mirror.hpp"
+
+namespace myriad::render {
+
+/// One of the compute rasteriser's kernels for parts.
+struct PartKernel {
+  enum class Job : std::uint8_t { raster, shadow_map, shade };
+  /// The bindings of its group 1, by their numbers in WGSL.
+  enum class Binding : std::uint8_t {
+    objects,
+    appearances,
+    previous_objects,
+    extras,
+    deforms,
+    heap,
+    index_heap,
+    table,
+    samples,
+    scratch,  // storage
+    layout,
+    turn,
+    color,
+    light,
+    surface,
+    count
+  };
+
+  Job job{};
+  BatchKey key;
+  OutputKey output;
+
+  /// A bit for each Binding that it uses.
+  [[nodiscard]] std::uint32_t bindings() const;
+};
+
+/// Which batches the compute rasteriser draws, and with which kernels. The hardware draws the others.
+struct RasterRoutes {
+  /// Batches whose ids follow each other, and that one dispatch serves.
+  struct Interval {
+    std::uint32_t first_batch = 0;
+    std::uint32_t end_batch = 0;
+    PartKernel kernel;
+  };
+
+  RasterRoutes() = default;
+  /// For an output of shadows, those are of the depth batches. It takes none if its buffers would not fit the device.
+  RasterRoutes(const SceneMirror& mirror, const OutputKey& output, Size picture, const gpu::Capabilities& device);
+
+  [[nodiscard]] bool any() const { return !intervals.empty(); }
+  [[nodiscard]] bool computes(std::uint32_t batch) const { return batch < flags.size() && flags[batch] != 0; }
+  [[nodiscard]] bool takes_all() const { return any() && !leaves_any; }
+
+  std::vector<std::uint32_t> flags;  ///< By batch: the bits of `route`, or 0.
+  std::vector<Interval> intervals;   ///< Those that rasterise, and then those that shade.
+  std::uint32_t first_shading = 0;
+  bool leaves_any = false;
+};
+
+}  // namespace myriad::render

@@ -73,6 +73,7 @@ Color any_color(Reading& reading, Json value) {
 
 std::vector<std::string> Reading::warning_lines() const {
   std::vector<std::string> lines;
+  lines.reserve(warnings.listed.size() + 1);
   for (const auto& [place, message, count] : warnings.listed) {
     lines.push_back(place.located(count == 1 ? message : fmt::format("{} (and in {} more)", message, count - 1)));
   }

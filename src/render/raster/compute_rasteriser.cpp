@@ -175,7 +175,6 @@ void ComputeRasteriser::bind(gpu::ComputePass& pass, const PartKernel& kernel, s
   gpu::CachedBindGroup& group = groups_[{used, page, key.vertex_slab, key.index_slab}];
   if (!group.current()) {
     const ObjectPages::Page& held = mirror.objects.pages()[page];
-    const auto view_of = [](const gpu::Texture* plane) { return plane != nullptr ? plane->view : gpu::Binding{}; };
     std::array<gpu::Binding, static_cast<std::size_t>(PartKernel::Binding::count)> bindings{
         held.objects,
         mirror.appearances.shapes().buffer(),

@@ -33,6 +33,9 @@ struct SamplePlanes {
   const gpu::Texture* surface = nullptr;
 };
 
+/// Binds nothing for a plane that is absent.
+inline gpu::Binding view_of(const gpu::Texture* texture) { return texture != nullptr ? texture->view : gpu::Binding{}; }
+
 /// Draws the items of one cull, or of a camera's two, in kernels: to each sample's depth and the number of its
 /// primitive, and from those to shaded samples.
 class ComputeRasteriser {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "render/frame_plan.hpp"
 #include "render/raster/compute_rasteriser.hpp"
 
 namespace myriad::render {
+
+inline bool is_computed(const FramePlan& plan) { return plan.routes.any(); }
 
 /// What the compute rasteriser makes of a camera's frame.
 struct ComputedFrame {

@@ -76,8 +76,6 @@ struct FinishPipelines {
   std::map<std::pair<std::uint64_t, std::uint32_t>, Made> all;
 };
 
-gpu::Binding view_of(const gpu::Texture* texture) { return texture != nullptr ? texture->view : gpu::Binding{}; }
-
 void merge_samples(DrawEncoder& encoder, FinishPipelines& pipelines, const ComputedFrame& computed,
                    const RasterMemory& memory, const FramePlan& plan, PipelineCache& cache) {
   const FinishPipelines::Made& made = pipelines.get(cache, plan, false);
@@ -123,8 +121,6 @@ void build_both(FinishPipelines& pipelines, const FramePlan& plan, PipelineCache
     pipelines.get(cache, plan, true);
   }
 }
-
-bool is_computed(const FramePlan& plan) { return plan.routes.any(); }
 
 }  // namespace
 

@@ -7,8 +7,6 @@ namespace {
 
 constexpr std::uint64_t frames_between_checks = 8;
 
-bool is_computed(const FramePlan& plan) { return plan.routes.any(); }
-
 void choose_finish(ComputedFrame& computed, const FramePlan& plan, const Schedule& schedule) {
   computed.is_alone = true;  // meanwhile, so that the passes that draw only because others do say no
   computed.is_alone = plan.attachments.can_do_without() && !schedule.any_pass_draws();

@@ -216,6 +216,7 @@ void add_draw_flags(Options& options, DrawArguments& draw) {
                                {"batch", DebugView::batch},
                                {"overdraw", DebugView::overdraw},
                                {"bounds", DebugView::bounds},
+                               {"rasteriser", DebugView::rasteriser},
                                {"wireframe", DebugView::wireframe}}),
             "Show how the frame is drawn");
 }

@@ -50,7 +50,7 @@ endif()
 myriad_tests(render_tests LABEL gpu FOLDERS gpu render LIBRARIES myriad::myriad myriad::webgpu)
 # The tests of what is drawn run once more on the compute rasteriser, which a software driver never chooses.
 foreach(suites IN ITEMS "Shadows.*:Masks.*:Sections.*:Visibility.*:Objects.*:Captures.*:Dither.*:ViewRays.*:Lamps.*"
-                        "Surface.*:Lighting.*:Layers.*:Motion.*:BetweenSteps.*:Animation.*:AntiAliasing.*:Effect.*")
+                        "Surface.*:Lighting.*:Layers.*:Motion.*:BetweenSteps.*:Animation.*:AntiAliasing.*:Effect.*:LevelArea.*:Shaders.*")
   string(REGEX MATCH "^[A-Za-z]+" first ${suites})
   # Those left out hold the edges of shadows, and the shading of partly covered pixels, to the hardware's.
   add_test(NAME InCompute.${first}AndOthers COMMAND render_tests --gtest_filter=${suites}-Shadows.FarCascades*:Lamps.*Msaa)

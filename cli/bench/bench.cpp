@@ -168,6 +168,8 @@ void print_summary(const Json& report, const FrameStats& last) {
              last.occluded);
   fmt::print("draws    {} for {} triangles, after {} bytes of uploads\n", last.draws.opaque + last.draws.transparent,
              last.triangles, last.upload_bytes);
+  fmt::print("raster   {} triangles in compute and {} in hardware; {} pieces of large meshes\n",
+             last.computed_triangles, last.triangles - last.computed_triangles, last.pieces);
   if (!last.draws.shadow.empty()) {
     fmt::print("shadows  {} draws, by map\n", fmt::join(last.draws.shadow, " + "));
   }

@@ -145,6 +145,7 @@ void print_json(const Contents& contents) {
               {"node_names", contents.names},
               {"objects", costs.objects},
               {"parts", costs.parts},
+              {"hardware_parts", costs.hardware_parts},
               {"triangles", costs.triangles},
               {"lights", costs.lights},
               {"cameras", contents.cameras},
@@ -183,6 +184,7 @@ void print_text(const Contents& contents) {
              static_cast<double>(costs.texture_bytes) / (1 << 20));
   print_motion(contents);
   fmt::print("objects    {}, with {} triangles in all\n", costs.objects, costs.triangles);
+  fmt::print("parts      {}, of which {} need the hardware's rasteriser\n", costs.parts, costs.hardware_parts);
   fmt::print("lights     {}\n", costs.lights);
   fmt::print("cameras    {}\n", numbered(contents.cameras));
   if (contents.metres_per_unit != 1) {

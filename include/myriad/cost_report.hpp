@@ -25,6 +25,8 @@ struct CostFinding {
 struct CostReport {
   std::uint64_t objects = 0;  ///< Nodes that have parts.
   std::uint64_t parts = 0;
+  /// Those that the compute rasteriser cannot draw: lines, blended parts, glass, and some with a `surface` of yours.
+  std::uint64_t hardware_parts = 0;
   std::uint64_t triangles = 0;         ///< Of every copy, at full detail.
   std::uint64_t stored_triangles = 0;  ///< Of each mesh once.
   std::uint64_t stored_vertices = 0;

@@ -61,6 +61,8 @@ struct FrameStats {
   std::uint64_t drawn = 0;
   std::uint64_t unresolved = 0;  ///< Its mesh or material was removed, or waits for the upload budget.
   std::uint64_t triangles = 0;
+  std::uint64_t computed_triangles = 0;  ///< Those of them that the compute rasteriser drew.
+  std::uint64_t pieces = 0;              ///< Of large meshes: the clusters that were drawn one by one.
   std::uint64_t upload_bytes = 0;
   std::uint64_t batches = 0;
 

@@ -18,11 +18,12 @@ enum class ToneMap : std::uint8_t { neutral, aces, agx, none };
 
 enum class DebugView : std::uint8_t {
   none,
-  level,      ///< White at full detail, then green, yellow, red and blue as levels coarsen.
-  batch,      ///< A colour for each batch.
-  overdraw,   ///< Brighter for each time that a pixel is shaded.
-  bounds,     ///< The picture, and the box that each drawn object is culled by.
-  wireframe,  ///< The edges of the triangles that are drawn.
+  level,       ///< White at full detail, then green, yellow, red and blue as levels coarsen.
+  batch,       ///< A colour for each batch.
+  overdraw,    ///< Brighter for each time that a pixel is shaded.
+  bounds,      ///< The picture, and the box that each drawn object is culled by.
+  rasteriser,  ///< Green where compute shaders draw, and orange where the hardware does.
+  wireframe,   ///< The edges of the triangles that are drawn.
 };
 
 /// What draws opaque and masked objects. The pictures are the same, but for rounding.

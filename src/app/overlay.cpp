@@ -59,6 +59,8 @@ std::vector<OverlaySection> describe(const FrameStats& stats, double frame_secon
       {"Too small", stats.too_small},
       {"Unresolved", stats.unresolved},
       {"Triangles", stats.triangles},
+      {"In compute", stats.computed_triangles},
+      {"Pieces", stats.pieces},
       {"Batches", stats.batches},
       {"Opaque draws", stats.draws.opaque},
       {"Transparent draws", stats.draws.transparent},

@@ -26,7 +26,8 @@ struct OverlaySection {
 [[nodiscard]] std::string grouped(std::uint64_t count);
 
 /// In the order of DebugView.
-inline constexpr std::array debug_view_names{"None", "Detail level", "Batch", "Overdraw", "Bounds", "Wireframe"};
+inline constexpr std::array debug_view_names{"None",   "Detail level", "Batch",    "Overdraw",
+                                             "Bounds", "Rasteriser",   "Wireframe"};
 
 struct OverlaySwitch {
   const char* label;

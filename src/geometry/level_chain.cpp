@@ -5,6 +5,7 @@
 #include <myriad/levels.hpp>
 
 #include "geometry/error_meter.hpp"
+#include "geometry/thinning.hpp"
 
 namespace myriad::geometry {
 namespace {
@@ -148,8 +149,20 @@ std::vector<DetailLevel> level_chain(const Patch& patch, std::span<const std::ui
   std::vector<DetailLevel> levels;
   // Each level is made from the last, which is quick, but measured against the patch, so errors do not pile up.
   float error = 0;
-  for (Indices level = simplifier.halve(patch.indices); !level.empty() && !cancelled; level = simplifier.halve(level)) {
-    error = meter.measure(level, error);
+  const bool may_thin = std::ranges::count(locked, 1) == 0;
+  for (Indices level = patch.indices; !cancelled;) {
+    Indices sparser = may_thin ? thinned(patch, level) : Indices{};
+    level = simplifier.halve(level);
+    if (level.empty() && sparser.empty()) {
+      break;
+    }
+    const auto error_of = [&](const Indices& own) { return own.empty() ? any_error : meter.measure(own, error); };
+    const float sparser_error = error_of(sparser);
+    error = error_of(level);
+    if (level.empty() || sparser_error < error) {
+      level = std::move(sparser);
+      error = sparser_error;
+    }
     levels.push_back({level, static_cast<float>(std::min<double>(base_error + error * patch.scale, any_error))});
   }
   for (DetailLevel& level : levels) {

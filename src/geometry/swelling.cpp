@@ -28,11 +28,12 @@ struct Sums {
   [[nodiscard]] DVec3 center() const { return moment / area; }
   [[nodiscard]] double volume() const { return (height - glm::dot(center(), facing)) / 6; }
   [[nodiscard]] bool is_solid() const {
-    return glm::length(facing) < 0.6 * area && std::abs(volume()) > 0.001 * std::pow(area / 2, 1.5);
+    return glm::length(facing) < least_facing_of_a_sheet * area && std::abs(volume()) > 0.001 * std::pow(area / 2, 1.5);
   }
 };
 
-/// For each place, the first of those that triangles join it to.
+}  // namespace
+
 Indices connected_parts(const Indices& triangles, const Indices& places) {
   Indices firsts(places.size());
   std::iota(firsts.begin(), firsts.end(), 0U);
@@ -52,8 +53,6 @@ Indices connected_parts(const Indices& triangles, const Indices& places) {
   }
   return firsts;
 }
-
-}  // namespace
 
 Bounds used_bounds(const MeshData& mesh) {
   Bounds bounds;

@@ -4,6 +4,12 @@
 
 namespace myriad::geometry {
 
+/// The least length of the sum of a sheet's area vectors, as a share of its area.
+inline constexpr double least_facing_of_a_sheet = 0.6;
+
+/// For each place, the first of those that triangles join it to. `places` has each vertex's, as the first vertex there.
+[[nodiscard]] Indices connected_parts(const Indices& triangles, const Indices& places);
+
 /// Of the vertices that its triangles use.
 [[nodiscard]] Bounds used_bounds(const MeshData& mesh);
 
@@ -11,7 +17,7 @@ namespace myriad::geometry {
 /// these rules are a part of their format: docs/files.md has them.
 class Swelling {
  public:
-  /// `bounds` are the mesh's used bounds, which no vertex leaves.
+  /// `bounds` are the used bounds of the mesh or the piece, which no vertex leaves.
   Swelling(const MeshData& mesh, Indices level, const Bounds& bounds);
 
   [[nodiscard]] Vec3 position(std::size_t vertex, float swell) const;

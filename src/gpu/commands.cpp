@@ -176,9 +176,10 @@ void Commands::clear(const Buffer& buffer, std::uint64_t bytes) {
   }
 }
 
-void Commands::copy(const Buffer& from, const Buffer& to, std::uint64_t bytes) {
+void Commands::copy(const Buffer& from, const Buffer& to, std::uint64_t bytes, std::uint64_t from_offset,
+                    std::uint64_t to_offset) {
   if (bytes > 0) {
-    wgpuCommandEncoderCopyBufferToBuffer(encoder(), from.handle.get(), 0, to.handle.get(), 0, bytes);
+    wgpuCommandEncoderCopyBufferToBuffer(encoder(), from.handle.get(), from_offset, to.handle.get(), to_offset, bytes);
   }
 }
 

@@ -82,7 +82,8 @@ class Commands {
   void relieve();
 
   void clear(const Buffer& buffer, std::uint64_t bytes);
-  void copy(const Buffer& from, const Buffer& to, std::uint64_t bytes);
+  void copy(const Buffer& from, const Buffer& to, std::uint64_t bytes, std::uint64_t from_offset = 0,
+            std::uint64_t to_offset = 0);
   /// Fills one mip of one layer, or as much of it as `from` can.
   void copy(const Texture& from, const TexelPlace& from_place, const Texture& to, const TexelPlace& to_place);
   /// `row_bytes` is a multiple of 256.

@@ -89,6 +89,13 @@ bool declares(std::string_view wgsl, std::string_view name) { return declared_in
 
 bool mentions(std::string_view wgsl, std::string_view word) { return std::ranges::count(tokens_of(wgsl), word) > 0; }
 
+bool needs_fragments(std::string_view wgsl) {
+  return std::ranges::any_of(tokens_of(wgsl), [](std::string_view word) {
+    return word == "discard" || word == "sample_map" || word.starts_with("dpd") || word.starts_with("fwidth") ||
+           word.starts_with("textureSample");
+  });
+}
+
 std::string join_shaders(std::string_view theirs, const std::string& ours) {
   if (theirs.empty()) {
     return ours;

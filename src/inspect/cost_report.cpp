@@ -94,6 +94,7 @@ void count_batches(CostReport& costs, const Scene& scene) {
   CostFinding blended = unfolded(UnfoldedReason::blend_order, "blended parts to sort in every frame");
   int blended_batches = 0;
   for (const auto& [key, batch] : batches) {
+    costs.hardware_parts += key.pipeline.is_sorted() || key.pipeline.needs_hardware() ? batch.parts : 0;
     if (key.pipeline.blends()) {
       add_to(blended, batch.parts, batch.material);
       ++blended_batches;

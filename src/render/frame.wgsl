@@ -12,12 +12,18 @@ var<private> view: u32;
 @group(0) @binding(0) var<uniform> frame: FrameUniforms;
 #endif
 
+// The standard pattern of four samples, from a pixel's corner.
+const SAMPLE_X = vec4f(0.375, 0.875, 0.125, 0.625);
+const SAMPLE_Y = vec4f(0.125, 0.375, 0.625, 0.875);
+
+var<private> is_earlier: bool;  // while a vertex is placed as in the view's last frame
+
 fn has_option(option: u32) -> bool {
   return (frame.options & option) != 0u;
 }
 
 fn scene_clock() -> Clock {
-  return frame.clock;
+  return select(frame.clock, frame.previous_clock, is_earlier);
 }
 
 fn eye_from_world(high: vec3f, low: vec3f) -> vec3f {

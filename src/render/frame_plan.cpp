@@ -15,9 +15,9 @@ std::uint64_t fewest_primitives(const SceneMirror& mirror, const ViewSettings& s
 
 bool wants_compute(const SceneMirror& mirror, const ViewSettings& settings, PipelineCache& cache) {
   // Primitives have numbers of 32 bits.
-  const bool can = !settings.plain && settings.debug == DebugView::none && mirror.globals.slots > 0 &&
-                   cache.context().info().backend != Backend::opengl && !*mirror.has_too_many_primitives &&
-                   fewest_primitives(mirror, settings) < std::uint64_t{3} << 30U;
+  const bool can = !settings.plain && (settings.debug == DebugView::none || settings.debug == DebugView::rasteriser) &&
+                   mirror.globals.slots > 0 && cache.context().info().backend != Backend::opengl &&
+                   !*mirror.has_too_many_primitives && fewest_primitives(mirror, settings) < std::uint64_t{3} << 30U;
   return can && (settings.rasteriser == Rasteriser::compute ||
                  (settings.rasteriser == Rasteriser::automatic && favours_compute(cache)));
 }
@@ -26,7 +26,7 @@ bool wants_compute(const SceneMirror& mirror, const ViewSettings& settings, Pipe
 
 FramePlan::FramePlan(const SceneMirror& mirror, const ViewSettings& settings, const Destination& destination,
                      PipelineCache& cache, const Crowding& crowding)
-    : attachments{destination, settings, (mirror.appearances.batches().features() & feature::transmission) != 0,
+    : attachments{destination, settings, mirror.appearances.batches().has(feature::transmission),
                   cache.context().capabilities()},
       output{attachments.output()},
       // Through a wireframe, hidden objects show.

@@ -20,6 +20,8 @@ inline constexpr std::uint32_t captures = 1U << 4U;
 inline constexpr std::uint32_t replays = 1U << 5U;
 inline constexpr std::uint32_t seeds = 1U << 6U;
 inline constexpr std::uint32_t full_detail = 1U << 7U;  ///< No automatic levels. Those made by hand still apply.
+inline constexpr std::uint32_t skips_specks =
+    1U << 8U;  ///< Those that lie between samples. Only for the compute rasteriser.
 }  // namespace option
 
 /// They face inward.
@@ -68,10 +70,12 @@ struct FrameUniforms {
   float min_opacity = 0;  ///< Of what counts in depth, normals, ids and labels.
   std::uint32_t zero = 0;
   ShaderClock clock;
-  float unlimited_range_scale = 1;  ///< For the inverse range squared of lights that have no range of their own.
-  float padding = 0;
+  float unlimited_range_scale = 1;       ///< For the inverse range squared of lights that have no range of their own.
+  float previous_time = 0;               ///< In the view's last frame, as is the next clock.
   std::array<glm::uvec4, 16> pyramid{};  ///< Each level's first texel, width and height.
-  std::array<Vec4, 8> unused{};
+  ShaderClock previous_clock;
+  Vec2 padding{0};
+  std::array<Vec4, 7> unused{};
 };
 static_assert(sizeof(FrameUniforms) % 256 == 0, "a dynamic offset selects a row");
 

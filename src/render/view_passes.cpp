@@ -7,6 +7,7 @@ namespace {
 struct LastViewpoint {
   static constexpr Lifetime lifetime = Lifetime::view;
   std::optional<Viewpoint> value;
+  double time = 0;
 };
 
 void describe_camera(Views& views, LastViewpoint& last, const Viewpoint& viewpoint, const FramePlan& plan,
@@ -26,6 +27,9 @@ void describe_camera(Views& views, LastViewpoint& last, const Viewpoint& viewpoi
   uniforms.lamp_count = output.clusters ? lights.ranged().first : lights.ranged().end();
   uniforms.time = static_cast<float>(scene.time);
   uniforms.clock = ShaderClock::at(scene.time);
+  const double earlier = std::exchange(last.time, scene.time);
+  uniforms.previous_time = static_cast<float>(earlier);
+  uniforms.previous_clock = ShaderClock::at(earlier);
   uniforms.dither = settings.dither && gpu::is_srgb(output.color) && output.debug == DebugView::none ? 1 : 0;
   uniforms.sprite_clocks = scene.sprite_clocks;
   uniforms.metres_per_unit = static_cast<float>(scene.metres_per_unit);

@@ -8,6 +8,8 @@
 #include <random>
 #include <set>
 
+#include "geometry/kept_area.hpp"
+#include "geometry/level_looks.hpp"
 #include "geometry/mesh_checks.hpp"
 #include "geometry/surface_measures.hpp"
 #include "geometry/swelling.hpp"
@@ -322,7 +324,7 @@ MeshData scattered(const MeshData& part, int count) {
 }
 
 TEST(Levels, ManyPartsAreThinnedAndTheRestGrow) {
-  for (const MeshData& part : {shapes::box(), grid(1)}) {
+  for (const MeshData& part : {shapes::box(), grid(1), shapes::torus({.segments = 4, .tube_segments = 3})}) {
     const MeshData mesh = scattered(part, 300);
     EXPECT_LE(triangles_at(mesh, 15), mesh.indices.size() / 3 / 2);
     EXPECT_GT(chain_of(mesh).back().swell, 0);
@@ -331,8 +333,41 @@ TEST(Levels, ManyPartsAreThinnedAndTheRestGrow) {
 }
 
 TEST(Levels, NoneIsKeptThatCoversTheWrongAreaFromSomeSides) {
-  // These rings all lie flat, and collapse to cards.
-  EXPECT_TRUE(levels_of(scattered(shapes::torus({.segments = 4, .tube_segments = 3}), 300)).coarser.empty());
+  const MeshData ball = shapes::sphere({1, 16, 16});
+  DetailLevel band;  // about its equator: right from the side at best
+  for (std::size_t first = 0; first < ball.indices.size(); first += 3) {
+    if (std::abs(ball.positions[ball.indices[first]].y) < 0.5F) {
+      band.indices.insert(band.indices.end(), &ball.indices[first], &ball.indices[first] + 3);
+    }
+  }
+  const Bounds room{DVec3{-2}, DVec3{2}};
+  std::vector<DetailLevel> levels{{ball.indices}, band};
+  geometry::keep_area(ball, geometry::surface_of(ball, levels[0], room), room, levels);
+  ASSERT_EQ(levels.size(), 1);
+  EXPECT_EQ(levels[0].indices, ball.indices);
+}
+
+TEST(Levels, LeavesThatAreListedFromSideToSideAreThinnedEvenly) {
+  MeshData mesh = scattered(shapes::plane({.size = {0.3F, 0.3F}}), 1000);
+  for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+    const std::size_t leaf = vertex / 4;
+    mesh.positions[vertex].x = (0.01F * static_cast<float>(leaf)) + (0.3F * static_cast<float>(vertex % 2));
+  }
+  EXPECT_LE(triangles_at(mesh, 2), 1000);
+}
+
+TEST(Levels, LooksTellOfLeaningNormalsAndOfLostPartsOfAMapOrOfColours) {
+  MeshData ball = shapes::sphere({1, 64, 32});
+  std::vector<DetailLevel> levels = chain_of(ball);
+  std::vector<geometry::LevelLook> looks = geometry::looks_of(ball, levels, false);
+  EXPECT_FALSE(looks.front().is_flat || looks.front().shifts_maps || looks.front().shifts_colors);
+  EXPECT_TRUE(looks.back().is_flat);
+  for (const Vec3 position : ball.positions) {
+    ball.colors.push_back(Color::grey(0.5F + (position.y / 2)));
+  }
+  levels = {{{ball.indices.begin(), ball.indices.begin() + std::ssize(ball.indices) / 6 * 3}, 1}};
+  looks = geometry::looks_of(ball, levels, false);
+  EXPECT_TRUE(looks[0].shifts_maps && looks[0].shifts_colors);
 }
 
 // A convex shape's mean silhouette is a quarter of its surface.
@@ -507,12 +542,21 @@ TEST_F(Pieces, AreTheSameOnAnyRunner) {
 }
 
 TEST_F(Pieces, CancellingAtAnyStageGivesNothing) {
-  for (const std::size_t after : {0, 5, 20, 34, 47}) {
+  for (const std::size_t after : {0, 5, 20, 34, 45}) {
     BackwardJobs jobs;
     jobs.cancel_after = after;
     EXPECT_TRUE(flattened(geometry::build_levels(mesh_, jobs, jobs.cancelled)).empty()) << after;
   }
   EXPECT_TRUE(geometry::build_levels(shapes::sphere(), *serial_jobs(), std::atomic{true}).coarser.empty());
+}
+
+TEST_F(Pieces, OfAThinPipeEndBeforeItGrowsThinner) {
+  const MeshData hoop = shapes::torus({.tube_radius = 0.01F, .segments = 2200, .tube_segments = 16});
+  for (const MeshPiece& piece : levels_of(hoop).pieces) {
+    EXPECT_GT(piece.levels.size(), 1);
+    EXPECT_GT(test::area_of(hoop, piece.levels.back().indices),
+              0.96 * test::area_of(hoop, piece.levels.front().indices));
+  }
 }
 
 }  // namespace

@@ -232,5 +232,38 @@ TEST_F(Animation, APartIsDrawnRightAsItsMeshAndItsSlotChange) {
   EXPECT_EQ(count_of(frame(), red), 0);
 }
 
+TEST_F(Animation, TaaFollowsSkinsMorphsAndDisplacementAsItDoesARigidMove) {
+  Image stripes = Image::filled({8, 1}, {255, 255, 255, 255});
+  for (std::uint32_t x = 0; x < stripes.width; x += 2) {
+    stripes.at(x, 0) = {0, 0, 0, 255};
+  }
+  MaterialDesc desc{.unlit = true, .base_color_map = {scene.add_texture(stripes)}};
+  const Material striped = scene.add_material(desc);
+  desc.shader = scene.add_shader({.wgsl = "fn displace(in: VertexInput) -> Displaced {"
+                                          "  return Displaced(vec3f(in.time, 0.0, 0.0), in.normal); }",
+                                  .max_displacement = 2});
+  view.settings.effects.taa = true;
+  size = {96, 64};
+  const auto after_moving = [&](Node node, const auto& move_to) {
+    restart_view();
+    Image picture;
+    for (int step = 0; step < 12; ++step) {
+      move_to(node, 0.125F * static_cast<float>(step));
+      picture = frame();
+    }
+    scene.remove(node);
+    return picture;
+  };
+  const Image rigid = after_moving(add_square(striped), [](Node node, float x) { node.set_position({x, 0, 0}); });
+  EXPECT_TRUE(alike(
+      after_moving(spawn_arm(square_data(), striped), [](Node node, float x) { hold(node, {.position = {x, 0, 0}}); }),
+      rigid));
+  const Node morphed = scene.add({.mesh = scene.add_mesh(with_shift(square_data(), {1, 0, 0})), .material = striped});
+  EXPECT_TRUE(alike(after_moving(morphed, [](Node node, float x) { node.set_morph_weights({x}); }), rigid));
+  EXPECT_TRUE(
+      alike(after_moving(add_square(scene.add_material(desc)), [&](Node, float x) { scene.advance(x - scene.time()); }),
+            rigid));
+}
+
 }  // namespace
 }  // namespace myriad::test

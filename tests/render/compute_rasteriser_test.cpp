@@ -86,17 +86,20 @@ TEST_F(ComputeRasteriser, OcclusionCullingChangesNoSampleThroughEditsAndCuts) {
 }
 
 TEST_F(ComputeRasteriser, AClosedMeshHasNoPinholeFromInside) {
-  size = {200, 150};
+  size = {201, 151};  // so that samples lie on the middle lines
   const Material inside = scene.add_material({.unlit = true, .cull = CullMode::none});
   Dice dice{3};
-  for (const std::uint32_t segments : {4U, 24U, 200U}) {
+  for (const std::uint32_t segments : {4U, 24U, 80U, 200U}) {
     const Mesh ball = scene.add_mesh(shapes::sphere({.radius = 5, .segments = segments, .rings = segments / 2}));
     const Node room = scene.add({.mesh = ball, .material = inside});
     for (int trial = 0; trial < 12; ++trial) {
       view.settings.msaa = trial % 2 == 1;
       camera = Camera::perspective(
           {.eye = dice.point(1.5), .target = dice.point(100), .fov = degrees(120), .near_plane = 0.01});
-      ASSERT_EQ(count_of(frame(), white), 200U * 150) << segments << " segments, trial " << trial;
+      if (trial < 2) {
+        camera = Camera::perspective({.eye = {0, 0, 0}, .target = {0, 0, -1}, .fov = degrees(120), .near_plane = 0.01});
+      }
+      ASSERT_EQ(count_of(frame(), white), 201U * 151) << segments << " segments, trial " << trial;
     }
     scene.remove(room);
   }
@@ -123,19 +126,72 @@ TEST_F(ComputeRasteriser, MoreLongTrianglesThanItsQueueHoldsAreAllDrawn) {
   }
 }
 
-TEST_F(ComputeRasteriser, MsaaSmoothsTheCutEdgeOfAMask) {
-  Image halves = Image::filled({2, 1}, {255, 255, 255, 255});
-  halves.at(1, 0).a = 0;
-  const Material cut = scene.add_material(
-      {.unlit = true, .alpha_mode = AlphaMode::masked, .base_color_map = {scene.add_texture(halves)}});
-  add_square(cut, {1.0 / 16, 0, 0}, 40);  // its edge goes through the middle of a column of pixels
-  view.settings.msaa = true;
-  const Image picture = frame();
-  EXPECT_TRUE(shows(picture.at(15, 9), white));
-  EXPECT_TRUE(shows(picture.at(17, 9), black));
-  if (has_kernels()) {
-    EXPECT_TRUE(shows(picture.at(16, 9), Color::grey(0.5F)));
+TEST_F(ComputeRasteriser, ObjectsBetweenSamplesAreSkippedAndNoSampleChanges) {
+  size = {121, 80};
+  const Mesh ball = scene.add_mesh(shapes::sphere({.segments = 16, .rings = 11}));
+  Dice dice{8};
+  for (int index = 0; index < 4000; ++index) {
+    scene.add({.mesh = index % 2 == 0 ? ball : box,
+               .material = matte,
+               .position = dice.point(20),
+               .rotation = dice.rotation(),
+               .scale = 0.02F + glm::abs(Vec3{dice.point(0.3)})});
   }
+  scene.set_ambient(white);
+  view.settings.occlusion = false;
+  renderer->prepare(scene, view.settings);
+  for (int trial = 0; trial < 6; ++trial) {
+    camera = trial < 4
+                 ? Camera::perspective({.eye = DVec3{0, 0, 35} + dice.point(8), .fov = degrees(90)})
+                 : Camera::orthographic({.eye = dice.point(30) + DVec3{0, 0, 80}, .height = 60, .far_plane = 200});
+    view.settings.msaa = trial % 2 == 1;
+    view.settings.culling = false;
+    const Image all = frame();
+    const std::uint64_t triangles = counted_frame().triangles;
+    view.settings.culling = true;
+    EXPECT_LT(count_of(all, black), all.pixels.size() - 50) << trial;
+    EXPECT_TRUE(same(frame(), all)) << trial;
+    EXPECT_TRUE(counted_frame().triangles < triangles * 3 / 4 || view.settings.msaa || !has_kernels()) << trial;
+  }
+}
+
+TEST_F(ComputeRasteriser, ShadesAUsersSurfaceUnlessThatNeedsFragments) {
+  MeshData data = square_data();
+  data.custom0 = {{0, 0, 0, 0}, {1, 0, 0, 0}, {1, 0, 0, 0}, {0, 0, 0, 0}};
+  square = scene.add_mesh(std::move(data));
+  for (const std::string alpha :
+       {"in.uv0.y", "in.uv0.y + dpdx(in.time)", "in.uv0.y * sample_map(COLOR_MAP0, in.uv0).a"}) {
+    MaterialDesc desc{.unlit = true, .alpha_mode = AlphaMode::masked};
+    desc.shader = scene.add_shader({.wgsl = "fn surface(in: SurfaceInput, given: Surface) -> Surface { var out = given;"
+                                            "  out.base_color = vec4f(in.custom0.x, in.position.y + 0.5, 1.0, " +
+                                            alpha + "); return out; }"});
+    const Node node = add_square(scene.add_material(desc), DVec3{0}, 4);
+    EXPECT_EQ(counted_frame().computed_triangles, alpha == "in.uv0.y" && has_kernels() ? 2 : 0) << alpha;
+    const Image picture = frame();
+    const Image plain = plain_picture();
+    EXPECT_EQ(count_of(picture, black), 32U * 16);
+    for (std::size_t index = 0; index < plain.pixels.size(); ++index) {
+      ASSERT_LE(steps_between(picture.pixels[index], plain.pixels[index]), 1) << alpha;
+    }
+    scene.remove(node);
+  }
+}
+
+TEST_F(ComputeRasteriser, StatisticsAndADebugViewSayWhatItDrew) {
+  add_square(matte, {-1, 1, 0});
+  add_square(unlit(red, AlphaMode::blended), {1, 1, 0});
+  scene.add({.mesh = scene.add_mesh(shapes::sphere({1, 256, 132})), .material = matte, .position = {0, -1, 0}});
+  view.settings.level_error = 1e-3F;
+  renderer->prepare(scene, view.settings);
+  const FrameStats stats = counted_frame();
+  EXPECT_EQ(stats.computed_triangles, has_kernels() ? stats.triangles - 2 : 0);
+  EXPECT_GT(stats.pieces, 4U);
+  EXPECT_LE(stats.pieces, 16U);
+  view.settings.debug = DebugView::rasteriser;
+  const Image picture = frame();
+  const Color by_hardware{1, 0.4F, 0.05F};
+  EXPECT_TRUE(shows(at(picture, {-1, 1, 0}), has_kernels() ? Color{0.1F, 0.8F, 0.2F} : by_hardware));
+  EXPECT_TRUE(shows(at(picture, {1, 1, 0}), by_hardware));
 }
 
 TEST_F(ComputeRasteriser, ASoftwareDriverKeepsToItsOwnRasteriserUnlessAsked) {

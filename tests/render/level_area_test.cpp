@@ -47,10 +47,10 @@ class LevelArea : public RenderTest {
     return total;
   }
 
-  void expect_kept(MeshData data) {
+  void expect_kept(MeshData data, TextureMap map = {}) {
     const std::size_t triangles = data.indices.size() / 3;
     const Mesh mesh = scene.add_mesh(std::move(data));
-    const Material material = scene.add_material({.roughness = 1, .cull = CullMode::none});
+    const Material material = scene.add_material({.roughness = 1, .cull = CullMode::none, .base_color_map = map});
     Dice dice{9};
     for (const float pixels : {200.0F, 30.0F, 4.0F, 0.7F}) {
       const Node group = scene.add();
@@ -84,7 +84,71 @@ TEST_F(LevelArea, OfBalls) { expect_kept(shapes::sphere({.segments = 16, .rings 
 TEST_F(LevelArea, OfRings) { expect_kept(shapes::torus({.segments = 24, .tube_segments = 8})); }
 TEST_F(LevelArea, OfThinRods) { expect_kept(shapes::cylinder({.radius = 0.06F, .height = 1.4F, .segments = 48})); }
 TEST_F(LevelArea, OfLeaves) { expect_kept(cards(1000, {0.06F, 0.06F}, false)); }
+TEST_F(LevelArea, OfBoxes) {
+  MeshData rounded = shapes::sphere({.segments = 24, .rings = 12});
+  for (Vec3& position : rounded.positions) {
+    position = glm::clamp(2.0F * position, -0.45F, 0.45F);
+  }
+  rounded.normals.clear();
+  expect_kept(std::move(rounded));
+}
+TEST_F(LevelArea, OfTexturedBalls) {
+  Image map = Image::filled({16, 16});
+  for (std::uint32_t texel = 0; texel < map.pixels.size(); ++texel) {
+    map.pixels[texel] = {255, static_cast<std::uint8_t>(((texel / 4) + (texel / 64)) % 2 == 0 ? 255 : texel), 255, 255};
+  }
+  expect_kept(shapes::sphere({.segments = 24, .rings = 12}), {scene.add_texture(map)});
+}
 TEST_F(LevelArea, OfBlades) { expect_kept(cards(300, {0.02F, 0.3F}, true)); }
+
+TEST_F(LevelArea, OfFoliageThatIsDrawnInPieces) {
+  scene.add({.mesh = scene.add_mesh(cards(40000, {0.003F, 0.003F}, false)),
+             .material = scene.add_material({.roughness = 1, .cull = CullMode::none}),
+             .scale = Vec3{300}});
+  camera = Camera::perspective({.eye = {0, 0, 125}, .fov = degrees(100), .near_plane = 2});
+  view.settings.level_error = 40;
+  renderer->prepare(scene, view.settings);
+  const DVec2 coarse = sums(true);
+  const FrameStats stats = counted_frame();
+  EXPECT_GT(stats.pieces, 0U);
+  const DVec2 full = sums(false);
+  EXPECT_LT(stats.triangles, counted_frame().triangles * 3 / 4);
+  EXPECT_NEAR(coarse.x / full.x, 1, 0.03);
+  EXPECT_NEAR(coarse.y / full.y, 1, 0.03);
+}
+
+TEST_F(LevelArea, OfShadowsAndAStillPictureNeverFlickers) {
+  view.settings.shadows = {.map_size = 512};
+  scene.set_ambient(black);
+  scene.nodes().front().set_light(DirectionalLight{.toward_light = {1, 0, 1}, .intensity = 2, .casts_shadows = true});
+  add_square(matte, DVec3{0}, 400);
+  const double unshadowed = sums(true).y;
+  Dice dice{4};
+  for (const MeshData& data : {shapes::sphere({.segments = 16, .rings = 11}), cards(200, {0.15F, 0.15F}, false)}) {
+    const Mesh mesh = scene.add_mesh(data);
+    const Node group = scene.add({.position = {450, 0, 450}});  // out of the picture
+    for (int index = 0; index < 1500; ++index) {
+      scene.add({.mesh = mesh,
+                 .material = matte,
+                 .position = dice.point(1) * DVec3{40, 40, 5},
+                 .rotation = dice.rotation(),
+                 .scale = Vec3{1.6F},
+                 .parent = group});
+    }
+    renderer->prepare(scene, view.settings);
+    const double coarse = unshadowed - sums(true).y;
+    EXPECT_GT(coarse, unshadowed / 200);
+    EXPECT_NEAR(coarse / (unshadowed - sums(false).y), 1, 0.03);
+    view.settings.levels = true;
+    group.set_position({0, 0, 20});
+    frame();  // it draws in another order, having no history
+    const Image first = frame();
+    for (int again = 0; again < 3; ++again) {
+      EXPECT_TRUE(same(frame(), first));
+    }
+    scene.remove(group);
+  }
+}
 
 }  // namespace
 }  // namespace myriad::test

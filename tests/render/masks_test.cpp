@@ -64,5 +64,29 @@ TEST_F(Masks, ThinGapsStayOpenAndSoftAlphaKeepsItsCutoff) {
   }
 }
 
+TEST_F(Masks, MsaaSmoothsTheCutEdgeOfAMapOrOfVertexColours) {
+  Image halves = Image::filled({2, 1}, {255, 255, 255, 255});
+  halves.at(1, 0).a = 0;
+  MeshData fading = square_data();
+  for (const Vec3 corner : fading.positions) {
+    fading.colors.push_back({1, 1, 1, 0.5F - corner.x});
+  }
+  MaterialDesc desc{.unlit = true, .alpha_mode = AlphaMode::masked};
+  const std::pair<Mesh, Material> by_color{scene.add_mesh(fading), scene.add_material(desc)};
+  desc.base_color_map = {scene.add_texture(halves)};
+  view.settings.msaa = true;
+  size = {32, 32};
+  camera = Camera::orthographic({.eye = {0, 0, 10}, .height = 4, .far_plane = 100});
+  for (const auto& [mesh, material] : {by_color, std::pair{square, scene.add_material(desc)}}) {
+    // Its edge goes through the middle of a column of pixels.
+    const Node node = scene.add({.mesh = mesh, .material = material, .position = {1.0 / 16, 0, 0}, .scale = Vec3{3}});
+    const Image picture = frame();
+    EXPECT_TRUE(shows(picture.at(15, 9), white));
+    EXPECT_TRUE(shows(picture.at(16, 9), Color::grey(0.5F)));
+    EXPECT_TRUE(shows(picture.at(17, 9), black));
+    scene.remove(node);
+  }
+}
+
 }  // namespace
 }  // namespace myriad::test

@@ -137,13 +137,93 @@ TEST_F(Shadows, ObjectsChooseToCastAndToReceive) {
   EXPECT_GT(light_at({-1, 0, 0}), 0.99);
 }
 
-TEST_F(Shadows, HiddenBlendedAndTransmissiveObjectsCastNone) {
+TEST_F(Shadows, HiddenAndAdditiveObjectsAndCatchersCastNone) {
   add_roof({-1, 0, -3}, 2).set_visible(false);
-  add_roof({-1, 0, -1}, 2).set_opacity(0.9F);
-  add_roof({-1, 0, 1}, 2, scene.add_material({.transmission = 1}));
+  add_roof({-1, 0, -1}, 2, unlit(black, AlphaMode::additive));
+  add_roof({-1, 0, 1}, 2, scene.add_material({.base_color = black, .shadow_catcher = true}));
   add_roof({-1, 0, 3}, 2).set_layers(2);
   view.settings.layers = default_layer;
   EXPECT_GT(std::ranges::min(light_share().pixels), 0.97);
+}
+
+TEST_F(Shadows, ABlendedSurfaceStopsItsShareOfTheLightWithNoPattern) {
+  view.settings.shadows.map_size = 128;  // texels are larger than pixels
+  for (const Gpu kind : {Gpu::native, Gpu::portable}) {
+    use(kind);
+    const Node roof = add_roof({-1, 0, 0}, 2);
+    roof.set_scale(Vec3{2});
+    for (const float opacity : {0.1F, 0.3F, 0.5F, 0.8F, 0.99F}) {
+      roof.set_opacity(opacity);
+      const ImageOf<float> light = light_share();
+      for (int pixel = 0; pixel < 49; ++pixel) {
+        const int row = pixel / 7;
+        ASSERT_NEAR(at(light, DVec3{-19 + (pixel % 7), 0, row - 3} / 16.0), 1 - opacity, 0.04) << opacity;
+      }
+      EXPECT_GT(at(light, {1, 0, 0}), 0.97) << "it shadows itself";
+    }
+    scene.remove(roof);
+  }
+}
+
+TEST_F(Shadows, PartialShadowsFollowTheirMapAndMaterialAndHideNoSolidOne) {
+  const Texture alphas = scene.add_texture({2, 1, {{255, 255, 255, 255}, {255, 255, 255, 128}}});
+  const Material veil =
+      scene.add_material({.alpha_mode = AlphaMode::blended,
+                          .base_color_map = {alphas, {.magnify = Filter::nearest, .minify = Filter::nearest}}});
+  add_roof({-1, 0, 0}, 2, veil);
+  EXPECT_NEAR(light_at({-1.25, 0, 0}), 0, 0.02);
+  EXPECT_NEAR(light_at({-0.75, 0, 0}), 0.5, 0.02);
+  veil.edit([](MaterialDesc& desc) { desc.base_color.a = 0.5F; });
+  EXPECT_NEAR(light_at({-0.75, 0, 0}), 0.75, 0.02);
+  add_roof({-1, 0, 0}, 1.5);
+  EXPECT_LT(light_at({-0.75, 0, 0}), 0.01);
+}
+
+TEST_F(Shadows, OverlappingPartialShadowsMultiplyInTheMean) {
+  double sum = 0;
+  for (int pair = 0; pair < 30; ++pair) {
+    const std::array roofs{add_roof({-1, 0, 0}, 2), add_roof({-1, 0, 0}, 3)};
+    for (const Node roof : roofs) {
+      roof.set_opacity(0.5F);
+    }
+    sum += light_at({-1, 0, 0});
+    for (const Node roof : roofs) {
+      roof.set_visible(false);
+    }
+  }
+  EXPECT_NEAR(sum / 30, 0.25, 0.04);
+}
+
+TEST_F(Shadows, GlassStopsWhatItReflectsAndAbsorbs) {
+  add_roof({-1, 0, -2}, 2, scene.add_material({.roughness = 0, .transmission = 1}));
+  add_roof({-1, 0, 0}, 2, scene.add_material({.base_color = Color::grey(0.5F), .transmission = 1}));
+  add_roof({-1, 0, 2}, 2, scene.add_material({.transmission = 0.25F}));
+  EXPECT_NEAR(light_at({-1, 0, -2}), 0.96, 0.035);
+  EXPECT_NEAR(light_at({-1, 0, 0}), 0.48, 0.035);
+  EXPECT_NEAR(light_at({-1, 0, 2}), 0.24, 0.035);
+}
+
+TEST_F(Shadows, ALampThrowsPartialShadowsToo) {
+  sun.set_light(PointLight{.intensity = 20, .casts_shadows = true});
+  sun.set_position({3, 4, 0});
+  add_roof({-1, 0, 0}, 2).set_opacity(0.75F);
+  EXPECT_NEAR(light_at({-1, 0, 0}), 0.25, 0.02);
+}
+
+TEST_F(Shadows, ASealedRoomIsBlackUnderMsaa) {
+  view.settings.msaa = true;
+  size = {200, 150};
+  view.settings.shadows = {};
+  sun.set_light(DirectionalLight{.toward_light = {0.6F, 1, 0.4F}, .casts_shadows = true});
+  for (const double side : {-1.0, 1.0}) {
+    add_box(matte, {4.05 * side, 1.5, 0}, {0.1F, 3.2F, 8.2F});
+    add_box(matte, {0, 1.5, 4.05 * side}, {8.2F, 3.2F, 0.1F});
+  }
+  add_box(matte, {0, 3.05, 0}, {8.2F, 0.1F, 8.2F});
+  for (const DVec3 eye : {DVec3{3, 0.3, 3.5}, DVec3{-3.5, 1.6, -1}, DVec3{0.5, 2.5, 3.9}, DVec3{3.9, 0.05, -3.9}}) {
+    camera = Camera::perspective({.eye = eye, .target = {-eye.x, 0.3, -eye.z}, .fov = degrees(80), .near_plane = 0.02});
+    EXPECT_EQ(count_of(frame(), black), 200U * 150) << eye.x;
+  }
 }
 
 TEST_F(Shadows, AMaskedSurfaceCastsItsCutOut) {
@@ -233,8 +313,7 @@ TEST_F(Shadows, AMapInWhichNothingChangedIsNotDrawnAgain) {
   const Node near_roof = add_roof({0, 0, 0}, 2);
   const Node far_roof = add_roof({0, 0, 190}, 2);
   view.settings.shadows.distance = 100;
-  const Node ghost = add_roof({1, 0, 0}, 2);
-  ghost.set_opacity(0.5F);
+  const Node ghost = add_roof({1, 0, 0}, 2, unlit(red, AlphaMode::additive));
   EXPECT_GT(shadow_draws(), 0);
   EXPECT_EQ(shadow_draws(), 0);
   EXPECT_LT(counted_frame().upload_bytes, 4096);

@@ -394,7 +394,7 @@ TEST_F(Targets, ViewBesideATextureIsRefused) {
 TEST_F(Targets, TotalOfDrawsCountsEveryPass) {
   view.settings.occlusion = false;
   add_square(matte);
-  add_square(unlit(red, AlphaMode::blended));
+  add_square(unlit(red, AlphaMode::additive));
   EXPECT_EQ(counted_frame().draws.total, 2);
   scene.add().set_light(DirectionalLight{.casts_shadows = true});
   EXPECT_EQ(counted_frame().draws.total, 3);

@@ -12,7 +12,7 @@ namespace myriad::test::variants {
 
 using namespace render;
 
-inline constexpr std::uint32_t feature_count = std::bit_width(feature::of_users);
+inline constexpr std::uint32_t feature_count = std::bit_width(feature::own_surface);
 inline constexpr std::array attributes{&VertexFormat::normals, &VertexFormat::tangents, &VertexFormat::uv0,
                                        &VertexFormat::uv1,     &VertexFormat::colors,   &VertexFormat::custom0,
                                        &VertexFormat::custom1};
@@ -71,8 +71,11 @@ struct Builder {
       key.alpha_mode = AlphaMode::blended;
     }
     if (output.purpose >= Purpose::shadow) {
-      const bool masks = key.alpha_mode == AlphaMode::masked && output.purpose == Purpose::shadow;
-      key.alpha_mode = masks ? AlphaMode::masked : AlphaMode::opaque;
+      if (output.purpose > Purpose::shadow || !key.casts_shadows()) {
+        key.alpha_mode = AlphaMode::opaque;
+        key.translucent = false;
+        key.features &= feature::unshaded;
+      }
       key = BatchKey{key}.for_depth().pipeline;
     }
     key.pulled = key.pulled && key.topology == Topology::triangles;
@@ -153,7 +156,7 @@ inline void sample_of_mixes(Builder& builder) {
     OutputKey output = color_output(bits());
     output.tone_map = static_cast<ToneMap>(bits() % 4);
     if (one_in(8)) {
-      output = {.color = output.color, .depth = output.depth, .debug = static_cast<DebugView>(1 + (bits() % 4))};
+      output = {.color = output.color, .depth = output.depth, .debug = static_cast<DebugView>(1 + (bits() % 5))};
     } else if (one_in(2)) {
       output = pass_of(static_cast<Purpose>(1 + (bits() % 5)), output);
     }

@@ -1,8 +1,21 @@
-#options NORMALS TANGENTS
+#options MOTION NORMALS TANGENTS
 
 // Morph targets and skins. A pose, as pose_table.cpp writes it, is a row with its counts of joints and of morph targets
 // in use, three rows for each joint, and a row with each of those targets' index and weight.
 @group(1) @binding(4) var<storage> deforms: array<vec4f>;
+
+fn pose_row(row: u32) -> vec4f {
+#if MOTION
+  if (is_earlier) {
+    return previous_pose_row(row);
+  }
+#endif
+  return deforms[row];
+}
+
+fn joint_at(row: u32) -> mat3x4f {
+  return mat3x4f(pose_row(row), pose_row(row + 1u), pose_row(row + 2u));
+}
 
 // The inverse transpose times the determinant, which exists when a scale is 0 too.
 fn cofactors_of(rows: mat3x3f) -> mat3x3f {
@@ -18,11 +31,11 @@ struct Corner {
 
 // `own` is the first row of this vertex's targets, and how many targets there are, above two bits for the rows of each.
 fn morphed(rest: Corner, pose: u32, own: vec2u) -> Corner {
-  let counts = vec2u(deforms[pose].xy);
+  let counts = vec2u(pose_row(pose).xy);
   let kinds = own.y & 3u;
   var corner = rest;
   for (var index = 0u; index < counts.y; index++) {
-    let used = deforms[pose + 1u + 3u * counts.x + index];
+    let used = pose_row(pose + 1u + 3u * counts.x + index);
     if (u32(used.x) < (own.y >> 2u)) {
       let row = own.x + u32(used.x) * kinds;
       corner.position += deforms[row].xyz * used.y;
@@ -40,20 +53,20 @@ fn morphed(rest: Corner, pose: u32, own: vec2u) -> Corner {
 // The rows of the weighted sum of four joints. Most vertices have fewer, and skip the reads.
 fn joint_sum(pose: u32, joints: vec4u, weights: vec4f) -> mat3x4f {
   let rows = pose + 1u + 3u * joints;
-  var sum = mat3x4f(deforms[rows.x], deforms[rows.x + 1u], deforms[rows.x + 2u]) * weights.x;
+  var sum = joint_at(rows.x) * weights.x;
   if (weights.y > 0.0) {
-    sum += mat3x4f(deforms[rows.y], deforms[rows.y + 1u], deforms[rows.y + 2u]) * weights.y;
+    sum += joint_at(rows.y) * weights.y;
   }
   if (weights.z + weights.w > 0.0) {
-    sum += mat3x4f(deforms[rows.z], deforms[rows.z + 1u], deforms[rows.z + 2u]) * weights.z;
-    sum += mat3x4f(deforms[rows.w], deforms[rows.w + 1u], deforms[rows.w + 2u]) * weights.w;
+    sum += joint_at(rows.z) * weights.z;
+    sum += joint_at(rows.w) * weights.w;
   }
   return sum;
 }
 
 // A node with morph weights may have no skin, and a vertex no weights: both stay as they are.
 fn skinned(rest: Corner, pose: u32, sum: mat3x4f, total_weight: f32) -> Corner {
-  if (total_weight <= 0.0 || deforms[pose].x == 0.0) {
+  if (total_weight <= 0.0 || pose_row(pose).x == 0.0) {
     return rest;
   }
   let rows = mat3x3f(sum[0].xyz, sum[1].xyz, sum[2].xyz);

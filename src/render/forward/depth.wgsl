@@ -1,5 +1,5 @@
 // Parts without their shading: into a shadow map, or into the counts that section caps are made from.
-#options COMPUTE COUNTS_SOLIDS DATA MASKED NORMAL OBJECT_EFFECTS SECTIONS
+#options BLENDS COMPUTE COUNTS_SOLIDS DATA DITHERED MASKED MATERIAL_ALPHA NORMAL OBJECT_EFFECTS SECTIONS TRANSMISSION VOLUME
 #include surface.wgsl
 #include sections.wgsl
 
@@ -36,16 +36,57 @@ struct SolidCount {
 }
 
 #else
-#if MASKED SECTIONS OBJECT_EFFECTS
+#if DITHERED
+// The share of a light that the surface stops.
+fn opacity_of(in: Varyings, given: Surface) -> f32 {
+  var opacity = 1.0;
+#if BLENDS
+  opacity = object_color(in).a;
+#endif
+#if MATERIAL_ALPHA
+  opacity *= given.base_color.a;
+#endif
+#if TRANSMISSION
+  let glass = factors(FACTORS_GLASS);
+  let reflected = (glass.z - 1.0) / (glass.z + 1.0);
+  var passed = given.base_color.rgb * (glass.x * texel_of(in, TRANSMISSION_MAP).r * (1.0 - given.metallic) * (1.0 - reflected * reflected));
+#if VOLUME
+  passed *= exp(-factors(FACTORS_ABSORPTION).rgb * (glass.y * texel_of(in, THICKNESS_MAP).g * in.scale));
+#endif
+  opacity *= 1.0 - dot(passed, vec3f(0.2126, 0.7152, 0.0722));
+#endif
+  return opacity;
+}
+
+// Each 4x4 texels have sixteen thresholds, in an order of the object's own, so that overlapping shadows multiply.
+fn threshold_at(texel: vec2u, id: u32) -> f32 {
+  var seed = id * 0x9e3779b9u;
+  seed = (seed ^ (seed >> 15u)) * 0x85ebca6bu;
+  var rank = texel.x % 4u + texel.y % 4u * 4u;
+  for (var shift = 8u; shift < 32u; shift += 8u) {
+    rank = (rank * ((seed >> shift) | 1u) + (seed >> (shift + 4u))) % 16u;
+    rank ^= rank >> 2u;
+  }
+  return (f32(rank) + 0.5) / 16.0;
+}
+#endif
+
+#if MASKED DITHERED SECTIONS OBJECT_EFFECTS
 fn has_hole_at(in: Varyings) -> bool {
   var gone = false;
-#if MASKED
+#if MASKED DITHERED
   material = materials[in.material_and_color.x & MATERIAL_MASK];
   var front = vec3f(0.0);
 #if NORMAL
   front = front_normal(in, -frame.forward, 1.0);
 #endif
-  gone = surface_of(in, -frame.forward, front, 1.0).base_color.a < material.alpha_cutoff;
+  let given = surface_of(in, -frame.forward, front, 1.0);
+#endif
+#if MASKED
+  gone = given.base_color.a < material.alpha_cutoff;
+#endif
+#if DITHERED
+  gone |= opacity_of(in, given) < threshold_at(vec2u(in.clip.xy), in.identity.x);
 #endif
 #if OBJECT_EFFECTS SECTIONS
   gone = gone || is_gone(in);

@@ -8,7 +8,7 @@ bool is_left_out(const PipelineKey& key, const OutputKey& output) {
   return (output.purpose == Purpose::data &&
           (key.alpha_mode == AlphaMode::additive || key.has(feature::catches_shadows))) ||
          (output.purpose == Purpose::weighted && (!key.blends() || key.alpha_mode == AlphaMode::additive)) ||
-         (output.purpose > Purpose::shadow && key.has_holes());
+         (output.purpose > Purpose::shadow && key.has_holes()) || key.has(feature::dithered) != output.dithered;
 }
 
 Program& PartPrograms::program_of(const PipelineKey& key) const {

@@ -1,7 +1,7 @@
 // The one shader of every part. program.cpp says what each name in an #if means.
 #options ADDITIVE BLENDS CATCHES_SHADOWS CLEARCOAT DATA EXACT FRONTS_ONLY GLOWS MASKED MATERIAL_ALPHA MOTION NORMAL
 #options OBJECT_EFFECTS POSITION SECTIONS SHADED SHOW_BATCH SHOW_EDGES SHOW_LEVEL SHOW_OVERDRAW SURFACE_TARGET
-#options COMPUTE TRANSMISSION WEIGHTED
+#options COMPUTE MASK_MAP OWN_SURFACE SHOW_RASTERISER SMOOTH_MASK STAYS_INSIDE TRANSMISSION WEIGHTED
 #include surface.wgsl
 #include lighting.wgsl
 #include outputs.wgsl
@@ -17,6 +17,19 @@ fn hue(turn: f32) -> vec3f {
 @fragment
 fn fragment(in: Varyings, @builtin(front_facing) faces_eye: bool) -> Targets {
   return targets_of(in, faces_eye);
+}
+#endif
+
+#if SMOOTH_MASK
+// A bit for each sample that the mask keeps. `alpha` is the pixel's.
+fn kept_samples(in: Varyings, alpha: f32) -> u32 {
+  var alphas = alpha + dpdx(alpha) * (SAMPLE_X - 0.5) + dpdy(alpha) * (SAMPLE_Y - 0.5);
+#if MASK_MAP
+#if !OWN_SURFACE
+  alphas = mask_at_samples * (material.base_color.a * attributes_of(in).color.a);
+#endif
+#endif
+  return dot(vec4u(alphas >= vec4f(material.alpha_cutoff)), vec4u(1u, 2u, 4u, 8u));
 }
 #endif
 
@@ -51,10 +64,17 @@ fn targets_of(in: Varyings, faces_eye: bool) -> Targets {
   alpha = saturate(alpha * given.base_color.a);
 #endif
 #if !COMPUTE
+#if SMOOTH_MASK
+  let kept = kept_samples(in, given.base_color.a);
+  if (kept == 0u) {
+    discard;
+  }
+#else
 #if MASKED
   if (given.base_color.a < material.alpha_cutoff) {
     discard;
   }
+#endif
 #endif
 #if OBJECT_EFFECTS SECTIONS
   if (is_gone(in)) {
@@ -74,6 +94,9 @@ fn targets_of(in: Varyings, faces_eye: bool) -> Targets {
   var shown = unlit(given.base_color.rgb, alpha);
   var ambient_share = 0.0;
 #if SHADED
+#if STAYS_INSIDE
+  position = in.covered_position;
+#endif
   let point = Point(position, in.clip.xy, toward_eye, front * side, (flags & OBJECT_RECEIVES_NO_SHADOWS) == 0u);
 #if CATCHES_SHADOWS
   let light = shade(point, Surface(vec4f(1.0), 0.0, 1.0, vec3f(0.0), given.normal, 1.0));
@@ -118,7 +141,14 @@ fn targets_of(in: Varyings, faces_eye: bool) -> Targets {
 #if SHOW_BATCH
   shown.display = hue(0.618034 * f32(in.identity.x));
 #endif
-#if SHOW_LEVEL SHOW_BATCH
+#if SHOW_RASTERISER
+#if COMPUTE
+  shown.display = vec3f(0.1, 0.8, 0.2);
+#else
+  shown.display = vec3f(1.0, 0.4, 0.05);
+#endif
+#endif
+#if SHOW_LEVEL SHOW_BATCH SHOW_RASTERISER
   shown.display *= 0.3 + 0.7 * abs(dot(given.normal, toward_eye));
 #endif
 #if SHOW_OVERDRAW
@@ -142,6 +172,9 @@ fn targets_of(in: Varyings, faces_eye: bool) -> Targets {
   previous_clip = in.previous_clip;
 #endif
   out.surface = for_effects(in.clip.xy, previous_clip, (flags & OBJECT_SELECTED) != 0u, ambient_share * shown.lit);
+#endif
+#if SMOOTH_MASK
+  out.kept_samples = kept;
 #endif
   return out;
 #endif

@@ -34,7 +34,7 @@ std::string_view curve_define(ToneMap curve) {
 std::uint64_t OutputKey::variant() const {
   std::uint64_t bits = 0;
   for (const bool flag : {multisampled, encodes, hdr, surface, motion, lamps, clusters, sun_shadows, lamp_shadows,
-                          float_shadows, environment, fog, sections}) {
+                          float_shadows, environment, fog, sections, dithered}) {
     bits = (bits << 1U) | (flag ? 1U : 0U);
   }
   const auto byte = [](auto choice) { return static_cast<std::uint8_t>(choice); };
@@ -60,8 +60,11 @@ gpu::Defines OutputKey::defines(bool shaded) const {
                         {"ENVIRONMENT", shaded && environment}});
 }
 
-OutputKey shadow_output(const ViewSettings& settings) {
-  return {.purpose = Purpose::shadow, .depth = gpu::Format::depth32, .sections = !settings.sections.empty()};
+OutputKey shadow_output(const ViewSettings& settings, bool dithered) {
+  return {.purpose = Purpose::shadow,
+          .depth = gpu::Format::depth32,
+          .sections = !settings.sections.empty(),
+          .dithered = dithered};
 }
 
 OutputKey solid_counts_output(const OutputKey& frame) {

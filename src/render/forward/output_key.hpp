@@ -34,6 +34,7 @@ struct OutputKey {
   bool environment = false;
   bool fog = false;
   bool sections = false;
+  bool dithered = false;  ///< Of a shadow map: it takes the casters that let light through, and no others.
   ToneMap tone_map{};
   DebugView debug{};
   auto operator<=>(const OutputKey&) const = default;
@@ -46,7 +47,7 @@ struct OutputKey {
 };
 
 /// For passes that draw depth alone, with one sample.
-[[nodiscard]] OutputKey shadow_output(const ViewSettings& settings);
+[[nodiscard]] OutputKey shadow_output(const ViewSettings& settings, bool dithered = false);
 [[nodiscard]] OutputKey solid_counts_output(const OutputKey& frame);
 
 /// How a draw combines with what its targets hold.

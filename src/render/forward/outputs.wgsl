@@ -1,5 +1,5 @@
 // From what a fragment shows to the frame's targets. output_key.cpp sets the blending to match.
-#options BLENDS DATA FOG HDR MOTION SHADED SURFACE_TARGET WEIGHTED WRITES_DEPTH
+#options BLENDS DATA FOG HDR MOTION SHADED SMOOTH_MASK SURFACE_TARGET WEIGHTED WRITES_DEPTH
 #include frame.wgsl
 #include tone_map.wgsl
 #include encode.wgsl
@@ -22,6 +22,9 @@ struct Targets {
 #if SURFACE_TARGET
   @location(1) surface: vec4f,
 #endif
+#endif
+#if SMOOTH_MASK
+  @builtin(sample_mask) kept_samples: u32,
 #endif
 #if WRITES_DEPTH
   @builtin(frag_depth) depth: f32,

@@ -26,17 +26,20 @@ bool is_shaded(const PipelineKey& key, const OutputKey& output) {
 }
 
 /// Only what the variant uses, so that more pipelines share a shader.
-gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, bool own_gradients) {
+gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, bool in_kernel, bool own_gradients) {
   const bool has_faces = key.topology == Topology::triangles;
   const bool additive = key.alpha_mode == AlphaMode::additive;
   const bool masked = key.alpha_mode == AlphaMode::masked;
   const bool shaded = is_shaded(key, output);
   const bool counts = output.purpose > Purpose::shadow;
-  const bool own_surface = key.has(feature::own_surface) && (!is_unshaded_pass(output) || masked);
+  const bool dithered = key.has(feature::dithered);
+  const bool has_alpha = !is_unshaded_pass(output) || masked || dithered;
+  const bool resolves = output.multisampled && !is_unshaded_pass(output) && !in_kernel;
+  const bool own_surface = key.has(feature::own_surface) && has_alpha;
   const bool user = own_surface || key.has(feature::displaces);
   const bool fog = output.fog && in_color(output) && (shaded || additive) && !key.has(feature::catches_shadows);
   const bool normal = shaded || own_surface || output.purpose == Purpose::data || output.debug == DebugView::level ||
-                      output.debug == DebugView::batch;
+                      output.debug == DebugView::batch || output.debug == DebugView::rasteriser;
   const bool normals = key.format.normals && (normal || user);
   const bool bends =
       (key.maps & (map_bit(&MaterialDesc::normal_map) | map_bit(&MaterialDesc::clearcoat_normal_map))) != 0 ||
@@ -59,6 +62,10 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, bool ow
       {"GLOWS", in_color(output) && additive && !shaded && (!key.unlit || !has_faces)},  // unshaded, but it emits
       {"EXACT", in_color(output) && key.unlit && !key.blends() && gpu::is_srgb(output.color)},
       {"MASKED", masked},
+      {"SMOOTH_MASK", masked && resolves},
+      {"STAYS_INSIDE", shaded && resolves && (output.sun_shadows || output.lamp_shadows) && !output.motion},
+      {"DITHERED", dithered},
+      {"COMPUTE", in_kernel},
       {"MASK_MAP", masked && (key.maps & map_bit(&MaterialDesc::base_color_map)) != 0},
       {"BLENDS", key.blends()},
       {"MATERIAL_ALPHA", key.alpha_mode >= AlphaMode::blended},
@@ -70,7 +77,7 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, bool ow
       {"TANGENTS", normal && key.format.tangents && bends},
       {"UV0", uvs && key.format.uv0},
       {"UV1", uvs && key.format.uv1},
-      {"COLORS", key.format.colors && (!is_unshaded_pass(output) || masked || user)},
+      {"COLORS", key.format.colors && (has_alpha || user)},
       {"CUSTOM0", user && key.format.custom0},
       {"CUSTOM1", user && key.format.custom1},
       {"SKIN", key.has(feature::skinned)},
@@ -82,8 +89,8 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, bool ow
       {"DISPLACES", key.has(feature::displaces)},
       {"OWN_SURFACE", own_surface},
       {"SPECULAR", layer(feature::specular)},
-      {"TRANSMISSION", layer(feature::transmission)},
-      {"VOLUME", layer(feature::volume)},
+      {"TRANSMISSION", (shaded || dithered) && key.has(feature::transmission)},
+      {"VOLUME", (shaded || dithered) && key.has(feature::volume)},
       {"DISPERSION", layer(feature::dispersion)},
       {"CLEARCOAT", layer(feature::clearcoat)},
       {"SHEEN", layer(feature::sheen)},
@@ -92,6 +99,7 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, bool ow
       {"CATCHES_SHADOWS", layer(feature::catches_shadows)},
       {"SHOW_LEVEL", output.debug == DebugView::level},
       {"SHOW_BATCH", output.debug == DebugView::batch},
+      {"SHOW_RASTERISER", output.debug == DebugView::rasteriser},
       {"SHOW_OVERDRAW", output.debug == DebugView::overdraw},
       {"SHOW_EDGES", output.debug == DebugView::wireframe},
   });
@@ -171,8 +179,7 @@ const gpu::ComputePipeline& Program::kernel(const PipelineKey& key, const Output
   gpu::ComputePipeline& made = kernels_[{key, output.variant() + variant}];
   if (!made) {
     KernelDesc desc = describe();
-    desc.defines.emplace_back("COMPUTE");
-    std::ranges::copy(defines_of(key, output, true), std::back_inserter(desc.defines));
+    std::ranges::copy(defines_of(key, output, true, true), std::back_inserter(desc.defines));
     made = gpu::create_compute_pipeline(cache_.context(), shader(desc.file, key, desc.defines), "main",
                                         layouts(key, output, desc.own_layout));
   }
@@ -183,10 +190,10 @@ gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKe
   if (output.debug == DebugView::wireframe && !cache_.context().capabilities().wireframe) {
     fail(ErrorCode::unsupported, "the wireframe view needs a device that draws polygons as lines, and this one cannot");
   }
-  const bool blends = key.blends() && output.purpose != Purpose::data;
+  const bool blends = key.blends() && output.purpose != Purpose::data && !key.has(feature::dithered);
   gpu::RenderPipelineDesc desc{
       .shader = shader(is_unshaded_pass(output) ? "depth.wgsl" : "forward.wgsl", key,
-                       defines_of(key, output, !cache_.context().capabilities().buffers_beside_triangles)),
+                       defines_of(key, output, false, !cache_.context().capabilities().buffers_beside_triangles)),
       .layouts = layouts(key, output, cache_.layout(objects_layout)),
       .streams = {{{{0, gpu::VertexType::uint3}}, true}, key.format.stream()},
       .topology = key.topology,

@@ -1,6 +1,6 @@
 // What a material makes of a point. These functions sample maps, so call them before any discard.
 #options ANISOTROPY CLEARCOAT DEPTH_ALONE IRIDESCENCE MASK_MAP NORMAL NORMALS NO_FACES OBJECT_EFFECTS OWN_GRADIENTS
-#options COMPUTE OWN_SURFACE POSITION SECTIONS SHADED SHEEN SLOT_0 SPECULAR TANGENTS TRANSMISSION VOLUME
+#options COMPUTE OWN_SURFACE POSITION SECTIONS SHADED SHEEN SLOT_0 SMOOTH_MASK SPECULAR TANGENTS TRANSMISSION VOLUME
 #include vertex.wgsl
 #include sections.wgsl
 
@@ -63,13 +63,14 @@ fn front_normal(in: Varyings, toward_eye: vec3f, side: f32) -> vec3f {
 #if NO_FACES
   return toward_eye * side;
 #else
-#if NORMALS
-  return unit(in.normal);
-#else
   let steps = slopes_of(in).position;
+#if NORMALS
+  if ((in.material_and_color.x & LEVEL_FLAG_FLAT) == 0u) {
+    return unit(in.normal);
+  }
+#endif
   let across = unit(cross(unit(steps[0]), unit(steps[1])));
   return across * select(-side, side, dot(across, toward_eye) >= 0.0);
-#endif
 #endif
 }
 
@@ -123,6 +124,8 @@ fn alpha_change(at: Footprint, pixel: vec2f) -> f32 {
 }
 #endif
 
+var<private> mask_at_samples: vec4f;
+
 // The alpha of the full-size image, somewhere within the pixel. Mips average a mask, and a cutoff then loses its thin
 // parts or closes its gaps; a point keeps the covered share at any size and any cutoff.
 // The point is fixed for each cell of UVs about a pixel wide, so that it flickers little. Triangles choose among 256
@@ -130,8 +133,9 @@ fn alpha_change(at: Footprint, pixel: vec2f) -> f32 {
 fn mask_at(in: Varyings, filtered_alpha: f32) -> f32 {
   let at = footprint_of(in, BASE_COLOR_MAP);
   // Cells change size off the powers of two, where rounding would choose for a picture that is laid out in pixels.
-  let cell = exp2(floor(log2(1.05 * clamp(max(abs(at[1]), abs(at[2])), vec2f(1e-9), vec2f(1.0)))));
-  let index = floor(at[0] / cell);
+  let exponents = bitcast<vec2u>(1.05 * clamp(max(abs(at[1]), abs(at[2])), vec2f(1e-9), vec2f(1.0))) & vec2u(0x7f800000u);
+  let cell = bitcast<vec2f>(exponents);
+  let index = floor(at[0] * bitcast<vec2f>(0x7f000000u - exponents));
   // Irrational steps, so that neighbours' points fall evenly on a mask that repeats.
   let steps = mat3x2f(0.7548777, 0.2134116, 0.4142136, 0.5698403, 0.6180340, 0.7320508);
   let point = (index + fract(steps * vec3f(index % 1024.0, f32(in.material_and_color.w)))) * cell;
@@ -147,7 +151,21 @@ fn mask_at(in: Varyings, filtered_alpha: f32) -> f32 {
   let change = fwidth(filtered_alpha) * f32(may_resolve);
 #endif
   let scatters = minifies & vec2<bool>(change < 0.3);
-  return filtered_level(image0, sampler0, BASE_COLOR_MAP, select(at[0], point, scatters), 0.0).a;
+#if SMOOTH_MASK
+  let places = at * mat4x3f(sample_place(0), sample_place(1), sample_place(2), sample_place(3));
+  mask_at_samples = vec4f(full_alpha(select(places[0], point, scatters)), full_alpha(select(places[1], point, scatters)),
+                          full_alpha(select(places[2], point, scatters)), full_alpha(select(places[3], point, scatters)));
+#endif
+  return full_alpha(select(at[0], point, scatters));
+}
+
+fn full_alpha(uv: vec2f) -> f32 {
+  return filtered_level(image0, sampler0, BASE_COLOR_MAP, uv, 0.0).a;
+}
+
+// A footprint times this is a sample's UV.
+fn sample_place(index: i32) -> vec3f {
+  return vec3f(1.0, SAMPLE_X[index] - 0.5, SAMPLE_Y[index] - 0.5);
 }
 #endif
 

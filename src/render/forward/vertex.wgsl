@@ -1,6 +1,6 @@
 #options COLORS COMPUTE COUNTS_SOLIDS CUSTOM0 CUSTOM1 DATA DEPTH_ALONE DISPLACES LAMP_SHADOWS MASK_MAP MIRRORED MORPHS MOTION
 #options NORMALS OBJECT_EFFECTS OWN_SURFACE POSITION PULLED SHOW_BATCH SHOW_LEVEL SKIN SKIN1 SPRITE SUN_SHADOWS
-#options SURFACE_TARGET TANGENTS UV0 UV1 VOLUME
+#options DITHERED STAYS_INSIDE SURFACE_TARGET TANGENTS UV0 UV1 VOLUME
 #include frame.wgsl
 #include objects.wgsl
 #include lists.hpp
@@ -8,9 +8,11 @@
 #include user_types.wgsl
 #include deform.wgsl
 #include per_object.wgsl
+#if MOTION
+#include previous_frame.wgsl
+#endif
 
 @group(1) @binding(0) var<storage> objects: array<Object>;
-@group(1) @binding(2) var<storage> previous_objects: array<Object>;
 
 struct Vertex {
   @location(0) item: vec3u,  // key, slot, and material with level
@@ -52,7 +54,7 @@ struct Vertex {
 struct Varyings {
   @builtin(position) @invariant clip: vec4f,
 #if !DEPTH_ALONE
-  // The first also holds three flags. The last is a seed for `mask_at`.
+  // The first also holds four flags. The last is a seed for `mask_at`.
 #if MASK_MAP
   @location(0) @interpolate(flat) material_and_color: vec4u,
 #else
@@ -63,7 +65,8 @@ struct Varyings {
   @location(1) position: vec3f,
 #endif
 #if NORMALS
-  @location(2) normal: vec3f,
+  // At a pixel's centre, far outside a tiny triangle, it would point anywhere, and small objects would be too dark.
+  @location(2) @interpolate(perspective, centroid) normal: vec3f,
 #endif
 #if TANGENTS
   @location(3) tangent: vec4f,
@@ -83,7 +86,7 @@ struct Varyings {
 #if CUSTOM1
   @location(8) custom1: vec4f,
 #endif
-#if DATA SHOW_LEVEL SHOW_BATCH OWN_SURFACE
+#if DATA DITHERED SHOW_LEVEL SHOW_BATCH OWN_SURFACE
   @location(9) @interpolate(flat) identity: vec2u,
 #endif
 #if OWN_SURFACE
@@ -96,12 +99,16 @@ struct Varyings {
 #if MOTION
   @location(11) previous_clip: vec3f,  // x, y and w
 #endif
+#if STAYS_INSIDE
+  // A partly covered pixel's centre may lie past the triangle's edge, and so on the lit side of a wall.
+  @location(11) @interpolate(perspective, centroid) covered_position: vec3f,
+#endif
 #if VOLUME
   @location(12) @interpolate(flat) scale: f32,
 #endif
 }
 
-const MATERIAL_MASK = (1u << ITEM_LEVEL_SHIFT) - 1u;
+const MATERIAL_MASK = LEVEL_FLAG_FLAT - 1u;
 const FLAGS_SHIFT = 25u;
 
 #if MIRRORED
@@ -167,6 +174,41 @@ fn posed(in: Vertex, pose: u32) -> Corner {
   return corner;
 }
 
+fn displaced(rest: Corner, item: vec3u, object: Object, given: Attributes) -> Corner {
+  var corner = rest;
+#if DISPLACES
+  if (object.displacement > 0.0) {
+    material = materials[item.z & MATERIAL_MASK];
+    let moved = displace(VertexInput(rest.position, rest.normal, given.uv0, given.uv1, given.color, given.custom0, given.custom1,
+                                     in_eye_space(object, rest.position) + frame.origin_high, shader_parameters(), custom_of(item.y),
+                                     select(frame.time, frame.previous_time, is_earlier), objects[item.y].id, objects[item.y].label));
+    // Bounds have room for the stated distance and no more.
+    let kept = min(1.0, material.max_displacement / max(length(moved.offset), 1e-20));
+    corner.position += moved.offset * (kept * object.displacement);
+    if (any(moved.normal != vec3f(0.0))) {
+      corner.normal = mix(rest.normal, unit(moved.normal), object.displacement);
+    }
+  }
+#endif
+  return corner;
+}
+
+#if MOTION
+// In eye space. An object that is new has not moved.
+fn previous_position(in: Vertex, object: Object, given: Attributes, position: vec3f) -> vec3f {
+  let previous = as_drawn(previous_object(in.item.y));
+#if SKIN MORPHS
+  is_earlier = previous.pose == object.pose && has_previous_pose(object.pose);
+#endif
+  var corner = posed(in, object.pose);
+  is_earlier = true;
+  corner = displaced(corner, in.item, previous, given);
+  is_earlier = false;
+  let existed = previous.layers != 0u && (previous.flags & OBJECT_EPOCH_MASK) == (object.flags & OBJECT_EPOCH_MASK);
+  return select(position, in_eye_space(previous, corner.position), existed);
+}
+#endif
+
 #if PULLED
 #include pull.wgsl
 
@@ -210,37 +252,19 @@ fn varyings_of(in: Vertex) -> Varyings {
 #if CUSTOM1
   out.custom1 = in.custom1;
 #endif
-  let corner = posed(in, object.pose);
-  var local = corner.position;
-  var normal = corner.normal;
+  var corner = posed(in, object.pose);
 #if OBJECT_EFFECTS
-  out.flash_and_dissolve = flash_and_dissolve(custom_of(in.item.y), local.y, appearances[object.appearance]);
+  out.flash_and_dissolve = flash_and_dissolve(custom_of(in.item.y), corner.position.y, appearances[object.appearance]);
 #endif
-
-#if DISPLACES
-  if (object.displacement > 0.0) {
-    material = materials[in.item.z & MATERIAL_MASK];
-    let given = attributes_of(out);
-    let moved = displace(VertexInput(local, normal, given.uv0, given.uv1, given.color, given.custom0, given.custom1,
-                                     in_eye_space(object, local) + frame.origin_high, shader_parameters(), custom_of(in.item.y), frame.time,
-                                     object.id, object.label));
-    // Bounds have room for the stated distance and no more.
-    let kept = min(1.0, material.max_displacement / max(length(moved.offset), 1e-20));
-    local += moved.offset * (kept * object.displacement);
-    if (any(moved.normal != vec3f(0.0))) {
-      normal = mix(normal, unit(moved.normal), object.displacement);
-    }
-  }
-#endif
-
-  let position = in_eye_space(object, local);
+  corner = displaced(corner, in.item, object, attributes_of(out));
+  let position = in_eye_space(object, corner.position);
   out.clip = frame.clip_from_eye * vec4f(position, 1.0);
 #if !DEPTH_ALONE
 #if MASK_MAP
   let seed = dot(bitcast<vec3u>(in.position) ^ (bitcast<vec3u>(in.position) >> vec3u(15u)), vec3u(0x85ebca6bu, 0xc2b2ae35u, 0x27d4eb2fu));
-  out.material_and_color = vec4u(in.item.z & MATERIAL_MASK, object.color, (seed + object.id * 0x9e3779b9u) >> 24u);
+  out.material_and_color = vec4u(in.item.z % (1u << ITEM_LEVEL_SHIFT), object.color, (seed + object.id * 0x9e3779b9u) >> 24u);
 #else
-  out.material_and_color = vec3u(in.item.z & MATERIAL_MASK, object.color);
+  out.material_and_color = vec3u(in.item.z % (1u << ITEM_LEVEL_SHIFT), object.color);
 #endif
 #endif
 #if SUN_SHADOWS LAMP_SHADOWS SURFACE_TARGET COUNTS_SOLIDS
@@ -254,13 +278,16 @@ fn varyings_of(in: Vertex) -> Varyings {
 #if POSITION
   out.position = position;
 #endif
+#if STAYS_INSIDE
+  out.covered_position = position;
+#endif
 #if NORMALS
-  out.normal = HANDEDNESS * unit(normal * cofactors_of(mat3x3f(x, y, z)));
+  out.normal = HANDEDNESS * unit(corner.normal * cofactors_of(mat3x3f(x, y, z)));
 #endif
 #if TANGENTS
   out.tangent = vec4f(unit(corner.tangent * mat3x3f(x, y, z)), HANDEDNESS * in.tangent.w);
 #endif
-#if DATA OWN_SURFACE
+#if DATA DITHERED OWN_SURFACE
   out.identity = vec2u(object.id, object.label);
 #endif
 #if SHOW_LEVEL SHOW_BATCH
@@ -271,9 +298,7 @@ fn varyings_of(in: Vertex) -> Varyings {
   out.custom = custom_of(in.item.y);
 #endif
 #if MOTION
-  let previous = as_drawn(previous_objects[in.item.y]);
-  let existed = previous.layers != 0u && (previous.flags & OBJECT_EPOCH_MASK) == (object.flags & OBJECT_EPOCH_MASK);
-  out.previous_clip = (frame.previous_clip_from_eye * vec4f(select(position, in_eye_space(previous, local), existed), 1.0)).xyw;
+  out.previous_clip = (frame.previous_clip_from_eye * vec4f(previous_position(in, object, attributes_of(out), position), 1.0)).xyw;
 #endif
 #if VOLUME
   out.scale = sqrt((dot(x, x) + dot(y, y) + dot(z, z)) / 3.0);

@@ -1,6 +1,7 @@
 #include "render/mirror/appearance_table.hpp"
 
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
 
 namespace myriad::render {
 namespace {
@@ -18,11 +19,6 @@ constexpr std::uint64_t indices_worth_a_draw = 1 << 14;
 bool overrides_material(const detail::SceneState& scene, const detail::AppearanceKey& key) {
   const detail::Customisation* custom = scene.customisations.find(key.customisation);
   return custom != nullptr && custom->material != MaterialOverride{};
-}
-
-/// The error at which level `next` takes over; there is none past the coarsest.
-float error_of(const std::vector<DetailLevel>& levels, std::size_t next) {
-  return next < levels.size() ? levels[next].error : 0;
 }
 
 }  // namespace
@@ -191,9 +187,7 @@ GpuShape AppearanceTable::build(const detail::SceneState& scene, const detail::A
   // A simplified mesh may lack the vertices that a shader moves.
   const MeshLevels& levels =
       mesh->levels && source.stored.is_whole() && source.look.max_displacement == 0 ? *mesh->levels : no_levels;
-  for (std::size_t level = 0; level <= levels.coarser.size(); ++level) {
-    plan_level(source, level, error_of(levels.coarser, level));
-  }
+  plan_chain(source, {0, static_cast<std::uint32_t>(1 + levels.coarser.size())});
   const Bounds bounds = scene.local_bounds(key);
   GpuShape whole = commit(bounds, mesh->levels_cooked ? shape::cooked : 0, appearance.capacity);
   const detail::Customisation* custom = scene.customisations.find(key.customisation);
@@ -210,12 +204,11 @@ GpuShape AppearanceTable::build(const detail::SceneState& scene, const detail::A
 void AppearanceTable::build_pieces(const Source& source, Entry& entry) {
   const MeshLevels& levels = *source.mesh.levels;
   entry.pieces = pieces_.allocate(static_cast<std::uint32_t>(levels.pieces.size()));
-  std::size_t run = 1 + levels.coarser.size();
+  Range runs{0, static_cast<std::uint32_t>(1 + levels.coarser.size())};
   std::uint32_t row = entry.pieces.first;
   for (const MeshPiece& piece : levels.pieces) {
-    for (std::size_t level = 0; level < piece.levels.size(); ++level) {
-      plan_level(source, run++, error_of(piece.levels, level + 1));
-    }
+    runs = {runs.end(), static_cast<std::uint32_t>(piece.levels.size())};
+    plan_chain(source, runs);
     pieces_.set(row++, commit(piece.bounds, 0, source.appearance.capacity));
   }
 }
@@ -258,6 +251,17 @@ Look AppearanceTable::look_of(const detail::SceneState& scene, const detail::App
              : materials_.look(material);
 }
 
+void AppearanceTable::plan_chain(const Source& source, Range runs) {
+  plan_level(source, runs.first, 0);
+  for (std::uint32_t run = runs.first + 1; run < runs.end(); ++run) {
+    const GeometryStore::IndexRun& stored = source.stored.runs[run];
+    if (!stored.look.shifts_colors && (!stored.look.shifts_maps || source.look.maps == 0)) {
+      plan_.back().level.limit = stored.level->error;
+      plan_level(source, run, 0);
+    }
+  }
+}
+
 void AppearanceTable::plan_level(const Source& source, std::size_t run, float limit) {
   const Look& look = source.look;
   const GeometryStore::IndexRun& indices = source.stored.runs[run];
@@ -266,25 +270,24 @@ void AppearanceTable::plan_level(const Source& source, std::size_t run, float li
   const PipelineKey pipeline = pipeline_of(look, source.appearance.key, topology, source.stored.format);
   // Records are the better way for a mesh with enough copies to share them.
   const std::uint64_t copies = std::max<std::uint64_t>(source.appearance.capacity, source.mesh.usage.users);
-  const bool pulls =
-      has_faces && geometry_.pulls() && indices.slab == indices.vertex_slab &&
-      (copies <= depth_buckets_ || copies * indices.words.count <= depth_buckets_ * indices_worth_a_draw);
+  const bool pulls = has_faces && geometry_.pulls() && indices.slab == indices.vertex_slab &&
+                     (copies <= depth_buckets_ || copies * indices.count <= depth_buckets_ * indices_worth_a_draw);
   plan_.push_back({{.limit = limit,
                     .record = indices.record,
-                    .material = look.row,
-                    .work = (indices.words.count / 3) + work_of_an_object},
+                    .material = look.row | (indices.look.is_flat ? level_flag::flat : 0),
+                    .work = (indices.count / 3) + work_of_an_object},
                    {pipeline, look.textures, indices.vertex_slab, indices.slab},
                    look.max_displacement,
-                   pulls ? divide_up(indices.words.count, 3 * pulled::most_triangles) : 0});
+                   pipeline.has(feature::skinned | feature::morphed | feature::billboard) ? Vec4{0} : indices.sphere,
+                   pulls ? divide_up(indices.count, 3 * pulled::most_triangles) : 0});
 }
 
 GpuShape AppearanceTable::commit(const Bounds& bounds, std::uint32_t info, std::uint32_t users) {
-  const auto casts = [](const PipelineKey& key) { return !key.is_sorted() && key.topology == Topology::triangles; };
   float displacement = 0;
   for (const PlannedLevel& planned : plan_) {
     const PipelineKey& key = planned.batch.pipeline;
     info |= (key.is_sorted() ? shape::on_cpu : 0) | (key.topology != Topology::triangles ? shape::thin : 0) |
-            (casts(key) ? shape::casts : 0) | (key.has(feature::billboard) ? shape::billboard : 0);
+            (key.casts_shadows() ? shape::casts : 0) | (key.has(feature::billboard) ? shape::billboard : 0);
     displacement = std::max(displacement, planned.displacement);
   }
   const Range range = levels_.allocate(static_cast<std::uint32_t>(plan_.size()));
@@ -310,9 +313,11 @@ GpuShape AppearanceTable::commit(const Bounds& bounds, std::uint32_t info, std::
     } else {
       users_left -= room;
     }
+    const Vec4 sphere = plan_[index].sphere;
+    level.radius = sphere.w > 0 ? sphere.w + glm::distance(Vec3{sphere}, Vec3{bounds.center()}) : 0;
     level.draw_room = (info & shape::on_cpu) != 0 ? 0 : room;
     level.batch = batches_.acquire(batch, level.draw_room);
-    if (casts(batch.pipeline)) {
+    if (batch.pipeline.casts_shadows()) {
       level.depth_draw_room = room;
       level.depth_batch = depth_batches_.acquire(batch.for_depth(), room);
     }

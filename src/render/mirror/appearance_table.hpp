@@ -45,6 +45,11 @@ struct GpuShape {
 /// An object costs about this many triangles before it has drawn one.
 inline constexpr std::uint32_t work_of_an_object = 8;
 
+/// A bit above the row in GpuLevel::material. Shared with WGSL.
+namespace level_flag {
+inline constexpr std::uint32_t flat = 0x8000000;  ///< As LevelLook::is_flat.
+}  // namespace level_flag
+
 /// Shared with WGSL.
 struct GpuLevel {
   float limit = 0;  ///< Past it, the next level draws.
@@ -55,6 +60,7 @@ struct GpuLevel {
   std::uint32_t draw_room = 0;               ///< What it holds of its batch's records.
   std::uint32_t depth_batch = detail::none;  ///< None if it casts no shadow.
   std::uint32_t depth_draw_room = 0;
+  float radius = 0;  ///< Of a sphere about the shape's centre that holds it, or 0 if none is known.
   bool operator==(const GpuLevel&) const = default;
 };
 
@@ -124,6 +130,7 @@ class AppearanceTable {
     GpuLevel level;
     BatchKey batch;
     float displacement = 0;
+    Vec4 sphere{0};
     std::uint32_t chunks = 0;  ///< For each user, if it is better pulled.
   };
 
@@ -141,6 +148,8 @@ class AppearanceTable {
   void build_pieces(const Source& source, Entry& entry);
   [[nodiscard]] Look look_of(const detail::SceneState& scene, const detail::AppearanceKey& key, detail::Ref material,
                              std::uint32_t custom_row, gpu::Commands& commands);
+  /// Of a mesh's or a piece's runs, those that keep its colour under this material.
+  void plan_chain(const Source& source, Range runs);
   void plan_level(const Source& source, std::size_t run, float limit);
   /// Makes a shape of the planned levels.
   [[nodiscard]] GpuShape commit(const Bounds& bounds, std::uint32_t info, std::uint32_t users);

@@ -14,8 +14,9 @@ AlphaMode mode_of(const Look& look, const MaterialOverride& changes) {
 }  // namespace
 
 std::uint32_t features_of(const ShaderDesc& shader) {
-  return (gpu::declares(shader.wgsl, "displace") ? feature::displaces : 0) |
-         (gpu::declares(shader.wgsl, "surface") ? feature::own_surface : 0);
+  const bool has_surface = gpu::declares(shader.wgsl, "surface");
+  return (gpu::declares(shader.wgsl, "displace") ? feature::displaces : 0) | (has_surface ? feature::own_surface : 0) |
+         (has_surface && gpu::needs_fragments(shader.wgsl) ? feature::needs_fragments : 0);
 }
 
 Look plain_look(const MaterialDesc& desc) {

@@ -7,9 +7,11 @@ BatchKey BatchKey::for_depth() const {
                  detail::none,
                  vertex_slab,
                  index_slab};
-  if (pipeline.alpha_mode == AlphaMode::masked || pipeline.has(feature::displaces)) {
+  if (pipeline.alpha_mode == AlphaMode::masked || pipeline.has(feature::displaces) || pipeline.is_sorted()) {
     depth.pipeline = {.alpha_mode = pipeline.alpha_mode,
-                      .features = pipeline.features & feature::unshaded,
+                      .translucent = pipeline.translucent,
+                      .features = (pipeline.features & (feature::unshaded | feature::transmission | feature::volume)) |
+                                  (pipeline.is_sorted() ? feature::dithered : 0),
                       .shader = pipeline.shader,
                       .maps = pipeline.maps,
                       .format = pipeline.format};

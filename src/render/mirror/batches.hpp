@@ -28,9 +28,16 @@ struct PipelineKey {
   [[nodiscard]] bool blends() const { return translucent || alpha_mode >= AlphaMode::blended; }
   [[nodiscard]] bool has(std::uint32_t bits) const { return (features & bits) != 0; }
   /// Its fragments may be discarded.
-  [[nodiscard]] bool has_holes() const { return alpha_mode == AlphaMode::masked || has(feature::object_effects); }
+  [[nodiscard]] bool has_holes() const {
+    return alpha_mode == AlphaMode::masked || has(feature::object_effects | feature::dithered);
+  }
   /// Its order matters, so the CPU sorts it.
   [[nodiscard]] bool is_sorted() const { return blends() || has(feature::transmission); }
+  [[nodiscard]] bool casts_shadows() const {
+    return topology == Topology::triangles && alpha_mode != AlphaMode::additive && !has(feature::catches_shadows);
+  }
+  /// The compute rasteriser cannot draw it.
+  [[nodiscard]] bool needs_hardware() const { return topology == Topology::lines || has(feature::needs_fragments); }
 };
 
 /// Parts that agree in this draw together, whatever their meshes, factors, colours and poses.
@@ -84,10 +91,10 @@ class Batches {
   [[nodiscard]] const std::vector<Placed>& on_gpu() const { return placed_; }
   [[nodiscard]] std::uint32_t draw_room() const { return placed_.empty() ? 0 : placed_.back().draws.end(); }
   [[nodiscard]] std::uint64_t chunk_room() const { return chunk_room_; }
-  /// Those that any batch has.
-  [[nodiscard]] std::uint32_t features() const { return features_; }
-  /// Whether a cut-out or a user's shader lets materials and textures change the shape of what is drawn.
-  [[nodiscard]] bool shaped_by_materials() const { return any_masked_ || (features_ & feature::of_users) != 0; }
+  /// Whether any batch has one of these features.
+  [[nodiscard]] bool has(std::uint32_t features) const { return (features_ & features) != 0; }
+  /// Whether a cut-out, opacity or a user's shader lets materials and textures change the shape of what is drawn.
+  [[nodiscard]] bool shaped_by_materials() const { return any_masked_ || has(feature::of_users | feature::dithered); }
   [[nodiscard]] const gpu::Buffer& first_draws() const { return first_draws_.buffer(); }
 
  private:

@@ -1,13 +1,17 @@
 #include "render/mirror/geometry_store.hpp"
 
+#include <glm/geometric.hpp>
 #include <numeric>
 
+#include "base/parallel.hpp"
 #include "geometry/mesh_checks.hpp"
+#include "geometry/swelling.hpp"
 
 namespace myriad::render {
 namespace {
 
 constexpr std::uint64_t word_bytes = sizeof(std::uint32_t);
+constexpr std::size_t chains_for_a_job = 16;
 constexpr std::uint32_t records_to_start_pulling = 512;
 /// A chunk's key gives up seven bits of its record.
 constexpr std::uint32_t records_to_stop_pulling = 256;
@@ -26,21 +30,23 @@ void pack_indices(std::span<const std::uint32_t> indices, Range part, std::span<
   }
 }
 
-/// The whole of a swollen level's block.
-std::vector<std::uint32_t> pack_swollen(const GeometryStore::StoredMesh& mesh, const MeshData& data,
-                                        const GeometryStore::IndexRun& run) {
-  const geometry::Swelling& swelling = *run.swelling;
+/// Packs its indices, and then its own vertices. It has no place in the heap yet.
+GeometryStore::IndexRun pack_swollen(const GeometryStore::StoredMesh& mesh, const MeshData& data,
+                                     const DetailLevel& level, const Bounds& bounds) {
+  geometry::Swelling swelling{data, level.indices, bounds};
   const std::size_t stride = mesh.format.words();
-  std::vector<std::uint32_t> words = swelling.indices;
-  const std::size_t first = ((run.words.first + words.size() + stride - 1) / stride * stride) - run.words.first;
-  words.resize(run.words.count);
+  std::vector<std::uint32_t> words = std::move(swelling.indices);
+  words.reserve(words.size() + ((swelling.sources.size() + 1) * stride));
+  words.resize(words.size() + (swelling.sources.size() * stride));
+  Vec4 sphere{bounds.center(), 0};
   for (std::size_t vertex = 0; vertex < swelling.sources.size(); ++vertex) {
-    const auto out = std::as_writable_bytes(std::span{words}.subspan(first + (vertex * stride), stride));
+    const auto out = std::as_writable_bytes(std::span{words}.subspan(level.indices.size() + (vertex * stride), stride));
     mesh.format.pack(data, {swelling.sources[vertex], 1}, mesh.morphs.first, out);
-    const Vec3 position = swelling.position(vertex, run.level->swell);
+    const Vec3 position = swelling.position(vertex, level.swell);
     std::memcpy(out.data(), &position, sizeof position);
+    sphere.w = std::max(sphere.w, glm::distance(position, Vec3{sphere}));
   }
-  return words;
+  return {{}, 0, static_cast<std::uint32_t>(level.indices.size()), &level, 0, std::move(words), sphere};
 }
 
 }  // namespace
@@ -70,6 +76,7 @@ detail::DirtySet GeometryStore::sync(const detail::SceneState& scene, const deta
   });
   detail::DirtySet changed = changes.meshes;
   changed.merge(changes.mesh_details);
+  std::vector<std::uint32_t> with_new_levels;
   changed.for_each([&](std::uint32_t index) {
     if (const detail::MeshAsset* asset = scene.meshes.find(index)) {
       StoredMesh& mesh = meshes_[index];
@@ -77,10 +84,13 @@ detail::DirtySet GeometryStore::sync(const detail::SceneState& scene, const deta
         mesh.generation = scene.meshes.ref(index).generation;
         add_mesh(mesh, *asset);
       }
-      update_details(mesh, *asset);
+      if (update_details(mesh, *asset)) {
+        with_new_levels.push_back(index);
+      }
       waiting_.mark(index);
     }
   });
+  add_levels(scene, with_new_levels);
   heap_.fit(commands);
   deforms_.fit(commands);
   for (const auto& [index, kind, first, count] : changes.mesh_edits) {
@@ -109,51 +119,76 @@ void GeometryStore::add_mesh(StoredMesh& mesh, const detail::MeshAsset& asset) {
 
 void GeometryStore::add_run(StoredMesh& mesh, const DetailLevel* level, const detail::MeshAsset& asset) {
   const std::size_t count = level != nullptr ? level->indices.size() : index_count(*asset.data);
-  const IndexRun run{heap_.allocate(count, asset.name, mesh.vertices.slab), records_.allocate(1).first, level,
-                     mesh.vertices.slab};
-  records_.set(run.record, {static_cast<std::uint32_t>(count), run.words.first, mesh.base_vertex()});
+  const IndexRun run{heap_.allocate(count, asset.name, mesh.vertices.slab), records_.allocate(1).first,
+                     static_cast<std::uint32_t>(count), level, mesh.vertices.slab};
+  records_.set(run.record, {run.count, run.words.first, mesh.base_vertex()});
   mesh.runs.push_back(run);
 }
 
-void GeometryStore::add_swollen_run(StoredMesh& mesh, const DetailLevel& level, const detail::MeshAsset& asset,
-                                    const Bounds& bounds) {
-  const auto swelling = std::make_shared<const geometry::Swelling>(*asset.data, level.indices, bounds);
-  const auto count = static_cast<std::uint32_t>(level.indices.size());
+void GeometryStore::add_swollen_run(StoredMesh& mesh, IndexRun run, const detail::MeshAsset& asset) {
   const std::uint32_t words = mesh.format.words();
-  const GeometryHeap::Block block =
-      heap_.allocate(count + ((swelling->sources.size() + 1) * words) - 1, asset.name, mesh.vertices.slab);
-  const IndexRun run{block, records_.allocate(1).first, &level, block.slab, swelling};
-  records_.set(run.record, {count, block.words.first, divide_up(block.words.first + count, words)});
-  mesh.runs.push_back(run);
+  static_cast<GeometryHeap::Block&>(run) =
+      heap_.allocate(run.packed.size() + words - 1, asset.name, mesh.vertices.slab);
+  run.vertex_slab = run.slab;
+  run.record = records_.allocate(1).first;
+  const std::uint32_t base_vertex = divide_up(run.words.first + run.count, words);
+  run.packed.insert(run.packed.begin() + run.count, (base_vertex * words) - run.words.first - run.count, 0);
+  run.packed.resize(run.words.count);
+  records_.set(run.record, {run.count, run.words.first, base_vertex});
+  mesh.runs.push_back(std::move(run));
 }
 
-void GeometryStore::update_details(StoredMesh& mesh, const detail::MeshAsset& asset) {
+bool GeometryStore::update_details(StoredMesh& mesh, const detail::MeshAsset& asset) {
   mesh.closed.reset();
   const IndexRun& whole = mesh.runs.front();
   records_.set(whole.record, {asset.draw_count, whole.words.first, mesh.base_vertex()});
   if (mesh.levels == asset.levels) {
-    return;
+    return false;
   }
   free_runs(mesh, 1);
   mesh.uploaded = mesh.is_drawable() ? Progress{Progress::first_run + 1} : mesh.uploaded;
   mesh.levels = asset.levels;
-  if (!mesh.levels) {
-    return;
+  return mesh.levels != nullptr;
+}
+
+void GeometryStore::add_levels(const detail::SceneState& scene, std::span<const std::uint32_t> meshes) {
+  struct Chain {
+    std::uint32_t mesh = 0;
+    const MeshPiece* piece = nullptr;
+    std::span<const DetailLevel> levels;
+    std::vector<IndexRun> packed{};  // for each level; empty unless it is swollen
+    std::vector<geometry::LevelLook> looks{};
+  };
+  std::vector<Chain> chains;
+  for (const std::uint32_t index : meshes) {
+    chains.push_back({index, nullptr, meshes_[index].levels->coarser});
+    for (const MeshPiece& piece : meshes_[index].levels->pieces) {
+      chains.push_back({index, &piece, piece.levels});
+    }
   }
-  Bounds bounds;
-  const auto add_levels = [&](const std::vector<DetailLevel>& levels) {
-    for (const DetailLevel& level : levels) {
-      if (level.swell == 0 || level.indices.empty()) {
-        add_run(mesh, &level, asset);
-      } else {
-        bounds = bounds.empty() ? geometry::used_bounds(*asset.data) : bounds;
-        add_swollen_run(mesh, level, asset, bounds);
+  parallel_for(*scene.options.jobs, chains.size(), chains_for_a_job, [&](std::size_t begin, std::size_t end) {
+    for (auto& [index, piece, levels, packed, looks] : std::span{chains}.subspan(begin, end - begin)) {
+      const MeshData& data = *scene.meshes[index].data;
+      Bounds bounds = piece != nullptr ? piece->bounds : Bounds{};
+      looks = geometry::looks_of(data, levels, piece != nullptr);
+      packed.resize(levels.size());
+      for (std::size_t level = 0; level < levels.size(); ++level) {
+        if (levels[level].swell != 0 && !levels[level].indices.empty()) {
+          bounds = bounds.empty() ? geometry::used_bounds(data) : bounds;
+          packed[level] = pack_swollen(meshes_[index], data, levels[level], bounds);
+        }
       }
     }
-  };
-  add_levels(mesh.levels->coarser);
-  for (const MeshPiece& piece : mesh.levels->pieces) {
-    add_levels(piece.levels);
+  });
+  for (auto& [index, piece, levels, packed, looks] : chains) {
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+      if (packed[level].packed.empty()) {
+        add_run(meshes_[index], &levels[level], scene.meshes[index]);
+      } else {
+        add_swollen_run(meshes_[index], std::move(packed[level]), scene.meshes[index]);
+      }
+      meshes_[index].runs.back().look = looks[level];
+    }
   }
 }
 
@@ -211,11 +246,12 @@ GeometryStore::Progress GeometryStore::upload(StoredMesh& mesh, const MeshData& 
   };
   if (from.array >= Progress::first_run) {
     IndexRun& run = mesh.runs[from.array - Progress::first_run];
-    if (run.swelling) {
-      const std::vector<std::uint32_t> words = pack_swollen(mesh, data, run);
-      const Progress next = send(heap_.buffer(run.slab), run.words.first, 1, words.size(),
-                                 [&](Range part, std::span<std::byte> out) { pack_indices(words, part, out); });
-      run.swelling = next.array == from.array ? run.swelling : nullptr;
+    if (!run.packed.empty()) {
+      const Progress next = send(heap_.buffer(run.slab), run.words.first, 1, run.packed.size(),
+                                 [&](Range part, std::span<std::byte> out) { pack_indices(run.packed, part, out); });
+      if (next.array != from.array) {
+        run.packed = std::vector<std::uint32_t>{};
+      }
       return next;
     }
     const std::vector<std::uint32_t>& indices = run.level != nullptr ? run.level->indices : data.indices;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/swelling.hpp"
+#include "geometry/level_looks.hpp"
 #include "render/mirror/deform_store.hpp"
 #include "render/mirror/geometry_heap.hpp"
 #include "render/mirror/gpu_table.hpp"
@@ -23,10 +23,12 @@ class GeometryStore {
  public:
   struct IndexRun : GeometryHeap::Block {
     std::uint32_t record = 0;
-    const DetailLevel* level = nullptr;  ///< Null for the mesh's own.
-    std::uint32_t vertex_slab = 0;       ///< A swollen level has vertices of its own, after its indices.
-    /// Of such a level, until it is uploaded.
-    std::shared_ptr<const geometry::Swelling> swelling{};
+    std::uint32_t count = 0;              ///< Of its indices.
+    const DetailLevel* level = nullptr;   ///< Null for the mesh's own.
+    std::uint32_t vertex_slab = 0;        ///< A swollen level has vertices of its own, after its indices.
+    std::vector<std::uint32_t> packed{};  ///< The block of such a level, until it is uploaded.
+    Vec4 sphere{0};                       ///< Around such a level: its centre and radius.
+    geometry::LevelLook look{};
   };
   /// A mesh is uploaded array by array: its vertices, its morph targets, and then each run.
   struct Progress {
@@ -73,9 +75,11 @@ class GeometryStore {
  private:
   void add_mesh(StoredMesh& mesh, const detail::MeshAsset& asset);
   void add_run(StoredMesh& mesh, const DetailLevel* level, const detail::MeshAsset& asset);
-  void add_swollen_run(StoredMesh& mesh, const DetailLevel& level, const detail::MeshAsset& asset,
-                       const Bounds& bounds);
-  void update_details(StoredMesh& mesh, const detail::MeshAsset& asset);
+  /// `run` is from `pack_swollen`.
+  void add_swollen_run(StoredMesh& mesh, IndexRun run, const detail::MeshAsset& asset);
+  /// Returns whether its levels have changed, and so must be added.
+  bool update_details(StoredMesh& mesh, const detail::MeshAsset& asset);
+  void add_levels(const detail::SceneState& scene, std::span<const std::uint32_t> meshes);
   void free_runs(StoredMesh& mesh, std::size_t kept);
   detail::DirtySet upload_waiting(const detail::SceneState& scene, std::uint64_t bytes, const detail::DirtySet& urgent,
                                   gpu::Commands& commands);

@@ -27,8 +27,12 @@ inline constexpr std::uint32_t morphed = 1U << 14U;
 inline constexpr std::uint32_t billboard = 1U << 15U;
 inline constexpr std::uint32_t sprite = 1U << 16U;
 inline constexpr std::uint32_t layered = 1U << 17U;  ///< The material's maps are layers of arrays.
+/// The user's `surface` takes derivatives or discards, as only a fragment shader can.
+inline constexpr std::uint32_t needs_fragments = 1U << 18U;
+/// Of a depth batch that lets some light through. It covers that share of each 4x4 texels of a shadow map.
+inline constexpr std::uint32_t dithered = 1U << 19U;
 
-inline constexpr std::uint32_t of_users = displaces | own_surface;
+inline constexpr std::uint32_t of_users = displaces | own_surface | needs_fragments;
 /// Those that change depth with no map.
 inline constexpr std::uint32_t shaping = object_effects | skinned | morphed | billboard;
 /// Those that matter without lighting.

@@ -45,12 +45,18 @@ void PoseTable::sync(const detail::SceneState& scene, const detail::Changes& cha
       if (Stored& stored = grown_to(poses_, node); stored.size != size) {
         store_.rows.free(stored.rows);
         stored = {store_.rows.allocate(rows_of(size)), size};
+        if (stored.rows.count > 0) {
+          const std::uint32_t first = span_.count > 0 ? std::min(span_.first, stored.rows.first) : stored.rows.first;
+          span_ = {first, std::max(span_.end(), stored.rows.end()) - first};
+        }
       }
       if (rows_of(size) == 0) {
         outdated_.unmark(node);
       }
     });
   }
+  span_ = span_.first < store_.rows.end() ? Range{span_.first, std::min(span_.end(), store_.rows.end()) - span_.first}
+                                          : Range{};
   store_.fit(commands);
 }
 
@@ -97,6 +103,7 @@ void PoseTable::update(const detail::SceneState& scene, const AppearanceTable& a
 
 void PoseTable::evaluate(const detail::SceneState& scene) {
   const std::vector<Job> jobs = std::exchange(jobs_, {});
+  version_ += jobs.size();
   parallel_for(*scene.options.jobs, jobs.size(), poses_for_a_job, [&](std::size_t begin, std::size_t end) {
     std::vector<float> weights;
     for (const auto& [node, memory] : std::span{jobs}.subspan(begin, end - begin)) {

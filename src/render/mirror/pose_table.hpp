@@ -29,6 +29,10 @@ class PoseTable {
   [[nodiscard]] std::uint32_t first_row(std::uint32_t node) const {
     return node < poses_.size() ? poses_[node].rows.first : 0;
   }
+  /// The rows among which all poses lie.
+  [[nodiscard]] Range span() const { return span_; }
+  /// It rises with each upload.
+  [[nodiscard]] std::uint64_t version() const { return version_; }
 
  private:
   struct Stored {
@@ -45,6 +49,8 @@ class PoseTable {
   std::vector<Stored> poses_;  // by slot
   detail::DirtySet outdated_;
   std::vector<Job> jobs_;
+  Range span_;
+  std::uint64_t version_ = 0;
 };
 
 }  // namespace myriad::render

@@ -9,11 +9,10 @@ ClockReadings SceneMirror::clocks_for(const Batches& batches) const {
   const auto reads_time = [&](const auto& batch) {
     return batch.first.pipeline.has(feature::of_users) && materials.reads_time(batch.first.pipeline.shader);
   };
-  const detail::SpriteTally sprites =
-      (batches.features() & feature::sprite) != 0 ? scene_.sprite_tally : detail::SpriteTally{};
+  const detail::SpriteTally sprites = batches.has(feature::sprite) ? scene_.sprite_tally : detail::SpriteTally{};
   ClockReadings readings;
   if (sprites.looping_clips > 0 || scene_.time < sprites.clips_end ||
-      ((batches.features() & feature::of_users) != 0 && std::ranges::any_of(batches.all(), reads_time))) {
+      (batches.has(feature::of_users) && std::ranges::any_of(batches.all(), reads_time))) {
     readings.time = scene_.time;
   }
   if (sprites.moving_sheets > 0) {

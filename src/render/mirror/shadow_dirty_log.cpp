@@ -99,7 +99,7 @@ void ShadowDirtyLog::sync(const detail::SceneState& scene, const detail::Changes
 
 void ShadowDirtyLog::find_followers(const detail::SceneState& scene, const AppearanceTable& appearances,
                                     const detail::DirtySet& slots) {
-  any_turns_ = (appearances.depth_batches().features() & feature::billboard) != 0;
+  any_turns_ = appearances.depth_batches().has(feature::billboard);
   if (!any_turns_ && !appearances.has_draw_distances()) {
     followers_.clear();
     too_many_followers_ = false;

@@ -203,10 +203,14 @@ void ComputeRasteriser::bind(gpu::ComputePass& pass, const PartKernel& kernel, s
   }
 }
 
-void ComputeRasteriser::draw(gpu::ComputePass& pass, std::uint32_t phase, std::uint32_t view, bool winners) {
+void ComputeRasteriser::draw(gpu::ComputePass& pass, std::uint32_t phase, std::uint32_t view, bool dithered,
+                             bool winners) {
   for (std::uint32_t page = 0; page < lists_.size(); ++page) {
     for (std::uint32_t interval = 0; interval < routes_.first_shading; ++interval) {
       const PartKernel& kernel = routes_.intervals[interval].kernel;
+      if (kernel.key.pipeline.has(feature::dithered) != dithered) {
+        continue;
+      }
       const gpu::ComputePipeline& pipeline = pipeline_of(memory_, programs_, kernel);
       const std::uint32_t range = (phase * layout_.ranges_in_a_phase) + (page * layout_.ranges_in_a_segment) +
                                   (view * layout_.intervals) + interval;
@@ -223,13 +227,13 @@ void ComputeRasteriser::draw(gpu::ComputePass& pass, std::uint32_t phase, std::u
   }
 }
 
-void ComputeRasteriser::draw_depth(gpu::ComputePass& pass, std::uint32_t phase, std::uint32_t view) {
-  draw(pass, phase, view, false);
+void ComputeRasteriser::draw_depth(gpu::ComputePass& pass, std::uint32_t phase, std::uint32_t view, bool dithered) {
+  draw(pass, phase, view, dithered, false);
 }
 
 void ComputeRasteriser::find_winners(gpu::ComputePass& pass) {
   for (std::uint32_t phase = 0; phase < target_.phases; ++phase) {
-    draw(pass, phase, 0, true);
+    draw(pass, phase, 0, false, true);
   }
 }
 

@@ -55,14 +55,14 @@ class ComputeRasteriser {
   /// Takes in the lists, after each phase's cull. The first also clears the samples.
   void number(gpu::ComputePass& pass, std::uint32_t phase);
   // For these three, group 0 is bound: as for UnshadedParts, and for the last as for ShadedParts.
-  void draw_depth(gpu::ComputePass& pass, std::uint32_t phase, std::uint32_t view = 0);
+  void draw_depth(gpu::ComputePass& pass, std::uint32_t phase, std::uint32_t view = 0, bool dithered = false);
   void find_winners(gpu::ComputePass& pass);
   void shade(gpu::ComputePass& pass, const SamplePlanes& planes);
   /// Lets later frames learn that the queue was too short, or that there were more primitives than numbers.
   void check_capacity(gpu::Commands& commands) const;
 
  private:
-  void draw(gpu::ComputePass& pass, std::uint32_t phase, std::uint32_t view, bool winners);
+  void draw(gpu::ComputePass& pass, std::uint32_t phase, std::uint32_t view, bool dithered, bool winners);
   /// Binds groups 1 and 2. `turn` is as in primitives.wgsl.
   void bind(gpu::ComputePass& pass, const PartKernel& kernel, std::uint32_t page, std::uint32_t turn);
 

@@ -1,5 +1,5 @@
 // What the hardware does between the vertex and the fragment stage.
-#options COLORS DATA MOTION NORMALS OBJECT_EFFECTS POINTS POSITION TANGENTS UV0 UV1
+#options COLORS CUSTOM0 CUSTOM1 DATA MOTION NORMALS OBJECT_EFFECTS OWN_SURFACE POINTS POSITION TANGENTS UV0 UV1
 #include triangle.wgsl
 
 // What turns edge functions into weights that follow the perspective.
@@ -57,6 +57,15 @@ fn varyings_at(primitive: Primitive, shape: Triangle, point: vec2f, reach: f32) 
 #endif
 #if COLORS
   out.color += mat2x4f(b.color - a.color, c.color - a.color) * weights;
+#endif
+#if CUSTOM0
+  out.custom0 += mat2x4f(b.custom0 - a.custom0, c.custom0 - a.custom0) * weights;
+#endif
+#if CUSTOM1
+  out.custom1 += mat2x4f(b.custom1 - a.custom1, c.custom1 - a.custom1) * weights;
+#endif
+#if OWN_SURFACE
+  out.local_position += mat2x3f(b.local_position - a.local_position, c.local_position - a.local_position) * weights;
 #endif
 #if OBJECT_EFFECTS
   out.flash_and_dissolve += mat2x2f(b.flash_and_dissolve - a.flash_and_dissolve, c.flash_and_dissolve - a.flash_and_dissolve) * weights;

@@ -14,7 +14,7 @@
 @group(1) @binding(2) var<storage> items: array<Item>;
 @group(1) @binding(3) var<storage> records: array<Record>;
 
-const MOST_TEAMS = 0x8000u;
+const MOST_TEAMS = 0x10000u;
 
 @compute @workgroup_size(WORKGROUP)
 fn clear(@builtin(global_invocation_id) id: vec3u) {

@@ -13,14 +13,14 @@
 @group(1) @binding(10) var<uniform> places: RasterLayout;
 @group(1) @binding(11) var<uniform> turn: u32;  // four times a range, and what to do with it
 
-// Where four samples lie from a pixel's corner: in the standard pattern, or in it and the next three.
+// Where four samples lie from a pixel's corner: with one sample, all at its centre.
 #if MULTISAMPLED
 const SAMPLES = 4u;
-const QUAD_X = vec4f(0.375, 0.875, 0.125, 0.625);
-const QUAD_Y = vec4f(0.125, 0.375, 0.625, 0.875);
+const QUAD_X = SAMPLE_X;
+const QUAD_Y = SAMPLE_Y;
 #else
 const SAMPLES = 1u;
-const QUAD_X = vec4f(0.5, 1.5, 2.5, 3.5);
+const QUAD_X = vec4f(0.5);
 const QUAD_Y = vec4f(0.5);
 #endif
 

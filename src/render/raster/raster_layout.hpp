@@ -10,7 +10,7 @@ namespace raster {
 inline constexpr std::uint32_t block = 256;  ///< The table of blocks names the item of every so-many-th primitive.
 inline constexpr std::uint32_t group = 128;  ///< Threads in a workgroup.
 inline constexpr std::uint32_t tile = 32;    ///< In pixels a side.
-inline constexpr std::uint32_t team = 32;    ///< The threads that share a tile.
+inline constexpr std::uint32_t team = 16;    ///< The threads that share a tile.
 /// Primitive n is marked in word n % columns of plane n / plane, so that neighbours fall to neighbouring threads.
 inline constexpr std::uint32_t columns = 0x40000;
 inline constexpr std::uint32_t plane = 0x800000;

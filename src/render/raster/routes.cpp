@@ -98,10 +98,8 @@ RasterRoutes::RasterRoutes(const SceneMirror& mirror, const OutputKey& output, S
     key.pipeline.pulled = false;
     const PartKernel raster = raster_kernel(key, output);
     const PartKernel shade{Job::shade, key, output};
-    // A user's `surface` may take derivatives, which only a fragment shader has.
-    if (key.pipeline.topology == Topology::lines || key.pipeline.has(feature::own_surface) ||
-        !heap.can_bind(key.vertex_slab) || !heap.can_bind(key.index_slab) || !fits(raster, device) ||
-        (!shadow && !fits(shade, device))) {
+    if (key.pipeline.needs_hardware() || !heap.can_bind(key.vertex_slab) || !heap.can_bind(key.index_slab) ||
+        !fits(raster, device) || (!shadow && !fits(shade, device))) {
       leaves_any = true;
       continue;
     }

@@ -14,6 +14,15 @@ struct Triangle {
   snapped: bool,
 }
 
+fn least(values: vec3f) -> f32 {
+  return min(values.x, min(values.y, values.z));
+}
+
+// For a whole number from 0 to 2^23. It is four times as fast as a conversion.
+fn whole(value: f32) -> u32 {
+  return bitcast<u32>(value + 8388608.0) - 0x4b000000u;
+}
+
 // x, y and z.
 fn snapped_point(clip: vec4f) -> vec3f {
   let half_size = 128.0 * vec2f(frame.viewport.zw);

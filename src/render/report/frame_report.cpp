@@ -17,7 +17,8 @@ std::vector<gpu::DrawRecord> records_of(std::span<const PulledChunk> chunks) {
 
 }  // namespace
 
-void FrameReport::add_lists(const std::vector<PageLists>& lists, gpu::Commands& commands) {
+void FrameReport::add_lists(const std::vector<PageLists>& lists, const RasterRoutes& routes, gpu::Commands& commands) {
+  computed_.assign(routes.flags.begin(), routes.flags.end());
   const std::uint64_t draws = notes_->on_gpu.empty() ? 0 : notes_->on_gpu.back().draws.end();
   for (std::uint32_t page = 0; page < lists.size(); ++page) {
     const std::uint64_t counters = counter::draw_counts + lists[page].parameters.batch_ids;
@@ -29,8 +30,10 @@ void FrameReport::add_lists(const std::vector<PageLists>& lists, gpu::Commands& 
 void FrameReport::add_states(std::span<const PageLists> lists, const std::vector<PageHistory>& history,
                              gpu::Commands& commands) {
   for (std::size_t page = 0; page < lists.size(); ++page) {
-    const std::uint64_t slots = std::uint64_t{lists[page].parameters.object_chunks} * detail::chunk_slots;
-    page_states_.push_back(commands.read(history[page].states, slots * sizeof(std::uint32_t)));
+    const ListParameters& own = lists[page].parameters;
+    const std::uint64_t words =
+        own.piece_uses > 0 ? own.first_piece_state + own.piece_uses : own.object_chunks * detail::chunk_slots;
+    page_states_.emplace_back(commands.read(history[page].states, words * sizeof(std::uint32_t)), own);
   }
 }
 
@@ -50,9 +53,14 @@ void FrameReport::close(FrameStats known, Timeline::Measured measured) {
 const std::vector<std::uint32_t>& FrameReport::node_states() {
   if (!node_states_) {
     std::vector<std::uint32_t> states;
-    for (const gpu::Readback& page : page_states_) {
+    for (const auto& [page, own] : page_states_) {
       const std::span<const std::uint32_t> words = page->as<std::uint32_t>();
-      states.insert(states.end(), words.begin(), words.end());
+      states.insert(states.end(), words.begin(),
+                    words.begin() + std::ptrdiff_t{own.object_chunks} * detail::chunk_slots);
+      if (own.piece_uses > 0) {
+        pieces_ += static_cast<std::uint64_t>(
+            std::ranges::count(words.subspan(own.first_piece_state, own.piece_uses), Outcome::drawn, state::outcome));
+      }
     }
     states.resize(slots_);
     for (const auto& [slot, state] : culled_) {
@@ -84,16 +92,19 @@ const FrameStats& FrameReport::stats() {
   stats.too_small = count_of(Outcome::too_small);
   stats.occluded = count_of(Outcome::occluded);
   stats.drawn = count_of(Outcome::drawn);
+  stats.pieces = pieces_;
 
   DrawTally tally{*notes_, stats};
   for (const Lists& lists : lists_) {
     for (const auto& [batch, room] : notes_->on_gpu) {
       const std::uint32_t count = lists.counters->as<std::uint32_t>()[counter::draw_counts + batch];
+      const std::uint64_t before = stats.triangles;
       if (notes_->batches[batch].key.pipeline.pulled) {
         tally.add(batch, lists.page, records_of(lists.draws->as<PulledChunk>().subspan(room.first + 1, count)));
       } else {
         tally.add(batch, lists.page, lists.draws->as<gpu::DrawRecord>().subspan(room.first, count));
       }
+      stats.computed_triangles += batch < computed_.size() && computed_[batch] ? stats.triangles - before : 0;
     }
   }
   for (const auto& [queue, batch, page, draws, emitter] : sorted_runs_) {

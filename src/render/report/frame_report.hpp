@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/raster/routes.hpp"
 #include "render/report/draw_tally.hpp"
 #include "render/report/timeline.hpp"
 #include "render/visibility/sorted_list.hpp"
@@ -17,7 +18,7 @@ class FrameReport {
         extra_parts_{mirror.extra_parts()} {}
 
   /// After each phase of culling.
-  void add_lists(const std::vector<PageLists>& lists, gpu::Commands& commands);
+  void add_lists(const std::vector<PageLists>& lists, const RasterRoutes& routes, gpu::Commands& commands);
   /// After the last.
   void add_states(std::span<const PageLists> lists, const std::vector<PageHistory>& history, gpu::Commands& commands);
   void add_sorted(const SortedList& list);
@@ -43,7 +44,9 @@ class FrameReport {
   FrameStats known_;
   Timeline::Measured measured_;
   std::vector<Lists> lists_;
-  std::vector<gpu::Readback> page_states_;
+  std::vector<bool> computed_;  // by batch
+  std::vector<std::pair<gpu::Readback, ListParameters>> page_states_;
+  std::uint64_t pieces_ = 0;
   std::vector<SortedList::CulledSlot> culled_;
   std::vector<SortedList::Run> sorted_runs_;
   std::vector<gpu::DrawRecord> sorted_draws_;

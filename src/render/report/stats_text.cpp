@@ -62,6 +62,8 @@ std::string to_json(const FrameStats& stats) {
       {"drawn", stats.drawn},
       {"unresolved", stats.unresolved},
       {"triangles", stats.triangles},
+      {"computed_triangles", stats.computed_triangles},
+      {"pieces", stats.pieces},
       {"upload_bytes", stats.upload_bytes},
       {"batches", stats.batches},
       {"draws",

@@ -31,7 +31,8 @@ struct GpuShadows {
   float tap_step;
   float normal_bias;  ///< In texels.
   float first_depth;  ///< Of the cascades.
-  Vec2 padding;
+  std::uint32_t first_dithered_layer;
+  float padding;
   std::array<std::uint32_t, most_lamp_maps> lamp_words;  ///< By row: it, a first map, and whether there are six.
   std::array<GpuShadowMap, most_cascades + most_lamp_maps> maps;
 };
@@ -149,11 +150,14 @@ void ShadowMaps::fit_texture(const Inputs& inputs, gpu::Context& context) {
     cells += lamp.maps * lamp.cells;
   }
   const std::uint32_t lamp_layers = divide_up(cells, cells_in_a_layer);
+  const bool dithers = inputs.mirror.appearances.depth_batches().has(feature::dithered);
   if (texture_ && texture_->desc.size.width == side && texture_->desc.storage == inputs.computed &&
-      cascades <= cascade_layers_ && cascade_layers_ + lamp_layers <= texture_->desc.layers) {
+      dithers == (first_dithered_layer_ > 0) && cascades <= cascade_layers_ &&
+      cascade_layers_ + lamp_layers <= (dithers ? first_dithered_layer_ : texture_->desc.layers)) {
     return;
   }
-  std::uint32_t layers = std::max(cascades + lamp_layers, 2U);
+  first_dithered_layer_ = dithers ? cascades + lamp_layers : 0;
+  std::uint32_t layers = std::max(cascades + lamp_layers + first_dithered_layer_, 2U);
   layers += layers % 6 == 0 ? 1 : 0;  // OpenGL would take it for cubes
   cascade_layers_ = cascades;
   texture_.reset();
@@ -168,7 +172,7 @@ void ShadowMaps::fit_texture(const Inputs& inputs, gpu::Context& context) {
   } else {
     texture_ = std::make_shared<const gpu::Texture>(context.create_texture(desc, "the shadow maps"));
   }
-  places_.assign(cascades + ((layers - cascades) * cells_in_a_layer), std::nullopt);
+  places_.assign(cascades + (((dithers ? first_dithered_layer_ : layers) - cascades) * cells_in_a_layer), std::nullopt);
 }
 
 bool ShadowMaps::has_stale_levels(const Inputs& inputs, const Drawn& drawn, bool is_lamp) {
@@ -267,7 +271,8 @@ void ShadowMaps::upload(const Inputs& inputs, gpu::Commands& commands) {
                  .taps = gaps + 1,
                  .tap_step = static_cast<float>(softness / (std::max(gaps, 1U) * side)),
                  .normal_bias = 0.6F + (0.7F * softness),
-                 .first_depth = static_cast<float>(first_depth_)};
+                 .first_depth = static_cast<float>(first_depth_),
+                 .first_dithered_layer = first_dithered_layer_};
   all.cascade_ends.fill(std::numeric_limits<float>::max());
   for (std::size_t index = 0; index < cascade_ends_.size(); ++index) {
     all.cascade_ends.at(index) = static_cast<float>(cascade_ends_[index]);

@@ -37,6 +37,8 @@ class ShadowMaps {
   [[nodiscard]] const std::vector<Map>& maps() const { return maps_; }
   /// How many lamps in view got no maps, in the first frame in which any did; otherwise 0.
   [[nodiscard]] std::uint32_t newly_unshadowed() const { return newly_unshadowed_; }
+  /// From here on each layer has a twin, for the casters that let light through. 0 if there are none.
+  [[nodiscard]] std::uint32_t first_dithered_layer() const { return first_dithered_layer_; }
   // These two exist if there are maps.
   [[nodiscard]] const gpu::Texture& texture() const { return *texture_; }
   [[nodiscard]] const gpu::Buffer& uniforms() const { return uniforms_; }
@@ -76,6 +78,7 @@ class ShadowMaps {
   PooledTexture texture_;
   bool borrowed_ = false;  // from the frame's targets
   std::uint32_t cascade_layers_ = 0;
+  std::uint32_t first_dithered_layer_ = 0;
   std::vector<std::optional<Drawn>> places_;  // for each cascade, and then for each cell
   std::uint32_t newly_unshadowed_ = 0;
   bool ever_unshadowed_ = false;

@@ -19,14 +19,16 @@ Planes planes_of(const ShadowView& view, DVec3 origin) {
 }
 
 /// Levels are still chosen from the camera.
-FrameUniforms uniforms_for(const ShadowMaps::Map& map, FrameUniforms uniforms, DVec3 origin) {
+FrameUniforms uniforms_for(const ShadowMaps::Map& map, FrameUniforms uniforms, DVec3 origin, bool computed) {
   const ShadowView& view = map.view;
   uniforms.viewport = {map.area.x, map.area.y, map.area.width, map.area.height};
   uniforms.clip_from_eye = Mat4{glm::translate(view.clip_from_anchor, origin - view.anchor)};
   uniforms.planes = planes_of(view, origin);
   uniforms.texel = static_cast<float>(view.texel);
   uniforms.options &= option::culls | option::chooses_levels | option::captures | option::full_detail;
-  uniforms.options |= (uniforms.options & option::culls) != 0 ? option::skips_chunks : 0;
+  uniforms.options |=
+      (uniforms.options & option::culls) != 0 ? option::skips_chunks | (computed ? option::skips_specks : 0) : 0;
+  uniforms.sample_reach = 0;
   return uniforms;
 }
 
@@ -47,13 +49,21 @@ void plan_maps(ShadowMaps& shadows, Views& views, const Viewpoint& viewpoint, co
   }
   for (const ShadowMaps::Map& map : shadows.maps()) {
     if (map.outdated) {
-      views.others.push_back(uniforms_for(map, views.camera.uniforms, viewpoint.origin));
+      views.others.push_back(uniforms_for(map, views.camera.uniforms, viewpoint.origin, plan.output.float_shadows));
     }
   }
 }
 
-/// Calls `draw(map, row, view)` for each outdated map, with its places in the table of views and in the lists. All the
-/// maps share one cull, as far as the lists can hold them.
+/// One layer's part of a map.
+struct MapJob {
+  Rect area;
+  std::uint32_t layer = 0;
+  std::uint32_t row = 0;   ///< In the table of views.
+  std::uint32_t view = 0;  ///< In the lists.
+  bool dithered = false;
+};
+
+/// Calls `draw(job)` for each outdated map, and for its twin. All share one cull, as far as the lists can hold them.
 template <class Draw>
 void for_each_outdated(DepthVisibility& visibility, Statistics& statistics, const ShadowMaps& shadows,
                        const ViewTable& table, const UnshadedParts& parts, gpu::Commands& commands, const Draw& draw) {
@@ -71,26 +81,29 @@ void for_each_outdated(DepthVisibility& visibility, Statistics& statistics, cons
       listed = {row, visibility.begin(parts.pages, commands, rows - row, !shadows.texture().desc.storage)};
       visibility.run({Phase::first, "shadows", table, row}, parts.pages, commands);
     }
-    draw(map, row, row - listed.first);
+    draw(MapJob{map.area, map.layer, row, row - listed.first});
+    if (shadows.first_dithered_layer() > 0) {
+      draw(MapJob{map.area, shadows.first_dithered_layer() + map.layer, row, row - listed.first, true});
+    }
     ++row;
   }
 }
 
 void draw_maps(DepthVisibility& visibility, Statistics& statistics, const ShadowMaps& shadows, const ViewTable& table,
                const UnshadedParts& parts, const ViewSettings& settings, gpu::Commands& commands) {
-  const auto draw = [&](const ShadowMaps::Map& map, std::uint32_t row, std::uint32_t view) {
+  const auto draw = [&](const MapJob& map) {
     gpu::Texture layer = shadows.texture();
     layer.view = commands.context().mip_view(layer, 0, map.layer);
     const bool whole = map.area.width == layer.desc.size.width;
     gpu::RenderPass pass = commands.render("shadows", {.depth = &layer, .clear_depth = whole, .viewport = map.area});
-    DrawEncoder encoder{parts, pass, shadow_output(settings), row};
+    DrawEncoder encoder{parts, pass, shadow_output(settings, map.dithered), map.row};
     if (!whole) {
       encoder.fill(parts.cache.pipeline("fullscreen.wgsl", 0, [&] {
         return gpu::RenderPipelineDesc{
             .shader = parts.cache.shader("fullscreen.wgsl"), .depth = layer.desc.format, .tests_depth = false};
       }));
     }
-    encoder.draw(visibility.lists(), view);
+    encoder.draw(visibility.lists(), map.view);
   };
   for_each_outdated(visibility, statistics, shadows, table, parts, commands, draw);
 }
@@ -101,19 +114,20 @@ const Kernel store_kernel{"store_map.wgsl", "main", {&depth_frame_layout, &store
 void compute_maps(DepthVisibility& visibility, RasterMemory& memory, Statistics& statistics, const ShadowMaps& shadows,
                   const ViewTable& table, const UnshadedParts& parts, const FramePlan& plan, gpu::Commands& commands) {
   std::optional<ComputeRasteriser> rasteriser;
-  const auto draw = [&](const ShadowMaps::Map& map, std::uint32_t row, std::uint32_t view) {
-    if (view == 0) {
+  const auto draw = [&](const MapJob& map) {
+    const bool follows_cull = map.view == 0 && !map.dithered;
+    if (follows_cull) {
       rasteriser.emplace(memory, parts, parts.pages, plan.shadow_routes, visibility.lists(),
                          ComputeRasteriser::Target{shadows.texture().desc.size}, commands);
     }
     const gpu::TextureView layer = commands.context().mip_view(shadows.texture(), 0, map.layer);
     gpu::CachedBindGroup group;
     gpu::ComputePass pass = commands.compute("shadows");
-    if (view == 0) {
+    if (follows_cull) {
       rasteriser->number(pass, 0);
     }
-    pass.bind(0, parts.frame_group, ViewTable::offset(row));
-    rasteriser->draw_depth(pass, 0, view);
+    pass.bind(0, parts.frame_group, ViewTable::offset(map.row));
+    rasteriser->draw_depth(pass, 0, map.view, map.dithered);
     pass.bind(1, parts.cache.group(group, store_layout, {memory.samples, memory.scratch, layer}));
     pass.dispatch(parts.cache.pipeline(store_kernel), divide_up(map.area.width, 32), divide_up(map.area.height, 8));
   };
@@ -130,6 +144,7 @@ void build_map_kernels(DepthVisibility& visibility, RasterMemory& memory, const 
 void build_map_pipelines(DepthVisibility& visibility, const PartPrograms& parts, const ViewSettings& settings) {
   visibility.build_pipelines();
   parts.build_pipelines(shadow_output(settings));
+  parts.build_pipelines(shadow_output(settings, true));
 }
 
 }  // namespace

@@ -30,18 +30,49 @@ const CASCADE_BLEND = 0.1;
 
 // The point is lifted off its surface by as many texels as the filter reaches, which clears a surface at any slope, and
 // toward the light by the error that a coarser level in the map may have.
-fn light_in_map(index: u32, position: vec3f, normal: vec3f, toward_light: vec3f, distance: f32) -> f32 {
+fn place_in_map(index: u32, position: vec3f, normal: vec3f, toward_light: vec3f, distance: f32, reach: f32) -> vec3f {
   let cosine = dot(normal, toward_light);
-  let lift = normal * (shadows.normal_bias * sqrt(saturate(1.0 - cosine * cosine)) + 0.3) + toward_light * 0.7;
+  let lift = normal * (reach * sqrt(saturate(1.0 - cosine * cosine)) + 0.3) + toward_light * 0.7;
   let lifted = position + lift * (shadows.maps[index].texel * distance);
   let projected = shadows.maps[index].texture_from_eye * vec4f(lifted, 1.0);
   let point = projected.xyz / projected.w;
+  return vec3f(point.xy, max(point.z, 0.0));  // past the far end, all that the map holds is in front
+}
+
+// The mean of exactly 4x4 texels, which is the dither's period, so none of its pattern shows.
+fn light_past_dither(point: vec3f, layer: u32) -> f32 {
+  let size = vec2f(textureDimensions(shadow_maps));
+  let first = floor(point.xy * size - 2.0);
+  let last_share = point.xy * size - 2.0 - first;
+  let places = transpose(mat3x2f(first + 0.5 + 1.0 / (2.0 - last_share), first + 3.0, first + 4.5));
+  let weights = transpose(mat3x2f(2.0 - last_share, vec2f(2.0), last_share));
+  var sum = 0.0;
+  for (var row = 0; row < 3; row++) {
+    let y = places[1][row];
+    let lit = vec3f(light_at(vec2f(places[0].x, y) / size, layer, point.z), light_at(vec2f(places[0].y, y) / size, layer, point.z),
+                    light_at(vec2f(places[0].z, y) / size, layer, point.z));
+    sum += weights[1][row] * dot(weights[0], lit);
+  }
+  return sum / 16.0;
+}
+
+fn light_in_map(index: u32, position: vec3f, normal: vec3f, toward_light: vec3f, distance: f32) -> f32 {
+  let point = place_in_map(index, position, normal, toward_light, distance, shadows.normal_bias);
   let area = shadows.maps[index].area;
   if (any(point.xy < area.xy) || any(point.xy > area.zw)) {
     return 1.0;
   }
   let layer = shadows.maps[index].layer;
-  let depth = max(point.z, 0.0);  // past the far end, all that the map holds is in front
+  var light = light_past_solids(point, layer);
+  if (shadows.first_dithered_layer > 0u && light > 0.0) {
+    let wider = place_in_map(index, position, normal, toward_light, distance, 3.6);
+    light *= light_past_dither(vec3f(clamp(wider.xy, area.xy, area.zw), wider.z), shadows.first_dithered_layer + layer);
+  }
+  return light;
+}
+
+fn light_past_solids(point: vec3f, layer: u32) -> f32 {
+  let depth = point.z;
   let corner = point.xy - 0.5 * shadows.tap_step * f32(shadows.taps - 1u);
   if (shadows.taps == 2u) {
     let far = corner + shadows.tap_step;

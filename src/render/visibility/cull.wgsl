@@ -6,6 +6,7 @@
 #include lists.wgsl
 #include level_choice.wgsl
 #include special_slots.hpp
+#include specks.wgsl
 
 @group(0) @binding(1) var<uniform> phase: u32;
 @group(1) @binding(2) var<storage, read_write> items: array<Item>;

@@ -89,7 +89,9 @@ fn cull_object(slot: u32, object: Object, shape: Shape, state_index: u32, stored
     atomicAdd(&work, min(level.work, 1u << 20u));
   }
   let key = (level.batch << lists.batch_shift) | (depth_bucket(box) << lists.record_bits) | level.record;
-  return Candidate(result.draws, Item(key, slot, level.material | (level_index << ITEM_LEVEL_SHIFT)));
+  let may_miss = (shape.info & SHAPE_THIN) == 0u && (object.flags & OBJECT_NEVER_CULLED) == 0u;
+  let draws = result.draws && !(may_miss && misses_all_samples(box, basis_of(object), level.radius));
+  return Candidate(draws, Item(key, slot, level.material | (level_index << ITEM_LEVEL_SHIFT)));
 }
 
 fn awaits_second_phase(state: u32) -> bool {
@@ -98,14 +100,14 @@ fn awaits_second_phase(state: u32) -> bool {
 
 #if PIECES
 fn consider(index: u32) -> Candidate {
-  if (index >= lists.piece_uses || piece_uses[index].slot == 0xffffffffu) {
+  if (index >= lists.piece_uses) {
     return Candidate();
   }
   let used = piece_uses[index];
   let state_index = lists.first_piece_state + index;
   let stored = atomicLoad(&states[state_index]);
   let object = objects[used.slot];
-  if ((object.layers & frame.layers) == 0u || (atomicLoad(&states[used.slot]) & STATE_LEFT_TO_PIECES) == 0u) {
+  if (used.slot == 0xffffffffu || (object.layers & frame.layers) == 0u || (atomicLoad(&states[used.slot]) & STATE_LEFT_TO_PIECES) == 0u) {
     atomicStore(&states[state_index], 0u);
     return Candidate();
   }

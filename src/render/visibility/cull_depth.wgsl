@@ -46,10 +46,11 @@ fn is_outside(object: Object, box: Box) -> bool {
   return has_option(OPTION_CULLS) && (object.flags & OBJECT_NEVER_CULLED) == 0u && !in_frustum(box);
 }
 
-fn candidate_at(slot: u32, shape: Shape, level_index: u32) -> Candidate {
+fn candidate_at(slot: u32, object: Object, shape: Shape, box: Box, level_index: u32) -> Candidate {
   let level = levels[shape.first_level + level_index];
   let key = ((view * lists.batch_ids + level.depth_batch) << lists.batch_shift) | level.record;
-  return Candidate(level.depth_batch != 0xffffffffu, Item(key, slot, level.material));
+  let misses = phase == 0u && (object.flags & OBJECT_NEVER_CULLED) == 0u && misses_all_samples(box, basis_of(object), level.radius);
+  return Candidate(level.depth_batch != 0xffffffffu && !misses, Item(key, slot, level.material));
 }
 
 #if PIECES
@@ -64,7 +65,7 @@ fn consider(index: u32) -> Candidate {
   if (!takes_part(object) || atomicLoad(&states[own_state(used.slot)]) != STATE_LEFT_TO_PIECES || is_outside(object, box)) {
     return Candidate();
   }
-  return candidate_at(used.slot, shape, level_for_depth(object, shape, box, lists.first_piece_state + index));
+  return candidate_at(used.slot, object, shape, box, level_for_depth(object, shape, box, lists.first_piece_state + index));
 }
 #else
 fn consider(slot: u32) -> Candidate {
@@ -86,6 +87,6 @@ fn consider(slot: u32) -> Candidate {
     atomicStore(&states[own_state(slot)], STATE_LEFT_TO_PIECES);
     return Candidate();
   }
-  return candidate_at(slot, shape, level);
+  return candidate_at(slot, object, shape, box, level);
 }
 #endif

@@ -52,6 +52,8 @@ void choose_culling(CameraVisibility& visibility, CameraLists& lists, Views& vie
   uniforms.eye_travel = before ? static_cast<float>(glm::distance(before->origin, viewpoint.origin)) : 0;
   // A seed would show for a frame behind a hand-made occluder.
   uniforms.options |= moved && !scene.has_occluders ? option::seeds : 0;
+  uniforms.options |=
+      plan.routes.takes_all() && settings.culling && !settings.freeze_culling ? option::skips_specks : 0;
   uniforms.options |= (lists.occludes ? option::occludes : 0) | (replays ? option::replays : 0) |
                       (settings.culling && !every_state_is_read ? option::skips_chunks : 0);
 }
@@ -71,11 +73,11 @@ void sort_parts(SortedList& sorted, SceneMirror& mirror, const CullingMemory& me
 
 template <Phase Which>
 void cull_parts(CameraVisibility& visibility, ViewHistory& history, OcclusionFeedback& feedback, Statistics& statistics,
-                const ViewTable& table, const DepthPyramid& pyramid, gpu::Commands& commands) {
+                const ViewTable& table, const DepthPyramid& pyramid, const FramePlan& plan, gpu::Commands& commands) {
   visibility.run({Which, Which == Phase::first ? "cull" : "cull_again", table, 0, &pyramid.buffer()}, history.pages,
                  commands);
   if (statistics.report) {
-    statistics.report->add_lists(visibility.lists(), commands);
+    statistics.report->add_lists(visibility.lists(), plan.routes, commands);
   }
   for (std::size_t page = 0; feedback.wanted && page < visibility.lists().size(); ++page) {
     feedback.work[static_cast<std::size_t>(Which)].push_back(
@@ -104,10 +106,12 @@ void build_pyramid(DepthPyramid& pyramid, OccluderPass& boxes, FlatDepth& flat, 
 }
 
 void deliver_counts(const OcclusionFeedback& feedback, const CullingMemory& memory, const CameraLists& lists,
-                    Crowding& crowding, const FramePlan& plan, gpu::Commands& commands) {
+                    Crowding& crowding, const SceneGlobals& scene, const FramePlan& plan, gpu::Commands& commands) {
   const Size size = plan.attachments.picture();
-  OcclusionPolicy::Counts counts{
-      .occluded = lists.occludes, .pixels = std::uint64_t{size.width} * size.height, .in_compute = plan.routes.any()};
+  OcclusionPolicy::Counts counts{.occluded = lists.occludes,
+                                 .pixels = std::uint64_t{size.width} * size.height,
+                                 .objects = scene.slots,
+                                 .in_compute = plan.routes.any()};
   commands.when_done([policy = memory.policy, work = feedback.work, counts, crowding,
                       samples = plan.samples()]() mutable {
     for (const auto& [total, pages] : {std::pair{&counts.candidates, &work[0]}, std::pair{&counts.hidden, &work[1]}}) {

@@ -85,8 +85,9 @@ struct PageHistory {
   gpu::CachedBindGroup group;
   gpu::CachedBindGroup depth_group;
   gpu::CachedBindGroup draw_group;
-  gpu::Buffer previous_objects;  ///< As the view last drew them; only under TAA.
+  gpu::Buffer previous_objects;  ///< As in previous_frame.wgsl; only under TAA.
   std::uint64_t previous_version = 0;
+  std::uint64_t previous_pose_version = 0;
 };
 
 struct ViewHistory {

@@ -13,7 +13,10 @@ constexpr std::uint32_t poor_frames_to_rest = 2;
 
 /// The pyramid and the second phase, in triangles that take as long.
 std::uint64_t price(const OcclusionPolicy::Counts& counts) {
-  return std::max<std::uint64_t>(counts.in_compute ? counts.pixels / 2 : counts.pixels / 32, 4096);
+  // Where each object's triangles are cheap, testing the object again can cost as much. Large ones are never cheap, so
+  // hiding a quarter of all always pays.
+  const std::uint64_t in_compute = std::max(counts.pixels / 2, std::min(16 * counts.objects, counts.candidates / 4));
+  return std::max<std::uint64_t>(counts.in_compute ? in_compute : counts.pixels / 32, 4096);
 }
 
 }  // namespace

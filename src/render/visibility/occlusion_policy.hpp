@@ -17,6 +17,7 @@ class OcclusionPolicy {
     std::uint64_t candidates = 0;
     std::uint64_t hidden = 0;
     std::uint64_t pixels = 0;
+    std::uint64_t objects = 0;
     bool in_compute = false;  ///< Triangles are far cheaper there.
   };
 

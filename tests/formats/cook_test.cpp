@@ -310,6 +310,16 @@ TEST_F(Cook, LevelsOfALaterVersionOrOfAnEditedMeshAreSkipped) {
   EXPECT_TRUE(cook().read().meshes[0].levels);
 }
 
+TEST_F(Cook, LevelsWithNoSwellOpenAndAreReplacedByTheNextCook) {
+  file = cook();
+  const std::size_t count = file.read().meshes[0].levels->coarser.size();
+  for (nlohmann::json& level : file.primitive()["extensions"]["MYRIAD_levels"]["coarser"]) {
+    level.erase("swell");
+  }
+  EXPECT_EQ(file.read().meshes[0].levels->coarser.size(), count);
+  EXPECT_GT(cook().read().meshes[0].levels->coarser.back().swell, 0);
+}
+
 TEST_F(Cook, SkinMovesWithItsVerticesAndNewWeightsVoidTheLevels) {
   const auto weights_at = [](Vec3 position) { return Vec4{glm::abs(position), 1}; };
   std::vector<Vec4> weights;

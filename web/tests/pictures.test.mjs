@@ -32,6 +32,8 @@ const samples = {
   crowd: (stats) => stats.draws.shadow.length === 7,
   effects: (stats) => stats.drawn === 4,
   unique: (stats) => stats.objects === 4900 && stats.drawn > 500,
+  computed_city: (stats) => stats.computed_triangles === stats.triangles && stats.occluded > 500,
+  computed_materials: (stats) => stats.computed_triangles > 0 && stats.draws.transparent > 0,
 };
 
 for (const [name, uses] of Object.entries(samples)) {

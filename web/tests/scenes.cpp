@@ -192,6 +192,9 @@ void unique(Sample& sample) {
 }  // namespace
 
 Sample make_sample(std::string_view name) {
+  constexpr std::string_view prefix = "computed_";
+  const bool computed = name.starts_with(prefix);
+  name.remove_prefix(computed ? prefix.size() : 0);
   using Entry = std::pair<std::string_view, void (*)(Sample&)>;
   for (const auto& [known, build] : {Entry{"city", city},
                                      {"levels", levels},
@@ -203,6 +206,7 @@ Sample make_sample(std::string_view name) {
       Sample sample;
       sample.view.shadows.map_size = 512;
       sample.view.levels = name == "levels";  // automatic ones would arrive in no certain frame
+      sample.view.rasteriser = computed ? Rasteriser::compute : Rasteriser::hardware;
       build(sample);
       return sample;
     }

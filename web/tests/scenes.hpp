@@ -15,7 +15,7 @@ struct Sample {
   ViewSettings view;
 };
 
-/// One of: city, levels, materials, crowd, effects, unique.
+/// One of: city, levels, materials, crowd, effects, unique. After "computed_", kernels draw it.
 [[nodiscard]] Sample make_sample(std::string_view name);
 
 }  // namespace myriad::test

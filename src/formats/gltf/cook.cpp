@@ -18,6 +18,14 @@ namespace {
 /// Copying and writing JSON recurse, on a stack that may have only 512 KB.
 constexpr std::uint32_t max_nesting_to_cook = 1024;
 
+/// Version 0.1 stored levels that lose area, and none of them swollen.
+bool keep_area(const MeshData& mesh, const MeshLevels& stored, JobRunner& jobs) {
+  const auto any_swells = [](const MeshLevels& levels) {
+    return std::ranges::any_of(levels.coarser, [](const DetailLevel& level) { return level.swell != 0; });
+  };
+  return any_swells(stored) || !any_swells(geometry::build_levels(mesh, jobs, std::atomic{false}));
+}
+
 /// What the extensions around a primitive let cooking do, from most to least.
 enum class AllowedEdits : std::uint8_t { reorder, add_levels, none };
 
@@ -95,7 +103,8 @@ Bytes with_best_order(Document& document, const OnProgress& on_progress) {
           levels_fit.try_emplace({key_of(primitive, usual_uv_sources), primitive.extension(levels_extension).source()});
       if (is_new) {
         const std::optional<MeshData> mesh = reader.read(primitive, usual_uv_sources);
-        entry->second = mesh && read_stored_levels(document, primitive, *mesh);
+        const std::optional<MeshLevels> stored = mesh ? read_stored_levels(document, primitive, *mesh) : std::nullopt;
+        entry->second = stored && keep_area(*mesh, *stored, document.jobs());
       }
       cooked = entry->second;
       if (!cooked) {

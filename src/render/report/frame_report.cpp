@@ -55,8 +55,7 @@ const std::vector<std::uint32_t>& FrameReport::node_states() {
     std::vector<std::uint32_t> states;
     for (const auto& [page, own] : page_states_) {
       const std::span<const std::uint32_t> words = page->as<std::uint32_t>();
-      states.insert(states.end(), words.begin(),
-                    words.begin() + std::ptrdiff_t{own.object_chunks} * detail::chunk_slots);
+      std::ranges::copy(words.first(std::size_t{own.object_chunks} * detail::chunk_slots), std::back_inserter(states));
       if (own.piece_uses > 0) {
         pieces_ += static_cast<std::uint64_t>(
             std::ranges::count(words.subspan(own.first_piece_state, own.piece_uses), Outcome::drawn, state::outcome));

@@ -23,6 +23,7 @@ INK, OURS, THEIRS = "#777f89", "#2f81f7", "#c9772b"
 STYLE = {"font.family": "sans-serif", "font.sans-serif": ["Helvetica", "Arial", "DejaVu Sans"], "font.size": 10,
          "text.color": INK, "axes.labelcolor": INK, "xtick.color": INK, "ytick.color": INK,
          "svg.fonttype": "none", "svg.hashsalt": "myriad"}  # text stays text, and the same results give the same file
+UNLABELLED = ("tone-map", "msaa", "moving", "churn", "bundle")
 BAR = 0.4  # of the distance between workloads
 
 
@@ -50,7 +51,7 @@ def read_pairs(lines: Iterable[str]) -> list[Pair]:
     workloads: dict[str, list[Bar]] = {}
     for (heading, renderer, _), cell in cells.items():
         if "failed" not in cell:
-            mode = ", ".join(word for word in mode_of(cell) if word not in ("tone-map", "msaa", "moving", "churn"))
+            mode = ", ".join(word for word in mode_of(cell) if word not in UNLABELLED)
             workloads.setdefault(heading, []).append(Bar(renderer, mode, cell["frame_ms"]))
     pairs = []
     for workload, bars in workloads.items():
@@ -65,7 +66,7 @@ def draw(pairs: list[Pair]) -> Figure:
     figure = Figure(figsize=(8.5, 1 + 0.46 * len(pairs)), layout="constrained")
     axes = figure.add_subplot(xscale="log")
     for name, color, shift, bars in (("Myriad", OURS, -BAR / 2, [pair.ours for pair in pairs]),
-                                     ("the fastest peer", THEIRS, BAR / 2, [pair.theirs for pair in pairs])):
+                                     ("the fastest peer run", THEIRS, BAR / 2, [pair.theirs for pair in pairs])):
         drawn = axes.barh([row + shift for row in range(len(bars))], [bar.ms for bar in bars], BAR,
                           color=color, label=name)
         axes.bar_label(drawn, [bar.label() for bar in bars], padding=4, fontsize=9)

@@ -65,7 +65,9 @@ class Oracle : public testing::TestWithParam<Trial> {
     for (std::size_t index = 0; index < actual.pixels.size(); ++index) {
       if (actual.pixels[index] != expected.pixels[index] &&
           (tally.pixels[index].r < 1.5F * shaded_once || ++ties > most_ties)) {
-        return testing::AssertionFailure() << "they differ at " << index % actual.width << ", " << index / actual.width;
+        return testing::AssertionFailure() << "they differ at " << index % actual.width << ", " << index / actual.width
+                                           << ": " << testing::PrintToString(actual.pixels[index]) << " against "
+                                           << testing::PrintToString(expected.pixels[index]);
       }
     }
     return testing::AssertionSuccess();

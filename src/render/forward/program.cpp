@@ -64,6 +64,7 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, bool in
       {"MASKED", masked},
       {"SMOOTH_MASK", masked && resolves},
       {"STAYS_INSIDE", shaded && resolves && (output.sun_shadows || output.lamp_shadows) && !output.motion},
+      {"CORNER_NORMAL", normals && resolves},
       {"DITHERED", dithered},
       {"COMPUTE", in_kernel},
       {"MASK_MAP", masked && (key.maps & map_bit(&MaterialDesc::base_color_map)) != 0},

@@ -1,6 +1,6 @@
 // What a material makes of a point. These functions sample maps, so call them before any discard.
 #options ANISOTROPY CLEARCOAT DEPTH_ALONE IRIDESCENCE MASK_MAP NORMAL NORMALS NO_FACES OBJECT_EFFECTS OWN_GRADIENTS
-#options COMPUTE OWN_SURFACE POSITION SECTIONS SHADED SHEEN SLOT_0 SMOOTH_MASK SPECULAR TANGENTS TRANSMISSION VOLUME
+#options COMPUTE CORNER_NORMAL OWN_SURFACE POSITION SECTIONS SHADED SHEEN SLOT_0 SMOOTH_MASK SPECULAR TANGENTS TRANSMISSION VOLUME
 #include vertex.wgsl
 #include sections.wgsl
 
@@ -66,6 +66,13 @@ fn front_normal(in: Varyings, toward_eye: vec3f, side: f32) -> vec3f {
   let steps = slopes_of(in).position;
 #if NORMALS
   if ((in.material_and_color.x & LEVEL_FLAG_FLAT) == 0u) {
+#if CORNER_NORMAL
+    // Under MSAA a pixel's centre may lie far outside a tiny triangle. There the normal is too long and points anywhere,
+    // and small objects would be too dark.
+    if (dot(in.normal, in.normal) > 1.01) {
+      return unit(unpack4x8snorm(in.material_and_color.w).yzw);
+    }
+#endif
     return unit(in.normal);
   }
 #endif
@@ -138,7 +145,7 @@ fn mask_at(in: Varyings, filtered_alpha: f32) -> f32 {
   let index = floor(at[0] * bitcast<vec2f>(0x7f000000u - exponents));
   // Irrational steps, so that neighbours' points fall evenly on a mask that repeats.
   let steps = mat3x2f(0.7548777, 0.2134116, 0.4142136, 0.5698403, 0.6180340, 0.7320508);
-  let point = (index + fract(steps * vec3f(index % 1024.0, f32(in.material_and_color.w)))) * cell;
+  let point = (index + fract(steps * vec3f(index % 1024.0, f32(in.material_and_color.w & 0xffu)))) * cell;
   let minifies = cell * vec2f(textureDimensions(image0)) > vec2f(1.0);
   // An edge that the picture resolves is taken at the pixel's centre, and so stays straight. Two pixels resolve none.
   let may_resolve = any(cell < vec2f(0.5));

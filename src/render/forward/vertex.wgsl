@@ -1,6 +1,6 @@
 #options COLORS COMPUTE COUNTS_SOLIDS CUSTOM0 CUSTOM1 DATA DEPTH_ALONE DISPLACES LAMP_SHADOWS MASK_MAP MIRRORED MORPHS MOTION
 #options NORMALS OBJECT_EFFECTS OWN_SURFACE POSITION PULLED SHOW_BATCH SHOW_LEVEL SKIN SKIN1 SPRITE SUN_SHADOWS
-#options DITHERED STAYS_INSIDE SURFACE_TARGET TANGENTS UV0 UV1 VOLUME
+#options CORNER_NORMAL DITHERED STAYS_INSIDE SURFACE_TARGET TANGENTS UV0 UV1 VOLUME
 #include frame.wgsl
 #include objects.wgsl
 #include lists.hpp
@@ -54,8 +54,8 @@ struct Vertex {
 struct Varyings {
   @builtin(position) @invariant clip: vec4f,
 #if !DEPTH_ALONE
-  // The first also holds four flags. The last is a seed for `mask_at`.
-#if MASK_MAP
+  // The first also holds four flags. The last has a byte of seed for `mask_at`, below one corner's normal.
+#if MASK_MAP CORNER_NORMAL
   @location(0) @interpolate(flat) material_and_color: vec4u,
 #else
   @location(0) @interpolate(flat) material_and_color: vec3u,
@@ -65,8 +65,7 @@ struct Varyings {
   @location(1) position: vec3f,
 #endif
 #if NORMALS
-  // At a pixel's centre, far outside a tiny triangle, it would point anywhere, and small objects would be too dark.
-  @location(2) @interpolate(perspective, centroid) normal: vec3f,
+  @location(2) normal: vec3f,
 #endif
 #if TANGENTS
   @location(3) tangent: vec4f,
@@ -264,7 +263,9 @@ fn varyings_of(in: Vertex) -> Varyings {
   let seed = dot(bitcast<vec3u>(in.position) ^ (bitcast<vec3u>(in.position) >> vec3u(15u)), vec3u(0x85ebca6bu, 0xc2b2ae35u, 0x27d4eb2fu));
   out.material_and_color = vec4u(in.item.z % (1u << ITEM_LEVEL_SHIFT), object.color, (seed + object.id * 0x9e3779b9u) >> 24u);
 #else
-  out.material_and_color = vec3u(in.item.z % (1u << ITEM_LEVEL_SHIFT), object.color);
+  out.material_and_color.x = in.item.z % (1u << ITEM_LEVEL_SHIFT);
+  out.material_and_color.y = object.color.x;
+  out.material_and_color.z = object.color.y;
 #endif
 #endif
 #if SUN_SHADOWS LAMP_SHADOWS SURFACE_TARGET COUNTS_SOLIDS
@@ -283,6 +284,9 @@ fn varyings_of(in: Vertex) -> Varyings {
 #endif
 #if NORMALS
   out.normal = HANDEDNESS * unit(corner.normal * cofactors_of(mat3x3f(x, y, z)));
+#endif
+#if CORNER_NORMAL
+  out.material_and_color.w |= pack4x8snorm(vec4f(0.0, out.normal));
 #endif
 #if TANGENTS
   out.tangent = vec4f(unit(corner.tangent * mat3x3f(x, y, z)), HANDEDNESS * in.tangent.w);

@@ -14,9 +14,10 @@ target_link_libraries(myriad_commands
   PUBLIC myriad::myriad
   PRIVATE CLI11::CLI11 fmt::fmt indicators::indicators nlohmann_json::nlohmann_json Threads::Threads
           $<$<PLATFORM_ID:Windows>:shlwapi>)
-# These take several times as long to compile with optimisation, and gain nothing by it.
+# These compile faster with little optimisation. With none, the linker would give their slow copies of the standard
+# library's templates to the whole program.
 set_source_files_properties(command_line.cpp options.cpp progress_bar.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0> COMPILE_DEFINITIONS MYRIAD_VERSION="${PROJECT_VERSION}")
+  COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1> COMPILE_DEFINITIONS MYRIAD_VERSION="${PROJECT_VERSION}")
 
 add_executable(myriad_cli main.cpp)
 myriad_target(myriad_cli PUBLIC_API_ONLY)

@@ -30,7 +30,7 @@ void check(std::error_code error, const char* action, const fs::path& file) {
   }
 }
 
-std::error_code write_parts(const fs::path& file, std::initializer_list<ByteSpan> parts) {
+std::error_code write_parts(const fs::path& file, const std::vector<ByteSpan>& parts) {
   errno = 0;
   std::ofstream stream{file, std::ios::binary};
   for (const ByteSpan part : parts) {
@@ -135,7 +135,7 @@ Bytes read_file(const fs::path& file, std::uint64_t max_bytes, const OnProgress&
   return bytes;
 }
 
-void save_file(const fs::path& file, std::initializer_list<ByteSpan> parts, const fs::path& like) {
+void save_file(const fs::path& file, const std::vector<ByteSpan>& parts, const fs::path& like) {
   std::error_code ignored;
   const fs::file_status old = fs::status(file, ignored);
   if (fs::exists(old) && !fs::is_regular_file(old)) {

@@ -55,7 +55,7 @@ auto within_memory(const std::string& name, Work work) {
 /// Writes the parts beside `file` and renames them over it, so that it is never seen half written, even after a
 /// power cut. It returns once the disk has them. The file keeps its permissions, and a new one gets those of `like`,
 /// if that exists. Until then, only the owner can read the draft.
-void save_file(const std::filesystem::path& file, std::initializer_list<ByteSpan> parts,
+void save_file(const std::filesystem::path& file, const std::vector<ByteSpan>& parts,
                const std::filesystem::path& like = {});
 
 }  // namespace myriad::formats

@@ -12,6 +12,9 @@ constexpr std::size_t max_mesh_edits = 4096;
 constexpr std::array dirty_sets{&Changes::earlier_positions,
                                 &Changes::earlier_bases,
                                 &Changes::poses,
+                                &Changes::deformers,
+                                &Changes::mounts,
+                                &Changes::carriers,
                                 &Changes::positions,
                                 &Changes::bases,
                                 &Changes::states,
@@ -80,6 +83,24 @@ void DirtySet::merge(const DirtySet& other) {
     touched_[chunk] = 1;
   }
   any_ = true;
+}
+
+void DirtySet::merge_masked(const DirtySet& other, const DirtySet& mask, std::uint64_t flip) {
+  reserve(other.any_ ? other.chunk_count() * chunk_slots : 0);
+  for (std::uint32_t chunk = other.next_touched(0); chunk < other.chunk_count();
+       chunk = other.next_touched(chunk + 1)) {
+    const Words allowed = mask.words(chunk);
+    std::uint64_t added = 0;
+    for (std::size_t word = 0; word < allowed.size(); ++word) {
+      const std::uint64_t bits = other.words_[chunk][word] & (allowed[word] ^ flip);
+      words_[chunk][word] |= bits;
+      added |= bits;
+    }
+    if (added != 0) {
+      touched_[chunk] = 1;
+      any_ = true;
+    }
+  }
 }
 
 void DirtySet::clear() {

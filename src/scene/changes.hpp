@@ -25,7 +25,9 @@ struct Changes {
   DirtySet states;  ///< Appearance, flags, layers, label, colour or displacement; for an extra part, its owner's too.
   DirtySet earlier_positions;  ///< In EarlierPoses.
   DirtySet earlier_bases;
-  DirtySet poses;  ///< Nodes whose skin or morph weights may have changed, come or gone.
+  DirtySet poses;      ///< Nodes whose skin or morph weights may have changed, come or gone.
+  DirtySet deformers;  ///< Those of `poses` that more than the clock has changed.
+  DirtySet mounts;     ///< Slots that have joined or left NodeTable::riders.
 
   // By index in the pool.
   DirtySet appearances;   ///< Also when its capacity or its customisation changed.
@@ -35,6 +37,7 @@ struct Changes {
   DirtySet textures;
   DirtySet level_groups;
   DirtySet shaders;
+  DirtySet carriers;
   /// Rewritten ranges. It stays short: past a few thousand, a reader's edits turn into `meshes` marks.
   std::vector<MeshEdit> mesh_edits;
 

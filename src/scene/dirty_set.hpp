@@ -34,6 +34,9 @@ class DirtySet {
   void mark_first(std::uint32_t count);
   void reserve(std::uint32_t count);
   void merge(const DirtySet& other);
+  /// These two merge the part of `other` that is in `mask`, or that is not. Both cost O(chunks that `other` touches).
+  void merge_within(const DirtySet& other, const DirtySet& mask) { merge_masked(other, mask, 0); }
+  void merge_except(const DirtySet& other, const DirtySet& mask) { merge_masked(other, mask, ~std::uint64_t{0}); }
   void clear();
 
   /// False only if the set is empty.
@@ -66,6 +69,7 @@ class DirtySet {
  private:
   /// The first touched chunk from `chunk` on, or `chunk_count`.
   [[nodiscard]] std::uint32_t next_touched(std::uint32_t chunk) const;
+  void merge_masked(const DirtySet& other, const DirtySet& mask, std::uint64_t flip);
 
   std::vector<Words> words_;
   std::vector<std::uint8_t> touched_;

@@ -10,6 +10,9 @@ namespace {
 /// How far up it pays to look for a stale ancestor. Deeper trees are searched downward, to stay linear.
 constexpr std::size_t short_walk = 32;
 constexpr std::size_t level_grain = 2048;
+/// A carrier has a bit for every slot of the scene, so it must also hold this share of them.
+constexpr std::size_t fewest_carried = 256;
+constexpr std::size_t most_slots_for_a_carried = 1024;
 
 std::uint32_t next_after_subtree(const NodeTable& nodes, std::uint32_t slot, std::uint32_t root) {
   for (; slot != root; slot = nodes.links[slot].parent) {
@@ -34,6 +37,9 @@ World stored_pose(const NodeTable& nodes, std::uint32_t slot) {
 }
 
 World stored_world(const NodeTable& nodes, std::uint32_t slot) {
+  if (nodes.rides(slot)) {
+    return nodes.world_of_rider(slot);
+  }
   World world = stored_pose(nodes, slot);
   world.correction = has_exact_scales(nodes) ? stored_correction(nodes, slot) : 1;
   return world;
@@ -75,6 +81,67 @@ World world_below(const World& parent, const NodeTable& nodes, std::uint32_t slo
   return world;
 }
 
+/// Stores a rider's world pose again. Its flags were stored all along.
+void dismount(NodeTable& nodes, std::uint32_t slot) {
+  if (nodes.rides(slot)) {
+    World world = nodes.world_of_rider(slot);
+    world.mirrored = nodes.has(slot, flag::mirrored);
+    world.hidden = nodes.has(slot, flag::hidden_in_world);
+    store_world(nodes, slot, world);
+    nodes.riders.unmark(slot);
+    nodes.remounted.mark(slot);
+  }
+}
+
+/// Returns all the slots that were changed.
+DirtySet dismount_changed(SceneState& scene) {
+  DirtySet changed;
+  changed.merge_within(scene.stale, scene.nodes.riders);
+  changed.merge_within(scene.stale, scene.nodes.remounted);
+  changed.for_each([&](std::uint32_t slot) { dismount(scene.nodes, slot); });
+  // What they were before is no longer known.
+  scene.pending.positions.merge(changed);
+  scene.pending.bases.merge(changed);
+  return scene.stale;
+}
+
+/// For a parent of many, whose own world values are current: adds the children that must be resolved to `level`.
+/// The first time, it only becomes a carrier. From the second, its children ride, but for those in `changed`.
+void carry(SceneState& scene, std::uint32_t slot, const DirtySet& changed, std::vector<std::uint32_t>& level,
+           std::vector<std::uint32_t>& mounting) {
+  NodeTable& nodes = scene.nodes;
+  const World now = stored_world(nodes, slot);
+  if (nodes.carrier_indices[slot] == none) {
+    Carrier made{now};
+    for (std::uint32_t child = nodes.links[slot].first_child; child != none; child = nodes.links[child].next) {
+      made.children.mark(child);
+    }
+    nodes.carrier_indices.set(slot, nodes.carriers.add(std::move(made)).index);
+  }
+  Carrier& carrier = nodes.carriers[nodes.carrier_indices[slot]];
+  const bool reflagged = now.mirrored != carrier.world.mirrored || now.hidden != carrier.world.hidden;
+  if (reflagged) {
+    carrier.children.for_each([&](std::uint32_t child) { dismount(nodes, child); });
+  }
+  const World before = std::exchange(carrier.world, now);
+  if (before != now) {
+    scene.pending.carriers.mark(nodes.carrier_indices[slot]);
+    scene.pending.positions.merge_within(carrier.children, nodes.riders);
+  }
+  if (before.basis != now.basis) {
+    scene.pending.bases.merge_within(carrier.children, nodes.riders);
+  }
+  DirtySet others;
+  others.merge_except(carrier.children, nodes.riders);
+  const bool mounts = before != now && !reflagged;
+  others.for_each([&](std::uint32_t child) {
+    level.push_back(child);
+    if (mounts && !nodes.has(child, flag::has_children | flag::own_rotation) && !changed.contains(child)) {
+      mounting.push_back(child);
+    }
+  });
+}
+
 /// Fills `tops` with the stale slots that have no stale ancestor. False if one is too deep to tell.
 bool find_tops_upward(const SceneState& scene, std::vector<std::uint32_t>& tops) {
   bool decided = true;
@@ -109,7 +176,21 @@ void find_tops_downward(SceneState& scene, std::vector<std::uint32_t>& tops) {
 struct RunResult {
   std::vector<std::uint32_t> children;
   std::vector<std::uint32_t> reflagged;
+  std::vector<std::uint32_t> carriers;  ///< Or parents that are to become ones. Their children are not listed.
 };
+
+void list_children(const NodeTable& nodes, std::uint32_t slot, RunResult& result) {
+  const std::size_t first = result.children.size();
+  const std::size_t most = std::max(fewest_carried, nodes.size() / most_slots_for_a_carried);
+  for (std::uint32_t child = nodes.links[slot].first_child; child != none; child = nodes.links[child].next) {
+    if (nodes.carrier_indices[slot] != none || result.children.size() - first == most) {
+      result.children.resize(first);
+      result.carriers.push_back(slot);
+      return;
+    }
+    result.children.push_back(child);
+  }
+}
 
 void resolve_run(SceneState& scene, std::span<const std::uint32_t> slots, RunResult& result) {
   NodeTable& nodes = scene.nodes;
@@ -119,8 +200,8 @@ void resolve_run(SceneState& scene, std::span<const std::uint32_t> slots, RunRes
   World parent_world;
   for (const std::uint32_t slot : slots) {
     const Links& links = nodes.links[slot];
-    for (std::uint32_t child = links.first_child; child != none; child = nodes.links[child].next) {
-      result.children.push_back(child);
+    if (links.first_child != none) {
+      list_children(nodes, slot, result);
     }
     if (links.parent == none) {
       continue;
@@ -144,7 +225,40 @@ void resolve_run(SceneState& scene, std::span<const std::uint32_t> slots, RunRes
   }
 }
 
+/// Works out only the links above the slot that are not known, so that moving and reading each link of a chain in turn
+/// takes linear time.
+World world_far_down(SceneState& scene, std::uint32_t slot) {
+  const NodeTable& nodes = scene.nodes;
+  auto& [entries, stale] = scene.known_worlds;
+  std::vector<std::uint32_t> open;
+  scene.stale.for_each([&](std::uint32_t changed) {
+    stale.mark(changed);
+    open.push_back(changed);
+  });
+  scene.stale.clear();
+  while (!open.empty()) {
+    const auto dropped = entries.extract(open.back());
+    open.pop_back();
+    if (dropped) {
+      open.insert(open.end(), dropped.mapped().children.begin(), dropped.mapped().children.end());
+    }
+  }
+  for (; !entries.contains(slot) && nodes.has(slot, flag::has_parent); slot = nodes.links[slot].parent) {
+    open.push_back(slot);
+  }
+  KnownWorlds::Entry* above = &entries.try_emplace(slot, KnownWorlds::Entry{stored_world(nodes, slot)}).first->second;
+  for (; !open.empty(); open.pop_back()) {
+    above->children.push_back(open.back());
+    above = &(entries[open.back()] = {world_below(above->world, nodes, open.back())});
+  }
+  return above->world;
+}
+
 }  // namespace
+
+World NodeTable::world_of_rider(std::uint32_t slot) const {
+  return world_below(carriers[carrier_indices[links[slot].parent]].world, *this, slot);
+}
 
 Mat3 NodeTable::local_basis(std::uint32_t slot) const {
   const bool plain = slot >= rotations.size() && slot >= scales.size() && slot >= shears.size();
@@ -161,6 +275,10 @@ Bounds NodeTable::in_world(std::uint32_t slot, const Bounds& local) const {
 
 void link(NodeTable& nodes, std::uint32_t slot, std::uint32_t parent, std::uint32_t before) {
   store_world(nodes, slot, stored_world(nodes, slot));
+  dismount(nodes, parent);
+  if (Carrier* carrier = nodes.carriers.find(nodes.carrier_indices[parent])) {
+    carrier->children.mark(slot);
+  }
   nodes.links.reserve(std::max(slot, parent) + 1);
   Links& links = nodes.links.edit(slot);
   std::uint32_t& first = nodes.links.edit(parent).first_child;
@@ -174,12 +292,20 @@ void link(NodeTable& nodes, std::uint32_t slot, std::uint32_t parent, std::uint3
 }
 
 void unlink(NodeTable& nodes, std::uint32_t slot) {
+  dismount(nodes, slot);
   Links& links = nodes.links.edit(slot);
   std::uint32_t& first = nodes.links.edit(links.parent).first_child;
   nodes.links.edit(links.next == none ? first : links.next).previous = links.previous;
   (slot == first ? first : nodes.links.edit(links.previous).next) = links.next;
   nodes.set(slot, flag::has_parent, false);
   nodes.set(links.parent, flag::has_children, first != none);
+  if (const std::uint32_t carrier = nodes.carrier_indices[links.parent]; carrier != none) {
+    nodes.carriers[carrier].children.unmark(slot);
+    if (first == none) {
+      nodes.carriers.remove(carrier);
+      nodes.carrier_indices.reset(links.parent);
+    }
+  }
   links = {.first_child = links.first_child};
 }
 
@@ -204,9 +330,14 @@ void inherit(NodeTable& nodes, std::uint32_t slot) {
 }
 
 void resolve(SceneState& scene) {
+  scene.stale.merge(scene.known_worlds.stale);
   if (!scene.stale.any()) {
     return;
   }
+  scene.known_worlds.stale.clear();
+  scene.known_worlds.forget();
+  const DirtySet changed = scene.nodes.carriers.count() > 0 ? dismount_changed(scene) : DirtySet{};
+  std::vector<std::uint32_t> mounting;
   std::vector<std::uint32_t> level;
   if (!find_tops_upward(scene, level)) {
     find_tops_downward(scene, level);
@@ -231,9 +362,17 @@ void resolve(SceneState& scene) {
       for (const std::uint32_t slot : result.reflagged) {
         restate_slot(scene, slot);
       }
+      for (const std::uint32_t slot : result.carriers) {
+        carry(scene, slot, changed, level, mounting);
+      }
       result.children.clear();
       result.reflagged.clear();
+      result.carriers.clear();
     }
+  }
+  for (const std::uint32_t slot : mounting) {
+    scene.nodes.riders.mark(slot);
+    scene.nodes.remounted.mark(slot);
   }
 }
 
@@ -245,14 +384,15 @@ World world_of(SceneState& scene, std::uint32_t slot) {
   std::array<std::uint32_t, short_walk> path;  // from the slot up, without the root
   std::size_t length = 0;
   std::size_t outdated = 0;
-  for (std::uint32_t step = slot; scene.stale.any() && nodes.has(step, flag::has_parent);) {
+  const DirtySet& earlier = scene.known_worlds.stale;
+  const auto is_stale = [&](std::uint32_t step) { return scene.stale.contains(step) || earlier.contains(step); };
+  for (std::uint32_t step = slot; (scene.stale.any() || earlier.any()) && nodes.has(step, flag::has_parent);) {
     if (length == path.size()) {
-      resolve(scene);
-      return stored_world(nodes, slot);
+      return world_far_down(scene, slot);
     }
     const std::uint32_t parent = nodes.links[step].parent;
     path[length++] = step;
-    outdated = scene.stale.contains(step) || scene.stale.contains(parent) ? length : outdated;
+    outdated = is_stale(step) || is_stale(parent) ? length : outdated;
     step = parent;
   }
   World world = stored_world(nodes, outdated == 0 ? slot : nodes.links[path[outdated - 1]].parent);

@@ -6,19 +6,6 @@
 // Parents, children, and what passes down between them. Nothing here recurses.
 namespace myriad::detail {
 
-/// What a slot inherits, and hands down.
-struct World {
-  DVec3 position{0};
-  Mat3 basis{1};
-  bool mirrored = false;
-  bool hidden = false;
-  /// A factor near 1 that corrects the rounding of `basis` to floats. No float is 0.001, and over thousands of
-  /// kilometres the nearest one misplaces a child by decimetres.
-  double correction = 1;
-
-  [[nodiscard]] DMat3 exact_basis() const { return DMat3{basis} * correction; }
-};
-
 /// Makes a root the child of `parent`, in front of its child `before`, or last. Its world values stay what they were.
 void link(NodeTable& nodes, std::uint32_t slot, std::uint32_t parent, std::uint32_t before = none);
 void unlink(NodeTable& nodes, std::uint32_t slot);

@@ -196,7 +196,7 @@ Bounds EarlierPoses::swept(const NodeTable& nodes, std::uint32_t slot, const Bou
   if (!enabled || bounds.empty()) {
     return bounds;
   }
-  const DVec3& now = nodes.world_position(slot);
+  const DVec3 now = nodes.world_position(slot);
   if (turning.contains(slot)) {
     const DVec3 farthest = glm::max(glm::abs(local.min), glm::abs(local.max));
     const auto reach = [&](const glm::dmat3& basis) {

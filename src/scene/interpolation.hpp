@@ -28,7 +28,7 @@ struct EarlierPoses {
   void take_in(const NodeTable& nodes, Changes& pending);
 
   [[nodiscard]] DVec3 drawn_position(const NodeTable& nodes, std::uint32_t slot) const {
-    const DVec3& now = nodes.world_position(slot);
+    const DVec3 now = nodes.world_position(slot);
     return moving.any() && moving.contains(slot) ? positions[slot] + ((now - positions[slot]) * double{blend}) : now;
   }
   [[nodiscard]] Mat3 drawn_basis(const NodeTable& nodes, std::uint32_t slot) const;

@@ -180,6 +180,7 @@ void Node::set_parent(Node parent, Keep keep) const {
   if (nodes.has(slot, flag::has_parent)) {
     // For now it is a root at its local pose, and `resolve` sees only what differs from that.
     unlink(nodes, slot);
+    scene.known_worlds.forget();
     scene.pending.positions.mark(slot);
     scene.pending.bases.mark(slot);
   }

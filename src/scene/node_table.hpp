@@ -6,6 +6,7 @@
 
 #include "scene/column.hpp"
 #include "scene/pool.hpp"
+#include "scene/world.hpp"
 
 namespace myriad::detail {
 
@@ -55,6 +56,10 @@ struct NodeTable {
   Column<DVec3> child_world_positions{DVec3{0}};  ///< A root's world pose is its own.
   Column<Mat3> child_world_bases{Mat3{1}};
   Column<double> child_world_corrections{1};  ///< As in World.
+  Pool<Carrier> carriers;
+  Column<std::uint32_t> carrier_indices{none};
+  DirtySet riders;     ///< The three columns of world values mean nothing for these.
+  DirtySet remounted;  ///< Changes::mounts, until `publish`.
   // An extra part uses its owner's values of these, and of the flags that users set.
   Column<std::uint32_t> layers{default_layer};
   Column<std::uint32_t> labels{0};
@@ -93,11 +98,19 @@ struct NodeTable {
   [[nodiscard]] Mat3 local_basis(std::uint32_t slot) const;
   /// The slot's world basis, if this is its parent's.
   [[nodiscard]] Mat3 basis_below(const Mat3& parent, std::uint32_t slot) const;
-  [[nodiscard]] const DVec3& world_position(std::uint32_t slot) const {
-    return has(slot, flag::has_parent) ? child_world_positions[slot] : positions[slot];
+  [[nodiscard]] bool rides(std::uint32_t slot) const { return riders.any() && riders.contains(slot); }
+  [[nodiscard]] World world_of_rider(std::uint32_t slot) const;
+  [[nodiscard]] DVec3 world_position(std::uint32_t slot) const {
+    if (!has(slot, flag::has_parent)) {
+      return positions[slot];
+    }
+    return rides(slot) ? world_of_rider(slot).position : child_world_positions[slot];
   }
   [[nodiscard]] Mat3 world_basis(std::uint32_t slot) const {
-    return has(slot, flag::has_parent) ? child_world_bases[slot] : local_basis(slot);
+    if (!has(slot, flag::has_parent)) {
+      return local_basis(slot);
+    }
+    return rides(slot) ? world_of_rider(slot).basis : child_world_bases[slot];
   }
   /// The slot's exact scale, or 0 if it has none that counts.
   [[nodiscard]] double exact_scale(std::uint32_t slot) const {

@@ -138,6 +138,7 @@ void Scene::clear() {
   scene.models.clear();
   scene.appearance_index = {};
   scene.stale = {};
+  scene.known_worlds = {};
   scene.query_tree.reset();
   scene.pending = Changes{.lights = true, .cleared = true};
 }

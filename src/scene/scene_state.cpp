@@ -94,6 +94,9 @@ std::shared_ptr<Changes> SceneState::subscribe() {
     changes->earlier_bases.mark_first(nodes.size());
   }
   changes->poses.mark_first(nodes.deformers.size());
+  changes->deformers.mark_first(nodes.deformers.size());
+  changes->mounts = nodes.riders;
+  changes->carriers.mark_first(nodes.carriers.size());
   changes->appearances.mark_first(appearances.size());
   changes->meshes.mark_first(meshes.size());
   changes->materials.mark_first(materials.size());
@@ -110,6 +113,9 @@ void SceneState::publish() {
   resolve(*this);
   run_plugins(&Plugin::settle);
   take_finished_levels(*this);
+  pending.poses.merge(pending.deformers);
+  pending.mounts.merge(nodes.remounted);
+  nodes.remounted.clear();
   if (!pending.any()) {
     return;
   }

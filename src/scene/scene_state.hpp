@@ -98,6 +98,7 @@ struct SceneState {
 
   Changes pending;  ///< Since the last `publish`.
   DirtySet stale;   ///< Slots whose subtrees' world values wait for `resolve`.
+  KnownWorlds known_worlds;
   std::vector<std::weak_ptr<Changes>> readers;
   DirtySet meshes_to_release;  ///< Those whose `to_release` was set, and may still be.
   DirtySet textures_to_release;

@@ -76,6 +76,7 @@ void free_slot(SceneState& scene, std::uint32_t slot) {
   drop_part(scene, slot);
   if (nodes.has(slot, flag::has_parent)) {
     unlink(nodes, slot);
+    scene.known_worlds.forget();
   }
   if (nodes.has(slot, flag::attached)) {
     scene.pending.lights |= scene.lights.erase(slot) != 0;
@@ -118,6 +119,7 @@ void free_slot(SceneState& scene, std::uint32_t slot) {
   nodes.generations[slot] = 0;
   nodes.free_slots.push_back(slot);
   scene.stale.unmark(slot);
+  scene.known_worlds.stale.unmark(slot);
 }
 
 }  // namespace

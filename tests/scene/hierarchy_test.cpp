@@ -330,5 +330,63 @@ TEST_P(RandomEdits, MatchANaiveTreeAndReachReadersAtAnyPace) {
   }
 }
 
+TEST_P(RandomEdits, BelowAMovingParentOfManyMatchTooThoughItsChildrenRide) {
+  Reader eager{state.subscribe()};
+  Reader late{state.subscribe()};
+  Node hub;
+  int rides = 0;
+  for (int step = 1; step <= 60 && !HasFailure(); ++step) {
+    SCOPED_TRACE(step);
+    if (!hub.alive()) {
+      add({});
+      add(living.back());
+      hub = living.back();
+    }
+    while (naive[hub].children.size() < 300) {
+      add(hub);
+    }
+    const Node moved = dice.below(3) == 0 && naive[hub].parent ? naive[hub].parent : hub;
+    moved.translate(dice.point(1));
+    moved.rotate_y(dice.below(2) == 0 ? 0 : 0.3F);
+    naive[moved].local = moved.parent_from_local();
+    if (step % 12 == 0) {
+      naive[hub].local = pose(hub);
+      hub.set_visible(naive[hub].visible = dice.below(2) == 0);
+    }
+    for (int count = 0; count < 6; ++count) {
+      edit();
+      check(dice.one_of(living));
+    }
+    catch_up(eager);
+    state.nodes.riders.for_each([&](std::uint32_t) { ++rides; });
+    if (step % 15 == 0) {
+      catch_up(late);
+      std::ranges::for_each(living, [&](Node node) { check(node); });
+    }
+  }
+  EXPECT_GT(rides, 60 * 100);
+}
+
+TEST_F(SceneTest, EachLinkOfAChainCanBeMovedAndReadInTurnWithoutResolvingThoseBelow) {
+  std::vector<Node> chain{scene.add()};
+  while (chain.size() < 20'000) {
+    chain.push_back(scene.add({.parent = chain.back()}));
+  }
+  const auto changes = state.subscribe();
+  for (std::size_t index = 0; index < chain.size(); ++index) {
+    chain[index].set_position({1, 0, 0});
+    ASSERT_EQ(chain[index].world_position().x, index + 1);
+  }
+  for (std::size_t index = chain.size(); index-- > 0;) {
+    chain[index].set_position({1, 2, 0});
+    ASSERT_EQ(chain[index].world_position(), DVec3(index + 1, 2, 0));
+  }
+  EXPECT_FALSE(state.pending.positions.contains(chain.back().id() - 1));
+  chain[100].set_parent(chain[50]);
+  EXPECT_EQ(chain.back().world_position(), DVec3(19'951, 39'902, 0));
+  state.publish();
+  EXPECT_EQ(state.nodes.world_position(chain.back().id() - 1), DVec3(19'951, 39'902, 0));
+}
+
 }  // namespace
 }  // namespace myriad::test

@@ -2,6 +2,7 @@
 
 #include "formats/document/decode.hpp"
 #include "formats/document/players.hpp"
+#include "formats/document/read_ahead.hpp"
 #include "formats/document/registry.hpp"
 #include "formats/progress.hpp"
 #include "scene/handles.hpp"
@@ -117,6 +118,7 @@ class Loader {
     source_map_.origins.reserve(source_map_.origins.empty() ? static_cast<std::size_t>(contents_.nodes) : 0);
     const bool is_single = top.is(Kind::object);
     lists_.push_back({Entries{is_single ? Json{} : top}, is_single ? top : Json{}, frame_, &contents_.document, 0});
+    ReadAhead ahead{*scene_.options().jobs, top, reading_.metre};
     for (std::uint64_t done = 0; !lists_.empty();) {
       List& list = lists_.back();
       const Json json = list.entries.next() ? list.entries.value() : std::exchange(list.single, {});
@@ -127,12 +129,16 @@ class Loader {
       if (done++ % 4096 == 0) {
         report(options_.read.on_progress, static_cast<double>(done - 1) / static_cast<double>(contents_.nodes + 1));
       }
-      at_place(json, [&] { add_node(json, list.parent, *list.source, list.scope); });
+      at_place(json, [&] {
+        Decoded* ready = list.scope == 0 ? ahead.take(json) : nullptr;
+        add_node(json, ready != nullptr ? std::move(*ready) : decode_node(reading_, json), list.parent, *list.source,
+                 list.scope);
+      });
     }
   }
 
-  void add_node(Json json, Node parent, const std::shared_ptr<const Source>& source, std::uint32_t scope) {
-    Decoded decoded = decode_node(reading_, json);
+  void add_node(Json json, Decoded decoded, Node parent, const std::shared_ptr<const Source>& source,
+                std::uint32_t scope) {
     Record& record = decoded.record;
     NodeTree& tree = record.node;
     Origin origin{.source = {load_, source.get()},

@@ -38,29 +38,59 @@ GpuLamp lamp_of(const Kind& light, const detail::SceneState& scene, std::uint32_
   return made;
 }
 
+GpuLamp lamp_at(const Light& light, const detail::SceneState& scene, std::uint32_t slot) {
+  return std::visit([&](const auto& kind) { return lamp_of(kind, scene, slot); }, light);
+}
+
 }  // namespace
 
 void LightTable::sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands) {
-  const bool reblended = std::exchange(blend_, scene.interpolation.blend) != scene.interpolation.blend;
-  if (reblended || changes.earlier_positions.any() || changes.earlier_bases.any() || changes.lights ||
-      changes.positions.any() || changes.bases.any() || changes.states.any()) {
+  detail::DirtySet changed;
+  changed.merge_within(slots_, changes.states);
+  if (changes.lights || changed.any()) {
     rebuild(scene);
+  } else {
+    for (const auto* set : {&changes.positions, &changes.bases, &changes.earlier_positions, &changes.earlier_bases}) {
+      changed.merge_within(slots_, *set);
+    }
+    if (blend_ != scene.interpolation.blend) {
+      changed.merge_within(slots_, scene.interpolation.moving);
+      changed.merge_within(slots_, scene.interpolation.turning);
+    }
+    changed.for_each([&](std::uint32_t slot) {
+      const auto found = std::ranges::lower_bound(visible_, slot, {}, &Visible::slot);
+      if (found != visible_.end() && found->slot == slot) {
+        store(found->row, lamp_at(*found->light, scene, slot));
+      }
+    });
   }
+  blend_ = scene.interpolation.blend;
   lamps_.upload(commands);
+}
+
+void LightTable::store(std::uint32_t row, const GpuLamp& lamp) {
+  if (row == detail::none) {
+    sun_ = lamp;
+  } else {
+    lamps_.set(row, lamp);
+  }
 }
 
 void LightTable::rebuild(const detail::SceneState& scene) {
   visible_.clear();
+  slots_.clear();
+  std::vector<GpuLamp> made;
   std::size_t sun = std::numeric_limits<std::size_t>::max();
   sun_ = {};
   for (const auto& [slot, light] : scene.lights) {
+    slots_.mark(slot);
     if (!scene.nodes.has(slot, detail::flag::hidden_in_world)) {
-      const GpuLamp made = std::visit([&](const auto& kind) { return lamp_of(kind, scene, slot); }, light);
-      if ((made.flags & lamp::directional) != 0 && made.flags > sun_.flags) {
-        sun_ = made;
+      made.push_back(lamp_at(light, scene, slot));
+      if ((made.back().flags & lamp::directional) != 0 && made.back().flags > sun_.flags) {
+        sun_ = made.back();
         sun = visible_.size();
       }
-      visible_.emplace_back(slot, made);
+      visible_.push_back({slot, &light});
     }
   }
   casting_.clear();
@@ -68,12 +98,12 @@ void LightTable::rebuild(const detail::SceneState& scene) {
   for (const bool with_range : {false, true}) {
     ranged_.first = row;
     for (std::size_t index = 0; index < visible_.size(); ++index) {
-      const auto& [slot, made] = visible_[index];
-      if (index != sun && (made.inverse_range_squared != 0) == with_range) {
-        if (with_range && (made.flags & lamp::casts_shadows) != 0) {
-          casting_.push_back({row, slot});
+      if (index != sun && (made[index].inverse_range_squared != 0) == with_range) {
+        if (with_range && (made[index].flags & lamp::casts_shadows) != 0) {
+          casting_.push_back({row, visible_[index].slot});
         }
-        lamps_.set(row++, made);
+        visible_[index].row = row;
+        lamps_.set(row++, made[index]);
       }
     }
   }

@@ -50,14 +50,21 @@ class LightTable {
   [[nodiscard]] const gpu::Buffer& buffer() const { return lamps_.buffer(); }
 
  private:
+  struct Visible {
+    std::uint32_t slot = 0;
+    const Light* light = nullptr;      ///< In the scene, until Changes::lights is set.
+    std::uint32_t row = detail::none;  ///< The sun has none.
+  };
   void rebuild(const detail::SceneState& scene);
+  void store(std::uint32_t row, const GpuLamp& lamp);
 
   GpuTable<GpuLamp> lamps_{"the lights"};
   Range ranged_;
   float blend_ = 1;
   GpuLamp sun_;
   std::vector<Casting> casting_;
-  std::vector<std::pair<std::uint32_t, GpuLamp>> visible_;
+  std::vector<Visible> visible_;  // by rising slot
+  detail::DirtySet slots_;        // of all lights
 };
 
 }  // namespace myriad::render

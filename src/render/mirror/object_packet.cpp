@@ -13,7 +13,8 @@ using detail::chunk_slots;
 using detail::DirtySet;
 
 constexpr std::uint32_t words_for_a_job = 1 << 16;
-constexpr std::size_t chunks_ahead = 3;
+constexpr std::size_t chunks_ahead = 6;
+constexpr std::uint32_t most_scattered_words = 384;
 
 // A chunk's values are its changed positions, then bases, then states, then extras.
 struct ChunkHeader {
@@ -74,7 +75,15 @@ std::byte* write_section(const DirtySet& set, std::uint32_t chunk, std::byte* ou
 
 void write_values(const ObjectPacket::Source& source, std::uint32_t chunk, std::byte* out) {
   const detail::NodeTable& nodes = source.scene.nodes;
-  if (source.earlier) {
+  if (source.kind == ObjectPacket::Poses::local) {
+    out = write_section(source.positions, chunk, out, [&](auto slot) { return SplitPosition{nodes.positions[slot]}; });
+    out = write_section(source.bases, chunk, out, [&](auto slot) { return nodes.local_basis(slot); });
+    write_section(source.states, chunk, out, [&](auto slot) {
+      return ObjectState{.pose = nodes.rides(slot) ? nodes.carrier_indices[nodes.links[slot].parent] + 1 : 0};
+    });
+    return;
+  }
+  if (source.kind == ObjectPacket::Poses::earlier) {
     const detail::EarlierPoses& earlier = source.scene.interpolation;
     out =
         write_section(source.positions, chunk, out, [&](auto slot) { return SplitPosition{earlier.positions[slot]}; });
@@ -91,11 +100,14 @@ void write_values(const ObjectPacket::Source& source, std::uint32_t chunk, std::
 }
 
 /// A few changes in a chunk lie too far apart for the processor to see them coming.
-void prefetch_if_scattered(const ObjectPacket::Source& source, std::uint32_t chunk) {
-  if (count_in(source.states, chunk) > chunk_slots / 16) {
-    return;
+void prefetch_if_scattered(const ObjectPacket::Source& source, std::uint32_t chunk, std::uint32_t words) {
+  if (words <= most_scattered_words) {
+    source.states.for_each_in(chunk, [&](std::uint32_t slot) { detail::prefetch_slot(source.scene.nodes, slot); });
+    source.positions.for_each_in(chunk, [&](std::uint32_t slot) {
+      detail::prefetch(source.scene.nodes.positions[slot]);
+      detail::prefetch(source.scene.nodes.flags[slot]);
+    });
   }
-  source.states.for_each_in(chunk, [&](std::uint32_t slot) { detail::prefetch_slot(source.scene.nodes, slot); });
 }
 
 constexpr std::uint32_t words_in(std::size_t bytes) {
@@ -146,8 +158,9 @@ std::uint32_t ObjectPacket::upload(const Source& source, std::uint32_t& chunk, R
   const std::size_t grain = divide_up(chunks, divide_up(words_in(packet.size()), words_for_a_job));
   parallel_for(*source.scene.options.jobs, chunks, grain, [&](std::size_t begin, std::size_t end) {
     for (std::size_t index = begin; index < end; ++index) {
-      if (index + chunks_ahead < end) {
-        prefetch_if_scattered(source, changed_[index + chunks_ahead].chunk);
+      if (const std::size_t ahead = index + chunks_ahead; ahead + 1 < end) {
+        prefetch_if_scattered(source, changed_[ahead].chunk,
+                              changed_[ahead + 1].first_word - changed_[ahead].first_word);
       }
       const std::uint32_t own = changed_[index].chunk;
       const ChunkHeader header{own - page_chunks.first,

@@ -8,6 +8,9 @@ namespace myriad::render {
 /// Changed objects, packed for changes.wgsl: a header for each chunk, then their values.
 class ObjectPacket {
  public:
+  /// `earlier` are those before the last fixed step. With `local` ones, a state holds only `pose`: one more than the
+  /// index of the slot's carrier, or 0.
+  enum class Poses : std::uint8_t { world, earlier, local };
   /// Which slots go into it, and where their poses come from.
   struct Source {
     const detail::SceneState& scene;
@@ -15,8 +18,8 @@ class ObjectPacket {
     const detail::DirtySet& positions;
     const detail::DirtySet& bases;
     const detail::DirtySet& states;
-    bool earlier = false;  ///< The poses before the last fixed step.
-    bool extras = false;   ///< Custom data and sprites follow the states.
+    Poses kind{};
+    bool extras = false;  ///< Custom data and sprites follow the states.
   };
 
   explicit ObjectPacket(gpu::Context& context);

@@ -7,6 +7,7 @@ namespace {
 
 using detail::chunk_slots;
 using gpu::Slot;
+using Poses = ObjectPacket::Poses;
 
 static_assert(chunk_slots == workgroup_size);
 constexpr std::uint64_t most_page_chunks = 1 << 15;  // one dispatch, within WebGPU's 65,535 workgroups
@@ -18,6 +19,21 @@ const Kernel apply_kernel{"changes.wgsl", "apply", {&changes_layout}};
 const Kernel apply_with_extras{"changes.wgsl", "apply", {&changes_layout}, {"EXTRAS"}};
 const Kernel refresh_kernel{"changes.wgsl", "refresh_bounds", {&changes_layout}};
 const Kernel blend_kernel{"interpolate.wgsl", "interpolate", {&blend_layout}};
+const Layout carry_layout{{Slot::read}, {Slot::read}, {Slot::write}, {Slot::write}, {Slot::read}, {Slot::read}};
+const Kernel carry_kernel{"carry.wgsl", "carry", {&carry_layout}};
+
+/// Uploads the list of a page's chunks that any of the sets touches, and returns its length.
+std::uint32_t list_touched(std::initializer_list<const detail::DirtySet*> slots, Range chunks,
+                           GpuTable<std::uint32_t>& list, gpu::Commands& commands) {
+  std::uint32_t count = 0;
+  for (std::uint32_t chunk = 0; chunk < chunks.count; ++chunk) {
+    if (std::ranges::any_of(slots, [&](const detail::DirtySet* set) { return set->touches(chunks.first + chunk); })) {
+      list.set(count++, chunk);
+    }
+  }
+  list.upload(commands);
+  return count;
+}
 
 }  // namespace
 
@@ -41,27 +57,33 @@ void ObjectPages::sync(const detail::SceneState& scene, const detail::Changes& c
   }
   const std::uint32_t chunks = divide_up(scene.nodes.size(), chunk_slots);
   pages_.resize(divide_up(chunks, page_chunks_));
+  const bool has_riders = scene.nodes.riders.any();
+  if (has_riders) {
+    update_carriers(scene, changes, commands);
+  }
   for (std::uint32_t index = 0; index < pages_.size(); ++index) {
     Page& page = pages_[index];
     page.chunks = std::min(page_chunks_, chunks - (index * page_chunks_));
     fit(page, earlier.enabled, extras, commands);
     const Range range{index * page_chunks_, page.chunks};
     const gpu::Buffer& latest = earlier.enabled ? page.latest : page.objects;
-    bool changed = apply({scene, poses_, changes.positions, changes.bases, changes.states, false, extras}, page, latest,
-                         range, commands);
+    bool changed = apply({scene, poses_, has_riders ? positions_ : changes.positions,
+                          has_riders ? bases_ : changes.bases, changes.states, Poses::world, extras},
+                         page, latest, range, commands);
+    changed = (has_riders && carry(scene, changes, page, latest, range, commands)) || changed;
     if (earlier.enabled) {
-      changed = apply({scene, poses_, changes.earlier_positions, changes.earlier_bases, {}, true}, page, page.earlier,
-                      range, commands) ||
+      changed = apply({scene, poses_, changes.earlier_positions, changes.earlier_bases, {}, Poses::earlier}, page,
+                      page.earlier, range, commands) ||
                 changed;
     }
     if (earlier.enabled && (changed || reblends)) {
       changed = interpolate({&earlier.moving, &earlier.turning, &changes.positions, &changes.bases, &changes.states,
-                             &changes.earlier_positions, &changes.earlier_bases},
+                             &changes.earlier_positions, &changes.earlier_bases, &changes.mounts},
                             page, range, commands);
     }
     page.version += changed ? 1 : 0;
     if (bounds_changed) {
-      run(refresh_kernel, page, page.objects, page.chunks, commands);
+      run(refresh_kernel, page, page.objects, Poses::world, page.chunks, commands);
     }
   }
 }
@@ -89,7 +111,7 @@ bool ObjectPages::apply(const ObjectPacket::Source& source, Page& page, const gp
   bool changed = false;
   for (std::uint32_t chunk = chunks.first; any && chunk < chunks.end();) {
     if (const std::uint32_t count = packet_.upload(source, chunk, chunks, commands); count > 0) {
-      run(source.extras ? apply_with_extras : apply_kernel, page, objects, count, commands);
+      run(source.extras ? apply_with_extras : apply_kernel, page, objects, source.kind, count, commands);
       commands.relieve();
       changed = true;
     }
@@ -97,29 +119,61 @@ bool ObjectPages::apply(const ObjectPacket::Source& source, Page& page, const gp
   return changed;
 }
 
-void ObjectPages::run(const Kernel& kernel, Page& page, const gpu::Buffer& objects, std::uint32_t chunks,
+void ObjectPages::run(const Kernel& kernel, Page& page, const gpu::Buffer& objects, Poses kind, std::uint32_t chunks,
                       gpu::Commands& commands) {
   gpu::ComputePass pass = commands.compute("upload");
   pass.bind(0,
-            cache_.group(page.groups[&objects == &page.earlier ? 1 : 0], changes_layout,
+            cache_.group(page.apply_groups[static_cast<std::size_t>(kind)], changes_layout,
                          {packet_.buffer(), appearances_.shapes().buffer(), objects, page.chunk_bounds, page.extras}));
   pass.dispatch(cache_.pipeline(kernel), chunks);
 }
 
-bool ObjectPages::interpolate(std::initializer_list<const detail::DirtySet*> slots, Page& page, Range chunks,
-                              gpu::Commands& commands) {
-  std::uint32_t count = 0;
-  for (std::uint32_t chunk = 0; chunk < chunks.count; ++chunk) {
-    if (std::ranges::any_of(slots, [&](const detail::DirtySet* set) { return set->touches(chunks.first + chunk); })) {
-      page.blended_chunks.set(count++, chunk);
+void ObjectPages::update_carriers(const detail::SceneState& scene, const detail::Changes& changes,
+                                  gpu::Commands& commands) {
+  changes.carriers.for_each([&](std::uint32_t index) {
+    if (const detail::Carrier* carrier = scene.nodes.carriers.find(index)) {
+      const detail::World& world = carrier->world;
+      const SplitPosition position{world.position};
+      carriers_.set(index,
+                    {glm::mat3x4{world.basis}, position.high, static_cast<float>(world.correction - 1), position.low});
     }
+  });
+  carriers_.upload(commands);
+  for (const auto& [own, changed] : {std::pair{&positions_, &changes.positions}, std::pair{&bases_, &changes.bases}}) {
+    own->clear();
+    own->merge_except(*changed, scene.nodes.riders);
+    own->merge_except(changes.mounts, scene.nodes.riders);
   }
+  carried_.clear();
+  carried_.merge_within(changes.positions, scene.nodes.riders);  // a carrier that turns marks these too
+}
+
+bool ObjectPages::carry(const detail::SceneState& scene, const detail::Changes& changes, Page& page,
+                        const gpu::Buffer& objects, Range chunks, gpu::Commands& commands) {
+  const std::uint32_t count = list_touched({&carried_, &changes.mounts}, chunks, page.carried_chunks, commands);
   if (count == 0) {
     return false;
   }
-  page.blended_chunks.upload(commands);
+  commands.grow(page.locals, std::uint64_t{page.chunks} * chunk_slots * sizeof(GpuObject), gpu::use::storage,
+                "the objects", page.locals.size);
+  apply({scene, poses_, changes.mounts, changes.mounts, changes.mounts, Poses::local}, page, page.locals, chunks,
+        commands);
   gpu::ComputePass pass = commands.compute("upload");
-  pass.bind(0, cache_.group(page.groups[2], blend_layout,
+  pass.bind(0, cache_.group(page.carry_group, carry_layout,
+                            {page.carried_chunks.buffer(), appearances_.shapes().buffer(), objects, page.chunk_bounds,
+                             page.locals, carriers_.buffer()}));
+  pass.dispatch(cache_.pipeline(carry_kernel), count);
+  return true;
+}
+
+bool ObjectPages::interpolate(std::initializer_list<const detail::DirtySet*> slots, Page& page, Range chunks,
+                              gpu::Commands& commands) {
+  const std::uint32_t count = list_touched(slots, chunks, page.blended_chunks, commands);
+  if (count == 0) {
+    return false;
+  }
+  gpu::ComputePass pass = commands.compute("upload");
+  pass.bind(0, cache_.group(page.blend_group, blend_layout,
                             {page.blended_chunks.buffer(), appearances_.shapes().buffer(), page.objects,
                              page.chunk_bounds, page.earlier, page.latest, blend_buffer_}));
   pass.dispatch(cache_.pipeline(blend_kernel), count);
@@ -129,7 +183,8 @@ bool ObjectPages::interpolate(std::initializer_list<const detail::DirtySet*> slo
 std::uint64_t ObjectPages::bytes() const {
   std::uint64_t total = packet_.buffer().size;
   for (const Page& page : pages_) {
-    total += page.objects.size + page.chunk_bounds.size + page.extras.size + page.earlier.size + page.latest.size;
+    total += page.objects.size + page.chunk_bounds.size + page.extras.size + page.earlier.size + page.latest.size +
+             page.locals.size;
   }
   return total;
 }

@@ -32,8 +32,12 @@ class ObjectPages {
     // Under a fixed step, changes go into these two, and `objects` is blended from them.
     gpu::Buffer earlier;
     gpu::Buffer latest;
+    gpu::Buffer locals;  ///< Riders in their carriers' spaces, once there are any.
     GpuTable<std::uint32_t> blended_chunks{"the moving chunks"};
-    std::array<gpu::CachedBindGroup, 3> groups;
+    GpuTable<std::uint32_t> carried_chunks{"the carried chunks"};
+    std::array<gpu::CachedBindGroup, 3> apply_groups;  ///< By ObjectPacket::Poses.
+    gpu::CachedBindGroup blend_group;
+    gpu::CachedBindGroup carry_group;
   };
 
   ObjectPages(PipelineCache& cache, const AppearanceTable& appearances, const PoseTable& poses);
@@ -47,12 +51,17 @@ class ObjectPages {
 
  private:
   static void fit(Page& page, bool interpolates, bool extras, gpu::Commands& commands);
-  // These two return whether anything changed.
+  void update_carriers(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands);
+  // These three return whether anything changed.
   bool apply(const ObjectPacket::Source& source, Page& page, const gpu::Buffer& objects, Range chunks,
              gpu::Commands& commands);
+  /// Writes the riders' world poses into `objects`.
+  bool carry(const detail::SceneState& scene, const detail::Changes& changes, Page& page, const gpu::Buffer& objects,
+             Range chunks, gpu::Commands& commands);
   bool interpolate(std::initializer_list<const detail::DirtySet*> slots, Page& page, Range chunks,
                    gpu::Commands& commands);
-  void run(const Kernel& kernel, Page& page, const gpu::Buffer& objects, std::uint32_t chunks, gpu::Commands& commands);
+  void run(const Kernel& kernel, Page& page, const gpu::Buffer& objects, ObjectPacket::Poses kind, std::uint32_t chunks,
+           gpu::Commands& commands);
 
   PipelineCache& cache_;
   const AppearanceTable& appearances_;
@@ -62,6 +71,11 @@ class ObjectPages {
   ObjectPacket packet_;
   float blend_ = -1;
   gpu::Buffer blend_buffer_;
+  GpuTable<GpuCarrier> carriers_{"the parents of many nodes"};
+  // Scratch space: the changed poses of all but the riders, and the riders that moved.
+  detail::DirtySet positions_;
+  detail::DirtySet bases_;
+  detail::DirtySet carried_;
 };
 
 }  // namespace myriad::render

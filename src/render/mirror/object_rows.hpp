@@ -66,6 +66,16 @@ struct GpuExtra {
   Vec2 padding{0};
 };
 
+/// The world pose of a parent whose children ride. Shared with WGSL.
+struct GpuCarrier {
+  glm::mat3x4 basis{1};
+  Vec3 position_high{0};
+  float excess = 0;  ///< World::correction, less 1.
+  Vec3 position_low{0};
+  std::uint32_t zero = 0;  ///< As in split_position.wgsl.
+  bool operator==(const GpuCarrier&) const = default;
+};
+
 /// Of 256 slots, in world space. Empty if low > high. Shared with WGSL.
 struct GpuChunkBounds {
   Vec3 low;

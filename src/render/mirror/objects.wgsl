@@ -34,4 +34,10 @@ fn reach_of(box: Box) -> vec3f {
   return abs(box.axes[0]) + abs(box.axes[1]) + abs(box.axes[2]);
 }
 
+// Whether some of a box in eye space may lie on a plane's inner side.
+fn reaches_past(box: Box, plane: vec4f) -> bool {
+  let slack = 1e-5 * dot(abs(box.center), vec3f(1.0));
+  return dot(plane.xyz, box.center) + plane.w + slack + 1.0001 * dot(abs(plane.xyz * box.axes), vec3f(1.0)) >= 0.0;
+}
+
 const HUGE = 1e30;

@@ -34,10 +34,11 @@ bool can_be_seen(const detail::SceneState& scene, const AppearanceTable& appeara
 }  // namespace
 
 void PoseTable::sync(const detail::SceneState& scene, const detail::Changes& changes, gpu::Commands& commands) {
-  outdated_.merge(changes.poses);
+  outdated_.merge_except(changes.poses, taken_);
+  to_offer_.merge(changes.deformers);
   // A pose's size changes only together with its object's state, and most frames have no such change.
-  if (changes.poses.any() && changes.states.any()) {
-    changes.poses.for_each([&](std::uint32_t node) {
+  if (changes.deformers.any() && changes.states.any()) {
+    changes.deformers.for_each([&](std::uint32_t node) {
       if (!changes.states.contains(node)) {
         return;
       }
@@ -50,9 +51,6 @@ void PoseTable::sync(const detail::SceneState& scene, const detail::Changes& cha
           span_ = {first, std::max(span_.end(), stored.rows.end()) - first};
         }
       }
-      if (rows_of(size) == 0) {
-        outdated_.unmark(node);
-      }
     });
   }
   span_ = span_.first < store_.rows.end() ? Range{span_.first, std::min(span_.end(), store_.rows.end()) - span_.first}
@@ -60,8 +58,36 @@ void PoseTable::sync(const detail::SceneState& scene, const detail::Changes& cha
   store_.fit(commands);
 }
 
+bool PoseTable::offer_changed(const std::function<bool(std::uint32_t, std::uint32_t)>& takes) {
+  if (!to_offer_.any()) {
+    return false;
+  }
+  to_offer_.for_each([&](std::uint32_t node) {
+    if (taken_.contains(node)) {
+      taken_.unmark(node);
+      --taken_count_;
+      outdated_.mark(node);
+    }
+    if (takes(node, first_row(node))) {
+      taken_.mark(node);
+      ++taken_count_;
+    }
+    if (node >= poses_.size() || poses_[node].rows.count == 0) {
+      outdated_.unmark(node);
+    }
+  });
+  to_offer_.clear();
+  const detail::DirtySet outdated = std::exchange(outdated_, {});
+  outdated_.merge_except(outdated, taken_);
+  return true;
+}
+
 void PoseTable::update(const detail::SceneState& scene, const AppearanceTable& appearances, const Sight& sight,
                        gpu::Commands& commands) {
+  version_ += any_taken() ? 1 : 0;
+  if (!outdated_.any()) {
+    return;
+  }
   std::vector<std::vector<std::uint32_t>> seen((outdated_.chunk_count() / chunks_for_a_job) + 1);
   parallel_for(*scene.options.jobs, outdated_.chunk_count(), chunks_for_a_job, [&](std::size_t begin, std::size_t end) {
     std::vector<std::uint32_t> own;

@@ -7,8 +7,8 @@
 
 namespace myriad::render {
 
-/// The joint matrices and morph weights of a scene's deformed nodes. A pose that changed is evaluated and uploaded only
-/// once something can see it.
+/// The joint matrices and morph weights of a scene's deformed nodes. Those that PlayedPoses does not take are evaluated
+/// here and uploaded, once they have changed and something can see them.
 class PoseTable {
  public:
   explicit PoseTable(DeformStore& store) : store_{store} {}
@@ -22,7 +22,10 @@ class PoseTable {
     bool everything = false;
     std::vector<Planes> volumes;  ///< In eye space.
   };
-  [[nodiscard]] bool any_outdated() const { return outdated_.any(); }
+  /// Offers each node whose player or parts have changed to `takes(node, first row)`. Returns whether there were any.
+  bool offer_changed(const std::function<bool(std::uint32_t, std::uint32_t)>& takes);
+  [[nodiscard]] bool any_taken() const { return taken_count_ > 0; }
+  [[nodiscard]] bool any_outdated() const { return outdated_.any() || any_taken(); }
   void update(const detail::SceneState& scene, const AppearanceTable& appearances, const Sight& sight,
               gpu::Commands& commands);
 
@@ -31,7 +34,7 @@ class PoseTable {
   }
   /// The rows among which all poses lie.
   [[nodiscard]] Range span() const { return span_; }
-  /// It rises with each upload.
+  /// It rises whenever poses are written.
   [[nodiscard]] std::uint64_t version() const { return version_; }
 
  private:
@@ -48,6 +51,9 @@ class PoseTable {
   DeformStore& store_;
   std::vector<Stored> poses_;  // by slot
   detail::DirtySet outdated_;
+  detail::DirtySet to_offer_;
+  detail::DirtySet taken_;
+  std::uint32_t taken_count_ = 0;
   std::vector<Job> jobs_;
   Range span_;
   std::uint64_t version_ = 0;

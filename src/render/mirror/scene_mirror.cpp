@@ -12,8 +12,9 @@ std::uint32_t depth_buckets(const gpu::Capabilities& device) { return device.dra
 
 }  // namespace
 
-SceneMirror::SceneMirror(PipelineCache& cache, detail::SceneState& scene)
-    : serial{++last_serial},
+SceneMirror::SceneMirror(PipelineCache& pipelines, detail::SceneState& scene)
+    : cache{pipelines},
+      serial{++last_serial},
       geometry{cache.context().capabilities(), deforms},
       materials{cache},
       appearances{geometry, materials, depth_buckets(cache.context().capabilities())},

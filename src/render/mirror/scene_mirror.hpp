@@ -17,7 +17,7 @@ namespace myriad::render {
 /// Once the scene has gone, only `surroundings` may be used.
 class SceneMirror {
  public:
-  SceneMirror(PipelineCache& cache, detail::SceneState& scene);
+  SceneMirror(PipelineCache& pipelines, detail::SceneState& scene);
   SceneMirror(const SceneMirror&) = delete;
   SceneMirror& operator=(const SceneMirror&) = delete;
 
@@ -63,6 +63,7 @@ class SceneMirror {
   void overwrite(Texture texture, const gpu::Texture& picture, const Scratch& scratch, gpu::Commands& commands);
   void count(MemoryUse& use) const;
 
+  PipelineCache& cache;
   const std::uint64_t serial;        ///< Never reused.
   std::uint64_t textures_drawn = 0;  ///< Rises with each `overwrite`.
   /// A frame has had more than the compute rasteriser can number. A read-back may outlive this object.

@@ -21,12 +21,9 @@
 @group(2) @binding(0) var<storage, read_write> states: array<atomic<u32>>;
 
 fn in_frustum(box: Box) -> bool {
-  let slack = 1e-5 * dot(abs(box.center), vec3f(1.0));
   var inside = true;
   for (var index = 0; index < 6; index++) {
-    let plane = frame.planes[index];
-    let reach = 1.0001 * dot(abs(plane.xyz * box.axes), vec3f(1.0));
-    inside = inside && dot(plane.xyz, box.center) + plane.w + slack + reach >= 0.0;
+    inside &= reaches_past(box, frame.planes[index]);
   }
   return inside;
 }

@@ -164,8 +164,8 @@ void settle(SceneState& scene, std::uint32_t node) {
   if (!deformed) {
     deformer.size = {};
   }
+  scene.pending.deformers.mark(node);
   if (deformer.size != before) {
-    scene.pending.poses.mark(node);
     restate_node(scene, node);
   }
 }
@@ -193,7 +193,7 @@ void add_deformer(SceneState& scene, std::uint32_t node, Ref rig, std::uint32_t 
   deformer = {rig, player.asset, bone, skin, deformer.size};
   player.deformed.push_back({node, scene.nodes.generations[node]});
   scene.rigs->unsettled.mark(node);
-  scene.pending.poses.mark(node);
+  scene.pending.deformers.mark(node);
 }
 
 void remove_deformer(SceneState& scene, std::uint32_t node) {
@@ -202,7 +202,7 @@ void remove_deformer(SceneState& scene, std::uint32_t node) {
   scene.nodes.deformers.reset(node);
   scene.rigs->animated.unmark(node);
   scene.rigs->unsettled.unmark(node);
-  scene.pending.poses.mark(node);
+  scene.pending.deformers.mark(node);
 }
 
 void deformed_part_changed(SceneState& scene, std::uint32_t slot) {

@@ -358,7 +358,7 @@ void Node::set_morph_weights(const std::vector<float>& weights) const {
   Deformer& deformer = deformer_of(scene, slot);
   deformer.held_weights = weights;
   scene.rigs->unsettled.mark(slot);
-  scene.pending.poses.mark(slot);
+  scene.pending.deformers.mark(slot);
   if (weights.empty() && !deformer.asset) {
     remove_deformer(scene, slot);
   }

@@ -133,7 +133,7 @@ void set_member(DirtySet& set, std::uint32_t index, bool member) { member ? set.
 void mark_deformed(SceneState& scene, const Rig& rig) {
   for (const Ref node : rig.deformed) {
     if (scene.nodes.holds(node)) {
-      scene.pending.poses.mark(node.index);
+      scene.pending.deformers.mark(node.index);
       set_member(scene.rigs->animated, node.index, rig.running);
     }
   }

@@ -151,7 +151,7 @@ std::string Destination::add_companion(Bytes content, std::string_view extension
   return name;
 }
 
-std::vector<fs::path> Destination::commit(std::string_view document) {
+std::vector<fs::path> Destination::commit(std::span<const std::string> document) {
   std::vector<fs::path> files{file_};
   std::vector<fs::path> created;
   std::error_code ignored;
@@ -170,7 +170,9 @@ std::vector<fs::path> Destination::commit(std::string_view document) {
         save_file(file, {content}, real_);  // as private as the document
       }
     }
-    save_file(file_, {bytes_of(document)});
+    std::vector<ByteSpan> blocks(document.size());
+    std::ranges::transform(document, blocks.begin(), bytes_of);
+    save_file(file_, blocks);
   } catch (...) {
     for (const fs::path& path : created | std::views::reverse) {
       fs::remove(path, ignored);

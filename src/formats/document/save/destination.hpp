@@ -19,7 +19,7 @@ class Destination {
 
   /// Writes the other files and then the document, which is the one step that changes what a reader gets. Returns
   /// them, the document first.
-  [[nodiscard]] std::vector<std::filesystem::path> commit(std::string_view document);
+  [[nodiscard]] std::vector<std::filesystem::path> commit(std::span<const std::string> document);
   /// Those of earlier saves that this one does not need.
   [[nodiscard]] std::vector<std::filesystem::path> old_companions() const;
 

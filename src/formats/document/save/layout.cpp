@@ -8,8 +8,10 @@
 namespace myriad::formats::document {
 namespace {
 
-/// The text of the member that holds the children. It is no JSON, so no other member has it.
+// The texts of the members that hold the children and the components. They are no JSON, so no other member has them.
 constexpr std::string_view children_mark = "[";
+constexpr std::string_view components_mark = "]";
+constexpr std::size_t block_bytes = std::size_t{1} << 20U;
 /// So that the size of a deep tree stays linear.
 constexpr std::size_t deepest_indent = 80;
 
@@ -18,17 +20,14 @@ void break_line(std::string& text, std::size_t indent) {
   text.append(std::min(indent, deepest_indent), ' ');
 }
 
-Raw one_to_a_line(const std::vector<std::string>& items, std::size_t indent) {
-  std::string text = "[";
+void append_one_to_a_line(std::string& text, const std::vector<std::string>& items, std::size_t indent) {
   for (const std::string& item : items) {
-    text += text.size() > 1 ? "," : "";
+    text += &item == items.data() ? '[' : ',';
     break_line(text, indent + 2);
     text += item;
   }
-  if (!items.empty()) {
-    break_line(text, indent);
-  }
-  return {text + ']'};
+  break_line(text, indent);
+  text += ']';
 }
 
 const EncodedComponent* find_component(const Encoded& node, std::string_view id) {
@@ -102,16 +101,23 @@ void Layout::open_document(Json original, const HeadRecord& before, const HeadRe
   if (!prefab && !original["nodes"]) {
     fields.unset("root");
   }
-  open(fields.merged_into(original, nullptr), 0, !prefab);
+  open({fields.merged_into(original, nullptr)}, 0, !prefab);
 }
 
-void Layout::open_node(Json original, const Record* before, const Record& now, bool has_children) {
+void Layout::open_node(const NodeText& node) {
+  if (text_.size() > block_bytes) {
+    blocks_.push_back(std::exchange(text_, {}));
+    text_.reserve(block_bytes + (block_bytes / 16));
+  }
   Open& parent = open_.back();
-  const std::size_t indent = parent.indent;
   if (parent.in_array) {
     text_ += std::exchange(parent.has_written_child, true) ? "," : "";
-    break_line(text_, indent);
+    break_line(text_, parent.indent);
   }
+  open(node, parent.indent, true);
+}
+
+Layout::NodeText Layout::text_of(Json original, const Record* before, const Record& now, bool has_children) {
   const bool is_new = before == nullptr;
   Fields fields{!is_new};
   std::vector<std::string> components;
@@ -129,12 +135,13 @@ void Layout::open_node(Json original, const Record* before, const Record& now, b
     put_merged(fields, added_key, original, old.added, current.added);
     components = merged_components(original["components"], old, current);
   }
-  put_list(fields, "components", original, one_to_a_line(components, indent + 2));
+  put_list(fields, "components", original, {components.empty() ? "[]" : std::string{components_mark}});
   put_list(fields, "children", original, children_list(has_children));
-  open(fields.merged_into(original, nullptr), indent, true);
+  return {fields.merged_into(original, nullptr), std::move(components)};
 }
 
-void Layout::open(const std::vector<Member>& members, std::size_t indent, bool in_array) {
+void Layout::open(const NodeText& object, std::size_t indent, bool in_array) {
+  const std::vector<Member>& members = object.members;
   Open& opened = open_.emplace_back(Open{.indent = indent + (in_array ? 4 : 2), .in_array = in_array});
   std::string* text = &text_;
   *text += '{';
@@ -142,6 +149,10 @@ void Layout::open(const std::vector<Member>& members, std::size_t indent, bool i
     *text += &member != members.data() ? "," : "";
     break_line(*text, indent + 2);
     text->append(1, '"').append(member.key).append("\": ");
+    if (member.text == components_mark) {
+      append_one_to_a_line(*text, object.components, indent + 2);
+      continue;
+    }
     if (member.text != children_mark) {
       *text += member.text;
       continue;
@@ -157,6 +168,11 @@ void Layout::open(const std::vector<Member>& members, std::size_t indent, bool i
     break_line(*text, indent);
   }
   *text += '}';
+}
+
+std::vector<std::string> Layout::take() {
+  blocks_.push_back(std::move(text_));
+  return std::move(blocks_);
 }
 
 void Layout::close() {

@@ -10,13 +10,21 @@ class Layout {
  public:
   /// Starts the document. `original` is the JSON that gave `before`, or none. A `prefab` has a root in place of nodes.
   void open_document(Json original, const HeadRecord& before, const HeadRecord& now, bool prefab, bool has_nodes);
-  /// Starts the next child of what is open. `before` is null for a node that is new.
-  void open_node(Json original, const Record* before, const Record& now, bool has_children);
+  /// What a node's object holds.
+  struct NodeText {
+    std::vector<Member> members;
+    std::vector<std::string> components;  ///< They stand in for the member that is marked for them.
+  };
+  /// Most of the work, and safe from many threads at once. `before` is null for a node that is new.
+  [[nodiscard]] static NodeText text_of(Json original, const Record* before, const Record& now, bool has_children);
+  /// Starts the next child of what is open.
+  void open_node(const NodeText& node);
   /// Ends the node or the document that was last opened.
   void close();
 
   [[nodiscard]] std::size_t depth() const { return open_.size(); }
-  [[nodiscard]] std::string take() { return std::move(text_); }
+  /// In blocks, as one string would be copied each time that it grew.
+  [[nodiscard]] std::vector<std::string> take();
 
  private:
   struct Open {
@@ -26,9 +34,10 @@ class Layout {
     bool has_written_child = false;
   };
 
-  void open(const std::vector<Member>& members, std::size_t indent, bool in_array);
+  void open(const NodeText& object, std::size_t indent, bool in_array);
 
-  std::string text_;
+  std::vector<std::string> blocks_;
+  std::string text_;  // the last block
   std::vector<Open> open_;
 };
 

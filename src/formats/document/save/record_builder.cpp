@@ -262,6 +262,14 @@ void RecordBuilder::describe_player(std::uint32_t entry, Record& record) {
 
 void RecordBuilder::pack(std::uint32_t entry) {
   const std::uint32_t slot = order_.entries[entry].slot;
+  if (const detail::NodeTable& nodes = state_.nodes;
+      !nodes.has(slot, detail::flag::has_children | detail::flag::attached) && nodes.players[slot] == none) {
+    const std::uint32_t appearance = nodes.appearances[slot];  // which names all its assets
+    if (appearance == none || packed_.contains(appearance)) {
+      return;
+    }
+    packed_.mark(appearance);
+  }
   Record record{.node = node_at(state_, slot).components()};
   describe_parts(entry, nullptr, record);
   if (state_.nodes.players[slot] != none) {

@@ -56,6 +56,7 @@ class RecordBuilder {
   Destination& destination_;
   Reading reading_{.quiet = true, .metre = 1 / scene_.options().metres_per_unit};
   std::unordered_map<std::uint32_t, std::bitset<3>> posed_;  // by slot: each Property of its pose that a player sets
+  detail::DirtySet packed_;                                  // appearances
   SceneSetting<SkyRecord> sky_;
   SceneSetting<Fog> fog_;
   SceneSetting<Color> ambient_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "formats/document/save/layout.hpp"
 #include "formats/document/save/record_builder.hpp"
 #include "formats/document/scene_watch.hpp"
@@ -48,7 +49,7 @@ class Saver {
     records_.choose_setting_nodes();
     find_plain_prefabs();
     pack_assets();
-    const std::string text = write();
+    const std::vector<std::string> text = write();
     report(options_.on_progress, 0.9);
     namer_.warn_of_unused();
     return {destination_.commit(text), std::move(warnings_), destination_.old_companions()};
@@ -172,11 +173,11 @@ class Saver {
     warn_of_other_heads();
   }
 
-  std::string write() {
+  std::vector<std::string> write() {
     const std::optional<Record> lone = records_.settings_only_node();
     open_document(lone || !order_.entries.empty());
     if (lone) {
-      layout_.open_node({}, nullptr, *lone, false);
+      layout_.open_node(Layout::text_of({}, nullptr, *lone, false));
     }
     write_nodes();
     while (layout_.depth() > 0) {
@@ -185,12 +186,40 @@ class Saver {
     return layout_.take();
   }
 
+  struct Described {
+    std::uint32_t entry = 0;
+    std::optional<Decoded> old;
+    Record now{};
+    Layout::NodeText text{};
+  };
+
+  /// Encodes them on all cores, and writes them in order. `open` has the entries that are not closed yet.
+  void write_batch(std::vector<Described>& batch, std::vector<std::uint32_t>& open) {
+    const auto& entries = order_.entries;
+    JobRunner& jobs = options_.jobs ? *options_.jobs : *scene_.options().jobs;
+    parallel_for(jobs, batch.size(), 64, [&](std::size_t begin, std::size_t end) {
+      for (auto& [entry, old, now, text] : std::span{batch}.subspan(begin, end - begin)) {
+        text = Layout::text_of(source_map_.origin(entries[entry].slot).json(), record_of(old), now,
+                               has_written_child(entry));
+      }
+    });
+    for (const Described& node : batch) {
+      for (; !open.empty() && open.back() != entries[node.entry].parent; open.pop_back()) {
+        layout_.close();
+      }
+      layout_.open_node(node.text);
+      open.push_back(node.entry);
+    }
+    batch.clear();
+  }
+
   void write_nodes() {
     const auto& entries = order_.entries;
     NodeWarning unlinked;
     NodeWarning unresolved;
     NodeWarning not_utf8;
     std::vector<std::uint32_t> open;
+    std::vector<Described> batch;
     for (std::uint32_t entry = 0; entry < entries.size(); ++entry) {
       if (entry % 4096 == 0) {
         report(options_.on_progress, 0.3 + (0.6 * entry / static_cast<double>(entries.size())));
@@ -198,14 +227,12 @@ class Saver {
       if (entries[entry].implied) {
         continue;
       }
-      for (; !open.empty() && open.back() != entries[entry].parent; open.pop_back()) {
-        layout_.close();
+      if (constexpr std::size_t most = 2048; batch.size() == most) {
+        write_batch(batch, open);
       }
       const Origin& origin = source_map_.origin(entries[entry].slot);
-      const std::optional<Decoded> old = records_.original(entry);
-      const Record now = records_.describe(entry, record_of(old));
-      layout_.open_node(origin.json(), record_of(old), now, has_written_child(entry));
-      open.push_back(entry);
+      Described& node = batch.emplace_back(Described{entry, records_.original(entry)});
+      const Record& now = node.now = records_.describe(entry, record_of(node.old));
       if (origin.has_prefab && now.prefab.empty()) {
         unlinked.add(now.node.name);
       }
@@ -216,6 +243,7 @@ class Saver {
         not_utf8.add(now.node.name);
       }
     }
+    write_batch(batch, open);
     unlinked.add_to("no longer links to its prefab, whose nodes are saved below it as they are now", warnings_);
     unresolved.add_to("has a part whose mesh, material or levels were removed, which is not saved", warnings_);
     not_utf8.add_to("has a name that is not UTF-8, and is saved with U+FFFD for the bytes at fault", warnings_);

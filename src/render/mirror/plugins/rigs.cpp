@@ -1,11 +1,19 @@
+#include "render/mirror/played_poses.hpp"
 #include "render/mirror/scene_mirror.hpp"
 
 namespace myriad::render {
 
 void register_rigs() {
-  detail::rigs_plugin.mirror = [](const detail::SceneState& scene, SceneMirror& mirror, gpu::Commands&) {
+  detail::rigs_plugin.mirror = [](const detail::SceneState& scene, SceneMirror& mirror, gpu::Commands& uploads) {
+    auto& played = mirror.kept.get<PlayedPoses>([&] { return PlayedPoses{mirror.cache}; });
+    if (mirror.poses.offer_changed([&](auto node, auto row) { return played.assign(scene, node, row); })) {
+      played.upload(uploads);
+    }
     mirror.update_poses = [&](const PoseTable::Sight& sight, gpu::Commands& commands) {
       mirror.poses.update(scene, mirror.appearances, sight, commands);
+      if (mirror.poses.any_taken()) {
+        played.evaluate(sight, scene.time, mirror.objects, mirror.appearances, mirror.deforms.buffer, commands);
+      }
     };
   };
 }

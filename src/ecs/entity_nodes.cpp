@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "scene/handles.hpp"
+#include "scene/prefetch.hpp"
 #include "scene/slots.hpp"
 
 namespace myriad::detail {
@@ -19,6 +20,8 @@ constexpr Properties queued = 128;
 constexpr Properties values_of_a_node =
     EntityNodes::position | EntityNodes::rotation | EntityNodes::scale | EntityNodes::color | EntityNodes::custom;
 constexpr std::size_t page_entries = 4096;
+/// Entities lie scattered in memory, so they are taken this many at a time, and their cache misses overlap.
+constexpr std::size_t batch_size = 64;
 
 /// Nodes and their entities, side by side as bulk calls want them.
 struct Pairs {
@@ -95,6 +98,55 @@ class EntityNodes::State {
     Reader reader;
   };
 
+  /// With no properties, the entity lost its part.
+  struct Event {
+    std::uint64_t entity = 0;
+    Properties properties = 0;
+  };
+
+  void note(const Event& event) {
+    if (const Entry* entry = place_of(event.entity)) {
+      prefetch(*entry);
+    }
+    events_.push_back(event);
+    if (events_.size() >= batch_size) {
+      take_events();
+    }
+  }
+
+  void take_events() {
+    if (events_.empty()) {
+      return;
+    }
+    for (const auto& [entity, properties] : events_) {
+      if (const Entry* entry = properties == 0 ? find(entity) : nullptr; entry != nullptr && entry->slot != none) {
+        prefetch(by_slot_.entities[entry->slot]);
+        prefetch(by_slot_.nodes[entry->slot]);
+      }
+    }
+    for (const auto& [entity, properties] : events_) {
+      Entry* entry = properties == part ? &entry_for(entity) : find(entity);
+      if (properties == part) {
+        entry->entity = entity;
+        mark(*entry, part);
+      } else if (entry != nullptr && properties == 0) {
+        lose_part(*entry);
+      } else if (entry != nullptr && entry->slot != none) {
+        mark(*entry, properties);
+      }
+    }
+    events_.clear();
+  }
+
+  void lose_part(Entry& entry) {
+    if (const Node node = node_at(entry)) {
+      to_remove_.push_back(node);
+      unlink(node);
+    }
+    entry.slot = none;
+    entry.changed &= queued;
+  }
+
   /// Pages are made on demand, as ids may lie far apart. An entry never moves.
   Entry& entry_for(std::uint64_t entity) {
     const std::size_t index = entity & index_mask_;
@@ -104,13 +156,16 @@ class EntityNodes::State {
     return page[index % page_entries];
   }
 
-  Entry* find(std::uint64_t entity) {
+  /// Null if its page was never made. Another entity may have it.
+  Entry* place_of(std::uint64_t entity) {
     const std::size_t index = entity & index_mask_;
-    if (index / page_entries >= pages_.size() || pages_[index / page_entries].empty()) {
-      return nullptr;
-    }
-    Entry& entry = pages_[index / page_entries][index % page_entries];
-    return entry.entity == entity ? &entry : nullptr;
+    const bool has_page = index / page_entries < pages_.size() && !pages_[index / page_entries].empty();
+    return has_page ? &pages_[index / page_entries][index % page_entries] : nullptr;
+  }
+
+  Entry* find(std::uint64_t entity) {
+    Entry* entry = place_of(entity);
+    return entry != nullptr && entry->entity == entity ? entry : nullptr;
   }
 
   /// It may be stale, if the user removed it; and then another entity's node may have taken its slot.
@@ -119,6 +174,7 @@ class EntityNodes::State {
   }
 
   [[nodiscard]] Node living_node(std::uint64_t entity) {
+    take_events();
     const Entry* entry = find(entity);
     const Node node = entry != nullptr ? node_at(*entry) : Node{};
     return is_alive(node) ? node : Node{};
@@ -179,9 +235,7 @@ class EntityNodes::State {
     }
   }
 
-  void apply_part(Scene& scene, Entry& entry, const Read<Part>& read) {
-    Part wanted;
-    read({&entry.entity, 1}, {&wanted, 1});
+  void apply_part(Scene& scene, Entry& entry, const Part& wanted) {
     if (const Node node = node_at(entry); is_alive(node)) {
       const auto [state, slot] = locate(node);
       assign_part(state, slot, checked_part(state, wanted.mesh, wanted.material, wanted.levels));
@@ -210,10 +264,31 @@ class EntityNodes::State {
         mark(entry_for(entity), part);
       }
     }
-    for (Entry* entry : queue_) {
-      if ((entry->changed & part) != 0) {
-        attempt(entry->entity, [&] { apply_part(scene, *entry, read); });
-      }
+    std::vector<Entry*> changed;
+    std::ranges::copy_if(queue_, std::back_inserter(changed),
+                         [](Entry* entry) { return (entry->changed & part) != 0; });
+    for (std::size_t first = 0; first < changed.size(); first += batch_size) {
+      apply_parts(scene, std::span{changed}.subspan(first, std::min(batch_size, changed.size() - first)), read);
+    }
+  }
+
+  void apply_parts(Scene& scene, std::span<Entry* const> batch, const Read<Part>& read) {
+    std::array<std::uint64_t, batch_size> entities{};
+    std::array<Part, batch_size> parts;
+    std::ranges::transform(batch, entities.begin(), &Entry::entity);
+    bool is_read = true;
+    try {
+      read(std::span{entities}.first(batch.size()), std::span{parts}.first(batch.size()));
+    } catch (const Error&) {
+      is_read = false;  // reading one by one lets the others through
+    }
+    for (std::size_t index = 0; index < batch.size(); ++index) {
+      attempt(entities.at(index), [&] {
+        if (!is_read) {
+          read({&entities.at(index), 1}, {&parts.at(index), 1});
+        }
+        apply_part(scene, *batch[index], parts.at(index));
+      });
     }
   }
 
@@ -239,8 +314,16 @@ class EntityNodes::State {
   }
 
   void remove_pending() {
-    for (const Node& node : to_remove_) {
-      remove_if_alive(node);
+    take_events();
+    constexpr std::size_t ahead = 8;
+    const SceneState* scene = find_scene(scene_);
+    for (std::size_t index = 0; index < to_remove_.size(); ++index) {
+      if (scene != nullptr && index + ahead < to_remove_.size()) {
+        if (const std::uint32_t slot = Access::ref(to_remove_[index + ahead]).index; slot < scene->nodes.size()) {
+          prefetch_slot(scene->nodes, slot);
+        }
+      }
+      remove_if_alive(to_remove_[index]);
     }
     to_remove_.clear();
   }
@@ -255,6 +338,7 @@ class EntityNodes::State {
   bool all_outdated_ = false;
 
   // What waits for `sync`.
+  std::vector<Event> events_;
   std::vector<Entry*> queue_;
   Properties all_changed_ = 0;
   std::vector<Node> to_remove_;
@@ -290,28 +374,11 @@ void EntityNodes::on_added(std::function<void(std::uint64_t, Node)> callback) {
   state_->on_added_ = std::move(callback);
 }
 
-void EntityNodes::changed(std::uint64_t entity, Properties properties) {
-  if (properties == part) {
-    State::Entry& entry = state_->entry_for(entity);
-    entry.entity = entity;
-    state_->mark(entry, part);
-  } else if (State::Entry* entry = state_->find(entity); entry != nullptr && entry->slot != none) {
-    state_->mark(*entry, properties);
-  }
-}
+void EntityNodes::changed(std::uint64_t entity, Properties properties) { state_->note({entity, properties}); }
 
 void EntityNodes::all_changed(Properties properties) { state_->all_changed_ |= properties; }
 
-void EntityNodes::lost_part(std::uint64_t entity) {
-  if (State::Entry* entry = state_->find(entity)) {
-    if (const Node node = state_->node_at(*entry)) {
-      state_->to_remove_.push_back(node);
-      state_->unlink(node);
-    }
-    entry->slot = none;
-    entry->changed &= queued;
-  }
-}
+void EntityNodes::lost_part(std::uint64_t entity) { state_->note({entity}); }
 
 void EntityNodes::lost_all() { EntityNodes{state_->index_mask_}.state_.swap(state_); }
 
@@ -354,6 +421,7 @@ void EntityNodes::sync(Scene& scene) {
 Node EntityNodes::node_of(std::uint64_t entity) const { return state_->living_node(entity); }
 
 std::optional<std::uint64_t> EntityNodes::entity_of(Node node) const {
+  state_->take_events();
   const Pairs& pairs = state_->by_slot_;
   const std::uint32_t slot = Access::ref(node).index;
   return is_alive(node) && slot < pairs.nodes.size() && pairs.nodes[slot] == node ? std::optional{pairs.entities[slot]}

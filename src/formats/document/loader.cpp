@@ -130,14 +130,17 @@ class Loader {
         report(options_.read.on_progress, static_cast<double>(done - 1) / static_cast<double>(contents_.nodes + 1));
       }
       at_place(json, [&] {
-        Decoded* ready = list.scope == 0 ? ahead.take(json) : nullptr;
-        add_node(json, ready != nullptr ? std::move(*ready) : decode_node(reading_, json), list.parent, *list.source,
-                 list.scope);
+        if (Decoded* ready = list.scope == 0 ? ahead.take(json) : nullptr) {
+          add_node(json, *ready, list.parent, *list.source, list.scope);
+        } else {
+          Decoded decoded = decode_node(reading_, json);
+          add_node(json, decoded, list.parent, *list.source, list.scope);
+        }
       });
     }
   }
 
-  void add_node(Json json, Decoded decoded, Node parent, const std::shared_ptr<const Source>& source,
+  void add_node(Json json, Decoded& decoded, Node parent, const std::shared_ptr<const Source>& source,
                 std::uint32_t scope) {
     Record& record = decoded.record;
     NodeTree& tree = record.node;

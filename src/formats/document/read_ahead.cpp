@@ -5,8 +5,8 @@
 namespace myriad::formats::document {
 namespace {
 
-constexpr std::size_t nodes_ahead = 4096;
-constexpr std::size_t nodes_for_a_job = 128;
+constexpr std::size_t nodes_ahead = 2048;
+constexpr std::size_t nodes_for_a_job = 64;
 
 }  // namespace
 
@@ -28,9 +28,8 @@ void ReadAhead::decode_more() {
   parallel_for(jobs_, nodes_.size(), nodes_for_a_job, [&](std::size_t begin, std::size_t end) {
     Reading reading{.metre = metre_};
     for (std::size_t index = begin; index < end; ++index) {
-      decoded_[index].reset();
       try {
-        decoded_[index].emplace(decode_node(reading, nodes_[index]));
+        decoded_[index].emplace(reading, nodes_[index]);
       } catch (const Error&) {
         reading = {.metre = metre_};
       }
@@ -47,8 +46,8 @@ Decoded* ReadAhead::take(Json node) {
     if (next_ == nodes_.size()) {
       decode_more();
     } else if (nodes_[next_++] == node) {  // a load skips the children of a link to a prefab
-      std::optional<Decoded>& found = decoded_[next_ - 1];
-      return found ? &*found : nullptr;
+      std::optional<Made>& found = decoded_[next_ - 1];
+      return found ? &found->decoded : nullptr;
     }
   }
   return nullptr;

@@ -23,7 +23,12 @@ class ReadAhead {
   double metre_;
   std::vector<Entries> lists_;
   std::vector<Json> nodes_;
-  std::vector<std::optional<Decoded>> decoded_;
+  /// A Decoded is large, so it is made where it stays.
+  struct Made {
+    Made(Reading& reading, Json node) : decoded{decode_node(reading, node)} {}
+    Decoded decoded;
+  };
+  std::vector<std::optional<Made>> decoded_;
   std::size_t next_ = 0;
 };
 

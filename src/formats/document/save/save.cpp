@@ -186,11 +186,14 @@ class Saver {
     return layout_.take();
   }
 
+  /// It is large, so it is made where it stays.
   struct Described {
-    std::uint32_t entry = 0;
+    Described(RecordBuilder& records, std::uint32_t index)
+        : entry{index}, old{records.original(index)}, now{records.describe(index, record_of(old))} {}
+    std::uint32_t entry;
     std::optional<Decoded> old;
-    Record now{};
-    Layout::NodeText text{};
+    Record now;
+    Layout::NodeText text;
   };
 
   /// Encodes them on all cores, and writes them in order. `open` has the entries that are not closed yet.
@@ -227,12 +230,11 @@ class Saver {
       if (entries[entry].implied) {
         continue;
       }
-      if (constexpr std::size_t most = 2048; batch.size() == most) {
+      if (constexpr std::size_t most = 1024; batch.size() == most) {
         write_batch(batch, open);
       }
       const Origin& origin = source_map_.origin(entries[entry].slot);
-      Described& node = batch.emplace_back(Described{entry, records_.original(entry)});
-      const Record& now = node.now = records_.describe(entry, record_of(node.old));
+      const Record& now = batch.emplace_back(records_, entry).now;
       if (origin.has_prefab && now.prefab.empty()) {
         unlinked.add(now.node.name);
       }

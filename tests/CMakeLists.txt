@@ -49,7 +49,7 @@ if(MYRIAD_ASSIMP)
 endif()
 myriad_tests(render_tests LABEL gpu FOLDERS gpu render LIBRARIES myriad::myriad myriad::webgpu)
 # The tests of what is drawn run once more on the compute rasteriser, which a software driver never chooses.
-foreach(suites IN ITEMS "Shadows.*:Masks.*:Sections.*:Visibility.*:Objects.*:Captures.*:Dither.*:ViewRays.*:Lamps.*"
+foreach(suites IN ITEMS "Shadows.*:Masks.*:Sections.*:Visibility.*:Objects.*:Captures.*:Dither.*:ViewRays.*:Lamps.*:ParticleTest.*"
                         "Surface.*:Lighting.*:Layers.*:Motion.*:BetweenSteps.*:Animation.*:AntiAliasing.*:Effect.*:LevelArea.*:Shaders.*")
   string(REGEX MATCH "^[A-Za-z]+" first ${suites})
   # Those left out hold the edges of shadows, and the shading of partly covered pixels, to the hardware's.

@@ -2,6 +2,8 @@
 
 #include <meshoptimizer.h>
 
+#include "base/parallel.hpp"
+
 namespace myriad::geometry {
 namespace {
 
@@ -16,6 +18,7 @@ constexpr float point_weight = 0.2F;
 constexpr double average_samples = 128;
 // Smoothing a rough surface can take this share of its area, and leave it covering as much.
 constexpr double area_in_bumps = 0.25;
+constexpr std::size_t triangles_for_a_job = 8192;
 
 constexpr Vec2 center_weights{1.F / 3};
 constexpr std::array<Vec2, 3> corner_weights{{{0, 0}, {1, 0}, {0, 1}}};
@@ -82,9 +85,9 @@ struct ErrorMeter::Level {
   const Indices& indices;
   TriangleTree tree{meter.patch_, indices};
   double area = meter.patch_.area(indices);
-  std::uint32_t hint = 0;
+  std::vector<bool> has_vertex = std::vector<bool>(meter.patch_.vertices.size());
 
-  float error_at(const Triangle& shown, Vec2 weights, float weight, float enough) {
+  float error_at(const Triangle& shown, Vec2 weights, float weight, float enough, std::uint32_t& hint) const {
     const Patch& patch = meter.patch_;
     const Vertex look = look_of(patch, indices, shown, weights);
     return meter.tree_.least_cost(look.position, enough, hint, [&](const Triangle& full, Vec2 nearest, float distance) {
@@ -95,13 +98,21 @@ struct ErrorMeter::Level {
   }
 };
 
-ErrorMeter::ErrorMeter(const Patch& patch)
+ErrorMeter::ErrorMeter(const Patch& patch, JobRunner& jobs)
     : patch_{patch},
+      jobs_{jobs},
       tree_{patch, patch.indices},
       area_{patch.area(patch.indices)},
       radius_{meshopt_simplifyScale(&patch.vertices[0].position.x, patch.vertices.size(), sizeof(Vertex)) / 2},
       colored_{patch.varies(&Vertex::color) || patch.varies(&Vertex::custom0) || patch.varies(&Vertex::custom1)},
       deforms_{patch.varies(&Vertex::motion)} {
+  std::vector<bool> used(patch.vertices.size());
+  for (const Triangle& full : tree_.triangles()) {
+    for (const std::uint32_t vertex : std::span{patch.indices}.subspan(3 * std::size_t{full.index}, 3)) {
+      is_first_use_.push_back(!used[vertex]);
+      used[vertex] = true;
+    }
+  }
   uv_lengths_.reserve(patch.indices.size() / 3);
   for (std::size_t first = 0; first < patch.indices.size(); first += 3) {
     const std::span corners = std::span{patch.indices}.subspan(first, 3);
@@ -115,11 +126,25 @@ float ErrorMeter::measure(const Indices& indices, float least) const {
   const double lost_area = level.area < area_ ? std::max(1 - level.area / area_ - area_in_bumps, 0.0) : 0;
   const float fading = 2 * radius_ * static_cast<float>(lost_area * lost_area);
   const float rounding = radius_ * 1e-5F;
-  return worst_lost(level, worst_shown(level, std::max({least, fading, rounding, average_shown(level)})));
+  for (const std::uint32_t vertex : indices) {
+    level.has_vertex[vertex] = true;
+  }
+  float worst = std::max({least, fading, rounding, average_shown(level)});
+  const auto search = [&](std::size_t triangles, const auto& worst_in) {
+    std::vector<float> found((triangles / triangles_for_a_job) + 1, worst);
+    parallel_for(jobs_, triangles, triangles_for_a_job, [&](std::size_t begin, std::size_t end) {
+      found[begin / triangles_for_a_job] = worst_in(begin, end);
+    });
+    worst = std::ranges::max(found);
+  };
+  search(level.tree.triangles().size(), [&](auto begin, auto end) { return worst_shown(level, begin, end, worst); });
+  search(tree_.triangles().size(), [&](auto begin, auto end) { return worst_lost(level, begin, end, worst); });
+  return worst;
 }
 
 // Samples are spread evenly by area, so a large triangle's centre may stand for several.
-float ErrorMeter::average_shown(Level& level) {
+float ErrorMeter::average_shown(const Level& level) {
+  std::uint32_t hint = 0;
   double error_sum = 0;
   double width_sum = 0;
   double samples_due = 0.5;
@@ -128,35 +153,32 @@ float ErrorMeter::average_shown(Level& level) {
     if (samples_due >= 1) {
       const double samples = std::floor(samples_due);
       samples_due -= samples;
-      error_sum += samples * level.error_at(shown, center_weights, 1, 0);
+      error_sum += samples * level.error_at(shown, center_weights, 1, 0, hint);
       width_sum += samples * shown.width;
     }
   }
   return static_cast<float>(std::min(error_sum * average_weight, width_sum / unseen_width) / average_samples);
 }
 
-float ErrorMeter::worst_shown(Level& level, float worst) {
-  for (const Triangle& shown : level.tree.triangles()) {
+float ErrorMeter::worst_shown(const Level& level, std::size_t begin, std::size_t end, float worst) {
+  std::uint32_t hint = 0;
+  for (const Triangle& shown : std::span{level.tree.triangles()}.subspan(begin, end - begin)) {
     for (const Vec2 weights : {center_weights, Vec2{0.5F, 0}, Vec2{0.5F, 0.5F}, Vec2{0, 0.5F}}) {
-      worst = std::max(worst, level.error_at(shown, weights, point_weight, worst));
+      worst = std::max(worst, level.error_at(shown, weights, point_weight, worst, hint));
     }
   }
   return worst;
 }
 
-float ErrorMeter::worst_lost(const Level& level, float worst) const {
-  std::vector<bool> done(patch_.vertices.size());
-  for (const std::uint32_t vertex : level.indices) {
-    done[vertex] = true;
-  }
+float ErrorMeter::worst_lost(const Level& level, std::size_t begin, std::size_t end, float worst) const {
   std::uint32_t hint = 0;
-  for (const Triangle& full : tree_.triangles()) {
+  for (std::size_t place = begin; place < end; ++place) {
+    const Triangle& full = tree_.triangles()[place];
     for (std::size_t corner = 0; corner < 3; ++corner) {
-      const std::uint32_t vertex = patch_.indices[3 * std::size_t{full.index} + corner];
-      if (done[vertex]) {
+      if (!is_first_use_[(3 * place) + corner] ||
+          level.has_vertex[patch_.indices[3 * std::size_t{full.index} + corner]]) {
         continue;
       }
-      done[vertex] = true;
       const Vertex look = look_of(patch_, patch_.indices, full, corner_weights[corner]);
       const auto cost = [&](const Triangle& shown, Vec2 nearest, float distance) {
         const auto other = [&] { return look_of(patch_, level.indices, shown, nearest); };

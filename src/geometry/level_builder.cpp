@@ -20,7 +20,7 @@ constexpr std::size_t whole_mesh_fraction = 8;
 
 std::size_t triangle_count(const MeshData& mesh) { return corner_count(mesh) / 3; }
 
-MeshPiece build_piece(const MeshData& mesh, Indices region, const std::vector<bool>& shared,
+MeshPiece build_piece(const MeshData& mesh, Indices region, const std::vector<bool>& shared, JobRunner& jobs,
                       const std::atomic<bool>& cancelled) {
   MeshPiece piece;
   for (const std::uint32_t vertex : region) {
@@ -29,11 +29,12 @@ MeshPiece build_piece(const MeshData& mesh, Indices region, const std::vector<bo
   const Patch patch{mesh, region};
   std::vector<std::uint8_t> locked(patch.sources.size());
   std::ranges::transform(patch.sources, locked.begin(), [&](std::uint32_t vertex) { return shared[vertex]; });
-  piece.levels = level_chain(patch, locked, 0, cancelled);
   DetailLevel full{in_cache_order(std::move(region)), 0};
   const bool stands_alone = std::ranges::count(locked, 1) == 0;
-  (stands_alone ? keep_area : drop_thin_levels)(mesh, surface_of(mesh, full, piece.bounds), piece.bounds, piece.levels);
-  thin_out(piece.levels);
+  const auto filter = [&](std::vector<DetailLevel>& levels) {
+    (stands_alone ? keep_area : drop_thin_levels)(mesh, surface_of(mesh, full, piece.bounds), piece.bounds, levels);
+  };
+  piece.levels = level_chain(patch, locked, 0, filter, jobs, cancelled);
   piece.levels.insert(piece.levels.begin(), std::move(full));
   return piece;
 }
@@ -75,11 +76,12 @@ Source joined(const MeshData& mesh, const std::vector<MeshPiece>& pieces, std::s
   return {std::move(whole), std::move(drawn)};
 }
 
-std::vector<DetailLevel> whole_levels(const MeshData& mesh, const Source& source, const std::atomic<bool>& cancelled) {
-  std::vector<DetailLevel> levels = level_chain(Patch{mesh, source.level.indices}, {}, source.level.error, cancelled);
-  keep_area(mesh, source.as_drawn, used_bounds(mesh), levels);
-  thin_out(levels);
-  return levels;
+std::vector<DetailLevel> whole_levels(const MeshData& mesh, const Source& source, JobRunner& jobs,
+                                      const std::atomic<bool>& cancelled) {
+  const auto filter = [&](std::vector<DetailLevel>& levels) {
+    keep_area(mesh, source.as_drawn, used_bounds(mesh), levels);
+  };
+  return level_chain(Patch{mesh, source.level.indices}, {}, source.level.error, filter, jobs, cancelled);
 }
 
 MeshLevels build_in_pieces(const MeshData& mesh, JobRunner& jobs, const std::atomic<bool>& cancelled,
@@ -91,7 +93,7 @@ MeshLevels build_in_pieces(const MeshData& mesh, JobRunner& jobs, const std::ato
   std::vector<MeshPiece> pieces(regions.triangles.size());
   parallel_for(jobs, pieces.size(), 1, [&](std::size_t piece, std::size_t /*end*/) {
     if (!cancelled) {
-      pieces[piece] = build_piece(mesh, std::move(regions.triangles[piece]), regions.shared, cancelled);
+      pieces[piece] = build_piece(mesh, std::move(regions.triangles[piece]), regions.shared, jobs, cancelled);
     }
     if (on_piece) {
       on_piece(1 / static_cast<double>(pieces.size()));
@@ -101,7 +103,7 @@ MeshLevels build_in_pieces(const MeshData& mesh, JobRunner& jobs, const std::ato
     return {};
   }
   const Source whole = joined(mesh, pieces, 3 * triangle_count(mesh) / whole_mesh_fraction);
-  return {whole_levels(mesh, whole, cancelled), std::move(pieces)};
+  return {whole_levels(mesh, whole, jobs, cancelled), std::move(pieces)};
 }
 
 // The triangles of a mesh with no indices, in their order, on the first of each set of equal vertices. Empty if that
@@ -118,14 +120,14 @@ Indices welded(const MeshData& mesh) {
   return 2 * firsts.size() <= indices.size() ? indices : Indices{};
 }
 
-MeshLevels build_whole(const MeshData& mesh, const std::atomic<bool>& cancelled) {
+MeshLevels build_whole(const MeshData& mesh, JobRunner& jobs, const std::atomic<bool>& cancelled) {
   Source source{{mesh.indices}, {}};
   if (mesh.indices.empty()) {
     source.level.indices.resize(mesh.positions.size());
     std::iota(source.level.indices.begin(), source.level.indices.end(), 0U);
   }
   source.as_drawn = surface_of(mesh, source.level, {});
-  std::vector<DetailLevel> levels = whole_levels(mesh, source, cancelled);
+  std::vector<DetailLevel> levels = whole_levels(mesh, source, jobs, cancelled);
   if (Indices exact = mesh.indices.empty() ? welded(mesh) : Indices{}; !exact.empty()) {
     levels.insert(levels.begin(), {std::move(exact), 0});
     levels.resize(std::min(levels.size(), max_levels - 1));
@@ -147,7 +149,7 @@ MeshLevels build_levels(const MeshData& mesh, JobRunner& jobs, const std::atomic
   // A piece's bounds would not follow a pose.
   MeshLevels levels = triangle_count(mesh) > most_without_pieces && !can_deform(mesh)
                           ? build_in_pieces(mesh, jobs, cancelled, on_piece)
-                          : build_whole(mesh, cancelled);
+                          : build_whole(mesh, jobs, cancelled);
   return cancelled ? MeshLevels{} : std::move(levels);
 }
 

@@ -121,8 +121,7 @@ bool has_huge_fans(const Patch& patch) {
   return 3 * work > most_work_per_triangle * static_cast<double>(patch.indices.size());
 }
 
-}  // namespace
-
+// Drops levels that are hardly nearer the mesh than the next coarser one, and then as many more as do not fit.
 void thin_out(std::vector<DetailLevel>& levels) {
   while (levels.size() > 1) {
     const auto share = [&](std::size_t level) {
@@ -139,36 +138,59 @@ void thin_out(std::vector<DetailLevel>& levels) {
   }
 }
 
+// In the patch's indices. A level has an error only where that had to choose between two ways to make it.
+std::vector<DetailLevel> halvings(const Patch& patch, std::span<const std::uint8_t> locked, const ErrorMeter& meter,
+                                  const std::atomic<bool>& cancelled) {
+  const Simplifier simplifier{patch, locked};
+  const bool may_thin = std::ranges::count(locked, 1) == 0;
+  std::vector<DetailLevel> levels;
+  float least = 0;
+  while (!cancelled) {
+    const Indices& last = levels.empty() ? patch.indices : levels.back().indices;
+    DetailLevel sparser{may_thin ? thinned(patch, last) : Indices{}};
+    DetailLevel halved{simplifier.halve(last)};
+    if (halved.indices.empty() && sparser.indices.empty()) {
+      break;
+    }
+    if (!halved.indices.empty() && !sparser.indices.empty()) {
+      sparser.error = meter.measure(sparser.indices, least);
+      halved.error = meter.measure(halved.indices, least);
+      least = std::min(sparser.error, halved.error);
+    }
+    levels.push_back(std::move(halved.indices.empty() || sparser.error < halved.error ? sparser : halved));
+  }
+  return levels;
+}
+
+}  // namespace
+
 std::vector<DetailLevel> level_chain(const Patch& patch, std::span<const std::uint8_t> locked, float base_error,
-                                     const std::atomic<bool>& cancelled) {
+                                     const LevelFilter& filter, JobRunner& jobs, const std::atomic<bool>& cancelled) {
   if (patch.indices.empty() || cancelled || has_huge_fans(patch)) {
     return {};
   }
-  const Simplifier simplifier{patch, locked};
-  const ErrorMeter meter{patch};
+  const ErrorMeter meter{patch, jobs};
+  const std::vector<DetailLevel> made = halvings(patch, locked, meter, cancelled);
   std::vector<DetailLevel> levels;
-  // Each level is made from the last, which is quick, but measured against the patch, so errors do not pile up.
-  float error = 0;
-  const bool may_thin = std::ranges::count(locked, 1) == 0;
-  for (Indices level = patch.indices; !cancelled;) {
-    Indices sparser = may_thin ? thinned(patch, level) : Indices{};
-    level = simplifier.halve(level);
-    if (level.empty() && sparser.empty()) {
-      break;
-    }
-    const auto error_of = [&](const Indices& own) { return own.empty() ? any_error : meter.measure(own, error); };
-    const float sparser_error = error_of(sparser);
-    error = error_of(level);
-    if (level.empty() || sparser_error < error) {
-      level = std::move(sparser);
-      error = sparser_error;
-    }
-    levels.push_back({level, static_cast<float>(std::min<double>(base_error + error * patch.scale, any_error))});
-  }
-  for (DetailLevel& level : levels) {
-    Indices& indices = level.indices;
+  for (const DetailLevel& level : made) {
+    Indices& indices = levels.emplace_back(DetailLevel{level.indices}).indices;
     meshopt_remapIndexBuffer(indices.data(), indices.data(), indices.size(), patch.sources.data());
-    indices = in_cache_order(std::move(indices));
+  }
+  if (!cancelled) {
+    filter(levels);
+  }
+  // Each level was made from the last, which is quick, but is measured against the patch, so errors do not pile up.
+  float error = 0;
+  for (auto level = levels.begin(); level != levels.end() && !cancelled; ++level) {
+    const DetailLevel& own =
+        *std::ranges::find(made, level->indices.size(), [](const DetailLevel& one) { return one.indices.size(); });
+    error = own.error > 0 ? std::max(own.error, error) : meter.measure(own.indices, error);
+    level->error =
+        std::max(level->error, static_cast<float>(std::min<double>(base_error + error * patch.scale, any_error)));
+  }
+  thin_out(levels);
+  for (DetailLevel& level : levels) {
+    level.indices = in_cache_order(std::move(level.indices));
   }
   return levels;
 }

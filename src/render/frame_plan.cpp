@@ -39,7 +39,8 @@ FramePlan::FramePlan(const SceneMirror& mirror, const ViewSettings& settings, co
   if (shades) {
     plan_shading(mirror, settings, destination);
   }
-  if (wants_compute(mirror, settings, cache)) {
+  may_compute = wants_compute(mirror, settings, cache);
+  if (may_compute) {
     plan_routes(mirror, settings, cache.context().capabilities(), crowding);
   }
 }

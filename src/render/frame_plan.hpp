@@ -30,6 +30,7 @@ struct FramePlan {
   bool caps = false;
   bool order_independent = false;
   std::optional<Fill> sky;
+  bool may_compute = false;       ///< Whether kernels may do what the rasteriser would.
   bool follows_crowding = false;  ///< Whether that chose the rasteriser.
   RasterRoutes routes;
   RasterRoutes shadow_routes;  ///< It takes all or nothing.

@@ -9,11 +9,12 @@ std::span<const Pass* const> frame_passes() {
                                    // What shading reads.
                                    &shadows, &computed_shadows, &lamps, &count_cut_solids,
                                    // What was visible in the last frame, and then what that does not hide.
-                                   &sort, &plan_finish, &cull, &raster, &opaque, &pyramid, &cull_again, &raster_again,
+                                   &sort, &plan_drawables, &plan_finish, &cull, &raster, &opaque, &pyramid, &cull_again,
+                                   &raster_again,
                                    // Their colours.
                                    &winners, &shade, &resolve, &merge, &forward, &sky, &caps,
                                    // What is seen through.
-                                   &glass_copy, &glass, &weighted, &average, &blended,
+                                   &glass_copy, &glass, &compute_drawables, &weighted, &average, &blended,
                                    // The picture.
                                    &readable_depth, &effects, &composite,
                                    // For later frames.

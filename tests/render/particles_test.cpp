@@ -548,5 +548,56 @@ TEST_F(ParticleTest, EqualEmittersDifferByTheirPlacesUnlessTheyHaveASeed) {
   EXPECT_TRUE(same(picture_at(1), picture_at(2)));
 }
 
+TEST_F(ParticleTest, SmallAdditiveOnesLookTheSameWhenKernelsAddThem) {
+  size = {160, 96};
+  camera = Camera::perspective({.eye = {0, 1, 7}});
+  view.settings.viewport = Rect{8, 4, 144, 88};
+  view.settings.sections = {{.point = {2, 0, 0}, .normal = {1, 0, 0}}};
+  scene.set_fog(Fog{.color = black, .density = 0.1F});
+  add_square(unlit(Color::grey(0.05F)), {-1, 0, 0}, 2);
+  add_square(unlit({0, 0.2F, 0, 0.5F}, AlphaMode::blended), {1, 1, 6}, 0.3F);
+  ParticleEmitter desc{.additive = true,
+                       .rate = 150,
+                       .lifetime = 2,
+                       .head_start = 2,
+                       .size = 0.08F,
+                       .end_size = 0.9F,
+                       .color = {0.1F, 0.05F, 0.02F},
+                       .velocity = Vec3{0},
+                       .velocity_jitter = 2,
+                       .random_angle = true};
+  emit(desc);
+  desc.texture = texture_of({2, 2}, {red, green, blue, white});
+  desc.facing = ParticleFacing::flat;
+  emit(desc, {0, -1, 0});
+  for (const bool msaa : {false, true}) {
+    view.settings.msaa = msaa;
+    view.settings.rasteriser = Rasteriser::hardware;
+    const Image drawn = frame();
+    view.settings.rasteriser = Rasteriser::compute;
+    const Image added = frame();
+    const bool can = device_options().backend != Backend::opengl;
+    EXPECT_EQ(std::ranges::count(counted_frame().passes, "splat", &PassTime::name), can ? 1 : 0);
+    EXPECT_GT(lit_points(drawn).size(), 3000U);
+    std::size_t different = 0;
+    for (std::size_t index = 0; index < drawn.pixels.size(); ++index) {
+      different += steps_between(drawn.pixels[index], added.pixels[index]) > 3 ? 1 : 0;
+    }
+    EXPECT_LT(different, drawn.pixels.size() / 200) << msaa;
+    EXPECT_TRUE(same(frame(), added));
+  }
+}
+
+TEST_F(ParticleTest, SumsOfVeryBrightOnesDoNotWrapAround) {
+  view.settings.rasteriser = Rasteriser::compute;
+  ParticleEmitter desc = one_square();
+  desc.additive = true;
+  desc.burst_count = 64;
+  desc.rate = all_at_once;
+  desc.color = {4096, 0, 1.0F / 128};
+  emit(desc);
+  EXPECT_TRUE(shows(at(after(1)), {1, 0, 0.5F}, 8));
+}
+
 }  // namespace
 }  // namespace myriad::test

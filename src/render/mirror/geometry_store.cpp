@@ -46,7 +46,9 @@ GeometryStore::IndexRun pack_swollen(const GeometryStore::StoredMesh& mesh, cons
     std::memcpy(out.data(), &position, sizeof position);
     sphere.w = std::max(sphere.w, glm::distance(position, Vec3{sphere}));
   }
-  return {{}, 0, static_cast<std::uint32_t>(level.indices.size()), &level, 0, std::move(words), sphere};
+  return {{},     0, static_cast<std::uint32_t>(level.indices.size()),
+          &level, 0, std::make_shared<std::vector<std::uint32_t>>(std::move(words)),
+          sphere};
 }
 
 }  // namespace
@@ -93,15 +95,17 @@ detail::DirtySet GeometryStore::sync(const detail::SceneState& scene, const deta
   add_levels(scene, with_new_levels);
   heap_.fit(commands);
   deforms_.fit(commands);
+  StagedWork work{*scene.options.jobs, commands};
   for (const auto& [index, kind, first, count] : changes.mesh_edits) {
     if (const detail::MeshAsset* asset = scene.meshes.find(index); asset && !changes.meshes.contains(index)) {
       meshes_[index].closed.reset();
       std::uint64_t unlimited = UploadBudget::unlimited;
       const std::uint32_t array = kind == detail::MeshEdit::Kind::vertices ? 0 : Progress::first_run;
-      upload(meshes_[index], *asset->data, {array, first}, count, unlimited, commands);
+      upload(meshes_[index], *asset->data, {array, first}, count, unlimited, work);
     }
   }
-  detail::DirtySet arrived = upload_waiting(scene, bytes, urgent, commands);
+  detail::DirtySet arrived = upload_waiting(scene, bytes, urgent, work);
+  work.finish();
   records_.upload(commands);
   pulls_ = most_chunks_ > 0 && records_.allocated_end() > (pulls_ ? records_to_stop_pulling : records_to_start_pulling);
   return arrived;
@@ -128,12 +132,12 @@ void GeometryStore::add_run(StoredMesh& mesh, const DetailLevel* level, const de
 void GeometryStore::add_swollen_run(StoredMesh& mesh, IndexRun run, const detail::MeshAsset& asset) {
   const std::uint32_t words = mesh.format.words();
   static_cast<GeometryHeap::Block&>(run) =
-      heap_.allocate(run.packed.size() + words - 1, asset.name, mesh.vertices.slab);
+      heap_.allocate(run.packed->size() + words - 1, asset.name, mesh.vertices.slab);
   run.vertex_slab = run.slab;
   run.record = records_.allocate(1).first;
   const std::uint32_t base_vertex = divide_up(run.words.first + run.count, words);
-  run.packed.insert(run.packed.begin() + run.count, (base_vertex * words) - run.words.first - run.count, 0);
-  run.packed.resize(run.words.count);
+  run.packed->insert(run.packed->begin() + run.count, (base_vertex * words) - run.words.first - run.count, 0);
+  run.packed->resize(run.words.count);
   records_.set(run.record, {run.count, run.words.first, base_vertex});
   mesh.runs.push_back(std::move(run));
 }
@@ -182,7 +186,7 @@ void GeometryStore::add_levels(const detail::SceneState& scene, std::span<const 
   });
   for (auto& [index, piece, levels, packed, looks] : chains) {
     for (std::size_t level = 0; level < levels.size(); ++level) {
-      if (packed[level].packed.empty()) {
+      if (!packed[level].packed) {
         add_run(meshes_[index], &levels[level], scene.meshes[index]);
       } else {
         add_swollen_run(meshes_[index], std::move(packed[level]), scene.meshes[index]);
@@ -201,7 +205,7 @@ void GeometryStore::free_runs(StoredMesh& mesh, std::size_t kept) {
 }
 
 detail::DirtySet GeometryStore::upload_waiting(const detail::SceneState& scene, std::uint64_t bytes,
-                                               const detail::DirtySet& urgent, gpu::Commands& commands) {
+                                               const detail::DirtySet& urgent, StagedWork& work) {
   std::vector<std::uint32_t> order;
   std::exchange(waiting_, {}).for_each([&](std::uint32_t index) { order.push_back(index); });
   if (bytes != UploadBudget::unlimited) {  // small meshes first, so that they never wait for a large one; levels last
@@ -215,7 +219,7 @@ detail::DirtySet GeometryStore::upload_waiting(const detail::SceneState& scene, 
     const std::pair before{mesh.is_drawable(), mesh.is_whole()};
     std::uint64_t unlimited = UploadBudget::unlimited;
     for (std::uint64_t& left = urgent.contains(index) ? unlimited : bytes; left > 0 && !mesh.is_whole();) {
-      mesh.uploaded = upload(mesh, *scene.meshes[index].data, mesh.uploaded, detail::none, left, commands);
+      mesh.uploaded = upload(mesh, *scene.meshes[index].data, mesh.uploaded, detail::none, left, work);
     }
     if (before != std::pair{mesh.is_drawable(), mesh.is_whole()}) {
       arrived.mark(index);
@@ -228,29 +232,30 @@ detail::DirtySet GeometryStore::upload_waiting(const detail::SceneState& scene, 
 }
 
 GeometryStore::Progress GeometryStore::upload(StoredMesh& mesh, const MeshData& data, Progress from,
-                                              std::uint32_t count, std::uint64_t& bytes, gpu::Commands& commands) {
-  // `pack(part, memory)` gets parts that are small enough to stage.
+                                              std::uint32_t count, std::uint64_t& bytes, StagedWork& work) {
+  // `pack(part, memory)` is called later, on any thread.
   const auto send = [&](const gpu::Buffer& buffer, std::uint64_t first_word, std::uint64_t words, std::size_t size,
                         const auto& pack) {
     const std::uint64_t stride = words * word_bytes;
     const std::uint64_t end = stride > 0 ? std::min<std::uint64_t>(size, std::uint64_t{from.element} + count) : 0;
     Range part{from.element, 0};
     for (; part.first < end && bytes > 0; part.first = part.end()) {
-      const std::uint64_t room = std::max<std::uint64_t>(std::min(bytes, gpu::Commands::piece_bytes) / stride, 1);
+      const std::uint64_t room = std::max<std::uint64_t>(std::min(bytes, StagedWork::part_bytes) / stride, 1);
       part.count = static_cast<std::uint32_t>(std::min(room, end - part.first));
-      pack(part, commands.stage(buffer, (first_word * word_bytes) + (part.first * stride), part.count * stride));
-      commands.relieve();
+      work.stage(buffer, (first_word * word_bytes) + (part.first * stride), part.count * stride,
+                 [pack, part](std::span<std::byte> out) { pack(part, out); });
       bytes -= std::min(bytes, part.count * stride);
     }
     return part.first < end ? Progress{from.array, part.first} : Progress{from.array + 1};
   };
   if (from.array >= Progress::first_run) {
     IndexRun& run = mesh.runs[from.array - Progress::first_run];
-    if (!run.packed.empty()) {
-      const Progress next = send(heap_.buffer(run.slab), run.words.first, 1, run.packed.size(),
-                                 [&](Range part, std::span<std::byte> out) { pack_indices(run.packed, part, out); });
+    if (run.packed) {
+      const Progress next =
+          send(heap_.buffer(run.slab), run.words.first, 1, run.packed->size(),
+               [packed = run.packed](Range part, std::span<std::byte> out) { pack_indices(*packed, part, out); });
       if (next.array != from.array) {
-        run.packed = std::vector<std::uint32_t>{};
+        run.packed.reset();
       }
       return next;
     }
@@ -268,7 +273,8 @@ GeometryStore::Progress GeometryStore::upload(StoredMesh& mesh, const MeshData& 
   // The slack goes too, so that neighbours in the heap join into one copy.
   const auto send_slack = [&](std::uint64_t begin, std::uint64_t end) {
     if (count == detail::none) {
-      std::ranges::fill(commands.stage(buffer, begin * word_bytes, (end - begin) * word_bytes), std::byte{});
+      work.stage(buffer, begin * word_bytes, (end - begin) * word_bytes,
+                 [](std::span<std::byte> out) { std::ranges::fill(out, std::byte{}); });
     }
   };
   send_slack(mesh.vertices.words.first, first_word);

@@ -4,6 +4,7 @@
 #include "render/mirror/deform_store.hpp"
 #include "render/mirror/geometry_heap.hpp"
 #include "render/mirror/gpu_table.hpp"
+#include "render/mirror/staged_work.hpp"
 #include "render/mirror/upload_budget.hpp"
 #include "render/mirror/vertex_format.hpp"
 #include "scene/scene_state.hpp"
@@ -23,11 +24,11 @@ class GeometryStore {
  public:
   struct IndexRun : GeometryHeap::Block {
     std::uint32_t record = 0;
-    std::uint32_t count = 0;              ///< Of its indices.
-    const DetailLevel* level = nullptr;   ///< Null for the mesh's own.
-    std::uint32_t vertex_slab = 0;        ///< A swollen level has vertices of its own, after its indices.
-    std::vector<std::uint32_t> packed{};  ///< The block of such a level, until it is uploaded.
-    Vec4 sphere{0};                       ///< Around such a level: its centre and radius.
+    std::uint32_t count = 0;             ///< Of its indices.
+    const DetailLevel* level = nullptr;  ///< Null for the mesh's own.
+    std::uint32_t vertex_slab = 0;       ///< A swollen level has vertices of its own, after its indices.
+    std::shared_ptr<std::vector<std::uint32_t>> packed{};  ///< The block of such a level, until it is uploaded.
+    Vec4 sphere{0};                                        ///< Around such a level: its centre and radius.
     geometry::LevelLook look{};
   };
   /// A mesh is uploaded array by array: its vertices, its morph targets, and then each run.
@@ -82,11 +83,11 @@ class GeometryStore {
   void add_levels(const detail::SceneState& scene, std::span<const std::uint32_t> meshes);
   void free_runs(StoredMesh& mesh, std::size_t kept);
   detail::DirtySet upload_waiting(const detail::SceneState& scene, std::uint64_t bytes, const detail::DirtySet& urgent,
-                                  gpu::Commands& commands);
+                                  StagedWork& work);
   /// Uploads `count` elements of an array from `from` on, as far as it goes and `bytes` last, and takes that off
   /// `bytes`. Returns where to go on.
   Progress upload(StoredMesh& mesh, const MeshData& data, Progress from, std::uint32_t count, std::uint64_t& bytes,
-                  gpu::Commands& commands);
+                  StagedWork& work);
 
   DeformStore& deforms_;
   GeometryHeap heap_;

@@ -1,8 +1,6 @@
 // A textured particle is a quad. A dot is the one triangle around its circle: half the triangles, for 30% more pixels.
-#options ADDITIVE FOG SECTIONS TEXTURED WEIGHTED
-#include particles.cpp
-#include outputs.wgsl
-#include sections.wgsl
+#options FOG SECTIONS TEXTURED WEIGHTED
+#include particle_look.wgsl
 
 @group(1) @binding(0) var<storage> sprites: array<Sprite>;
 #if TEXTURED
@@ -44,27 +42,19 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) first_spri
 
 @fragment
 fn fragment(in: Varyings) -> Targets {
-  var color = vec4f(unpack2x16float(in.look.x), unpack2x16float(in.look.y));
+  var position = vec3f(0.0);
+#if FOG SECTIONS
+  position = in.position;
+#endif
 #if TEXTURED
-  let cells = f32(in.look.z >> 16u);
-  let uv = in.corner * vec2f(0.5, -0.5) + 0.5;
-  let margin = min(0.5 * cells / f32(textureDimensions(strip).x), 0.5);  // keeps the next cell out of the filter
-  color *= textureSample(strip, smooth_sampler, vec2f((f32(in.look.z & 0xffffu) + clamp(uv.x, margin, 1.0 - margin)) / cells, uv.y));
+  let shown = particle_look(in.corner, in.look, position);
 #else
-  let inside = saturate(1.0 - dot(in.corner, in.corner));
-  color.a *= inside * inside;
+  let shown = particle_look(in.corner, vec3u(in.look, 0u), position);
 #endif
 #if SECTIONS
-  if (is_cut(in.position)) {
+  if (is_cut(position)) {
     discard;
   }
-#endif
-  var shown = unlit(color.rgb, color.a);
-#if ADDITIVE
-  shown.cover = 0.0;
-#endif
-#if FOG
-  shown = fogged(shown, in.position);
 #endif
 #if WEIGHTED
   return weighted(to_targets(shown), in.position);

@@ -49,8 +49,11 @@ std::uint32_t tiles_for(std::uint32_t sprites) { return sort_tiles(divide_up(spr
 
 std::vector<float> Particles::prepare(const DrawableView& view) {
   draws_.clear();
+  texture_groups_.clear();
+  sums_.clear();
   if (emitters.empty() && memory_.sprites.handle) {
     memory_ = {};
+    sums_.release();
   }
   rows_.gather(emitters, view.viewpoint);
   if (rows_.seen.empty()) {
@@ -82,10 +85,12 @@ Particles::Counts Particles::lay_out_draws(gpu::Commands& commands) {
   for (SeenEmitter& seen : rows_.seen) {
     const MirroredEmitter& source = *seen.source;
     seen.row.first_sprite = counts.sprites;
-    Draw& made = draws_.emplace_back(Draw{counts.sprites, source.living.count, source.desc->additive});
+    SpriteRun& made = draws_.emplace_back(SpriteRun{counts.sprites, source.living.count, source.desc->additive});
+    gpu::BindGroup& group = texture_groups_.emplace_back();
     if (source.texture) {
       BoundTexture& bound = textures.at(*source.texture);
-      made.texture = cache_.group(bound.group, texture_layout, {bound.view});
+      made.texture = bound.view;
+      group = cache_.group(bound.group, texture_layout, {bound.view});
       quads = std::max(quads, made.count);
     }
     counts.sprites += made.count;
@@ -191,15 +196,34 @@ const gpu::RenderPipeline& Particles::pipeline(const OutputKey& output, bool add
 // One instance holds all of an emitter's particles, since tiny instances leave most of a warp idle. Its number says
 // where they start.
 void Particles::draw(gpu::RenderPass& pass, const OutputKey& output, std::uint32_t index) {
-  const Draw& emitter = draws_.at(index);
-  pass.use(pipeline(output, emitter.additive, static_cast<bool>(emitter.texture)));
+  const SpriteRun& emitter = draws_.at(index);
+  const std::optional<std::uint32_t> leftover = sums_.leftover_of(index);
+  if (leftover == 0U) {
+    sums_.draw(pass, output);
+  }
+  const bool textured = static_cast<bool>(emitter.texture.handle);
+  pass.use(pipeline(output, emitter.additive, textured));
   pass.bind(1, cache_.group(memory_.draw_group, sprites_layout, {memory_.sprites}));
-  if (emitter.texture) {
-    pass.bind(2, emitter.texture);
+  if (textured) {
+    pass.bind(2, texture_groups_[index]);
     pass.set_indices(memory_.quad_indices);
+  }
+  if (leftover && textured) {
+    pass.multi_draw(sums_.leftovers(), *leftover, 1);
+  } else if (leftover) {
+    pass.draw_indirect(sums_.leftovers(), *leftover * sizeof(gpu::DrawRecord));
+  } else if (textured) {
     pass.draw({.index_count = 6 * emitter.count, .instance_count = 1, .first_instance = emitter.first_sprite});
   } else {
     pass.draw(3 * emitter.count, 1, emitter.first_sprite);
+  }
+}
+
+void Particles::build_kernels(const OutputKey& output) {
+  for (const MirroredEmitter& emitter : emitters) {
+    if (emitter.desc->additive) {
+      sums_.build_pipelines(output, emitter.texture.has_value());
+    }
   }
 }
 
@@ -216,7 +240,7 @@ void Particles::build_pipelines(const OutputKey& output) {
 
 std::uint64_t Particles::bytes() const {
   return memory_.emitters.size + memory_.points.size + memory_.sprites.size + memory_.quad_indices.size +
-         memory_.sort.items[0].size + memory_.sort.items[1].size + memory_.sort.digit_counts.size;
+         memory_.sort.items[0].size + memory_.sort.items[1].size + memory_.sort.digit_counts.size + sums_.bytes();
 }
 
 }  // namespace myriad::render

@@ -2,6 +2,7 @@
 
 #include "render/drawable.hpp"
 #include "render/particles/emitter_rows.hpp"
+#include "render/particles/particle_sums.hpp"
 #include "render/visibility/item_sort.hpp"
 
 namespace myriad::render {
@@ -10,12 +11,17 @@ namespace myriad::render {
 /// All emitters share one dispatch and one sort, and have a draw each.
 class Particles : public Drawable {
  public:
-  explicit Particles(PipelineCache& cache) : cache_{cache} {}
+  explicit Particles(PipelineCache& cache) : cache_{cache}, sums_{cache} {}
 
   void build_pipelines(const OutputKey& output) override;
   /// Culls, simulates and sorts.
   std::vector<float> prepare(const DrawableView& view) override;
   void draw(gpu::RenderPass& pass, const OutputKey& output, std::uint32_t index) override;
+  void build_kernels(const OutputKey& output) override;
+  bool plan_kernels(std::span<const std::uint32_t> order, std::uint64_t fewest) override {
+    return sums_.plan(draws_, order, fewest);
+  }
+  void run_kernels(const KernelView& view) override { sums_.add_up(draws_, memory_.sprites, view); }
   [[nodiscard]] std::uint64_t bytes() const override;
 
   struct BoundTexture {
@@ -28,12 +34,6 @@ class Particles : public Drawable {
   Vec3 up{0};
 
  private:
-  struct Draw {
-    std::uint32_t first_sprite = 0;
-    std::uint32_t count = 0;
-    bool additive = false;
-    gpu::BindGroup texture;  ///< Empty for dots.
-  };
   /// Blended emitters come first.
   struct Counts {
     std::uint32_t sprites = 0;
@@ -60,7 +60,9 @@ class Particles : public Drawable {
 
   PipelineCache& cache_;
   EmitterRows rows_;
-  std::vector<Draw> draws_;
+  std::vector<SpriteRun> draws_;
+  std::vector<gpu::BindGroup> texture_groups_;  // for each of those
+  ParticleSums sums_;
   Memory memory_;
 };
 

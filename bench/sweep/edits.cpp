@@ -88,22 +88,41 @@ void wide(Trial& trial) {
 
 void deep(Trial& trial) {
   const Node root = trial.scene.add();
+  std::vector<Node> links;
   trial.time_and_show("add", [&] {
     Node last = root;
     DVec3 place{0};
     for (std::uint32_t done = 0; done < trial.count; ++done) {
       const DVec3 before = std::exchange(place, trial.random_place());
       last = trial.scene.add({.mesh = trial.box, .position = place - before, .parent = last});
+      links.push_back(last);
     }
   });
   trial.time_frames("root turns", [&](std::uint32_t) { root.rotate_y(0.01F); });
+  trial.time_and_show("move and read each link", [&] {
+    for (const Node link : links) {
+      link.translate({0, 1e-6, 0});
+      std::ignore = link.world_position();
+    }
+  });
   trial.time_and_show("remove", [&] { trial.scene.remove(root); });
 }
 
-constexpr std::array cases{
-    Case{"setters", {1000, 100'000, 1'000'000}, setters}, Case{"bulk", {1000, 100'000, 1'000'000}, bulk},
-    Case{"ecs", {1000, 100'000, 1'000'000}, ecs},         Case{"scattered", {1000, 1'000'000, 10'000'000}, scattered},
-    Case{"wide", {1000, 100'000, 1'000'000}, wide},       Case{"deep", {1000, 100'000, 1'000'000}, deep}};
+void among_lamps(Trial& trial) {
+  for (std::uint32_t done = 0; done < trial.count; ++done) {
+    trial.scene.add({.position = trial.random_place()}).set_light(PointLight{.range = 3});
+  }
+  const Node mover = trial.add_boxes().front();
+  trial.time_frames("one box moves", [&](std::uint32_t) { mover.translate({0, 0.01, 0}); });
+}
+
+constexpr std::array cases{Case{"among-lamps", {100, 10'000, 100'000}, among_lamps},
+                           Case{"setters", {1000, 100'000, 1'000'000}, setters},
+                           Case{"bulk", {1000, 100'000, 1'000'000}, bulk},
+                           Case{"ecs", {1000, 100'000, 1'000'000}, ecs},
+                           Case{"scattered", {1000, 1'000'000, 10'000'000}, scattered},
+                           Case{"wide", {1000, 100'000, 1'000'000}, wide},
+                           Case{"deep", {1000, 100'000, 1'000'000}, deep}};
 
 }  // namespace
 

@@ -53,6 +53,20 @@ void assembly(Trial& trial) {
   });
 }
 
+/// As many triangles as the workload `assembly` has, drawn before any levels are ready.
+void large_parts(Trial& trial) {
+  trial.time_and_show("add", [&] {
+    MeshData ring = shapes::torus({.segments = 24, .tube_segments = 24});
+    ring.uv0.clear();
+    for (std::uint32_t number = 0; number < trial.count; ++number) {
+      trial.scene.add(
+          {.mesh = trial.scene.add_mesh(ring),
+           .material = trial.scene.add_material({.roughness = static_cast<float>(std::abs(trial.random()))}),
+           .position = trial.random_place()});
+    }
+  });
+}
+
 void points(Trial& trial) {
   constexpr std::uint32_t frames = 100;
   MeshData patch{.topology = Topology::points};
@@ -155,12 +169,16 @@ void rays(Trial& trial) {
   });
 }
 
-constexpr std::array cases{
-    Case{"blended", {1000, 100'000, 1'000'000}, blended}, Case{"textures", {20, 2000, 20'000}, textures},
-    Case{"assembly", {200, 20'000, 200'000}, assembly},   Case{"points", {20'000, 2'000'000, 20'000'000}, points},
-    Case{"skeletons", {10, 1000, 10'000}, skeletons},     Case{"eight-views", {1000, 100'000, 1'000'000}, eight_views},
-    Case{"cuts", {1000, 100'000, 1'000'000}, cuts},       Case{"captures", {1000, 100'000, 1'000'000}, captures},
-    Case{"rays", {1000, 100'000, 1'000'000}, rays}};
+constexpr std::array cases{Case{"large-parts", {50, 5000, 50'000}, large_parts},
+                           Case{"blended", {1000, 100'000, 1'000'000}, blended},
+                           Case{"textures", {20, 2000, 20'000}, textures},
+                           Case{"assembly", {200, 20'000, 200'000}, assembly},
+                           Case{"points", {20'000, 2'000'000, 20'000'000}, points},
+                           Case{"skeletons", {10, 1000, 10'000}, skeletons},
+                           Case{"eight-views", {1000, 100'000, 1'000'000}, eight_views},
+                           Case{"cuts", {1000, 100'000, 1'000'000}, cuts},
+                           Case{"captures", {1000, 100'000, 1'000'000}, captures},
+                           Case{"rays", {1000, 100'000, 1'000'000}, rays}};
 
 }  // namespace
 

@@ -140,8 +140,9 @@ TEST_F(ComputeRasteriser, ObjectsBetweenSamplesAreSkippedAndNoSampleChanges) {
   scene.set_ambient(white);
   view.settings.occlusion = false;
   renderer->prepare(scene, view.settings);
-  for (int trial = 0; trial < 6; ++trial) {
-    camera = trial < 4
+  for (int trial = 0; trial < 12; ++trial) {
+    view.settings.rasteriser = trial < 6 ? Rasteriser::compute : Rasteriser::hardware;
+    camera = trial % 6 < 4
                  ? Camera::perspective({.eye = DVec3{0, 0, 35} + dice.point(8), .fov = degrees(90)})
                  : Camera::orthographic({.eye = dice.point(30) + DVec3{0, 0, 80}, .height = 60, .far_plane = 200});
     view.settings.msaa = trial % 2 == 1;
@@ -175,6 +176,15 @@ TEST_F(ComputeRasteriser, ShadesAUsersSurfaceUnlessThatNeedsFragments) {
     }
     scene.remove(node);
   }
+}
+
+TEST_F(ComputeRasteriser, DrawsDeformedPartsWithinTheDefaultLimits) {
+  use(Gpu::portable);
+  MeshData data = square_data();
+  data.morph_targets = {{.positions = std::vector<Vec3>(data.positions.size(), {1, 0, 0})}};
+  scene.add({.mesh = scene.add_mesh(std::move(data)), .material = unlit(red)}).set_morph_weights({1});
+  EXPECT_EQ(counted_frame().computed_triangles, has_kernels() ? 2 : 0);
+  EXPECT_TRUE(shows(at(frame(), {1, 0, 0}), red));
 }
 
 TEST_F(ComputeRasteriser, StatisticsAndADebugViewSayWhatItDrew) {

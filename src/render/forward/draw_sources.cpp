@@ -45,15 +45,15 @@ ShadedParts ShadedParts::make(const PartPrograms& programs, ViewHistory& history
   SceneMirror& mirror = programs.mirror;
   const bool shadowed = !shadows.maps().empty();
   const gpu::Texture* behind = behind_glass.texture;
-  return {
-      {programs, history.pages,
-       cache.group(
-           groups.cached[(behind != nullptr ? 1 : 0) + (plan.output.float_shadows ? 2 : 0)], frame_layout(plan.output),
-           {views.row(), mirror.materials.rows().buffer(), mirror.materials.data(), mirror.lights.buffer(),
-            cache.brdf_table().view, cache.mip_sampler(), mirror.surroundings.uniforms(),
-            mirror.surroundings.reflections(), mirror.surroundings.backdrop(), clusters.buffer(),
-            shadowed ? shadows.uniforms() : no_shadows.uniforms, (shadowed ? shadows.texture() : no_shadows.maps).view,
-            cache.shadow_sampler(), behind != nullptr ? behind->view : cache.placeholder()})}};
+  const Layout& layout = frame_layout(plan.output);
+  return {{programs, history.pages,
+           cache.group(groups.cached[&layout][behind != nullptr ? 1 : 0], layout,
+                       {views.row(), mirror.materials.rows().buffer(), mirror.materials.data(), mirror.lights.buffer(),
+                        cache.brdf_table().view, cache.mip_sampler(), mirror.surroundings.uniforms(),
+                        mirror.surroundings.reflections(), mirror.surroundings.backdrop(), clusters.buffer(),
+                        shadowed ? shadows.uniforms() : no_shadows.uniforms,
+                        (shadowed ? shadows.texture() : no_shadows.maps).view, cache.shadow_sampler(),
+                        behind != nullptr ? behind->view : cache.placeholder()})}};
 }
 
 }  // namespace myriad::render

@@ -53,7 +53,7 @@ struct BehindGlass {
 struct ShadedParts : DrawSources {
   struct Groups {
     static constexpr Lifetime lifetime = Lifetime::view;
-    std::array<gpu::CachedBindGroup, 4> cached;  ///< Before and after the copy for glass, for each layout.
+    std::map<const Layout*, std::array<gpu::CachedBindGroup, 2>> cached;  ///< Before and after the copy for glass.
   };
   /// Bound by frames with no shadows.
   struct NoShadows {

@@ -9,19 +9,22 @@ using gpu::Stage;
 const Layout depth_frame_layout{{Slot::offset_uniform, Stage::all}, {Slot::read, Stage::all}, {Slot::read, Stage::all}};
 
 const Layout& frame_layout(const OutputKey& output) {
-  const auto with_shadows_in = [](Slot maps) {
+  const auto layout_of = [](Slot maps, bool clustered) {
     Layout entries = depth_frame_layout;
-    for (const Slot slot : {Slot::read, Slot::texture, Slot::sampler,       // lamps and the BRDF table
-                            Slot::uniform, Slot::cube, Slot::cube,          // surroundings
-                            Slot::read,                                     // clusters
-                            Slot::uniform, maps, Slot::comparison_sampler,  // shadows
-                            Slot::texture}) {                               // what is behind glass
-      entries.push_back({slot, Stage::fragment_and_compute});
-    }
+    const auto add = [&](std::initializer_list<Slot> slots, Stage stage = Stage::fragment_and_compute) {
+      std::ranges::for_each(slots, [&](Slot slot) { entries.push_back({slot, stage}); });
+    };
+    add({Slot::read, Slot::texture, Slot::sampler});  // lamps and the BRDF table
+    add({Slot::uniform, Slot::cube, Slot::cube});     // surroundings
+    // Kernels that need no clusters get the binding back: the default limits give them only eight buffers.
+    add({Slot::read}, clustered ? Stage::fragment_and_compute : Stage::fragment);
+    add({Slot::uniform, maps, Slot::comparison_sampler});  // shadows
+    add({Slot::texture});                                  // what is behind glass
     return entries;
   };
-  static const std::array layouts{with_shadows_in(Slot::depth_array), with_shadows_in(Slot::texel_array)};
-  return layouts[output.float_shadows ? 1 : 0];
+  static const std::array layouts{layout_of(Slot::depth_array, false), layout_of(Slot::texel_array, false),
+                                  layout_of(Slot::depth_array, true), layout_of(Slot::texel_array, true)};
+  return layouts.at((output.float_shadows ? 1U : 0U) + (output.clusters ? 2U : 0U));
 }
 
 const Layout objects_layout(5, {Slot::read, Stage::vertex});

@@ -1,7 +1,7 @@
 // Adds each small sprite of one emitter to the sums of its pixels, as particle_draw.wgsl would draw it, and empties it.
 #options MULTISAMPLED SECTIONS TEXTURED
 #include particle_look.wgsl
-#include particle_sums.cpp
+#include particle_sums.hpp
 #include workgroup.wgsl
 
 @group(1) @binding(0) var<uniform> run: SpriteRun;

@@ -1,7 +1,7 @@
 // Adds the sums of particle_add.wgsl to the picture.
 #include fullscreen.wgsl
 #include outputs.wgsl
-#include particle_sums.cpp
+#include particle_sums.hpp
 
 @group(1) @binding(0) var<storage> sums: array<vec4u>;
 

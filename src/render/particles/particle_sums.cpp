@@ -8,18 +8,6 @@ using gpu::Slot;
 /// Each is a dispatch.
 constexpr std::size_t most_runs = 64;
 
-/// A pixel has three sums, and a bit for each that has overflowed. Shared with WGSL.
-namespace particle_sum {
-inline constexpr std::uint32_t words = 4;
-inline constexpr float one = 262144;
-}  // namespace particle_sum
-
-/// Shared with WGSL.
-struct GpuSpriteRun {
-  std::uint32_t first_sprite = 0;
-  std::uint32_t count = 0;
-  std::uint32_t leftover_word = 0;
-};
 /// A dynamic offset chooses among these.
 struct alignas(256) AlignedRun {
   GpuSpriteRun run;

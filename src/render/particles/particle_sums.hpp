@@ -4,6 +4,19 @@
 
 namespace myriad::render {
 
+/// A pixel has three sums, and a bit for each that has overflowed. Shared with WGSL.
+namespace particle_sum {
+inline constexpr std::uint32_t words = 4;
+inline constexpr float one = 262144;
+}  // namespace particle_sum
+
+/// Shared with WGSL.
+struct GpuSpriteRun {
+  std::uint32_t first_sprite = 0;
+  std::uint32_t count = 0;
+  std::uint32_t leftover_word = 0;
+};
+
 /// One emitter's share of the sprites.
 struct SpriteRun {
   std::uint32_t first_sprite = 0;

@@ -14,7 +14,7 @@ constexpr std::size_t most_batches = 1024;
 
 bool fits(const PartKernel& kernel, const gpu::Capabilities& device) {
   const std::uint32_t own = kernel.bindings() & ((1U << static_cast<std::uint32_t>(PartKernel::Binding::layout)) - 1);
-  const std::uint32_t in_group_0 = kernel.job == Job::shade ? 4 : 2;
+  const std::uint32_t in_group_0 = kernel.job == Job::shade ? 3 + (kernel.output.clusters ? 1 : 0) : 2;
   return in_group_0 + static_cast<std::uint32_t>(std::popcount(own)) <= device.max_storage_buffers;
 }
 

@@ -52,8 +52,9 @@ void choose_culling(CameraVisibility& visibility, CameraLists& lists, Views& vie
   uniforms.eye_travel = before ? static_cast<float>(glm::distance(before->origin, viewpoint.origin)) : 0;
   // A seed would show for a frame behind a hand-made occluder.
   uniforms.options |= moved && !scene.has_occluders ? option::seeds : 0;
-  uniforms.options |=
-      plan.routes.takes_all() && settings.culling && !settings.freeze_culling ? option::skips_specks : 0;
+  // OpenGL promises no pattern of samples, and a debug view may show an object that has none.
+  const bool knows_samples = commands.context().info().backend != Backend::opengl && settings.debug == DebugView::none;
+  uniforms.options |= knows_samples && settings.culling && !settings.freeze_culling ? option::skips_specks : 0;
   uniforms.options |= (lists.occludes ? option::occludes : 0) | (replays ? option::replays : 0) |
                       (settings.culling && !every_state_is_read ? option::skips_chunks : 0);
 }

@@ -87,6 +87,7 @@ Context::Context(Parts parts)
                    .filters_float32 = has(WGPUFeatureName_Float32Filterable),
                    .reads_multisampled = info().backend != Backend::opengl,
                    .buffers_beside_triangles = info().backend != Backend::opengl,
+                   .writes_sample_masks = info().backend != Backend::opengl,
                    .timestamp_nanoseconds = wgpuQueueGetTimestampPeriod(queue_.get())};
   if (capabilities_.draw_count && (adapter() == nullptr || info().name.find("llvmpipe") != std::string::npos)) {
     constexpr std::uint32_t count = most_draws_in_a_call;

@@ -26,7 +26,7 @@ bool is_shaded(const PipelineKey& key, const OutputKey& output) {
 }
 
 /// Only what the variant uses, so that more pipelines share a shader.
-gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, bool in_kernel, bool own_gradients) {
+gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, bool in_kernel, const gpu::Capabilities& device) {
   const bool has_faces = key.topology == Topology::triangles;
   const bool additive = key.alpha_mode == AlphaMode::additive;
   const bool masked = key.alpha_mode == AlphaMode::masked;
@@ -58,11 +58,12 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, bool in
       {"SECTIONS", output.sections},
       {"FOG", fog},
       {"MOTION", output.motion && !key.blends()},
-      {"OWN_GRADIENTS", key.maps != 0 && own_gradients},
+      {"OWN_GRADIENTS", key.maps != 0 && (in_kernel || !device.buffers_beside_triangles)},
       {"GLOWS", in_color(output) && additive && !shaded && (!key.unlit || !has_faces)},  // unshaded, but it emits
       {"EXACT", in_color(output) && key.unlit && !key.blends() && gpu::is_srgb(output.color)},
       {"MASKED", masked},
-      {"SMOOTH_MASK", masked && resolves},
+      {"SMOOTH_MASK", masked && resolves && device.writes_sample_masks},
+      {"EACH_SAMPLE", masked && resolves && !device.writes_sample_masks},
       {"STAYS_INSIDE", shaded && resolves && (output.sun_shadows || output.lamp_shadows) && !output.motion},
       {"CORNER_NORMAL", normals && resolves},
       {"DITHERED", dithered},
@@ -180,7 +181,7 @@ const gpu::ComputePipeline& Program::kernel(const PipelineKey& key, const Output
   gpu::ComputePipeline& made = kernels_[{key, output.variant() + variant}];
   if (!made) {
     KernelDesc desc = describe();
-    std::ranges::copy(defines_of(key, output, true, true), std::back_inserter(desc.defines));
+    std::ranges::copy(defines_of(key, output, true, cache_.context().capabilities()), std::back_inserter(desc.defines));
     made = gpu::create_compute_pipeline(cache_.context(), shader(desc.file, key, desc.defines), "main",
                                         layouts(key, output, desc.own_layout));
   }
@@ -194,7 +195,7 @@ gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKe
   const bool blends = key.blends() && output.purpose != Purpose::data && !key.has(feature::dithered);
   gpu::RenderPipelineDesc desc{
       .shader = shader(is_unshaded_pass(output) ? "depth.wgsl" : "forward.wgsl", key,
-                       defines_of(key, output, false, !cache_.context().capabilities().buffers_beside_triangles)),
+                       defines_of(key, output, false, cache_.context().capabilities())),
       .layouts = layouts(key, output, cache_.layout(objects_layout)),
       .streams = {{{{0, gpu::VertexType::uint3}}, true}, key.format.stream()},
       .topology = key.topology,

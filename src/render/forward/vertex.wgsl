@@ -1,6 +1,6 @@
 #options COLORS COMPUTE COUNTS_SOLIDS CUSTOM0 CUSTOM1 DATA DEPTH_ALONE DISPLACES LAMP_SHADOWS MASK_MAP MIRRORED MORPHS MOTION
 #options NORMALS OBJECT_EFFECTS OWN_SURFACE POSITION PULLED SHOW_BATCH SHOW_LEVEL SKIN SKIN1 SPRITE SUN_SHADOWS
-#options CORNER_NORMAL DITHERED STAYS_INSIDE SURFACE_TARGET TANGENTS UV0 UV1 VOLUME
+#options CORNER_NORMAL DITHERED EACH_SAMPLE STAYS_INSIDE SURFACE_TARGET TANGENTS UV0 UV1 VOLUME
 #include frame.wgsl
 #include objects.wgsl
 #include lists.hpp
@@ -51,6 +51,13 @@ struct Vertex {
 #endif
 }
 
+// For what a mask can depend on. The first runs the fragment shader for each sample, and so smooths the cut.
+#if EACH_SAMPLE
+#define FOR_MASKS @interpolate(perspective, sample)
+#else
+#define FOR_MASKS @interpolate(perspective)
+#endif
+
 struct Varyings {
   @builtin(position) @invariant clip: vec4f,
 #if !DEPTH_ALONE
@@ -71,25 +78,25 @@ struct Varyings {
   @location(3) tangent: vec4f,
 #endif
 #if UV0
-  @location(4) uv0: vec2f,
+  @location(4) FOR_MASKS uv0: vec2f,
 #endif
 #if UV1
-  @location(5) uv1: vec2f,
+  @location(5) FOR_MASKS uv1: vec2f,
 #endif
 #if COLORS
-  @location(6) color: vec4f,
+  @location(6) FOR_MASKS color: vec4f,
 #endif
 #if CUSTOM0
-  @location(7) custom0: vec4f,
+  @location(7) FOR_MASKS custom0: vec4f,
 #endif
 #if CUSTOM1
-  @location(8) custom1: vec4f,
+  @location(8) FOR_MASKS custom1: vec4f,
 #endif
 #if DATA DITHERED SHOW_LEVEL SHOW_BATCH OWN_SURFACE
   @location(9) @interpolate(flat) identity: vec2u,
 #endif
 #if OWN_SURFACE
-  @location(10) local_position: vec3f,
+  @location(10) FOR_MASKS local_position: vec3f,
   @location(13) @interpolate(flat) custom: vec4f,
 #endif
 #if OBJECT_EFFECTS

@@ -26,7 +26,8 @@ bool is_shaded(const PipelineKey& key, const OutputKey& output) {
 }
 
 /// Only what the variant uses, so that more pipelines share a shader.
-gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, bool in_kernel, const gpu::Capabilities& device) {
+gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, bool in_kernel,
+                        const gpu::Capabilities& device) {
   const bool has_faces = key.topology == Topology::triangles;
   const bool additive = key.alpha_mode == AlphaMode::additive;
   const bool masked = key.alpha_mode == AlphaMode::masked;

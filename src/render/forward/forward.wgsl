@@ -33,6 +33,15 @@ fn kept_samples(in: Varyings, alpha: f32) -> u32 {
 }
 #endif
 
+#if STAYS_INSIDE
+// Under MSAA, the point at a pixel's centre may be on the lit side of a wall that the surface runs into. This one is on
+// the same ray, but as near as the pixel's nearest sample. A centroid would not do: it ignores what hides a sample.
+fn before_all_samples(in: Varyings) -> vec3f {
+  let point = vec4f(in.position, 1.0) * in.clip.w + frame.eye_from_clip[2] * ((0.5 - SAMPLE_Y.x) * fwidth(in.clip.z));
+  return point.xyz / point.w;
+}
+#endif
+
 // With COMPUTE, the rasteriser has left out the holes.
 fn targets_of(in: Varyings, faces_eye: bool) -> Targets {
   material = materials[in.material_and_color.x & MATERIAL_MASK];
@@ -41,6 +50,10 @@ fn targets_of(in: Varyings, faces_eye: bool) -> Targets {
   var front = vec3f(0.0);
 #if POSITION
   position = in.position;
+#endif
+  var for_shadows = position;
+#if STAYS_INSIDE
+  for_shadows = before_all_samples(in);
 #endif
   let toward_eye = unit(frame.toward_eye - frame.perspective * position);
 #if FRONTS_ONLY
@@ -94,10 +107,7 @@ fn targets_of(in: Varyings, faces_eye: bool) -> Targets {
   var shown = unlit(given.base_color.rgb, alpha);
   var ambient_share = 0.0;
 #if SHADED
-#if STAYS_INSIDE
-  position = in.covered_position;
-#endif
-  let point = Point(position, in.clip.xy, toward_eye, front * side, (flags & OBJECT_RECEIVES_NO_SHADOWS) == 0u);
+  let point = Point(position, for_shadows, in.clip.xy, toward_eye, front * side, (flags & OBJECT_RECEIVES_NO_SHADOWS) == 0u);
 #if CATCHES_SHADOWS
   let light = shade(point, Surface(vec4f(1.0), 0.0, 1.0, vec3f(0.0), given.normal, 1.0));
   shown.alpha *= luminance(light.blocked) / max(luminance(light.total + light.blocked), 1e-9);

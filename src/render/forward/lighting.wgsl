@@ -14,6 +14,7 @@
 
 struct Point {
   position: vec3f,
+  for_shadows: vec3f,  // where the maps are read
   pixel: vec2f,
   toward_eye: vec3f,
   normal: vec3f,  // without maps
@@ -103,7 +104,7 @@ fn add_lamp(sum: ptr<function, Reflection>, point: Point, row: u32) {
   var visibility = 1.0;
 #if LAMP_SHADOWS
   if (point.receives_shadows && (lamp.flags & LAMP_CASTS_SHADOWS) != 0u) {
-    visibility = lamp_visibility(row, point.position, point.normal, offset);
+    visibility = lamp_visibility(row, point.for_shadows, point.normal, offset + (point.position - point.for_shadows));
   }
 #endif
   add_light(sum, toward_light, lamp.color * strength, visibility);
@@ -117,7 +118,7 @@ fn shade(point: Point, given: Surface) -> Reflection {
   var visibility = 1.0;
 #if SUN_SHADOWS
   if (point.receives_shadows && max(dot(given.normal, frame.toward_sun), dot(point.normal, frame.toward_sun)) > 0.0) {
-    visibility = sun_visibility(point.position, point.normal);
+    visibility = sun_visibility(point.for_shadows, point.normal);
   }
 #endif
   add_light(&sum, frame.toward_sun, frame.sun_color, visibility);

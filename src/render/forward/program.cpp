@@ -65,7 +65,7 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, bool in
       {"MASKED", masked},
       {"SMOOTH_MASK", masked && resolves && device.writes_sample_masks},
       {"EACH_SAMPLE", masked && resolves && !device.writes_sample_masks},
-      {"STAYS_INSIDE", shaded && resolves && (output.sun_shadows || output.lamp_shadows) && !output.motion},
+      {"STAYS_INSIDE", shaded && resolves && (output.sun_shadows || output.lamp_shadows)},
       {"CORNER_NORMAL", normals && resolves},
       {"DITHERED", dithered},
       {"COMPUTE", in_kernel},

@@ -58,6 +58,11 @@ fn texel_of(in: Varyings, map: u32) -> vec4f {
 }
 
 #if NORMAL
+fn face_normal(steps: mat2x3f, toward_eye: vec3f, side: f32) -> vec3f {
+  let across = unit(cross(unit(steps[0]), unit(steps[1])));
+  return across * select(-side, side, dot(across, toward_eye) >= 0.0);
+}
+
 // The surface's own normal, on its front. `side` is 1 on a front face, and -1 on a back face.
 fn front_normal(in: Varyings, toward_eye: vec3f, side: f32) -> vec3f {
 #if NO_FACES
@@ -68,16 +73,17 @@ fn front_normal(in: Varyings, toward_eye: vec3f, side: f32) -> vec3f {
   if ((in.material_and_color.x & LEVEL_FLAG_FLAT) == 0u) {
 #if CORNER_NORMAL
     // Under MSAA a pixel's centre may lie far outside a tiny triangle. There the normal is too long and points anywhere,
-    // and small objects would be too dark.
+    // and small objects would be too dark. The face's is the mean of its normals, unless they are an artist's.
     if (dot(in.normal, in.normal) > 1.01) {
-      return unit(unpack4x8snorm(in.material_and_color.w).yzw);
+      let corner = unit(unpack4x8snorm(in.material_and_color.w).yzw);
+      let face = face_normal(steps, toward_eye, side);
+      return select(corner, face, dot(corner, face) > 0.7);
     }
 #endif
     return unit(in.normal);
   }
 #endif
-  let across = unit(cross(unit(steps[0]), unit(steps[1])));
-  return across * select(-side, side, dot(across, toward_eye) >= 0.0);
+  return face_normal(steps, toward_eye, side);
 #endif
 }
 

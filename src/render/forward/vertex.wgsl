@@ -1,6 +1,6 @@
 #options COLORS COMPUTE COUNTS_SOLIDS CUSTOM0 CUSTOM1 DATA DEPTH_ALONE DISPLACES LAMP_SHADOWS MASK_MAP MIRRORED MORPHS MOTION
 #options NORMALS OBJECT_EFFECTS OWN_SURFACE POSITION PULLED SHOW_BATCH SHOW_LEVEL SKIN SKIN1 SPRITE SUN_SHADOWS
-#options CORNER_NORMAL DITHERED EACH_SAMPLE STAYS_INSIDE SURFACE_TARGET TANGENTS UV0 UV1 VOLUME
+#options CORNER_NORMAL DITHERED EACH_SAMPLE SURFACE_TARGET TANGENTS UV0 UV1 VOLUME
 #include frame.wgsl
 #include objects.wgsl
 #include lists.hpp
@@ -104,10 +104,6 @@ struct Varyings {
 #endif
 #if MOTION
   @location(11) previous_clip: vec3f,  // x, y and w
-#endif
-#if STAYS_INSIDE
-  // A partly covered pixel's centre may lie past the triangle's edge, and so on the lit side of a wall.
-  @location(11) @interpolate(perspective, centroid) covered_position: vec3f,
 #endif
 #if VOLUME
   @location(12) @interpolate(flat) scale: f32,
@@ -285,9 +281,6 @@ fn varyings_of(in: Vertex) -> Varyings {
 #endif
 #if POSITION
   out.position = position;
-#endif
-#if STAYS_INSIDE
-  out.covered_position = position;
 #endif
 #if NORMALS
   out.normal = HANDEDNESS * unit(corner.normal * cofactors_of(mat3x3f(x, y, z)));

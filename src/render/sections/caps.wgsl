@@ -41,7 +41,7 @@ fn fragment(in: Covered) -> Targets {
   var out = data_targets(textureLoad(owners, texel, 0).xy, position, normal);
 #else
   let surface = Surface(vec4f(saturate(inside.rgb / count), 1.0), 0.0, 0.9, vec3f(0.0), normal, 1.0);
-  let light = shade(Point(position, in.clip.xy, -along, normal, true), surface);
+  let light = shade(Point(position, position, in.clip.xy, -along, normal, true), surface);
   let shown = fogged(Shown(light.total * frame.exposure, 1.0, vec3f(0.0), saturate(count), 1.0), position);
   var out = dithered_targets(to_targets(shown), in.clip.xy, true);
 #if SURFACE_TARGET

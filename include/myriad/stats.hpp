@@ -14,7 +14,7 @@ enum class UnfoldedReason : std::uint8_t {
   single_copy,    ///< A mesh or level with one visible copy: a record of its own, though in a shared draw.
   blend_order,    ///< Something of another batch lies between two blended objects.
   textures,       ///< Other textures or samplers.
-  vertex_format,  ///< Other attributes or topology.
+  vertex_format,  ///< Other attributes or topology, or over 65,535 vertices beside fewer.
   cull_or_alpha,  ///< Another cull mode or alpha mode, or a mirrored pose.
   shader,         ///< Lit beside unlit, other material features, or another shader of your own.
   page,           ///< More objects than one GPU buffer holds.

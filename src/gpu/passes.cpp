@@ -47,8 +47,9 @@ void RenderPass::set_vertices(std::uint32_t stream, const Buffer& buffer) {
   wgpuRenderPassEncoderSetVertexBuffer(pass_.get(), stream, buffer.handle.get(), 0, buffer.size);
 }
 
-void RenderPass::set_indices(const Buffer& buffer) {
-  wgpuRenderPassEncoderSetIndexBuffer(pass_.get(), buffer.handle.get(), WGPUIndexFormat_Uint32, 0, buffer.size);
+void RenderPass::set_indices(const Buffer& buffer, bool of_16_bits) {
+  wgpuRenderPassEncoderSetIndexBuffer(pass_.get(), buffer.handle.get(),
+                                      of_16_bits ? WGPUIndexFormat_Uint16 : WGPUIndexFormat_Uint32, 0, buffer.size);
 }
 
 void RenderPass::draw(std::uint32_t vertices, std::uint32_t instances, std::uint32_t first_instance) {

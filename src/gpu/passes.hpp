@@ -65,7 +65,7 @@ class RenderPass {
   void use(const RenderPipeline& pipeline);
   void bind(std::uint32_t index, const BindGroup& group, std::optional<std::uint32_t> offset = {});
   void set_vertices(std::uint32_t stream, const Buffer& buffer);
-  void set_indices(const Buffer& buffer);
+  void set_indices(const Buffer& buffer, bool of_16_bits = false);
 
   void draw(std::uint32_t vertices, std::uint32_t instances = 1, std::uint32_t first_instance = 0);
   /// By the four numbers at that byte.

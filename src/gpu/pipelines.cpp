@@ -28,7 +28,7 @@ std::vector<WGPUVertexBufferLayout> vertex_layouts(const std::vector<VertexStrea
                                                    std::vector<std::vector<WGPUVertexAttribute>>& attributes) {
   constexpr std::array formats{WGPUVertexFormat_Float32x2, WGPUVertexFormat_Float32x3, WGPUVertexFormat_Float32x4,
                                WGPUVertexFormat_Snorm16x4, WGPUVertexFormat_Unorm16x4, WGPUVertexFormat_Uint32x3,
-                               WGPUVertexFormat_Uint32x2,  WGPUVertexFormat_Uint16x4};
+                               WGPUVertexFormat_Uint32x2,  WGPUVertexFormat_Uint16x4,  WGPUVertexFormat_Snorm16x2};
   std::vector<WGPUVertexBufferLayout> layouts(streams.size());
   attributes.resize(streams.size());
   for (std::size_t index = 0; index < streams.size(); ++index) {

@@ -80,10 +80,20 @@ class CachedBindGroup {
 [[nodiscard]] ComputePipeline create_compute_pipeline(Context& context, const Shader& shader, std::string_view entry,
                                                       const std::vector<BindLayout>& layouts);
 
-enum class VertexType : std::uint8_t { float2, float3, float4, snorm16x4, unorm16x4, uint3, uint2, uint16x4 };
+enum class VertexType : std::uint8_t {
+  float2,
+  float3,
+  float4,
+  snorm16x4,
+  unorm16x4,
+  uint3,
+  uint2,
+  uint16x4,
+  snorm16x2
+};
 
 [[nodiscard]] constexpr std::uint32_t bytes_of(VertexType type) {
-  constexpr std::array sizes{8U, 12U, 16U, 8U, 8U, 12U, 8U, 8U};
+  constexpr std::array sizes{8U, 12U, 16U, 8U, 8U, 12U, 8U, 8U, 4U};
   return sizes.at(static_cast<std::size_t>(type));
 }
 

@@ -8,8 +8,10 @@ namespace {
 /// Up to this many, looping over every lamp is cheaper than sorting them into cells.
 constexpr std::uint32_t most_unclustered_lamps = 6;
 
-std::uint64_t fewest_primitives(const SceneMirror& mirror, const ViewSettings& settings) {
-  const AppearanceTable::Primitives& primitives = mirror.appearances.primitives();
+/// With fewer, the CPU has sorted them before the GPU has started its dozen kernels.
+constexpr std::uint32_t fewest_sorted_on_gpu = 2048;
+
+std::uint64_t fewest_primitives(const AppearanceTable::Primitives& primitives, const ViewSettings& settings) {
   return settings.levels && settings.level_hysteresis > 0 ? primitives.coarsest : primitives.finest;
 }
 
@@ -17,9 +19,21 @@ bool wants_compute(const SceneMirror& mirror, const ViewSettings& settings, Pipe
   // Primitives have numbers of 32 bits.
   const bool can = !settings.plain && (settings.debug == DebugView::none || settings.debug == DebugView::rasteriser) &&
                    mirror.globals.slots > 0 && cache.context().info().backend != Backend::opengl &&
-                   !*mirror.has_too_many_primitives && fewest_primitives(mirror, settings) < std::uint64_t{3} << 30U;
+                   !*mirror.has_too_many_primitives &&
+                   fewest_primitives(mirror.appearances.primitives(), settings) < std::uint64_t{3} << 30U;
   return can && (settings.rasteriser == Rasteriser::compute ||
                  (settings.rasteriser == Rasteriser::automatic && favours_compute(cache)));
+}
+
+/// The CPU cannot know where a second batch, a second page or a drawable would come between them.
+bool can_sort_on_gpu(const SceneMirror& mirror, const ViewSettings& settings, const gpu::Capabilities& device) {
+  const Batches& sorted = mirror.appearances.sorted_batches();
+  if (sorted.all().size() != 1 || mirror.objects.pages().size() != 1 || mirror.drawables.any() || !device.draw_count ||
+      settings.plain || settings.freeze_culling || settings.debug != DebugView::none) {
+    return false;
+  }
+  return !sorted.has(feature::transmission) &&
+         sorted.draw_room() >= (settings.rasteriser == Rasteriser::compute ? 1 : fewest_sorted_on_gpu);
 }
 
 }  // namespace
@@ -39,6 +53,7 @@ FramePlan::FramePlan(const SceneMirror& mirror, const ViewSettings& settings, co
   if (shades) {
     plan_shading(mirror, settings, destination);
   }
+  sorts_on_gpu = can_sort_on_gpu(mirror, settings, cache.context().capabilities());
   may_compute = wants_compute(mirror, settings, cache);
   if (may_compute) {
     plan_routes(mirror, settings, cache.context().capabilities(), crowding);
@@ -58,10 +73,16 @@ void FramePlan::plan_routes(const SceneMirror& mirror, const ViewSettings& setti
                               batches.all().size() > batches.on_gpu().size() ||
                               (output.purpose == Purpose::color && mirror.drawables.any());
   follows_crowding = settings.rasteriser == Rasteriser::automatic && routes.any() && hardware_draws;
-  if (follows_crowding && !crowding.is_crowded(fewest_primitives(mirror, settings), samples())) {
+  if (follows_crowding &&
+      !crowding.is_crowded(fewest_primitives(mirror.appearances.primitives(), settings), samples())) {
     routes = {};
   }
   output.float_shadows = output.float_shadows && routes.any();
+  if (sorts_on_gpu && output.purpose == Purpose::color && !order_independent && attachments.depth_is_readable() &&
+      (settings.rasteriser == Rasteriser::compute ||
+       Crowding{}.is_crowded(fewest_primitives(mirror.appearances.sorted_primitives(), settings), samples()))) {
+    blended_routes = RasterRoutes::of_blended(mirror, output, attachments.picture(), device);
+  }
 }
 
 void FramePlan::plan_shading(const SceneMirror& mirror, const ViewSettings& settings, const Destination& destination) {

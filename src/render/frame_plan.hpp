@@ -29,11 +29,13 @@ struct FramePlan {
   bool may_occlude = false;
   bool caps = false;
   bool order_independent = false;
+  bool sorts_on_gpu = false;  ///< The blended parts are many, and one multi-draw can take them all.
   std::optional<Fill> sky;
   bool may_compute = false;       ///< Whether kernels may do what the rasteriser would.
   bool follows_crowding = false;  ///< Whether that chose the rasteriser.
   RasterRoutes routes;
-  RasterRoutes shadow_routes;  ///< It takes all or nothing.
+  RasterRoutes shadow_routes;   ///< It takes all or nothing.
+  RasterRoutes blended_routes;  ///< So does this.
 
  private:
   void plan_routes(const SceneMirror& mirror, const ViewSettings& settings, const gpu::Capabilities& device,

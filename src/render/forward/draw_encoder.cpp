@@ -38,9 +38,10 @@ void DrawEncoder::bind_batch(const BatchKey& key) {
   }
   if (key.pipeline.pulled) {
     pass_.bind(key.pipeline.maps != 0 ? 3 : 2, heap.bind(sources_.cache, key.vertex_slab));
-  } else if (!bound || bound->vertex_slab != key.vertex_slab || bound->index_slab != key.index_slab) {
+  } else if (!bound || bound->vertex_slab != key.vertex_slab || bound->index_slab != key.index_slab ||
+             bound->pipeline.format.short_indices != key.pipeline.format.short_indices) {
     pass_.set_vertices(1, heap.buffer(key.vertex_slab));
-    pass_.set_indices(heap.buffer(key.index_slab));
+    pass_.set_indices(heap.buffer(key.index_slab), key.pipeline.format.short_indices);
   }
 }
 
@@ -74,6 +75,10 @@ void DrawEncoder::draw(std::span<const PageLists> lists, std::uint32_t view, con
 }
 
 void DrawEncoder::draw(const SortedList& list, Queue queue) {
+  if (!list.listed().empty() && !list.runs(queue).empty()) {
+    draw(list.listed());
+    return;
+  }
   bool has_items = false;
   for (const SortedList::Run& run : list.runs(queue)) {
     if (run.drawable) {

@@ -155,6 +155,10 @@ const Layout& maps_layout(std::uint32_t count, bool layered) {
   return layouts[layered ? 1 : 0].at(count);
 }
 
+Mixing blending_of(const PipelineKey& key, const OutputKey& output) {
+  return is_shaded(key, output) && !key.has(feature::catches_shadows) ? Mixing::blends_lit : Mixing::blends_unlit;
+}
+
 const gpu::Shader& Program::shader(std::string_view file, const PipelineKey& key, const gpu::Defines& defines) {
   const std::string constants = constants_of(key, key.pulled || std::ranges::count(defines, "COMPUTE") > 0);
   gpu::Shader& made = shaders_[{defines, std::string{file} + constants}];
@@ -206,11 +210,8 @@ gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKe
       .discards = key.has_holes() || output.sections,
       .writes_depth = !blends,
       .slope_bias = output.purpose == Purpose::shadow && key.topology == Topology::triangles ? 0.5F : 0};
-  Mixing mixing = Mixing::replaces;
-  if (blends || output.debug == DebugView::overdraw) {
-    mixing = is_shaded(key, output) && !key.has(feature::catches_shadows) ? Mixing::blends_lit : Mixing::blends_unlit;
-  }
-  set_targets(desc, output, mixing);
+  set_targets(desc, output,
+              blends || output.debug == DebugView::overdraw ? blending_of(key, output) : Mixing::replaces);
   desc.blend = output.purpose == Purpose::solid_counts ? gpu::Blend::add : desc.blend;
   if (key.pulled) {
     desc.layouts.push_back(cache_.layout(heap_layout));

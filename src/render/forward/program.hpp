@@ -8,6 +8,9 @@ namespace myriad::render {
 /// A texture and a sampler for each of this many maps.
 [[nodiscard]] const Layout& maps_layout(std::uint32_t count, bool layered);
 
+/// For a part that blends.
+[[nodiscard]] Mixing blending_of(const PipelineKey& key, const OutputKey& output);
+
 /// The shaders that draw parts, alone or joined with a user's WGSL, and their pipelines. Each is made on first use.
 class Program {
  public:

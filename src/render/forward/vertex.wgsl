@@ -18,7 +18,7 @@ struct Vertex {
   @location(0) item: vec3u,  // key, slot, and material with level
   @location(1) position: vec3f,
 #if NORMALS
-  @location(2) normal: vec4f,
+  @location(2) normal: vec2f,
 #endif
 #if TANGENTS
   @location(3) tangent: vec4f,
@@ -153,10 +153,17 @@ fn attributes_of(in: Varyings) -> Attributes {
   return attributes;
 }
 
+// The inverse of pack_normal in vertex_format.cpp.
+fn unfolded_normal(point: vec2f) -> vec3f {
+  let z = 1.0 - abs(point.x) - abs(point.y);
+  let normal = normalize(vec3f(point + sign(point) * min(z, 0.0), z));
+  return select(normal, vec3f(0.0), point.x + point.y < -1.99998);
+}
+
 fn posed(in: Vertex, pose: u32) -> Corner {
   var corner = Corner(in.position, vec3f(0.0), vec3f(0.0));
 #if NORMALS
-  corner.normal = in.normal.xyz;
+  corner.normal = unfolded_normal(in.normal);
 #endif
 #if TANGENTS
   corner.tangent = in.tangent.xyz;

@@ -7,7 +7,7 @@ fn vertex_at(item: vec3u, word: u32) -> Vertex {
   in.item = item;
   in.position = heap_vec3(word);
 #if NORMALS
-  in.normal = heap_snorm16(word + WORD_2);
+  in.normal = unpack2x16snorm(heap[word + WORD_2]);
 #endif
 #if TANGENTS
   in.tangent = heap_snorm16(word + WORD_3);

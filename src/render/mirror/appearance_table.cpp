@@ -60,6 +60,7 @@ AppearanceTable::Effects AppearanceTable::sync(const detail::SceneState& scene, 
   for (Batches* set : {&batches_, &depth_batches_}) {
     set->upload(std::uint64_t{geometry_.records().allocated_end()} * depth_buckets_, commands);
   }
+  sorted_batches_.upload(std::numeric_limits<std::uint32_t>::max(), commands);
   closed_unknown_.merge(outdated);
   closed_unknown_.merge(effects.reshaped);
   effects.casters_changed =
@@ -108,7 +109,7 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
   const Entry entry_before = entry;
   const GpuShape before = entry.key ? shapes_[index] : GpuShape{};
   release(before);
-  special_shapes_ -= before.has(shape::on_cpu | shape::in_pieces) ? 1 : 0;
+  special_shapes_ -= before.has(shape::sorted | shape::in_pieces) ? 1 : 0;
   limited_shapes_ -= before.has(shape::has_draw_distance) ? 1 : 0;
   for (std::uint32_t piece = entry.pieces.first; piece < entry.pieces.end(); ++piece) {
     release(pieces_[piece]);
@@ -117,8 +118,8 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
   customised_ -= entry.custom_materials.count;
   materials_.rows().free(entry.custom_materials);
   entry.key.reset();
-  primitives_.finest -= std::exchange(entry.primitives.finest, 0);
-  primitives_.coarsest -= std::exchange(entry.primitives.coarsest, 0);
+  totals_of(before).finest -= std::exchange(entry.primitives.finest, 0);
+  totals_of(before).coarsest -= std::exchange(entry.primitives.coarsest, 0);
   users_.forget(index);
 
   const detail::Appearance* appearance = scene.appearances.find(index);
@@ -136,12 +137,12 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
     ++limited_shapes_;
   }
   customised_ += entry.custom_materials.count;
-  special_shapes_ += now.has(shape::on_cpu | shape::in_pieces) ? 1 : 0;
+  special_shapes_ += now.has(shape::sorted | shape::in_pieces) ? 1 : 0;
   shapes_.set(index, now);
-  if (!now.has(shape::unresolved | shape::on_cpu)) {
+  if (!now.has(shape::unresolved)) {
     const std::uint64_t copies = std::uint64_t{appearance->capacity} * (now.has(shape::thin) ? 3 : 1);
-    primitives_.finest += entry.primitives.finest = copies * levels_[now.levels().first].work;
-    primitives_.coarsest += entry.primitives.coarsest = copies * levels_[now.levels().end() - 1].work;
+    totals_of(now).finest += entry.primitives.finest = copies * levels_[now.levels().first].work;
+    totals_of(now).coarsest += entry.primitives.coarsest = copies * levels_[now.levels().end() - 1].work;
   }
   if (entry_before.key == entry.key) {  // else it is new, and so are its objects' states
     if (now.center != before.center || now.extent != before.extent ||
@@ -149,7 +150,7 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
       effects.bounds_changed = true;
       effects.reshaped.mark(index);
     }
-    if (now.has(shape::on_cpu) != before.has(shape::on_cpu) || entry.pieces != entry_before.pieces) {
+    if (now.has(shape::sorted) != before.has(shape::sorted) || entry.pieces != entry_before.pieces) {
       effects.paths_changed = true;
       effects.reshaped.mark(index);
     }
@@ -160,7 +161,10 @@ void AppearanceTable::release(GpuShape shape) {
   Range range = shape.levels();
   for (std::uint32_t level = range.first; level < range.end(); ++level) {
     const GpuLevel& row = levels_[level];
-    batches_.release(row.batch, row.draw_room);
+    if (shape.has(shape::sorted)) {
+      sorted_batches_.release(sorted_batches_.all().at(batches_.key(row.batch)), row.draw_room);
+    }
+    batches_.release(row.batch, shape.has(shape::sorted) ? 0 : row.draw_room);
     if (row.depth_batch != detail::none) {
       depth_batches_.release(row.depth_batch, row.depth_draw_room);
     }
@@ -192,7 +196,7 @@ GpuShape AppearanceTable::build(const detail::SceneState& scene, const detail::A
   GpuShape whole = commit(bounds, mesh->levels_cooked ? shape::cooked : 0, appearance.capacity);
   const detail::Customisation* custom = scene.customisations.find(key.customisation);
   // Pieces' bounds are those of the mesh at rest.
-  if (!levels.pieces.empty() && key.pose_bounds == detail::none && !key.billboard && !whole.has(shape::on_cpu) &&
+  if (!levels.pieces.empty() && key.pose_bounds == detail::none && !key.billboard && !whole.has(shape::sorted) &&
       (custom == nullptr || !custom->bounds) &&
       levels.pieces.size() * appearance.capacity <= most_pieces_of_all_users) {
     build_pieces(source, entry);
@@ -286,10 +290,11 @@ GpuShape AppearanceTable::commit(const Bounds& bounds, std::uint32_t info, std::
   float displacement = 0;
   for (const PlannedLevel& planned : plan_) {
     const PipelineKey& key = planned.batch.pipeline;
-    info |= (key.is_sorted() ? shape::on_cpu : 0) | (key.topology != Topology::triangles ? shape::thin : 0) |
+    info |= (key.is_sorted() ? shape::sorted : 0) | (key.topology != Topology::triangles ? shape::thin : 0) |
             (key.casts_shadows() ? shape::casts : 0) | (key.has(feature::billboard) ? shape::billboard : 0);
     displacement = std::max(displacement, planned.displacement);
   }
+  const bool sorted = (info & shape::sorted) != 0;
   const Range range = levels_.allocate(static_cast<std::uint32_t>(plan_.size()));
   ++shapes_in_use_;
   levels_in_use_ += range.count;
@@ -300,8 +305,7 @@ GpuShape AppearanceTable::commit(const Bounds& bounds, std::uint32_t info, std::
     GpuLevel& level = plan_[index].level;
     BatchKey& batch = plan_[index].batch;
     const std::uint64_t chunks = std::uint64_t{users} * plan_[index].chunks;
-    batch.pipeline.pulled =
-        chunks > 0 && (info & shape::on_cpu) == 0 && batches_.chunk_room() + chunks <= geometry_.most_chunks();
+    batch.pipeline.pulled = chunks > 0 && !sorted && batches_.chunk_room() + chunks <= geometry_.most_chunks();
     if (index > 0 && plan_[index - 1].batch != batch) {
       users_left = users;
       chunks_held = 0;
@@ -315,8 +319,12 @@ GpuShape AppearanceTable::commit(const Bounds& bounds, std::uint32_t info, std::
     }
     const Vec4 sphere = plan_[index].sphere;
     level.radius = sphere.w > 0 ? sphere.w + glm::distance(Vec3{sphere}, Vec3{bounds.center()}) : 0;
-    level.draw_room = (info & shape::on_cpu) != 0 ? 0 : room;
-    level.batch = batches_.acquire(batch, level.draw_room);
+    level.draw_room = room;
+    if (sorted) {
+      level.draw_room = index == 0 ? users : 0;
+      sorted_batches_.acquire(batch, level.draw_room);
+    }
+    level.batch = batches_.acquire(batch, sorted ? 0 : room);
     if (batch.pipeline.casts_shadows()) {
       level.depth_draw_room = room;
       level.depth_batch = depth_batches_.acquire(batch.for_depth(), room);

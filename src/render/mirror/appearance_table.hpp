@@ -12,7 +12,7 @@ namespace shape {
 inline constexpr std::uint32_t level_count_mask = 0x1f;
 inline constexpr std::uint32_t by_distance = 0x20;  ///< With neither of these two, levels are chosen by their error.
 inline constexpr std::uint32_t by_screen_size = 0x40;
-inline constexpr std::uint32_t on_cpu = 0x80;  ///< A level of it blends or transmits, so the CPU culls and sorts it.
+inline constexpr std::uint32_t sorted = 0x80;  ///< A level of it blends or transmits, so its order matters.
 inline constexpr std::uint32_t unresolved = 0x100;
 inline constexpr std::uint32_t in_pieces = 0x200;  ///< Its pieces stand for its finest level.
 inline constexpr std::uint32_t thin = 0x400;       ///< Lines or points, which cover pixels outside their bounds.
@@ -57,7 +57,7 @@ struct GpuLevel {
   std::uint32_t batch = 0;
   std::uint32_t material = 0;
   std::uint32_t work = 0;                    ///< What drawing it costs, in triangles.
-  std::uint32_t draw_room = 0;               ///< What it holds of its batch's records.
+  std::uint32_t draw_room = 0;               ///< What it holds of its batch's records, or of its sorted batch's.
   std::uint32_t depth_batch = detail::none;  ///< None if it casts no shadow.
   std::uint32_t depth_draw_room = 0;
   float radius = 0;  ///< Of a sphere about the shape's centre that holds it, or 0 if none is known.
@@ -94,7 +94,7 @@ class AppearanceTable {
   [[nodiscard]] const GpuTable<GpuShape>& pieces() const { return pieces_; }
   [[nodiscard]] const GpuTable<GpuLevel>& levels() const { return levels_; }
   [[nodiscard]] Range pieces_of(std::uint32_t appearance) const { return entries_[appearance].pieces; }
-  /// Whether any is `on_cpu` or `in_pieces`.
+  /// Whether any is `sorted` or `in_pieces`.
   [[nodiscard]] bool has_special_shapes() const { return special_shapes_ > 0; }
   [[nodiscard]] bool has_draw_distances() const { return limited_shapes_ > 0; }
   /// 0 is no limit.
@@ -104,12 +104,15 @@ class AppearanceTable {
   [[nodiscard]] const Batches& batches() const { return batches_; }
   /// For shadows and caps.
   [[nodiscard]] const Batches& depth_batches() const { return depth_batches_; }
+  /// Those of the sorted shapes again, with room for a record for each object.
+  [[nodiscard]] const Batches& sorted_batches() const { return sorted_batches_; }
   /// Whether any shape has more than one level, or pieces.
   [[nodiscard]] bool has_levels() const { return levels_in_use_ > shapes_in_use_ || pieces_.allocated_end() > 0; }
   [[nodiscard]] std::uint64_t bytes() const {
     return shapes_.buffer().size + pieces_.buffer().size + levels_.buffer().size + materials_.rows().buffer().size;
   }
   [[nodiscard]] const Primitives& primitives() const { return primitives_; }
+  [[nodiscard]] const Primitives& sorted_primitives() const { return sorted_primitives_; }
   [[nodiscard]] std::uint32_t depth_buckets() const { return depth_buckets_; }
 
  private:
@@ -141,6 +144,7 @@ class AppearanceTable {
   void link_assets(const detail::SceneState& scene, const detail::AppearanceKey& key, std::uint32_t index);
   void refresh(const detail::SceneState& scene, std::uint32_t index, Effects& effects, gpu::Commands& commands);
   void release(GpuShape shape);
+  Primitives& totals_of(const GpuShape& shape) { return shape.has(shape::sorted) ? sorted_primitives_ : primitives_; }
   [[nodiscard]] GpuShape build(const detail::SceneState& scene, const detail::Appearance& appearance, Entry& entry,
                                gpu::Commands& commands);
   [[nodiscard]] GpuShape build_group(const detail::SceneState& scene, const detail::Appearance& appearance,
@@ -160,6 +164,7 @@ class AppearanceTable {
   std::vector<Entry> entries_;
   AssetUsers users_;
   Primitives primitives_;
+  Primitives sorted_primitives_;
   std::uint32_t customised_ = 0;
   std::uint32_t special_shapes_ = 0;
   std::uint32_t limited_shapes_ = 0;
@@ -168,6 +173,7 @@ class AppearanceTable {
   GpuTable<GpuLevel> levels_{"the table of levels"};
   Batches batches_;
   Batches depth_batches_;
+  Batches sorted_batches_;
   std::uint32_t shapes_in_use_ = 0;
   std::uint32_t levels_in_use_ = 0;
   detail::DirtySet closed_unknown_;

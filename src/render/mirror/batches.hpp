@@ -31,7 +31,7 @@ struct PipelineKey {
   [[nodiscard]] bool has_holes() const {
     return alpha_mode == AlphaMode::masked || has(feature::object_effects | feature::dithered);
   }
-  /// Its order matters, so the CPU sorts it.
+  /// Its order matters.
   [[nodiscard]] bool is_sorted() const { return blends() || has(feature::transmission); }
   [[nodiscard]] bool casts_shadows() const {
     return topology == Topology::triangles && alpha_mode != AlphaMode::additive && !has(feature::catches_shadows);

@@ -51,7 +51,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_
   let place = vote(lane, wanted);
   if (lane == 0u && place.total > 0u) {
     first_place = atomicAdd(&seen.count, place.total);
-    atomicMax(&seen.groups, min(first_place + place.total, 65535u));
+    atomicMax(&seen.groups, min((first_place + place.total - 1u) / (WORKGROUP / sight.threads) + 1u, 65535u));
   }
   workgroupBarrier();
   if (wanted) {

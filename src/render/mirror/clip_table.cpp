@@ -49,6 +49,7 @@ std::optional<std::uint32_t> ClipTable::rig_at(const Asset& asset, std::uint32_t
   if (range.count == 0) {
     return std::nullopt;
   }
+  most_links_ = std::max(most_links_, count_of(own.chain.size()));
   std::uint32_t place = range.first;
   put<RigHeader>(place, std::array{RigHeader{count_of(own.chain.size()), count_of(own.joints.size()),
                                              count_of(weights.size()), skeleton.bones[bone].rank, own.root()[0].x}});

@@ -69,6 +69,8 @@ class ClipTable {
   [[nodiscard]] std::optional<std::uint32_t> clip_at(const Asset& asset, std::uint32_t clip);
   /// Frees what is unused, and uploads what is new.
   void upload(gpu::Commands& commands);
+  /// Of any rig so far, and at least 1.
+  [[nodiscard]] std::uint32_t most_links() const { return most_links_; }
   [[nodiscard]] const gpu::Buffer& buffer() const { return words_.buffer(); }
 
  private:
@@ -84,6 +86,7 @@ class ClipTable {
   void put(std::uint32_t& place, std::span<const Value> values);
 
   std::uint32_t most_words_;
+  std::uint32_t most_links_ = 1;
   GpuTable<std::uint32_t> words_{"the clips"};
   std::map<std::weak_ptr<const detail::RigAsset>, Stored, std::owner_less<>> assets_;
 };

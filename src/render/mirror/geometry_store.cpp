@@ -21,7 +21,7 @@ std::size_t index_count(const MeshData& data) {
 }
 
 /// With no indices, vertices are taken in order.
-void pack_indices(std::span<const std::uint32_t> indices, Range part, std::span<std::byte> out) {
+void copy_words(std::span<const std::uint32_t> indices, Range part, std::span<std::byte> out) {
   auto* first = reinterpret_cast<std::uint32_t*>(out.data());
   if (indices.empty()) {
     std::iota(first, first + part.count, part.first);
@@ -30,17 +30,32 @@ void pack_indices(std::span<const std::uint32_t> indices, Range part, std::span<
   }
 }
 
+/// `part` counts words.
+void pack_indices(const VertexFormat& format, std::span<const std::uint32_t> indices, Range part,
+                  std::span<std::byte> out) {
+  if (!format.short_indices) {
+    copy_words(indices, part, out);
+    return;
+  }
+  auto* packed = reinterpret_cast<std::uint16_t*>(out.data());
+  for (std::size_t corner = 2 * std::size_t{part.first}; corner < 2 * std::size_t{part.end()}; ++corner) {
+    *packed++ = static_cast<std::uint16_t>(corner < indices.size() ? indices[corner] : corner);
+  }
+}
+
 /// Packs its indices, and then its own vertices. It has no place in the heap yet.
 GeometryStore::IndexRun pack_swollen(const GeometryStore::StoredMesh& mesh, const MeshData& data,
                                      const DetailLevel& level, const Bounds& bounds) {
   geometry::Swelling swelling{data, level.indices, bounds};
   const std::size_t stride = mesh.format.words();
-  std::vector<std::uint32_t> words = std::move(swelling.indices);
-  words.reserve(words.size() + ((swelling.sources.size() + 1) * stride));
-  words.resize(words.size() + (swelling.sources.size() * stride));
+  const std::uint32_t index_words = mesh.words_for(level.indices.size());
+  std::vector<std::uint32_t> words;
+  words.reserve(index_words + ((swelling.sources.size() + 1) * stride));
+  words.resize(index_words + (swelling.sources.size() * stride));
+  pack_indices(mesh.format, swelling.indices, {0, index_words}, std::as_writable_bytes(std::span{words}));
   Vec4 sphere{bounds.center(), 0};
   for (std::size_t vertex = 0; vertex < swelling.sources.size(); ++vertex) {
-    const auto out = std::as_writable_bytes(std::span{words}.subspan(level.indices.size() + (vertex * stride), stride));
+    const auto out = std::as_writable_bytes(std::span{words}.subspan(index_words + (vertex * stride), stride));
     mesh.format.pack(data, {swelling.sources[vertex], 1}, mesh.morphs.first, out);
     const Vec3 position = swelling.position(vertex, level.swell);
     std::memcpy(out.data(), &position, sizeof position);
@@ -100,8 +115,14 @@ detail::DirtySet GeometryStore::sync(const detail::SceneState& scene, const deta
     if (const detail::MeshAsset* asset = scene.meshes.find(index); asset && !changes.meshes.contains(index)) {
       meshes_[index].closed.reset();
       std::uint64_t unlimited = UploadBudget::unlimited;
-      const std::uint32_t array = kind == detail::MeshEdit::Kind::vertices ? 0 : Progress::first_run;
-      upload(meshes_[index], *asset->data, {array, first}, count, unlimited, work);
+      StoredMesh& mesh = meshes_[index];
+      if (kind == detail::MeshEdit::Kind::vertices) {
+        upload(mesh, *asset->data, {0, first}, count, unlimited, work);
+      } else {
+        const std::uint32_t word = first / mesh.format.indices_in_a_word();
+        upload(mesh, *asset->data, {Progress::first_run, word}, mesh.words_for(std::size_t{first} + count) - word,
+               unlimited, work);
+      }
     }
   }
   detail::DirtySet arrived = upload_waiting(scene, bytes, urgent, work);
@@ -123,9 +144,9 @@ void GeometryStore::add_mesh(StoredMesh& mesh, const detail::MeshAsset& asset) {
 
 void GeometryStore::add_run(StoredMesh& mesh, const DetailLevel* level, const detail::MeshAsset& asset) {
   const std::size_t count = level != nullptr ? level->indices.size() : index_count(*asset.data);
-  const IndexRun run{heap_.allocate(count, asset.name, mesh.vertices.slab), records_.allocate(1).first,
+  const IndexRun run{heap_.allocate(mesh.words_for(count), asset.name, mesh.vertices.slab), records_.allocate(1).first,
                      static_cast<std::uint32_t>(count), level, mesh.vertices.slab};
-  records_.set(run.record, {run.count, run.words.first, mesh.base_vertex()});
+  records_.set(run.record, mesh.record(run.count, run.words.first, mesh.base_vertex()));
   mesh.runs.push_back(run);
 }
 
@@ -135,17 +156,18 @@ void GeometryStore::add_swollen_run(StoredMesh& mesh, IndexRun run, const detail
       heap_.allocate(run.packed->size() + words - 1, asset.name, mesh.vertices.slab);
   run.vertex_slab = run.slab;
   run.record = records_.allocate(1).first;
-  const std::uint32_t base_vertex = divide_up(run.words.first + run.count, words);
-  run.packed->insert(run.packed->begin() + run.count, (base_vertex * words) - run.words.first - run.count, 0);
+  const std::uint32_t index_words = mesh.words_for(run.count);
+  const std::uint32_t base_vertex = divide_up(run.words.first + index_words, words);
+  run.packed->insert(run.packed->begin() + index_words, (base_vertex * words) - run.words.first - index_words, 0);
   run.packed->resize(run.words.count);
-  records_.set(run.record, {run.count, run.words.first, base_vertex});
+  records_.set(run.record, mesh.record(run.count, run.words.first, base_vertex));
   mesh.runs.push_back(std::move(run));
 }
 
 bool GeometryStore::update_details(StoredMesh& mesh, const detail::MeshAsset& asset) {
   mesh.closed.reset();
   const IndexRun& whole = mesh.runs.front();
-  records_.set(whole.record, {asset.draw_count, whole.words.first, mesh.base_vertex()});
+  records_.set(whole.record, mesh.record(asset.draw_count, whole.words.first, mesh.base_vertex()));
   if (mesh.levels == asset.levels) {
     return false;
   }
@@ -253,15 +275,15 @@ GeometryStore::Progress GeometryStore::upload(StoredMesh& mesh, const MeshData& 
     if (run.packed) {
       const Progress next =
           send(heap_.buffer(run.slab), run.words.first, 1, run.packed->size(),
-               [packed = run.packed](Range part, std::span<std::byte> out) { pack_indices(*packed, part, out); });
+               [packed = run.packed](Range part, std::span<std::byte> out) { copy_words(*packed, part, out); });
       if (next.array != from.array) {
         run.packed.reset();
       }
       return next;
     }
     const std::vector<std::uint32_t>& indices = run.level != nullptr ? run.level->indices : data.indices;
-    return send(heap_.buffer(run.slab), run.words.first, 1, run.level != nullptr ? indices.size() : index_count(data),
-                [&](Range part, std::span<std::byte> out) { pack_indices(indices, part, out); });
+    return send(heap_.buffer(run.slab), run.words.first, 1, mesh.words_for(run.count),
+                [&](Range part, std::span<std::byte> out) { pack_indices(mesh.format, indices, part, out); });
   }
   if (from.array == 1) {
     return send(deforms_.buffer, std::uint64_t{4} * mesh.morphs.first, std::uint64_t{4} * morph_rows(data),

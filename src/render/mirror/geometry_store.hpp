@@ -11,10 +11,15 @@
 
 namespace myriad::render {
 
+/// Shared with WGSL.
+namespace record_flag {
+inline constexpr std::uint32_t short_indices = 0x80000000;  ///< In GpuRecord::base_vertex.
+}  // namespace record_flag
+
 /// Where a mesh, a level or a piece lies in its slabs. Shared with WGSL.
 struct GpuRecord {
   std::uint32_t index_count = 0;
-  std::uint32_t first_index = 0;
+  std::uint32_t first_index = 0;  ///< Counted in indices of its own size.
   std::uint32_t base_vertex = 0;
   bool operator==(const GpuRecord&) const = default;
 };
@@ -50,6 +55,13 @@ class GeometryStore {
     std::optional<bool> closed;
 
     [[nodiscard]] std::uint32_t base_vertex() const { return divide_up(vertices.words.first, format.words()); }
+    [[nodiscard]] GpuRecord record(std::uint32_t indices, std::uint32_t first_word, std::uint32_t first_vertex) const {
+      return {indices, first_word * format.indices_in_a_word(),
+              first_vertex | (format.short_indices ? record_flag::short_indices : 0)};
+    }
+    [[nodiscard]] std::uint32_t words_for(std::size_t indices) const {
+      return static_cast<std::uint32_t>((indices + format.indices_in_a_word() - 1) / format.indices_in_a_word());
+    }
     [[nodiscard]] bool is_drawable() const { return uploaded.array > Progress::first_run; }
     /// With its levels.
     [[nodiscard]] bool is_whole() const { return uploaded.array == Progress::first_run + runs.size(); }
@@ -84,8 +96,8 @@ class GeometryStore {
   void free_runs(StoredMesh& mesh, std::size_t kept);
   detail::DirtySet upload_waiting(const detail::SceneState& scene, std::uint64_t bytes, const detail::DirtySet& urgent,
                                   StagedWork& work);
-  /// Uploads `count` elements of an array from `from` on, as far as it goes and `bytes` last, and takes that off
-  /// `bytes`. Returns where to go on.
+  /// Uploads `count` vertices or words of an array from `from` on, as far as it goes and `bytes` last, and takes that
+  /// off `bytes`. Returns where to go on.
   Progress upload(StoredMesh& mesh, const MeshData& data, Progress from, std::uint32_t count, std::uint64_t& bytes,
                   StagedWork& work);
 

@@ -1,9 +1,22 @@
 // Reads a slab of the geometry heap. The file that includes this one declares `heap: array<u32>`.
+#options SPLIT_HEAP
 #include geometry_store.hpp
+
+// With SPLIT_HEAP, it declares an `index_heap` too.
+fn index_word(word: u32) -> u32 {
+#if SPLIT_HEAP
+  return index_heap[word];
+#else
+  return heap[word];
+#endif
+}
 
 // Where a corner's vertex starts. `words` is the size of the mesh's vertices.
 fn vertex_word(record: Record, corner: u32, words: u32) -> u32 {
-  return (record.base_vertex + heap[record.first_index + corner]) * words;
+  let is_short = record.base_vertex / RECORD_FLAG_SHORT_INDICES;
+  let place = record.first_index + corner;
+  let index = (index_word(place >> is_short) >> (16u * (place & is_short))) & (0xffffffffu >> (16u * is_short));
+  return (record.base_vertex % RECORD_FLAG_SHORT_INDICES + index) * words;
 }
 
 fn heap_pair(word: u32) -> vec2u {

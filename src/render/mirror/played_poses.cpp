@@ -14,6 +14,8 @@ const Layout sample_layout{{Slot::uniform}, {Slot::read}, {Slot::read}, {Slot::r
 const Kernel choose_kernel{"choose_poses.wgsl", "main", {&choose_layout}};
 const Kernel sample_kernel{"sample_poses.wgsl", "main", {&sample_layout}};
 
+static_assert(rig::most_links == workgroup_size, "choose_poses.wgsl counts the other kernel's workgroups");
+
 constexpr std::array<std::uint32_t, 4> none_seen{0, 1, 1, 0};
 /// One dispatch chooses among them.
 constexpr std::uint32_t most_players = 65535 * workgroup_size;
@@ -133,7 +135,8 @@ void PlayedPoses::evaluate(const PoseTable::Sight& sight, double time, const Obj
                     .now = fixed_point(time),
                     .volumes = sight.everything ? 0 : static_cast<std::uint32_t>(sight.volumes.size()),
                     .players = players,
-                    .page_slots = objects.page_slots()};
+                    .page_slots = objects.page_slots(),
+                    .threads = clips_.most_links()};
   for (const ObjectPages::Page& page : objects.pages()) {
     commands.write(sight_, uniforms);
     uniforms.first_slot += uniforms.page_slots;

@@ -47,7 +47,8 @@ struct GpuSight {
   std::uint32_t players = 0;
   std::uint32_t first_slot = 0;  ///< Of the page.
   std::uint32_t page_slots = 0;
-  Vec2 padding{0};
+  std::uint32_t threads = 0;  ///< For each player.
+  float padding = 0;
 };
 
 /// The poses that kernels work out from the scene's clock, in each frame and for the nodes in sight. While their clips

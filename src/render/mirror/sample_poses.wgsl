@@ -1,5 +1,5 @@
-// Writes the pose of each listed player, as deform.wgsl reads it. A workgroup takes one player at a time: its threads
-// sample the links, and then each multiplies up from a joint.
+// Writes the pose of each listed player, as deform.wgsl reads it. A workgroup takes as many players as it has threads
+// for: each thread samples a link, and then multiplies up from a joint.
 #include played_poses.hpp
 #include sample_clips.wgsl
 
@@ -9,7 +9,6 @@
 @group(0) @binding(3) var<storage> layers: array<Layer>;
 @group(0) @binding(5) var<storage, read_write> deforms: array<vec4f>;
 
-const THREADS = 32u;
 const UNIT = 1.0 / 4294967296.0;
 
 // The upper word of a product, or up to 3 more.
@@ -95,35 +94,48 @@ fn write_weights(player: Player, stored_weights: u32, first_row: u32, total: f32
 }
 
 var<workgroup> locals: array<mat3x4f, RIG_MOST_LINKS>;
+var<workgroup> parents: array<u32, RIG_MOST_LINKS>;
 
-@compute @workgroup_size(THREADS)
+// `first_local` is where the player's links lie in `locals`.
+fn write_pose(player: Player, total: f32, first_local: u32, thread: u32) {
+  let joints = clips[player.rig + RIG_HEADER_JOINTS];
+  let first_link = player.rig + RIG_HEADER_WORDS;
+  let first_joint = first_link + clips[player.rig + RIG_HEADER_LINKS] * RIG_LINK_WORDS;
+  for (var joint = thread; joint < joints; joint += sight.threads) {
+    let own = first_joint + joint * RIG_JOINT_WORDS;
+    let rows = own + RIG_JOINT_JOINT_FROM_MESH;
+    var matrix = mat3x4f(numbers_at(rows), numbers_at(rows + 4u), numbers_at(rows + 8u));
+    for (var link = clips[own + RIG_JOINT_LINK]; link != RIG_ABSENT; link = parents[first_local + link]) {
+      matrix = compose(locals[first_local + link], matrix);
+    }
+    let row = player.pose + 1u + 3u * joint;
+    deforms[row] = matrix[0] * number_at(player.rig + RIG_HEADER_HANDEDNESS);
+    deforms[row + 1u] = matrix[1];
+    deforms[row + 2u] = matrix[2];
+  }
+  if (thread == sight.threads - 1u) {
+    let used = write_weights(player, first_joint + joints * RIG_JOINT_WORDS, player.pose + 1u + 3u * joints, total);
+    deforms[player.pose] = vec4f(f32(joints), f32(used), 0.0, 0.0);
+  }
+}
+
+@compute @workgroup_size(RIG_MOST_LINKS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  for (var place = group.x; place < seen[3]; place += seen[0]) {
-    let player = players[seen[4u + place]];
+  let together = RIG_MOST_LINKS / sight.threads;
+  let thread = lane % sight.threads;
+  for (var first = group.x * together; first < seen[3]; first += seen[0] * together) {
+    let place = first + lane / sight.threads;
+    let has_player = place < min(first + together, seen[3]);
+    let player = players[seen[4u + select(first, place, has_player)]];
     let total = total_weight(player);
-    let links = clips[player.rig + RIG_HEADER_LINKS];
-    let joints = clips[player.rig + RIG_HEADER_JOINTS];
-    let first_link = player.rig + RIG_HEADER_WORDS;
-    let first_joint = first_link + links * RIG_LINK_WORDS;
-    for (var link = lane; link < links; link += THREADS) {
-      locals[link] = local_matrix(player, first_link + link * RIG_LINK_WORDS, total);
+    if (has_player && thread < clips[player.rig + RIG_HEADER_LINKS]) {
+      let link = player.rig + RIG_HEADER_WORDS + thread * RIG_LINK_WORDS;
+      locals[lane] = local_matrix(player, link, total);
+      parents[lane] = clips[link + RIG_LINK_PARENT];
     }
     workgroupBarrier();
-    for (var joint = lane; joint < joints; joint += THREADS) {
-      let own = first_joint + joint * RIG_JOINT_WORDS;
-      let rows = own + RIG_JOINT_JOINT_FROM_MESH;
-      var matrix = mat3x4f(numbers_at(rows), numbers_at(rows + 4u), numbers_at(rows + 8u));
-      for (var link = clips[own + RIG_JOINT_LINK]; link != RIG_ABSENT; link = clips[first_link + link * RIG_LINK_WORDS + RIG_LINK_PARENT]) {
-        matrix = compose(locals[link], matrix);
-      }
-      let row = player.pose + 1u + 3u * joint;
-      deforms[row] = matrix[0] * number_at(player.rig + RIG_HEADER_HANDEDNESS);
-      deforms[row + 1u] = matrix[1];
-      deforms[row + 2u] = matrix[2];
-    }
-    if (lane == THREADS - 1u) {
-      let used = write_weights(player, first_joint + joints * RIG_JOINT_WORDS, player.pose + 1u + 3u * joints, total);
-      deforms[player.pose] = vec4f(f32(joints), f32(used), 0.0, 0.0);
+    if (has_player) {
+      write_pose(player, total, lane - thread, thread);
     }
     workgroupBarrier();
   }

@@ -14,10 +14,10 @@ void SpecialSlots::sync(const detail::SceneState& scene, const detail::Changes& 
   const auto classify = [&](std::uint32_t slot) {
     const bool shown = drawn_layers(nodes, slot) != 0;
     const std::uint32_t info = shown ? appearances.shapes()[nodes.appearances[slot]].info : 0;
-    if ((info & shape::on_cpu) != 0) {
-      on_cpu_.mark(slot);
+    if ((info & shape::sorted) != 0) {
+      sorted_.mark(slot);
     } else {
-      on_cpu_.unmark(slot);
+      sorted_.unmark(slot);
     }
     if ((info & shape::in_pieces) != 0) {
       set_pieces(slot, appearances.pieces_of(nodes.appearances[slot]), page_slots);
@@ -26,14 +26,14 @@ void SpecialSlots::sync(const detail::SceneState& scene, const detail::Changes& 
     }
   };
   if (paths_changed) {
-    on_cpu_.clear();
+    sorted_.clear();
     for (std::uint32_t slot = 0; slot < nodes.size(); ++slot) {
       classify(slot);
     }
   } else if (appearances.has_special_shapes() || !places_.empty()) {
     changes.states.for_each(classify);
   } else {
-    on_cpu_.clear();
+    sorted_.clear();
   }
   for (GpuTable<GpuPieceUse>& table : piece_uses_) {
     table.upload(commands);

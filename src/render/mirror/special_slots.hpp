@@ -19,14 +19,14 @@ class SpecialSlots {
   void sync(const detail::SceneState& scene, const detail::Changes& changes, const AppearanceTable& appearances,
             bool paths_changed, std::uint32_t page_slots, gpu::Commands& commands);
 
-  /// Those that the CPU culls and sorts.
-  [[nodiscard]] const detail::DirtySet& on_cpu() const { return on_cpu_; }
+  /// Those whose order matters.
+  [[nodiscard]] const detail::DirtySet& sorted() const { return sorted_; }
   [[nodiscard]] const GpuTable<GpuPieceUse>& piece_uses(std::uint32_t page) const { return piece_uses_[page]; }
 
  private:
   void set_pieces(std::uint32_t slot, Range pieces, std::uint32_t page_slots);
 
-  detail::DirtySet on_cpu_;
+  detail::DirtySet sorted_;
   std::vector<GpuTable<GpuPieceUse>> piece_uses_;
   /// By slot. An object keeps its place, and with it its pieces' history, while others come and go.
   std::unordered_map<std::uint32_t, Range> places_;

@@ -8,20 +8,40 @@
 namespace myriad::render {
 namespace {
 
-constexpr std::uint32_t attribute_words = 2;  // custom ones and sets of joints take twice that
+constexpr std::uint32_t attribute_words = 2;  // normals take half that, and custom ones and sets of joints twice
+/// OpenGL reserves the next index.
+constexpr std::size_t most_vertices_for_short_indices = 0xffff;
+/// They then lie in a slab of the usual size, where a record can count them in 32 bits.
+constexpr std::size_t most_short_indices = 1U << 24U;
 
-std::array<std::int16_t, 4> pack_direction(Vec3 direction, float sign) {
+std::int16_t nearest(float value) { return static_cast<std::int16_t>(value + (value < 0 ? -0.49F : 0.49F)); }
+
+/// Folded onto a square, whose four corners are all -Z: one of them is left to mean no normal. See `unfolded_normal`.
+std::array<std::int16_t, 2> pack_normal(Vec3 normal) {
+  constexpr std::array<std::int16_t, 2> none{-32767, -32767};
+  const float sum = std::abs(normal.x) + std::abs(normal.y) + std::abs(normal.z);
+  if (sum <= 1e-18F) {
+    return none;
+  }
+  Vec2 point = Vec2{normal} / sum;
+  if (normal.z < 0) {
+    point = {std::copysign(1 - std::abs(point.y), point.x), std::copysign(1 - std::abs(point.x), point.y)};
+  }
+  const std::array packed{nearest(32767 * point.x), nearest(32767 * point.y)};
+  return packed != none ? packed : std::array<std::int16_t, 2>{32767, 32767};
+}
+
+std::array<std::int16_t, 4> pack_tangent(Vec3 direction, float sign) {
   const float length = glm::length(direction);
   const Vec3 scaled = length > 1e-18F ? direction * (32767 / length) : Vec3{0};
-  const auto nearest = [](float value) { return static_cast<std::int16_t>(value + (value < 0 ? -0.49F : 0.49F)); };
   return {nearest(scaled.x), nearest(scaled.y), nearest(scaled.z), nearest(sign < 0 ? -32767 : 32767)};
 }
 
 std::array<std::uint16_t, 4> pack_color(const Color& color) {
-  const auto nearest = [](float value) {
+  const auto level = [](float value) {
     return static_cast<std::uint16_t>((std::clamp(value, 0.0F, 1.0F) * 65535) + 0.49F);
   };
-  return {nearest(color.r), nearest(color.g), nearest(color.b), nearest(color.a)};
+  return {level(color.r), level(color.g), level(color.b), level(color.a)};
 }
 
 /// 1 for positions alone, 2 with normals, and 3 with tangents too.
@@ -63,14 +83,15 @@ VertexFormat VertexFormat::of(const MeshData& mesh) {
           !mesh.custom1.empty(),
           !mesh.skin0.empty(),
           !mesh.skin1.empty(),
-          !mesh.morph_targets.empty()};
+          !mesh.morph_targets.empty(),
+          mesh.positions.size() <= most_vertices_for_short_indices && mesh.indices.size() <= most_short_indices};
 }
 
 std::uint32_t VertexFormat::words() const {
-  return 3 + attribute_words * static_cast<std::uint32_t>(
-                                   std::ranges::count(std::array{normals, tangents, uv0, uv1, colors, custom0, custom0,
-                                                                 custom1, custom1, skin0, skin0, skin1, skin1, morphs},
-                                                      true));
+  return (normals ? 4 : 3) + attribute_words * static_cast<std::uint32_t>(std::ranges::count(
+                                                   std::array{tangents, uv0, uv1, colors, custom0, custom0, custom1,
+                                                              custom1, skin0, skin0, skin1, skin1, morphs},
+                                                   true));
 }
 
 gpu::VertexStream VertexFormat::stream() const {
@@ -78,7 +99,7 @@ gpu::VertexStream VertexFormat::stream() const {
   gpu::VertexStream layout{{{1, float3}}};
   std::uint32_t location = 2;
   for (const auto& [present, type] :
-       {std::pair{normals, snorm16x4}, std::pair{tangents, snorm16x4}, std::pair{uv0, float2}, std::pair{uv1, float2},
+       {std::pair{normals, snorm16x2}, std::pair{tangents, snorm16x4}, std::pair{uv0, float2}, std::pair{uv1, float2},
         std::pair{colors, unorm16x4}, std::pair{custom0, float4}, std::pair{custom1, float4},
         std::pair{skin0, uint16x4}, std::pair{skin0, unorm16x4}, std::pair{skin1, uint16x4},
         std::pair{skin1, unorm16x4}, std::pair{morphs, uint2}}) {
@@ -102,10 +123,10 @@ void VertexFormat::pack(const MeshData& mesh, Range vertices, std::uint32_t firs
   for (std::uint32_t vertex = vertices.first; vertex < vertices.end(); ++vertex) {
     put(mesh.positions[vertex]);
     if (normals) {
-      put(pack_direction(mesh.normals[vertex], 1));
+      put(pack_normal(mesh.normals[vertex]));
     }
     if (tangents) {
-      put(pack_direction(Vec3{mesh.tangents[vertex]}, mesh.tangents[vertex].w));
+      put(pack_tangent(Vec3{mesh.tangents[vertex]}, mesh.tangents[vertex].w));
     }
     if (uv0) {
       put(mesh.uv0[vertex]);

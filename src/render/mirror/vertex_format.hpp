@@ -20,11 +20,13 @@ struct VertexFormat {
   bool skin0 = false;
   bool skin1 = false;
   bool morphs = false;
+  bool short_indices = false;  ///< Of 16 bits.
   auto operator<=>(const VertexFormat&) const = default;
 
   [[nodiscard]] static VertexFormat of(const MeshData& mesh);
   /// Of one vertex, in 32-bit words.
   [[nodiscard]] std::uint32_t words() const;
+  [[nodiscard]] std::uint32_t indices_in_a_word() const { return short_indices ? 2 : 1; }
   /// At the locations of Vertex in vertex.wgsl.
   [[nodiscard]] gpu::VertexStream stream() const;
   /// `first_morph_row` is where the mesh's `pack_morphs` lies.

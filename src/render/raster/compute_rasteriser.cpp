@@ -19,18 +19,20 @@ const Kernel clear_kernel{"number.wgsl", "clear", {&numbering_layout}};
 const Kernel sum_kernel{"number.wgsl", "sum_tiles", {&numbering_layout, &items_layout}};
 const Kernel rows_kernel{"number.wgsl", "write_rows", {&numbering_layout, &items_layout}};
 const Kernel index_kernel{"number.wgsl", "index", {&numbering_layout, &items_layout}};
+const Kernel cancel_kernel{"number.wgsl", "cancel_draws", {&numbering_layout, &items_layout}};
 
 bool uses(std::uint32_t bindings, std::size_t binding) { return ((bindings >> binding) & 1U) != 0; }
 
 const gpu::BindLayout& layout_of(RasterMemory& memory, gpu::Context& context, const PartKernel& kernel) {
   const bool data = kernel.output.purpose == Purpose::data;
   const std::uint32_t bindings = kernel.bindings();
-  gpu::BindLayout& made = memory.layouts[(2 * bindings) + (data ? 1 : 0)];
+  gpu::BindLayout& made = memory.layouts[{kernel.job == Job::shade, data, kernel.output.multisampled, bindings}];
   if (!made) {
     Layout entries(static_cast<std::size_t>(PartKernel::Binding::samples), {Slot::read});
-    for (const Slot slot : {kernel.job == Job::shade ? Slot::read : Slot::write, Slot::write, Slot::uniform,
-                            Slot::offset_uniform, data ? Slot::rgba32_uint_output : Slot::rgba16_float_output,
-                            Slot::rgba16_float_output, Slot::rgba16_float_output}) {
+    for (const Slot slot :
+         {kernel.job == Job::shade ? Slot::read : Slot::write, Slot::write, Slot::uniform, Slot::offset_uniform,
+          data ? Slot::rgba32_uint_output : Slot::rgba16_float_output, Slot::rgba16_float_output,
+          Slot::rgba16_float_output, kernel.output.multisampled ? Slot::multisampled_texels : Slot::texels}) {
       entries.push_back({slot});
     }
     for (std::size_t binding = 0; binding < entries.size(); ++binding) {
@@ -46,8 +48,11 @@ const gpu::ComputePipeline& pipeline_of(RasterMemory& memory, const PartPrograms
   const bool split = kernel.key.vertex_slab != kernel.key.index_slab;
   const std::uint32_t variant = (2 * static_cast<std::uint32_t>(kernel.job)) + (split ? 1 : 0);
   return programs.program_of(key).kernel(key, kernel.output, variant, [&] {
-    return Program::KernelDesc{kernel.job == Job::shade ? "shade.wgsl" : "raster.wgsl",
+    const std::string_view shading = kernel.job == Job::blend ? "blend.wgsl" : "shade.wgsl";
+    return Program::KernelDesc{kernel.shades() ? shading : "raster.wgsl",
                                defines_where({{"SHADOW_MAP", kernel.job == Job::shadow_map},
+                                              {"CLAMPS", kernel.job == Job::blend && gpu::is_srgb(kernel.output.color)},
+                                              {"FRAGMENTS", kernel.job == Job::list_fragments},
                                               {"MULTISAMPLED", kernel.output.multisampled},
                                               {"POINTS", key.topology == Topology::points},
                                               {"SPLIT_HEAP", split}}),
@@ -72,12 +77,14 @@ ComputeRasteriser::ComputeRasteriser(RasterMemory& memory, const PartPrograms& p
                                      const RasterRoutes& routes, std::span<const PageLists> lists, const Target& target,
                                      gpu::Commands& commands)
     : memory_{memory}, programs_{programs}, history_{history}, routes_{routes}, lists_{lists}, target_{target} {
-  const bool has_winners = routes.first_shading < routes.intervals.size();
+  const bool blends = routes.fragment_room > 0;
+  const bool has_winners = !blends && routes.first_shading < routes.intervals.size();
+  const AppearanceTable& appearances = programs.mirror.appearances;
   const std::uint32_t views = lists.front().parameters.views;
   const auto pages = static_cast<std::uint32_t>(lists.size());
   const std::uint32_t pixels = target.size.width * target.size.height;
-  const auto primitives =
-      static_cast<std::uint32_t>(std::min(programs.mirror.appearances.primitives().finest * views, most_indexed));
+  const auto primitives = static_cast<std::uint32_t>(
+      std::min((blends ? appearances.sorted_primitives() : appearances.primitives()).finest * views, most_indexed));
   std::uint32_t rows = 0;
   for (const PageLists& page : lists) {
     rows += views * page.parameters.chunks * workgroup_size;
@@ -105,8 +112,9 @@ ComputeRasteriser::ComputeRasteriser(RasterMemory& memory, const PartPrograms& p
   own.first_queued = take(scratch_end, 2 * own.queue_size);
   own.planes = has_winners ? divide_up(primitives, raster::plane) : 0;
   own.first_mark = take(scratch_end, own.planes * raster::columns);
-  take(own.sample_words, pixels * target.samples);
+  take(own.sample_words, blends ? fragment_word::heads + pixels : pixels * target.samples);
   own.first_winner = take(own.sample_words, has_winners ? pixels * target.samples : 0);
+  own.stripe_room = routes.fragment_room / fragment_word::stripes;
 
   std::vector<std::uint32_t> words(sizeof own / word_bytes);
   own.first_route = static_cast<std::uint32_t>(words.size());
@@ -123,7 +131,7 @@ ComputeRasteriser::ComputeRasteriser(RasterMemory& memory, const PartPrograms& p
   fit(memory.routes, words.size(), gpu::use::uniform);
   fit(memory.table, table_end);
   fit(memory.scratch, scratch_end);
-  fit(memory.samples, own.sample_words);
+  fit(memory.samples, own.sample_words + (2 * routes.fragment_room));
   fit(memory.arguments, std::uint64_t{ranges} * raster::argument_words, gpu::use::indirect);
   fit_turns(memory.turns, 4 * ranges, commands);
   commands.write(memory.routes, 0, std::span<const std::uint32_t>{words});
@@ -134,38 +142,52 @@ void ComputeRasteriser::build_pipelines(RasterMemory& memory, const PartPrograms
   for (const Kernel* kernel : {&clear_kernel, &sum_kernel, &rows_kernel, &index_kernel}) {
     programs.cache.pipeline(*kernel);
   }
+  if (routes.fragment_room > 0) {
+    programs.cache.pipeline(cancel_kernel);
+  }
   for (const RasterRoutes::Interval& interval : routes.intervals) {
     pipeline_of(memory, programs, interval.kernel);
   }
 }
 
+void ComputeRasteriser::bind_numbering(gpu::ComputePass& pass, std::uint32_t page, std::uint32_t segment) {
+  PipelineCache& cache = programs_.cache;
+  const PageLists& lists = lists_[page];
+  pass.bind(0,
+            cache.group(numbering_group_, numbering_layout,
+                        {{memory_.turns, turn_bytes},
+                         {memory_.routes, sizeof layout_},
+                         memory_.routes,
+                         memory_.table,
+                         memory_.samples,
+                         memory_.scratch,
+                         memory_.arguments}),
+            segment * turn_bytes);
+  gpu::CachedBindGroup items;
+  pass.bind(1, cache.group(items, items_layout,
+                           {lists.parameter_buffer, lists.counters, lists.items[lists.sorted],
+                            programs_.mirror.geometry.records().buffer()}));
+}
+
 void ComputeRasteriser::number(gpu::ComputePass& pass, std::uint32_t phase) {
   PipelineCache& cache = programs_.cache;
-  const gpu::BindGroup& own = cache.group(numbering_group_, numbering_layout,
-                                          {{memory_.turns, turn_bytes},
-                                           {memory_.routes, sizeof layout_},
-                                           memory_.routes,
-                                           memory_.table,
-                                           memory_.samples,
-                                           memory_.scratch,
-                                           memory_.arguments});
   for (std::uint32_t page = 0; page < lists_.size(); ++page) {
-    const PageLists& lists = lists_[page];
     const std::uint32_t segment = (phase * static_cast<std::uint32_t>(lists_.size())) + page;
-    pass.bind(0, own, segment * turn_bytes);
+    bind_numbering(pass, page, segment);
     if (segment == 0) {
       const std::uint32_t groups = divide_up(layout_.sample_words / 4, workgroup_size);
       pass.dispatch(cache.pipeline(clear_kernel), std::min(groups, raster::dispatch_width),
                     divide_up(groups, raster::dispatch_width));
     }
-    gpu::CachedBindGroup items;
-    pass.bind(1, cache.group(items, items_layout,
-                             {lists.parameter_buffer, lists.counters, lists.items[lists.sorted],
-                              programs_.mirror.geometry.records().buffer()}));
-    pass.dispatch(cache.pipeline(sum_kernel), lists.parameters.tiles);
-    pass.dispatch(cache.pipeline(rows_kernel), lists.parameters.tiles);
+    pass.dispatch(cache.pipeline(sum_kernel), lists_[page].parameters.tiles);
+    pass.dispatch(cache.pipeline(rows_kernel), lists_[page].parameters.tiles);
     pass.dispatch(cache.pipeline(index_kernel), std::clamp(layout_.blocks / workgroup_size, 32U, 1024U));
   }
+}
+
+void ComputeRasteriser::cancel_draws(gpu::ComputePass& pass) {
+  bind_numbering(pass, 0, 0);
+  pass.dispatch(programs_.cache.pipeline(cancel_kernel), 1);
 }
 
 void ComputeRasteriser::bind(gpu::ComputePass& pass, const PartKernel& kernel, std::uint32_t page, std::uint32_t turn) {
@@ -190,7 +212,8 @@ void ComputeRasteriser::bind(gpu::ComputePass& pass, const PartKernel& kernel, s
         {memory_.turns, turn_bytes},
         view_of(planes_.color),
         view_of(planes_.light),
-        view_of(planes_.surface)};
+        view_of(planes_.surface),
+        target_.depth};
     for (std::size_t binding = 0; binding < bindings.size(); ++binding) {
       bindings[binding] = uses(used, binding) ? bindings[binding] : gpu::Binding{};
     }

@@ -16,7 +16,7 @@ struct RasterMemory {
   gpu::Buffer scratch;
   gpu::Buffer arguments;
   gpu::Buffer packed_picture;
-  std::map<std::uint32_t, gpu::BindLayout> layouts;
+  std::map<std::tuple<bool, bool, bool, std::uint32_t>, gpu::BindLayout> layouts;
   /// The largest queue of tiles that has overflowed. A read-back may outlive this object.
   std::shared_ptr<std::uint32_t> outgrown_queue = std::make_shared<std::uint32_t>(0);
 
@@ -37,13 +37,14 @@ struct SamplePlanes {
 inline gpu::Binding view_of(const gpu::Texture* texture) { return texture != nullptr ? texture->view : gpu::Binding{}; }
 
 /// Draws the items of one cull, or of a camera's two, in kernels: to each sample's depth and the number of its
-/// primitive, and from those to shaded samples.
+/// primitive, and from those to shaded samples. Blended parts go to a list of fragments for each pixel instead.
 class ComputeRasteriser {
  public:
   struct Target {
     Size size;  ///< Of the largest view.
     std::uint32_t samples = 1;
     std::uint32_t phases = 1;
+    gpu::TextureView depth{};  ///< For blended parts: what hides them.
   };
   /// Sizes the buffers. The lists hold their items until `number` has run.
   ComputeRasteriser(RasterMemory& memory, const PartPrograms& programs, std::span<PageHistory> history,
@@ -58,11 +59,14 @@ class ComputeRasteriser {
   void draw_depth(gpu::ComputePass& pass, std::uint32_t phase, std::uint32_t view = 0, bool dithered = false);
   void find_winners(gpu::ComputePass& pass);
   void shade(gpu::ComputePass& pass, const SamplePlanes& planes);
+  /// After blended parts are shaded: takes their draws from the hardware, unless the fragments have overflowed.
+  void cancel_draws(gpu::ComputePass& pass);
   /// Lets later frames learn that the queue was too short, or that there were more primitives than numbers.
   void check_capacity(gpu::Commands& commands) const;
 
  private:
   void draw(gpu::ComputePass& pass, std::uint32_t phase, std::uint32_t view, bool dithered, bool winners);
+  void bind_numbering(gpu::ComputePass& pass, std::uint32_t page, std::uint32_t segment);
   /// Binds groups 1 and 2. `turn` is as in primitives.wgsl.
   void bind(gpu::ComputePass& pass, const PartKernel& kernel, std::uint32_t page, std::uint32_t turn);
 

@@ -20,4 +20,14 @@ struct ComputedFrame {
   const gpu::Texture* resolved_depth = nullptr;
 };
 
+inline bool blends_in_kernels(const FramePlan& plan) { return plan.blended_routes.any(); }
+
+/// What it makes of the blended parts: for each sample, all of them over nothing.
+struct ComputedBlend {
+  static constexpr Lifetime lifetime = Lifetime::frame;
+
+  std::optional<ComputeRasteriser> rasteriser;
+  SamplePlanes planes;
+};
+
 }  // namespace myriad::render

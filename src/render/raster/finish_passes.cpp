@@ -41,12 +41,13 @@ struct FinishPipelines {
     gpu::RenderPipeline merge;
   };
 
-  const Made& get(PipelineCache& cache, const FramePlan& plan, bool resolves) {
+  const Made& get(PipelineCache& cache, const FramePlan& plan, bool resolves, Mixing mixing = Mixing::replaces) {
     const OutputKey& output = plan.output;
     const SampleBindings bindings{plan, resolves};
     const Fill sky = resolves ? plan.sky.value_or(Fill::background) : Fill::background;
     const bool bgra = plan.attachments.destination_format() == gpu::Format::bgra8_srgb;
-    Made& made = all[{output.variant() + static_cast<std::uint64_t>(sky), (2 * bindings.variant) + (bgra ? 1 : 0)}];
+    const bool blends = mixing != Mixing::replaces;
+    Made& made = all[{output.variant(), sky, bindings.variant, bgra, mixing}];
     if (made.resolve || made.merge) {
       return made;
     }
@@ -55,7 +56,8 @@ struct FinishPipelines {
     const std::vector layouts{cache.layout(frame_layout(output)), made.layout};
     gpu::Defines defines = output.defines(sky == Fill::environment_sky);
     std::ranges::copy(defines_where({{"MULTISAMPLED", output.multisampled},
-                                     {"WRITES_DEPTH", !resolves},
+                                     {"WRITES_DEPTH", !resolves && !blends},
+                                     {"BLENDS", blends},
                                      {"GRADIENT_SKY", sky == Fill::gradient_sky},
                                      {"ENVIRONMENT_SKY", sky == Fill::environment_sky},
                                      {"PACKED", bindings.packs},
@@ -66,19 +68,28 @@ struct FinishPipelines {
     if (resolves) {
       made.resolve = gpu::create_compute_pipeline(context, cache.shader("resolve.wgsl", defines), "main", layouts);
     } else {
-      gpu::RenderPipelineDesc desc{.shader = cache.shader("merge.wgsl", defines), .layouts = layouts};
-      set_targets(desc, output, Mixing::replaces);
+      gpu::RenderPipelineDesc desc{.shader = cache.shader("merge.wgsl", defines),
+                                   .layouts = layouts,
+                                   .tests_depth = !blends,
+                                   .writes_depth = !blends};
+      set_targets(desc, output, mixing);
       made.merge = gpu::create_render_pipeline(context, desc);
     }
     return made;
   }
 
-  std::map<std::pair<std::uint64_t, std::uint32_t>, Made> all;
+  std::map<std::tuple<std::uint64_t, Fill, std::uint32_t, bool, Mixing>, Made> all;
 };
 
-void merge_samples(DrawEncoder& encoder, FinishPipelines& pipelines, const ComputedFrame& computed,
+Mixing mixing_of_blended(const FramePlan& plan) {
+  return blending_of(plan.blended_routes.intervals.back().kernel.key.pipeline, plan.output);
+}
+
+template <class Computed>
+void merge_samples(DrawEncoder& encoder, FinishPipelines& pipelines, const Computed& computed,
                    const RasterMemory& memory, const FramePlan& plan, PipelineCache& cache) {
-  const FinishPipelines::Made& made = pipelines.get(cache, plan, false);
+  const Mixing mixing = std::is_same_v<Computed, ComputedBlend> ? mixing_of_blended(plan) : Mixing::replaces;
+  const FinishPipelines::Made& made = pipelines.get(cache, plan, false, mixing);
   const auto& [color, light, surface] = computed.planes;
   gpu::CachedBindGroup group;
   encoder.fill(made.merge, &group.get(cache.context(), made.layout,
@@ -128,7 +139,14 @@ const Pass passes::merge{.name = "forward",
                          .planned = is_computed,
                          .build_pipelines = build_both,
                          .has_work = [](const ComputedFrame& computed) { return !computed.is_alone; },
-                         .draw = merge_samples};
+                         .draw = merge_samples<ComputedFrame>};
+
+const Pass passes::show_fragments{
+    .name = "blended",
+    .planned = blends_in_kernels,
+    .build_pipelines = [](FinishPipelines& pipelines, const FramePlan& plan,
+                          PipelineCache& cache) { pipelines.get(cache, plan, false, mixing_of_blended(plan)); },
+    .draw = merge_samples<ComputedBlend>};
 
 const Pass passes::resolve{.name = "resolve",
                            .planned = is_computed,

@@ -1,5 +1,7 @@
 // Puts the compute rasteriser's samples into the frame's attachments, for the passes that draw over them.
-#options MULTISAMPLED
+// With BLENDS, it lays its blended parts over them.
+#options BLENDS MULTISAMPLED
+#include raster_layout.hpp
 #include fullscreen.wgsl
 #include shaded_samples.wgsl
 
@@ -11,6 +13,12 @@ fn fragment(in: Covered) -> Targets {
   let sample = 0u;
 #endif
   let pixel = vec2u(in.clip.xy) - frame.viewport.xy;
+#if BLENDS
+  if (samples[FRAGMENT_WORD_OVERFLOWED] != 0u || samples[FRAGMENT_WORD_HEADS + pixel.y * frame.viewport.z + pixel.x] == 0u) {
+    discard;
+  }
+  return shaded_sample(pixel, sample);
+#else
   let depth = depth_of(pixel, sample);
   if (depth == 0.0) {
     discard;
@@ -18,4 +26,5 @@ fn fragment(in: Covered) -> Targets {
   var out = shaded_sample(pixel, sample);
   out.depth = depth;
   return out;
+#endif
 }

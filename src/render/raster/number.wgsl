@@ -163,3 +163,10 @@ fn index(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
     atomicStore(&scratch[places.first_mark + word], 0u);
   }
 }
+
+@compute @workgroup_size(1)
+fn cancel_draws() {
+  if (samples[0][FRAGMENT_WORD_OVERFLOWED] == 0u) {
+    atomicStore(&counters[COUNTER_DRAW_COUNTS + lists.only_batch], 0u);
+  }
+}

@@ -6,8 +6,6 @@
 @group(1) @binding(5) var<storage> heap: array<u32>;
 #if SPLIT_HEAP
 @group(1) @binding(6) var<storage> index_heap: array<u32>;
-#else
-#define index_heap heap
 #endif
 @group(1) @binding(7) var<storage> table: array<vec4u>;
 @group(1) @binding(10) var<uniform> places: RasterLayout;
@@ -59,12 +57,12 @@ fn primitive_of(number: u32) -> Primitive {
   let own = number - table_word(places.first_number + low);
   let item = vec3u(0u, row.x & ROUTE_SLOT_MASK, row.y);
   let words = row.x >> ROUTE_VERTEX_WORDS_SHIFT;
+  let record = Record(0u, row.z, row.w);
 #if POINTS
-  let point = varyings_of(vertex_at(item, (row.w + index_heap[row.z + own]) * words));
+  let point = varyings_of(vertex_at(item, vertex_word(record, own, words)));
   return Primitive(point, point, point, row.x);
 #else
-  let first = row.z + 3u * own;
-  let starts = (row.w + vec3u(index_heap[first], index_heap[first + 1u], index_heap[first + 2u])) * words;
+  let starts = vec3u(vertex_word(record, 3u * own, words), vertex_word(record, 3u * own + 1u, words), vertex_word(record, 3u * own + 2u, words));
   return Primitive(varyings_of(vertex_at(item, starts.x)), varyings_of(vertex_at(item, starts.y)),
                    varyings_of(vertex_at(item, starts.z)), row.x);
 #endif

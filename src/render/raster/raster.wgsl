@@ -1,7 +1,8 @@
 // Draws a range of primitives. A thread takes a small one alone; a large one is queued by tile, for a team of threads.
 // There are no 64-bit atomics, so it runs twice: for each sample's nearest depth, and then, over what came nearest at
 // some time, for the highest number that has that depth. It is one kernel, so that all its uses round alike.
-#options POINTS SHADOW_MAP
+// Blended parts need only the first run.
+#options FRAGMENTS POINTS SHADOW_MAP
 #include depth.wgsl
 #include primitives.wgsl
 #include interpolate_corners.wgsl
@@ -81,6 +82,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let range = range_at(turn / 4u);
   let by_tile = (turn & 2u) != 0u;
   let queue_range = SCRATCH_WORD_QUEUE_RANGES + 2u * (turn / 4u);
+#if FRAGMENTS
+  if (!has_room_for(range.y)) {
+    return;
+  }
+#endif
   // What is left for this thread: places in the queue, or bits that each stand for a number.
   var next = range.x + id.y * RASTER_RUN * RASTER_COLUMNS + id.x;
   var end = 0u;

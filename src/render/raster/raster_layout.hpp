@@ -50,6 +50,17 @@ inline constexpr std::uint32_t outgrown = 4;      ///< The size of the last queu
 inline constexpr std::uint32_t queue_ranges = 8;  ///< Where each range's tiles begin and end in the queue.
 }  // namespace scratch_word
 
+/// Blended parts keep a list of fragments for each pixel, in place of samples. Shared with WGSL.
+namespace fragment_word {
+inline constexpr std::uint32_t overflowed = 0;
+inline constexpr std::uint32_t counters =
+    8;  ///< For each stripe. They are `spacing` apart, so that none waits for another.
+inline constexpr std::uint32_t spacing = 8;
+inline constexpr std::uint32_t stripes = 1024;  ///< Each has a share of the room, and of the pixels.
+inline constexpr std::uint32_t heads = 8200;    ///< For each pixel, the word of its latest fragment, or 0.
+static_assert(heads == counters + (stripes * spacing));
+}  // namespace fragment_word
+
 /// A segment is one page's items in one phase. In each, every view has a range of primitives for each interval of
 /// batches. Places are in words. Shared with WGSL.
 struct RasterLayout {
@@ -73,7 +84,8 @@ struct RasterLayout {
   std::uint32_t planes = 0;
   // In the samples, which begin with their depths.
   std::uint32_t first_winner = 0;
-  std::uint32_t sample_words = 0;
+  std::uint32_t sample_words = 0;  ///< Those that are cleared. Fragments follow them.
+  std::uint32_t stripe_room = 0;
 };
 
 }  // namespace myriad::render

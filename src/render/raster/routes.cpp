@@ -11,10 +11,13 @@ using Job = PartKernel::Job;
 
 /// Each is a dispatch over the whole picture.
 constexpr std::size_t most_batches = 1024;
+// The room for blended fragments, of eight bytes each. The hardware draws a frame that has more.
+constexpr std::uint64_t fragments_for_a_pixel = 4;
+constexpr std::uint64_t fragments_for_an_object = 16;
 
 bool fits(const PartKernel& kernel, const gpu::Capabilities& device) {
   const std::uint32_t own = kernel.bindings() & ((1U << static_cast<std::uint32_t>(PartKernel::Binding::layout)) - 1);
-  const std::uint32_t in_group_0 = kernel.job == Job::shade ? 3 + (kernel.output.clusters ? 1 : 0) : 2;
+  const std::uint32_t in_group_0 = kernel.shades() ? 3 + (kernel.output.clusters ? 1 : 0) : 2;
   return in_group_0 + static_cast<std::uint32_t>(std::popcount(own)) <= device.max_storage_buffers;
 }
 
@@ -31,6 +34,11 @@ bool fits(const SceneMirror& mirror, const OutputKey& output, Size picture, cons
                    (row_bytes * std::max<std::uint64_t>(mirror.most_items(), 1U << 22U)) + spare_bytes}) <=
              std::min<std::uint64_t>(device.max_binding_bytes, 0xffffffff) &&
          std::max(picture.width, picture.height) * (output.multisampled ? 2 : 1) <= device.max_texture_side;
+}
+
+bool can_compute(const BatchKey& key, const SceneMirror& mirror) {
+  const GeometryHeap& heap = mirror.geometry.heap();
+  return !key.pipeline.needs_hardware() && heap.can_bind(key.vertex_slab) && heap.can_bind(key.index_slab);
 }
 
 std::uint32_t flags_of(const PipelineKey& key) {
@@ -58,7 +66,6 @@ PartKernel raster_kernel(const BatchKey& batch, const OutputKey& output) {
 std::uint32_t PartKernel::bindings() const {
   using enum Binding;
   const PipelineKey& pipeline = key.pipeline;
-  const bool shades = job == Job::shade;
   std::uint32_t bits = 0;
   for (const auto& [binding, used] : std::initializer_list<std::pair<Binding, bool>>{
            {objects, true},
@@ -70,12 +77,13 @@ std::uint32_t PartKernel::bindings() const {
            {index_heap, key.index_slab != key.vertex_slab},
            {table, true},
            {samples, true},
-           {scratch, !shades},
+           {scratch, !shades()},
            {layout, true},
            {turn, true},
-           {color, shades},
+           {color, shades()},
            {light, output.hdr},
-           {surface, output.surface}}) {
+           {surface, output.surface},
+           {depth, job == Job::list_fragments}}) {
     bits |= used ? 1U << static_cast<std::uint32_t>(binding) : 0;
   }
   return bits;
@@ -92,14 +100,12 @@ RasterRoutes::RasterRoutes(const SceneMirror& mirror, const OutputKey& output, S
   std::ranges::sort(by_id, {}, &Batches::Placed::id);
   flags.resize(batches.id_end());
   std::vector<Interval> shading;
-  const GeometryHeap& heap = mirror.geometry.heap();
   for (const auto& [id, draws] : by_id) {
     BatchKey key = batches.key(id);
     key.pipeline.pulled = false;
     const PartKernel raster = raster_kernel(key, output);
     const PartKernel shade{Job::shade, key, output};
-    if (key.pipeline.needs_hardware() || !heap.can_bind(key.vertex_slab) || !heap.can_bind(key.index_slab) ||
-        !fits(raster, device) || (!shadow && !fits(shade, device))) {
+    if (!can_compute(key, mirror) || !fits(raster, device) || (!shadow && !fits(shade, device))) {
       leaves_any = true;
       continue;
     }
@@ -115,6 +121,34 @@ RasterRoutes::RasterRoutes(const SceneMirror& mirror, const OutputKey& output, S
   }
   first_shading = static_cast<std::uint32_t>(intervals.size());
   intervals.insert(intervals.end(), shading.begin(), shading.end());
+}
+
+RasterRoutes RasterRoutes::of_blended(const SceneMirror& mirror, const OutputKey& output, Size picture,
+                                      const gpu::Capabilities& device) {
+  const Batches& batches = mirror.appearances.sorted_batches();
+  const auto& [key, id] = *batches.all().begin();
+  BatchKey solid = key;
+  solid.pipeline.translucent = false;
+  solid.pipeline.alpha_mode = key.pipeline.alpha_mode == AlphaMode::masked ? AlphaMode::masked : AlphaMode::opaque;
+  PartKernel list = raster_kernel(solid, output);
+  list.job = Job::list_fragments;
+  const PartKernel blend{Job::blend, key, output};
+  RasterRoutes routes;
+  if (key.pipeline.topology != Topology::triangles || !can_compute(key, mirror) || !fits(list, device) ||
+      !fits(blend, device) || !fits(mirror, output, picture, device)) {
+    return routes;
+  }
+  routes.flags.resize(batches.id_end());
+  routes.flags[id] = flags_of(key.pipeline);
+  routes.intervals = {{id, id + 1, list}, {id, id + 1, blend}};
+  routes.first_shading = 1;
+  // They may take half of a binding: `fits` has left the other half to the pixels' own words.
+  const std::uint64_t pixels = std::uint64_t{picture.width} * picture.height;
+  const std::uint64_t wanted = std::max(fragments_for_a_pixel * pixels, fragments_for_an_object * batches.draw_room()) *
+                               (output.multisampled ? 2 : 1);
+  const std::uint64_t most = std::min<std::uint64_t>(device.max_binding_bytes, 1U << 30U) / 16 - fragment_word::heads;
+  routes.fragment_room = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(wanted, 1U << 18U, most));
+  return routes;
 }
 
 }  // namespace myriad::render

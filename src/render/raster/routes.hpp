@@ -7,7 +7,7 @@ namespace myriad::render {
 
 /// One of the compute rasteriser's kernels for parts.
 struct PartKernel {
-  enum class Job : std::uint8_t { raster, shadow_map, shade };
+  enum class Job : std::uint8_t { raster, shadow_map, shade, list_fragments, blend };
   /// The bindings of its group 1, by their numbers in WGSL.
   enum class Binding : std::uint8_t {
     objects,
@@ -25,6 +25,7 @@ struct PartKernel {
     color,
     light,
     surface,
+    depth,
     count
   };
 
@@ -32,6 +33,7 @@ struct PartKernel {
   BatchKey key;
   OutputKey output;
 
+  [[nodiscard]] bool shades() const { return job == Job::shade || job == Job::blend; }
   /// A bit for each Binding that it uses.
   [[nodiscard]] std::uint32_t bindings() const;
 };
@@ -49,6 +51,10 @@ struct RasterRoutes {
   /// For an output of shadows, those are of the depth batches. It takes none if its buffers would not fit the device.
   RasterRoutes(const SceneMirror& mirror, const OutputKey& output, Size picture, const gpu::Capabilities& device);
 
+  /// For the one sorted batch.
+  static RasterRoutes of_blended(const SceneMirror& mirror, const OutputKey& output, Size picture,
+                                 const gpu::Capabilities& device);
+
   [[nodiscard]] bool any() const { return !intervals.empty(); }
   [[nodiscard]] bool computes(std::uint32_t batch) const { return batch < flags.size() && flags[batch] != 0; }
   [[nodiscard]] bool takes_all() const { return any() && !leaves_any; }
@@ -57,6 +63,7 @@ struct RasterRoutes {
   std::vector<Interval> intervals;   ///< Those that rasterise, and then those that shade.
   std::uint32_t first_shading = 0;
   bool leaves_any = false;
+  std::uint32_t fragment_room = 0;  ///< Only for blended parts.
 };
 
 }  // namespace myriad::render

@@ -3,7 +3,7 @@
 #include outputs.wgsl
 #include planes.wgsl
 
-@group(1) @binding(0) var<storage> depths: array<f32>;
+@group(1) @binding(0) var<storage> samples: array<u32>;
 #if DATA
 @group(1) @binding(1) var color_planes: texture_2d<u32>;
 #else
@@ -19,7 +19,7 @@ const SAMPLES = 1u;
 #endif
 
 fn depth_of(pixel: vec2u, sample: u32) -> f32 {
-  return depths[(pixel.y * frame.viewport.z + pixel.x) * SAMPLES + sample];
+  return bitcast<f32>(samples[(pixel.y * frame.viewport.z + pixel.x) * SAMPLES + sample]);
 }
 
 fn shaded_sample(pixel: vec2u, sample: u32) -> Targets {

@@ -12,7 +12,8 @@ void DrawTally::add(std::uint32_t batch, std::uint32_t page, std::span<const gpu
     if (note.key.pipeline.topology == Topology::triangles) {
       stats_.triangles += std::uint64_t{record.index_count / 3} * record.instance_count;
     }
-    copies_.push_back({(std::uint64_t{note.key.index_slab} << 32U) | record.first_index, record.instance_count});
+    const std::uint32_t first_word = record.first_index / note.key.pipeline.format.indices_in_a_word();
+    copies_.push_back({(std::uint64_t{note.key.index_slab} << 32U) | first_word, record.instance_count});
   }
   if (parts == 0) {
     return;

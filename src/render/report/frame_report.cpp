@@ -43,6 +43,15 @@ void FrameReport::add_sorted(const SortedList& list) {
   sorted_draws_ = list.draws();
 }
 
+void FrameReport::add_blended(const SortedList& list, const PageHistory& history, gpu::Commands& commands) {
+  const PageLists& lists = list.listed().front();
+  const std::uint32_t count_word = counter::draw_counts + lists.parameters.only_batch;
+  blended_ = {count_word,
+              {0, commands.read(lists.counters, (count_word + 1) * sizeof(std::uint32_t)),
+               commands.read(lists.draws, lists.parameters.draw_room * sizeof(gpu::DrawRecord))},
+              commands.read(history.states, slots_ * sizeof(std::uint32_t))};
+}
+
 void FrameReport::close(FrameStats known, Timeline::Measured measured) {
   known_ = std::move(known);
   known_.upload_bytes = measured.upload_bytes;
@@ -62,6 +71,9 @@ const std::vector<std::uint32_t>& FrameReport::node_states() {
       }
     }
     states.resize(slots_);
+    if (blended_) {
+      std::ranges::transform(states, blended_->states->as<std::uint32_t>(), states.begin(), std::bit_or{});
+    }
     for (const auto& [slot, state] : culled_) {
       states[slot] = state;
     }
@@ -109,6 +121,9 @@ const FrameStats& FrameReport::stats() {
   for (const auto& [queue, batch, page, draws, emitter] : sorted_runs_) {
     if (emitter) {
       ++stats.draws.transparent;
+    } else if (blended_) {
+      const std::uint32_t count = blended_->lists.counters->as<std::uint32_t>()[blended_->count_word];
+      tally.add(batch, page, blended_->lists.draws->as<gpu::DrawRecord>().first(count));
     } else {
       tally.add(batch, page, std::span{sorted_draws_}.subspan(draws.first, draws.count));
     }

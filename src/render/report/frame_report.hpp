@@ -22,6 +22,8 @@ class FrameReport {
   /// After the last.
   void add_states(std::span<const PageLists> lists, const std::vector<PageHistory>& history, gpu::Commands& commands);
   void add_sorted(const SortedList& list);
+  /// Also that, as soon as the GPU has made it.
+  void add_blended(const SortedList& list, const PageHistory& history, gpu::Commands& commands);
   /// `known` has what the CPU counted itself.
   void close(FrameStats known, Timeline::Measured measured);
 
@@ -33,6 +35,11 @@ class FrameReport {
     std::uint32_t page = 0;
     gpu::Readback counters;
     gpu::Readback draws;
+  };
+  struct Blended {
+    std::uint32_t count_word = 0;
+    Lists lists;
+    gpu::Readback states;
   };
   /// By slot, with each node's outcome the best of its parts'.
   const std::vector<std::uint32_t>& node_states();
@@ -47,6 +54,7 @@ class FrameReport {
   std::vector<bool> computed_;  // by batch
   std::vector<std::pair<gpu::Readback, ListParameters>> page_states_;
   std::uint64_t pieces_ = 0;
+  std::optional<Blended> blended_;
   std::vector<SortedList::CulledSlot> culled_;
   std::vector<SortedList::Run> sorted_runs_;
   std::vector<gpu::DrawRecord> sorted_draws_;

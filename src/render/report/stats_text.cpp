@@ -22,7 +22,9 @@ const Wording& wording(UnfoldedReason reason) {
       {"textures",
        "Materials with different textures or samplers cannot share a draw: pack the images into one atlas, "
        "or give 16 or more of them one size, up to 1024x1024."},
-      {"vertex_format", "Meshes with different attributes or topology cannot share a draw: give them the same ones."},
+      {"vertex_format",
+       "Meshes with different attributes or topology cannot share a draw, nor one of over 65,535 vertices with smaller "
+       "ones: give them the same attributes."},
       {"cull_or_alpha", "Cull modes, alpha modes and mirrored poses each need their own pipeline: use the same ones."},
       {"shader",
        "Lit and unlit materials, and those with other layers or another shader of your own, need different pipelines: "

@@ -1,10 +1,17 @@
 // Which parts a camera draws.
 // Phase 0 tests the frustum and, under occlusion culling, takes only what was visible in the last frame, and seeds.
 // Phase 1 tests all that passed against the depth that those drew, and takes what is newly visible.
-#options PIECES
+// With BLENDED it takes the sorted parts instead, in one phase, and their keys order them from far to near.
+#options BLENDED PIECES
 #include occlusion_test.wgsl
 
 @group(0) @binding(2) var<storage> pyramid: array<f32>;
+
+#if BLENDED
+const TAKES_SORTED = true;
+#else
+const TAKES_SORTED = false;
+#endif
 
 struct CullResult {
   state: u32,
@@ -44,7 +51,7 @@ fn cull_first(object: Object, shape: Shape, box: Box, before: u32) -> CullResult
   if (level == 0u && uses_pieces(shape)) {
     return CullResult(state | STATE_LEFT_TO_PIECES | STATE_OUTSIDE, false, false);  // its pieces raise the outcome
   }
-  if (cullable && has_option(OPTION_OCCLUDES) && (before & STATE_WAS_VISIBLE) == 0u && !is_seed(box, before)) {
+  if (!TAKES_SORTED && cullable && has_option(OPTION_OCCLUDES) && (before & STATE_WAS_VISIBLE) == 0u && !is_seed(box, before)) {
     return CullResult(state | STATE_OCCLUDED, false, true);
   }
   return CullResult(state | STATE_WAS_VISIBLE | STATE_DRAWN, true, true);
@@ -62,6 +69,12 @@ fn depth_bucket(box: Box) -> u32 {
   let depth = dot(frame.forward, box.center) + 0.5 * diameter_of(box) - frame.near_depth;
   let octaves = log2(1.0 + max(depth, 0.0) * frame.depth_scale);
   return min(u32(octaves / 18.0 * f32(lists.depth_buckets)), lists.depth_buckets - 1u);
+}
+
+// As in sorted_list.cpp, which has 30 bits for it.
+fn far_to_near(depth: f32) -> u32 {
+  let bits = bitcast<u32>(depth);
+  return ~select(bits | 0x80000000u, ~bits, bits >= 0x80000000u) >> 2u;
 }
 
 fn cull_object(slot: u32, object: Object, shape: Shape, state_index: u32, stored: u32) -> Candidate {
@@ -88,7 +101,11 @@ fn cull_object(slot: u32, object: Object, shape: Shape, state_index: u32, stored
   if (result.counts_as_work) {
     atomicAdd(&work, min(level.work, 1u << 20u));
   }
+#if BLENDED
+  let key = far_to_near(dot(frame.forward, box.center));
+#else
   let key = (level.batch << lists.batch_shift) | (depth_bucket(box) << lists.record_bits) | level.record;
+#endif
   let may_miss = (shape.info & SHAPE_THIN) == 0u && (object.flags & OBJECT_NEVER_CULLED) == 0u;
   let draws = result.draws && !(may_miss && misses_all_samples(box, basis_of(object), level.radius));
   return Candidate(draws, Item(key, slot, level.material | (level_index << ITEM_LEVEL_SHIFT)));
@@ -124,7 +141,7 @@ fn consider(slot: u32) -> Candidate {
   }
   let object = objects[slot];
   let shape = shapes[object.appearance];
-  if ((object.layers & frame.layers) == 0u || (shape.info & SHAPE_ON_CPU) != 0u) {
+  if ((object.layers & frame.layers) == 0u || ((shape.info & SHAPE_SORTED) != 0u) != TAKES_SORTED) {
     atomicStore(&states[slot], 0u);
     return Candidate();
   }
@@ -133,5 +150,17 @@ fn consider(slot: u32) -> Candidate {
     return Candidate();
   }
   return cull_object(slot, object, shape, slot, stored);
+}
+#endif
+
+#if BLENDED
+// Once the items are in order, gives them the keys that their draws are made from.
+@compute @workgroup_size(WORKGROUP)
+fn name_records(@builtin(global_invocation_id) id: vec3u) {
+  if (id.x < atomicLoad(&counters[COUNTER_TOTAL])) {
+    let item = items[id.x];
+    let level = shapes[objects[item.slot].appearance].first_level + (item.material_and_level >> ITEM_LEVEL_SHIFT);
+    items[id.x].key = (lists.only_batch << lists.batch_shift) | levels[level].record;
+  }
 }
 #endif

@@ -72,6 +72,17 @@ void sort_parts(SortedList& sorted, SceneMirror& mirror, const CullingMemory& me
   sorted.upload(commands);
 }
 
+void sort_blended(SortedList& sorted, BlendedVisibility& visibility, BlendedHistory& history, Statistics& statistics,
+                  const SceneMirror& mirror, const ViewTable& table, const DepthPyramid& pyramid, const FramePlan& plan,
+                  gpu::Commands& commands) {
+  visibility.begin(history.pages, commands);
+  visibility.run({Phase::first, "sort", table, 0, &pyramid.buffer()}, history.pages, commands);
+  sorted.refer_to(visibility.lists(), mirror, plan.order_independent);
+  if (statistics.report) {
+    statistics.report->add_blended(sorted, history.pages.front(), commands);
+  }
+}
+
 template <Phase Which>
 void cull_parts(CameraVisibility& visibility, ViewHistory& history, OcclusionFeedback& feedback, Statistics& statistics,
                 const ViewTable& table, const DepthPyramid& pyramid, const FramePlan& plan, gpu::Commands& commands) {
@@ -134,7 +145,13 @@ bool occludes(const CameraLists& lists) { return lists.occludes; }
 
 const Pass passes::plan_culling{.record = choose_culling};
 
-const Pass passes::sort{.build_pipelines = [](SceneMirror& mirror,
+const Pass passes::sort_on_gpu{.name = "sort",
+                               .planned = [](const FramePlan& plan) { return plan.sorts_on_gpu; },
+                               .build_pipelines = [](BlendedVisibility& visibility) { visibility.build_pipelines(); },
+                               .record = sort_blended};
+
+const Pass passes::sort{.planned = [](const FramePlan& plan) { return !plan.sorts_on_gpu; },
+                        .build_pipelines = [](SceneMirror& mirror,
                                               const FramePlan& plan) { mirror.drawables.build_pipelines(plan.output); },
                         .record = sort_parts};
 

@@ -1,6 +1,7 @@
 // Turns each run of equal keys among the sorted items into one draw record, with no gaps within a batch.
 // With PULLS, an item of a pulled batch becomes chunks instead: see PulledChunk in batches.hpp.
-#options PULLS
+// With BLENDED, the items are in order of depth, so a key may come again, and a run ends with its block.
+#options BLENDED PULLS
 #include batches.hpp
 #include geometry_store.hpp
 #include lists.wgsl
@@ -21,6 +22,14 @@ struct Draw {
 // Whether the key's bits from `shift` up differ from the previous item's.
 fn starts(index: u32, tile: Tile, shift: u32) -> bool {
   return index < tile.end && (index == 0u || (items[index].key >> shift) != (items[index - 1u].key >> shift));
+}
+
+fn starts_run(index: u32, tile: Tile) -> bool {
+#if BLENDED
+  return starts(index, tile, 0u) || (index < tile.end && index % WORKGROUP == 0u);
+#else
+  return starts(index, tile, 0u);
+#endif
 }
 
 fn first_draw_of(batch: u32) -> u32 {
@@ -59,14 +68,14 @@ fn write_chunks(index: u32, total: u32, place: u32) {
 // How many records the items of a block write, before this lane's and in all.
 fn count_records(index: u32, tile: Tile, lane: u32) -> Prefix {
 #if PULLS
-  var count = u32(starts(index, tile, 0u));
+  var count = u32(starts_run(index, tile));
   if (is_pulled(index, tile)) {
     count = (record_of(items[index].key).index_count / 3u + PULLED_MOST_TRIANGLES - 1u) / PULLED_MOST_TRIANGLES;
   }
   return prefix_sum(lane, count);
 #else
   clear_votes(lane);
-  return vote(lane, starts(index, tile, 0u));
+  return vote(lane, starts_run(index, tile));
 #endif
 }
 
@@ -89,6 +98,15 @@ fn count_runs(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
   }
 }
 
+#if BLENDED
+fn end_of_run(first: u32, total: u32) -> u32 {
+  var end = first + 1u;
+  while (end < total && end % WORKGROUP != 0u && items[end].key == items[first].key) {
+    end++;
+  }
+  return end;
+}
+#else
 // Doubles its step, then halves it, so a short run costs little.
 fn end_of_run(first: u32, total: u32) -> u32 {
   let key = items[first].key;
@@ -105,6 +123,7 @@ fn end_of_run(first: u32, total: u32) -> u32 {
   }
   return last + 1u;
 }
+#endif
 
 fn write_run(index: u32, total: u32, place: u32) {
   let key = items[index].key;
@@ -112,7 +131,7 @@ fn write_run(index: u32, total: u32, place: u32) {
   let record = record_of(key);
   let end = end_of_run(index, total);
   draws[first_draw_of(batch) + place] =
-    Draw(record.index_count, end - index, record.first_index, record.base_vertex, index);
+    Draw(record.index_count, end - index, record.first_index, record.base_vertex & ~RECORD_FLAG_SHORT_INDICES, index);
   if (end == total || (items[end].key >> lists.batch_shift) != batch) {
     atomicStore(&counters[COUNTER_DRAW_COUNTS + batch], place + 1u);
   }
@@ -142,7 +161,7 @@ fn write_draws(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
       write_chunks(index, tile.total, place_in_batch(index, runs + heads.before));
     } else
 #endif
-    if (starts(index, tile, 0u)) {
+    if (starts_run(index, tile)) {
       write_run(index, tile.total, place_in_batch(index, runs + heads.before));
     }
     runs += heads.total;

@@ -31,6 +31,7 @@ struct ListParameters {
   std::uint32_t depth_buckets = 0;
   std::uint32_t tiles = 0;
   std::uint32_t views = 1;
+  std::uint32_t only_batch = 0;  ///< Of blended parts.
   // For each view.
   std::uint32_t chunks = 0;
   std::uint32_t draw_room = 0;
@@ -75,6 +76,7 @@ struct PageLists : SortLists {
   gpu::Buffer left_to_pieces;  ///< A word for each view and slot, in passes that keep no history.
   gpu::CachedBindGroup cull_objects;
   gpu::CachedBindGroup cull_pieces;
+  gpu::CachedBindGroup name_records;
   gpu::CachedBindGroup emit;
 };
 
@@ -101,5 +103,8 @@ struct ViewHistory {
     }
   }
 };
+
+/// The same for blended parts, where the GPU sorts them.
+struct BlendedHistory : ViewHistory {};
 
 }  // namespace myriad::render

@@ -105,6 +105,7 @@ std::uint32_t SortedList::cull_object(const Inputs& inputs, std::uint32_t slot, 
 
 void SortedList::build(const Inputs& inputs) {
   const SceneGlobals& scene = inputs.mirror.globals;
+  listed_ = {};
   std::swap(culled_, culled_before_);
   culled_.clear();
   auto earlier = culled_before_.begin();
@@ -120,7 +121,7 @@ void SortedList::build(const Inputs& inputs) {
       list(slot);
     }
   } else {
-    inputs.mirror.special.on_cpu().for_each(list);
+    inputs.mirror.special.sorted().for_each(list);
   }
 
   std::vector<std::vector<Entry>> found((culled_.size() + slots_for_a_job - 1) / slots_for_a_job);
@@ -143,6 +144,14 @@ void SortedList::build(const Inputs& inputs) {
   }
   sort_entries();
   make_draws(inputs);
+}
+
+void SortedList::refer_to(std::span<const PageLists> listed, const SceneMirror& mirror, bool order_independent) {
+  const BatchKey& key = mirror.appearances.sorted_batches().all().begin()->first;
+  *this = {};
+  listed_ = listed;
+  runs_.push_back({.queue = static_cast<Queue>(order_of(key.pipeline, {}, 0, order_independent) >> queue_shift),
+                   .batch = mirror.appearances.batches().all().at(key)});
 }
 
 // A radix sort, which is stable: equal depths stay in slot order.
@@ -188,7 +197,8 @@ void SortedList::make_draws(const Inputs& inputs) {
     }
     if (std::exchange(last_record, level.record) != level.record) {
       const GpuRecord& record = mirror.geometry.records()[level.record];
-      draws_.push_back({record.index_count, 0, record.first_index, static_cast<std::int32_t>(record.base_vertex),
+      draws_.push_back({record.index_count, 0, record.first_index,
+                        static_cast<std::int32_t>(record.base_vertex & ~record_flag::short_indices),
                         static_cast<std::uint32_t>(items_.size())});
       ++runs_.back().draws.count;
     }

@@ -8,8 +8,8 @@ namespace myriad::render {
 /// In the order of drawing. Additive parts have a queue of their own only when the blended ones are not sorted.
 enum class Queue : std::uint8_t { opaque, transmissive, blended, added };
 
-/// The parts that the CPU culls and orders for one view: the blended and transmissive ones, or on the plain path all of
-/// them.
+/// The parts whose order matters in one view: the blended and transmissive ones, or on the plain path all of them.
+/// The CPU culls and orders them, unless FramePlan::sorts_on_gpu.
 class SortedList {
  public:
   static constexpr Lifetime lifetime = Lifetime::view;
@@ -38,11 +38,15 @@ class SortedList {
   };
 
   void build(const Inputs& inputs);
+  /// In place of `build`: it is one run, which has no draws of its own.
+  void refer_to(std::span<const PageLists> listed, const SceneMirror& mirror, bool order_independent);
   /// Uploads nothing if the list is as it was.
   void upload(gpu::Commands& commands);
 
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
   [[nodiscard]] std::span<const Run> runs(Queue queue) const;
+  /// Empty unless the GPU has made the list.
+  [[nodiscard]] std::span<const PageLists> listed() const { return listed_; }
   /// Whether a part in it looks through the picture.
   [[nodiscard]] bool transmits() const { return transmits_; }
   [[nodiscard]] const std::vector<gpu::DrawRecord>& draws() const { return draws_; }
@@ -68,6 +72,7 @@ class SortedList {
   std::vector<Entry> entries_;
   std::vector<Entry> spare_entries_;
   std::vector<Run> runs_;
+  std::span<const PageLists> listed_;
   bool transmits_ = false;
   std::vector<Item> items_;
   std::vector<gpu::DrawRecord> draws_;

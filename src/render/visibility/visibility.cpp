@@ -22,8 +22,13 @@ const std::array<Kernel, 2> camera_kernels{
 const std::array<Kernel, 2> depth_kernels{
     {{"cull.wgsl", "cull", {&step_layout, &cull_layout, &depth_history_layout}, {"MANY_VIEWS"}},
      {"cull.wgsl", "cull", {&step_layout, &cull_layout, &depth_history_layout}, {"MANY_VIEWS", "PIECES"}}}};
-const std::array<Kernel, 2> draw_kernels{{{"draws.wgsl", "count_runs", {&sort_byte_layout, &draws_layout}},
-                                          {"draws.wgsl", "write_draws", {&sort_byte_layout, &draws_layout}}}};
+const Kernel blended_kernel{"cull.wgsl", "cull", {&phase_layout, &cull_layout, &history_layout}, {"BLENDED"}};
+const Kernel name_records{"cull.wgsl", "name_records", {&sort_byte_layout, &cull_layout}, {"BLENDED"}};
+const std::array<Kernel, 2> record_kernels{{{"draws.wgsl", "count_runs", {&sort_byte_layout, &draws_layout}},
+                                            {"draws.wgsl", "write_draws", {&sort_byte_layout, &draws_layout}}}};
+const std::array<Kernel, 2> blended_record_kernels{
+    {{"draws.wgsl", "count_runs", {&sort_byte_layout, &draws_layout}, {"BLENDED"}},
+     {"draws.wgsl", "write_draws", {&sort_byte_layout, &draws_layout}, {"BLENDED"}}}};
 const std::array<Kernel, 2> pull_kernels{
     {{"draws.wgsl", "count_runs", {&sort_byte_layout, &draws_layout}, {"PULLS"}},
      {"draws.wgsl", "write_draws", {&sort_byte_layout, &draws_layout}, {"PULLS"}}}};
@@ -34,17 +39,42 @@ constexpr std::uint32_t most_chunks = 65535;
 constexpr std::uint32_t most_chunks_of_many_views = 1U << 14U;
 constexpr std::uint32_t most_draws_of_many_views = 1U << 20U;
 
+const Batches& batches_for(Visibility::For use, const AppearanceTable& table) {
+  if (use == Visibility::For::blended) {
+    return table.sorted_batches();
+  }
+  return use == Visibility::For::depth ? table.depth_batches() : table.batches();
+}
+
+const Kernel& cull_kernel(Visibility::For use, bool of_pieces) {
+  if (use == Visibility::For::blended) {
+    return blended_kernel;
+  }
+  return (use == Visibility::For::depth ? depth_kernels : camera_kernels).at(of_pieces ? 1 : 0);
+}
+
 }  // namespace
 
+Visibility::Visibility(PipelineCache& cache, const SceneMirror& mirror, For use)
+    : cache_{cache}, mirror_{mirror}, use_{use}, batches_{batches_for(use, mirror.appearances)} {}
+
+const std::array<Kernel, 2>& Visibility::draw_kernels() const {
+  if (use_ == For::blended) {
+    return blended_record_kernels;
+  }
+  return batches_.chunk_room() > 0 ? pull_kernels : record_kernels;
+}
+
 void Visibility::build_pipelines() {
-  const auto& [cull_objects, cull_pieces] = for_depth_ ? depth_kernels : camera_kernels;
-  cache_.pipeline(cull_objects);
-  for (const Kernel& kernel : batches_.chunk_room() > 0 ? pull_kernels : draw_kernels) {
+  cache_.pipeline(cull_kernel(use_, false));
+  for (const Kernel& kernel : draw_kernels()) {
     cache_.pipeline(kernel);
   }
   build_sort_pipelines(cache_, true);
-  if (mirror_.appearances.pieces().allocated_end() > 0) {
-    cache_.pipeline(cull_pieces);
+  if (use_ == For::blended) {
+    cache_.pipeline(name_records);
+  } else if (mirror_.appearances.pieces().allocated_end() > 0) {
+    cache_.pipeline(cull_kernel(use_, true));
   }
 }
 
@@ -71,19 +101,23 @@ void Visibility::choose_key_layout(std::uint32_t views) {
   if (const std::uint32_t padded = 8 * divide_up(shared_.record_bits, 8); !draws_ && padded + batch_bits + 6 <= 32) {
     shared_.record_bits = padded;
   }
-  const std::uint32_t bucket_bits =
-      std::min(for_depth_ ? 0 : bits_for(mirror_.appearances.depth_buckets()), 32 - shared_.record_bits - batch_bits);
+  const std::uint32_t bucket_bits = std::min(use_ != For::camera ? 0 : bits_for(mirror_.appearances.depth_buckets()),
+                                             32 - shared_.record_bits - batch_bits);
   shared_.depth_buckets = 1U << bucket_bits;
   shared_.batch_shift = shared_.record_bits + bucket_bits;
   key_bytes_.first = draws_ ? 0 : shared_.record_bits / 8;
   key_bytes_.count = divide_up(shared_.batch_shift + bits_for(shared_.views * shared_.batch_ids), 8) - key_bytes_.first;
+  if (use_ == For::blended) {
+    shared_.only_batch = batches_.on_gpu().front().id;
+    key_bytes_ = {0, sizeof(Item::key)};
+  }
 }
 
 ListParameters Visibility::parameters_of(std::uint32_t page) const {
   const ObjectPages::Page& held = mirror_.objects.pages()[page];
   ListParameters parameters = shared_;
   parameters.object_chunks = held.chunks;
-  parameters.piece_uses = mirror_.special.piece_uses(page).allocated_end();
+  parameters.piece_uses = use_ == For::blended ? 0 : mirror_.special.piece_uses(page).allocated_end();
   parameters.first_piece_state = static_cast<std::uint32_t>(held.objects.size / sizeof(GpuObject));
   parameters.chunks = held.chunks + divide_up(parameters.piece_uses, workgroup_size);
   parameters.tiles = sort_tiles(parameters.views * parameters.chunks);
@@ -118,7 +152,7 @@ std::uint32_t Visibility::begin(std::vector<PageHistory>& history, gpu::Commands
     }
     fit(lists.counters, word_bytes * (counter::draw_counts + (2 * parameters.views * parameters.batch_ids) + chunks),
         gpu::use::indirect);
-    if (for_depth_) {
+    if (use_ == For::depth) {
       fit(lists.left_to_pieces, word_bytes * parameters.views * parameters.first_piece_state, 0);
     }
     fit(lists.digit_counts, word_bytes * workgroup_size * parameters.tiles, 0);
@@ -152,7 +186,7 @@ void Visibility::run(const Run& inputs, std::vector<PageHistory>& history, gpu::
   for (std::uint32_t index = 0; index < lists_.size(); ++index) {
     gpu::CachedBindGroup& group = phase_groups_[number];
     pass.bind(0,
-              for_depth_
+              use_ == For::depth
                   ? cache_.group(group, step_layout, {inputs.views.rows(), cache_.step(number)})
                   : cache_.group(group, phase_layout, {inputs.views.row(), cache_.step(number), *inputs.pyramid}),
               ViewTable::offset(inputs.first_row));
@@ -160,30 +194,39 @@ void Visibility::run(const Run& inputs, std::vector<PageHistory>& history, gpu::
     PageLists& lists = lists_[index];
     gather_items(cache_, pass, lists, shared_.views * lists.parameters.chunks);
     sort_items(cache_, pass, lists, key_bytes_, lists.parameters.tiles);
+    if (use_ == For::blended) {
+      bind_items(pass, lists.name_records, index, lists.sorted, false);
+      pass.dispatch(cache_.pipeline(name_records), lists.parameters.chunks);
+    }
     if (draws_) {
       write_draws(pass, lists);
     }
   }
 }
 
-void Visibility::cull(gpu::ComputePass& pass, std::uint32_t page_index, PageHistory& history) {
-  const auto& [cull_objects, cull_pieces] = for_depth_ ? depth_kernels : camera_kernels;
-  PageLists& lists = lists_[page_index];
+void Visibility::bind_items(gpu::ComputePass& pass, gpu::CachedBindGroup& group, std::uint32_t page_index,
+                            std::uint32_t items, bool of_pieces) {
+  const PageLists& lists = lists_[page_index];
   const ObjectPages::Page& page = mirror_.objects.pages()[page_index];
   const AppearanceTable& appearances = mirror_.appearances;
-  const auto bind = [&](gpu::CachedBindGroup& group, const gpu::Buffer& shapes, const gpu::Buffer& guide) {
-    pass.bind(1, cache_.group(group, cull_layout,
-                              {lists.parameter_buffer, lists.counters, lists.items[0], page.objects,
-                               appearances.levels().buffer(), shapes, guide}));
-  };
-  pass.bind(2, for_depth_
+  pass.bind(1, cache_.group(
+                   group, cull_layout,
+                   {lists.parameter_buffer, lists.counters, lists.items.at(items), page.objects,
+                    appearances.levels().buffer(), (of_pieces ? appearances.pieces() : appearances.shapes()).buffer(),
+                    of_pieces ? mirror_.special.piece_uses(page_index).buffer() : page.chunk_bounds}));
+}
+
+void Visibility::cull(gpu::ComputePass& pass, std::uint32_t page_index, PageHistory& history) {
+  PageLists& lists = lists_[page_index];
+  pass.bind(2, use_ == For::depth
                    ? cache_.group(history.depth_group, depth_history_layout, {lists.left_to_pieces, history.states})
                    : cache_.group(history.group, history_layout, {history.states}));
-  bind(lists.cull_objects, appearances.shapes().buffer(), page.chunk_bounds);
-  pass.dispatch(cache_.pipeline(cull_objects), page.chunks, shared_.views);
+  bind_items(pass, lists.cull_objects, page_index, 0, false);
+  pass.dispatch(cache_.pipeline(cull_kernel(use_, false)), lists.parameters.object_chunks, shared_.views);
   if (lists.parameters.piece_uses > 0) {
-    bind(lists.cull_pieces, appearances.pieces().buffer(), mirror_.special.piece_uses(page_index).buffer());
-    pass.dispatch(cache_.pipeline(cull_pieces), divide_up(lists.parameters.piece_uses, workgroup_size), shared_.views);
+    bind_items(pass, lists.cull_pieces, page_index, 0, true);
+    pass.dispatch(cache_.pipeline(cull_kernel(use_, true)), divide_up(lists.parameters.piece_uses, workgroup_size),
+                  shared_.views);
   }
 }
 
@@ -191,7 +234,7 @@ void Visibility::write_draws(gpu::ComputePass& pass, PageLists& lists) {
   pass.bind(1, cache_.group(lists.emit, draws_layout,
                             {lists.parameter_buffer, lists.counters, lists.items[lists.sorted],
                              mirror_.geometry.records().buffer(), batches_.first_draws(), lists.draws}));
-  for (const Kernel& kernel : batches_.chunk_room() > 0 ? pull_kernels : draw_kernels) {
+  for (const Kernel& kernel : draw_kernels()) {
     pass.dispatch(cache_.pipeline(kernel), lists.parameters.tiles);
   }
 }

@@ -9,17 +9,14 @@ namespace myriad::render {
 /// For depth, the first finds a shadow map's casters, and the second the solids that section planes cut.
 enum class Phase : std::uint8_t { first, second };
 
-/// Turns a scene's opaque objects into indirect draws, all on the GPU: cull, sort by batch and depth, write records.
+/// Turns a scene's objects into indirect draws, all on the GPU: cull, sort by batch and depth, write records.
+/// Blended ones must all be of one batch and page, and are sorted by depth alone.
 class Visibility {
  public:
   static constexpr Lifetime lifetime = Lifetime::scene;
 
-  enum class For : std::uint8_t { camera, depth };
-  Visibility(PipelineCache& cache, const SceneMirror& mirror, For use)
-      : cache_{cache},
-        mirror_{mirror},
-        for_depth_{use == For::depth},
-        batches_{for_depth_ ? mirror.appearances.depth_batches() : mirror.appearances.batches()} {}
+  enum class For : std::uint8_t { camera, depth, blended };
+  Visibility(PipelineCache& cache, const SceneMirror& mirror, For use);
 
   void build_pipelines();
   /// Before `run`: fits the lists and the camera's history to the scene. Returns how many of the `views` the lists can
@@ -46,11 +43,14 @@ class Visibility {
   void choose_key_layout(std::uint32_t views);
   [[nodiscard]] ListParameters parameters_of(std::uint32_t page) const;
   void cull(gpu::ComputePass& pass, std::uint32_t page_index, PageHistory& history);
+  void bind_items(gpu::ComputePass& pass, gpu::CachedBindGroup& group, std::uint32_t page_index, std::uint32_t items,
+                  bool of_pieces);
   void write_draws(gpu::ComputePass& pass, PageLists& lists);
+  [[nodiscard]] const std::array<Kernel, 2>& draw_kernels() const;
 
   PipelineCache& cache_;
   const SceneMirror& mirror_;
-  bool for_depth_;
+  For use_;
   const Batches& batches_;
   std::vector<PageLists> lists_;
   ListParameters shared_;  // what all pages agree on
@@ -68,6 +68,12 @@ struct CameraVisibility : Visibility {
 /// For shadows and section caps.
 struct DepthVisibility : Visibility {
   static DepthVisibility make(PipelineCache& cache, const SceneMirror& mirror) { return {{cache, mirror, For::depth}}; }
+};
+
+struct BlendedVisibility : Visibility {
+  static BlendedVisibility make(PipelineCache& cache, const SceneMirror& mirror) {
+    return {{cache, mirror, For::blended}};
+  }
 };
 
 /// What the GPU lists for a frame's camera. There are no pages on the plain path.

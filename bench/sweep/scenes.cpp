@@ -1,6 +1,7 @@
 // Kinds of scene, and ways to look at one, that no workload of `myriad bench` has.
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
+#include <myriad/app.hpp>
 
 #include "trial.hpp"
 
@@ -65,6 +66,37 @@ void large_parts(Trial& trial) {
            .position = trial.random_place()});
     }
   });
+}
+
+/// What comes into an open window: meshes of `count` triangles and their levels, textures, and new kinds of material.
+void arrivals(Trial& trial) {
+  constexpr std::uint32_t frames_between = 30;
+  trial.renderer().set_upload_budget(AppOptions{}.upload_budget);
+  const auto show = [&](Mesh mesh, const MaterialDesc& material) {
+    trial.scene.add({.mesh = mesh,
+                     .material = trial.scene.add_material(material),
+                     .position = {4 * trial.random(), 2 * trial.random(), -8 + trial.random()}});
+  };
+  const auto side = static_cast<std::uint32_t>(std::sqrt(trial.count / 2));
+  const MeshData ring = shapes::torus({.segments = side, .tube_segments = side});
+  const Image image = Image::filled({2048, 2048}, {200, 120, 40, 255});
+  show(trial.box, {});
+  trial.time_and_show("first", [] {});
+  const auto time_arrivals = [&](std::string_view measure, std::uint32_t count, const auto& add) {
+    trial.time_paced_frames(measure, count * frames_between, [&](std::uint32_t frame) {
+      if (frame % frames_between == 0) {
+        add(frame / frames_between);
+      }
+    });
+  };
+  time_arrivals("meshes", 6, [&](std::uint32_t) { show(trial.scene.add_mesh(ring), {}); });
+  time_arrivals("textures", 4,
+                [&](std::uint32_t) { show(trial.box, {.base_color_map = {trial.scene.add_texture(image)}}); });
+  const std::array kinds{MaterialDesc{.unlit = true}, MaterialDesc{.clearcoat = 1}, MaterialDesc{.iridescence = 1},
+                         MaterialDesc{.alpha_mode = AlphaMode::masked}};
+  time_arrivals("kinds of material", kinds.size(), [&](std::uint32_t kind) { show(trial.box, kinds.at(kind)); });
+  time_arrivals("the first blended part", 1,
+                [&](std::uint32_t) { show(trial.box, {.alpha_mode = AlphaMode::blended}); });
 }
 
 void points(Trial& trial) {
@@ -169,16 +201,13 @@ void rays(Trial& trial) {
   });
 }
 
-constexpr std::array cases{Case{"large-parts", {50, 5000, 50'000}, large_parts},
-                           Case{"blended", {1000, 100'000, 1'000'000}, blended},
-                           Case{"textures", {20, 2000, 20'000}, textures},
-                           Case{"assembly", {200, 20'000, 200'000}, assembly},
-                           Case{"points", {20'000, 2'000'000, 20'000'000}, points},
-                           Case{"skeletons", {10, 1000, 10'000}, skeletons},
-                           Case{"eight-views", {1000, 100'000, 1'000'000}, eight_views},
-                           Case{"cuts", {1000, 100'000, 1'000'000}, cuts},
-                           Case{"captures", {1000, 100'000, 1'000'000}, captures},
-                           Case{"rays", {1000, 100'000, 1'000'000}, rays}};
+constexpr std::array cases{
+    Case{"large-parts", {50, 5000, 50'000}, large_parts}, Case{"arrivals", {20'000, 200'000, 2'000'000}, arrivals},
+    Case{"blended", {1000, 100'000, 1'000'000}, blended}, Case{"textures", {20, 2000, 20'000}, textures},
+    Case{"assembly", {200, 20'000, 200'000}, assembly},   Case{"points", {20'000, 2'000'000, 20'000'000}, points},
+    Case{"skeletons", {10, 1000, 10'000}, skeletons},     Case{"eight-views", {1000, 100'000, 1'000'000}, eight_views},
+    Case{"cuts", {1000, 100'000, 1'000'000}, cuts},       Case{"captures", {1000, 100'000, 1'000'000}, captures},
+    Case{"rays", {1000, 100'000, 1'000'000}, rays}};
 
 }  // namespace
 

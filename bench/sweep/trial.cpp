@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cmath>
 #include <numbers>
+#include <thread>
 
 namespace myriad::sweep {
 namespace {
@@ -15,6 +16,12 @@ constexpr double most_timed_ms = 3000;
 
 double now_ms() {
   return std::chrono::duration<double, std::milli>{std::chrono::steady_clock::now().time_since_epoch()}.count();
+}
+
+void print_frames(std::string_view measure, double mean_ms, double slowest_ms) {
+  fmt::print(R"({{"measure": "{}", "ms": {:.3f}, "slowest_ms": {:.3f}}})"
+             "\n",
+             measure, mean_ms, slowest_ms);
 }
 
 }  // namespace
@@ -95,9 +102,24 @@ void Trial::time_cold_frames(std::string_view measure, std::uint32_t frames,
     slowest = std::max(slowest, last - before);
   }
   renderer().device().wait();
-  fmt::print(R"({{"measure": "{}", "ms": {:.3f}, "slowest_ms": {:.3f}}})"
-             "\n",
-             measure, (now_ms() - start) / frame, slowest);
+  print_frames(measure, (now_ms() - start) / frame, slowest);
+}
+
+void Trial::time_paced_frames(std::string_view measure, std::uint32_t frames,
+                              const std::function<void(std::uint32_t)>& step) {
+  double total = 0;
+  double slowest = 0;
+  for (std::uint32_t frame = 0; frame < frames; ++frame) {
+    step(frame);
+    const double start = now_ms();
+    draw();
+    renderer().device().wait();
+    const double own = now_ms() - start;
+    total += own;
+    slowest = std::max(slowest, own);
+    std::this_thread::sleep_for(std::chrono::duration<double, std::milli>{(1000.0 / 60) - own});
+  }
+  print_frames(measure, total / frames, slowest);
 }
 
 }  // namespace myriad::sweep

@@ -69,7 +69,9 @@ bool MappedBuffer::mapped() const { return *status_ == Status::mapped && !loss_p
 Context::Context(Parts parts)
     : parts_{std::move(parts)},
       queue_{wgpuDeviceGetQueue(device())},
-      loss_probe_{std::make_shared<DeviceLossProbe>(parts_.device)} {
+      loss_probe_{std::make_shared<DeviceLossProbe>(parts_.device)},
+      // OpenGL has one lock for all, and an adopted device's handler of errors may abort.
+      background_{instance() != nullptr && info().backend != Backend::opengl && info().backend != Backend::browser} {
   const auto has = [&](WGPUFeatureName feature) { return wgpuDeviceHasFeature(device(), feature) != 0; };
   if (!has(WGPUFeatureName_IndirectFirstInstance)) {
     fail(ErrorCode::unsupported, "the device lacks the feature indirect-first-instance (see Device::requirements)");

@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 
+#include "gpu/background_compiler.hpp"
 #include "gpu/resources.hpp"
 
 namespace myriad::gpu {
@@ -99,6 +100,7 @@ class Context {
   [[nodiscard]] bool supports(TextureFormat format) const;
   /// Whether it shades much faster in kernels than in fragments, once that has been measured.
   [[nodiscard]] std::optional<bool>& favours_compute() { return favours_compute_; }
+  [[nodiscard]] BackgroundCompiler& background() { return background_; }
   /// A draw count of `most_draws_in_a_call`, for indirect draws that need none: lavapipe goes on applying the last
   /// count to those. Empty on every driver that is known to be another.
   [[nodiscard]] const Buffer& no_draw_limit() const { return no_draw_limit_; }
@@ -152,6 +154,7 @@ class Context {
   Parts parts_;
   Shared<WGPUQueueImpl> queue_;
   std::shared_ptr<DeviceLossProbe> loss_probe_;
+  BackgroundCompiler background_;
   Capabilities capabilities_;
   Buffer no_draw_limit_;
   std::optional<bool> favours_compute_;

@@ -14,13 +14,13 @@ Value pick(Enum choice, const std::array<Value, Count>& values) {
   return values.at(static_cast<std::size_t>(choice));
 }
 
-Shared<WGPUPipelineLayoutImpl> pipeline_layout(Context& context, const std::vector<BindLayout>& layouts) {
+Shared<WGPUPipelineLayoutImpl> pipeline_layout(WGPUDevice device, const std::vector<BindLayout>& layouts) {
   std::vector<WGPUBindGroupLayout> raw(layouts.size());
   std::ranges::transform(layouts, raw.begin(), &BindLayout::get);
   WGPUPipelineLayoutDescriptor desc{};
   desc.bindGroupLayoutCount = raw.size();
   desc.bindGroupLayouts = raw.data();
-  return Shared{wgpuDeviceCreatePipelineLayout(context.device(), &desc)};
+  return Shared{wgpuDeviceCreatePipelineLayout(device, &desc)};
 }
 
 /// `attributes` gets the arrays that the result points into.
@@ -121,6 +121,95 @@ std::vector<WGPUColorTargetState> color_targets(const RenderPipelineDesc& desc, 
   return targets;
 }
 
+WGPUShaderModule new_shader(WGPUDevice device, std::string_view name, std::string_view wgsl) {
+  const Text code{wgsl};
+  const Text label{name};
+  WGPUShaderSourceWGSL source{};
+  source.chain.sType = WGPUSType_ShaderSourceWGSL;
+  source.code = code.get();
+  WGPUShaderModuleDescriptor desc{};
+  desc.nextInChain = &source.chain;
+  desc.label = label.get();
+  return wgpuDeviceCreateShaderModule(device, &desc);
+}
+
+WGPUComputePipeline new_compute_pipeline(WGPUDevice device, const Shader& shader, std::string_view entry,
+                                         const std::vector<BindLayout>& layouts) {
+  const Text entry_point{entry};
+  const auto layout = pipeline_layout(device, layouts);
+  WGPUComputePipelineDescriptor desc{};
+  desc.layout = layout.get();
+  desc.compute.module = shader.get();
+  desc.compute.entryPoint = entry_point.get();
+  return wgpuDeviceCreateComputePipeline(device, &desc);
+}
+
+WGPURenderPipeline new_render_pipeline(WGPUDevice device, const RenderPipelineDesc& desc) {
+  const Text vertex_entry{"vertex"};
+  const Text fragment_entry{"fragment"};
+  const auto layout = pipeline_layout(device, desc.layouts);
+  std::vector<std::vector<WGPUVertexAttribute>> attributes;
+  const std::vector<WGPUVertexBufferLayout> streams = vertex_layouts(desc.streams, attributes);
+
+  WGPURenderPipelineDescriptor native{};
+  native.layout = layout.get();
+  native.vertex.module = desc.shader.get();
+  native.vertex.entryPoint = vertex_entry.get();
+  native.vertex.bufferCount = streams.size();
+  native.vertex.buffers = streams.data();
+  native.multisample.count = desc.samples;
+  native.multisample.mask = 0xffffffff;
+
+  native.primitive.topology = pick(
+      desc.topology,
+      std::array{WGPUPrimitiveTopology_TriangleList, WGPUPrimitiveTopology_LineList, WGPUPrimitiveTopology_PointList});
+  native.primitive.cullMode = pick(desc.cull, std::array{WGPUCullMode_None, WGPUCullMode_Back, WGPUCullMode_Front});
+  native.primitive.frontFace = desc.clockwise ? WGPUFrontFace_CW : WGPUFrontFace_CCW;
+  WGPUPrimitiveStateExtras edges{};
+  edges.chain.sType = static_cast<WGPUSType>(WGPUSType_PrimitiveStateExtras);
+  edges.polygonMode = WGPUPolygonMode_Line;
+  native.primitive.nextInChain = desc.wireframe ? &edges.chain : nullptr;
+
+  const WGPUDepthStencilState depth = depth_state(desc);
+  native.depthStencil = desc.depth != Format::none ? &depth : nullptr;
+
+  std::vector<WGPUBlendState> blends;
+  const std::vector<WGPUColorTargetState> targets = color_targets(desc, blends);
+  WGPUFragmentState fragment{};
+  fragment.module = desc.shader.get();
+  fragment.entryPoint = fragment_entry.get();
+  fragment.targetCount = targets.size();
+  fragment.targets = targets.data();
+  native.fragment = !targets.empty() || desc.discards ? &fragment : nullptr;
+
+  return wgpuDeviceCreateRenderPipeline(device, &native);
+}
+
+template <class Impl, class Make>
+Compiled<Impl> in_background(Context& context, const Shader& input, Make make) {
+  const auto made = std::make_shared<Shared<Impl>>();
+  const auto compile = [made, own = std::move(make), device = Shared<WGPUDeviceImpl>::retain(context.device())] {
+    *made = Shared{own(device.get())};
+  };
+  const auto wait = context.background().start([input] { std::ignore = input.get(); }, compile);
+  return Compiled<Impl>{[made, wait] {
+    wait();
+    return made->get();
+  }};
+}
+
+template <class Impl, class Make>
+Compiled<Impl> create_pipeline(Context& context, const Shader& shader, std::string_view name, Make make) {
+  if (context.background().is_on()) {
+    return in_background<Impl>(context, shader, std::move(make));
+  }
+  ErrorScope scope{context};
+  context.loss_probe().note_shader(shader);
+  Compiled<Impl> pipeline{make(context.device())};
+  scope.check("build", name);
+  return pipeline;
+}
+
 }  // namespace
 
 BindLayout create_layout(Context& context, const std::vector<LayoutEntry>& entries) {
@@ -172,17 +261,15 @@ const BindGroup& CachedBindGroup::get(Context& context, const BindLayout& layout
 }
 
 Shader create_shader(Context& context, std::string_view name, std::string_view wgsl) {
-  const Text code{wgsl};
-  const Text label{name};
-  WGPUShaderSourceWGSL source{};
-  source.chain.sType = WGPUSType_ShaderSourceWGSL;
-  source.code = code.get();
-  WGPUShaderModuleDescriptor desc{};
-  desc.nextInChain = &source.chain;
-  desc.label = label.get();
+  if (context.background().is_on()) {
+    return in_background<WGPUShaderModuleImpl>(
+        context, {}, [label = std::string{name}, code = std::string{wgsl}](WGPUDevice device) {
+          return new_shader(device, label, code);
+        });
+  }
   ErrorScope scope{context};
   context.loss_probe().note_source(wgsl);
-  Shader shader{wgpuDeviceCreateShaderModule(context.device(), &desc)};
+  Shader shader{new_shader(context.device(), name, wgsl)};
   context.loss_probe().note_shader(shader);
   scope.check("compile", name);
   return shader;
@@ -190,62 +277,16 @@ Shader create_shader(Context& context, std::string_view name, std::string_view w
 
 ComputePipeline create_compute_pipeline(Context& context, const Shader& shader, std::string_view entry,
                                         const std::vector<BindLayout>& layouts) {
-  ErrorScope scope{context};
-  context.loss_probe().note_shader(shader);
-  const Text entry_point{entry};
-  const auto layout = pipeline_layout(context, layouts);
-  WGPUComputePipelineDescriptor desc{};
-  desc.layout = layout.get();
-  desc.compute.module = shader.get();
-  desc.compute.entryPoint = entry_point.get();
-  ComputePipeline pipeline{wgpuDeviceCreateComputePipeline(context.device(), &desc)};
-  scope.check("build", entry);
-  return pipeline;
+  return create_pipeline<WGPUComputePipelineImpl>(context, shader, entry,
+                                                  [shader, name = std::string{entry}, layouts](WGPUDevice device) {
+                                                    return new_compute_pipeline(device, shader, name, layouts);
+                                                  });
 }
 
 RenderPipeline create_render_pipeline(Context& context, const RenderPipelineDesc& desc) {
-  ErrorScope scope{context};
-  context.loss_probe().note_shader(desc.shader);
-  const Text vertex_entry{"vertex"};
-  const Text fragment_entry{"fragment"};
-  const auto layout = pipeline_layout(context, desc.layouts);
-  std::vector<std::vector<WGPUVertexAttribute>> attributes;
-  const std::vector<WGPUVertexBufferLayout> streams = vertex_layouts(desc.streams, attributes);
-
-  WGPURenderPipelineDescriptor native{};
-  native.layout = layout.get();
-  native.vertex.module = desc.shader.get();
-  native.vertex.entryPoint = vertex_entry.get();
-  native.vertex.bufferCount = streams.size();
-  native.vertex.buffers = streams.data();
-  native.multisample.count = desc.samples;
-  native.multisample.mask = 0xffffffff;
-
-  native.primitive.topology = pick(
-      desc.topology,
-      std::array{WGPUPrimitiveTopology_TriangleList, WGPUPrimitiveTopology_LineList, WGPUPrimitiveTopology_PointList});
-  native.primitive.cullMode = pick(desc.cull, std::array{WGPUCullMode_None, WGPUCullMode_Back, WGPUCullMode_Front});
-  native.primitive.frontFace = desc.clockwise ? WGPUFrontFace_CW : WGPUFrontFace_CCW;
-  WGPUPrimitiveStateExtras edges{};
-  edges.chain.sType = static_cast<WGPUSType>(WGPUSType_PrimitiveStateExtras);
-  edges.polygonMode = WGPUPolygonMode_Line;
-  native.primitive.nextInChain = desc.wireframe ? &edges.chain : nullptr;
-
-  const WGPUDepthStencilState depth = depth_state(desc);
-  native.depthStencil = desc.depth != Format::none ? &depth : nullptr;
-
-  std::vector<WGPUBlendState> blends;
-  const std::vector<WGPUColorTargetState> targets = color_targets(desc, blends);
-  WGPUFragmentState fragment{};
-  fragment.module = desc.shader.get();
-  fragment.entryPoint = fragment_entry.get();
-  fragment.targetCount = targets.size();
-  fragment.targets = targets.data();
-  native.fragment = !targets.empty() || desc.discards ? &fragment : nullptr;
-
-  RenderPipeline pipeline{wgpuDeviceCreateRenderPipeline(context.device(), &native)};
-  scope.check("build a render pipeline");
-  return pipeline;
+  return create_pipeline<WGPURenderPipelineImpl>(context, desc.shader, "a render pipeline", [desc](WGPUDevice device) {
+    return new_render_pipeline(device, desc);
+  });
 }
 
 }  // namespace myriad::gpu

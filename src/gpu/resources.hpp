@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <myriad/math.hpp>
 #include <utility>
 
@@ -66,11 +67,27 @@ class Shared {
   Impl* raw_ = nullptr;
 };
 
+/// A shader or a pipeline, which another thread may still be compiling. `get` then waits for it.
+template <class Impl>
+class Compiled {
+ public:
+  Compiled() = default;
+  explicit Compiled(Impl* raw) : made_{raw} {}
+  explicit Compiled(std::function<Impl*()> wait) : wait_{std::move(wait)} {}
+
+  [[nodiscard]] Impl* get() const { return wait_ ? wait_() : made_.get(); }
+  explicit operator bool() const { return made_ || wait_; }
+
+ private:
+  Shared<Impl> made_;
+  std::function<Impl*()> wait_;
+};
+
 using BindGroup = Shared<WGPUBindGroupImpl>;
 using BindLayout = Shared<WGPUBindGroupLayoutImpl>;
-using ComputePipeline = Shared<WGPUComputePipelineImpl>;
-using RenderPipeline = Shared<WGPURenderPipelineImpl>;
-using Shader = Shared<WGPUShaderModuleImpl>;
+using ComputePipeline = Compiled<WGPUComputePipelineImpl>;
+using RenderPipeline = Compiled<WGPURenderPipelineImpl>;
+using Shader = Compiled<WGPUShaderModuleImpl>;
 
 /// What a buffer is for. Any buffer can also be copied to and from.
 namespace use {

@@ -62,7 +62,9 @@ struct Recording {
   }
 };
 
+/// Only starts them, where the device compiles in the background.
 void build_planned(const FrameSetup& inputs, const FramePlan& plan) {
+  const gpu::BackgroundCompiler::Scope scope{inputs.shared.context.background(), true};
   if (plan.attachments.needs_background()) {
     std::ignore = fill_pipeline(inputs.shared.cache, Fill::background, plan.output);
   }
@@ -70,6 +72,30 @@ void build_planned(const FrameSetup& inputs, const FramePlan& plan) {
   for (const Pass* pass : frame_passes()) {
     if (pass->build_pipelines && is_planned(*pass, setup)) {
       pass->build_pipelines(setup);
+    }
+  }
+}
+
+/// A frame that may need several new pipelines starts them all at once, and so waits only for the slowest.
+void build_together(const FrameSetup& inputs, const FramePlan& plan) {
+  struct Started {
+    std::map<std::pair<std::uint64_t, bool>, std::size_t> kinds_of_part;  // for each output and rasteriser
+  };
+  RendererResources& shared = inputs.shared;
+  // A software driver compiles only when it first draws.
+  if (!shared.context.background().available() || shared.context.info().kind == AdapterKind::software) {
+    return;
+  }
+  auto& started = shared.kept.get<Started>([] { return Started{}; }).kinds_of_part;
+  const std::size_t kinds = shared.mirrors.known_pipelines() + 1;
+  if (std::exchange(started[{plan.output.variant(), plan.routes.any()}], kinds) != kinds) {
+    build_planned(inputs, plan);
+    if (inputs.mirror.streams && plan.routes.any() && inputs.settings.rasteriser == Rasteriser::automatic) {
+      // The hardware may take over in any frame, and a window must not wait then.
+      ViewSettings settings = inputs.settings;
+      settings.rasteriser = Rasteriser::hardware;
+      build_planned({shared, inputs.mirror, settings, inputs.destination},
+                    {inputs.mirror, settings, inputs.destination, shared.cache, {}});
     }
   }
 }
@@ -86,6 +112,7 @@ std::shared_ptr<FrameReport> record_frame(const FrameInputs& inputs) {
   }
   FramePlan plan{mirror, inputs.settings, inputs.destination, shared.cache,
                  view.kept.get<Crowding>([] { return Crowding{}; })};
+  build_together(inputs, plan);
   const FrameTargets targets{shared.targets, inputs.targets};
   plan.attachments.take_textures(targets);
   ResourceStore of_frame;
@@ -128,6 +155,7 @@ void build_pipelines(const FrameSetup& inputs) {
       break;
     }
   }
+  inputs.shared.context.background().wait();
 }
 
 }  // namespace myriad::render

@@ -116,6 +116,7 @@ TEST_F(Statistics, NodeOfSeveralPartsCountsOnceAndIsDrawnIfAnyIs) {
 }
 
 TEST_F(Statistics, FieldFoldsIntoAtMostTwoDrawsWhereThePlainPathHasOneEach) {
+  size = {160, 160};  // so that no box lies between the samples
   add_boxes();
   for (const Gpu kind : {Gpu::native, Gpu::portable}) {
     use(kind);

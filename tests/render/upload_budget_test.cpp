@@ -1,3 +1,4 @@
+#include "gpu/context.hpp"
 #include "render/render_fixture.hpp"
 #include "scene/scene_fixture.hpp"
 
@@ -12,13 +13,19 @@ class Budget : public RenderTest {
  protected:
   Budget() {
     view.settings.levels = false;
-    frame();  // the renderer's own tables
+    // The renderer's own tables, and the pipelines.
+    const std::array warm{add_bulky(red, 0), add_bulky(red, 1'000'000), add_square(textured(red))};
+    frame();
+    scene.remove(warm);
+    frame();
     renderer->set_upload_budget(budget);
   }
   void TearDown() override {
     renderer->set_upload_budget(0);
     RenderTest::TearDown();
   }
+
+  gpu::BackgroundCompiler& compiler() { return gpu::Context::of(renderer->device()).background(); }
 
   /// A square whose own vertices come after about that many bytes of unused ones.
   static MeshData bulky_square(std::size_t bytes) {
@@ -92,6 +99,37 @@ TEST_F(Budget, TexturesArriveOneAFrameAndNoObjectShowsWithoutItsOwn) {
   }
 }
 
+TEST_F(Budget, ANewKindOfObjectWaitsForItsPipelinesWithItsShadowAndAnEditDoesNot) {
+  for (const Rasteriser rasteriser : {Rasteriser::hardware, Rasteriser::compute}) {
+    Renderer fresh{shared_device()};
+    renderer = &fresh;
+    fresh.set_upload_budget(100 * budget);
+    view.settings.rasteriser = rasteriser;
+    const Node group = scene.add();
+    scene.add({.parent = group}).set_light(DirectionalLight{.toward_light = {1, 0, 1}, .casts_shadows = true});
+    scene.add({.mesh = square, .material = matte, .position = {0, 0, -1}, .scale = Vec3{4}, .parent = group});
+    const Image before = frame();
+    EXPECT_EQ(count_of(before, black), 0U);  // the first objects never wait
+
+    const Node added = scene.add({.mesh = square, .material = unlit(red, AlphaMode::masked), .parent = group});
+    EXPECT_EQ(static_cast<bool>(same(frame(), before)), compiler().available());
+    EXPECT_EQ(fresh.needs_frame(scene, camera, view), compiler().available());
+    compiler().wait();
+    const Image arrived = frame();
+    EXPECT_EQ(count_of(arrived, red), 64U);
+    EXPECT_TRUE(shows(at(arrived, {-1, 0, 0}), black));
+    EXPECT_FALSE(fresh.needs_frame(scene, camera, view));
+
+    added.set_material(scene.add_material({.base_color = green, .unlit = true, .cull = CullMode::none}));
+    EXPECT_EQ(count_of(frame(), green), 64U);
+    scene.add({.mesh = box, .material = unlit(blue, AlphaMode::blended), .position = {1, 1, 0}, .parent = group});
+    frame();
+    EXPECT_EQ(count_of(capture().color, blue), 64U);
+    scene.remove(group);
+    renderer = &shared_renderer();
+  }
+}
+
 TEST_F(Budget, ACaptureAndPrepareWaitForAll) {
   scene.set_ambient(black);
   add_bulky(red, 1'000'000);
@@ -130,6 +168,7 @@ TEST_F(Budget, WaitingAssetsCanBeEditedReplacedAndRemovedAndThenCastShadows) {
   }
   int frames = 0;
   for (; renderer->needs_frame(scene, camera, view) && frames < 200; ++frames) {
+    compiler().wait();
     frame();
   }
   EXPECT_GT(frames, 0);

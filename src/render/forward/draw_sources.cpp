@@ -17,7 +17,11 @@ Program& PartPrograms::program_of(const PipelineKey& key) const {
 
 void PartPrograms::build_pipelines(const OutputKey& output, const RasterRoutes& routes) const {
   const AppearanceTable& table = mirror.appearances;
-  for (const auto& [key, id] : (output.purpose >= Purpose::shadow ? table.depth_batches() : table.batches()).all()) {
+  build_pipelines(output.purpose >= Purpose::shadow ? table.depth_batches() : table.batches(), output, routes);
+}
+
+void PartPrograms::build_pipelines(const Batches& batches, const OutputKey& output, const RasterRoutes& routes) const {
+  for (const auto& [key, id] : batches.all()) {
     if (!is_left_out(key.pipeline, output) && !routes.computes(id)) {
       program_of(key.pipeline).pipeline(key.pipeline, output);
     }

@@ -22,6 +22,7 @@ struct PartPrograms {
   [[nodiscard]] Program& program_of(const PipelineKey& key) const;
   /// For an output of depth alone, those of the depth batches. It leaves out what `routes` computes.
   void build_pipelines(const OutputKey& output, const RasterRoutes& routes = {}) const;
+  void build_pipelines(const Batches& batches, const OutputKey& output, const RasterRoutes& routes = {}) const;
 
   PipelineCache& cache;
   Program& program;  ///< For materials with no shader of their own.

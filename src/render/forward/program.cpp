@@ -159,6 +159,11 @@ Mixing blending_of(const PipelineKey& key, const OutputKey& output) {
   return is_shaded(key, output) && !key.has(feature::catches_shadows) ? Mixing::blends_lit : Mixing::blends_unlit;
 }
 
+gpu::BackgroundCompiler::Scope Program::compile_scope() const {
+  gpu::BackgroundCompiler& background = cache_.context().background();
+  return {background, background.is_on() && users_wgsl_.empty()};
+}
+
 const gpu::Shader& Program::shader(std::string_view file, const PipelineKey& key, const gpu::Defines& defines) {
   const std::string constants = constants_of(key, key.pulled || std::ranges::count(defines, "COMPUTE") > 0);
   gpu::Shader& made = shaders_[{defines, std::string{file} + constants}];
@@ -185,6 +190,7 @@ const gpu::ComputePipeline& Program::kernel(const PipelineKey& key, const Output
                                             const std::function<KernelDesc()>& describe) {
   gpu::ComputePipeline& made = kernels_[{key, output.variant() + variant}];
   if (!made) {
+    const gpu::BackgroundCompiler::Scope scope = compile_scope();
     KernelDesc desc = describe();
     std::ranges::copy(defines_of(key, output, true, cache_.context().capabilities()), std::back_inserter(desc.defines));
     made = gpu::create_compute_pipeline(cache_.context(), shader(desc.file, key, desc.defines), "main",
@@ -223,6 +229,7 @@ gpu::RenderPipelineDesc Program::describe(const PipelineKey& key, const OutputKe
 const gpu::RenderPipeline& Program::pipeline(const PipelineKey& key, const OutputKey& output) {
   gpu::RenderPipeline& made = pipelines_[{key, output.variant()}];
   if (!made) {
+    const gpu::BackgroundCompiler::Scope scope = compile_scope();
     made = gpu::create_render_pipeline(cache_.context(), describe(key, output));
   }
   return made;

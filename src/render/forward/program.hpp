@@ -32,6 +32,8 @@ class Program {
                                      const std::function<KernelDesc()>& describe);
 
  private:
+  /// A user's WGSL may have mistakes, which only this thread can catch.
+  [[nodiscard]] gpu::BackgroundCompiler::Scope compile_scope() const;
   const gpu::Shader& shader(std::string_view file, const PipelineKey& key, const gpu::Defines& defines);
   [[nodiscard]] std::vector<gpu::BindLayout> layouts(const PipelineKey& key, const OutputKey& output,
                                                      gpu::BindLayout own);

@@ -33,6 +33,7 @@ AppearanceTable::Effects AppearanceTable::sync(const detail::SceneState& scene, 
   const bool pulled = geometry_.pulls();
   const detail::DirtySet arrived = geometry_.sync(scene, changes, for_meshes, budget.urgent_meshes, commands);
   detail::DirtySet outdated = users_of_changed_assets(changes, arrived, restyled);
+  outdated.merge(awaited_.release(budget));
   Effects effects{.reshaped = outdated};
   for (const detail::MeshEdit& edit : changes.mesh_edits) {
     users_.for_each(Kind::mesh, edit.mesh, [&](std::uint32_t index) { effects.reshaped.mark(index); });
@@ -51,8 +52,11 @@ AppearanceTable::Effects AppearanceTable::sync(const detail::SceneState& scene, 
     outdated.mark_first(static_cast<std::uint32_t>(entries_.size()));
   }
   outdated.merge(changes.appearances);
-  outdated.for_each([&](std::uint32_t index) { refresh(scene, index, effects, commands); });
+  outdated.for_each([&](std::uint32_t index) {
+    refresh(scene, index, budget.urgent_appearances.contains(index), effects, commands);
+  });
 
+  awaited_.upload(commands);
   materials_.upload(commands);
   shapes_.upload(commands);
   pieces_.upload(commands);
@@ -103,7 +107,7 @@ void AppearanceTable::link_assets(const detail::SceneState& scene, const detail:
   }
 }
 
-void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t index, Effects& effects,
+void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t index, bool is_urgent, Effects& effects,
                               gpu::Commands& commands) {
   Entry& entry = grown_to(entries_, index);
   const Entry entry_before = entry;
@@ -127,6 +131,7 @@ void AppearanceTable::refresh(const detail::SceneState& scene, std::uint32_t ind
     return;
   }
   entry.key = appearance->key;
+  entry.is_urgent = is_urgent || (entry_before.key == entry.key && !before.has(shape::unresolved));
   link_assets(scene, appearance->key, index);
   GpuShape now = build(scene, *appearance, entry, commands);
   if (appearance->key.draw_distance > 0 && !now.has(shape::unresolved)) {
@@ -192,6 +197,9 @@ GpuShape AppearanceTable::build(const detail::SceneState& scene, const detail::A
   const MeshLevels& levels =
       mesh->levels && source.stored.is_whole() && source.look.max_displacement == 0 ? *mesh->levels : no_levels;
   plan_chain(source, {0, static_cast<std::uint32_t>(1 + levels.coarser.size())});
+  if (!has_pipelines(entry)) {
+    return unresolved_shape;
+  }
   const Bounds bounds = scene.local_bounds(key);
   GpuShape whole = commit(bounds, mesh->levels_cooked ? shape::cooked : 0, appearance.capacity);
   const detail::Customisation* custom = scene.customisations.find(key.customisation);
@@ -244,7 +252,7 @@ GpuShape AppearanceTable::build_group(const detail::SceneState& scene, const det
   if (const std::optional<float> band = group->desc.hysteresis) {
     info |= (static_cast<std::uint32_t>(*band * shape::hysteresis_steps) + 1) << shape::hysteresis_shift;
   }
-  return commit(scene.local_bounds(key), info, appearance.capacity);
+  return has_pipelines(entry) ? commit(scene.local_bounds(key), info, appearance.capacity) : unresolved_shape;
 }
 
 Look AppearanceTable::look_of(const detail::SceneState& scene, const detail::AppearanceKey& key, detail::Ref material,
@@ -263,6 +271,14 @@ void AppearanceTable::plan_chain(const Source& source, Range runs) {
       plan_.back().level.limit = stored.level->error;
       plan_level(source, run, 0);
     }
+  }
+  PlannedLevel& last = plan_.back();
+  const GeometryStore::IndexRun& coarsest = source.stored.runs[runs.end() - 1];
+  const BatchKey for_depth = last.batch.for_depth();
+  if (coarsest.record != last.level.record && !for_depth.pipeline.has_holes() &&
+      coarsest.slab == for_depth.index_slab && coarsest.vertex_slab == for_depth.vertex_slab) {
+    last.level.shadow_record = coarsest.record;
+    last.level.shadow_error = coarsest.level->error;
   }
 }
 
@@ -284,6 +300,18 @@ void AppearanceTable::plan_level(const Source& source, std::size_t run, float li
                    look.max_displacement,
                    pipeline.has(feature::skinned | feature::morphed | feature::billboard) ? Vec4{0} : indices.sphere,
                    pulls ? divide_up(indices.count, 3 * pulled::most_triangles) : 0});
+}
+
+bool AppearanceTable::has_pipelines(const Entry& entry) {
+  const auto index = static_cast<std::uint32_t>(&entry - entries_.data());
+  bool has_all = true;
+  for (const PlannedLevel& planned : plan_) {
+    has_all = awaited_.admits(planned.batch, index, entry.is_urgent) && has_all;
+  }
+  if (!has_all) {
+    plan_.clear();
+  }
+  return has_all;
 }
 
 GpuShape AppearanceTable::commit(const Bounds& bounds, std::uint32_t info, std::uint32_t users) {

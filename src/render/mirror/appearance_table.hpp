@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/mirror/asset_users.hpp"
-#include "render/mirror/batches.hpp"
+#include "render/mirror/awaited_pipelines.hpp"
 #include "render/mirror/geometry_store.hpp"
 #include "render/mirror/material_table.hpp"
 
@@ -61,6 +61,9 @@ struct GpuLevel {
   std::uint32_t depth_batch = detail::none;  ///< None if it casts no shadow.
   std::uint32_t depth_draw_room = 0;
   float radius = 0;  ///< Of a sphere about the shape's centre that holds it, or 0 if none is known.
+  /// In a last level: a coarser one that keeps the area but not the colour, for shadow maps that hide `shadow_error`.
+  std::uint32_t shadow_record = detail::none;
+  float shadow_error = 0;
   bool operator==(const GpuLevel&) const = default;
 };
 
@@ -81,8 +84,9 @@ class AppearanceTable {
   };
 
   /// Objects of a batch are sorted into `depth_buckets` ranges of depth, and each range has its own records.
-  AppearanceTable(GeometryStore& geometry, MaterialTable& materials, std::uint32_t depth_buckets)
-      : geometry_{geometry}, materials_{materials}, depth_buckets_{depth_buckets} {}
+  AppearanceTable(GeometryStore& geometry, MaterialTable& materials, AwaitedPipelines& awaited,
+                  std::uint32_t depth_buckets)
+      : geometry_{geometry}, materials_{materials}, awaited_{awaited}, depth_buckets_{depth_buckets} {}
 
   /// Syncs the geometry and the materials first.
   Effects sync(const detail::SceneState& scene, const detail::Changes& changes, const UploadBudget& budget,
@@ -121,6 +125,7 @@ class AppearanceTable {
     Range pieces;
     Range custom_materials;
     Primitives primitives;
+    bool is_urgent = false;  ///< Objects that were showing have it, so it waits for no pipeline.
   };
   /// What is the same for a run of levels.
   struct Source {
@@ -142,7 +147,8 @@ class AppearanceTable {
   /// Whether neither was removed, or still waits for its upload.
   [[nodiscard]] bool can_draw(const detail::SceneState& scene, detail::Ref mesh, detail::Ref material) const;
   void link_assets(const detail::SceneState& scene, const detail::AppearanceKey& key, std::uint32_t index);
-  void refresh(const detail::SceneState& scene, std::uint32_t index, Effects& effects, gpu::Commands& commands);
+  void refresh(const detail::SceneState& scene, std::uint32_t index, bool is_urgent, Effects& effects,
+               gpu::Commands& commands);
   void release(GpuShape shape);
   Primitives& totals_of(const GpuShape& shape) { return shape.has(shape::sorted) ? sorted_primitives_ : primitives_; }
   [[nodiscard]] GpuShape build(const detail::SceneState& scene, const detail::Appearance& appearance, Entry& entry,
@@ -155,11 +161,14 @@ class AppearanceTable {
   /// Of a mesh's or a piece's runs, those that keep its colour under this material.
   void plan_chain(const Source& source, Range runs);
   void plan_level(const Source& source, std::size_t run, float limit);
+  /// If not, the plan is dropped.
+  [[nodiscard]] bool has_pipelines(const Entry& entry);
   /// Makes a shape of the planned levels.
   [[nodiscard]] GpuShape commit(const Bounds& bounds, std::uint32_t info, std::uint32_t users);
 
   GeometryStore& geometry_;
   MaterialTable& materials_;
+  AwaitedPipelines& awaited_;
   std::uint32_t depth_buckets_;
   std::vector<Entry> entries_;
   AssetUsers users_;

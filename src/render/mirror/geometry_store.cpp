@@ -1,7 +1,6 @@
 #include "render/mirror/geometry_store.hpp"
 
 #include <glm/geometric.hpp>
-#include <numeric>
 
 #include "base/parallel.hpp"
 #include "geometry/mesh_checks.hpp"
@@ -12,6 +11,8 @@ namespace {
 
 constexpr std::uint64_t word_bytes = sizeof(std::uint32_t);
 constexpr std::size_t chains_for_a_job = 16;
+/// A byte of a swollen level takes so much longer to pack that it counts as this many against the budget.
+constexpr std::uint64_t swelling_cost = 4;
 constexpr std::uint32_t records_to_start_pulling = 512;
 /// A chunk's key gives up seven bits of its record.
 constexpr std::uint32_t records_to_stop_pulling = 256;
@@ -20,50 +21,59 @@ std::size_t index_count(const MeshData& data) {
   return data.indices.empty() ? data.positions.size() : data.indices.size();
 }
 
-/// With no indices, vertices are taken in order.
-void copy_words(std::span<const std::uint32_t> indices, Range part, std::span<std::byte> out) {
-  auto* first = reinterpret_cast<std::uint32_t*>(out.data());
-  if (indices.empty()) {
-    std::iota(first, first + part.count, part.first);
-  } else {
-    std::ranges::copy(indices.subspan(part.first, part.count), first);
+/// `part` counts words. With no indices, vertices are taken in order.
+template <class Index>
+void pack_indices_as(std::span<const std::uint32_t> indices, Range part, std::span<std::byte> out) {
+  constexpr std::size_t in_a_word = word_bytes / sizeof(Index);
+  auto* packed = reinterpret_cast<Index*>(out.data());
+  for (std::size_t corner = in_a_word * part.first; corner < in_a_word * part.end(); ++corner) {
+    *packed++ = static_cast<Index>(corner < indices.size() ? indices[corner] : corner);
   }
 }
 
-/// `part` counts words.
 void pack_indices(const VertexFormat& format, std::span<const std::uint32_t> indices, Range part,
                   std::span<std::byte> out) {
-  if (!format.short_indices) {
-    copy_words(indices, part, out);
-    return;
-  }
-  auto* packed = reinterpret_cast<std::uint16_t*>(out.data());
-  for (std::size_t corner = 2 * std::size_t{part.first}; corner < 2 * std::size_t{part.end()}; ++corner) {
-    *packed++ = static_cast<std::uint16_t>(corner < indices.size() ? indices[corner] : corner);
-  }
+  (format.short_indices ? pack_indices_as<std::uint16_t> : pack_indices_as<std::uint32_t>)(indices, part, out);
 }
 
-/// Packs its indices, and then its own vertices. It has no place in the heap yet.
-GeometryStore::IndexRun pack_swollen(const GeometryStore::StoredMesh& mesh, const MeshData& data,
-                                     const DetailLevel& level, const Bounds& bounds) {
-  geometry::Swelling swelling{data, level.indices, bounds};
-  const std::size_t stride = mesh.format.words();
-  const std::uint32_t index_words = mesh.words_for(level.indices.size());
-  std::vector<std::uint32_t> words;
-  words.reserve(index_words + ((swelling.sources.size() + 1) * stride));
-  words.resize(index_words + (swelling.sources.size() * stride));
-  pack_indices(mesh.format, swelling.indices, {0, index_words}, std::as_writable_bytes(std::span{words}));
+bool is_swollen(const DetailLevel* level) { return level != nullptr && level->swell != 0 && !level->indices.empty(); }
+
+/// `seen` has a mark for each of the mesh's vertices, and is left clear.
+std::uint32_t count_vertices(std::span<const std::uint32_t> indices, std::vector<bool>& seen) {
+  std::uint32_t count = 0;
+  for (const std::uint32_t index : indices) {
+    count += seen[index] ? 0 : 1;
+    seen[index] = true;
+  }
+  for (const std::uint32_t index : indices) {
+    seen[index] = false;
+  }
+  return count;
+}
+
+/// Its own vertices follow its indices, at a multiple of their size.
+std::uint32_t base_vertex_of(const GeometryStore::StoredMesh& mesh, const GeometryStore::IndexRun& swollen) {
+  return divide_up(swollen.words.first + mesh.words_for(swollen.count), mesh.format.words());
+}
+
+/// Fills its whole block, and returns the sphere around it.
+Vec4 pack_swollen(const GeometryStore::StoredMesh& mesh, const MeshData& data, const GeometryStore::IndexRun& run,
+                  std::span<std::byte> out) {
+  const Bounds& bounds = run.piece != nullptr ? run.piece->bounds : mesh.used_bounds;
+  const geometry::Swelling swelling{data, run.level->indices, bounds};
+  const std::size_t stride = mesh.format.words() * word_bytes;
+  const std::size_t first = (base_vertex_of(mesh, run) * stride) - (run.words.first * word_bytes);
+  std::ranges::fill(out, std::byte{});
+  pack_indices(mesh.format, swelling.indices, {0, mesh.words_for(run.count)}, out);
   Vec4 sphere{bounds.center(), 0};
   for (std::size_t vertex = 0; vertex < swelling.sources.size(); ++vertex) {
-    const auto out = std::as_writable_bytes(std::span{words}.subspan(index_words + (vertex * stride), stride));
-    mesh.format.pack(data, {swelling.sources[vertex], 1}, mesh.morphs.first, out);
-    const Vec3 position = swelling.position(vertex, level.swell);
-    std::memcpy(out.data(), &position, sizeof position);
+    const std::span own = out.subspan(first + (vertex * stride), stride);
+    mesh.format.pack(data, {swelling.sources[vertex], 1}, mesh.morphs.first, own);
+    const Vec3 position = swelling.position(vertex, run.level->swell);
+    std::memcpy(own.data(), &position, sizeof position);
     sphere.w = std::max(sphere.w, glm::distance(position, Vec3{sphere}));
   }
-  return {{},     0, static_cast<std::uint32_t>(level.indices.size()),
-          &level, 0, std::make_shared<std::vector<std::uint32_t>>(std::move(words)),
-          sphere};
+  return sphere;
 }
 
 }  // namespace
@@ -150,18 +160,15 @@ void GeometryStore::add_run(StoredMesh& mesh, const DetailLevel* level, const de
   mesh.runs.push_back(run);
 }
 
-void GeometryStore::add_swollen_run(StoredMesh& mesh, IndexRun run, const detail::MeshAsset& asset) {
-  const std::uint32_t words = mesh.format.words();
-  static_cast<GeometryHeap::Block&>(run) =
-      heap_.allocate(run.packed->size() + words - 1, asset.name, mesh.vertices.slab);
+void GeometryStore::add_swollen_run(StoredMesh& mesh, const DetailLevel& level, std::uint32_t vertices,
+                                    const detail::MeshAsset& asset) {
+  const std::uint64_t words =
+      mesh.words_for(level.indices.size()) + ((vertices + std::uint64_t{1}) * mesh.format.words()) - 1;
+  IndexRun run{heap_.allocate(words, asset.name, mesh.vertices.slab), records_.allocate(1).first,
+               static_cast<std::uint32_t>(level.indices.size()), &level};
   run.vertex_slab = run.slab;
-  run.record = records_.allocate(1).first;
-  const std::uint32_t index_words = mesh.words_for(run.count);
-  const std::uint32_t base_vertex = divide_up(run.words.first + index_words, words);
-  run.packed->insert(run.packed->begin() + index_words, (base_vertex * words) - run.words.first - index_words, 0);
-  run.packed->resize(run.words.count);
-  records_.set(run.record, mesh.record(run.count, run.words.first, base_vertex));
-  mesh.runs.push_back(std::move(run));
+  records_.set(run.record, mesh.record(run.count, run.words.first, base_vertex_of(mesh, run)));
+  mesh.runs.push_back(run);
 }
 
 bool GeometryStore::update_details(StoredMesh& mesh, const detail::MeshAsset& asset) {
@@ -182,7 +189,7 @@ void GeometryStore::add_levels(const detail::SceneState& scene, std::span<const 
     std::uint32_t mesh = 0;
     const MeshPiece* piece = nullptr;
     std::span<const DetailLevel> levels;
-    std::vector<IndexRun> packed{};  // for each level; empty unless it is swollen
+    std::vector<std::uint32_t> own_vertices{};  // of each swollen level
     std::vector<geometry::LevelLook> looks{};
   };
   std::vector<Chain> chains;
@@ -193,27 +200,29 @@ void GeometryStore::add_levels(const detail::SceneState& scene, std::span<const 
     }
   }
   parallel_for(*scene.options.jobs, chains.size(), chains_for_a_job, [&](std::size_t begin, std::size_t end) {
-    for (auto& [index, piece, levels, packed, looks] : std::span{chains}.subspan(begin, end - begin)) {
+    std::vector<bool> seen;
+    for (auto& [index, piece, levels, own_vertices, looks] : std::span{chains}.subspan(begin, end - begin)) {
       const MeshData& data = *scene.meshes[index].data;
-      Bounds bounds = piece != nullptr ? piece->bounds : Bounds{};
+      if (piece == nullptr) {
+        meshes_[index].used_bounds = geometry::used_bounds(data);
+      }
       looks = geometry::looks_of(data, levels, piece != nullptr);
-      packed.resize(levels.size());
-      for (std::size_t level = 0; level < levels.size(); ++level) {
-        if (levels[level].swell != 0 && !levels[level].indices.empty()) {
-          bounds = bounds.empty() ? geometry::used_bounds(data) : bounds;
-          packed[level] = pack_swollen(meshes_[index], data, levels[level], bounds);
-        }
+      seen.resize(std::max(seen.size(), data.positions.size()));
+      for (const DetailLevel& level : levels) {
+        own_vertices.push_back(is_swollen(&level) ? count_vertices(level.indices, seen) : 0);
       }
     }
   });
-  for (auto& [index, piece, levels, packed, looks] : chains) {
+  for (const auto& [index, piece, levels, own_vertices, looks] : chains) {
+    StoredMesh& mesh = meshes_[index];
     for (std::size_t level = 0; level < levels.size(); ++level) {
-      if (!packed[level].packed) {
-        add_run(meshes_[index], &levels[level], scene.meshes[index]);
+      if (own_vertices[level] == 0) {
+        add_run(mesh, &levels[level], scene.meshes[index]);
       } else {
-        add_swollen_run(meshes_[index], std::move(packed[level]), scene.meshes[index]);
+        add_swollen_run(mesh, levels[level], own_vertices[level], scene.meshes[index]);
       }
-      meshes_[index].runs.back().look = looks[level];
+      mesh.runs.back().piece = piece;
+      mesh.runs.back().look = looks[level];
     }
   }
 }
@@ -272,14 +281,11 @@ GeometryStore::Progress GeometryStore::upload(StoredMesh& mesh, const MeshData& 
   };
   if (from.array >= Progress::first_run) {
     IndexRun& run = mesh.runs[from.array - Progress::first_run];
-    if (run.packed) {
-      const Progress next =
-          send(heap_.buffer(run.slab), run.words.first, 1, run.packed->size(),
-               [packed = run.packed](Range part, std::span<std::byte> out) { copy_words(*packed, part, out); });
-      if (next.array != from.array) {
-        run.packed.reset();
-      }
-      return next;
+    if (is_swollen(run.level)) {  // it goes whole, as its vertices depend on all its triangles
+      work.stage(heap_.buffer(run.slab), run.words.first * word_bytes, run.words.count * word_bytes,
+                 [&](std::span<std::byte> out) { run.sphere = pack_swollen(mesh, data, run, out); });
+      bytes -= std::min(bytes, swelling_cost * run.words.count * word_bytes);
+      return {from.array + 1};
     }
     const std::vector<std::uint32_t>& indices = run.level != nullptr ? run.level->indices : data.indices;
     return send(heap_.buffer(run.slab), run.words.first, 1, mesh.words_for(run.count),

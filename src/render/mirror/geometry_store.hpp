@@ -32,8 +32,8 @@ class GeometryStore {
     std::uint32_t count = 0;             ///< Of its indices.
     const DetailLevel* level = nullptr;  ///< Null for the mesh's own.
     std::uint32_t vertex_slab = 0;       ///< A swollen level has vertices of its own, after its indices.
-    std::shared_ptr<std::vector<std::uint32_t>> packed{};  ///< The block of such a level, until it is uploaded.
-    Vec4 sphere{0};                                        ///< Around such a level: its centre and radius.
+    const MeshPiece* piece = nullptr;    ///< That it is a level of.
+    Vec4 sphere{0};                      ///< Around a swollen level, once it is uploaded: its centre and radius.
     geometry::LevelLook look{};
   };
   /// A mesh is uploaded array by array: its vertices, its morph targets, and then each run.
@@ -51,6 +51,7 @@ class GeometryStore {
     /// The mesh itself, its coarser levels, then each piece's levels. Empty if there is no mesh.
     std::vector<IndexRun> runs;
     std::shared_ptr<const MeshLevels> levels;
+    Bounds used_bounds;  ///< Only if it has levels.
     Progress uploaded;
     std::optional<bool> closed;
 
@@ -88,8 +89,8 @@ class GeometryStore {
  private:
   void add_mesh(StoredMesh& mesh, const detail::MeshAsset& asset);
   void add_run(StoredMesh& mesh, const DetailLevel* level, const detail::MeshAsset& asset);
-  /// `run` is from `pack_swollen`.
-  void add_swollen_run(StoredMesh& mesh, IndexRun run, const detail::MeshAsset& asset);
+  void add_swollen_run(StoredMesh& mesh, const DetailLevel& level, std::uint32_t vertices,
+                       const detail::MeshAsset& asset);
   /// Returns whether its levels have changed, and so must be added.
   bool update_details(StoredMesh& mesh, const detail::MeshAsset& asset);
   void add_levels(const detail::SceneState& scene, std::span<const std::uint32_t> meshes);

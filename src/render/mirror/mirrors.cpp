@@ -16,7 +16,7 @@ SceneMirror& Mirrors::update(std::uint32_t scene_id, std::uint64_t budget, Timel
   scene.publish();
   std::unique_ptr<SceneMirror>& mirror = mirrors_[scene_id];
   if (!mirror || mirror->is_void()) {
-    auto fresh = std::make_unique<SceneMirror>(cache_, scene);
+    auto fresh = std::make_unique<SceneMirror>(cache_, known_, scene);
     for (const auto& [id, other] : mirrors_) {  // also those whose scenes have just gone
       if (other) {
         fresh->surroundings.share(scene, other->surroundings);

@@ -12,12 +12,13 @@ std::uint32_t depth_buckets(const gpu::Capabilities& device) { return device.dra
 
 }  // namespace
 
-SceneMirror::SceneMirror(PipelineCache& pipelines, detail::SceneState& scene)
+SceneMirror::SceneMirror(PipelineCache& pipelines, KnownPipelines& known, detail::SceneState& scene)
     : cache{pipelines},
       serial{++last_serial},
       geometry{cache.context().capabilities(), deforms},
       materials{cache},
-      appearances{geometry, materials, depth_buckets(cache.context().capabilities())},
+      awaited{known, cache.context().background()},
+      appearances{geometry, materials, awaited, depth_buckets(cache.context().capabilities())},
       poses{deforms},
       objects{cache, appearances, poses},
       surroundings{cache},
@@ -27,7 +28,8 @@ SceneMirror::SceneMirror(PipelineCache& pipelines, detail::SceneState& scene)
 
 UploadBudget SceneMirror::plan_uploads(std::uint64_t bytes) const {
   UploadBudget budget{bytes};
-  if (bytes == UploadBudget::unlimited || !(any_waiting() || changes_->meshes.any() || changes_->materials.any())) {
+  if (bytes == UploadBudget::unlimited ||
+      !(any_waiting() || changes_->meshes.any() || changes_->materials.any() || changes_->appearances.any())) {
     return budget;
   }
   const auto hurry = [](detail::DirtySet& urgent, detail::Ref asset) {
@@ -41,6 +43,7 @@ UploadBudget SceneMirror::plan_uploads(std::uint64_t bytes) const {
       return;
     }
     const detail::AppearanceKey& key = scene_.appearances[nodes.appearances[slot]].key;
+    budget.urgent_appearances.mark(nodes.appearances[slot]);
     hurry(budget.urgent_meshes, key.mesh);
     hurry(budget.urgent_materials, key.material);
     if (const detail::LevelGroupAsset* group = scene_.level_groups.find(key.levels)) {
@@ -57,6 +60,7 @@ void SceneMirror::sync(std::uint64_t budget, gpu::Commands& commands) {
   const detail::SceneState& scene = scene_;
   detail::Changes& changes = *changes_;
   globals = globals_of(scene.id);
+  streams = budget != UploadBudget::unlimited;
   if (std::exchange(epochs_, epochs_of(scene)) != epochs_of(scene) && scene.nodes.sprites.size() > 0) {
     for (std::uint32_t slot = 0; slot < scene.nodes.size(); ++slot) {
       if (scene.sprites.find(scene.nodes.sprites[scene.nodes.owner(slot)]) != nullptr) {

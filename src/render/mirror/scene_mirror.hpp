@@ -17,7 +17,7 @@ namespace myriad::render {
 /// Once the scene has gone, only `surroundings` may be used.
 class SceneMirror {
  public:
-  SceneMirror(PipelineCache& pipelines, detail::SceneState& scene);
+  SceneMirror(PipelineCache& pipelines, KnownPipelines& known, detail::SceneState& scene);
   SceneMirror(const SceneMirror&) = delete;
   SceneMirror& operator=(const SceneMirror&) = delete;
 
@@ -68,10 +68,12 @@ class SceneMirror {
   std::uint64_t textures_drawn = 0;  ///< Rises with each `overwrite`.
   /// A frame has had more than the compute rasteriser can number. A read-back may outlive this object.
   std::shared_ptr<bool> has_too_many_primitives = std::make_shared<bool>();
+  bool streams = false;  ///< Its last upload had a budget, so more will come while frames are shown.
   SceneGlobals globals;
   DeformStore deforms;
   GeometryStore geometry;
   MaterialTable materials;
+  AwaitedPipelines awaited;
   AppearanceTable appearances;
   PoseTable poses;
   /// Evaluates the outdated poses that can be seen. Set once the scene has had any.
@@ -86,7 +88,9 @@ class SceneMirror {
   ResourceStore kept;  ///< What passes keep for Lifetime::scene.
 
  private:
-  [[nodiscard]] bool any_waiting() const { return geometry.waiting().any() || materials.waiting().any(); }
+  [[nodiscard]] bool any_waiting() const {
+    return geometry.waiting().any() || materials.waiting().any() || awaited.any();
+  }
   [[nodiscard]] UploadBudget plan_uploads(std::uint64_t bytes) const;
   /// Those that the shaders and sprites of these batches follow.
   [[nodiscard]] ClockReadings clocks_for(const Batches& batches) const;

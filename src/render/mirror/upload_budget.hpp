@@ -14,6 +14,7 @@ struct UploadBudget {
   // These never wait: an edit gave them to an object that was already showing.
   detail::DirtySet urgent_meshes{};
   detail::DirtySet urgent_materials{};
+  detail::DirtySet urgent_appearances{};
 };
 
 }  // namespace myriad::render

@@ -44,6 +44,7 @@ std::optional<PostProgram> PostPrograms::compile_or_warn(const PostPass& pass, b
   if (pass.user == nullptr) {
     return compile(pass, multisampled_depth);
   }
+  const gpu::BackgroundCompiler::Scope here{cache_.context().background(), false};
   const bool computes = pass.user->kind == PassKind::compute;
   std::string mistake = computes ? "a compute pass must define `@compute fn main`"
                                  : "a full-screen pass must define `fn shade(pixel: Pixel) -> vec4f`";

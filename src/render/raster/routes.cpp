@@ -89,10 +89,9 @@ std::uint32_t PartKernel::bindings() const {
   return bits;
 }
 
-RasterRoutes::RasterRoutes(const SceneMirror& mirror, const OutputKey& output, Size picture,
+RasterRoutes::RasterRoutes(const SceneMirror& mirror, const Batches& batches, const OutputKey& output, Size picture,
                            const gpu::Capabilities& device) {
   const bool shadow = output.purpose == Purpose::shadow;
-  const Batches& batches = shadow ? mirror.appearances.depth_batches() : mirror.appearances.batches();
   if (batches.on_gpu().size() > most_batches || !fits(mirror, output, picture, device)) {
     return;
   }

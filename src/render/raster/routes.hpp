@@ -49,7 +49,13 @@ struct RasterRoutes {
 
   RasterRoutes() = default;
   /// For an output of shadows, those are of the depth batches. It takes none if its buffers would not fit the device.
-  RasterRoutes(const SceneMirror& mirror, const OutputKey& output, Size picture, const gpu::Capabilities& device);
+  RasterRoutes(const SceneMirror& mirror, const OutputKey& output, Size picture, const gpu::Capabilities& device)
+      : RasterRoutes{
+            mirror,
+            output.purpose == Purpose::shadow ? mirror.appearances.depth_batches() : mirror.appearances.batches(),
+            output, picture, device} {}
+  RasterRoutes(const SceneMirror& mirror, const Batches& batches, const OutputKey& output, Size picture,
+               const gpu::Capabilities& device);
 
   /// For the one sorted batch.
   static RasterRoutes of_blended(const SceneMirror& mirror, const OutputKey& output, Size picture,

@@ -28,8 +28,12 @@ fn takes_part(object: Object) -> bool {
   return (object.layers & frame.layers) != 0u && (phase == 1u || (object.flags & OBJECT_CASTS_NO_SHADOWS) == 0u);
 }
 
+fn may_coarsen(object: Object, shape: Shape, box: Box) -> bool {
+  return has_option(OPTION_CHOOSES_LEVELS) && (object.flags & OBJECT_PINNED) == 0u && may_use_levels(shape, box);
+}
+
 fn level_for_depth(object: Object, shape: Shape, box: Box, state_index: u32) -> u32 {
-  if (!has_option(OPTION_CHOOSES_LEVELS) || (object.flags & OBJECT_PINNED) != 0u || !may_use_levels(shape, box)) {
+  if (!may_coarsen(object, shape, box)) {
     return 0u;
   }
   let basis = basis_of(object);
@@ -47,7 +51,11 @@ fn is_outside(object: Object, box: Box) -> bool {
 }
 
 fn candidate_at(slot: u32, object: Object, shape: Shape, box: Box, level_index: u32) -> Candidate {
-  let level = levels[shape.first_level + level_index];
+  var level = levels[shape.first_level + level_index];
+  if (level.shadow_record != 0xffffffffu && phase == 0u && may_coarsen(object, shape, box) && hidden_error(basis_of(object), box) > level.shadow_error) {
+    level.record = level.shadow_record;
+    level.radius = 0.0;
+  }
   let key = ((view * lists.batch_ids + level.depth_batch) << lists.batch_shift) | level.record;
   let misses = phase == 0u && (object.flags & OBJECT_NEVER_CULLED) == 0u && misses_all_samples(box, basis_of(object), level.radius);
   return Candidate(level.depth_batch != 0xffffffffu && !misses, Item(key, slot, level.material));

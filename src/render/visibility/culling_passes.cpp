@@ -156,6 +156,7 @@ const Pass passes::sort{.planned = [](const FramePlan& plan) { return !plan.sort
                         .record = sort_parts};
 
 const Pass passes::cull{.name = "cull",
+                        .planned = [](const ViewSettings& settings) { return !settings.plain; },
                         .build_pipelines = [](CameraVisibility& visibility) { visibility.build_pipelines(); },
                         .has_work = [](const CameraLists& lists) { return !lists.pages.empty(); },
                         .record = cull_parts<Phase::first>};

@@ -73,7 +73,7 @@ void Visibility::build_pipelines() {
   build_sort_pipelines(cache_, true);
   if (use_ == For::blended) {
     cache_.pipeline(name_records);
-  } else if (mirror_.appearances.pieces().allocated_end() > 0) {
+  } else if (mirror_.streams || mirror_.appearances.pieces().allocated_end() > 0) {
     cache_.pipeline(cull_kernel(use_, true));
   }
 }

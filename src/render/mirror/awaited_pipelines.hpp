@@ -1,0 +1,41 @@
+#pragma once
+
+#include <set>
+
+#include "render/mirror/batches.hpp"
+#include "render/mirror/upload_budget.hpp"
+
+namespace myriad::render {
+
+/// The kinds of part that a renderer has drawn in any scene, and so probably has pipelines for.
+using KnownPipelines = std::set<PipelineKey>;
+
+/// Under an upload budget, new objects of a kind that needs new pipelines wait while those compile in the background.
+class AwaitedPipelines {
+ public:
+  AwaitedPipelines(KnownPipelines& known, gpu::BackgroundCompiler& compiler) : known_{known}, compiler_{compiler} {}
+
+  /// Begins a sync. Returns the appearances that have waited long enough.
+  [[nodiscard]] detail::DirtySet release(const UploadBudget& budget);
+  /// Whether a part of this batch may be drawn. If not, the appearance waits.
+  [[nodiscard]] bool admits(const BatchKey& key, std::uint32_t appearance, bool is_urgent);
+  void upload(gpu::Commands& commands);
+
+  [[nodiscard]] bool any() const { return appearances_.any(); }
+  /// Whether a frame must start the pipelines of these two, and then say so.
+  [[nodiscard]] bool needs_start() const { return any() && !started_; }
+  [[nodiscard]] const Batches& batches() const { return batches_; }
+  [[nodiscard]] const Batches& depth_batches() const { return depth_batches_; }
+  void note_started() { started_ = true; }
+
+ private:
+  KnownPipelines& known_;
+  gpu::BackgroundCompiler& compiler_;
+  bool may_wait_ = false;
+  bool started_ = false;
+  detail::DirtySet appearances_;
+  Batches batches_;
+  Batches depth_batches_;
+};
+
+}  // namespace myriad::render

@@ -55,6 +55,8 @@ struct DrawArguments {
   std::optional<bool> shadows{};
   bool ao_radius_is_given = false;
   bool background_is_given = false;
+  bool tone_map_is_given = false;
+  bool size_is_given = false;
   SurroundingsArguments surroundings{};
   std::filesystem::path trace{};
 };
@@ -68,6 +70,13 @@ struct CameraArguments {
   std::optional<float> fov_degrees{};
   std::optional<double> near_plane{};
   std::optional<double> far_plane{};
+  std::optional<std::string> world{};  ///< An index or a name.
+  std::vector<double> intrinsics{};    ///< OpenCV's fx, fy, cx and cy.
+  std::vector<double> distortion{};
+  bool fisheye = false;
+  bool panorama = false;
+  std::optional<DVec3> rvec{};
+  std::optional<DVec3> tvec{};
 };
 
 struct LightArguments {
@@ -77,12 +86,15 @@ struct LightArguments {
   bool ground = false;
 };
 
-enum class Channel : std::uint8_t { color, id, label, depth, normal };
+enum class OutputChannel : std::uint8_t { color, id, label, depth, normal, base_color, position, flow, objects };
 
 struct OutputArguments {
   std::filesystem::path file{};
-  Channel channel = Channel::color;                   ///< Of that file.
-  std::map<Channel, std::filesystem::path> others{};  ///< More channels of the same picture.
+  OutputChannel channel = OutputChannel::color;             ///< Of that file.
+  std::map<OutputChannel, std::filesystem::path> others{};  ///< More channels of the same picture.
+  bool linear = false;
+  bool png16 = false;
+  bool ray_depth = false;
 };
 
 inline constexpr std::uint32_t most_frames = 1'000'000;
@@ -165,8 +177,18 @@ struct WorkloadArguments {
   std::filesystem::path model{};
 };
 
+/// For the workload `views`.
+struct ViewsArguments {
+  bool read_back = false;
+  bool depth = false;
+  bool fisheye = false;
+  bool one_world = false;
+  bool operator==(const ViewsArguments&) const = default;
+};
+
 struct BenchArguments {
   WorkloadArguments workload{};
+  ViewsArguments views{};
   DrawArguments draw{.size = {1920, 1080}, .view = {.background = Color::black(), .msaa = false}};
   std::uint32_t frames = 200;
   std::uint32_t rays = 0;

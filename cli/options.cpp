@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "bench/views.hpp"
 #include "bench/workloads.hpp"
 
 namespace myriad::cli {
@@ -66,6 +67,20 @@ void add_camera_flags(Options& options, CameraArguments& camera) {
       "The vertical field of view (35)");
   options.add("--near", camera.near_plane, positive<double>("METRES"), "Nothing nearer is drawn");
   options.add("--far", camera.far_plane, positive<double>("METRES"), "Nothing farther is drawn");
+  options.add("--world", camera.world, text("INDEX|NAME"), "Which of a document's worlds (its camera's, or the first)");
+}
+
+void add_sensor_flags(Options& options, CameraArguments& camera) {
+  options.add("--intrinsics", camera.intrinsics,
+              numbers("FX,FY,CX,CY", "four numbers, such as 500,500,319.5,239.5", {4}),
+              "OpenCV's focal lengths and principal point, in the pixels of --size");
+  options.add("--distortion", camera.distortion,
+              numbers("K1,K2,P1,P2[,...]", "4, 5 or 8 numbers, in OpenCV's order", {4, 5, 8, 12, 14}),
+              "With --intrinsics: OpenCV's coefficients; for a fisheye, K1,K2,K3,K4");
+  options.add_switch("--fisheye", camera.fisheye, "With --intrinsics: OpenCV's fisheye model");
+  options.add_switch("--panorama", camera.panorama, "All directions, as an equirectangular picture");
+  options.add("--rvec", camera.rvec, vector(), "With --tvec: OpenCV's pose, from the scene's space to the camera's");
+  options.add("--tvec", camera.tvec, vector(), "In place of --eye and --target");
 }
 
 void add_light_flags(Options& options, LightArguments& lights) {
@@ -163,17 +178,25 @@ void add_effect_flags(const ViewFlags& flags) {
 void add_picture_flags(const ViewFlags& flags) {
   DrawArguments& draw = flags.draw;
   flags.options.group = "Picture";
-  flags.options.add("--size", draw.size, size(), fmt::format("In pixels ({}x{})", draw.size.width, draw.size.height));
+  flags.options.add_call("--size", size(), fmt::format("In pixels ({}x{})", draw.size.width, draw.size.height),
+                         [&draw](Size given) {
+                           draw.size = given;
+                           draw.size_is_given = true;
+                         });
   flags.options.add_call("--background", background(), "Written as given, with no tone curve", [&draw](Color color) {
     ViewFlags::apply(draw, [color](ViewSettings& view) { view.background = color; });
     draw.background_is_given = true;
   });
   flags.add("--exposure", &ViewSettings::exposure, positive<float>("FACTOR"), "Multiplies all light (1)");
-  flags.add(
-      "--tone-map", &ViewSettings::tone_map,
+  flags.options.add_call(
+      "--tone-map",
       one_of<ToneMap>(
           {{"neutral", ToneMap::neutral}, {"aces", ToneMap::aces}, {"agx", ToneMap::agx}, {"none", ToneMap::none}}),
-      "The tone curve (neutral)");
+      "The tone curve (neutral; for linear colour, none)", [&draw](ToneMap curve) {
+        ViewFlags::apply(draw, [curve](ViewSettings& view) { view.tone_map = curve; });
+        draw.tone_map_is_given = true;
+      });
+  flags.add_switch("--no-fog", &ViewSettings::fog, false, "Leave out a document's fog");
   const bool msaa = draw.view.msaa;
   flags.add_switch(msaa ? "--no-msaa" : "--msaa", &ViewSettings::msaa, !msaa,
                    msaa ? "One sample a pixel, not four" : "Four samples a pixel, not one");
@@ -234,12 +257,19 @@ void add_sequence_flags(Options& options, SequenceArguments& sequence) {
 /// All of `render` but the names of what it reads and writes.
 void add_frame_flags(Options& options, RenderArguments& arguments) {
   options.add("--channel", arguments.output.channel,
-              one_of<Channel>({{"color", Channel::color},
-                               {"id", Channel::id},
-                               {"label", Channel::label},
-                               {"depth", Channel::depth},
-                               {"normal", Channel::normal}}),
+              one_of<OutputChannel>({{"color", OutputChannel::color},
+                                     {"id", OutputChannel::id},
+                                     {"label", OutputChannel::label},
+                                     {"depth", OutputChannel::depth},
+                                     {"normal", OutputChannel::normal},
+                                     {"base-color", OutputChannel::base_color},
+                                     {"position", OutputChannel::position},
+                                     {"flow", OutputChannel::flow}}),
               "What each pixel of --output holds (color)");
+  OutputArguments& output = arguments.output;
+  options.add_switch("--linear", output.linear, "A .npy of colour has linear floats, as an .exr does");
+  options.add_switch("--png16", output.png16, "A .png of depth, ids or labels is 16-bit grey; depth is in millimetres");
+  options.add_switch("--ray-depth", output.ray_depth, "Depth is along each ray, and not along the camera's axis");
   options
       .add_call("--label", labelled(), "Give the nodes of this name, and all below them, this label; repeatable",
                 [&all = arguments.labelled](const Labelled& one) { all.push_back(one); })
@@ -253,6 +283,7 @@ void add_frame_flags(Options& options, RenderArguments& arguments) {
   add_pose_flags(options, arguments.model);
   add_sequence_flags(options, arguments.sequence);
   add_camera_flags(options, arguments.camera);
+  add_sensor_flags(options, arguments.camera);
   add_light_flags(options, arguments.lights);
   add_draw_flags(options, arguments.draw);
 }
@@ -261,17 +292,21 @@ void add_frame_flags(Options& options, RenderArguments& arguments) {
 
 void describe(Options& options, RenderArguments& arguments) {
   add_file(options, arguments.model);
-  add_output(options, arguments.output.file, "A .png file, or for depth a .pfm. #### or %04d is a frame's number")
+  add_output(options, arguments.output.file, "A .png, .jpg, .exr, .npy or .pfm file. #### or %04d is a frame's number")
       .required = false;
-  const auto add_channel = [&](const std::string& name, Channel channel, const std::string& help) {
+  const auto add_channel = [&](const std::string& name, OutputChannel channel, const std::string& help) {
     options.add_call(
         name, path(), help,
         [&others = arguments.output.others, channel](const std::filesystem::path& file) { others[channel] = file; });
   };
-  add_channel("--depth-output", Channel::depth, "Also write the depth, in metres, to this .pfm file");
-  add_channel("--normal-output", Channel::normal, "Also write the normals to this .png file");
-  add_channel("--id-output", Channel::id, "Also write the nodes' numbers to this .png file");
-  add_channel("--label-output", Channel::label, "Also write the nodes' labels to this .png file");
+  add_channel("--depth-output", OutputChannel::depth, "Also write the depth, in metres: .pfm, .exr or .npy");
+  add_channel("--normal-output", OutputChannel::normal, "Also write the normals: .png, .exr or .npy");
+  add_channel("--id-output", OutputChannel::id, "Also write the nodes' numbers: .png, .exr or .npy");
+  add_channel("--label-output", OutputChannel::label, "Also write the nodes' labels: .png, .exr or .npy");
+  add_channel("--base-color-output", OutputChannel::base_color, "Also write the unlit colour: .png, .jpg or .npy");
+  add_channel("--position-output", OutputChannel::position, "Also write each pixel's point in the scene: .npy or .exr");
+  add_channel("--flow-output", OutputChannel::flow, "Also write the optical flow since the last frame: .npy or .exr");
+  add_channel("--objects-output", OutputChannel::objects, "Also write each object's count of pixels and box: .json");
   add_frame_flags(options, arguments);
   add_trace_flag(options, arguments.draw);
 }
@@ -334,15 +369,21 @@ void describe(Options& options, BenchArguments& arguments) {
   for (const WorkloadKind& kind : workload_kinds()) {
     names.emplace_back(kind.name, kind.name);
   }
+  names.emplace_back(views_workload, views_workload);
   WorkloadArguments& workload = arguments.workload;
   options.add("workload", workload.name, one_of(names), "The scene").required = true;
-  options.add("--count", workload.count, positive<std::uint32_t>("N"), "Objects; or triangles, lamps or particles");
+  options.add("--count", workload.count, positive<std::uint32_t>("N"),
+              "Objects; or triangles, lamps, particles or views");
   options.add("--frames", arguments.frames, positive<std::uint32_t>("N"), "Frames to time, for at most 10 s (200)");
   options.add_switch("--moving", workload.moving, "Move all of the field, every frame");
   options.add_switch("--bulk", workload.bulk, "With --moving: move it through the parallel editor");
   options.add_switch("--interpolated", workload.interpolated, "Draw the field between two fixed steps");
   options.add_switch("--finished", workload.finished, "With MSAA, a moving sun's shadows, the studio, AO and bloom");
-  options.add("--model", workload.model, path(), "The crowd's animated model (a built-in creature)");
+  options.add("--model", workload.model, path(), "The crowd's animated model, or the robot of each of the views");
+  options.add_switch("--read-back", arguments.views.read_back, "Views: bring the pictures to the host's memory");
+  options.add_switch("--depth", arguments.views.depth, "Views: depth too");
+  options.add_switch("--fisheye", arguments.views.fisheye, "Views: through a fisheye lens of 180 degrees");
+  options.add_switch("--one-world", arguments.views.one_world, "Views: all stand in the field of a million");
   options.add("--rays", arguments.rays, positive<std::uint32_t>("N"), "Also time this many rays on the CPU");
   options.add("--select", arguments.selected, positive<std::uint32_t>("N"), "Outline the N objects nearest the camera");
   options.add("--png", arguments.png, path(), "Save the last timed frame");

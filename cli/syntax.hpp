@@ -137,6 +137,24 @@ inline Syntax<DVec3> vector() {
           }};
 }
 
+/// So many numbers as one of `counts` says.
+inline Syntax<std::vector<double>> numbers(std::string shown, std::string expected, std::vector<std::size_t> counts) {
+  return {std::move(shown), std::move(expected),
+          [counts = std::move(counts)](const std::string& text) -> std::optional<std::vector<double>> {
+            std::vector<double> all;
+            for (std::size_t start = 0; start <= text.size();) {
+              const std::size_t end = std::min(text.find(',', start), text.size());
+              const auto number = to_number<double>(std::string_view{text}.substr(start, end - start));
+              if (!number) {
+                return std::nullopt;
+              }
+              all.push_back(*number);
+              start = end + 1;
+            }
+            return std::ranges::count(counts, all.size()) > 0 ? std::optional{all} : std::nullopt;
+          }};
+}
+
 inline Syntax<Size> size() {
   return {"WxH", "a width and a height above 0, such as 1920x1080", [](const std::string& text) {
             const bool is_square = text.find_first_of("xX,") == std::string::npos;

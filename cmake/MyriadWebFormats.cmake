@@ -2,5 +2,5 @@
 myriad_web_sources(format_sources src/formats)
 list(FILTER format_sources EXCLUDE REGEX "/src/formats/(assimp/|export/(write_|flatten)|document/save/)")
 list(FILTER format_sources EXCLUDE REGEX
-     "/src/formats/(jpeg|png|webp|files_named|document/(open|file_set)|gltf/(cook|draco|meshopt|reorder|rewrite))\\.cpp$")
+     "/src/formats/(jpeg|png|webp|image_files|files_named|document/(open|file_set)|gltf/(cook|draco|meshopt|reorder|rewrite))\\.cpp$")
 target_sources(myriad_scene PRIVATE ${format_sources})

@@ -4,3 +4,5 @@ channels:
   - nodefaults
 dependencies:
   - actionlint
+  - mypy
+  - ruff

@@ -155,6 +155,9 @@ void JobReader::read(std::string_view line, JobRequest& request) {
     for (const std::string& word : words[index]) {
       option.take(word);
       settings.append(option.name).append(1, '\0').append(word).append(1, '\0');
+      if (option.group != "Camera" && !option.name.ends_with("output")) {
+        request.staging.append(option.name).append(1, '\0').append(word).append(1, '\0');
+      }
     }
   }
   if (arguments_.draw.device.backend != device_.backend || arguments_.draw.device.adapter != device_.adapter) {

@@ -11,6 +11,9 @@ struct JobRequest {
   RenderArguments arguments{};
   std::string id = "null";   ///< The user's own, as JSON.
   std::size_t settings = 0;  ///< A hash of all its options, in whatever order and spelling.
+  /// Those of its options that can change the scene or the view's settings: all but its camera's and its outputs'
+  /// names.
+  std::string staging{};
 };
 
 /// Reads lines with the table of `render`'s options, which it builds once.

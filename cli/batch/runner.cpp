@@ -17,6 +17,10 @@ constexpr std::chrono::microseconds poll_every{500};
 /// Lavapipe keeps about 0.2 MB of code for each size of texture until its device goes, so it then gets a new one.
 constexpr std::size_t most_texture_sizes = 256;
 
+/// Jobs that are drawn in one call have about this many pixels at most, so that saving them overlaps the next.
+constexpr std::uint64_t pixels_together = 1U << 22U;
+constexpr std::size_t most_together = 64;
+
 /// A job from its start to its result.
 struct Attempt {
   const Job* job = nullptr;
@@ -109,6 +113,10 @@ class Runner {
   void draw(std::span<const Job* const> jobs) {
     Loader loader{jobs, reader_, budget_};
     for (std::size_t index = 0; index < jobs.size() && !DeferredInterrupt::requested(); ++index) {
+      if (index > 0 && jobs[index]->model != jobs[index - 1]->model) {
+        send_waiting();  // the loader is about to let their scene go
+        next_place_ = 0;
+      }
       const Loader::Run& run = loader.at(index);
       ensure_queue();
       while (!run.model->wait_for(poll_every) || !run.panorama->wait_for(poll_every)) {
@@ -117,16 +125,19 @@ class Runner {
       ensure_queue();
       start(*jobs[index], run);
       if (is_retrying_) {
+        send_waiting();
         queue_->finish();
       }
     }
     if (queue_) {
+      send_waiting();
       queue_->finish();
     }
   }
 
   void ensure_queue() {
     if (device_failed_ || texture_sizes_.size() > most_texture_sizes) {
+      send_waiting();
       queue_->finish();
       queue_.reset();
       texture_sizes_.clear();
@@ -148,6 +159,12 @@ class Runner {
     const auto attempt = std::make_shared<Attempt>(Attempt{.job = &job, .request = request_of(job)});
     attempt->result = result_for(job, attempt->request);
     const RenderArguments& arguments = attempt->request.arguments;
+    // Only another camera leaves the scene as the waiting jobs need it.
+    const bool can_wait =
+        !is_sequence(arguments) && !arguments.lights.ground && !arguments.stats && arguments.draw.trace.empty();
+    if (std::exchange(staging_, attempt->request.staging) != attempt->request.staging || !can_wait) {
+      send_waiting();
+    }
     std::optional<RenderJob> render_job;
     LoadedScene* loaded = nullptr;
     note_error(*attempt, [&] {
@@ -165,22 +182,47 @@ class Runner {
     });
     for (std::uint32_t frame = 0; !attempt->error && frame < render_job->frames(); ++frame) {
       std::optional<FrameRequest> frame_request;
-      note_error(*attempt, [&] { frame_request = prepare(*render_job, frame); });
+      note_error(*attempt, [&] { frame_request = prepare(*render_job, frame, loaded->opened().worlds.empty()); });
       if (frame_request) {
         ++attempt->open_frames;
-        queue_->add(loaded->scene(), to_capture_request(std::move(*frame_request)),
-                    [this, attempt](const CaptureOutcome& outcome) { receive(*attempt, outcome); });
+        hold(loaded->scene(), to_capture_request(std::move(*frame_request)), attempt);
+        if (!can_wait || !loaded->opened().worlds.empty()) {
+          send_waiting();
+        }
       }
     }
     attempt->is_all_started = true;
     conclude(*attempt);
   }
 
-  FrameRequest prepare(RenderJob& render_job, std::uint32_t frame) {
+  void hold(Scene& scene, CaptureRequest request, const std::shared_ptr<Attempt>& attempt) {
+    const std::uint64_t pixels = std::uint64_t{request.size.width} * request.size.height;
+    if (!waiting_.empty() && waiting_.front().first.options != request.options) {
+      send_waiting();
+    }
+    waiting_scene_ = &scene;
+    waiting_.emplace_back(std::move(request),
+                          [this, attempt](const CaptureOutcome& outcome) { receive(*attempt, outcome); });
+    ++next_place_;
+    if (next_place_ >=
+        std::min<std::uint64_t>(most_together, std::min(pixels_together, budget_.bytes / 256) / pixels)) {
+      send_waiting();
+      next_place_ = 0;
+    }
+  }
+
+  void send_waiting() {
+    if (!waiting_.empty()) {
+      queue_->add_together(*waiting_scene_, std::exchange(waiting_, {}));
+    }
+  }
+
+  FrameRequest prepare(RenderJob& render_job, std::uint32_t frame, bool has_a_place) {
     if (DeferredInterrupt::requested()) {
       throw Error{ErrorCode::cancelled, "cancelled"};
     }
-    FrameRequest frame_request = render_job.request_frame(frame);
+    FrameRequest frame_request =
+        render_job.request_frame(frame, has_a_place ? std::optional{next_place_} : std::nullopt);
     for (const Output& output : frame_request.outputs) {
       journal_.remove_drafts(output.file);
     }
@@ -243,6 +285,11 @@ class Runner {
   bool is_software_ = false;
   std::set<std::pair<std::uint32_t, std::uint32_t>> texture_sizes_;  // on this device
   std::optional<CaptureQueue> queue_;
+  // Frames that wait for others of their scene.
+  std::vector<std::pair<CaptureRequest, CaptureQueue::Done>> waiting_;
+  Scene* waiting_scene_ = nullptr;
+  std::string staging_;
+  std::size_t next_place_ = 0;
 };
 
 }  // namespace

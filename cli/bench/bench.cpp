@@ -2,12 +2,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <myriad/dependencies.hpp>
 #include <numbers>
 
+#include "bench/timing.hpp"
+#include "bench/views.hpp"
 #include "bench/workloads.hpp"
 #include "claims.hpp"
 #include "json.hpp"
@@ -18,24 +19,7 @@
 namespace myriad::cli {
 namespace {
 
-// The same as the three.js driver's.
-constexpr std::uint32_t warm_up_frames = 30;
-constexpr double warm_up_seconds = 3;
-constexpr double timed_seconds = 10;
-constexpr std::uint32_t fewest_frames = 4;
-
 constexpr std::uint32_t counted_frames = 4;
-
-double now() { return std::chrono::duration<double>{std::chrono::steady_clock::now().time_since_epoch()}.count(); }
-
-double rounded(double value) { return std::round(value * 1e4) / 1e4; }
-
-template <class Work>
-double seconds_of(const Work& work) {
-  const double start = now();
-  work();
-  return now() - start;
-}
 
 /// Draws a workload's frames one after another, off screen.
 class FrameLoop {
@@ -188,6 +172,17 @@ void print_summary(const Json& report, const FrameStats& last) {
 
 void bench(const BenchArguments& arguments) {
   const WorkloadArguments& wanted = arguments.workload;
+  std::vector<std::filesystem::path> inputs{wanted.model, panorama_file(arguments.draw)};
+  if (!wanted.model.empty()) {
+    std::ranges::copy(files_named_by(wanted.model, {}), std::back_inserter(inputs));
+  }
+  check_overwrites(std::array{arguments.png, arguments.draw.trace}, inputs);
+  if (wanted.name == views_workload) {
+    return bench_views(arguments);
+  }
+  if (arguments.views != ViewsArguments{}) {
+    throw UsageError{"--read-back, --depth, --fisheye, --one-world: these are for views"};
+  }
   const WorkloadKind& kind = *std::ranges::find(workload_kinds(), wanted.name, &WorkloadKind::name);
   if ((wanted.moving || wanted.interpolated) && !kind.can_move) {
     throw UsageError{
@@ -202,11 +197,6 @@ void bench(const BenchArguments& arguments) {
   if (!wanted.model.empty() && !kind.takes_model) {
     throw UsageError{fmt::format("--model: {} takes no model", kind.name)};
   }
-  std::vector<std::filesystem::path> inputs{wanted.model, panorama_file(arguments.draw)};
-  if (!wanted.model.empty()) {
-    std::ranges::copy(files_named_by(wanted.model, {}), std::back_inserter(inputs));
-  }
-  check_overwrites(std::array{arguments.png, arguments.draw.trace}, inputs);
   DrawArguments draw = arguments.draw;
   draw.view.shadows.enabled = draw.shadows.value_or(kind.has_shadows || wanted.finished);
   if (wanted.finished) {

@@ -2,7 +2,7 @@
 
 #include <myriad/capture_queue.hpp>
 
-#include "render/outputs.hpp"
+#include "render/save_output.hpp"
 
 namespace myriad::cli {
 
@@ -13,6 +13,9 @@ struct FrameRequest {
   ViewSettings view;
   std::vector<Output> outputs;
   Node ground;  ///< It belongs in the colour alone.
+  bool ray_depth = false;
+  FlowHistory* flow = nullptr;  ///< Its job's.
+  std::shared_ptr<const NodeNotes> notes{};
 };
 
 /// Captures the channels that the outputs need, and saves them. Ctrl-C waits from the start of the save until the

@@ -1,10 +1,12 @@
 #include "render/outputs.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <myriad/text.hpp>
+#include <ranges>
 
 #include "shared.hpp"
 #include "syntax.hpp"
@@ -35,16 +37,46 @@ std::filesystem::path frame_file(const std::filesystem::path& pattern, std::uint
   return put(stem + 1, stem + 1, 4);
 }
 
-/// -1..1 becomes 0..255. The background is clear.
-Image encode_normals(const ImageOf<Vec3>& normals) {
-  const auto byte = [](float value) {
-    return static_cast<std::uint8_t>(std::clamp((value * 127.5F) + 128, 0.F, 255.F));
-  };
-  Image image = Image::filled({normals.width, normals.height});
-  std::ranges::transform(normals.pixels, image.pixels.begin(), [&](Vec3 normal) {
-    return normal == Vec3{0} ? Rgba8{} : Rgba8{byte(normal.x), byte(normal.y), byte(normal.z), 255};
-  });
-  return image;
+using Format = Output::Format;
+
+/// The first is for a name that says nothing.
+std::vector<Format> formats_of(OutputChannel channel, const OutputArguments& flags) {
+  const Format whole_png = flags.png16 ? Format::png16 : Format::png;
+  switch (channel) {
+    case OutputChannel::color:
+      return {Format::png, Format::jpeg, Format::exr, flags.linear ? Format::linear_npy : Format::npy};
+    case OutputChannel::id:
+    case OutputChannel::label:
+      return {whole_png, Format::exr, Format::npy};
+    case OutputChannel::depth:
+      return flags.png16 ? std::vector{Format::pfm, Format::exr, Format::npy, Format::png16}
+                         : std::vector{Format::pfm, Format::exr, Format::npy};
+    case OutputChannel::normal:
+      return {Format::png, Format::exr, Format::npy};
+    case OutputChannel::base_color:
+      return {Format::png, Format::jpeg, Format::npy};
+    case OutputChannel::objects:
+      return {Format::json};
+    default:
+      return {Format::npy, Format::exr};
+  }
+}
+
+std::string_view extension_for(Format format) {
+  constexpr std::array names{".png", ".png", ".jpg", ".exr", ".npy", ".npy", ".pfm", ".json"};
+  return names.at(static_cast<std::size_t>(format));
+}
+
+std::optional<Format> format_of(OutputChannel channel, const std::filesystem::path& file,
+                                const OutputArguments& flags) {
+  constexpr std::array pictures{".png", ".pfm",  ".jpg", ".webp", ".exr", ".hdr", ".bmp",
+                                ".tif", ".tiff", ".gif", ".mp4",  ".npy", ".npz"};
+  const std::string named = extension_of(file) == ".jpeg" ? ".jpg" : extension_of(file);
+  const std::vector<Format> formats = formats_of(channel, flags);
+  if (const auto found = std::ranges::find(formats, named, extension_for); found != formats.end()) {
+    return *found;
+  }
+  return std::ranges::find(pictures, named) == pictures.end() ? std::optional{formats.front()} : std::nullopt;
 }
 
 }  // namespace
@@ -55,9 +87,10 @@ bool is_sequence(const RenderArguments& arguments) {
 
 std::vector<Output> outputs_of(const RenderArguments& arguments, std::uint32_t frame) {
   std::vector<Output> outputs;
-  const auto add_output = [&](std::optional<Channel> channel, const std::filesystem::path& file) {
+  const auto add_output = [&](std::optional<OutputChannel> channel, const std::filesystem::path& file) {
     if (!file.empty()) {
-      outputs.push_back({channel, is_sequence(arguments) ? frame_file(file, frame) : file});
+      outputs.push_back({channel, is_sequence(arguments) ? frame_file(file, frame) : file,
+                         channel ? format_of(*channel, file, arguments.output) : Format::json});
     }
   };
   add_output(arguments.output.channel, arguments.output.file);
@@ -69,16 +102,24 @@ std::vector<Output> outputs_of(const RenderArguments& arguments, std::uint32_t f
 }
 
 void check_outputs(const RenderArguments& arguments) {
-  constexpr std::array pictures{".png", ".pfm", ".jpg",  ".jpeg", ".webp", ".exr", ".hdr",
-                                ".bmp", ".tif", ".tiff", ".gif",  ".mp4",  ".npy"};
   if (arguments.output.file.empty() && arguments.output.others.empty()) {
     throw UsageError{"--output is required"};
   }
-  for (const auto& [channel, file] : outputs_of(arguments, 0)) {
-    const std::string written = channel == Channel::depth ? ".pfm" : ".png";
-    const std::string named = extension_of(file);
-    if (channel && named != written && std::ranges::find(pictures, named) != pictures.end()) {
-      throw UsageError{fmt::format("{}: this channel is written as {}", utf8(file), written)};
+  const DrawArguments& draw = arguments.draw;
+  for (const auto& [channel, file, format] : outputs_of(arguments, 0)) {
+    if (channel && !format) {
+      const std::vector<Format> formats = formats_of(*channel, arguments.output);
+      throw UsageError{
+          fmt::format("{}: this channel is written as {}{}", utf8(file),
+                      fmt::join(formats | std::views::transform(extension_for), " or "),
+                      channel == OutputChannel::depth && !arguments.output.png16 ? ", and with --png16 as .png" : "")};
+    }
+    if (format == Format::jpeg && channel == OutputChannel::color && draw.view.background.a < 1) {
+      throw UsageError{fmt::format("{}: a JPEG cannot have a transparent background", utf8(file))};
+    }
+    if (channel == OutputChannel::flow && !is_sequence(arguments)) {
+      throw UsageError{fmt::format(
+          "{}: flow is the motion since the last frame, so give --frames, --fps or --turntable", utf8(file))};
     }
   }
 }
@@ -100,24 +141,6 @@ void make_folders(std::span<const Output> outputs) {
     if (!folder.empty() && !std::filesystem::create_directories(folder, error) && error) {
       throw Error{ErrorCode::io, fmt::format("cannot make the folder {}: {}", utf8(folder), error.message())};
     }
-  }
-}
-
-void save(const Capture& capture, const Output& output) {
-  if (!output.channel) {
-    return save_trace({&capture.stats.value(), 1}, output.file);
-  }
-  switch (*output.channel) {
-    case Channel::color:
-      return save_png(capture.color, output.file);
-    case Channel::id:
-      return save_png(capture.ids, output.file);
-    case Channel::label:
-      return save_png(capture.labels, output.file);
-    case Channel::depth:
-      return save_pfm(capture.depth, output.file);
-    case Channel::normal:
-      return save_png(encode_normals(capture.normals), output.file);
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <myriad/capture.hpp>
 #include <span>
 
 #include "commands.hpp"
@@ -9,8 +8,15 @@
 namespace myriad::cli {
 
 struct Output {
-  std::optional<Channel> channel;  ///< With none, the trace.
+  enum class Format : std::uint8_t { png, png16, jpeg, exr, npy, linear_npy, pfm, json };
+
+  std::optional<OutputChannel> channel;  ///< With none, the trace.
   std::filesystem::path file;
+  std::optional<Format> format{};  ///< None if the channel cannot be written as the file's extension says.
+
+  [[nodiscard]] bool is_linear_color() const {
+    return channel == OutputChannel::color && (format == Format::exr || format == Format::linear_npy);
+  }
 };
 
 [[nodiscard]] bool is_sequence(const RenderArguments& arguments);
@@ -25,7 +31,5 @@ void check_outputs(const RenderArguments& arguments);
 [[nodiscard]] std::vector<std::filesystem::path> files_of(const RenderArguments& arguments, std::uint32_t frames);
 
 void make_folders(std::span<const Output> outputs);
-
-void save(const Capture& capture, const Output& output);
 
 }  // namespace myriad::cli

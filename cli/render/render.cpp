@@ -16,7 +16,8 @@ namespace {
 bool repays_culling(const Scene& scene, const FrameRequest& request) {
   constexpr std::size_t few_nodes = 1000;
   constexpr std::uint64_t few_corners = 6'000'000;  // a larger mesh is culled piece by piece
-  if (request.view.statistics || request.view.debug != DebugView::none || scene.node_count() > few_nodes) {
+  if (is_curved(request.camera.lens) || request.view.statistics || request.view.debug != DebugView::none ||
+      scene.node_count() > few_nodes) {
     return true;
   }
   std::uint64_t corners = 0;

@@ -44,7 +44,7 @@ RenderJob::RenderJob(LoadedScene& loaded, const RenderArguments& arguments, cons
   pivot_ = arguments.camera.target.value_or(swept.empty() ? DVec3{0} : swept.center());
   if (is_sequence(arguments) && frames_by_itself(arguments.camera, primary())) {
     fixed_camera_ = frame_sequence();
-  } else if (!moves() || arguments.camera.eye) {
+  } else if (!moves() || arguments.camera.eye || arguments.camera.tvec) {
     fixed_camera_ = camera_now(arguments.camera);
   }
 
@@ -58,6 +58,12 @@ RenderJob::RenderJob(LoadedScene& loaded, const RenderArguments& arguments, cons
   view_.statistics = arguments.stats || !arguments.draw.trace.empty();
   if (!arguments.selected.empty() && !view_.effects.outline) {
     view_.effects.outline.emplace();
+  }
+  if (!arguments.draw.tone_map_is_given && std::ranges::any_of(outputs_of(arguments, 0), &Output::is_linear_color)) {
+    view_.tone_map = ToneMap::none;
+  }
+  if (arguments.output.others.contains(OutputChannel::objects)) {
+    notes_ = std::make_shared<const NodeNotes>(notes_of(loaded.scene()));
   }
   warnings_ = opened.warnings;
   if (stage.bounds().empty() && opened.model) {  // a document says so itself
@@ -136,7 +142,7 @@ Camera RenderJob::frame_sequence() {
   return camera;
 }
 
-FrameRequest RenderJob::request_frame(std::uint32_t frame) {
+FrameRequest RenderJob::request_frame(std::uint32_t frame, std::optional<std::size_t> place) {
   Scene& scene = loaded_.scene();
   Stage& stage = loaded_.stage();
   loaded_.advance_to(time_of(frame));
@@ -144,11 +150,18 @@ FrameRequest RenderJob::request_frame(std::uint32_t frame) {
                        .size = arguments_.draw.size,
                        .view = view_,
                        .outputs = outputs_of(arguments_, frame),
-                       .ground = stage.ground()};
+                       .ground = stage.ground(),
+                       .ray_depth = arguments_.output.ray_depth,
+                       .flow = &flow_,
+                       .notes = notes_};
   if (turn_of(frame) != 0) {
     request.camera = turned(request.camera, pivot_, scene.up(), turn_of(frame));
   }
-  stage.follow(scene, request.camera, request.view.shadows);
+  if (place) {
+    stage.follow_in_world(scene, request.camera, request.view.shadows, *place);
+  } else {
+    stage.follow(scene, request.camera, request.view.shadows);
+  }
   return request;
 }
 

@@ -15,8 +15,9 @@ class RenderJob {
 
   [[nodiscard]] std::uint32_t frames() const { return frames_; }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
-  /// Brings the scene to a frame. Call it for each in order.
-  [[nodiscard]] FrameRequest request_frame(std::uint32_t frame);
+  /// Brings the scene to a frame. Call it for each in order. Jobs of one scene that are given different `place`s can be
+  /// drawn together; all its jobs have one, or none has.
+  [[nodiscard]] FrameRequest request_frame(std::uint32_t frame, std::optional<std::size_t> place = {});
 
  private:
   [[nodiscard]] bool moves() const { return arguments_.sequence.frames || arguments_.sequence.fps; }
@@ -36,6 +37,8 @@ class RenderJob {
   std::optional<Camera> fixed_camera_;  // with none, a camera of the file is used, which may move
   DVec3 pivot_{0};
   ViewSettings view_;
+  FlowHistory flow_;
+  std::shared_ptr<const NodeNotes> notes_;
   std::vector<std::string> warnings_;
 };
 

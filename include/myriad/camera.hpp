@@ -26,14 +26,29 @@ struct Camera {
     double far_plane = far_plane_for(eye, target, height);  ///< A lens's default, or more if the target is far.
   };
 
+  /// A calibration and a pose as OpenCV gives them: pixel centres are whole, and the camera looks along +Z with +Y
+  /// down.
+  struct OpenCv {
+    std::array<double, 9> camera_matrix{};  ///< Row by row. It has no skew.
+    Size size{};
+    std::vector<double> distortion{};  ///< 4, 5 or 8 coefficients, or none. A fisheye has 4.
+    bool fisheye = false;
+    DVec3 rvec{0};  ///< With `tvec`, it takes the world's points to the camera's space.
+    DVec3 tvec{0};
+    double near_plane = PinholeLens{}.near_plane;
+    double far_plane = no_far_plane;
+  };
+
   Lens lens{};
   DVec3 position{0};
   Quat rotation = no_rotation;
   /// If set, the pose is relative to this node, and the camera follows it. The node's scale is ignored.
   Node node{};
+  World world{};  ///< With none, its node's. It also sees all that is in no world.
 
   [[nodiscard]] static Camera perspective(const Perspective& desc);
   [[nodiscard]] static Camera orthographic(const Orthographic& desc);
+  [[nodiscard]] static Camera opencv(const OpenCv& desc);
 
   /// Turns toward a point in the world. It stays where it is, and a target right there changes nothing.
   void look_at(DVec3 target, DVec3 up = {0, 1, 0});
@@ -42,12 +57,17 @@ struct Camera {
   /// lens's height. Empty bounds change nothing, and a point is framed as a box of size 1.
   void frame(const Bounds& bounds, Size picture, float margin = 0.1F);
 
+  /// `world`, or else its node's.
+  [[nodiscard]] World seen_world() const { return world || !node ? world : node.world(); }
   [[nodiscard]] DMat4 world_from_view() const;
-  /// With reversed depth in 0..1. Raises an error for a lens that cannot project.
+  /// With reversed depth in 0..1. Raises an error for a lens that cannot project. For a curved one, it is right only in
+  /// the middle of the picture.
   [[nodiscard]] DMat4 clip_from_view(Size picture) const;
+  /// Around all that it sees.
   [[nodiscard]] Frustum frustum(Size picture) const;
-  /// x and y are pixels from the top left. z is the depth along the view's axis: negative behind the camera.
-  [[nodiscard]] DVec3 project(DVec3 world, Size picture) const;
+  /// x and y are pixels from the top left. z is the depth along the view's axis, negative behind the camera; or, for
+  /// a lens that `sees_around`, the distance.
+  [[nodiscard]] DVec3 project(DVec3 point, Size picture) const;
   [[nodiscard]] DVec3 unproject(DVec3 pixel_and_depth, Size picture) const;
   /// From the near plane through a point of the picture, with a direction of length 1.
   [[nodiscard]] Ray ray(DVec2 pixel, Size picture) const;

@@ -51,6 +51,9 @@ class CaptureQueue {
   /// With no `done`, that later call raises the request's error, as it does whatever `done` throws; an `add` that
   /// raises has added nothing.
   void add(Scene& scene, CaptureRequest request, Done done = {});
+  /// The same for requests that are drawn in one call, which is faster. They differ only in their cameras and
+  /// `process`, and ask for no statistics. The limits count them as one.
+  void add_together(Scene& scene, std::vector<std::pair<CaptureRequest, Done>> requests);
   /// Ends the requests that are ready, without waiting.
   void poll();
   /// Waits for all requests, and ends them.

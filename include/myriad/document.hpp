@@ -83,6 +83,7 @@ struct Opened {
   std::vector<std::string> warnings{};
   std::vector<UnknownAsset> unknown_assets{};  ///< Those that got placeholders.
   std::vector<std::filesystem::path> files{};  ///< As in SceneFile.
+  std::vector<World> worlds{};
 
   /// `camera`, with its `window` fitted to a picture of this size.
   [[nodiscard]] std::optional<Camera> camera_for(Size picture) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <limits>
 #include <myriad/math.hpp>
 #include <variant>
@@ -39,7 +40,29 @@ struct PinholeLens {
   Size size{};  ///< Of the calibrated image.
   double near_plane = 0.05;
   double far_plane = no_far_plane;
+  /// OpenCV's k1, k2, p1, p2, k3, k4, k5 and k6. With any, the lens is curved.
+  std::array<double, 8> distortion{};
   bool operator==(const PinholeLens&) const = default;
+};
+
+/// OpenCV's fisheye model: a point at the angle a from the axis lands a (1 + k1 a^2 + ... + k4 a^8) focal lengths from
+/// the principal point. Its pixels are a PinholeLens's.
+struct FisheyeLens {
+  DVec2 focal_length{0};
+  DVec2 principal_point{0};
+  Size size{};
+  double near_plane = 0.05;
+  double far_plane = no_far_plane;
+  std::array<double, 4> distortion{};
+  float fov = degrees(360);  ///< Across its image circle. Pixels outside that are empty.
+  bool operator==(const FisheyeLens&) const = default;
+};
+
+/// All directions: 360 degrees across the picture and 180 down it, with the camera's -Z in the middle.
+struct EquirectangularLens {
+  double near_plane = 0.05;
+  double far_plane = no_far_plane;
+  bool operator==(const EquirectangularLens&) const = default;
 };
 
 enum class ClipDepth : std::uint8_t {
@@ -55,6 +78,12 @@ struct MatrixLens {
   bool operator==(const MatrixLens&) const = default;
 };
 
-using Lens = std::variant<PerspectiveLens, OrthographicLens, PinholeLens, MatrixLens>;
+using Lens = std::variant<PerspectiveLens, OrthographicLens, PinholeLens, MatrixLens, FisheyeLens, EquirectangularLens>;
+
+/// Whether it bends straight lines. Its near and far planes are then spheres about the camera.
+[[nodiscard]] bool is_curved(const Lens& lens);
+/// Whether it is a fisheye or equirectangular one. These can see beside and behind the camera, so their depth is always
+/// the distance along the ray.
+[[nodiscard]] bool sees_around(const Lens& lens);
 
 }  // namespace myriad

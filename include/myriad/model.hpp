@@ -146,6 +146,7 @@ struct SpawnDesc {
   Node parent{};
   std::optional<std::size_t> scene{};  ///< Which of the model's scenes; with none, its default.
   std::string_view variant{};          ///< One of `Model::variants`.
+  World world{};                       ///< With none, its parent's.
 };
 
 }  // namespace myriad

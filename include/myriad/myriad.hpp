@@ -11,6 +11,7 @@
 #include <myriad/export.hpp>
 #include <myriad/files.hpp>
 #include <myriad/fixed_step.hpp>
+#include <myriad/image_files.hpp>
 #include <myriad/renderer.hpp>
 #include <myriad/scene.hpp>
 #include <myriad/shapes.hpp>

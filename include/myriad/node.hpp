@@ -9,6 +9,7 @@
 #include <myriad/particles.hpp>
 #include <myriad/properties.hpp>
 #include <myriad/sprites.hpp>
+#include <myriad/world.hpp>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,7 +20,6 @@ namespace myriad {
 
 inline constexpr Vec4 default_custom{0, 1, 0, 0};
 inline constexpr std::uint32_t default_layer = 1;
-inline constexpr std::uint32_t all_layers = 0xffffffff;
 
 /// One thing that a node draws: a mesh or a group of levels. With no material it is matte white.
 struct Part {
@@ -103,6 +103,10 @@ class Node : public Handle {
   [[nodiscard]] Node parent() const;
   /// An empty `parent` makes it a root. Refuses to make a node its own ancestor.
   void set_parent(Node parent, Keep keep = Keep::local_pose) const;
+  /// Empty if it shows in all. A node whose parent is in a world is in that one, and joins it with `set_parent`.
+  [[nodiscard]] World world() const;
+  /// For this node and all below it.
+  void set_world(World world) const;
   /// In the order in which they became children.
   [[nodiscard]] std::vector<Node> children() const;
   /// Visits this node and all below it, parents first. `visit` may edit the scene: nodes that it removes are skipped,
@@ -232,6 +236,7 @@ struct NodeDesc {
   bool visible = true;
   std::uint32_t layers = default_layer;
   std::uint32_t label = 0;
+  World world{};  ///< With none, its parent's.
 };
 
 }  // namespace myriad

@@ -13,6 +13,7 @@ namespace myriad {
 struct QueryFilter {
   std::uint32_t layers = all_layers;
   bool include_hidden = false;
+  World world{};  ///< Besides the objects that are in none.
 };
 
 /// `ray_options` in view.hpp gives those that agree with a view.

@@ -2,7 +2,7 @@
 
 #include <functional>
 #include <memory>
-#include <myriad/capture.hpp>
+#include <myriad/captures.hpp>
 #include <myriad/device.hpp>
 #include <myriad/scene.hpp>
 #include <myriad/target.hpp>
@@ -41,8 +41,8 @@ class Renderer {
   void submitted();
 
   /// Lets each frame and pick upload only about this many bytes of new meshes and textures; 0, the default, is no
-  /// limit. Objects show once theirs have arrived. Edits never wait, and captures, `prepare` and frames into a Texture
-  /// upload everything.
+  /// limit. Objects show once theirs have arrived, and once the pipelines of a new kind are built. Edits never wait,
+  /// and captures, `prepare` and frames into a Texture upload everything.
   void set_upload_budget(std::uint64_t bytes);
 
   /// For drawing on demand: whether `render` could now give another picture than the view's last, on the same target.
@@ -63,6 +63,14 @@ class Renderer {
   /// too.
   void capture(const Scene& scene, const Camera& camera, Size size, const CaptureOptions& options,
                std::function<void(Result<Capture>)> done);
+
+  /// A capture for each camera, all in one array for each channel. It returns before the GPU has drawn them, and waits
+  /// only while three frames are unfinished. The scene may be changed at once.
+  [[nodiscard]] Captures render_views(const Scene& scene, std::span<const Camera> cameras, Size size,
+                                      const CaptureOptions& options = {}, const ViewsOptions& views = {});
+  /// The same. `done` runs as a capture's does, once they are ready.
+  void render_views(const Scene& scene, std::span<const Camera> cameras, Size size, const CaptureOptions& options,
+                    const ViewsOptions& views, std::function<void(Result<Captures>)> done);
 
   /// Finds the objects that show in `area` of a picture of size `picture`, nearest first, without waiting.
   /// `done` runs as a capture's does. Objects removed by then are left out.

@@ -63,6 +63,11 @@ class Scene {
   /// Player.
   Node spawn(Model model, const SpawnDesc& desc = {});
 
+  /// An empty one. Give it to `add` or `spawn`, and to a camera.
+  World add_world(WorldDesc desc = {});
+  /// So many new worlds, each with a copy of the world's description and nodes, as `duplicate` makes them.
+  std::vector<World> copy_world(World world, std::size_t count);
+
   /// Removes the node and all below it. Their handles go stale; meshes and materials stay. Costs O(removed nodes).
   void remove(Node node);
   /// They may be below each other.
@@ -76,6 +81,8 @@ class Scene {
   void remove(Shader shader);
   /// Removes the model, what it added, and the copies that were spawned from it.
   void remove(Model model);
+  /// With its nodes.
+  void remove(World world);
   /// Removes everything, and gives the memory back.
   void clear();
 
@@ -129,6 +136,7 @@ class Scene {
   [[nodiscard]] std::vector<Material> materials() const;
   [[nodiscard]] std::vector<Texture> textures() const;
   [[nodiscard]] std::vector<Model> models() const;
+  [[nodiscard]] std::vector<World> worlds() const;
   /// Of the models that its assets came from, each once: for your credits. Costs O(assets).
   [[nodiscard]] std::vector<std::string> copyrights() const;
   /// A camera on each node that has a lens.
@@ -140,7 +148,7 @@ class Scene {
   [[nodiscard]] std::vector<Node> find_by_property(std::string_view key, const PropertyValue& value) const;
   /// The node with this `Node::id`, or an empty handle.
   [[nodiscard]] Node node_with_id(std::uint32_t id) const;
-  /// Around all visible objects, as they are posed now. Costs O(nodes).
+  /// Around all visible objects of all worlds, as they are posed now. Costs O(nodes).
   [[nodiscard]] Bounds bounds() const;
 
   // Queries. The first builds a hierarchy over the objects, which then follows edits.

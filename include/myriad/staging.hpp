@@ -55,6 +55,9 @@ class Stage {
   /// Turns the studio and the automatic suns with the camera, so that every view is lit alike, and fits `shadows` to
   /// the objects. It is cheap, and changes nothing in the scene while the camera keeps its direction.
   void follow(Scene& scene, const Camera& camera, ShadowSettings& shadows);
+  /// The same for cameras that are drawn in one call, in a scene with no worlds of its own. Each `place` has a world
+  /// with those suns and the studio, which the camera is put in. Do not use `follow` after this.
+  void follow_in_world(Scene& scene, Camera& camera, ShadowSettings& shadows, std::size_t place);
   /// Fits the ground and later shadows to these bounds of the objects, after they have moved or changed.
   void fit(const Bounds& objects);
   /// Removes what it added and restores what it changed, as before saving the scene. Make a new Stage afterward.
@@ -77,11 +80,14 @@ class Stage {
 
   void add_sun(Scene& scene, DirectionalLight light, bool turns);
   void add_ground(Scene& scene);
+  [[nodiscard]] std::optional<Environment> turned_studio(const Scene& scene, Quat rotation) const;
+  void fit_shadows(const Camera& camera, ShadowSettings& shadows) const;
 
   Color old_ambient_;
   std::optional<Environment> old_environment_;
   std::vector<std::pair<Node, bool>> old_casting_;
   std::vector<Sun> suns_;
+  std::vector<World> worlds_;
   std::optional<float> studio_rotation_;  // if the environment is the studio
   std::optional<Quat> followed_;
   Node ground_;

@@ -53,6 +53,7 @@ struct ViewSettings {
   std::uint32_t layers = all_layers;
   Color background = Color::srgb(0x1e2126);  ///< Written as given: no exposure or tone curve. It may be transparent.
   bool sky = true;                           ///< Shows the scene's sky, if it has one, in place of `background`.
+  bool fog = true;                           ///< Off, the scene's fog does not show.
   float exposure = 1;
   ToneMap tone_map = ToneMap::neutral;
   bool msaa = true;    ///< Four samples a pixel.

@@ -12,6 +12,7 @@
 namespace myriad {
 namespace {
 
+using render::has_color;
 using render::has_data;
 
 constexpr std::ptrdiff_t most_on_gpu = 4;
@@ -19,7 +20,7 @@ constexpr std::ptrdiff_t most_on_gpu = 4;
 /// For the read-back, the images and their encoded forms.
 std::uint64_t bytes_for(const CaptureRequest& request) {
   return std::uint64_t{request.size.width} * request.size.height *
-         ((request.options.color ? 12 : 0) + (has_data(request.options) ? 48 : 0));
+         ((request.options.color ? 12 : 0) + (has_data(request.options) || request.options.linear_color ? 48 : 0));
 }
 
 struct PendingCapture {
@@ -27,33 +28,41 @@ struct PendingCapture {
   CaptureQueue::Done done;
   std::uint64_t bytes = 0;
   int captures_left = 0;
-  Capture capture{};
+  bool leads = true;  // It is alone, or the first of those that are drawn together.
+  std::vector<std::function<Capture()>> parts{};
   CaptureOutcome outcome{};
   std::future<void> processed{};  // last, so that it is waited for before the rest is destroyed
 
   [[nodiscard]] bool on_gpu() const { return captures_left > 0 && !outcome.error; }
 
-  void receive(Result<Capture>& result) {
+  /// `take` gives the way to a part of the capture, or raises its error.
+  template <class Take>
+  void receive(const Take& take) {
     --captures_left;
     try {
-      Capture& part = result.get();
-      // Of two draws, the first has the colour and the second the other channels.
-      if (!capture.color.empty()) {
-        part.color = std::move(capture.color);
-        part.stats = std::move(capture.stats);
-      }
-      capture = std::move(part);
-      if (captures_left == 0 && !outcome.error) {
-        outcome.stats = capture.stats;
-        if (request.process) {
-          processed = std::async(std::launch::async, [this] { request.process(std::move(capture)); });
-        }
+      parts.push_back(take());
+      if (captures_left == 0 && !outcome.error && request.process) {
+        processed = std::async(std::launch::async, [this] { request.process(joined()); });
       }
     } catch (const std::exception&) {
       outcome.error = std::current_exception();
     }
   }
+
+  /// Of two draws, the first has the colour and the second the other channels.
+  [[nodiscard]] Capture joined() const {
+    Capture all = parts.back()();
+    if (parts.size() > 1) {
+      Capture first = parts.front()();
+      all.color = std::move(first.color);
+      all.linear_color = std::move(first.linear_color);
+      all.stats = std::move(first.stats);
+    }
+    return all;
+  }
 };
+
+using Pending = std::vector<std::shared_ptr<PendingCapture>>;
 
 }  // namespace
 
@@ -64,32 +73,56 @@ struct CaptureQueue::State {
 
   [[nodiscard]] bool has_room_for(std::uint64_t bytes) const {
     const auto add_bytes = [](std::uint64_t sum, const auto& pending) { return sum + pending->bytes; };
-    return queue.empty() || (queue.size() < std::size_t{limits.threads} + most_on_gpu &&
+    return queue.empty() || (std::ranges::count_if(queue, &PendingCapture::leads) < limits.threads + most_on_gpu &&
+                             queue.size() < most_on_gpu * (limits.threads + std::size_t{most_on_gpu}) &&
                              std::accumulate(queue.begin(), queue.end(), bytes, add_bytes) <= limits.bytes);
   }
 
-  [[nodiscard]] std::ptrdiff_t count_on_gpu() const { return std::ranges::count_if(queue, &PendingCapture::on_gpu); }
+  [[nodiscard]] std::ptrdiff_t count_on_gpu() const {
+    return std::ranges::count_if(queue, [](const auto& pending) { return pending->leads && pending->on_gpu(); });
+  }
 
-  void draw(Scene& scene, const std::shared_ptr<PendingCapture>& pending) {
-    const CaptureRequest& request = pending->request;
+  void start_alone(const Scene& scene, const std::shared_ptr<PendingCapture>& pending, const CaptureOptions& channels) {
+    renderer.capture(scene, pending->request.camera, pending->request.size, channels,
+                     [weak = std::weak_ptr{pending}](Result<Capture> result) {
+                       if (const std::shared_ptr<PendingCapture> waiting = weak.lock()) {
+                         waiting->receive([&] {
+                           const auto part = std::make_shared<Capture>(std::move(result.get()));
+                           waiting->outcome.stats = part->stats ? part->stats : waiting->outcome.stats;
+                           return [part] { return std::move(*part); };
+                         });
+                       }
+                     });
+  }
+
+  void start_together(const Scene& scene, const Pending& all, const CaptureOptions& channels) {
+    std::vector<Camera> cameras(all.size());
+    std::ranges::transform(all, cameras.begin(), [](const auto& pending) { return pending->request.camera; });
+    renderer.render_views(
+        scene, cameras, all.front()->request.size, channels, {.as_captures = true},
+        [weak = std::vector<std::weak_ptr<PendingCapture>>{all.begin(), all.end()}](Result<Captures> result) {
+          for (std::size_t view = 0; view < weak.size(); ++view) {
+            if (const std::shared_ptr<PendingCapture> waiting = weak[view].lock()) {
+              waiting->receive([&] { return [captures = result.get(), view] { return captures.capture(view); }; });
+            }
+          }
+        });
+  }
+
+  void draw(Scene& scene, const Pending& all) {
+    const CaptureRequest& request = all.front()->request;
     const auto start = [&](const CaptureOptions& channels) {
-      renderer.capture(scene, request.camera, request.size, channels,
-                       [weak = std::weak_ptr{pending}](Result<Capture> result) {
-                         if (const std::shared_ptr<PendingCapture> waiting = weak.lock()) {
-                           waiting->receive(result);
-                         }
-                       });
+      all.size() == 1 ? start_alone(scene, all.front(), channels) : start_together(scene, all, channels);
+      std::ranges::for_each(all, [](const auto& pending) { ++pending->captures_left; });
     };
     CaptureOptions options = request.options;
-    pending->captures_left = 1;
     if (!request.color_only || !has_data(options) || !request.color_only.visible()) {
       start(options);
       return;
     }
-    if (options.color) {
-      pending->captures_left = 2;
-      start({.view = options.view, .automatic_levels = options.automatic_levels});
-      options.color = options.view.statistics = false;
+    if (has_color(options)) {
+      start({.view = options.view, .automatic_levels = options.automatic_levels, .linear_color = options.linear_color});
+      options.color = options.linear_color = options.view.statistics = false;
     }
     request.color_only.set_visible(false);
     try {
@@ -160,26 +193,46 @@ CaptureQueue::CaptureQueue(const Device& device, const CaptureQueueOptions& opti
 CaptureQueue::~CaptureQueue() = default;
 
 void CaptureQueue::add(Scene& scene, CaptureRequest request, Done done) {
-  const auto pending = std::make_shared<PendingCapture>();
-  pending->bytes = bytes_for(request);
-  pending->request = std::move(request);
-  pending->done = std::move(done);
+  std::vector<std::pair<CaptureRequest, Done>> one;
+  one.emplace_back(std::move(request), std::move(done));
+  add_together(scene, std::move(one));
+}
+
+void CaptureQueue::add_together(Scene& scene, std::vector<std::pair<CaptureRequest, Done>> requests) {
+  Pending all;
+  std::uint64_t bytes = 0;
+  for (auto& [request, done] : requests) {
+    const std::uint64_t own = bytes_for(request);
+    all.push_back(std::make_shared<PendingCapture>(PendingCapture{std::move(request), std::move(done), own}));
+    all.back()->leads = all.size() == 1;
+    bytes += own;
+    const CaptureRequest& first = all.front()->request;
+    const CaptureRequest& added = all.back()->request;
+    if (all.size() > 1 && (added.size != first.size || added.options != first.options ||
+                           added.color_only != first.color_only || added.options.view.statistics)) {
+      throw Error{ErrorCode::invalid_argument,
+                  "requests that are drawn together must have one size, the same options and no statistics"};
+    }
+  }
+  if (all.empty()) {
+    return;
+  }
 
   poll();
-  while (!state_->has_room_for(pending->bytes)) {
+  while (!state_->has_room_for(bytes)) {
     state_->wait_for_oldest();
   }
   if (state_->count_on_gpu() >= most_on_gpu) {
     state_->run_device(true);
   }
 
-  state_->queue.push_back(pending);
+  state_->queue.insert(state_->queue.end(), all.begin(), all.end());
   try {
-    state_->draw(scene, pending);
+    state_->draw(scene, all);
   } catch (const std::exception&) {
-    pending->outcome.error = std::current_exception();
+    std::ranges::for_each(all, [](const auto& pending) { pending->outcome.error = std::current_exception(); });
   }
-  pending->outcome.warnings = state_->renderer.take_warnings();
+  all.front()->outcome.warnings = state_->renderer.take_warnings();
 }
 
 void CaptureQueue::poll() {

@@ -117,6 +117,7 @@ void CameraControls::zoom(const Scene& scene, Camera& camera, Size picture, DVec
   pivot = camera.position + to_pivot * shrink;
   fit_planes(std::get_if<PerspectiveLens>(&camera.lens), depth, depth * shrink);
   fit_planes(std::get_if<PinholeLens>(&camera.lens), depth, depth * shrink);
+  fit_planes(std::get_if<FisheyeLens>(&camera.lens), depth, depth * shrink);
 }
 
 void CameraControls::frame(Camera& camera, const Bounds& bounds, Size picture) {

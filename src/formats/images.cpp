@@ -33,15 +33,6 @@ Size decode(ByteSpan bytes, Rgba8* pixels) {
 }
 
 template <class Pixel>
-ByteSpan bytes_to_save(const ImageOf<Pixel>& image, const std::filesystem::path& file) {
-  if (image.empty() || image.pixels.size() != std::uint64_t{image.width} * image.height) {
-    fail(ErrorCode::invalid_argument, "cannot save {}: the image is {}x{} and has {} pixels", utf8(file), image.width,
-         image.height, image.pixels.size());
-  }
-  return std::as_bytes(std::span{image.pixels});
-}
-
-template <class Pixel>
 void save_as_rgba(const ImageOf<Pixel>& image, const std::filesystem::path& file) {
   static_assert(sizeof(Pixel) == 4);
   save_file(file, {encode_png({image.width, image.height}, bytes_to_save(image, file))});

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <myriad/error.hpp>
-
+#include "base/fail.hpp"
 #include "formats/file_io.hpp"
 
 namespace myriad::formats {
@@ -34,6 +33,17 @@ template <class Decode>
   }
 }
 
-[[nodiscard]] Bytes encode_png(Size size, ByteSpan rgba);
+/// Pixels of four bytes are RGBA, and those of two 16-bit grey.
+[[nodiscard]] Bytes encode_png(Size size, ByteSpan pixels);
+[[nodiscard]] Bytes encode_jpeg(Size size, ByteSpan rgba, int quality);
+
+template <class Pixel>
+[[nodiscard]] ByteSpan bytes_to_save(const ImageOf<Pixel>& image, const std::filesystem::path& file) {
+  if (image.empty() || image.pixels.size() != std::uint64_t{image.width} * image.height) {
+    fail(ErrorCode::invalid_argument, "cannot save {}: the image is {}x{} and has {} pixels", utf8(file), image.width,
+         image.height, image.pixels.size());
+  }
+  return std::as_bytes(std::span{image.pixels});
+}
 
 }  // namespace myriad::formats

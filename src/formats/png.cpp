@@ -83,26 +83,31 @@ bool try_decode(Decoder& decoder, Rgba8* pixels) {
   return true;
 }
 
-void write_rows(png_structp png, png_infop info, Size size, ByteSpan rgba) {
-  png_set_IHDR(png, info, size.width, size.height, 8, PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
-               PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+/// Of RGBA bytes, or else of 16-bit grey.
+void write_rows(png_structp png, png_infop info, Size size, ByteSpan pixels) {
+  const std::size_t row_bytes = pixels.size() / size.height;
+  const bool is_grey = row_bytes < size.width * sizeof(Rgba8);
+  png_set_IHDR(png, info, size.width, size.height, is_grey ? 16 : 8,
+               is_grey ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+               PNG_FILTER_TYPE_DEFAULT);
   // libpng's defaults try five filters on each row and search for long matches, which takes several times as long.
   png_set_filter(png, 0, PNG_FILTER_UP);
   png_set_compression_level(png, Z_BEST_SPEED);
   png_set_compression_strategy(png, Z_RLE);
   png_write_info(png, info);
+  png_set_swap(png);
   for (std::size_t y = 0; y < size.height; ++y) {
-    png_write_row(png, reinterpret_cast<png_const_bytep>(&rgba[y * size.width * sizeof(Rgba8)]));
+    png_write_row(png, reinterpret_cast<png_const_bytep>(&pixels[y * row_bytes]));
   }
   png_write_end(png, nullptr);
 }
 
-bool try_encode(Encoder& encoder, Size size, ByteSpan rgba) {
+bool try_encode(Encoder& encoder, Size size, ByteSpan pixels) {
   if (setjmp(png_jmpbuf(encoder.png)) != 0) {
     return false;
   }
   png_set_write_fn(encoder.png, &encoder.bytes, put_bytes, [](png_structp) {});
-  write_rows(encoder.png, encoder.info, size, rgba);
+  write_rows(encoder.png, encoder.info, size, pixels);
   return true;
 }
 
@@ -116,10 +121,10 @@ Size decode_png(ByteSpan bytes, Rgba8* pixels) {
   return {png_get_image_width(decoder.png, decoder.info), png_get_image_height(decoder.png, decoder.info)};
 }
 
-Bytes encode_png(Size size, ByteSpan rgba) {
+Bytes encode_png(Size size, ByteSpan pixels) {
   Encoder encoder;
-  encoder.bytes.reserve(rgba.size() + (rgba.size() / 4) + size.height + 1024);  // more than noise takes
-  if (encoder.info == nullptr || !try_encode(encoder, size, rgba)) {
+  encoder.bytes.reserve(pixels.size() + (pixels.size() / 4) + size.height + 1024);  // more than noise takes
+  if (encoder.info == nullptr || !try_encode(encoder, size, pixels)) {
     fail(ErrorCode::limit, "cannot encode a {}x{} PNG: {}", size.width, size.height, encoder.message.data());
   }
   return std::move(encoder.bytes);

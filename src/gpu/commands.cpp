@@ -158,7 +158,13 @@ void Commands::write(const Texture& texture, std::span<const std::byte> texels, 
 }
 
 void Commands::relieve() {
-  if (!ours_ || unsubmitted_ < relief_bytes) {
+  if (unsubmitted_ >= relief_bytes) {
+    flush();
+  }
+}
+
+void Commands::flush() {
+  if (!ours_) {
     return;
   }
   const std::uint64_t submission = submit_encoder();
@@ -228,8 +234,12 @@ void Commands::grow(Buffer& buffer, std::uint64_t bytes, std::uint32_t uses, std
   buffer = std::move(larger);
 }
 
+Readback Commands::start_readback(std::uint64_t bytes) {
+  return followup_.readbacks.emplace_back(staging_.take_readback(bytes));
+}
+
 Readback Commands::read(const Buffer& buffer, std::uint64_t bytes) {
-  Readback readback = followup_.readbacks.emplace_back(staging_.take_readback(bytes));
+  Readback readback = start_readback(bytes);
   copy(buffer, readback->buffer(), bytes);
   return readback;
 }
@@ -237,7 +247,7 @@ Readback Commands::read(const Buffer& buffer, std::uint64_t bytes) {
 TextureReadback Commands::read(const Texture& texture) {
   const Size size = texture.desc.size;
   const std::uint32_t row_bytes = padded_row_bytes(texture.desc);
-  Readback readback = followup_.readbacks.emplace_back(staging_.take_readback(std::uint64_t{row_bytes} * size.height));
+  Readback readback = start_readback(std::uint64_t{row_bytes} * size.height);
   const WGPUTexelCopyTextureInfo from = texels_of(texture, {});
   const WGPUTexelCopyBufferInfo to = rows_of(readback->buffer(), 0, row_bytes);
   const WGPUExtent3D extent{size.width, size.height, 1};

@@ -80,6 +80,8 @@ class Commands {
   void write(const Texture& texture, std::span<const std::byte> texels, std::uint32_t layer = 0, std::uint32_t mip = 0);
   /// Bounds the memory that a large upload holds, by submitting what is recorded once that is much. No pass is open.
   void relieve();
+  /// The same, however little that is. A caller's encoder is left alone.
+  void flush();
 
   void clear(const Buffer& buffer, std::uint64_t bytes);
   void copy(const Buffer& from, const Buffer& to, std::uint64_t bytes, std::uint64_t from_offset = 0,
@@ -95,6 +97,8 @@ class Commands {
 
   /// Results can be used from a `when_done` callback on, or once the submission has been waited for.
   [[nodiscard]] Readback read(const Buffer& buffer, std::uint64_t bytes);
+  /// One for the caller to copy into.
+  [[nodiscard]] Readback start_readback(std::uint64_t bytes);
   [[nodiscard]] TextureReadback read(const Texture& texture);
   void when_done(std::function<void()> callback) { followup_.callbacks.push_back(std::move(callback)); }
 

@@ -75,7 +75,7 @@ class MappedBuffer {
 };
 
 /// A device and its queue. All that it makes is checked at once, and a failure is an Error.
-class Context {
+class Context : public std::enable_shared_from_this<Context> {
  public:
   struct Parts {
     Shared<WGPUInstanceImpl> instance;

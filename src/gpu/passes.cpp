@@ -11,9 +11,9 @@ void ComputePass::bind(std::uint32_t index, const BindGroup& group, std::optiona
   wgpuComputePassEncoderSetBindGroup(pass_.get(), index, group.get(), offset ? 1 : 0, offset ? &*offset : nullptr);
 }
 
-void ComputePass::dispatch(const ComputePipeline& pipeline, std::uint32_t x, std::uint32_t y) {
+void ComputePass::dispatch(const ComputePipeline& pipeline, std::uint32_t x, std::uint32_t y, std::uint32_t z) {
   wgpuComputePassEncoderSetPipeline(pass_.get(), pipeline.get());
-  wgpuComputePassEncoderDispatchWorkgroups(pass_.get(), x, y, 1);
+  wgpuComputePassEncoderDispatchWorkgroups(pass_.get(), x, y, z);
 }
 
 void ComputePass::dispatch_indirect(const ComputePipeline& pipeline, const Buffer& arguments, std::uint64_t offset) {

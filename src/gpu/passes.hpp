@@ -29,7 +29,7 @@ class ComputePass {
 
   /// `offset` is for a group with a Slot::offset_uniform: a multiple of 256 bytes.
   void bind(std::uint32_t index, const BindGroup& group, std::optional<std::uint32_t> offset = {});
-  void dispatch(const ComputePipeline& pipeline, std::uint32_t x, std::uint32_t y = 1);
+  void dispatch(const ComputePipeline& pipeline, std::uint32_t x, std::uint32_t y = 1, std::uint32_t z = 1);
   /// By the three numbers at that byte.
   void dispatch_indirect(const ComputePipeline& pipeline, const Buffer& arguments, std::uint64_t offset = 0);
 

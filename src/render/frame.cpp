@@ -94,8 +94,8 @@ void build_together(const FrameSetup& inputs, const FramePlan& plan) {
       // The hardware may take over in any frame, and a window must not wait then.
       ViewSettings settings = inputs.settings;
       settings.rasteriser = Rasteriser::hardware;
-      build_planned({shared, inputs.mirror, settings, inputs.destination},
-                    {inputs.mirror, settings, inputs.destination, shared.cache, {}});
+      build_planned({shared, inputs.mirror, settings, inputs.destination, inputs.world},
+                    {inputs.mirror, plan.world, settings, inputs.destination, shared.cache, {}});
     }
   }
 }
@@ -110,8 +110,9 @@ std::shared_ptr<FrameReport> record_frame(const FrameInputs& inputs) {
   if (std::exchange(view.mirror_serial, mirror.serial) != mirror.serial) {
     view.kept = {};
   }
-  FramePlan plan{mirror, inputs.settings, inputs.destination, shared.cache,
-                 view.kept.get<Crowding>([] { return Crowding{}; })};
+  FramePlan plan{mirror,          mirror.look_of(inputs.world),
+                 inputs.settings, inputs.destination,
+                 shared.cache,    view.kept.get<Crowding>([] { return Crowding{}; })};
   build_together(inputs, plan);
   const FrameTargets targets{shared.targets, inputs.targets};
   plan.attachments.take_textures(targets);
@@ -146,13 +147,22 @@ std::shared_ptr<FrameReport> record_frame(const FrameInputs& inputs) {
 }
 
 void build_pipelines(const FrameSetup& inputs) {
-  for (const std::uint64_t drawn : {0, 1}) {
-    Crowding crowding;
-    crowding.observe(drawn, 0);
-    const FramePlan plan{inputs.mirror, inputs.settings, inputs.destination, inputs.shared.cache, crowding};
-    build_planned(inputs, plan);
-    if (!plan.follows_crowding) {
-      break;
+  std::set<std::pair<std::uint64_t, std::optional<Fill>>> built;
+  for (const std::uint32_t world : inputs.mirror.worlds()) {
+    const WorldLook look = inputs.mirror.look_of(world);
+    OutputKey lighting;
+    add_lighting(lighting, look, inputs.mirror.globals, inputs.settings);
+    if (!built.emplace(lighting.variant(), sky_of(look, inputs.mirror.globals, inputs.settings)).second) {
+      continue;
+    }
+    for (const std::uint64_t drawn : {0, 1}) {
+      Crowding crowding;
+      crowding.observe(drawn, 0);
+      const FramePlan plan{inputs.mirror, look, inputs.settings, inputs.destination, inputs.shared.cache, crowding};
+      build_planned(inputs, plan);
+      if (!plan.follows_crowding) {
+        break;
+      }
     }
   }
   inputs.shared.context.background().wait();

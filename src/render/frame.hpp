@@ -12,6 +12,7 @@ struct FrameSetup {
   SceneMirror& mirror;  ///< Up to date.
   const ViewSettings& settings;
   const Destination& destination;
+  std::uint32_t world = 0;
 };
 
 struct FrameInputs : FrameSetup {
@@ -27,7 +28,7 @@ struct FrameInputs : FrameSetup {
 /// Records one view of a scene. With statistics, returns its report.
 [[nodiscard]] std::shared_ptr<FrameReport> record_frame(const FrameInputs& inputs);
 
-/// Builds the pipelines that such a frame needs.
+/// Builds the pipelines that such a frame needs, in any of the scene's worlds.
 void build_pipelines(const FrameSetup& inputs);
 
 }  // namespace myriad::render

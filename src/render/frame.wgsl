@@ -1,4 +1,4 @@
-#options MANY_VIEWS
+#options ATLAS MANY_VIEWS
 #include clock.wgsl
 #include frame_uniforms.hpp
 #include split_position.wgsl
@@ -6,11 +6,25 @@
 #if MANY_VIEWS
 #include view_table.hpp
 @group(0) @binding(0) var<uniform> views: array<FrameUniforms, VIEW_TABLE_ROWS_IN_A_DISPATCH>;
+#endif
+#if ATLAS
+@group(0) @binding(0) var<storage> views: array<FrameUniforms>;
+#endif
+#if ATLAS MANY_VIEWS
 var<private> view: u32;
 #define frame views[view]
 #else
 @group(0) @binding(0) var<uniform> frame: FrameUniforms;
 #endif
+
+// Where the view's pixels start among the compute rasteriser's.
+fn first_pixel() -> u32 {
+#if ATLAS
+  return frame.first_pixel;
+#else
+  return 0u;
+#endif
+}
 
 // The standard pattern of four samples, from a pixel's corner.
 const SAMPLE_X = vec4f(0.375, 0.875, 0.125, 0.625);

@@ -38,10 +38,53 @@ bool can_sort_on_gpu(const SceneMirror& mirror, const ViewSettings& settings, co
 
 }  // namespace
 
-FramePlan::FramePlan(const SceneMirror& mirror, const ViewSettings& settings, const Destination& destination,
-                     PipelineCache& cache, const Crowding& crowding)
-    : attachments{destination, settings, mirror.appearances.batches().has(feature::transmission),
-                  cache.context().capabilities()},
+void add_lighting(OutputKey& output, const WorldLook& world, const Ambience& scene, const ViewSettings& settings) {
+  const WorldLights& lights = world.lights;
+  output.clusters = lights.ranged.count > most_unclustered_lamps && !settings.plain && !output.atlas;
+  output.lamps = lights.rows.count > (output.clusters ? lights.ranged.count : 0);
+  output.light_layers = lights.has_layers;
+  output.sun_shadows = settings.shadows.enabled && (lights.sun.flags & lamp::casts_shadows) != 0;
+  output.lamp_shadows = settings.shadows.enabled && !lights.casting.empty();
+  output.environment = world.environment != nullptr && world.environment->lights;
+  output.fog = scene.fog && settings.fog;
+}
+
+std::optional<Fill> sky_of(const WorldLook& world, const Ambience& scene, const ViewSettings& settings) {
+  if (!scene.sky || !settings.sky || world.background) {
+    return {};
+  }
+  if (std::holds_alternative<GradientSky>(*scene.sky)) {
+    return Fill::gradient_sky;
+  }
+  return world.environment != nullptr ? std::optional{Fill::environment_sky} : std::nullopt;
+}
+
+void describe_lighting(FrameUniforms& uniforms, const WorldLook& world, const SceneMirror& mirror,
+                       const ViewSettings& settings, const OutputKey& output) {
+  const WorldLights& lights = world.lights;
+  const SceneGlobals& scene = mirror.globals;
+  uniforms.ambient = rgb(world.ambient);
+  uniforms.toward_sun = lights.sun.toward_light;
+  uniforms.sun_color = lights.sun.color;
+  uniforms.light_layers = lights.sun.layers;
+  uniforms.first_lamp = lights.rows.first;
+  uniforms.lamp_count = lights.rows.count - (output.clusters ? lights.ranged.count : 0);
+  if (world.environment != nullptr) {
+    mirror.surroundings.describe(*world.environment, world.cubes, uniforms);
+  }
+  uniforms.sample_reach = output.multisampled ? 0.5F : 0;
+  uniforms.dither = settings.dither && gpu::is_srgb(output.color) && output.debug == DebugView::none ? 1 : 0;
+  uniforms.time = static_cast<float>(scene.time);
+  uniforms.clock = ShaderClock::at(scene.time);
+  uniforms.sprite_clocks = scene.sprite_clocks;
+  uniforms.metres_per_unit = static_cast<float>(scene.metres_per_unit);
+}
+
+FramePlan::FramePlan(const SceneMirror& mirror, const WorldLook& look, const ViewSettings& settings,
+                     const Destination& destination, PipelineCache& cache, const Crowding& crowding)
+    : world{look},
+      attachments{destination, settings, look.background.value_or(settings.background),
+                  mirror.appearances.batches().has(feature::transmission), cache.context().capabilities()},
       output{attachments.output()},
       // Through a wireframe, hidden objects show.
       may_occlude{settings.occlusion && settings.culling && !settings.plain &&
@@ -51,7 +94,9 @@ FramePlan::FramePlan(const SceneMirror& mirror, const ViewSettings& settings, co
       output.purpose == Purpose::color && (output.debug == DebugView::none || output.debug == DebugView::bounds);
   caps = output.sections && settings.section_caps && (shades || output.purpose == Purpose::data);
   if (shades) {
-    plan_shading(mirror, settings, destination);
+    add_lighting(output, world, mirror.globals, settings);
+    order_independent = settings.order_independent;
+    sky = destination.keep ? std::nullopt : sky_of(world, mirror.globals, settings);
   }
   sorts_on_gpu = can_sort_on_gpu(mirror, settings, cache.context().capabilities());
   may_compute = wants_compute(mirror, settings, cache);
@@ -82,25 +127,6 @@ void FramePlan::plan_routes(const SceneMirror& mirror, const ViewSettings& setti
       (settings.rasteriser == Rasteriser::compute ||
        Crowding{}.is_crowded(fewest_primitives(mirror.appearances.sorted_primitives(), settings), samples()))) {
     blended_routes = RasterRoutes::of_blended(mirror, output, attachments.picture(), device);
-  }
-}
-
-void FramePlan::plan_shading(const SceneMirror& mirror, const ViewSettings& settings, const Destination& destination) {
-  const LightTable& lights = mirror.lights;
-  const Ambience& scene = mirror.globals;
-  output.clusters = lights.ranged().count > most_unclustered_lamps && !settings.plain;
-  output.lamps = (output.clusters ? lights.ranged().first : lights.ranged().end()) > 0;
-  output.sun_shadows = settings.shadows.enabled && (lights.sun().flags & lamp::casts_shadows) != 0;
-  output.lamp_shadows = settings.shadows.enabled && !lights.casting().empty();
-  output.environment = scene.environment && scene.environment->lights;
-  output.fog = scene.fog.has_value();
-  order_independent = settings.order_independent;
-  if (scene.sky && settings.sky && !destination.keep) {
-    if (std::holds_alternative<GradientSky>(*scene.sky)) {
-      sky = Fill::gradient_sky;
-    } else if (scene.environment) {
-      sky = Fill::environment_sky;
-    }
   }
 }
 

@@ -8,11 +8,18 @@
 
 namespace myriad::render {
 
+/// Adds what a world's lights and surroundings decide to an output of colour.
+void add_lighting(OutputKey& output, const WorldLook& world, const Ambience& scene, const ViewSettings& settings);
+[[nodiscard]] std::optional<Fill> sky_of(const WorldLook& world, const Ambience& scene, const ViewSettings& settings);
+/// Fills in what a view takes from its world, its scene and its output.
+void describe_lighting(FrameUniforms& uniforms, const WorldLook& world, const SceneMirror& mirror,
+                       const ViewSettings& settings, const OutputKey& output);
+
 /// Which passes and shader variants a scene, a view's settings and a destination call for. It follows what the scene
 /// holds, and not what is in sight, so after `prepare` turning the camera never builds a pipeline.
 struct FramePlan {
-  FramePlan(const SceneMirror& mirror, const ViewSettings& settings, const Destination& destination,
-            PipelineCache& cache, const Crowding& crowding);
+  FramePlan(const SceneMirror& mirror, const WorldLook& look, const ViewSettings& settings,
+            const Destination& destination, PipelineCache& cache, const Crowding& crowding);
 
   /// Of the pass that sums blended surfaces.
   [[nodiscard]] OutputKey weighted_output() const;
@@ -24,6 +31,7 @@ struct FramePlan {
     return std::uint64_t{attachments.picture().width} * attachments.picture().height * output.samples();
   }
 
+  WorldLook world;
   FrameAttachments attachments;
   OutputKey output;
   bool may_occlude = false;
@@ -40,7 +48,6 @@ struct FramePlan {
  private:
   void plan_routes(const SceneMirror& mirror, const ViewSettings& settings, const gpu::Capabilities& device,
                    const Crowding& crowding);
-  void plan_shading(const SceneMirror& mirror, const ViewSettings& settings, const Destination& destination);
 };
 
 }  // namespace myriad::render

@@ -127,13 +127,14 @@ void check_settings(const ViewSettings& settings) {
 }
 
 Viewpoint make_viewpoint(const Camera& camera, const ViewSettings& settings, Size picture, Rect crop) {
-  check_settings(settings);
   const DMat4 world_from_view = camera.world_from_view();
   const DMat4 clip_from_view = camera.clip_from_view(picture);
   const DMat4 view_from_eye{glm::transpose(glm::dmat3{world_from_view})};
-  const DMat4 clip_from_eye = crop_matrix(picture, crop) * clip_from_view * view_from_eye;
+  const bool curved = is_curved(camera.lens);
+  const DMat4 clip_from_eye = curved ? view_from_eye : crop_matrix(picture, crop) * clip_from_view * view_from_eye;
 
-  Viewpoint viewpoint{.origin = DVec3{world_from_view[3]}, .eye_from_clip = glm::inverse(clip_from_eye)};
+  Viewpoint viewpoint{
+      .origin = DVec3{world_from_view[3]}, .eye_from_clip = glm::inverse(clip_from_eye), .is_curved = curved};
   FrameUniforms& uniforms = viewpoint.uniforms;
   const SplitPosition origin{viewpoint.origin};
   uniforms.clip_from_eye = Mat4{clip_from_eye};
@@ -143,6 +144,10 @@ Viewpoint make_viewpoint(const Camera& camera, const ViewSettings& settings, Siz
   uniforms.forward = -Vec3{world_from_view[2]};
   set_planes(viewpoint, settings, clip_from_eye, crop);
   set_lens_terms(viewpoint, clip_from_view, picture);
+  if (curved && !settings.culling_volume) {
+    uniforms.planes.fill({0, 0, 0, 1});
+  }
+  uniforms.far_distance = static_cast<float>(std::min(viewpoint.far_depth, 1e30));
 
   uniforms.layers = settings.layers;
   uniforms.options =

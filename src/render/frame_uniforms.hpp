@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <glm/ext/matrix_float3x4.hpp>
 #include <glm/ext/vector_uint4.hpp>
 #include <myriad/camera.hpp>
 #include <myriad/view.hpp>
@@ -74,8 +75,20 @@ struct FrameUniforms {
   float previous_time = 0;               ///< In the view's last frame, as is the next clock.
   std::array<glm::uvec4, 16> pyramid{};  ///< Each level's first texel, width and height.
   ShaderClock previous_clock;
-  Vec2 padding{0};
-  std::array<Vec4, 7> unused{};
+  std::uint32_t world = 0;  ///< By its number; 0 sees only what is in none.
+  std::uint32_t first_lamp = 0;
+  glm::mat3x4 panorama_from_world{1};
+  float environment_intensity = 0;  ///< The radiance of a stored 1.
+  float roughest_mip = 0;
+  std::uint32_t light_layers = all_layers;  ///< The sun's; or for a shadow map, its light's.
+  float far_distance = 0;                   ///< Of a curved lens.
+  // The rest is for many views at once.
+  glm::uvec4 members{0};          ///< In WorldMembers: the first and the count of no world's, and of its own.
+  std::uint32_t first_pixel = 0;  ///< Among the rasteriser's samples.
+  std::uint32_t array_index = 0;  ///< Which picture of the channels' arrays it is.
+  std::uint32_t first_ray = 0;    ///< In LensRays.
+  std::uint32_t has_ray_depth = 0;
+  Vec4 unused{0};
 };
 static_assert(sizeof(FrameUniforms) % 256 == 0, "a dynamic offset selects a row");
 
@@ -92,6 +105,8 @@ struct Viewpoint {
   DMat4 eye_from_clip{1};
   double far_depth = 0;    ///< May be infinite.
   FrameUniforms uniforms;  ///< With what the camera and the settings decide.
+  /// No matrix projects for its lens. "Clip space" is then view space, and the planes cull nothing.
+  bool is_curved = false;
 
   /// In eye space: the point of the picture at `clip`, at a depth along the view's axis.
   [[nodiscard]] DVec3 point_at(DVec2 clip, double depth) const;
@@ -105,7 +120,7 @@ struct Viewpoint {
 /// Raises an error for settings that are out of range.
 void check_settings(const ViewSettings& settings);
 
-/// For the `crop` of a picture of size `picture`. Checks the settings.
+/// For the `crop` of a picture of size `picture`. The settings have been checked. It is in no world.
 [[nodiscard]] Viewpoint make_viewpoint(const Camera& camera, const ViewSettings& settings, Size picture, Rect crop);
 
 }  // namespace myriad::render

@@ -5,7 +5,11 @@
 namespace myriad::render {
 
 RedrawTracker::Inputs::Inputs(const SceneMirror& mirror, const Camera& camera, const ViewSettings& view)
-    : scene{mirror.moment()}, world_from_view{camera.world_from_view()}, lens{camera.lens}, settings{view} {
+    : scene{mirror.moment()},
+      world_from_view{camera.world_from_view()},
+      lens{camera.lens},
+      world{camera.seen_world()},
+      settings{view} {
   if (std::ranges::any_of(view.effects.passes, [](const EffectPass& pass) { return reads_clock(pass.wgsl); })) {
     scene.clocks.time = globals_of(mirror.globals.id).time;
   }

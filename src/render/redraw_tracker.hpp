@@ -25,6 +25,7 @@ class RedrawTracker {
     SceneMoment scene;
     DMat4 world_from_view;
     Lens lens;
+    World world;
     ViewSettings settings;
   };
   std::optional<Inputs> drawn_;

@@ -1,9 +1,11 @@
 #include <chrono>
 #include <deque>
+#include <glm/gtc/quaternion.hpp>
 #include <myriad/renderer.hpp>
 
 #include "base/fail.hpp"
 #include "render/snapshot.hpp"
+#include "render/views/many_views.hpp"
 #include "scene/visibility_rules.hpp"
 
 namespace myriad {
@@ -12,6 +14,8 @@ namespace {
 using namespace render;
 
 constexpr std::size_t frames_in_flight = 3;
+/// Up to this many, setting up an ordinary frame takes longer than drawing it, on any device.
+constexpr std::uint64_t pixels_of_a_small_view = 1U << 16U;
 
 /// The part of `wanted` inside a picture, which may be empty.
 Rect clip(const Rect& wanted, Size picture) {
@@ -21,19 +25,34 @@ Rect clip(const Rect& wanted, Size picture) {
 
 bool is_empty(const Rect& area) { return area.width == 0 || area.height == 0; }
 
-SnapshotRequest request_for(Size size, const CaptureOptions& options) {
+StillRequest still_for(Size size, const CaptureOptions& options) {
   if (size.width == 0 || size.height == 0) {
     fail(ErrorCode::invalid_argument, "a capture cannot be {}x{} pixels", size.width, size.height);
   }
-  const bool data = has_data(options);
-  const Detail of_channels = data ? Detail::full : Detail::coarse_specks;
-  return {.settings = options.view,
-          .picture = size,
-          .crop = {0, 0, size.width, size.height},
-          .color = options.color,
-          .data = data,
-          .detail = options.automatic_levels ? Detail::as_a_view : of_channels};
+  const Detail of_channels = has_data(options) ? Detail::full : Detail::coarse_specks;
+  return {options.view, size, options.automatic_levels ? Detail::as_a_view : of_channels};
 }
+
+SnapshotRequest request_for(Size size, const CaptureOptions& options) {
+  return {still_for(size, options), {0, 0, size.width, size.height}, options.color, has_data(options)};
+}
+
+ViewsRequest request_for(Size size, const CaptureOptions& options, const ViewsOptions& views) {
+  ViewsRequest request{still_for(size, options), options, views.on_gpu};
+  if (ViewSettings& settings = request.settings; !views.as_captures) {
+    settings.shadows.map_size = std::min(settings.shadows.map_size, shadow_map_size_for(size));
+    request.prefers_atlas = std::uint64_t{size.width} * size.height <= pixels_of_a_small_view;
+  }
+  return request;
+}
+
+/// Whether a capture needs what only `render_views` has.
+bool needs_arrays(const Camera& camera, const CaptureOptions& options) {
+  return is_curved(camera.lens) || options.linear_color || (options.depth && options.depth_along_ray) ||
+         options.base_color || options.positions || options.objects || options.flow != nullptr;
+}
+
+constexpr ViewsOptions as_a_capture{.as_captures = true};
 
 Capture capture_of(const Snapshot& snapshot, const CaptureOptions& options, const SceneOptions& scene) {
   Capture capture;
@@ -59,9 +78,25 @@ auto result_of(const Make& make) {
   }
 }
 
-std::vector<PickHit> hits_of(const Snapshot& snapshot, const std::function<Node(std::uint32_t)>& node_of) {
+std::vector<PickSample> pick_samples(const Captures& seen, const Camera& camera, Rect area, double metres_per_unit) {
+  return nearest_of_each({area.width, area.height}, [&, ids = seen.ids(), depth = seen.depth()](
+                                                        std::uint32_t across, std::uint32_t down, bool whole) {
+    const std::uint32_t x = area.x + across;
+    const std::uint32_t y = area.y + down;
+    PickSample sample{ids.at(0, x, y), depth.at(0, x, y)};
+    if (whole) {
+      sample.hit = {{},
+                    seen.labels().at(0, x, y),
+                    camera.unproject({x + 0.5, y + 0.5, sample.depth / metres_per_unit}, seen.size()),
+                    seen.normals().at(0, x, y)};
+    }
+    return sample;
+  });
+}
+
+std::vector<PickHit> hits_of(std::vector<PickSample> samples, const std::function<Node(std::uint32_t)>& node_of) {
   std::vector<PickHit> hits;
-  for (PickSample& sample : read_pick_samples(*snapshot.data, snapshot.viewpoint)) {
+  for (PickSample& sample : samples) {
     sample.hit.node = node_of(sample.id);
     if (sample.hit.node) {
       hits.push_back(sample.hit);
@@ -80,6 +115,7 @@ struct Renderer::State {
     if (const std::uint32_t found = context.late_mistakes(); found != mistakes) {
       capture_targets.clear();
       pick_targets.clear();
+      views_targets.clear();
       replaceable.emplace(context);
       mistakes = found;
     }
@@ -141,16 +177,39 @@ struct Renderer::State {
     if (is_empty(destination.area)) {
       return;
     }
-    const Viewpoint viewpoint = make_viewpoint(camera, settings, {viewport.width, viewport.height},
-                                               {0, 0, destination.area.width, destination.area.height});
+    check_settings(settings);
+    const Size picture{viewport.width, viewport.height};
+    Viewpoint viewpoint =
+        make_viewpoint(camera, settings, picture, {0, 0, destination.area.width, destination.area.height});
+    viewpoint.uniforms.world = world_seen_by(scene_id, camera);
+    std::optional<ManyViews> curved;
+    if (viewpoint.is_curved) {
+      ViewsRequest request{{settings, picture, Detail::as_a_view, false},
+                           {.linear_color = true},
+                           true,
+                           destination.color.desc.format != gpu::Format::rgba16_float};
+      request.settings.statistics = false;
+      request.settings.sky = settings.sky && !destination.keep;
+      request.settings.background = destination.keep ? Color::transparent() : settings.background;
+      curved.emplace(shared, scene_id, std::span{&camera, 1}, std::move(request));
+    }
     const auto work = [&](SceneMirror& mirror, Timeline& timeline, gpu::Commands& commands) {
       if (settings.levels) {
         mirror.start_level_requests();
       }
       Repeat repeat = view->redraws.note(mirror, camera, settings);
       repeat = repeat == Repeat::exact && destination.depth ? Repeat::likely : repeat;  // the caller's may have changed
-      if (auto report = record_frame(
-              {{shared, mirror, settings, destination}, viewpoint, *view, targets, timeline, commands, repeat})) {
+      if (curved) {
+        std::vector<PooledTexture> kept;
+        show(*curved->record(mirror, kept, commands), destination, shared, targets, commands);
+        keep_textures(targets, kept);
+      } else if (auto report = record_frame({{shared, mirror, settings, destination, viewpoint.uniforms.world},
+                                             viewpoint,
+                                             *view,
+                                             targets,
+                                             timeline,
+                                             commands,
+                                             repeat})) {
         commands.when_done([report, weak = std::weak_ptr{view}] {
           if (const auto living = weak.lock()) {
             living->report = report;
@@ -193,6 +252,35 @@ struct Renderer::State {
     view->redraws.note_into_texture();
   }
 
+  /// `done`, if there is one, runs as the device's callbacks do.
+  Captures draw_views(std::uint32_t scene_id, std::span<const Camera> cameras, const ViewsRequest& request,
+                      std::function<void(Result<Captures>)> done) {
+    ManyViews views{shared, scene_id, cameras, request};
+    wait_for_room();
+    std::shared_ptr<ViewResults> results;
+    std::vector<PooledTexture> kept;
+    shared.record(scene_id, request.upload_budget, nullptr, false,
+                  [&](SceneMirror& mirror, Timeline&, gpu::Commands& commands) {
+                    results = views.record(mirror, kept, commands);
+                    if (done) {
+                      commands.when_done([&gpu = context, results, callback = std::move(done)]() mutable {
+                        gpu.defer([&gpu, arrived = std::move(results), call = std::move(callback)] {
+                          call(result_of([&] {
+                            arrived->context = gpu.shared_from_this();
+                            arrived->take_arrived();
+                            return ViewResults::wrap(arrived);
+                          }));
+                        });
+                      });
+                    } else {
+                      results->context = context.shared_from_this();
+                    }
+                    submissions.push_back(results->submission = commands.submit());
+                  });
+    views_targets = std::move(kept);
+    return ViewResults::wrap(results);
+  }
+
   static State& of(const Renderer& renderer) {
     if (!renderer.state_) {
       fail(ErrorCode::invalid_argument, "the Renderer was moved from");
@@ -209,6 +297,7 @@ struct Renderer::State {
   std::deque<std::uint64_t> submissions;
   std::vector<PooledTexture> capture_targets;
   std::vector<PooledTexture> pick_targets;
+  std::vector<PooledTexture> views_targets;
   std::chrono::duration<double> waited{0};
   std::uint64_t upload_budget = UploadBudget::unlimited;
 };
@@ -286,6 +375,9 @@ void Renderer::prepare(const Scene& scene, const ViewSettings& settings, const T
 }
 
 Capture Renderer::capture(const Scene& scene, const Camera& camera, Size size, const CaptureOptions& options) {
+  if (needs_arrays(camera, options)) {
+    return render_views(scene, {&camera, 1}, size, options, as_a_capture).capture(0);
+  }
   State& state = State::of(*this);
   const Snapshot snapshot =
       take_snapshot(state.shared, id_of(scene), camera, request_for(size, options), state.capture_targets, {});
@@ -300,6 +392,12 @@ void Renderer::capture(const Scene& scene, const Camera& camera, Size size, cons
   if (!done) {
     fail(ErrorCode::invalid_argument, "capture was given no callback");
   }
+  if (needs_arrays(camera, options)) {
+    render_views(scene, {&camera, 1}, size, options, as_a_capture, [callback = std::move(done)](Result<Captures> all) {
+      callback(result_of([&] { return all.get().capture(0); }));
+    });
+    return;
+  }
   take_snapshot(state.shared, id_of(scene), camera, request_for(size, options), state.capture_targets,
                 [options, of_scene = scene.options(), check = state.check_not_void(),
                  callback = std::move(done)](const Snapshot& snapshot) {
@@ -308,6 +406,21 @@ void Renderer::capture(const Scene& scene, const Camera& camera, Size size, cons
                     return capture_of(snapshot, options, of_scene);
                   }));
                 });
+}
+
+Captures Renderer::render_views(const Scene& scene, std::span<const Camera> cameras, Size size,
+                                const CaptureOptions& options, const ViewsOptions& views) {
+  return State::of(*this).draw_views(id_of(scene), cameras, request_for(size, options, views), {});
+}
+
+void Renderer::render_views(const Scene& scene, std::span<const Camera> cameras, Size size,
+                            const CaptureOptions& options, const ViewsOptions& views,
+                            std::function<void(Result<Captures>)> done) {
+  State& state = State::of(*this);
+  if (!done) {
+    fail(ErrorCode::invalid_argument, "render_views was given no callback");
+  }
+  state.draw_views(id_of(scene), cameras, request_for(size, options, views), std::move(done));
 }
 
 void Renderer::pick(const Scene& scene, const Camera& camera, const ViewSettings& settings, Size picture, Rect area,
@@ -322,14 +435,9 @@ void Renderer::pick(const Scene& scene, const Camera& camera, const ViewSettings
   if (!done) {
     fail(ErrorCode::invalid_argument, "pick was given no callback");
   }
-  SnapshotRequest request{.settings = settings,
-                          .picture = picture,
-                          .crop = clip(area, picture),
-                          .data = true,
-                          .detail = options.automatic_levels ? Detail::as_a_view : Detail::full,
-                          .repeatable = false,
-                          .min_opacity = options.min_opacity,
-                          .upload_budget = state.upload_budget};
+  const Detail detail = options.automatic_levels ? Detail::as_a_view : Detail::full;
+  SnapshotRequest request{
+      {settings, picture, detail, false, options.min_opacity, state.upload_budget}, clip(area, picture), false, true};
   request.settings.statistics = false;
   if (is_empty(request.crop)) {
     state.context.when_mapped({}, [&gpu = state.context, callback = std::move(done)] {
@@ -337,12 +445,24 @@ void Renderer::pick(const Scene& scene, const Camera& camera, const ViewSettings
     });
     return;
   }
+  if (is_curved(camera.lens)) {
+    const DMat4 pose = camera.world_from_view();
+    const Camera fixed{camera.lens, pose[3], Quat{glm::quat_cast(pose)}};
+    state.draw_views(
+        id_of(scene), {&camera, 1},
+        {request, {.color = false, .depth = true, .normals = true, .ids = true, .labels = true}},
+        [fixed, crop = request.crop, unit = scene.options().metres_per_unit, node_of = node_finder(id_of(scene)),
+         callback = std::move(done)](Result<Captures> seen) {
+          callback(result_of([&] { return hits_of(pick_samples(seen.get(), fixed, crop, unit), node_of); }));
+        });
+    return;
+  }
   take_snapshot(state.shared, id_of(scene), camera, request, state.pick_targets,
                 [node_of = node_finder(id_of(scene)), check = state.check_not_void(),
                  callback = std::move(done)](const Snapshot& snapshot) {
                   callback(result_of([&] {
                     check();
-                    return hits_of(snapshot, node_of);
+                    return hits_of(read_pick_samples(*snapshot.data, snapshot.viewpoint), node_of);
                   }));
                 });
 }

@@ -1,29 +1,12 @@
 #include "render/snapshot.hpp"
 
 namespace myriad::render {
-namespace {
 
-/// With fewer, the passes and their pipelines cost a single picture more than they save.
-constexpr std::size_t nodes_that_repay_occlusion = 50'000;
-/// The first frame draws too much, the second learns what is hidden, and the third leaves it out.
-constexpr std::uint32_t frames_to_settle = 3;
-
-}  // namespace
-
-Snapshot take_snapshot(RendererResources& shared, std::uint32_t scene_id, const Camera& camera,
-                       const SnapshotRequest& request, std::vector<PooledTexture>& targets,
-                       std::function<void(const Snapshot&)> done) {
-  const SceneGlobals scene = globals_of(scene_id);
-  ViewSettings settings = request.settings;
-  settings.level_hysteresis = 0;
-  settings.freeze_culling = false;
-  const bool repays = request.repeatable && scene.nodes >= nodes_that_repay_occlusion;
-  settings.occlusion = settings.occlusion && (repays || settings.statistics || scene.has_occluders);
-  Snapshot snapshot{.viewpoint = make_viewpoint(camera, settings, request.picture, request.crop)};
-  FrameUniforms& uniforms = snapshot.viewpoint.uniforms;
-  uniforms.options |= (request.detail == Detail::full ? option::full_detail : 0) |
-                      (request.repeatable && request.detail != Detail::as_a_view ? option::captures : 0);
-  uniforms.min_opacity = std::max(uniforms.min_opacity, request.min_opacity);
+Snapshot take_snapshot(RendererResources& shared, std::uint32_t scene_id, const Camera& camera, SnapshotRequest request,
+                       std::vector<PooledTexture>& targets, std::function<void(const Snapshot&)> done) {
+  request.settle(scene_id);
+  const ViewSettings& settings = request.settings;
+  Snapshot snapshot{.viewpoint = request.viewpoint_of(scene_id, camera, request.crop)};
   const Size size{request.crop.width, request.crop.height};
 
   // Before the scene is touched, so that a picture that is too large costs no upload.
@@ -37,45 +20,24 @@ Snapshot take_snapshot(RendererResources& shared, std::uint32_t scene_id, const 
   const auto data = destination_of(request.data, gpu::Format::rgba32_uint);
   const std::vector<PooledTexture> outputs = held;
 
-  if (settings.levels && request.repeatable && request.detail == Detail::as_a_view) {
-    LevelRequests::finish_all(scene_id);
-  } else if (settings.levels && request.detail == Detail::coarse_specks) {
-    LevelRequests::finish_for_specks(scene_id, snapshot.viewpoint);
-  }
+  request.await_levels(scene_id, {&snapshot.viewpoint, 1});
   shared.context.advance();
   const auto work = [&](SceneMirror& mirror, Timeline&, gpu::Commands& commands) {
     if (request.repeatable) {
       mirror.tighten_casters();
     }
-    const auto draw = [&](const Destination& destination, std::uint32_t frames, bool reports) {
+    const auto draw = [&](const Destination& destination) {
       ViewState view;
-      ViewSettings own = settings;
-      for (std::uint32_t frame = 1; frame <= frames; ++frame) {
-        own.statistics = reports && frame == frames;
-        Timeline timeline{own.statistics, commands};
-        std::vector<PooledTexture> taken = outputs;
-        if (auto report = record_frame({{shared, mirror, own, destination},
-                                        snapshot.viewpoint,
-                                        view,
-                                        taken,
-                                        timeline,
-                                        commands,
-                                        Repeat::no,
-                                        true})) {
-          snapshot.report = std::move(report);
-        }
-        held.insert(held.end(), taken.begin(), taken.end());
-      }
+      return record_still({shared, mirror, settings, destination}, snapshot.viewpoint, view, outputs, held, commands);
     };
     if (color) {
-      draw(*color, std::max(settings.statistics ? frames_to_settle : 1, needs_of(settings.effects).capture_frames),
-           settings.statistics);
+      snapshot.report = draw(*color);
     }
     if (request.color) {
       snapshot.color = commands.read(color->color);
     }
     if (data) {
-      draw(*data, 1, false);
+      draw(*data);
       snapshot.data = commands.read(data->color);
     }
     if (done) {

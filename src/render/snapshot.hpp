@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/frame.hpp"
 #include "render/output/capture_channels.hpp"
+#include "render/still.hpp"
 
 namespace myriad::render {
 
@@ -14,25 +14,15 @@ struct Snapshot {
   std::uint64_t submission = 0;
 };
 
-/// Which automatic levels a snapshot uses.
-enum class Detail : std::uint8_t { full, coarse_specks, as_a_view };
-
-struct SnapshotRequest {
-  ViewSettings settings;
-  Size picture;
+struct SnapshotRequest : StillRequest {
   Rect crop;  ///< Not empty.
   bool color = false;
   bool data = false;
-  Detail detail = Detail::full;
-  bool repeatable = true;  ///< It waits for the levels that it uses, and depends on no others.
-  float min_opacity = 0;
-  std::uint64_t upload_budget = UploadBudget::unlimited;
 };
 
 /// Records and submits one. `done`, if there is one, runs as the device's callbacks do. `targets` keeps its textures
 /// for the next.
-Snapshot take_snapshot(RendererResources& shared, std::uint32_t scene_id, const Camera& camera,
-                       const SnapshotRequest& request, std::vector<PooledTexture>& targets,
-                       std::function<void(const Snapshot&)> done);
+Snapshot take_snapshot(RendererResources& shared, std::uint32_t scene_id, const Camera& camera, SnapshotRequest request,
+                       std::vector<PooledTexture>& targets, std::function<void(const Snapshot&)> done);
 
 }  // namespace myriad::render

@@ -19,7 +19,7 @@ ObjectStatus View::status(Node node) const {
 }
 
 RayOptions ray_options(const ViewSettings& settings, const Camera& camera) {
-  return {.filter = {.layers = settings.layers},
+  return {.filter = {.layers = settings.layers, .world = camera.seen_world()},
           .min_opacity = detail::least_visible_opacity,
           .sections = settings.sections,
           .section_caps = settings.section_caps,

@@ -11,7 +11,7 @@ struct LastViewpoint {
 };
 
 void describe_camera(Views& views, LastViewpoint& last, const Viewpoint& viewpoint, const FramePlan& plan,
-                     const SceneGlobals& scene, const LightTable& lights, const ViewSettings& settings) {
+                     const SceneMirror& mirror, const ViewSettings& settings) {
   views.camera = viewpoint;
   views.previous = std::exchange(last.value, viewpoint);
   const OutputKey& output = plan.output;
@@ -20,19 +20,12 @@ void describe_camera(Views& views, LastViewpoint& last, const Viewpoint& viewpoi
   FrameUniforms& uniforms = views.camera.uniforms;
   uniforms.viewport = {area.x, area.y, area.width, area.height};
   uniforms.background = {rgb(background), background.a};
-  uniforms.ambient = rgb(scene.ambient);
-  uniforms.sample_reach = output.multisampled ? 0.5F : 0;
-  uniforms.toward_sun = lights.sun().toward_light;
-  uniforms.sun_color = lights.sun().color;
-  uniforms.lamp_count = output.clusters ? lights.ranged().first : lights.ranged().end();
-  uniforms.time = static_cast<float>(scene.time);
-  uniforms.clock = ShaderClock::at(scene.time);
-  const double earlier = std::exchange(last.time, scene.time);
-  uniforms.previous_time = static_cast<float>(earlier);
-  uniforms.previous_clock = ShaderClock::at(earlier);
-  uniforms.dither = settings.dither && gpu::is_srgb(output.color) && output.debug == DebugView::none ? 1 : 0;
-  uniforms.sprite_clocks = scene.sprite_clocks;
-  uniforms.metres_per_unit = static_cast<float>(scene.metres_per_unit);
+  describe_lighting(uniforms, plan.world, mirror, settings, output);
+  if (!output.more_data) {
+    const double earlier = std::exchange(last.time, mirror.globals.time);
+    uniforms.previous_time = static_cast<float>(earlier);
+    uniforms.previous_clock = ShaderClock::at(earlier);
+  }
 }
 
 void write_table(ViewTable& table, const Views& views, gpu::Commands& commands) {

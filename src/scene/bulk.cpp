@@ -28,8 +28,8 @@ class Writer {
         stale_{scene.stale} {}
 
   bool write(std::uint32_t slot, const DVec3& position) {
-    if (position != nodes_->positions[slot]) {
-      nodes_->positions[slot] = position;
+    if (position != nodes_->cores[slot].position) {
+      nodes_->cores[slot].position = position;
       mark_pose(*nodes_, slot, moved_, stale_);
     }
     return true;
@@ -103,11 +103,11 @@ void check(const Vec4& custom) { check_components("custom", std::as_bytes(std::s
 void check(const Color& color) { check_color("color", color); }
 void check(const Pose& pose) { static_cast<void>(checked_pose(pose.position, pose.rotation, pose.scale)); }
 
-void read(const NodeTable& nodes, std::uint32_t slot, DVec3& position) { position = nodes.positions[slot]; }
+void read(const NodeTable& nodes, std::uint32_t slot, DVec3& position) { position = nodes.cores[slot].position; }
 void read(const NodeTable& nodes, std::uint32_t slot, Color& color) { color = nodes.colors[slot]; }
 void read(const NodeTable& nodes, std::uint32_t slot, Vec4& custom) { custom = nodes.customs[slot]; }
 void read(const NodeTable& nodes, std::uint32_t slot, Pose& pose) {
-  pose = {nodes.positions[slot], nodes.rotations[slot], nodes.scales[slot]};
+  pose = {nodes.cores[slot].position, nodes.rotations[slot], nodes.scales[slot]};
 }
 
 /// Calls `produce(begin, end, put)` on runs of the nodes, where `put(index, value)` writes a checked value.

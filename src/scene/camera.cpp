@@ -5,10 +5,12 @@
 
 #include "base/fail.hpp"
 #include "math/orientation.hpp"
+#include "scene/curved_lens.hpp"
 
 namespace myriad {
 namespace {
 
+using detail::CurvedLens;
 using glm::dvec4;
 
 // Kept apart from a matrix so that positions are subtracted before they are turned, which loses nothing far away.
@@ -96,20 +98,38 @@ Projection projection_of(const PerspectiveLens& lens, double aspect) {
   return perspective_projection({scale / aspect, scale}, {0, 0}, lens.near_plane, lens.far_plane);
 }
 
-Projection projection_of(const PinholeLens& lens, double /*aspect*/) {
+template <class Calibrated>
+Projection calibrated_projection(const Calibrated& lens, std::string_view kind) {
   if (!is_positive(lens.focal_length.x) || !is_positive(lens.focal_length.y)) {
-    fail(ErrorCode::invalid_argument, "a pinhole lens's focal_length must be finite and above 0, not ({}, {})",
+    fail(ErrorCode::invalid_argument, "a {} lens's focal_length must be finite and above 0, not ({}, {})", kind,
          lens.focal_length.x, lens.focal_length.y);
   }
   if (!std::isfinite(lens.principal_point.x + lens.principal_point.y)) {
-    fail(ErrorCode::invalid_argument, "a pinhole lens's principal_point must be finite");
+    fail(ErrorCode::invalid_argument, "a {} lens's principal_point must be finite", kind);
   }
   if (lens.size.width == 0 || lens.size.height == 0) {
-    fail(ErrorCode::invalid_argument, "a pinhole lens needs the size of the calibrated image, not {}x{}",
+    fail(ErrorCode::invalid_argument, "a {} lens needs the size of the calibrated image, not {}x{}", kind,
          lens.size.width, lens.size.height);
+  }
+  if (!std::ranges::all_of(lens.distortion, [](double value) { return std::isfinite(value); })) {
+    fail(ErrorCode::invalid_argument, "a {} lens's distortion must be finite", kind);
   }
   return perspective_projection(2.0 * lens.focal_length / pixels_of(lens.size),
                                 clip_from_pixel(lens.principal_point, lens.size), lens.near_plane, lens.far_plane);
+}
+
+Projection projection_of(const PinholeLens& lens, double /*aspect*/) { return calibrated_projection(lens, "pinhole"); }
+
+Projection projection_of(const FisheyeLens& lens, double /*aspect*/) {
+  if (!is_positive(lens.fov) || lens.fov > degrees(360.01F)) {
+    fail(ErrorCode::invalid_argument,
+         "a fisheye lens's fov must be above 0 and at most 2 pi radians, not {}; degrees() converts", lens.fov);
+  }
+  return calibrated_projection(lens, "fisheye");
+}
+
+Projection projection_of(const EquirectangularLens& lens, double /*aspect*/) {
+  return perspective_projection(DVec2{1, 2} / std::numbers::pi, {0, 0}, lens.near_plane, lens.far_plane);
 }
 
 Projection projection_of(const OrthographicLens& lens, double aspect) {
@@ -140,6 +160,13 @@ Projection projection_of(const MatrixLens& lens, double /*aspect*/) {
 Projection projection_of(const Camera& camera, Size picture) {
   const DVec2 pixels = pixels_of(picture);
   return std::visit([&](const auto& lens) { return projection_of(lens, pixels.x / pixels.y); }, camera.lens);
+}
+
+std::optional<CurvedLens> curve_of(const Camera& camera) {
+  if (is_curved(camera.lens)) {
+    projection_of(camera, {});  // which checks it
+  }
+  return CurvedLens::of(camera.lens);
 }
 
 // Where a box must be for a lens to frame it, and what the lens must change.
@@ -218,6 +245,38 @@ Camera Camera::orthographic(const Orthographic& desc) {
   return aimed_camera(desc, OrthographicLens{desc.height, desc.near_plane, desc.far_plane});
 }
 
+Camera Camera::opencv(const OpenCv& desc) {
+  const auto& [fx, skew, cx, below_fx, fy, cy, last_x, last_y, last] = desc.camera_matrix;
+  if (skew != 0 || below_fx != 0 || last_x != 0 || last_y != 0 || last != 1) {
+    fail(ErrorCode::invalid_argument,
+         "a camera_matrix must be fx, 0, cx, 0, fy, cy, 0, 0, 1: row by row, and with no skew");
+  }
+  if (!std::isfinite(glm::length(desc.rvec) + glm::length(desc.tvec))) {
+    fail(ErrorCode::invalid_argument, "a camera's rvec and tvec must be finite");
+  }
+  const auto lens_of = [&](auto lens) {
+    const std::size_t known = std::min(lens.distortion.size(), desc.distortion.size());
+    if (std::ranges::any_of(std::span{desc.distortion}.subspan(known), [](double value) { return value != 0; })) {
+      fail(ErrorCode::unsupported, "a {} lens has at most {} coefficients of distortion, and this one has {}",
+           desc.fisheye ? "fisheye" : "pinhole", known, desc.distortion.size());
+    }
+    lens = {{desc.camera_matrix[0], desc.camera_matrix[4]},
+            DVec2{desc.camera_matrix[2], desc.camera_matrix[5]} + 0.5,
+            desc.size,
+            desc.near_plane,
+            desc.far_plane};
+    std::copy_n(desc.distortion.begin(), known, lens.distortion.begin());
+    return Lens{lens};
+  };
+  const double angle = glm::length(desc.rvec);
+  const glm::dquat back = glm::angleAxis(-angle, angle > 0 ? desc.rvec / angle : DVec3{1, 0, 0});
+  const Camera camera{.lens = desc.fisheye ? lens_of(FisheyeLens{}) : lens_of(PinholeLens{}),
+                      .position = back * -desc.tvec,
+                      .rotation = Quat{back * glm::dquat::wxyz(0, 1, 0, 0)}};
+  projection_of(camera, {});
+  return camera;
+}
+
 void Camera::look_at(DVec3 target, DVec3 up) {
   const RigidPose mount = mount_of(*this);
   const DVec3 direction = mount.to_local(target) - position;
@@ -260,7 +319,8 @@ DMat4 Camera::clip_from_view(Size picture) const { return projection_of(*this, p
 
 Frustum Camera::frustum(Size picture) const {
   const RigidPose pose = pose_of(*this);
-  Frustum result = Frustum::from_matrix(clip_from_view(picture));
+  const std::optional<CurvedLens> curve = curve_of(*this);
+  Frustum result = curve ? curve->frustum() : Frustum::from_matrix(clip_from_view(picture));
   for (dvec4& plane : result.planes) {
     const DVec3 normal = pose.axes * DVec3{plane};
     plane = {normal, plane.w - glm::dot(normal, pose.origin)};
@@ -268,8 +328,11 @@ Frustum Camera::frustum(Size picture) const {
   return result;
 }
 
-DVec3 Camera::project(DVec3 world, Size picture) const {
-  const dvec4 view{pose_of(*this).to_local(world), 1};
+DVec3 Camera::project(DVec3 point, Size picture) const {
+  const dvec4 view{pose_of(*this).to_local(point), 1};
+  if (const std::optional<CurvedLens> curve = curve_of(*this)) {
+    return {curve->place_of(view) * pixels_of(picture), sees_around(lens) ? glm::length(DVec3{view}) : -view.z};
+  }
   const dvec4 clip = clip_from_view(picture) * view;
   // A point beside the eye lands far outside the picture, rather than on NaN.
   const double w = clip.w == 0 ? std::numeric_limits<float>::min() : clip.w;
@@ -277,16 +340,24 @@ DVec3 Camera::project(DVec3 world, Size picture) const {
 }
 
 DVec3 Camera::unproject(DVec3 pixel_and_depth, Size picture) const {
+  if (const std::optional<CurvedLens> curve = curve_of(*this)) {
+    const DVec3 along = curve->direction_at(DVec2{pixel_and_depth} / pixels_of(picture)).along;
+    return pose_of(*this).to_world(along * (pixel_and_depth.z / (sees_around(lens) ? 1 : -along.z)));
+  }
   const Ray line = projection_of(*this, picture).line_through(clip_from_pixel(pixel_and_depth, picture));
   return pose_of(*this).to_world(line.origin + line.direction * pixel_and_depth.z);
 }
 
 Ray Camera::ray(DVec2 pixel, Size picture) const {
+  const RigidPose pose = pose_of(*this);
+  if (const std::optional<CurvedLens> curve = curve_of(*this)) {
+    const DVec3 along = curve->direction_at(pixel / pixels_of(picture)).along;
+    return {pose.to_world(along * curve->near_distance), pose.axes * along};
+  }
   const Projection rows = projection_of(*this, picture);
   const Ray line = rows.line_through(clip_from_pixel(pixel, picture));
   const dvec4 near_plane = rows.w - rows.z;
   const double depth = -glm::dot(near_plane, dvec4{line.origin, 1}) / glm::dot(DVec3{near_plane}, line.direction);
-  const RigidPose pose = pose_of(*this);
   return {pose.to_world(line.origin + line.direction * depth), pose.axes * glm::normalize(line.direction)};
 }
 

@@ -22,7 +22,8 @@ struct Changes {
   // By slot. A new slot is in all three, and a removed one in `states`.
   DirtySet positions;  ///< In the world.
   DirtySet bases;      ///< In the world.
-  DirtySet states;  ///< Appearance, flags, layers, label, colour or displacement; for an extra part, its owner's too.
+  DirtySet
+      states;  ///< Appearance, flags, layers, world, label, colour or displacement; for an extra part, its owner's too.
   DirtySet earlier_positions;  ///< In EarlierPoses.
   DirtySet earlier_bases;
   DirtySet poses;      ///< Nodes whose skin or morph weights may have changed, come or gone.
@@ -38,6 +39,7 @@ struct Changes {
   DirtySet level_groups;
   DirtySet shaders;
   DirtySet carriers;
+  DirtySet worlds;  ///< Added, removed, or given another description.
   /// Rewritten ranges. It stays short: past a few thousand, a reader's edits turn into `meshes` marks.
   std::vector<MeshEdit> mesh_edits;
 

@@ -156,6 +156,11 @@ void check_light(const Light& light) {
   }
 }
 
+void check_environment(const Environment& environment) {
+  check_amount("the environment's intensity", environment.intensity);
+  check_number("the environment's rotation", environment.rotation);
+}
+
 void check_lens(const Lens& lens) { static_cast<void>(Camera{.lens = lens}.clip_from_view({1, 1})); }
 
 void check_override(const MaterialOverride& changes) {

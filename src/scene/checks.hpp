@@ -59,6 +59,7 @@ void check_image(const ImageOf<Pixel>& image) {
 }
 
 void check_light(const Light& light);
+void check_environment(const Environment& environment);
 void check_lens(const Lens& lens);
 void check_override(const MaterialOverride& changes);
 /// Its textures and shader may have been removed, but must be of the scene with this id.

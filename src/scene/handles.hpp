@@ -43,6 +43,12 @@ struct Kind<Model> {
   static constexpr auto pool = &SceneState::models;
 };
 
+template <>
+struct Kind<World> {
+  static constexpr const char* name = "world";
+  static constexpr auto pool = &SceneState::worlds;
+};
+
 /// Says why the handle cannot be used, with the scene of this id if one is given.
 [[noreturn]] void fail_stale(const char* kind, const Handle& handle, std::uint32_t scene = 0);
 
@@ -126,7 +132,7 @@ template <class Value>
 
 /// Empty for `none`.
 [[nodiscard]] inline Node node_at(const SceneState& scene, std::uint32_t slot) {
-  return slot == none ? Node{} : Access::make<Node>(scene.id, {slot, scene.nodes.generations[slot]});
+  return slot == none ? Node{} : Access::make<Node>(scene.id, {slot, scene.nodes.cores[slot].generation});
 }
 
 }  // namespace myriad::detail

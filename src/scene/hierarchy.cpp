@@ -31,21 +31,21 @@ bool has_exact_scales(const NodeTable& nodes) { return nodes.exact_scales.size()
 }
 
 /// Without its correction.
-World stored_pose(const NodeTable& nodes, std::uint32_t slot) {
+WorldPose stored_pose(const NodeTable& nodes, std::uint32_t slot) {
   return {nodes.world_position(slot), nodes.world_basis(slot), nodes.has(slot, flag::mirrored),
           nodes.has(slot, flag::hidden_in_world)};
 }
 
-World stored_world(const NodeTable& nodes, std::uint32_t slot) {
+WorldPose stored_world(const NodeTable& nodes, std::uint32_t slot) {
   if (nodes.rides(slot)) {
     return nodes.world_of_rider(slot);
   }
-  World world = stored_pose(nodes, slot);
+  WorldPose world = stored_pose(nodes, slot);
   world.correction = has_exact_scales(nodes) ? stored_correction(nodes, slot) : 1;
   return world;
 }
 
-void store_world(NodeTable& nodes, std::uint32_t slot, const World& world) {
+void store_world(NodeTable& nodes, std::uint32_t slot, const WorldPose& world) {
   nodes.child_world_positions.edit(slot) = world.position;
   nodes.child_world_bases.edit(slot) = world.basis;
   if (has_exact_scales(nodes)) [[unlikely]] {
@@ -56,8 +56,8 @@ void store_world(NodeTable& nodes, std::uint32_t slot, const World& world) {
 }
 
 /// Takes exact scales into a child's position and correction.
-[[gnu::noinline]] void correct(World& world, const World& parent, const NodeTable& nodes, std::uint32_t slot) {
-  world.position = parent.position + DMat3{parent.basis} * (nodes.positions[slot] * parent.correction);
+[[gnu::noinline]] void correct(WorldPose& world, const WorldPose& parent, const NodeTable& nodes, std::uint32_t slot) {
+  world.position = parent.position + DMat3{parent.basis} * (nodes.cores[slot].position * parent.correction);
   world.correction = parent.correction * nodes.correction(slot);
   if (const float scale = nodes.scales[slot].x; world.correction != 1 && scale != 1) {
     // Where two even scales meet, their product was rounded too.
@@ -66,11 +66,12 @@ void store_world(NodeTable& nodes, std::uint32_t slot, const World& world) {
   }
 }
 
-World world_below(const World& parent, const NodeTable& nodes, std::uint32_t slot) {
+WorldPose world_below(const WorldPose& parent, const NodeTable& nodes, std::uint32_t slot) {
   // Signs are counted, since the determinant of a long chain of small scales underflows.
   const bool inherits_mirror = parent.mirrored && !nodes.has(slot, flag::own_rotation);
-  World world{parent.position + DMat3{parent.basis} * nodes.positions[slot], nodes.basis_below(parent.basis, slot),
-              inherits_mirror != mirrors(nodes.scales[slot]), parent.hidden || nodes.has(slot, flag::hidden)};
+  WorldPose world{parent.position + DMat3{parent.basis} * nodes.cores[slot].position,
+                  nodes.basis_below(parent.basis, slot), inherits_mirror != mirrors(nodes.scales[slot]),
+                  parent.hidden || nodes.has(slot, flag::hidden)};
   if (has_exact_scales(nodes)) [[unlikely]] {
     correct(world, parent, nodes, slot);
   }
@@ -84,7 +85,7 @@ World world_below(const World& parent, const NodeTable& nodes, std::uint32_t slo
 /// Stores a rider's world pose again. Its flags were stored all along.
 void dismount(NodeTable& nodes, std::uint32_t slot) {
   if (nodes.rides(slot)) {
-    World world = nodes.world_of_rider(slot);
+    WorldPose world = nodes.world_of_rider(slot);
     world.mirrored = nodes.has(slot, flag::mirrored);
     world.hidden = nodes.has(slot, flag::hidden_in_world);
     store_world(nodes, slot, world);
@@ -110,7 +111,7 @@ DirtySet dismount_changed(SceneState& scene) {
 void carry(SceneState& scene, std::uint32_t slot, const DirtySet& changed, std::vector<std::uint32_t>& level,
            std::vector<std::uint32_t>& mounting) {
   NodeTable& nodes = scene.nodes;
-  const World now = stored_world(nodes, slot);
+  const WorldPose now = stored_world(nodes, slot);
   if (nodes.carrier_indices[slot] == none) {
     Carrier made{now};
     for (std::uint32_t child = nodes.links[slot].first_child; child != none; child = nodes.links[child].next) {
@@ -123,7 +124,7 @@ void carry(SceneState& scene, std::uint32_t slot, const DirtySet& changed, std::
   if (reflagged) {
     carrier.children.for_each([&](std::uint32_t child) { dismount(nodes, child); });
   }
-  const World before = std::exchange(carrier.world, now);
+  const WorldPose before = std::exchange(carrier.world, now);
   if (before != now) {
     scene.pending.carriers.mark(nodes.carrier_indices[slot]);
     scene.pending.positions.merge_within(carrier.children, nodes.riders);
@@ -197,7 +198,7 @@ void resolve_run(SceneState& scene, std::span<const std::uint32_t> slots, RunRes
   SharedMarks moved{scene.pending.positions};
   SharedMarks turned{scene.pending.bases};
   std::uint32_t parent = none;
-  World parent_world;
+  WorldPose parent_world;
   for (const std::uint32_t slot : slots) {
     const Links& links = nodes.links[slot];
     if (links.first_child != none) {
@@ -210,8 +211,8 @@ void resolve_run(SceneState& scene, std::span<const std::uint32_t> slots, RunRes
       parent = links.parent;
       parent_world = stored_world(nodes, parent);
     }
-    const World before = stored_pose(nodes, slot);
-    const World world = world_below(parent_world, nodes, slot);
+    const WorldPose before = stored_pose(nodes, slot);
+    const WorldPose world = world_below(parent_world, nodes, slot);
     store_world(nodes, slot, world);
     if (world.position != before.position) {
       moved.mark(slot);
@@ -227,7 +228,7 @@ void resolve_run(SceneState& scene, std::span<const std::uint32_t> slots, RunRes
 
 /// Works out only the links above the slot that are not known, so that moving and reading each link of a chain in turn
 /// takes linear time.
-World world_far_down(SceneState& scene, std::uint32_t slot) {
+WorldPose world_far_down(SceneState& scene, std::uint32_t slot) {
   const NodeTable& nodes = scene.nodes;
   auto& [entries, stale] = scene.known_worlds;
   std::vector<std::uint32_t> open;
@@ -256,7 +257,7 @@ World world_far_down(SceneState& scene, std::uint32_t slot) {
 
 }  // namespace
 
-World NodeTable::world_of_rider(std::uint32_t slot) const {
+WorldPose NodeTable::world_of_rider(std::uint32_t slot) const {
   return world_below(carriers[carrier_indices[links[slot].parent]].world, *this, slot);
 }
 
@@ -376,7 +377,7 @@ void resolve(SceneState& scene) {
   }
 }
 
-World world_of(SceneState& scene, std::uint32_t slot) {
+WorldPose world_of(SceneState& scene, std::uint32_t slot) {
   const NodeTable& nodes = scene.nodes;
   if (slot == none) {
     return {};
@@ -395,7 +396,7 @@ World world_of(SceneState& scene, std::uint32_t slot) {
     outdated = is_stale(step) || is_stale(parent) ? length : outdated;
     step = parent;
   }
-  World world = stored_world(nodes, outdated == 0 ? slot : nodes.links[path[outdated - 1]].parent);
+  WorldPose world = stored_world(nodes, outdated == 0 ? slot : nodes.links[path[outdated - 1]].parent);
   while (outdated > 0) {
     world = world_below(world, nodes, path[--outdated]);
   }
@@ -408,10 +409,10 @@ void update_inherited_flags(SceneState& scene, std::uint32_t slot) {
     scene.stale.mark(slot);
   }
   if (!nodes.has(slot, flag::has_parent)) {
-    const std::uint16_t before = nodes.flags[slot];
+    const std::uint16_t before = nodes.cores[slot].flags;
     nodes.set(slot, flag::mirrored, mirrors(nodes.scales[slot]));
     nodes.set(slot, flag::hidden_in_world, nodes.has(slot, flag::hidden));
-    if (nodes.flags[slot] != before) {
+    if (nodes.cores[slot].flags != before) {
       restate_slot(scene, slot);
     }
   }

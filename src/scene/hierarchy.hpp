@@ -28,12 +28,12 @@ void inherit(NodeTable& nodes, std::uint32_t slot);
 /// Brings all world values up to date, and marks those that changed. Costs O(slots at or below the stale ones).
 void resolve(SceneState& scene);
 /// Current, also between a change and `resolve`. For `none`, the world itself.
-[[nodiscard]] World world_of(SceneState& scene, std::uint32_t slot);
+[[nodiscard]] WorldPose world_of(SceneState& scene, std::uint32_t slot);
 
 /// Records a change to a slot's own pose. A root's shows in `changed` at once; all else follows in `resolve`.
 template <class Marks>
 inline void mark_pose(const NodeTable& nodes, std::uint32_t slot, Marks& changed, Marks& stale) {
-  const std::uint16_t flags = nodes.flags[slot];
+  const std::uint16_t flags = nodes.cores[slot].flags;
   if ((flags & flag::has_parent) == 0) {
     changed.mark(slot);
   }

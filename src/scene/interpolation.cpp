@@ -65,7 +65,7 @@ void classify_changes(const EarlierPoses& past, const NodeTable& nodes, const Ch
   constexpr std::uint32_t chunk_words = chunk_slots / 64;
   const std::uint32_t born_in_step = nodes.last_generation - past.generation_before_step;
   const auto is_new = [&](std::uint32_t slot) {
-    return nodes.generations[slot] - past.generation_before_step - 1 < born_in_step;
+    return nodes.cores[slot].generation - past.generation_before_step - 1 < born_in_step;
   };
   for (DirtySet* set : {&channel.blending, &channel.rewritten, &jumped_children}) {
     set->reserve(nodes.size());
@@ -180,7 +180,7 @@ void EarlierPoses::take_in(const NodeTable& nodes, Changes& pending) {
       [&](std::uint32_t slot) { positions[slot] = nodes.world_position(slot); });
   for_each_parents_first(nodes, jumped_children, [&](std::uint32_t slot, std::uint32_t parent) {
     if (moving.contains(parent) || turning.contains(parent)) {
-      positions[slot] = positions[parent] + (DMat3{bases[parent]} * nodes.positions[slot]);
+      positions[slot] = positions[parent] + (DMat3{bases[parent]} * nodes.cores[slot].position);
       moving.mark(slot);
     }
   });

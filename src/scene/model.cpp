@@ -70,7 +70,7 @@ struct TreeCopy {
                                              {ref_at(model.meshes, part.mesh), ref_at(model.level_groups, part.levels),
                                               ref_at(model.materials, part.material)});
       if (part.swaps) {
-        swapped.parts.push_back({{slot, scene.nodes.generations[slot]}, *part.swaps, part.material});
+        swapped.parts.push_back({{slot, scene.nodes.cores[slot].generation}, *part.swaps, part.material});
       }
     }
     if (source.skin || !model.rig->skeleton.bones[index].weights.empty()) {
@@ -107,7 +107,7 @@ struct TreeCopy {
     }
     const std::uint32_t node = add_named(index, parent, source.pose);
     set_exact_scale(scene, node, model.tree.exact_scales[index]);
-    scene.rigs->players[player.index].nodes[place] = {node, scene.nodes.generations[node]};
+    scene.rigs->players[player.index].nodes[place] = {node, scene.nodes.cores[node].generation};
     if (!source.skin) {
       add_parts_or_copies(index, node);
     }
@@ -225,7 +225,8 @@ Node Scene::spawn(Model model, const SpawnDesc& desc) {
                          .position = desc.position,
                          .rotation = desc.rotation,
                          .scale = desc.scale,
-                         .parent = desc.parent});
+                         .parent = desc.parent,
+                         .world = desc.world});
   const Ref top = Access::ref(copy);
   remember_copy(scene.nodes, asset, top);
   SwappedParts swapped{top};

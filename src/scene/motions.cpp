@@ -45,7 +45,7 @@ Value value_at(const std::vector<Keyframe<Value>>& keys, double time) {
 void show_keys(SceneState& scene, std::uint32_t slot, const Keyframes& tracks, double time) {
   NodeTable& nodes = scene.nodes;
   if (!tracks.position.empty()) {
-    nodes.positions[slot] = value_at(tracks.position, time);
+    nodes.cores[slot].position = value_at(tracks.position, time);
     mark_pose(nodes, slot, scene.pending.positions, scene.stale);
   }
   if (!tracks.scale.empty()) {

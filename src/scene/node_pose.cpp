@@ -8,6 +8,7 @@
 #include "scene/part_bounds.hpp"
 #include "scene/rig_events.hpp"
 #include "scene/slots.hpp"
+#include "scene/worlds.hpp"
 
 namespace myriad {
 
@@ -17,8 +18,8 @@ namespace {
 
 /// The pose that keeps `node` where it is in the world, once it is below `parent`.
 DMat4 pose_below(SceneState& scene, std::uint32_t node, std::uint32_t parent) {
-  const World world = world_of(scene, node);
-  const World parent_world = world_of(scene, parent);
+  const WorldPose world = world_of(scene, node);
+  const WorldPose parent_world = world_of(scene, parent);
   const std::optional<DMat3> parent_from_world = inverse_of(parent_world.exact_basis());
   if (!parent_from_world) {
     fail(ErrorCode::invalid_argument, "the node with id {} cannot keep its world pose: its new parent has a scale of 0",
@@ -43,7 +44,7 @@ void set_exact_pose(SceneState& scene, std::uint32_t node, const LocalPose& pose
 
 DVec3 Node::position() const {
   const auto [scene, slot] = locate(*this);
-  return scene.nodes.positions[slot];
+  return scene.nodes.cores[slot].position;
 }
 
 Quat Node::rotation() const { return column_value(*this, &NodeTable::rotations); }
@@ -54,7 +55,8 @@ Vec3 Node::scale() const { return column_value(*this, &NodeTable::scales); }
 
 DMat4 Node::parent_from_local() const {
   const auto [scene, slot] = locate(*this);
-  return matrix_of(DMat3{scene.nodes.local_basis(slot)} * scene.nodes.correction(slot), scene.nodes.positions[slot]);
+  return matrix_of(DMat3{scene.nodes.local_basis(slot)} * scene.nodes.correction(slot),
+                   scene.nodes.cores[slot].position);
 }
 
 // The three stay in registers. A vector would come through memory, written and read in different widths, which stalls.
@@ -63,7 +65,7 @@ void Node::set_position(double x, double y, double z) const {
   if (!is_finite(DVec3{x, y, z})) [[unlikely]] {
     check_finite("position", DVec3{x, y, z});
   }
-  DVec3& position = scene.nodes.positions[slot];
+  DVec3& position = scene.nodes.cores[slot].position;
   position.x = x;
   position.y = y;
   position.z = z;
@@ -143,7 +145,7 @@ Quat Node::world_rotation() const {
 
 DMat4 Node::world_from_local() const {
   const auto [scene, slot] = locate(*this);
-  const World world = world_of(scene, slot);
+  const WorldPose world = world_of(scene, slot);
   return matrix_of(world.exact_basis(), world.position);
 }
 
@@ -186,6 +188,9 @@ void Node::set_parent(Node parent, Keep keep) const {
   }
   if (parent_slot != none) {
     link(nodes, slot, parent_slot);
+  }
+  if (const std::uint32_t world = nodes.worlds[parent_slot]; world != no_world && world != nodes.worlds[slot]) {
+    move_subtree_to_world(scene, slot, world);
   }
   if (pose) {
     set_exact_pose(scene, slot, *pose, matrix);

@@ -6,11 +6,13 @@
 
 #include "scene/column.hpp"
 #include "scene/pool.hpp"
-#include "scene/world.hpp"
+#include "scene/world_pose.hpp"
 
 namespace myriad::detail {
 
 inline constexpr std::uint32_t max_slots = 1U << 26U;
+/// A world's number is one more than its index in the pool.
+inline constexpr std::uint32_t no_world = 0;
 
 namespace flag {
 inline constexpr std::uint16_t alive = 1U << 0U;
@@ -41,13 +43,18 @@ struct Links {
   bool operator==(const Links&) const = default;
 };
 
-/// Every node's data, in columns by slot. A root that was only placed and given a part takes 34 bytes.
+/// All that moving a node touches, in half a cache line.
+struct alignas(32) SlotCore {
+  DVec3 position{0};
+  std::uint32_t generation = 0;  ///< 0 in a free slot.
+  std::uint16_t flags = 0;
+};
+
+/// Every node's data, in columns by slot. A root that was only placed and given a part takes 36 bytes.
 /// World values, `hidden_in_world` and `mirrored` are current after SceneState::publish.
 struct NodeTable {
-  std::vector<std::uint32_t> generations;  ///< 0 in a free slot.
-  std::vector<std::uint16_t> flags;
+  std::vector<SlotCore> cores;
   std::vector<std::uint32_t> appearances;  ///< `none` with no part.
-  std::vector<DVec3> positions;
   Column<Quat> rotations{no_rotation};
   Column<Vec3> scales{Vec3{1}};
   Column<Vec3> shears{Vec3{0}};    ///< The entries above the scale's diagonal: xy, xz, yz.
@@ -55,11 +62,13 @@ struct NodeTable {
   Column<Links> links{Links{}};
   Column<DVec3> child_world_positions{DVec3{0}};  ///< A root's world pose is its own.
   Column<Mat3> child_world_bases{Mat3{1}};
-  Column<double> child_world_corrections{1};  ///< As in World.
+  Column<double> child_world_corrections{1};  ///< As in WorldPose.
   Pool<Carrier> carriers;
   Column<std::uint32_t> carrier_indices{none};
   DirtySet riders;     ///< The three columns of world values mean nothing for these.
   DirtySet remounted;  ///< Changes::mounts, until `publish`.
+  Column<std::uint32_t> worlds{no_world};
+  Column<std::uint32_t> places_in_worlds{0};  ///< In WorldAsset::slots.
   // An extra part uses its owner's values of these, and of the flags that users set.
   Column<std::uint32_t> layers{default_layer};
   Column<std::uint32_t> labels{0};
@@ -80,16 +89,16 @@ struct NodeTable {
   std::uint32_t last_generation = 0;
   std::uint32_t node_count = 0;  ///< Without extra parts.
 
-  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(flags.size()); }
-  [[nodiscard]] bool has(std::uint32_t slot, std::uint16_t bits) const { return (flags[slot] & bits) != 0; }
+  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(cores.size()); }
+  [[nodiscard]] bool has(std::uint32_t slot, std::uint16_t bits) const { return (cores[slot].flags & bits) != 0; }
   void set(std::uint32_t slot, std::uint16_t bits, bool on) {
-    flags[slot] = static_cast<std::uint16_t>(on ? flags[slot] | bits : flags[slot] & ~bits);
+    cores[slot].flags = static_cast<std::uint16_t>(on ? cores[slot].flags | bits : cores[slot].flags & ~bits);
   }
   [[nodiscard]] bool holds(Ref node) const {
-    return node.index < generations.size() && generations[node.index] == node.generation;
+    return node.index < cores.size() && cores[node.index].generation == node.generation;
   }
   [[nodiscard]] bool is_node(std::uint32_t slot) const {
-    return (flags[slot] & (flag::alive | flag::extra_part)) == flag::alive;
+    return (cores[slot].flags & (flag::alive | flag::extra_part)) == flag::alive;
   }
   /// The node that a slot's part belongs to.
   [[nodiscard]] std::uint32_t owner(std::uint32_t slot) const {
@@ -99,10 +108,10 @@ struct NodeTable {
   /// The slot's world basis, if this is its parent's.
   [[nodiscard]] Mat3 basis_below(const Mat3& parent, std::uint32_t slot) const;
   [[nodiscard]] bool rides(std::uint32_t slot) const { return riders.any() && riders.contains(slot); }
-  [[nodiscard]] World world_of_rider(std::uint32_t slot) const;
+  [[nodiscard]] WorldPose world_of_rider(std::uint32_t slot) const;
   [[nodiscard]] DVec3 world_position(std::uint32_t slot) const {
     if (!has(slot, flag::has_parent)) {
-      return positions[slot];
+      return cores[slot].position;
     }
     return rides(slot) ? world_of_rider(slot).position : child_world_positions[slot];
   }

@@ -18,11 +18,8 @@ void prefetch([[maybe_unused]] const Value& value) {
 
 /// The columns that every slot has.
 inline void prefetch_slot(const NodeTable& nodes, std::uint32_t slot) {
-  prefetch(nodes.positions[slot].x);
-  prefetch(nodes.positions[slot].z);  // it may lie across two lines
-  prefetch(nodes.generations[slot]);
+  prefetch(nodes.cores[slot]);
   prefetch(nodes.appearances[slot]);
-  prefetch(nodes.flags[slot]);
 }
 
 }  // namespace myriad::detail

@@ -8,6 +8,7 @@
 #include "scene/provenance.hpp"
 #include "scene/rig_events.hpp"
 #include "scene/slots.hpp"
+#include "scene/worlds.hpp"
 
 namespace myriad {
 
@@ -24,7 +25,8 @@ NodeRecipe checked_recipe(const SceneState& scene, const NodeDesc& desc) {
           desc.color,
           !desc.visible,
           desc.layers,
-          desc.label};
+          desc.label,
+          desc.world ? checked_world(scene, desc.world, Access::ref(desc.parent).index) : no_world};
 }
 
 template <class Matrix>
@@ -87,7 +89,6 @@ std::vector<Node> Scene::add_copies(const NodeDesc& desc, std::span<const DMat4>
 void Scene::remove(Node node) {
   SceneState& scene = Access::state(*this);
   if (const std::uint32_t slot = Access::filled_ref(node).index; slot < scene.nodes.size()) {
-    prefetch(scene.nodes.flags[slot]);
     prefetch(scene.nodes.appearances[slot]);
   }
   remove_node(scene, ref_in(scene, node).index);
@@ -136,6 +137,7 @@ void Scene::clear() {
   scene.customisations.clear();
   scene.appearances.clear();
   scene.models.clear();
+  scene.worlds.clear();
   scene.appearance_index = {};
   scene.stale = {};
   scene.known_worlds = {};
@@ -183,6 +185,8 @@ std::vector<Mesh> Scene::meshes() const { return all_of_kind<Mesh>(Access::state
 std::vector<Material> Scene::materials() const { return all_of_kind<Material>(Access::state(*this)); }
 std::vector<Texture> Scene::textures() const { return all_of_kind<Texture>(Access::state(*this)); }
 std::vector<Model> Scene::models() const { return all_of_kind<Model>(Access::state(*this)); }
+
+std::vector<World> Scene::worlds() const { return all_of_kind<World>(Access::state(*this)); }
 
 std::vector<Camera> Scene::cameras() const {
   const SceneState& scene = Access::state(*this);

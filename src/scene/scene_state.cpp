@@ -97,6 +97,7 @@ std::shared_ptr<Changes> SceneState::subscribe() {
   changes->deformers.mark_first(nodes.deformers.size());
   changes->mounts = nodes.riders;
   changes->carriers.mark_first(nodes.carriers.size());
+  changes->worlds.mark_first(worlds.size());
   changes->appearances.mark_first(appearances.size());
   changes->meshes.mark_first(meshes.size());
   changes->materials.mark_first(materials.size());

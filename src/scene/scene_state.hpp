@@ -55,6 +55,11 @@ struct Access {
   }
 };
 
+struct WorldAsset {
+  WorldDesc desc;
+  std::vector<std::uint32_t> slots{};  ///< Of its nodes and their extra parts, in no order.
+};
+
 /// A scene's data. Renderers and queries read it after `publish`, and change nothing that users see.
 struct SceneState {
   explicit SceneState(SceneOptions chosen);
@@ -94,6 +99,7 @@ struct SceneState {
   Pool<Bounds> pose_bounds;
   Pool<Appearance> appearances;
   Pool<ModelAsset> models;
+  Pool<WorldAsset> worlds;
   AppearanceIndex appearance_index;
 
   Changes pending;  ///< Since the last `publish`.

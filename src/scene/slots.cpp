@@ -7,6 +7,7 @@
 #include "scene/prefetch.hpp"
 #include "scene/provenance.hpp"
 #include "scene/rig_events.hpp"
+#include "scene/worlds.hpp"
 
 namespace myriad::detail {
 namespace {
@@ -25,26 +26,23 @@ std::uint32_t take_slot(SceneState& scene, const DVec3& position, std::uint16_t 
   nodes.last_generation = std::max(nodes.last_generation + 1, 1U);
   std::uint32_t slot = nodes.size();
   if (nodes.free_slots.empty()) {
-    if (slot == nodes.flags.capacity()) [[unlikely]] {
-      // All four grow before any is written, so running out of memory leaves them equally long.
+    if (slot == nodes.cores.capacity()) [[unlikely]] {
+      // Both grow before either is written, so running out of memory leaves them equally long.
       const std::size_t capacity = std::max(2 * slot, 64U);
-      reserve_in_huge_pages(nodes.positions, capacity);
-      reserve_in_huge_pages(nodes.generations, capacity);
       reserve_in_huge_pages(nodes.appearances, capacity);
-      reserve_in_huge_pages(nodes.flags, capacity);
+      reserve_in_huge_pages(nodes.cores, capacity);
     }
-    nodes.positions.push_back(position);
-    nodes.generations.push_back(nodes.last_generation);
+    nodes.cores.emplace_back();
     nodes.appearances.push_back(none);
-    nodes.flags.push_back(flags);
   } else {
     slot = nodes.free_slots.back();
     nodes.free_slots.pop_back();
     prefetch_free_slot(nodes);
-    nodes.positions[slot] = position;
-    nodes.generations[slot] = nodes.last_generation;
-    nodes.flags[slot] = flags;
   }
+  SlotCore& core = nodes.cores[slot];
+  core.position = position;
+  core.generation = nodes.last_generation;
+  core.flags = flags;
   scene.pending.positions.mark(slot);
   scene.pending.bases.mark(slot);
   return slot;
@@ -54,6 +52,7 @@ std::uint32_t add_part_slot(SceneState& scene, std::uint32_t node, std::uint32_t
   const std::uint32_t slot = take_slot(scene, DVec3{0}, flag::alive | flag::extra_part);
   link(scene.nodes, slot, node, before);
   inherit(scene.nodes, slot);
+  move_to_world(scene, slot, scene.nodes.worlds[node]);
   return slot;
 }
 
@@ -102,6 +101,9 @@ void free_slot(SceneState& scene, std::uint32_t slot) {
     scene.sprites.remove(nodes.sprites[slot]);
     nodes.sprites.reset(slot);
   }
+  if (nodes.worlds[slot] != no_world) {
+    move_to_world(scene, slot, no_world);
+  }
   nodes.customs.reset(slot);
   nodes.rotations.reset(slot);
   nodes.scales.reset(slot);
@@ -115,8 +117,8 @@ void free_slot(SceneState& scene, std::uint32_t slot) {
   nodes.names.reset(slot);
   nodes.properties.reset(slot);
   nodes.node_count -= nodes.has(slot, flag::extra_part) ? 0 : 1;
-  nodes.flags[slot] = 0;
-  nodes.generations[slot] = 0;
+  nodes.cores[slot].flags = 0;
+  nodes.cores[slot].generation = 0;
   nodes.free_slots.push_back(slot);
   scene.stale.unmark(slot);
   scene.known_worlds.stale.unmark(slot);
@@ -147,6 +149,9 @@ std::uint32_t add_node(SceneState& scene, const NodeRecipe& recipe, const LocalP
   if (recipe.parent != none) {
     link(nodes, slot, recipe.parent);
     inherit(nodes, slot);
+  }
+  if (nodes.worlds.size() > 0 || recipe.world != no_world) [[unlikely]] {
+    move_to_world(scene, slot, recipe.world != no_world ? recipe.world : nodes.worlds[recipe.parent]);
   }
   assign_part(scene, slot, recipe.part);
   return slot;
@@ -203,7 +208,7 @@ void set_exact_scale(SceneState& scene, std::uint32_t node, double scale) {
 }
 
 void set_pose(SceneState& scene, std::uint32_t node, const LocalPose& pose) {
-  scene.nodes.positions[node] = pose.position;
+  scene.nodes.cores[node].position = pose.position;
   mark_pose(scene.nodes, node, scene.pending.positions, scene.stale);
   scene.nodes.rotations.set(node, pose.rotation);
   set_scale(scene, node, pose.scale, pose.shear);

@@ -15,6 +15,7 @@ struct NodeRecipe {
   bool hidden = false;
   std::uint32_t layers = default_layer;
   std::uint32_t label = 0;
+  std::uint32_t world = no_world;  ///< With none, its parent's.
 };
 
 [[noreturn]] void fail_out_of_slots(std::uint64_t used, std::uint64_t wanted);

@@ -100,8 +100,7 @@ std::optional<Environment> Scene::environment() const { return Access::state(*th
 
 void Scene::set_environment(std::optional<Environment> environment) {
   if (environment) {
-    check_amount("the environment's intensity", environment->intensity);
-    check_number("the environment's rotation", environment->rotation);
+    check_environment(*environment);
   }
   Access::state(*this).use(environment_plugin);
   Access::state(*this).environment = std::move(environment);

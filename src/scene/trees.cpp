@@ -52,10 +52,11 @@ void set_attachments(const Node& node, const NodeTree& tree) {
 }
 
 /// Parts whose assets were removed are copied too, so no handle is checked.
-std::uint32_t copy_node(SceneState& scene, std::uint32_t from, std::uint32_t parent) {
+std::uint32_t copy_node(SceneState& scene, std::uint32_t from, std::uint32_t parent, std::uint32_t world) {
   NodeTree tree = node_at(scene, from).components();
-  const std::uint32_t to = add_node(scene, {tree.name, {}, parent, tree.color, !tree.visible, tree.layers, tree.label},
-                                    {tree.position, tree.rotation, tree.scale, tree.shear});
+  const std::uint32_t to =
+      add_node(scene, {tree.name, {}, parent, tree.color, !tree.visible, tree.layers, tree.label, world},
+               {tree.position, tree.rotation, tree.scale, tree.shear});
   for_each_part_slot(scene.nodes, from, [&](std::uint32_t slot) {
     if (const PartRefs part = part_at(scene, slot)) {
       append_part(scene, to, part);
@@ -123,7 +124,7 @@ NodeTree Node::components() const {
                 .mesh = handle_of<Mesh>(scene, first.mesh),
                 .material = handle_of<Material>(scene, first.material),
                 .levels = handle_of<LevelGroup>(scene, first.levels),
-                .position = nodes.positions[slot],
+                .position = nodes.cores[slot].position,
                 .rotation = nodes.rotations[slot],
                 .scale = nodes.scales[slot],
                 .shear = nodes.shears[slot],
@@ -194,18 +195,14 @@ Node Scene::add_tree(const NodeTree& tree, Node parent) {
   return root;
 }
 
-Node Scene::duplicate(Node node) {
-  SceneState& scene = Access::state(*this);
-  const std::uint32_t root = ref_in(scene, node).index;
-  std::vector<std::uint32_t> slots;
-  for_each_in_subtree(scene.nodes, root, [&](std::uint32_t slot) { slots.push_back(slot); });
-  require_slots(scene.nodes, slots.size());
-  std::erase_if(slots, [&](std::uint32_t slot) { return !scene.nodes.is_node(slot); });
-
+std::uint32_t detail::copy_nodes(SceneState& scene, std::span<const std::uint32_t> slots,
+                                 std::optional<std::uint32_t> world) {
   std::unordered_map<std::uint32_t, std::uint32_t> copies;
   for (const std::uint32_t slot : slots) {
     const std::uint32_t parent = scene.nodes.links[slot].parent;
-    const std::uint32_t copy = copy_node(scene, slot, slot == root ? parent : copies.at(parent));
+    const auto above = copies.find(parent);
+    const std::uint32_t copy = copy_node(scene, slot, above == copies.end() ? parent : above->second,
+                                         world.value_or(scene.nodes.worlds[slot]));
     copies.emplace(slot, copy);
   }
   for (const std::uint32_t slot : slots) {
@@ -221,7 +218,16 @@ Node Scene::duplicate(Node node) {
     }
     bind_player(scene, copies.at(slot), binding);
   }
-  return node_at(scene, copies.at(root));
+  return slots.empty() ? none : copies.at(slots.front());
+}
+
+Node Scene::duplicate(Node node) {
+  SceneState& scene = Access::state(*this);
+  std::vector<std::uint32_t> slots;
+  for_each_in_subtree(scene.nodes, ref_in(scene, node).index, [&](std::uint32_t slot) { slots.push_back(slot); });
+  require_slots(scene.nodes, slots.size());
+  std::erase_if(slots, [&](std::uint32_t slot) { return !scene.nodes.is_node(slot); });
+  return node_at(scene, copy_nodes(scene, slots, {}));
 }
 
 }  // namespace myriad

@@ -33,6 +33,10 @@ constexpr double one_cascade_depth_ratio = 4;
 
 bool has_size(const Bounds& bounds) { return !bounds.empty() && bounds.min != bounds.max; }
 
+Quat rotation_of(const Camera& camera) {
+  return camera.node ? camera.node.world_rotation() * camera.rotation : camera.rotation;
+}
+
 /// Returns what it was.
 bool set_casting(Node node, bool casts) {
   std::optional<Light> light = node.alive() ? node.light() : std::nullopt;
@@ -171,19 +175,50 @@ void Stage::fit(const Bounds& objects) {
 }
 
 void Stage::follow(Scene& scene, const Camera& camera, ShadowSettings& shadows) {
-  const Quat rotation = camera.node ? camera.node.world_rotation() * camera.rotation : camera.rotation;
+  const Quat rotation = rotation_of(camera);
   if (std::exchange(followed_, rotation) != rotation) {
     for (const Sun& sun : suns_) {
       if (sun.turns && sun.node.alive()) {
         sun.node.set_rotation(rotation);
       }
     }
-    if (std::optional<Environment> environment = scene.environment(); environment && studio_rotation_) {
-      const DVec3 right = staging::to_y_up(rotation * Vec3{1, 0, 0}, space_.up);
-      environment->rotation = *studio_rotation_ + static_cast<float>(std::atan2(-right.z, right.x));
-      scene.set_environment(environment);
+    if (const std::optional<Environment> studio = turned_studio(scene, rotation)) {
+      scene.set_environment(studio);
     }
   }
+  fit_shadows(camera, shadows);
+}
+
+void Stage::follow_in_world(Scene& scene, Camera& camera, ShadowSettings& shadows, std::size_t place) {
+  if (worlds_.empty()) {
+    worlds_.push_back(scene.add_world());
+    for (const Sun& sun : suns_) {
+      if (sun.turns && sun.node.alive()) {
+        sun.node.set_world(worlds_.front());
+      }
+    }
+  }
+  if (place >= worlds_.size()) {
+    std::ranges::copy(scene.copy_world(worlds_.front(), place + 1 - worlds_.size()), std::back_inserter(worlds_));
+  }
+  camera.world = worlds_[place];
+  for (const Node sun : camera.world.nodes()) {
+    sun.set_rotation(rotation_of(camera));
+  }
+  camera.world.set({.environment = turned_studio(scene, rotation_of(camera))});
+  fit_shadows(camera, shadows);
+}
+
+std::optional<Environment> Stage::turned_studio(const Scene& scene, Quat rotation) const {
+  std::optional<Environment> environment = studio_rotation_ ? scene.environment() : std::nullopt;
+  if (environment) {
+    const DVec3 right = staging::to_y_up(rotation * Vec3{1, 0, 0}, space_.up);
+    environment->rotation = *studio_rotation_ + static_cast<float>(std::atan2(-right.z, right.x));
+  }
+  return environment;
+}
+
+void Stage::fit_shadows(const Camera& camera, ShadowSettings& shadows) const {
   if (has_size(objects_) && !authored_) {
     // So that shadows reach all that is shaded. A model that is seen whole fits one cascade.
     const DVec3 eye{camera.world_from_view()[3]};
@@ -192,7 +227,13 @@ void Stage::follow(Scene& scene, const Camera& camera, ShadowSettings& shadows) 
     const bool is_seen_whole = farthest(objects_) < one_cascade_depth_ratio * nearest;
     // Within a large one, cascades that stretched to its far end would be blurred at the eye.
     const bool is_large = glm::length(objects_.size()) * space_.metres_per_unit > large_model_metres;
-    shadows.distance = is_large && !is_seen_whole ? std::nullopt : std::optional{past_the_fade * farthest(shaded_)};
+    const double reach = past_the_fade * farthest(shaded_);
+    shadows.distance = is_large && !is_seen_whole ? std::nullopt : std::optional{reach};
+    if (is_seen_whole && reach > glm::length(objects_.size())) {
+      // One map around the model serves any such distance. A round one lets many poses share their settings.
+      const double size = glm::length(objects_.size());
+      shadows.distance = size * std::exp2(3 * std::ceil(std::log2(reach / size) / 3));
+    }
     shadows.cascades = is_seen_whole ? 1 : 4;
     shadows.softness = 2.5F;
   }
@@ -201,8 +242,15 @@ void Stage::follow(Scene& scene, const Camera& camera, ShadowSettings& shadows) 
 void Stage::strike(Scene& scene) {
   const Part ground = ground_.alive() ? Part{ground_.mesh(), ground_.material()} : Part{};
   const std::vector<Node> added = nodes();
-  for (const Node node : added | std::views::reverse) {  // so that the next stage's nodes get the same ids
+  // In reverse, so that the next stage's nodes get the same ids.
+  for (; worlds_.size() > 1; worlds_.pop_back()) {
+    scene.remove(worlds_.back());
+  }
+  for (const Node node : added | std::views::reverse) {
     scene.remove(node);
+  }
+  for (const World world : std::exchange(worlds_, {})) {
+    scene.remove(world);
   }
   if (ground.mesh.alive() && ground.material.alive()) {
     scene.remove(ground.mesh);

@@ -36,7 +36,7 @@ class Mark {
 class Checkpoint {
  public:
   explicit Checkpoint(const detail::SceneState& scene)
-      : marks_(scene, scene, scene, scene, scene, scene),
+      : marks_(scene, scene, scene, scene, scene, scene, scene),
         ambient_{scene.ambient},
         environment_{scene.environment},
         sky_{scene.sky},
@@ -57,7 +57,8 @@ class Checkpoint {
   }
 
  private:
-  std::tuple<Mark<Model>, Mark<LevelGroup>, Mark<Mesh>, Mark<Material>, Mark<Texture>, Mark<Shader>> marks_;
+  std::tuple<Mark<World>, Mark<Model>, Mark<LevelGroup>, Mark<Mesh>, Mark<Material>, Mark<Texture>, Mark<Shader>>
+      marks_;
   Color ambient_;
   std::optional<Environment> environment_;
   std::optional<Sky> sky_;

@@ -171,19 +171,33 @@ PlayerRecord decode_player(Reading& reading, Json value) {
   return player;
 }
 
+std::optional<EnvironmentRecord> decode_environment(Object& owner) {
+  Object object{owner, "environment"};
+  if (!object) {
+    return {};
+  }
+  EnvironmentRecord environment;
+  object.read("panorama", environment.panorama);
+  object.read("intensity", environment.intensity, not_negative);
+  object.read("rotation", environment.rotation);
+  object.read("lights", environment.lights);
+  object.finish("environment");
+  return environment;
+}
+
 void decode_head_added(Object& added, HeadRecord& head) {
   head.up = added.word<UpAxis>("up", up_words).value_or(UpAxis::y);
   added.read("metresPerUnit", head.metres_per_unit, positive);
   added.read("defaultSun", head.default_sun);
   for_each_item(added["turnedModels"], [&](Json file) { head.turned_models.push_back(file.string()); });
-  if (Object object{added, "environment"}; object) {
-    EnvironmentRecord& environment = head.environment.emplace();
-    object.read("panorama", environment.panorama);
-    object.read("intensity", environment.intensity, not_negative);
-    object.read("rotation", environment.rotation);
-    object.read("lights", environment.lights);
-    object.finish("environment");
-  }
+  head.environment = decode_environment(added);
+  added.for_each("worlds", "a world", [&](Object& object) {
+    WorldRecord& world = head.worlds.emplace_back();
+    object.read("name", world.name);
+    object.read("ambient", world.ambient);
+    object.read("background", world.background);
+    world.environment = decode_environment(object);
+  });
   added.for_each("shaders", "a shader", [&](Object& object) {
     ShaderRecord& shader = head.shaders.emplace_back();
     object.read("name", shader.desc.name);
@@ -200,6 +214,7 @@ void decode_added(Object& added, Decoded& decoded) {
   added.read("visible", node.visible);
   added.read("layers", node.layers);
   added.read("label", node.label);
+  added.read("world", decoded.record.world);
   added.read("opacity", node.color.a, fraction);
   added.read("shear", node.shear);
   added.read("exactScale", node.exact_scale);

@@ -47,13 +47,29 @@ std::optional<CameraWindow> decode_window(Reading& reading, Json value) {
 }
 
 void decode_added_lens(Object& added, double near_plane, double far_plane, Lens& lens) {
+  const auto calibrated = [&]<class Calibrated>(Object& object, Calibrated own) {
+    own = {object.need<DVec2>("focalLength"),
+           object.need<DVec2>("principalPoint"),
+           {object.need<std::uint32_t>("width"), object.need<std::uint32_t>("height")},
+           near_plane,
+           far_plane};
+    if (const Json distortion = object["distortion"]) {
+      read_numbers(distortion, own.distortion);
+    }
+    return own;
+  };
   if (Object pinhole{added, "pinhole"}; pinhole) {
-    lens = PinholeLens{pinhole.need<DVec2>("focalLength"),
-                       pinhole.need<DVec2>("principalPoint"),
-                       {pinhole.need<std::uint32_t>("width"), pinhole.need<std::uint32_t>("height")},
-                       near_plane,
-                       far_plane};
+    lens = calibrated(pinhole, PinholeLens{});
     pinhole.finish("pinhole");
+  }
+  if (Object fisheye{added, "fisheye"}; fisheye) {
+    FisheyeLens own = calibrated(fisheye, FisheyeLens{});
+    fisheye.read("fov", own.fov, positive);
+    fisheye.finish("fisheye");
+    lens = own;
+  }
+  if (added.get("equirectangular", false)) {
+    lens = EquirectangularLens{near_plane, far_plane};
   }
   if (Object matrix{added, "matrix"}; matrix) {
     MatrixLens& own = lens.emplace<MatrixLens>();
@@ -74,7 +90,8 @@ void decode_sun(Object& added, const DirectionalLight& sun, Json direction, Deco
   if (!own && record.toward_sun == Vec3{0}) {
     direction.fail("must not be 0 on every axis");
   }
-  record.node.light = DirectionalLight{own.value_or(record.toward_sun), sun.color, sun.intensity, sun.casts_shadows};
+  record.node.light =
+      DirectionalLight{own.value_or(record.toward_sun), sun.color, sun.intensity, sun.casts_shadows, sun.layers};
 }
 
 void decode_effect(Reading& reading, Json item, Decoded& node) {
@@ -143,18 +160,19 @@ void decode_light(Object& component, Decoded& node) {
   node.shadow_distance = component.get("shadowDistance", std::optional<double>{}, positive);
 
   Object added{component, added_key};
+  const std::uint32_t layers = added.get("layers", all_layers);
   if (directional) {
     node.sun_ambient = ambient;
-    decode_sun(added, {direction, color, intensity, casts}, component["direction"], node);
+    decode_sun(added, {direction, color, intensity, casts, layers}, component["direction"], node);
   } else if (Object cone{added, "spot"}; cone) {
-    SpotLight spot{.color = color, .intensity = intensity, .range = range, .casts_shadows = casts};
+    SpotLight spot{.color = color, .intensity = intensity, .range = range, .casts_shadows = casts, .layers = layers};
     cone.read("direction", spot.direction);
     cone.read("innerAngle", spot.inner_angle, not_negative);
     cone.read("outerAngle", spot.outer_angle, not_negative);
     cone.finish("spot");
     node.record.node.light = spot;
   } else {
-    node.record.node.light = PointLight{color, intensity, range, casts};
+    node.record.node.light = PointLight{color, intensity, range, casts, layers};
     if (!component["type"] && component["direction"]) {
       component.warn("direction", "a light with no type is a Point, which has no direction");
     }

@@ -127,10 +127,17 @@ struct DependencyScanner {
     }
   }
 
-  void note_head(Json added) {
-    if (const Json panorama = added.find("environment").find("panorama");
+  void note_environment(Json owner) {
+    if (const Json panorama = owner.find("environment").find("panorama");
         panorama.is(Kind::string) && panorama.string() != studio_panorama) {
       note_path(FileKind::panorama, panorama);
+    }
+  }
+
+  void note_head(Json added) {
+    note_environment(added);
+    for (Entries worlds{added.find("worlds")}; worlds.next();) {
+      note_environment(worlds.value());
     }
     for (Entries shaders{added.find("shaders")}; shaders.next();) {
       for (Entries materials{shaders.value().find("materials")}; materials.next();) {

@@ -54,6 +54,7 @@ class Loader {
     opened_.name = head.record.name;
     add_frame(head.record);
     add_shaders(head.record, document[added_key]);
+    add_worlds(head.record, document[added_key]);
     add_nodes(head.nodes);
     opened_.roots.insert(opened_.roots.end(), top_carriers_.begin(), top_carriers_.end());
     players_.bind_all(library_);
@@ -67,6 +68,7 @@ class Loader {
     }
     std::erase_if(source_map_.heads, [](const SourceMap::Head& earlier) { return earlier.source.expired(); });
     source_map_.heads.push_back(std::move(kept));
+    forget_unused_panoramas();
     opened_.view.exposure = exposure_.value_or(1);
     opened_.unknown_assets = library_.finish();
     opened_.warnings = reading_.warning_lines();
@@ -111,6 +113,24 @@ class Loader {
         library_.asset<Material>(name, place, "shaders").edit([&](MaterialDesc& desc) { desc.shader = shader; });
       }
     }
+  }
+
+  void add_worlds(const HeadRecord& head, Json added) {
+    Entries places{added["worlds"]};
+    for (const WorldRecord& world : head.worlds) {
+      places.next();
+      at_place(places.value(), [&] {
+        opened_.worlds.push_back(scene_.add_world(
+            {world.name, world.ambient, environment_of(world.environment, places.value()), world.background}));
+      });
+    }
+  }
+
+  void put_in_world(Node node, std::uint32_t world, Json place) const {
+    if (world >= opened_.worlds.size()) {
+      place.fail("there is no world {}: the document has {}", world, opened_.worlds.size());
+    }
+    node.set_world(opened_.worlds[world]);
   }
 
   void add_nodes(Json top) {
@@ -165,6 +185,9 @@ class Loader {
     }
     const Node node = model ? spawn(model, decoded, parent) : add(tree, parent);
     source_map_.set_origin(node, std::move(origin));
+    if (record.world) {
+      put_in_world(node, *record.world, json[added_key]["world"]);
+    }
     draws_ = draws_ || !record.parts.empty() || tree.emitter;
     if (parent == options_.parent) {
       opened_.roots.push_back(node);
@@ -262,6 +285,7 @@ class Loader {
                            record.node.position == DVec3{0} && record.node.rotation == no_rotation;
       if (!is_free) {
         carrier = source_map_.lenses[detail::locate(node).index] = add({.name = record.node.name}, frame_);
+        carrier.set_world(node.world());
         if (frame_ == options_.parent) {
           top_carriers_.push_back(carrier);
         }
@@ -299,6 +323,33 @@ class Loader {
             found != contents_.panoramas.end() && found->second.index() == 0 ? contents_.document->files : nullptr};
   }
 
+  std::optional<Environment> environment_of(const std::optional<EnvironmentRecord>& given, Json owner) {
+    if (!given) {
+      return {};
+    }
+    if (given->panorama == studio_panorama) {
+      return Environment{Panorama::studio(), given->intensity, given->rotation, given->lights};
+    }
+    const Panorama panorama = library_.panorama(given->panorama, owner["environment"]);
+    auto& known = source_map_.environments;
+    if (std::ranges::count(known, panorama, &SourceMap::NamedPanorama::panorama) == 0) {
+      known.push_back({panorama_name(given->panorama), panorama});
+    }
+    return Environment{panorama, given->intensity, given->rotation, given->lights};
+  }
+
+  void forget_unused_panoramas() {
+    const detail::SceneState& state = detail::Access::state(scene_);
+    std::erase_if(source_map_.environments, [&](const SourceMap::NamedPanorama& known) {
+      const auto is_it = [&](const std::optional<Environment>& any) { return any && any->panorama == known.panorama; };
+      bool used = is_it(state.environment);
+      for (std::uint32_t index = 0; !used && index < state.worlds.size(); ++index) {
+        used = state.worlds.find(index) != nullptr && is_it(state.worlds[index].desc.environment);
+      }
+      return !used;
+    });
+  }
+
   void set_surroundings(const HeadRecord& head, Json added) {
     if (fog_) {
       scene_.set_fog(detail::converted(*fog_, unit_));
@@ -310,12 +361,8 @@ class Loader {
     if (head.default_sun && detail::Access::state(scene_).lights.empty()) {
       opened_.default_sun = add(default_sun_tree(), frame_);
     }
-    if (const std::optional<EnvironmentRecord>& given = head.environment) {
-      const bool is_studio = given->panorama == studio_panorama;
-      const Panorama panorama =
-          is_studio ? Panorama::studio() : library_.panorama(given->panorama, added["environment"]);
-      scene_.set_environment(Environment{panorama, given->intensity, given->rotation, given->lights});
-      source_map_.environment = {panorama_name(given->panorama), panorama};
+    if (head.environment) {
+      scene_.set_environment(environment_of(head.environment, added));
     } else if (sky_ && !sky_->value.cubemap.empty()) {
       const Panorama panorama = mirrored(library_.panorama(sky_->value.cubemap, sky_->place["cubemapPath"]));
       scene_.set_environment(Environment{.panorama = panorama, .intensity = sky_->value.exposure, .lights = false});

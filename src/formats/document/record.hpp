@@ -145,6 +145,7 @@ struct Record {
   std::string prefab{};
   std::uint32_t id = 0;  ///< By which players name it; 0 is none.
   std::optional<PlayerRecord> player{};
+  std::optional<std::uint32_t> world{};  ///< Among the document's, if it is not its parent's.
   bool operator==(const Record&) const = default;
 
   /// Whether nothing but a camera depends on its pose, so that a childless root can take that of the camera.
@@ -156,6 +157,13 @@ struct EnvironmentRecord {
   float intensity = 1;
   float rotation = 0;
   bool lights = true;
+};
+
+struct WorldRecord {
+  std::string name{};
+  std::optional<Color> ambient{};
+  std::optional<EnvironmentRecord> environment{};
+  std::optional<Color> background{};
 };
 
 struct ShaderRecord {
@@ -174,6 +182,7 @@ struct HeadRecord {
   /// Model files whose copies use the other up axis than this document. They were opened with a document of that axis,
   /// and lie below the node that converts it.
   std::vector<std::string> turned_models{};
+  std::vector<WorldRecord> worlds{};
 };
 
 /// The format's procedural sky, with its default colours.

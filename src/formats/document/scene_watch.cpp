@@ -17,7 +17,8 @@ std::uint64_t SceneWatch::edits_of(const detail::SceneState& scene) {
     return (((2 * std::uint64_t{pools.last_generation()}) - pools.count()) + ...);
   };
   return (2 * std::uint64_t{scene.nodes.last_generation}) - scene.nodes.node_count +
-         sum(scene.meshes, scene.materials, scene.textures, scene.level_groups, scene.shaders, scene.models);
+         sum(scene.meshes, scene.materials, scene.textures, scene.level_groups, scene.shaders, scene.models,
+             scene.worlds);
 }
 
 bool SceneWatch::intact() const {

@@ -85,7 +85,7 @@ class SourceMap : public detail::Provenance {
   std::unordered_map<Material, Derived> derived;
   std::unordered_map<Model, ModelName> models;
   std::optional<NamedPanorama> cubemap;
-  std::optional<NamedPanorama> environment;
+  std::vector<NamedPanorama> environments;  ///< Of the scene and its worlds, as of the last load.
   /// Of loads whose nodes are all gone. `removal_ended` removes them.
   std::shared_ptr<std::vector<AddedAssets>> unused_assets = std::make_shared<std::vector<AddedAssets>>();
 

@@ -23,12 +23,16 @@ constexpr auto names_of(LevelMetric /*type*/) { return std::array{"distance", "s
 constexpr auto names_of(UpAxis /*type*/) { return std::array{"y", "z"}; }
 constexpr auto names_of(ClipDepth /*type*/) { return std::array{"one_to_zero", "zero_to_one", "minus_one_to_one"}; }
 constexpr auto names_of(const Light& /*type*/) { return std::array{"directional", "point", "spot"}; }
-constexpr auto names_of(const Lens& /*type*/) { return std::array{"perspective", "orthographic", "pinhole", "matrix"}; }
+constexpr auto names_of(const Lens& /*type*/) {
+  return std::array{"perspective", "orthographic", "pinhole", "matrix", "fisheye", "equirectangular"};
+}
 
 /// What a vector, colour or matrix is made of.
 template <class Value>
 using Numbers =
-    std::conditional_t<std::is_same_v<Value, DVec2> || std::is_same_v<Value, DVec3> || std::is_same_v<Value, DMat4>,
+    std::conditional_t<std::is_same_v<Value, DVec2> || std::is_same_v<Value, DVec3> || std::is_same_v<Value, DMat4> ||
+                           std::is_same_v<Value, decltype(PinholeLens::distortion)> ||
+                           std::is_same_v<Value, decltype(FisheyeLens::distortion)>,
                        std::array<double, sizeof(Value) / sizeof(double)>,
                        std::conditional_t<std::is_same_v<Value, Size>, std::array<std::uint32_t, 2>,
                                           std::array<float, sizeof(Value) / sizeof(float)>>>;
@@ -61,6 +65,7 @@ void for_each_field(const Visit& visit) {
     MYRIAD_FIELD(inner_angle) MYRIAD_FIELD(outer_angle) MYRIAD_FIELD(casts_shadows) MYRIAD_FIELD(fov)
     MYRIAD_FIELD(height) MYRIAD_FIELD(near_plane) MYRIAD_FIELD(far_plane) MYRIAD_FIELD(focal_length)
     MYRIAD_FIELD(principal_point) MYRIAD_FIELD(size) MYRIAD_FIELD(clip_from_view) MYRIAD_FIELD(depth)
+    MYRIAD_FIELD(distortion) MYRIAD_FIELD(layers)
   }
   // clang-format on
 #undef MYRIAD_FIELD

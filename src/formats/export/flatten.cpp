@@ -99,7 +99,11 @@ ModelData flatten(const Scene& scene) {
       flattener.add(node);
     }
   }
-  return flattener.take();
+  ModelData model = flattener.take();
+  if (!scene.worlds().empty()) {
+    model.left_out.emplace_back("worlds: not saved, as a model has none; their objects all show together");
+  }
+  return model;
 }
 
 }  // namespace myriad

@@ -23,6 +23,7 @@ Light gltf_light(Light light, float metres_per_unit) {
       [&](auto& any) {
         any.color = {std::min(any.color.r, 1.F), std::min(any.color.g, 1.F), std::min(any.color.b, 1.F)};
         any.casts_shadows = false;
+        any.layers = all_layers;
         if constexpr (requires { any.range; }) {
           any.range = std::min(any.range * metres_per_unit, std::numeric_limits<float>::max());
         } else {

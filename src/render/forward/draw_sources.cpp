@@ -38,7 +38,7 @@ UnshadedParts UnshadedParts::make(const PartPrograms& programs, ViewHistory& his
 
 ShadedParts::NoShadows ShadedParts::NoShadows::make(PipelineCache& cache) {
   return {
-      cache.context().create_buffer(ShadowMaps::uniform_bytes, gpu::use::uniform, "a placeholder"),
+      cache.context().create_buffer(sizeof(GpuShadowBlock), gpu::use::uniform, "a placeholder"),
       cache.context().create_texture({.size = {1, 1}, .format = gpu::Format::depth32, .layers = 2}, "a placeholder")};
 }
 
@@ -54,7 +54,7 @@ ShadedParts ShadedParts::make(const PartPrograms& programs, ViewHistory& history
            cache.group(groups.cached[&layout][behind != nullptr ? 1 : 0], layout,
                        {views.row(), mirror.materials.rows().buffer(), mirror.materials.data(), mirror.lights.buffer(),
                         cache.brdf_table().view, cache.mip_sampler(), mirror.surroundings.uniforms(),
-                        mirror.surroundings.reflections(), mirror.surroundings.backdrop(), clusters.buffer(),
+                        plan.world.cubes.reflections.view, plan.world.cubes.backdrop.view, clusters.buffer(),
                         shadowed ? shadows.uniforms() : no_shadows.uniforms,
                         (shadowed ? shadows.texture() : no_shadows.maps).view, cache.shadow_sampler(),
                         behind != nullptr ? behind->view : cache.placeholder()})}};

@@ -1,7 +1,7 @@
 // The one shader of every part. program.cpp says what each name in an #if means.
 #options ADDITIVE BLENDS CATCHES_SHADOWS CLEARCOAT DATA EXACT FRONTS_ONLY GLOWS MASKED MATERIAL_ALPHA MOTION NORMAL
 #options OBJECT_EFFECTS POSITION SECTIONS SHADED SHOW_BATCH SHOW_EDGES SHOW_LEVEL SHOW_OVERDRAW SURFACE_TARGET
-#options COMPUTE MASK_MAP OWN_SURFACE SHOW_RASTERISER SMOOTH_MASK STAYS_INSIDE TRANSMISSION WEIGHTED
+#options COMPUTE LIGHT_LAYERS MASK_MAP OWN_SURFACE SHOW_RASTERISER SMOOTH_MASK STAYS_INSIDE TRANSMISSION WEIGHTED
 #include surface.wgsl
 #include lighting.wgsl
 #include outputs.wgsl
@@ -102,10 +102,17 @@ fn targets_of(in: Varyings, faces_eye: bool) -> Targets {
     discard;
   }
 #endif
-  return data_targets(in.identity, position, given.normal);
+  var previous_clip = vec3f(0.0);
+#if MOTION
+  previous_clip = in.previous_clip;
+#endif
+  return data_targets(in.identity, position, given.normal, vec4f(given.base_color.rgb, alpha), previous_clip);
 #else
   var shown = unlit(given.base_color.rgb, alpha);
   var ambient_share = 0.0;
+#if LIGHT_LAYERS
+  lit_layers = in.object_layers;
+#endif
 #if SHADED
   let point = Point(position, for_shadows, in.clip.xy, toward_eye, front * side, (flags & OBJECT_RECEIVES_NO_SHADOWS) == 0u);
 #if CATCHES_SHADOWS

@@ -1,5 +1,5 @@
 // All the light that reaches a point, and what the surface sends on to the eye.
-#options ANISOTROPY CATCHES_SHADOWS CLEARCOAT CLUSTERS ENVIRONMENT LAMPS LAMP_SHADOWS SHEEN SUN_SHADOWS TRANSMISSION
+#options ANISOTROPY CATCHES_SHADOWS CLEARCOAT CLUSTERS ENVIRONMENT LAMPS LAMP_SHADOWS LIGHT_LAYERS SHEEN SUN_SHADOWS TRANSMISSION
 #include brdf.wgsl
 #include lamp.wgsl
 #include surroundings.wgsl
@@ -11,6 +11,16 @@
 #endif
 
 @group(0) @binding(3) var<storage> lamps: array<Lamp>;
+
+var<private> lit_layers: u32 = 0xffffffffu;  // the object's
+
+fn is_lit_by(light_layers: u32) -> bool {
+#if LIGHT_LAYERS
+  return (light_layers & lit_layers) != 0u;
+#else
+  return true;
+#endif
+}
 
 struct Point {
   position: vec3f,
@@ -85,7 +95,7 @@ fn add_lamp(sum: ptr<function, Reflection>, point: Point, row: u32) {
   let offset = eye_from_world(lamps[row].position_high, lamps[row].position_low) - point.position;
   let distance_squared = max(dot(offset, offset), 1e-12);
   let reach = distance_squared * inverse_range_squared(lamps[row].inverse_range_squared);
-  if (reach >= 1.0) {
+  if (reach >= 1.0 || !is_lit_by(lamps[row].layers)) {
     return;
   }
   let lamp = lamps[row];
@@ -121,10 +131,10 @@ fn shade(point: Point, given: Surface) -> Reflection {
     visibility = sun_visibility(point.for_shadows, point.normal);
   }
 #endif
-  add_light(&sum, frame.toward_sun, frame.sun_color, visibility);
+  add_light(&sum, frame.toward_sun, frame.sun_color * f32(is_lit_by(frame.light_layers)), visibility);
 #if LAMPS
   for (var row = 0u; row < frame.lamp_count; row++) {
-    add_lamp(&sum, point, row);
+    add_lamp(&sum, point, frame.first_lamp + row);
   }
 #endif
 #if CLUSTERS

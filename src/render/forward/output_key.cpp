@@ -8,7 +8,30 @@ using gpu::Stage;
 
 const Layout depth_frame_layout{{Slot::offset_uniform, Stage::all}, {Slot::read, Stage::all}, {Slot::read, Stage::all}};
 
+namespace {
+
+/// With the same numbers as the others, and no more buffers than it needs.
+Layout atlas_layout(bool shaded, bool shadowed, bool curved) {
+  Layout entries(3, {Slot::read});
+  const auto add = [&](bool used, std::initializer_list<Slot> slots) {
+    std::ranges::for_each(slots, [&](Slot slot) { entries.push_back({used ? slot : Slot::unused}); });
+  };
+  add(shaded, {Slot::read, Slot::texture, Slot::sampler, Slot::uniform, Slot::cube, Slot::cube, Slot::unused});
+  add(shadowed, {Slot::read, Slot::texels, Slot::unused, Slot::unused, Slot::read});
+  add(curved, {Slot::read});
+  return entries;
+}
+
+}  // namespace
+
 const Layout& frame_layout(const OutputKey& output) {
+  if (output.atlas) {
+    static const std::array layouts{atlas_layout(false, false, false), atlas_layout(true, false, false),
+                                    atlas_layout(true, true, false),   atlas_layout(false, false, true),
+                                    atlas_layout(true, false, true),   atlas_layout(true, true, true)};
+    return layouts.at((output.purpose == Purpose::color ? 1U : 0U) +
+                      (output.sun_shadows || output.lamp_shadows ? 1U : 0U) + (output.curved ? 3U : 0U));
+  }
   const auto layout_of = [](Slot maps, bool clustered) {
     Layout entries = depth_frame_layout;
     const auto add = [&](std::initializer_list<Slot> slots, Stage stage = Stage::fragment_and_compute) {
@@ -36,20 +59,25 @@ std::string_view curve_define(ToneMap curve) {
 
 std::uint64_t OutputKey::variant() const {
   std::uint64_t bits = 0;
-  for (const bool flag : {multisampled, encodes, hdr, surface, motion, lamps, clusters, sun_shadows, lamp_shadows,
-                          float_shadows, environment, fog, sections, dithered}) {
+  for (const bool flag :
+       {multisampled, encodes, hdr, surface, motion, lamps, clusters, sun_shadows, lamp_shadows, float_shadows,
+        environment, fog, sections, dithered, light_layers, more_data, atlas, curved}) {
     bits = (bits << 1U) | (flag ? 1U : 0U);
   }
   const auto byte = [](auto choice) { return static_cast<std::uint8_t>(choice); };
-  for (const std::uint8_t choice : {byte(purpose), byte(color), byte(depth), byte(tone_map), byte(debug), byte(0)}) {
-    bits = (bits << 8U) | choice;
+  for (const std::uint8_t choice : {byte(purpose), byte(color), byte(depth), byte(tone_map), byte(debug)}) {
+    bits = (bits << 6U) | choice;  // no target's format is a compressed one
   }
-  return bits;
+  return bits << 8U;
 }
 
 gpu::Defines OutputKey::defines(bool shaded) const {
   return defines_where({{"DATA", purpose == Purpose::data || purpose == Purpose::solid_owners},
                         {"WEIGHTED", purpose == Purpose::weighted},
+                        {"MORE_DATA", more_data},
+                        {"ATLAS", atlas},
+                        {"CURVED", curved},
+                        {"LIGHT_LAYERS", shaded && light_layers},
                         {"ENCODE", encodes},
                         {"HDR", hdr && purpose == Purpose::color},
                         {"SURFACE_TARGET", surface},

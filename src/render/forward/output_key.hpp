@@ -35,6 +35,10 @@ struct OutputKey {
   bool fog = false;
   bool sections = false;
   bool dithered = false;  ///< Of a shadow map: it takes the casters that let light through, and no others.
+  bool light_layers = false;
+  bool more_data = false;  ///< Of data: the base colour and where a point was, in place of the usual.
+  bool atlas = false;      ///< Many views lie side by side, and each primitive names its own.
+  bool curved = false;     ///< Their pixels are rays from a table.
   ToneMap tone_map{};
   DebugView debug{};
   auto operator<=>(const OutputKey&) const = default;
@@ -64,6 +68,7 @@ inline constexpr gpu::Format revealed_format = gpu::Format::r16_float;
 [[nodiscard]] std::string_view curve_define(ToneMap curve);
 
 /// Group 0 where parts are shaded, and where they are not: a shadow pass must not bind the maps that it draws.
+/// An atlas has one of its own for every purpose.
 [[nodiscard]] const Layout& frame_layout(const OutputKey& output);
 extern const Layout depth_frame_layout;
 extern const Layout objects_layout;

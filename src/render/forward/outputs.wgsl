@@ -1,5 +1,5 @@
 // From what a fragment shows to the frame's targets. output_key.cpp sets the blending to match.
-#options BLENDS DATA FOG HDR MOTION SHADED SMOOTH_MASK SURFACE_TARGET WEIGHTED WRITES_DEPTH
+#options BLENDS CURVED DATA FOG HDR MORE_DATA MOTION SHADED SMOOTH_MASK SURFACE_TARGET WEIGHTED WRITES_DEPTH
 #include frame.wgsl
 #include tone_map.wgsl
 #include encode.wgsl
@@ -32,12 +32,21 @@ struct Targets {
 }
 
 #if DATA
-// The normal is folded onto a square. capture_channels.cpp unfolds it.
-fn data_targets(identity: vec2u, position: vec3f, normal: vec3f) -> Targets {
+// The normal is folded onto a square. capture_channels.cpp and channels.wgsl unfold it.
+fn data_targets(identity: vec2u, position: vec3f, normal: vec3f, base_color: vec4f, previous_clip: vec3f) -> Targets {
+  var out: Targets;
+#if MORE_DATA
+  out.data = vec4u(bitcast<vec3u>(previous_clip), pack4x8unorm(vec4f(srgb_from_linear(base_color.rgb), base_color.a)));
+#else
   let point = normal / max(dot(abs(normal), vec3f(1.0)), 1e-20);
   let lower = (1.0 - abs(point.yx)) * select(vec2f(-1.0), vec2f(1.0), point.xy >= vec2f(0.0));
-  var out: Targets;
-  out.data = vec4u(identity, bitcast<u32>(dot(position, frame.forward)), pack2x16snorm(select(lower, point.xy, point.z >= 0.0)));
+#if CURVED
+  let depth = length(position);
+#else
+  let depth = dot(position, frame.forward);
+#endif
+  out.data = vec4u(identity, bitcast<u32>(depth), pack2x16snorm(select(lower, point.xy, point.z >= 0.0)));
+#endif
   return out;
 }
 #else

@@ -14,7 +14,7 @@ fn previous_object(slot: u32) -> Object {
   object.position_low = bitcast<vec3f>(previous_rows[first + 3u].xyz);
   object.layers = previous_rows[first + 4u].z;
   object.flags = previous_rows[first + 4u].w;
-  object.displacement = bitcast<f32>(previous_rows[first + 5u].z);
+  object.world_and_displacement = previous_rows[first + 5u].z;
   object.pose = previous_rows[first + 5u].w;
   return object;
 }

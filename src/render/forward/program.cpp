@@ -58,7 +58,7 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, bool in
       {"COUNTS_SOLIDS", counts},
       {"SECTIONS", output.sections},
       {"FOG", fog},
-      {"MOTION", output.motion && !key.blends()},
+      {"MOTION", output.motion && (!key.blends() || output.more_data)},
       {"OWN_GRADIENTS", key.maps != 0 && (in_kernel || !device.buffers_beside_triangles)},
       {"GLOWS", in_color(output) && additive && !shaded && (!key.unlit || !has_faces)},  // unshaded, but it emits
       {"EXACT", in_color(output) && key.unlit && !key.blends() && gpu::is_srgb(output.color)},
@@ -177,8 +177,9 @@ const gpu::Shader& Program::shader(std::string_view file, const PipelineKey& key
 }
 
 std::vector<gpu::BindLayout> Program::layouts(const PipelineKey& key, const OutputKey& output, gpu::BindLayout own) {
-  std::vector<gpu::BindLayout> all{cache_.layout(is_unshaded_pass(output) ? depth_frame_layout : frame_layout(output)),
-                                   std::move(own)};
+  std::vector<gpu::BindLayout> all{
+      cache_.layout(is_unshaded_pass(output) && !output.atlas ? depth_frame_layout : frame_layout(output)),
+      std::move(own)};
   if (key.maps != 0) {
     all.push_back(
         cache_.layout(maps_layout(static_cast<std::uint32_t>(std::popcount(key.maps)), key.has(feature::layered))));

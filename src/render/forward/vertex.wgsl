@@ -1,6 +1,6 @@
 #options COLORS COMPUTE COUNTS_SOLIDS CUSTOM0 CUSTOM1 DATA DEPTH_ALONE DISPLACES LAMP_SHADOWS MASK_MAP MIRRORED MORPHS MOTION
 #options NORMALS OBJECT_EFFECTS OWN_SURFACE POSITION PULLED SHOW_BATCH SHOW_LEVEL SKIN SKIN1 SPRITE SUN_SHADOWS
-#options CORNER_NORMAL DITHERED EACH_SAMPLE SURFACE_TARGET TANGENTS UV0 UV1 VOLUME
+#options CORNER_NORMAL DITHERED EACH_SAMPLE LIGHT_LAYERS SURFACE_TARGET TANGENTS UV0 UV1 VOLUME
 #include frame.wgsl
 #include objects.wgsl
 #include lists.hpp
@@ -105,6 +105,9 @@ struct Varyings {
 #if MOTION
   @location(11) previous_clip: vec3f,  // x, y and w
 #endif
+#if LIGHT_LAYERS
+  @location(15) @interpolate(flat) object_layers: u32,
+#endif
 #if VOLUME
   @location(12) @interpolate(flat) scale: f32,
 #endif
@@ -186,16 +189,16 @@ fn posed(in: Vertex, pose: u32) -> Corner {
 fn displaced(rest: Corner, item: vec3u, object: Object, given: Attributes) -> Corner {
   var corner = rest;
 #if DISPLACES
-  if (object.displacement > 0.0) {
+  if (displacement_of(object) > 0.0) {
     material = materials[item.z & MATERIAL_MASK];
     let moved = displace(VertexInput(rest.position, rest.normal, given.uv0, given.uv1, given.color, given.custom0, given.custom1,
                                      in_eye_space(object, rest.position) + frame.origin_high, shader_parameters(), custom_of(item.y),
                                      select(frame.time, frame.previous_time, is_earlier), objects[item.y].id, objects[item.y].label));
     // Bounds have room for the stated distance and no more.
     let kept = min(1.0, material.max_displacement / max(length(moved.offset), 1e-20));
-    corner.position += moved.offset * (kept * object.displacement);
+    corner.position += moved.offset * (kept * displacement_of(object));
     if (any(moved.normal != vec3f(0.0))) {
-      corner.normal = mix(rest.normal, unit(moved.normal), object.displacement);
+      corner.normal = mix(rest.normal, unit(moved.normal), displacement_of(object));
     }
   }
 #endif
@@ -310,6 +313,9 @@ fn varyings_of(in: Vertex) -> Varyings {
 #endif
 #if MOTION
   out.previous_clip = (frame.previous_clip_from_eye * vec4f(previous_position(in, object, attributes_of(out), position), 1.0)).xyw;
+#endif
+#if LIGHT_LAYERS
+  out.object_layers = object.layers;
 #endif
 #if VOLUME
   out.scale = sqrt((dot(x, x) + dot(y, y) + dot(z, z)) / 3.0);

@@ -6,7 +6,7 @@ namespace {
 
 void list_lamps(LampClusters& clusters, const LightTable& lights, const Views& views, const ViewTable& table,
                 const FramePlan& plan, gpu::Commands& commands) {
-  clusters.build(views.camera, table, plan.attachments.picture(), lights.buffer(), lights.ranged(), commands);
+  clusters.build(views.camera, table, plan.attachments.picture(), lights.buffer(), plan.world.lights.ranged, commands);
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ fn apply(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
     object.flags = packet[state.mine + OBJECT_STATE_FLAGS];
     object.id = packet[state.mine + OBJECT_STATE_ID];
     object.label = packet[state.mine + OBJECT_STATE_LABEL];
-    object.displacement = bitcast<f32>(packet[state.mine + OBJECT_STATE_DISPLACEMENT]);
+    object.world_and_displacement = packet[state.mine + OBJECT_STATE_WORLD_AND_DISPLACEMENT];
     object.pose = packet[state.mine + OBJECT_STATE_POSE];
 #if EXTRAS
     let extra = find_section(header + 2u + 2u * MASK_WORDS, state.end, EXTRA_WORDS, lane).mine;

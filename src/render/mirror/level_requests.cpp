@@ -11,6 +11,7 @@ namespace {
 constexpr std::uint64_t frames_to_settle = 30;
 /// A box that is this much smaller than the GPU's is a speck whenever that one is, however the two round.
 constexpr float speck_margin = 0.99F;
+constexpr std::size_t most_speck_tests = 1U << 15U;
 
 /// For each appearance, its mesh if that lacks levels and is worth them. A mesh in a level group is drawn as it is.
 std::vector<std::uint32_t> meshes_to_simplify(const detail::SceneState& scene) {
@@ -82,8 +83,12 @@ void LevelRequests::finish_all(std::uint32_t scene_id) {
   finish(scene, meshes_to_simplify(scene));
 }
 
-void LevelRequests::finish_for_specks(std::uint32_t scene_id, const Viewpoint& viewpoint) {
+void LevelRequests::finish_for_specks(std::uint32_t scene_id, std::span<const Viewpoint> viewpoints) {
   detail::SceneState& scene = *detail::find_scene(scene_id);
+  if (viewpoints.size() > 1 && viewpoints.size() * scene.nodes.size() > most_speck_tests) {
+    finish_all(scene_id);  // the pictures are the same, as only specks use them
+    return;
+  }
   scene.publish();
   std::vector<std::uint32_t> undecided = meshes_to_simplify(scene);
   auto left = static_cast<std::size_t>(
@@ -91,8 +96,12 @@ void LevelRequests::finish_for_specks(std::uint32_t scene_id, const Viewpoint& v
   std::vector<std::uint32_t> needed;
   for (std::uint32_t slot = 0; left > 0 && slot < scene.nodes.size(); ++slot) {
     const std::uint32_t appearance = scene.nodes.appearances[slot];
+    const auto is_a_speck_from = [&](const Viewpoint& viewpoint) {
+      return (drawn_layers(scene.nodes, slot) & viewpoint.uniforms.layers) != 0 &&
+             may_be_a_speck(scene, slot, viewpoint);
+    };
     if (appearance != detail::none && undecided[appearance] != detail::none &&
-        (drawn_layers(scene.nodes, slot) & viewpoint.uniforms.layers) != 0 && may_be_a_speck(scene, slot, viewpoint)) {
+        std::ranges::any_of(viewpoints, is_a_speck_from)) {
       needed.push_back(std::exchange(undecided[appearance], detail::none));
       --left;
     }

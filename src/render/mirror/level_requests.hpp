@@ -18,9 +18,9 @@ class LevelRequests {
 
   /// Makes the levels of every mesh in use, and waits.
   static void finish_all(std::uint32_t scene_id);
-  /// The same for the meshes of objects that are specks from there. Levels cost as much to make as a software driver
-  /// takes for some tens of copies, so a capture makes no others.
-  static void finish_for_specks(std::uint32_t scene_id, const Viewpoint& viewpoint);
+  /// The same for the meshes of objects that are specks from any of these. Levels cost as much to make as a software
+  /// driver takes for some tens of copies, so a capture makes no others.
+  static void finish_for_specks(std::uint32_t scene_id, std::span<const Viewpoint> viewpoints);
 
  private:
   struct Seen {

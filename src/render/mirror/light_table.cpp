@@ -17,7 +17,8 @@ GpuLamp lamp_of(const Kind& light, const detail::SceneState& scene, std::uint32_
     return glm::length(turned) > 0 ? Vec3{glm::normalize(turned)} : Vec3{0};
   };
   GpuLamp made{.flags = light.casts_shadows ? lamp::casts_shadows : 0,
-               .color = Vec3{light.color.r, light.color.g, light.color.b} * light.intensity};
+               .color = Vec3{light.color.r, light.color.g, light.color.b} * light.intensity,
+               .layers = light.layers};
   if constexpr (std::is_same_v<Kind, DirectionalLight>) {
     made.flags |= lamp::directional;
     made.toward_light = in_world(light.toward_light);
@@ -58,9 +59,12 @@ void LightTable::sync(const detail::SceneState& scene, const detail::Changes& ch
       changed.merge_within(slots_, scene.interpolation.turning);
     }
     changed.for_each([&](std::uint32_t slot) {
-      const auto found = std::ranges::lower_bound(visible_, slot, {}, &Visible::slot);
-      if (found != visible_.end() && found->slot == slot) {
-        store(found->row, lamp_at(*found->light, scene, slot));
+      for (const Visible& found : std::ranges::equal_range(visible_, slot, {}, &Visible::slot)) {
+        if (found.row == detail::none) {
+          sets_[found.set].sun = lamp_at(*found.light, scene, slot);
+        } else {
+          lamps_.set(found.row, lamp_at(*found.light, scene, slot));
+        }
       }
     });
   }
@@ -68,46 +72,59 @@ void LightTable::sync(const detail::SceneState& scene, const detail::Changes& ch
   lamps_.upload(commands);
 }
 
-void LightTable::store(std::uint32_t row, const GpuLamp& lamp) {
-  if (row == detail::none) {
-    sun_ = lamp;
-  } else {
-    lamps_.set(row, lamp);
-  }
-}
-
 void LightTable::rebuild(const detail::SceneState& scene) {
-  visible_.clear();
   slots_.clear();
-  std::vector<GpuLamp> made;
-  std::size_t sun = std::numeric_limits<std::size_t>::max();
-  sun_ = {};
+  std::map<std::uint32_t, std::vector<Visible>> by_world{{detail::no_world, {}}};
   for (const auto& [slot, light] : scene.lights) {
     slots_.mark(slot);
     if (!scene.nodes.has(slot, detail::flag::hidden_in_world)) {
-      made.push_back(lamp_at(light, scene, slot));
-      if ((made.back().flags & lamp::directional) != 0 && made.back().flags > sun_.flags) {
-        sun_ = made.back();
-        sun = visible_.size();
-      }
-      visible_.push_back({slot, &light});
+      by_world[scene.nodes.worlds[slot]].push_back({slot, &light});
     }
   }
-  casting_.clear();
-  std::uint32_t row = 0;
+  visible_.clear();
+  sets_.clear();
+  set_of_world_ = detail::Column<std::uint32_t>{0};
+  for (const auto& [world, own] : by_world) {
+    const std::size_t first = visible_.size();
+    const std::span shared =
+        std::span{by_world.begin()->second}.first(world == detail::no_world ? 0 : by_world.begin()->second.size());
+    std::ranges::merge(shared, own, std::back_inserter(visible_), {}, &Visible::slot, &Visible::slot);
+    set_of_world_.set(world, static_cast<std::uint32_t>(sets_.size()));
+    add_set(scene, std::span{visible_}.subspan(first));
+  }
+  std::ranges::sort(visible_, {}, &Visible::slot);
+}
+
+void LightTable::add_set(const detail::SceneState& scene, std::span<Visible> lights) {
+  const auto index = static_cast<std::uint32_t>(sets_.size());
+  std::uint32_t row = sets_.empty() ? 0 : sets_.back().rows.end();
+  WorldLights& set = sets_.emplace_back();
+  std::vector<GpuLamp> made;
+  const Visible* sun = nullptr;
+  for (Visible& light : lights) {
+    light.set = index;
+    const GpuLamp& lamp = made.emplace_back(lamp_at(*light.light, scene, light.slot));
+    set.has_layers = set.has_layers || lamp.layers != all_layers;
+    if ((lamp.flags & lamp::directional) != 0 && lamp.flags > set.sun.flags) {
+      set.sun = lamp;
+      sun = &light;
+    }
+  }
+  set.rows.first = row;
   for (const bool with_range : {false, true}) {
-    ranged_.first = row;
-    for (std::size_t index = 0; index < visible_.size(); ++index) {
-      if (index != sun && (made[index].inverse_range_squared != 0) == with_range) {
-        if (with_range && (made[index].flags & lamp::casts_shadows) != 0) {
-          casting_.push_back({row, visible_[index].slot});
+    set.ranged.first = row;
+    for (std::size_t place = 0; place < lights.size(); ++place) {
+      if (&lights[place] != sun && (made[place].inverse_range_squared != 0) == with_range) {
+        if (with_range && (made[place].flags & lamp::casts_shadows) != 0) {
+          set.casting.push_back({row, lights[place].slot});
         }
-        visible_[index].row = row;
-        lamps_.set(row++, made[index]);
+        lights[place].row = row;
+        lamps_.set(row++, made[place]);
       }
     }
   }
-  ranged_.count = row - ranged_.first;
+  set.rows.count = row - set.rows.first;
+  set.ranged.count = row - set.ranged.first;
 }
 
 }  // namespace myriad::render

@@ -24,6 +24,8 @@ struct ChunkHeader {
 };
 static_assert(sizeof(ChunkHeader) == 104 && sizeof(SplitPosition) == 24 && sizeof(Mat3) == 36);
 
+static_assert(max_worlds < 1U << (32 - object::world_shift));
+
 ObjectState state_of(const ObjectPacket::Source& source, std::uint32_t slot) {
   const detail::NodeTable& nodes = source.scene.nodes;
   const std::uint32_t layers = drawn_layers(nodes, slot);
@@ -37,7 +39,9 @@ ObjectState state_of(const ObjectPacket::Source& source, std::uint32_t slot) {
           .flags = object_flags(nodes, owner),
           .id = owner + 1,
           .label = nodes.labels[owner],
-          .displacement = nodes.displacements[owner],
+          .world_and_displacement =
+              (nodes.worlds[slot] << object::world_shift) |
+              static_cast<std::uint32_t>(std::ceil(nodes.displacements[owner] * object::displacement_steps)),
           .pose = source.poses.first_row(owner)};
 }
 
@@ -76,7 +80,8 @@ std::byte* write_section(const DirtySet& set, std::uint32_t chunk, std::byte* ou
 void write_values(const ObjectPacket::Source& source, std::uint32_t chunk, std::byte* out) {
   const detail::NodeTable& nodes = source.scene.nodes;
   if (source.kind == ObjectPacket::Poses::local) {
-    out = write_section(source.positions, chunk, out, [&](auto slot) { return SplitPosition{nodes.positions[slot]}; });
+    out = write_section(source.positions, chunk, out,
+                        [&](auto slot) { return SplitPosition{nodes.cores[slot].position}; });
     out = write_section(source.bases, chunk, out, [&](auto slot) { return nodes.local_basis(slot); });
     write_section(source.states, chunk, out, [&](auto slot) {
       return ObjectState{.pose = nodes.rides(slot) ? nodes.carrier_indices[nodes.links[slot].parent] + 1 : 0};
@@ -103,10 +108,7 @@ void write_values(const ObjectPacket::Source& source, std::uint32_t chunk, std::
 void prefetch_if_scattered(const ObjectPacket::Source& source, std::uint32_t chunk, std::uint32_t words) {
   if (words <= most_scattered_words) {
     source.states.for_each_in(chunk, [&](std::uint32_t slot) { detail::prefetch_slot(source.scene.nodes, slot); });
-    source.positions.for_each_in(chunk, [&](std::uint32_t slot) {
-      detail::prefetch(source.scene.nodes.positions[slot]);
-      detail::prefetch(source.scene.nodes.flags[slot]);
-    });
+    source.positions.for_each_in(chunk, [&](std::uint32_t slot) { detail::prefetch(source.scene.nodes.cores[slot]); });
   }
 }
 

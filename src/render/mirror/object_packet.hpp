@@ -48,7 +48,7 @@ class ObjectPacket {
 [[nodiscard]] inline bool has_lived_since(const detail::NodeTable& nodes, std::uint32_t slot,
                                           std::uint32_t generation) {
   return nodes.has(slot, detail::flag::alive) &&
-         nodes.generations[slot] - generation - 1 >= nodes.last_generation - generation;
+         nodes.cores[slot].generation - generation - 1 >= nodes.last_generation - generation;
 }
 
 [[nodiscard]] std::uint32_t count_in(const detail::DirtySet& set, std::uint32_t chunk);

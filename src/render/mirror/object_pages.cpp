@@ -132,7 +132,7 @@ void ObjectPages::update_carriers(const detail::SceneState& scene, const detail:
                                   gpu::Commands& commands) {
   changes.carriers.for_each([&](std::uint32_t index) {
     if (const detail::Carrier* carrier = scene.nodes.carriers.find(index)) {
-      const detail::World& world = carrier->world;
+      const detail::WorldPose& world = carrier->world;
       const SplitPosition position{world.position};
       carriers_.set(index,
                     {glm::mat3x4{world.basis}, position.high, static_cast<float>(world.correction - 1), position.low});

@@ -17,7 +17,7 @@ namespace myriad::render {
   return bit(detail::flag::never_culled, object::never_culled) | bit(detail::flag::detail_pinned, object::pinned) |
          bit(detail::flag::casts_no_shadows, object::casts_no_shadows) |
          bit(detail::flag::receives_no_shadows, object::receives_no_shadows) |
-         bit(detail::flag::selected, object::selected) | epoch_of(nodes.generations[node]);
+         bit(detail::flag::selected, object::selected) | epoch_of(nodes.cores[node].generation);
 }
 
 /// A scene's objects on the GPU, by slot, in as many buffers as the device's limits call for.

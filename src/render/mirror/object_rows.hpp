@@ -16,6 +16,9 @@ inline constexpr std::uint32_t casts_no_shadows = 4;
 inline constexpr std::uint32_t receives_no_shadows = 8;
 inline constexpr std::uint32_t selected = 16;
 inline constexpr std::uint32_t epoch_mask = 0x0fffff00;  ///< Tells an object from the slot's earlier ones.
+// GpuObject::world_and_displacement has the world's number above a strength in these steps.
+inline constexpr std::uint32_t world_shift = 13;
+inline constexpr float displacement_steps = 4096;
 }  // namespace object
 
 [[nodiscard]] constexpr std::uint32_t epoch_of(std::uint32_t generation) {
@@ -35,7 +38,7 @@ struct GpuObject {
   std::uint32_t flags;
   std::uint32_t id;
   std::uint32_t label;
-  float displacement;
+  std::uint32_t world_and_displacement;
   std::uint32_t pose;  ///< Its first row in deform.wgsl.
 };
 
@@ -47,7 +50,7 @@ struct ObjectState {
   std::uint32_t flags = 0;
   std::uint32_t id = 0;
   std::uint32_t label = 0;
-  float displacement = 0;
+  std::uint32_t world_and_displacement = 0;
   std::uint32_t pose = 0;
 };
 
@@ -70,7 +73,7 @@ struct GpuExtra {
 struct GpuCarrier {
   glm::mat3x4 basis{1};
   Vec3 position_high{0};
-  float excess = 0;  ///< World::correction, less 1.
+  float excess = 0;  ///< WorldPose::correction, less 1.
   Vec3 position_low{0};
   std::uint32_t zero = 0;  ///< As in split_position.wgsl.
   bool operator==(const GpuCarrier&) const = default;

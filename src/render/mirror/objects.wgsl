@@ -9,6 +9,10 @@ fn basis_of(object: Object) -> mat3x3f {
   return transpose(mat3x3f(object.row_x.xyz, object.row_y.xyz, object.row_z.xyz));
 }
 
+fn displacement_of(object: Object) -> f32 {
+  return f32(object.world_and_displacement % (1u << OBJECT_WORLD_SHIFT)) / OBJECT_DISPLACEMENT_STEPS;
+}
+
 fn scales_of(basis: mat3x3f) -> vec3f {
   return vec3f(length(basis[0]), length(basis[1]), length(basis[2]));
 }

@@ -48,8 +48,13 @@ struct SceneMoment {
 /// Raises an error for a scene that was moved from.
 [[nodiscard]] std::uint32_t id_of(const Scene& scene);
 [[nodiscard]] bool is_alive(std::uint32_t scene_id);
+[[nodiscard]] bool is_in(std::uint32_t scene_id, const Node& node);
 /// Of a living scene.
 [[nodiscard]] SceneGlobals globals_of(std::uint32_t scene_id);
+/// The number of the world that the camera sees. Raises an error for one that is not this scene's.
+[[nodiscard]] std::uint32_t world_seen_by(std::uint32_t scene_id, const Camera& camera);
+/// Until the scene is next changed, any thread may then read the poses of its cameras.
+void publish(std::uint32_t scene_id);
 /// Later, gives the node that has a `Node::id` now, or an empty handle if that node or the scene has gone.
 [[nodiscard]] std::function<Node(std::uint32_t)> node_finder(std::uint32_t scene_id);
 

@@ -39,7 +39,7 @@ UploadBudget SceneMirror::plan_uploads(std::uint64_t bytes) const {
   };
   const detail::NodeTable& nodes = scene_.nodes;
   changes_->states.for_each([&](std::uint32_t slot) {
-    if (layers_of(slot) == 0 || !has_lived_since(nodes, nodes.owner(slot), shown_generation_)) {
+    if (drawn_layers(nodes, slot) == 0 || !has_lived_since(nodes, nodes.owner(slot), shown_generation_)) {
       return;
     }
     const detail::AppearanceKey& key = scene_.appearances[nodes.appearances[slot]].key;
@@ -68,8 +68,10 @@ void SceneMirror::sync(std::uint64_t budget, gpu::Commands& commands) {
       }
     }
   }
-  if (any_waiting() || changes.appearances.any() || changes.meshes.any() || changes.mesh_details.any() ||
-      changes.materials.any() || changes.textures.any() || changes.level_groups.any() || changes.shaders.any()) {
+  const bool assets_changed = any_waiting() || changes.appearances.any() || changes.meshes.any() ||
+                              changes.mesh_details.any() || changes.materials.any() || changes.textures.any() ||
+                              changes.level_groups.any() || changes.shaders.any();
+  if (assets_changed) {
     notes_.reset();
   }
   version_ += changes.any() || any_waiting() ? 1 : 0;
@@ -87,9 +89,10 @@ void SceneMirror::sync(std::uint64_t budget, gpu::Commands& commands) {
   poses.sync(scene, changes, commands);
   objects.sync(scene, changes, effects.bounds_changed, commands);
   special.sync(scene, changes, appearances, effects.paths_changed, objects.page_slots(), commands);
+  members.note(scene, changes, assets_changed);
   lights.sync(scene, changes, commands);
+  surroundings.sync(scene, changes, commands);
   scene_.run_plugins(&detail::Plugin::mirror, *this, commands);
-  surroundings.sync(scene, lights.sun().toward_light, commands);
   const ClockReadings now = clocks_for(appearances.depth_batches());
   const bool shaders_moved = std::exchange(caster_clocks_, now) != now;
   casters.sync(scene, changes, appearances, reshaped, effects.bounds_changed);
@@ -128,7 +131,7 @@ std::vector<Mat4> SceneMirror::occluders_in(const Viewpoint& viewpoint) const {
                        scene_.drawn_basis(slot),
                        Vec3{scene_.drawn_position(slot) - viewpoint.origin}};
     if (nodes.has(slot, detail::flag::hidden_in_world) || (nodes.layers[slot] & viewpoint.uniforms.layers) == 0 ||
-        !box.touches(viewpoint.uniforms.planes)) {
+        !detail::shows_in(nodes, slot, viewpoint.uniforms.world) || !box.touches(viewpoint.uniforms.planes)) {
       continue;
     }
     // A box looks the same mirrored, so turning one axis round keeps its faces outward.
@@ -137,6 +140,21 @@ std::vector<Mat4> SceneMirror::occluders_in(const Viewpoint& viewpoint) const {
     clip_from_boxes.push_back(viewpoint.uniforms.clip_from_eye * eye_from_box);
   }
   return clip_from_boxes;
+}
+
+WorldLook SceneMirror::look_of(std::uint32_t world) const {
+  static const WorldDesc plain;
+  const WorldDesc& own = world == detail::no_world ? plain : scene_.worlds[world - 1].desc;
+  const std::optional<Environment>& chosen = own.environment ? own.environment : scene_.environment;
+  const Environment* environment = chosen ? &*chosen : nullptr;
+  return {lights.of(world), own.ambient.value_or(scene_.ambient), environment, surroundings.cubes_of(environment),
+          own.background};
+}
+
+std::vector<std::uint32_t> SceneMirror::worlds() const {
+  std::vector<std::uint32_t> numbers{detail::no_world};
+  scene_.worlds.for_each([&](std::uint32_t index) { numbers.push_back(index + 1); });
+  return numbers;
 }
 
 std::uint64_t SceneMirror::most_items() const {
@@ -164,7 +182,7 @@ void SceneMirror::overwrite(Texture texture, const gpu::Texture& picture, const 
 }
 
 void SceneMirror::count(MemoryUse& use) const {
-  use.objects += objects.bytes() + appearances.bytes() + lights.buffer().size;
+  use.objects += objects.bytes() + appearances.bytes() + lights.buffer().size + members.buffer().size;
   use.geometry += geometry.bytes();
   use.textures += materials.texture_bytes() + surroundings.bytes();
   use.visibility += drawables.bytes();

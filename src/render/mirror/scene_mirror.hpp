@@ -10,8 +10,19 @@
 #include "render/mirror/shadow_dirty_log.hpp"
 #include "render/mirror/special_slots.hpp"
 #include "render/mirror/surroundings.hpp"
+#include "render/mirror/world_members.hpp"
+#include "scene/worlds.hpp"
 
 namespace myriad::render {
+
+/// What lights a world and shows behind it, with the scene's in place of what it lacks. Valid for one recording.
+struct WorldLook {
+  const WorldLights& lights;
+  Color ambient;
+  const Environment* environment = nullptr;
+  const EnvironmentCubes& cubes;
+  std::optional<Color> background;
+};
 
 /// One renderer's copy of one scene on the GPU, and all that passes can learn of that scene.
 /// Once the scene has gone, only `surroundings` may be used.
@@ -42,7 +53,12 @@ class SceneMirror {
     std::uint32_t appearance;
     std::uint32_t flags;
   };
-  [[nodiscard]] std::uint32_t layers_of(std::uint32_t slot) const { return drawn_layers(scene_.nodes, slot); }
+  [[nodiscard]] bool shows(std::uint32_t slot, const FrameUniforms& view) const {
+    return (drawn_layers(scene_.nodes, slot) & view.layers) != 0 && detail::shows_in(scene_.nodes, slot, view.world);
+  }
+  [[nodiscard]] WorldLook look_of(std::uint32_t world) const;
+  /// Their numbers, after that of no world.
+  [[nodiscard]] std::vector<std::uint32_t> worlds() const;
   /// Of a slot that has layers.
   [[nodiscard]] Object object_at(std::uint32_t slot) const {
     return {scene_.drawn_position(slot), scene_.drawn_basis(slot), scene_.nodes.appearances[slot],
@@ -57,6 +73,7 @@ class SceneMirror {
   [[nodiscard]] std::shared_ptr<const BatchNotes> batch_notes();
 
   void start_level_requests() { level_requests.start_due(scene_); }
+  void list_members(gpu::Commands& commands) { members.update(scene_, appearances, commands); }
   void tighten_casters() { casters.tighten(scene_, appearances); }
   void mark_closed_shapes(gpu::Commands& commands) { appearances.mark_closed(scene_, commands); }
   /// Shows a view's picture, in rgba8_srgb, in place of a texture of its size.
@@ -80,6 +97,7 @@ class SceneMirror {
   std::function<void(const PoseTable::Sight&, gpu::Commands&)> update_poses;
   ObjectPages objects;
   SpecialSlots special;
+  WorldMembers members;
   LightTable lights;
   ShadowDirtyLog casters;
   Surroundings surroundings;

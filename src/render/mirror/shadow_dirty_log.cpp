@@ -15,7 +15,7 @@ namespace {
 constexpr Vec4 no_caster{0, 0, 0, -1};
 /// Past this, testing each change against each map costs more than drawing the maps.
 constexpr std::size_t most_logged = 4096;
-constexpr std::size_t slots_for_a_job = 16384;
+constexpr std::size_t slots_for_a_job = 4096;
 
 bool any_light_casts(const detail::SceneState& scene) {
   return std::ranges::any_of(scene.lights, [](const auto& entry) {
@@ -175,7 +175,7 @@ void ShadowDirtyLog::tighten(const detail::SceneState& scene, const AppearanceTa
   if (in_use_ && std::exchange(changes_since_exact_, 0) > 0) {
     detail::DirtySet all;
     all.mark_first(scene.nodes.size());
-    bounds_ = receivers_ = {};
+    extents_.clear();
     measure(scene, appearances, all, scene.nodes.size());
   }
 }
@@ -183,11 +183,11 @@ void ShadowDirtyLog::tighten(const detail::SceneState& scene, const AppearanceTa
 void ShadowDirtyLog::measure(const detail::SceneState& scene, const AppearanceTable& appearances,
                              const detail::DirtySet& slots, std::size_t count) {
   spheres_.resize(scene.nodes.size(), no_caster);
+  extents_.resize(scene.worlds.size() + 1);
   std::mutex joining;
   const std::size_t grain = count < slots_for_a_job ? slots.chunk_count() : slots_for_a_job / detail::chunk_slots;
   parallel_for(*scene.options.jobs, slots.chunk_count(), grain, [&](std::size_t begin, std::size_t end) {
-    Bounds casters;
-    Bounds others;
+    std::vector<std::pair<std::uint32_t, Extent>> runs;  // of slots in one world; receivers without the casters
     for (auto chunk = static_cast<std::uint32_t>(begin); chunk < end; ++chunk) {
       slots.for_each_in(chunk, [&](std::uint32_t slot) {
         spheres_[slot] = no_caster;
@@ -199,15 +199,31 @@ void ShadowDirtyLog::measure(const detail::SceneState& scene, const AppearanceTa
         const bool casts =
             shape.has(shape::casts) && !scene.nodes.has(scene.nodes.owner(slot), detail::flag::casts_no_shadows);
         spheres_[slot] = casts ? sphere_around(box) : no_caster;
-        Bounds& own = casts ? casters : others;
+        if (const std::uint32_t world = scene.nodes.worlds[slot]; runs.empty() || runs.back().first != world) {
+          runs.emplace_back(world, Extent{});
+        }
+        Bounds& own = casts ? runs.back().second.casters : runs.back().second.receivers;
         own = {glm::min(own.min, box.min), glm::max(own.max, box.max)};
       });
     }
     const std::scoped_lock lock{joining};
-    bounds_.include(casters);
-    receivers_.include(casters);
-    receivers_.include(others);
+    for (const auto& [world, extent] : runs) {
+      extents_[world].casters.include(extent.casters);
+      extents_[world].receivers.include(extent.receivers);
+    }
   });
+}
+
+ShadowDirtyLog::Extent ShadowDirtyLog::extent_of(std::uint32_t world) const {
+  Extent all;
+  for (const std::uint32_t part : {detail::no_world, world}) {
+    if (part < extents_.size()) {
+      all.casters.include(extents_[part].casters);
+      all.receivers.include(extents_[part].receivers);
+    }
+  }
+  all.receivers.include(all.casters);
+  return all;
 }
 
 bool ShadowDirtyLog::changed_in(const Frustum& volume, std::uint64_t since) const {

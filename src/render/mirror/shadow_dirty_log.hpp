@@ -23,7 +23,7 @@ class ShadowDirtyLog {
             const std::optional<detail::DirtySet>& reshaped, bool bounds_changed);
   [[nodiscard]] bool in_use() const { return in_use_; }
   void note_change_everywhere();
-  /// Makes `bounds` and `receivers` exact, and so independent of the past.
+  /// Makes the extents exact, and so independent of the past.
   void tighten(const detail::SceneState& scene, const AppearanceTable& appearances);
 
   /// Rises with every change.
@@ -31,10 +31,12 @@ class ShadowDirtyLog {
   [[nodiscard]] bool changed_in(const Frustum& volume, std::uint64_t since) const;
   /// Whether a caster in `volume` may have turned, come or gone as the camera went from `then` to `now`.
   [[nodiscard]] bool follows_camera_in(const Frustum& volume, const CameraState& then, const CameraState& now) const;
-  /// Around all casters, and for a while where they were.
-  [[nodiscard]] const Bounds& bounds() const { return bounds_; }
-  /// The same for all that is drawn.
-  [[nodiscard]] const Bounds& receivers() const { return receivers_; }
+  struct Extent {
+    Bounds casters;
+    Bounds receivers;  ///< All that is drawn.
+  };
+  /// Around what a world's cameras see, and for a while where it was.
+  [[nodiscard]] Extent extent_of(std::uint32_t world) const;
 
  private:
   /// A caster that depends on the camera.
@@ -56,8 +58,7 @@ class ShadowDirtyLog {
   bool any_turns_ = false;
   std::deque<Vec4> log_;
   std::uint64_t first_logged_ = 0;
-  Bounds bounds_;
-  Bounds receivers_;
+  std::vector<Extent> extents_;  // by world, of its own objects
   std::uint64_t changes_since_exact_ = 0;
   float blend_ = 1;
   bool in_use_ = false;

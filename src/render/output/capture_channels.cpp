@@ -86,32 +86,41 @@ void read_channels(const gpu::TextureReadback& data, const CaptureOptions& optio
   }
 }
 
-std::vector<PickSample> read_pick_samples(const gpu::TextureReadback& data, const Viewpoint& viewpoint) {
-  const auto point_at = [&](std::uint32_t x, std::uint32_t y, double depth) {
-    const DVec2 clip{((x + 0.5) * 2 / data.size.width) - 1, 1 - ((y + 0.5) * 2 / data.size.height)};
-    return viewpoint.origin + viewpoint.point_at(clip, depth);
-  };
-
+std::vector<PickSample> nearest_of_each(
+    Size size, const std::function<PickSample(std::uint32_t x, std::uint32_t y, bool whole)>& sample_at) {
   std::vector<PickSample> samples;
   std::unordered_map<std::uint32_t, std::size_t> places;
-  for (std::uint32_t y = 0; y < data.size.height; ++y) {
-    const std::span<const SurfaceTexel> row = data.row<SurfaceTexel>(y);
-    for (std::uint32_t x = 0; x < row.size(); ++x) {
-      const SurfaceTexel& texel = row[x];
-      if (texel.id == 0) {
+  for (std::uint32_t y = 0; y < size.height; ++y) {
+    for (std::uint32_t x = 0; x < size.width; ++x) {
+      const PickSample seen = sample_at(x, y, false);
+      if (seen.id == 0) {
         continue;
       }
-      const auto [place, is_new] = places.try_emplace(texel.id, samples.size());
+      const auto [place, is_new] = places.try_emplace(seen.id, samples.size());
       PickSample& sample = is_new ? samples.emplace_back() : samples[place->second];
-      if (is_new || texel.depth < sample.depth) {
-        sample = {
-            texel.id, texel.depth, {{}, texel.label, point_at(x, y, texel.depth), normal_of(texel), sample.hit.pixels}};
+      const std::uint32_t pixels = sample.hit.pixels + 1;
+      if (is_new || seen.depth < sample.depth) {
+        sample = sample_at(x, y, true);
       }
-      ++sample.hit.pixels;
+      sample.hit.pixels = pixels;
     }
   }
   std::ranges::stable_sort(samples, {}, &PickSample::depth);
   return samples;
+}
+
+std::vector<PickSample> read_pick_samples(const gpu::TextureReadback& data, const Viewpoint& viewpoint) {
+  const std::span<const SurfaceTexel> texels = data.buffer->as<SurfaceTexel>();
+  return nearest_of_each(data.size, [&](std::uint32_t x, std::uint32_t y, bool whole) {
+    const SurfaceTexel& texel = texels[(y * (data.row_bytes / sizeof(SurfaceTexel))) + x];
+    PickSample sample{texel.id, texel.depth, {.label = texel.label}};
+    if (whole) {
+      const DVec2 clip{((x + 0.5) * 2 / data.size.width) - 1, 1 - ((y + 0.5) * 2 / data.size.height)};
+      sample.hit.point = viewpoint.origin + viewpoint.point_at(clip, texel.depth);
+      sample.hit.normal = normal_of(texel);
+    }
+    return sample;
+  });
 }
 
 }  // namespace myriad::render

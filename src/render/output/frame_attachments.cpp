@@ -20,6 +20,8 @@ gpu::TextureDesc multisampled(const gpu::TextureDesc& flat) {
   return {.size = flat.size, .format = flat.format, .samples = 4, .bindable = false};
 }
 
+}  // namespace
+
 Color premultiplied(Color color, Format format) {
   const auto channel = [&](float value) {
     if (gpu::is_srgb(format)) {  // as nearest_stored in encode.wgsl
@@ -29,8 +31,6 @@ Color premultiplied(Color color, Format format) {
   };
   return {channel(color.r), channel(color.g), channel(color.b), color.a};
 }
-
-}  // namespace
 
 std::optional<Destination> wrap_target(gpu::Context& context, const Target& target) {
   const auto& [view, size, format, samples] = target.color_view;
@@ -68,8 +68,8 @@ std::optional<Destination> wrap_target(gpu::Context& context, const Target& targ
   return destination;
 }
 
-FrameAttachments::FrameAttachments(const Destination& destination, const ViewSettings& settings, bool is_read,
-                                   const gpu::Capabilities& device)
+FrameAttachments::FrameAttachments(const Destination& destination, const ViewSettings& settings, Color behind,
+                                   bool is_read, const gpu::Capabilities& device)
     : destination_{destination}, viewport_{destination.area} {
   const gpu::TextureDesc& target = destination.color.desc;
   const bool data = target.format == Format::rgba32_uint;
@@ -87,8 +87,9 @@ FrameAttachments::FrameAttachments(const Destination& destination, const ViewSet
                  destination.depth ? target.samples > 1 : (fixed ? target.samples > 1 : settings.msaa) && msaa_is_free,
              .hdr = post_.hdr,
              .surface = post_.surface,
-             .motion = post_.temporal,
+             .motion = post_.temporal || destination.flow,
              .sections = !settings.sections.empty(),
+             .more_data = destination.more_data,
              .tone_map = data ? ToneMap::none : settings.tone_map,
              .debug = data ? DebugView::none : settings.debug};
   // Blending is right only in linear light, and a resolve overwrites its whole texture.
@@ -112,7 +113,7 @@ FrameAttachments::FrameAttachments(const Destination& destination, const ViewSet
     fail(ErrorCode::invalid_argument, "the view's effects read depth, and the target's depth texture cannot be bound");
   }
   output_.depth = depth_desc_.format;
-  const Color background = output_.debug == DebugView::overdraw ? Color::black() : settings.background;
+  const Color background = output_.debug == DebugView::overdraw ? Color::black() : behind;
   background_ = data || destination.keep ? Color::transparent() : premultiplied(background, output_.color);
 }
 

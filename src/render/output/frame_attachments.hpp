@@ -15,10 +15,16 @@ struct Destination {
   Rect area;  ///< Inside the textures, and not empty.
   bool keep = false;
   std::optional<gpu::TexelPlace> copied_to = gpu::TexelPlace{};  ///< Its mip and layer; none if it takes no copies.
+  bool more_data = false;                                        ///< As in OutputKey.
+  /// With that: the view's history has the objects of an earlier step, and its uniforms that step's camera and clock.
+  bool flow = false;
 };
 
 /// Checks a caller's textures. The area is all of them. None, for a target with no colour.
 [[nodiscard]] std::optional<Destination> wrap_target(gpu::Context& context, const Target& target);
+
+/// A background as a target of this format is to hold it.
+[[nodiscard]] Color premultiplied(Color color, gpu::Format format);
 
 /// A texture to draw into, and the one with a single sample that it resolves into. They may be the same.
 struct Attachment {
@@ -40,7 +46,7 @@ struct AttachmentUse {
 class FrameAttachments {
  public:
   /// `is_read` says that the frame reads its own picture while it draws.
-  FrameAttachments(const Destination& destination, const ViewSettings& settings, bool is_read,
+  FrameAttachments(const Destination& destination, const ViewSettings& settings, Color behind, bool is_read,
                    const gpu::Capabilities& device);
 
   /// With no word on the scene.

@@ -121,7 +121,8 @@ void EmitterRows::gather(std::span<const MirroredEmitter> emitters, const Viewpo
   Frustum frustum;
   std::ranges::copy(frame.planes, frustum.planes.begin());
   for (const MirroredEmitter& source : emitters) {
-    if (source.living.count == 0 || (source.layers & frame.layers) == 0) {
+    if (source.living.count == 0 || (source.layers & frame.layers) == 0 ||
+        (source.world != 0 && source.world != frame.world)) {
       continue;
     }
     const Bounds bounds = bounds_of(source, viewpoint.origin);

@@ -71,6 +71,7 @@ struct MirroredEmitter {
   glm::dmat3 world_from_space{1};
   Color tint;
   std::uint32_t layers = 0;  ///< None while it is hidden.
+  std::uint32_t world = 0;
   std::uint32_t seed = 0;
   bool never_culled = false;
   std::optional<std::uint32_t> texture{};  ///< None for dots.

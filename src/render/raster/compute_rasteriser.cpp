@@ -82,9 +82,11 @@ ComputeRasteriser::ComputeRasteriser(RasterMemory& memory, const PartPrograms& p
   const AppearanceTable& appearances = programs.mirror.appearances;
   const std::uint32_t views = lists.front().parameters.views;
   const auto pages = static_cast<std::uint32_t>(lists.size());
-  const std::uint32_t pixels = target.size.width * target.size.height;
-  const auto primitives = static_cast<std::uint32_t>(
-      std::min((blends ? appearances.sorted_primitives() : appearances.primitives()).finest * views, most_indexed));
+  const bool is_atlas = target.atlas_views > 0;
+  const std::uint32_t pixels = is_atlas ? target.atlas_pixels : target.size.width * target.size.height;
+  const std::uint64_t of_scene = (blends ? appearances.sorted_primitives() : appearances.primitives()).finest * views;
+  const auto primitives =
+      static_cast<std::uint32_t>(std::min(is_atlas ? target.atlas_primitives : of_scene, most_indexed));
   std::uint32_t rows = 0;
   for (const PageLists& page : lists) {
     rows += views * page.parameters.chunks * workgroup_size;
@@ -106,6 +108,7 @@ ComputeRasteriser::ComputeRasteriser(RasterMemory& memory, const PartPrograms& p
   own.first_block = take(table_end, own.blocks);
   own.first_number = take(table_end, rows);
   own.first_row = take(table_end, 4 * rows);
+  own.first_view = is_atlas ? take(table_end, rows) : 0;
   std::uint32_t scratch_end = scratch_word::queue_ranges;
   take(scratch_end, 2 * ranges);
   own.queue_size = std::clamp(std::max(pixels / 2, 2 * *memory.outgrown_queue), least_queue_size, 1U << 23U);
@@ -260,14 +263,15 @@ void ComputeRasteriser::find_winners(gpu::ComputePass& pass) {
   }
 }
 
-void ComputeRasteriser::shade(gpu::ComputePass& pass, const SamplePlanes& planes) {
+void ComputeRasteriser::shade(gpu::ComputePass& pass, const SamplePlanes& planes, const RasterRoutes& routes) {
   planes_ = planes;
+  groups_.clear();
   for (std::uint32_t page = 0; page < lists_.size(); ++page) {
     for (std::uint32_t interval = routes_.first_shading; interval < layout_.intervals; ++interval) {
-      const PartKernel& kernel = routes_.intervals[interval].kernel;
+      const PartKernel& kernel = routes.intervals[interval].kernel;
       bind(pass, kernel, page, (4 * ((page * layout_.ranges_in_a_segment) + interval)) + target_.phases - 1);
       pass.dispatch(pipeline_of(memory_, programs_, kernel), divide_up(target_.size.width, 16),
-                    divide_up(target_.size.height, 8));
+                    divide_up(target_.size.height, 8), std::max(target_.atlas_views, 1U));
     }
   }
 }

@@ -45,6 +45,10 @@ class ComputeRasteriser {
     std::uint32_t samples = 1;
     std::uint32_t phases = 1;
     gpu::TextureView depth{};  ///< For blended parts: what hides them.
+    // For an atlas, whose lists are as those of one view.
+    std::uint32_t atlas_views = 0;
+    std::uint32_t atlas_pixels = 0;
+    std::uint64_t atlas_primitives = 0;  ///< At most.
   };
   /// Sizes the buffers. The lists hold their items until `number` has run.
   ComputeRasteriser(RasterMemory& memory, const PartPrograms& programs, std::span<PageHistory> history,
@@ -58,7 +62,9 @@ class ComputeRasteriser {
   // For these three, group 0 is bound: as for UnshadedParts, and for the last as for ShadedParts.
   void draw_depth(gpu::ComputePass& pass, std::uint32_t phase, std::uint32_t view = 0, bool dithered = false);
   void find_winners(gpu::ComputePass& pass);
-  void shade(gpu::ComputePass& pass, const SamplePlanes& planes);
+  void shade(gpu::ComputePass& pass, const SamplePlanes& planes) { shade(pass, planes, routes_); }
+  /// For another output, whose routes take the same batches.
+  void shade(gpu::ComputePass& pass, const SamplePlanes& planes, const RasterRoutes& routes);
   /// After blended parts are shaded: takes their draws from the hardware, unless the fragments have overflowed.
   void cancel_draws(gpu::ComputePass& pass);
   /// Lets later frames learn that the queue was too short, or that there were more primitives than numbers.

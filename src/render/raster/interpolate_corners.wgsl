@@ -1,16 +1,10 @@
 // What the hardware does between the vertex and the fragment stage.
-#options COLORS CUSTOM0 CUSTOM1 DATA MOTION NORMALS OBJECT_EFFECTS OWN_SURFACE POINTS POSITION TANGENTS UV0 UV1
+#options COLORS CURVED CUSTOM0 CUSTOM1 DATA MOTION NORMALS OBJECT_EFFECTS OWN_SURFACE POINTS POSITION TANGENTS UV0 UV1
+#if CURVED
+#include ray_triangle.wgsl
+#else
 #include triangle.wgsl
-
-// What turns edge functions into weights that follow the perspective.
-fn corner_scales(primitive: Primitive, shape: Triangle) -> vec3f {
-  let inverses = 1.0 / vec3f(primitive.a.clip.w, primitive.b.clip.w, primitive.c.clip.w);
-  if (shape.snapped) {
-    return inverses;
-  }
-  let scales = vec3f(homogeneous_scale(primitive.a.clip), homogeneous_scale(primitive.b.clip), homogeneous_scale(primitive.c.clip));
-  return select(scales, inverses, shape.h == vec3f(1.0));
-}
+#endif
 
 // Of the second and the third corner.
 fn corner_weights(shares: vec3f) -> vec2f {
@@ -28,7 +22,7 @@ fn varyings_at(primitive: Primitive, shape: Triangle, point: vec2f, reach: f32) 
   let c = primitive.c;
   let scales = corner_scales(primitive, shape);
   let shares = edges_at(shape, point) * scales;
-  let slopes = edge_slopes(shape) * reach;
+  let slopes = edge_slopes_at(shape, point) * reach;
   var weights = corner_weights(shares);
   let steps = mat2x2f(corner_weights(shares + slopes[0] * scales) - weights, corner_weights(shares + slopes[1] * scales) - weights);
 #if DATA

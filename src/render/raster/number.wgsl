@@ -80,7 +80,10 @@ fn write_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
       let record = record_of(item);
       let row = places.first_row + 4u * (before.x + index);
       table[places.first_number + before.x + index] = number + counts.before;
-      table[row] = item.slot | route_of(item);
+      table[row] = (item.slot & ROUTE_SLOT_MASK) | route_of(item);
+      if (places.first_view != 0u) {
+        table[places.first_view + index] = (item.slot >> ITEM_VIEW_SHIFT) | ((item.material_and_level >> ITEM_LEVEL_SHIFT) << (32u - ITEM_VIEW_SHIFT));
+      }
       table[row + 1u] = item.material_and_level;
       table[row + 2u] = record.first_index;
       table[row + 3u] = record.base_vertex;

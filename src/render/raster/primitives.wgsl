@@ -1,5 +1,5 @@
 // From a primitive's number to its corners.
-#options MULTISAMPLED POINTS SPLIT_HEAP
+#options ATLAS MULTISAMPLED POINTS SPLIT_HEAP
 #include raster_layout.hpp
 #include vertex_fetch.wgsl
 
@@ -38,6 +38,7 @@ struct Primitive {
   route: u32,
 }
 
+// In an atlas, this also sets `view`.
 fn primitive_of(number: u32) -> Primitive {
   let block = min(number / RASTER_BLOCK, places.blocks - 1u);
   var low = table_word(places.first_block + block);
@@ -53,6 +54,9 @@ fn primitive_of(number: u32) -> Primitive {
       high = middle - 1u;
     }
   }
+#if ATLAS
+  view = table_word(places.first_view + low);
+#endif
   let row = table[places.first_row / 4u + low];
   let own = number - table_word(places.first_number + low);
   let item = vec3u(0u, row.x & ROUTE_SLOT_MASK, row.y);

@@ -50,7 +50,7 @@ fn put(primitive: Primitive, shape: Triangle, number: u32, quad: Quad, change: v
   depth -= 0.5 * max(abs(change.x), abs(change.y));
 #endif
   let bits = bitcast<vec4u>(max(depth, vec4f(1e-37)));  // 0 is empty
-  let words = quad.first + quad.pitch * vec4u(0u, 1u, 2u, 3u);
+  let words = first_pixel() * SAMPLES + quad.first + quad.pitch * vec4u(0u, 1u, 2u, 3u);
   var wins = covered;
   if (reads_first(is_small)) {
     // All four are read before any is used, so that their waits overlap.

@@ -2,7 +2,7 @@
 // There are no 64-bit atomics, so it runs twice: for each sample's nearest depth, and then, over what came nearest at
 // some time, for the highest number that has that depth. It is one kernel, so that all its uses round alike.
 // Blended parts need only the first run.
-#options FRAGMENTS POINTS SHADOW_MAP
+#options CURVED FRAGMENTS POINTS SHADOW_MAP
 #include depth.wgsl
 #include primitives.wgsl
 #include interpolate_corners.wgsl
@@ -12,6 +12,21 @@
 
 const NO_TILE = 0xffffffffu;
 
+fn store_entry(place: u32, number: u32, tile: u32) {
+  if (place < places.queue_size) {
+    atomicStore(&scratch[places.first_queued + 2u * place], number);
+    atomicStore(&scratch[places.first_queued + 2u * place + 1u], tile);
+  }
+}
+
+fn note_overflow() {
+  atomicStore(&scratch[SCRATCH_WORD_OVERFLOWED], 1u);
+  atomicStore(&scratch[SCRATCH_WORD_OUTGROWN], places.queue_size);
+}
+
+#if CURVED
+#include cover_rays.wgsl
+#endif
 #if POINTS
 // A square one pixel wide.
 fn draw(number: u32, in_team: bool, tile: u32, lane: u32) -> bool {
@@ -27,6 +42,8 @@ fn draw(number: u32, in_team: bool, tile: u32, lane: u32) -> bool {
   }
   return won;
 }
+#endif
+#if CURVED POINTS
 #else
 #include cover.wgsl
 #include tile_queue.wgsl

@@ -77,6 +77,7 @@ struct RasterLayout {
   std::uint32_t blocks = 0;
   std::uint32_t first_number = 0;
   std::uint32_t first_row = 0;
+  std::uint32_t first_view = 0;  ///< Of each row; 0 unless it draws an atlas.
   // In the scratch buffer.
   std::uint32_t first_queued = 0;
   std::uint32_t queue_size = 0;

@@ -1,10 +1,10 @@
 // Makes the picture from the compute rasteriser's samples, in a frame in which the hardware draws nothing.
 // With PACKED, as rows of texels to copy into the destination.
-#options CLAMPS DATA HDR KEEPS_DEPTH PACKED SURFACE_TARGET
+#options DATA HDR KEEPS_DEPTH PACKED SURFACE_TARGET
 #include shaded_samples.wgsl
 #include packed_rows.wgsl
 #if !DATA
-#include sky.wgsl
+#include resolved_samples.wgsl
 #endif
 
 #if DATA
@@ -26,20 +26,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 #if DATA
   rows[place] = select(vec4u(0u), shaded_sample(id.xy, 0u).data, depth_of(id.xy, 0u) > 0.0);
 #else
-  var sums = mat3x4f();
-  var empty = 0.0;
-  for (var sample = 0u; sample < SAMPLES; sample++) {
-    if (depth_of(id.xy, sample) > 0.0) {
-      sums += columns_of(shaded_sample(id.xy, sample));
-    } else {
-      empty += 1.0;
-    }
-  }
-  if (empty > 0.0) {
-    let centre = vec2f(id.xy) + 0.5;
-    sums += columns_of(background_at(centre / vec2f(frame.viewport.zw), centre + vec2f(frame.viewport.xy))) * empty;
-  }
-  let means = sums * (1.0 / f32(SAMPLES));
+  let means = resolved_at(id.xy);
 #if PACKED
   rows[place] = packed_texel(means[0]);
 #else
@@ -56,19 +43,3 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 #endif
 #endif
 }
-
-#if !DATA
-fn columns_of(targets: Targets) -> mat3x4f {
-  var columns = mat3x4f(targets.color, vec4f(0.0), vec4f(0.0));
-#if CLAMPS
-  columns[0] = saturate(targets.color);  // as an attachment of eight bits does, before its samples are averaged
-#endif
-#if HDR
-  columns[1] = targets.second;
-#endif
-#if SURFACE_TARGET
-  columns[2] = targets.surface;
-#endif
-  return columns;
-}
-#endif

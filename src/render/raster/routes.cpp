@@ -17,7 +17,11 @@ constexpr std::uint64_t fragments_for_an_object = 16;
 
 bool fits(const PartKernel& kernel, const gpu::Capabilities& device) {
   const std::uint32_t own = kernel.bindings() & ((1U << static_cast<std::uint32_t>(PartKernel::Binding::layout)) - 1);
-  const std::uint32_t in_group_0 = kernel.shades() ? 3 + (kernel.output.clusters ? 1 : 0) : 2;
+  const std::uint32_t of_one_view = kernel.shades() ? 3 + (kernel.output.clusters ? 1 : 0) : 2;
+  const auto in_group_0 = kernel.output.atlas
+                              ? static_cast<std::uint32_t>(std::ranges::count(frame_layout(kernel.output),
+                                                                              gpu::Slot::read, &gpu::LayoutEntry::slot))
+                              : of_one_view;
   return in_group_0 + static_cast<std::uint32_t>(std::popcount(own)) <= device.max_storage_buffers;
 }
 
@@ -58,7 +62,11 @@ PartKernel raster_kernel(const BatchKey& batch, const OutputKey& output) {
   }
   return {shadow ? Job::shadow_map : Job::raster,
           key,
-          {.purpose = Purpose::shadow, .multisampled = output.multisampled, .sections = output.sections}};
+          {.purpose = Purpose::shadow,
+           .multisampled = output.multisampled,
+           .sections = output.sections,
+           .atlas = output.atlas,
+           .curved = output.curved}};
 }
 
 }  // namespace
@@ -93,6 +101,7 @@ RasterRoutes::RasterRoutes(const SceneMirror& mirror, const Batches& batches, co
                            const gpu::Capabilities& device) {
   const bool shadow = output.purpose == Purpose::shadow;
   if (batches.on_gpu().size() > most_batches || !fits(mirror, output, picture, device)) {
+    is_limited = true;
     return;
   }
   std::vector<Batches::Placed> by_id = batches.on_gpu();
@@ -104,8 +113,11 @@ RasterRoutes::RasterRoutes(const SceneMirror& mirror, const Batches& batches, co
     key.pipeline.pulled = false;
     const PartKernel raster = raster_kernel(key, output);
     const PartKernel shade{Job::shade, key, output};
-    if (!can_compute(key, mirror) || !fits(raster, device) || (!shadow && !fits(shade, device))) {
+    const bool is_its_kind =
+        !key.pipeline.needs_hardware() && (!output.curved || key.pipeline.topology == Topology::triangles);
+    if (!is_its_kind || !can_compute(key, mirror) || !fits(raster, device) || (!shadow && !fits(shade, device))) {
       leaves_any = true;
+      is_limited = is_limited || is_its_kind;
       continue;
     }
     flags[id] = flags_of(key.pipeline);

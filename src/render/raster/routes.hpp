@@ -69,6 +69,7 @@ struct RasterRoutes {
   std::vector<Interval> intervals;   ///< Those that rasterise, and then those that shade.
   std::uint32_t first_shading = 0;
   bool leaves_any = false;
+  bool is_limited = false;  ///< The device's limits leave some to the hardware that are of a kind that it draws.
   std::uint32_t fragment_room = 0;  ///< Only for blended parts.
 };
 

@@ -19,7 +19,7 @@ const SAMPLES = 1u;
 #endif
 
 fn depth_of(pixel: vec2u, sample: u32) -> f32 {
-  return bitcast<f32>(samples[(pixel.y * frame.viewport.z + pixel.x) * SAMPLES + sample]);
+  return bitcast<f32>(samples[(first_pixel() + pixel.y * frame.viewport.z + pixel.x) * SAMPLES + sample]);
 }
 
 fn shaded_sample(pixel: vec2u, sample: u32) -> Targets {

@@ -37,13 +37,6 @@ fn tiles_in_row(edges: Edges, row: u32, side: f32, first: vec2f, last: vec2f) ->
   return vec2u(vec2f(low, max(low, min(floor(span.y), floor(last.x / side)) + 1.0)));
 }
 
-fn store_entry(place: u32, number: u32, tile: u32) {
-  if (place < places.queue_size) {
-    atomicStore(&scratch[places.first_queued + 2u * place], number);
-    atomicStore(&scratch[places.first_queued + 2u * place + 1u], tile);
-  }
-}
-
 // Returns false if the queue has no room for all its tiles.
 fn enqueue(shape: Triangle, number: u32, area: f32, first: vec2f, last: vec2f) -> bool {
   let slopes = edge_slopes(shape) * sign(area);
@@ -77,8 +70,7 @@ fn enqueue(shape: Triangle, number: u32, area: f32, first: vec2f, last: vec2f) -
     }
   }
   if (!fits) {
-    atomicStore(&scratch[SCRATCH_WORD_OVERFLOWED], 1u);
-    atomicStore(&scratch[SCRATCH_WORD_OUTGROWN], places.queue_size);
+    note_overflow();
   }
   return fits;
 }

@@ -75,3 +75,17 @@ fn signed_area(shape: Triangle) -> f32 {
   }
   return dot(edges_at(shape, 0.5 * vec2f(frame.viewport.zw)), shape.h);
 }
+
+fn edge_slopes_at(shape: Triangle, point: vec2f) -> mat2x3f {
+  return edge_slopes(shape);
+}
+
+// What turns edge functions into weights that follow the perspective.
+fn corner_scales(primitive: Primitive, shape: Triangle) -> vec3f {
+  let inverses = 1.0 / vec3f(primitive.a.clip.w, primitive.b.clip.w, primitive.c.clip.w);
+  if (shape.snapped) {
+    return inverses;
+  }
+  let scales = vec3f(homogeneous_scale(primitive.a.clip), homogeneous_scale(primitive.b.clip), homogeneous_scale(primitive.c.clip));
+  return select(scales, inverses, shape.h == vec3f(1.0));
+}

@@ -38,7 +38,8 @@ fn fragment(in: Covered) -> Targets {
   }
   let position = start + along * enters;
 #if DATA
-  var out = data_targets(textureLoad(owners, texel, 0).xy, position, normal);
+  var out = data_targets(textureLoad(owners, texel, 0).xy, position, normal, vec4f(saturate(inside.rgb / count), 1.0),
+                         (frame.previous_clip_from_eye * vec4f(position, 1.0)).xyw);
 #else
   let surface = Surface(vec4f(saturate(inside.rgb / count), 1.0), 0.0, 0.9, vec3f(0.0), normal, 1.0);
   let light = shade(Point(position, position, in.clip.xy, -along, normal, true), surface);

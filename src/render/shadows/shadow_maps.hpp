@@ -1,26 +1,16 @@
 #pragma once
 
-#include "render/mirror/scene_mirror.hpp"
 #include "render/output/target_pool.hpp"
-#include "render/shadows/lamp_tiles.hpp"
-#include "render/shadows/shadow_views.hpp"
+#include "render/shadows/shadow_plan.hpp"
 
 namespace myriad::render {
 
-/// One view's shadow maps: which there are, where each lies in their texture, and which must be drawn again.
+/// One view's shadow maps: where each lies in their texture, and which must be drawn again.
 /// A cascade has a layer of the texture, and lamps' maps share layers as lamp_tiles.hpp says.
 class ShadowMaps {
  public:
   static constexpr Lifetime lifetime = Lifetime::view;
 
-  struct Map {
-    ShadowView view;
-    double slack = 0;
-    std::uint32_t cells = 1;  ///< Of a lamp's map.
-    std::uint32_t layer = 0;
-    Rect area;
-    bool outdated = true;
-  };
   struct Inputs {
     const SceneMirror& mirror;
     const ViewSettings& settings;
@@ -34,9 +24,7 @@ class ShadowMaps {
   void plan(const Inputs& inputs, gpu::Commands& commands);
 
   /// Cascades first.
-  [[nodiscard]] const std::vector<Map>& maps() const { return maps_; }
-  /// How many lamps in view got no maps, in the first frame in which any did; otherwise 0.
-  [[nodiscard]] std::uint32_t newly_unshadowed() const { return newly_unshadowed_; }
+  [[nodiscard]] const std::vector<ShadowMap>& maps() const { return plan_.maps; }
   /// From here on each layer has a twin, for the casters that let light through. 0 if there are none.
   [[nodiscard]] std::uint32_t first_dithered_layer() const { return first_dithered_layer_; }
   // These two exist if there are maps.
@@ -44,17 +32,7 @@ class ShadowMaps {
   [[nodiscard]] const gpu::Buffer& uniforms() const { return uniforms_; }
   void count(MemoryUse& use) const { use.targets += texture_ && !borrowed_ ? texture_->desc.bytes() : 0; }
 
-  /// Of `uniforms`.
-  static const std::uint64_t uniform_bytes;
-
  private:
-  struct ShadowedLamp {
-    std::uint32_t row = 0;  ///< In the table of lamps.
-    std::uint32_t slot = 0;
-    std::uint32_t first_map = 0;
-    std::uint32_t maps = 0;
-    std::uint32_t cells = 0;  ///< Of each.
-  };
   /// What a place in the texture holds.
   struct Drawn {
     ShadowView view;
@@ -62,7 +40,6 @@ class ShadowMaps {
     CameraState camera_state;
     std::uint32_t cells = 1;
   };
-  void choose_lamps(const Inputs& inputs);
   void fit_texture(const Inputs& inputs, gpu::Context& context);
   /// For each map. A lamp's goes back to the place that holds it, if one does.
   [[nodiscard]] std::vector<std::uint32_t> choose_places();
@@ -70,17 +47,12 @@ class ShadowMaps {
   [[nodiscard]] static bool has_stale_levels(const Inputs& inputs, const Drawn& drawn, bool is_lamp);
   void upload(const Inputs& inputs, gpu::Commands& commands);
 
-  std::vector<Map> maps_;
-  double first_depth_ = 0;
-  std::vector<double> cascade_ends_;
-  std::vector<ShadowedLamp> lamps_;
-  Sphere casters_;
+  ShadowPlan plan_;
   PooledTexture texture_;
   bool borrowed_ = false;  // from the frame's targets
   std::uint32_t cascade_layers_ = 0;
   std::uint32_t first_dithered_layer_ = 0;
   std::vector<std::optional<Drawn>> places_;  // for each cascade, and then for each cell
-  std::uint32_t newly_unshadowed_ = 0;
   bool ever_unshadowed_ = false;
   std::vector<double> conditions_;  // of the view, under which the maps were drawn
   gpu::Buffer uniforms_;

@@ -1,8 +1,4 @@
 // The passes that plan and draw a view's shadow maps.
-#include <fmt/format.h>
-
-#include <glm/ext/matrix_transform.hpp>
-
 #include "render/pass_list.hpp"
 #include "render/raster/compute_rasteriser.hpp"
 #include "render/report/frame_report.hpp"
@@ -11,45 +7,19 @@
 namespace myriad::render {
 namespace {
 
-Planes planes_of(const ShadowView& view, DVec3 origin) {
-  Planes planes{};
-  std::ranges::transform(view.casters, planes.begin(),
-                         [&](const glm::dvec4& plane) { return in_eye_space(plane, origin); });
-  return planes;
-}
-
-/// Levels are still chosen from the camera.
-FrameUniforms uniforms_for(const ShadowMaps::Map& map, FrameUniforms uniforms, DVec3 origin, bool computed) {
-  const ShadowView& view = map.view;
-  uniforms.viewport = {map.area.x, map.area.y, map.area.width, map.area.height};
-  uniforms.clip_from_eye = Mat4{glm::translate(view.clip_from_anchor, origin - view.anchor)};
-  uniforms.planes = planes_of(view, origin);
-  uniforms.texel = static_cast<float>(view.texel);
-  uniforms.options &= option::culls | option::chooses_levels | option::captures | option::full_detail;
-  uniforms.options |=
-      (uniforms.options & option::culls) != 0 ? option::skips_chunks | (computed ? option::skips_specks : 0) : 0;
-  uniforms.sample_reach = 0;
-  return uniforms;
-}
-
 bool has_shadows(const FramePlan& plan) { return plan.output.sun_shadows || plan.output.lamp_shadows; }
 
 void plan_maps(ShadowMaps& shadows, Views& views, const Viewpoint& viewpoint, const SceneMirror& mirror,
                const ViewSettings& settings, const FramePlan& plan, const FrameTargets& targets, const FrameInfo& frame,
-               PipelineCache& cache, gpu::Commands& commands) {
+               gpu::Commands& commands) {
   if (!has_shadows(plan)) {
     shadows = {};
     return;
   }
   shadows.plan({mirror, settings, viewpoint, targets, frame.one_off, plan.output.float_shadows}, commands);
-  if (const std::uint32_t lost = shadows.newly_unshadowed(); lost > 0) {
-    cache.warn(fmt::format(
-        "{} of the point and spot lights in view cast no shadows: even small maps do not fit shadows.lamp_maps ({})",
-        lost, settings.shadows.lamp_maps));
-  }
-  for (const ShadowMaps::Map& map : shadows.maps()) {
+  for (const ShadowMap& map : shadows.maps()) {
     if (map.outdated) {
-      views.others.push_back(uniforms_for(map, views.camera.uniforms, viewpoint.origin, plan.output.float_shadows));
+      views.others.push_back(map.uniforms(views.camera.uniforms, viewpoint.origin, plan.output.float_shadows));
     }
   }
 }
@@ -68,11 +38,10 @@ template <class Draw>
 void for_each_outdated(DepthVisibility& visibility, Statistics& statistics, const ShadowMaps& shadows,
                        const ViewTable& table, const UnshadedParts& parts, gpu::Commands& commands, const Draw& draw) {
   const std::size_t draws = parts.mirror.appearances.depth_batches().on_gpu().size() * parts.pages.size();
-  const auto rows =
-      static_cast<std::uint32_t>(1 + std::ranges::count(shadows.maps(), true, &ShadowMaps::Map::outdated));
+  const auto rows = static_cast<std::uint32_t>(1 + std::ranges::count(shadows.maps(), true, &ShadowMap::outdated));
   Range listed{1, 0};
   std::uint32_t row = 1;
-  for (const ShadowMaps::Map& map : shadows.maps()) {
+  for (const ShadowMap& map : shadows.maps()) {
     statistics.shadow_draws.push_back(map.outdated ? draws : 0);
     if (!map.outdated) {
       continue;

@@ -58,6 +58,23 @@ Sphere sphere_around(const std::array<DVec3, 4>& nearer, const std::array<DVec3,
   return sphere;
 }
 
+/// That sphere, and the box about its centre that the slice takes in the light's axes. A curved lens's slices are
+/// shells about the eye.
+std::pair<Sphere, Bounds> slice_of(const Viewpoint& camera, double begin, double end, const glm::dmat3& axes) {
+  if (camera.is_curved) {
+    return {{DVec3{0}, coarsened(end)}, {DVec3{-end}, DVec3{end}}};
+  }
+  const std::array<DVec3, 4> nearer = corners_at(camera, begin);
+  const std::array<DVec3, 4> farther = corners_at(camera, end);
+  const Sphere slice = sphere_around(nearer, farther);
+  Bounds used;
+  for (std::size_t corner = 0; corner < nearer.size(); ++corner) {
+    used.include((nearer[corner] - slice.center) * axes);
+    used.include((farther[corner] - slice.center) * axes);
+  }
+  return {slice, used};
+}
+
 /// `used` is a box in the light's axes, about the sphere's centre, outside which nothing is shaded.
 ShadowView sun_view(const glm::dmat3& axes, const Sphere& sphere, const Bounds& used, const Sphere& casters,
                     std::uint32_t texels) {
@@ -111,7 +128,9 @@ std::vector<double> perspective_ends(const Viewpoint& camera, const Bounds& rece
   }
   const DVec3 forward{camera.uniforms.forward};
   const double deepest =
-      glm::dot(receivers.center() - camera.origin, forward) + (glm::dot(receivers.size(), glm::abs(forward)) / 2);
+      camera.is_curved
+          ? glm::distance(receivers.center(), camera.origin) + (glm::length(receivers.size()) / 2)
+          : glm::dot(receivers.center() - camera.origin, forward) + (glm::dot(receivers.size(), glm::abs(forward)) / 2);
   while (!settings.distance && split < camera.far_depth && (1 - cascade_blend) * split < deepest) {
     split = std::min(split * far_ratio, camera.far_depth);
     ends.push_back(split);
@@ -146,7 +165,7 @@ std::pair<double, std::vector<double>> parallel_splits(const Viewpoint& camera, 
 
 bool covers(const ShadowView& drawn, const ShadowView& wanted) {
   const auto is_outside = [](const glm::dvec4& outer, const glm::dvec4& inner) { return outer.w >= inner.w; };
-  return drawn.clip_from_anchor == wanted.clip_from_anchor &&
+  return drawn.clip_from_anchor == wanted.clip_from_anchor && drawn.layers == wanted.layers &&
          std::ranges::equal(drawn.casters, wanted.casters, is_outside);
 }
 
@@ -182,9 +201,7 @@ Cascades fit_cascades(const Viewpoint& camera, DVec3 toward_sun, const ShadowBou
   double begin = cascades.first_depth;
   for (const double& end : ends) {
     const bool is_last = &end == &ends.back();
-    const std::array<DVec3, 4> nearer = corners_at(camera, begin);
-    const std::array<DVec3, 4> farther = corners_at(camera, end);
-    const Sphere slice = sphere_around(nearer, farther);
+    const auto [slice, used] = slice_of(camera, begin, end, axes);
     if (slice.radius >= casters.radius || (maps.size() + 1 == most_cascades && !is_last)) {
       const Bounds all{DVec3{-casters.radius}, DVec3{casters.radius}};
       maps.push_back({sun_view(axes, casters, all, casters, settings.map_size), 0, fade});
@@ -196,11 +213,6 @@ Cascades fit_cascades(const Viewpoint& camera, DVec3 toward_sun, const ShadowBou
     if (const DVec2 touches = sweep(roomy, toward_sun, bounds.casters);
         touches.x > touches.y && maps.empty() && !is_last && !settings.distance) {
       continue;
-    }
-    Bounds used;
-    for (std::size_t corner = 0; corner < nearer.size(); ++corner) {
-      used.include((nearer[corner] - slice.center) * axes);
-      used.include((farther[corner] - slice.center) * axes);
     }
     maps.push_back(
         {sun_view(axes, roomy, used, casters, settings.map_size), slice.radius * cascade_slack, is_last ? fade : end});

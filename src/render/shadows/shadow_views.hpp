@@ -15,8 +15,9 @@ struct ShadowView {
   DVec3 anchor{0};
   /// In the world: all that can cast into the part of the map that is used.
   std::array<glm::dvec4, 6> casters{};
-  double texel = 0;   ///< Its width; for a lamp, at a distance of 1.
-  double radius = 0;  ///< Of a sphere about `anchor` that holds what the map shades.
+  double texel = 0;                   ///< Its width; for a lamp, at a distance of 1.
+  double radius = 0;                  ///< Of a sphere about `anchor` that holds what the map shades.
+  std::uint32_t layers = all_layers;  ///< Its light's.
   bool operator==(const ShadowView&) const = default;
 };
 

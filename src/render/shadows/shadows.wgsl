@@ -1,18 +1,45 @@
 // How much of a light reaches a point.
-#options FLOAT_SHADOWS
+#options ATLAS CURVED FLOAT_SHADOWS
 #include frame.wgsl
-#include shadow_maps.cpp
+#include shadow_plan.hpp
 
-@group(0) @binding(10) var<uniform> shadows: Shadows;
+#if ATLAS
+@group(0) @binding(10) var<storage> shadows_of_views: array<Shadows>;
+@group(0) @binding(11) var shadow_maps: texture_2d<f32>;
+@group(0) @binding(14) var<storage> maps_of_views: array<ShadowMap>;
+#define shadows shadows_of_views[view]
+
+fn map_at(index: u32) -> ShadowMap {
+  return maps_of_views[shadows.first_map + index];
+}
+#else
+@group(0) @binding(10) var<uniform> shadow_block: ShadowBlock;
+#define shadows shadow_block.head
+
+fn map_at(index: u32) -> ShadowMap {
+  return shadow_block.maps[index];
+}
+#endif
+
 #if FLOAT_SHADOWS
+#if !ATLAS
 @group(0) @binding(11) var shadow_maps: texture_2d_array<f32>;
+#endif
+
+fn stored_depth(texel: vec2i, layer: u32) -> f32 {
+#if ATLAS
+  return textureLoad(shadow_maps, texel, 0).r;
+#else
+  return textureLoad(shadow_maps, texel, layer, 0).r;
+#endif
+}
 
 // As a sampler that compares.
 fn light_at(uv: vec2f, layer: u32, depth: f32) -> f32 {
   let place = uv * vec2f(textureDimensions(shadow_maps)) - 0.5;
   let low = vec2i(floor(place));
-  let stored = vec4f(textureLoad(shadow_maps, low, layer, 0).r, textureLoad(shadow_maps, low + vec2i(1, 0), layer, 0).r,
-                     textureLoad(shadow_maps, low + vec2i(0, 1), layer, 0).r, textureLoad(shadow_maps, low + 1, layer, 0).r);
+  let stored = vec4f(stored_depth(low, layer), stored_depth(low + vec2i(1, 0), layer), stored_depth(low + vec2i(0, 1), layer),
+                     stored_depth(low + 1, layer));
   let lit = step(stored, vec4f(depth));
   let rows = mix(lit.xz, lit.yw, fract(place.x));
   return mix(rows.x, rows.y, fract(place.y));
@@ -33,8 +60,8 @@ const CASCADE_BLEND = 0.1;
 fn place_in_map(index: u32, position: vec3f, normal: vec3f, toward_light: vec3f, distance: f32, reach: f32) -> vec3f {
   let cosine = dot(normal, toward_light);
   let lift = normal * (reach * sqrt(saturate(1.0 - cosine * cosine)) + 0.3) + toward_light * 0.7;
-  let lifted = position + lift * (shadows.maps[index].texel * distance);
-  let projected = shadows.maps[index].texture_from_eye * vec4f(lifted, 1.0);
+  let lifted = position + lift * (map_at(index).texel * distance);
+  let projected = map_at(index).texture_from_eye * vec4f(lifted, 1.0);
   let point = projected.xyz / projected.w;
   return vec3f(point.xy, max(point.z, 0.0));  // past the far end, all that the map holds is in front
 }
@@ -58,11 +85,11 @@ fn light_past_dither(point: vec3f, layer: u32) -> f32 {
 
 fn light_in_map(index: u32, position: vec3f, normal: vec3f, toward_light: vec3f, distance: f32) -> f32 {
   let point = place_in_map(index, position, normal, toward_light, distance, shadows.normal_bias);
-  let area = shadows.maps[index].area;
+  let area = map_at(index).area;
   if (any(point.xy < area.xy) || any(point.xy > area.zw)) {
     return 1.0;
   }
-  let layer = shadows.maps[index].layer;
+  let layer = map_at(index).layer;
   var light = light_past_solids(point, layer);
   if (shadows.first_dithered_layer > 0u && light > 0.0) {
     let wider = place_in_map(index, position, normal, toward_light, distance, 3.6);
@@ -90,7 +117,11 @@ fn light_past_solids(point: vec3f, layer: u32) -> f32 {
 }
 
 fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
+#if CURVED
+  let depth = length(position);
+#else
   let depth = dot(position, frame.forward);
+#endif
   let passed = vec4u(vec4f(depth) >= shadows.cascade_ends[0]) + vec4u(vec4f(depth) >= shadows.cascade_ends[1]);
   let cascade = passed.x + passed.y + passed.z + passed.w;
   if (cascade >= shadows.cascades) {
@@ -111,12 +142,11 @@ fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
 
 // `offset` leads from the point to the lamp.
 fn lamp_visibility(row: u32, position: vec3f, normal: vec3f, offset: vec3f) -> f32 {
-  for (var index = 0u; index < shadows.lamps; index++) {
-    let word = shadows.lamp_words[index / 4u][index % 4u];
-    if ((word >> 10u) == row) {
-      var map = (word >> 1u) & 0x1ffu;
+  for (var first = shadows.cascades; first < shadows.maps; first += map_at(first).lamp_maps) {
+    if (map_at(first).lamp_row == row) {
+      var map = first;
       let distance = length(offset);
-      if ((word & 1u) != 0u) {
+      if (map_at(first).lamp_maps > 1u) {
         let reach = abs(offset);
         let axis = select(select(2u, 1u, reach.y >= reach.z), 0u, reach.x >= max(reach.y, reach.z));
         map += 2u * axis + u32(offset[axis] > 0.0);

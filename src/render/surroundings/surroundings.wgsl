@@ -10,7 +10,7 @@
 // The inverse of `roughness_of` in prefilter.cpp. The second term leads quickly through mips that are only smaller.
 fn reflection_mip(roughness: f32) -> f32 {
   let gloss = 1.0 - roughness;
-  return min(surroundings.roughest_mip - 4.4 * gloss * gloss, 30.0 * roughness - 1.35);
+  return min(frame.roughest_mip - 4.4 * gloss * gloss, 30.0 * roughness - 1.35);
 }
 
 fn stored_reflection(direction: vec3f, mip: f32) -> vec3f {
@@ -19,11 +19,11 @@ fn stored_reflection(direction: vec3f, mip: f32) -> vec3f {
 
 // What a white matte surface reflects. GGX's lobe at roughness 1 is exactly the cosine lobe.
 fn environment_irradiance(normal: vec3f) -> vec3f {
-  return stored_reflection(surroundings.panorama_from_world * normal, surroundings.roughest_mip) * surroundings.intensity;
+  return stored_reflection(frame.panorama_from_world * normal, frame.roughest_mip) * frame.environment_intensity;
 }
 
 fn environment_radiance(direction: vec3f, roughness: f32) -> vec3f {
-  return stored_reflection(surroundings.panorama_from_world * direction, reflection_mip(roughness)) * surroundings.intensity;
+  return stored_reflection(frame.panorama_from_world * direction, reflection_mip(roughness)) * frame.environment_intensity;
 }
 
 // The mode that is not in use adds 0.
@@ -43,13 +43,13 @@ fn sky_pixel_angle() -> f32 {
 // A display colour.
 fn gradient_sky(direction: vec3f) -> vec3f {
   let sky = mix(surroundings.horizon, surroundings.zenith, saturate(dot(direction, surroundings.up)));
-  let inside = surroundings.sun_chord - distance(direction, surroundings.toward_sun);
-  return mix(sky, surroundings.sun_color, saturate(inside / sky_pixel_angle() + 0.5));
+  let inside = surroundings.sun_chord - distance(direction, frame.toward_sun);
+  return mix(sky, surroundings.sun_color, saturate(inside / sky_pixel_angle() + 0.5) * f32(any(frame.toward_sun != vec3f(0.0))));
 }
 
 // Radiance.
 fn environment_sky(direction: vec3f) -> vec3f {
-  let toward = surroundings.panorama_from_world * direction;
+  let toward = frame.panorama_from_world * direction;
   let blurred_share = saturate(surroundings.blur * 12.0);
   var stored = vec3f(0.0);
   if (blurred_share < 1.0) {
@@ -63,5 +63,5 @@ fn environment_sky(direction: vec3f) -> vec3f {
     stored += (stored_reflection(toward + corner.xxx, mip) + stored_reflection(toward + corner.xyy, mip) +
                stored_reflection(toward + corner.yxy, mip) + stored_reflection(toward + corner.yyx, mip)) * (0.25 * blurred_share);
   }
-  return stored * surroundings.intensity;
+  return stored * frame.environment_intensity;
 }

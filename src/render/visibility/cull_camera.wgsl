@@ -64,13 +64,6 @@ fn cull_second(object: Object, shape: Shape, box: Box, before: u32) -> CullResul
   return CullResult((before & ~STATE_OUTCOME_MASK) | STATE_WAS_VISIBLE | STATE_DRAWN, before < STATE_DRAWN, false);
 }
 
-// Near to far by the box's far side, so that a ground or a room draws after what stands in it.
-fn depth_bucket(box: Box) -> u32 {
-  let depth = dot(frame.forward, box.center) + 0.5 * diameter_of(box) - frame.near_depth;
-  let octaves = log2(1.0 + max(depth, 0.0) * frame.depth_scale);
-  return min(u32(octaves / 18.0 * f32(lists.depth_buckets)), lists.depth_buckets - 1u);
-}
-
 // As in sorted_list.cpp, which has 30 bits for it.
 fn far_to_near(depth: f32) -> u32 {
   let bits = bitcast<u32>(depth);
@@ -106,8 +99,7 @@ fn cull_object(slot: u32, object: Object, shape: Shape, state_index: u32, stored
 #else
   let key = (level.batch << lists.batch_shift) | (depth_bucket(box) << lists.record_bits) | level.record;
 #endif
-  let may_miss = (shape.info & SHAPE_THIN) == 0u && (object.flags & OBJECT_NEVER_CULLED) == 0u;
-  let draws = result.draws && !(may_miss && misses_all_samples(box, basis_of(object), level.radius));
+  let draws = result.draws && !draws_nothing(object, shape, box, level);
   return Candidate(draws, Item(key, slot, level.material | (level_index << ITEM_LEVEL_SHIFT)));
 }
 
@@ -124,7 +116,7 @@ fn consider(index: u32) -> Candidate {
   let state_index = lists.first_piece_state + index;
   let stored = atomicLoad(&states[state_index]);
   let object = objects[used.slot];
-  if (used.slot == 0xffffffffu || (object.layers & frame.layers) == 0u || (atomicLoad(&states[used.slot]) & STATE_LEFT_TO_PIECES) == 0u) {
+  if (used.slot == 0xffffffffu || !is_in_view(object) || (atomicLoad(&states[used.slot]) & STATE_LEFT_TO_PIECES) == 0u) {
     atomicStore(&states[state_index], 0u);
     return Candidate();
   }
@@ -141,7 +133,7 @@ fn consider(slot: u32) -> Candidate {
   }
   let object = objects[slot];
   let shape = shapes[object.appearance];
-  if ((object.layers & frame.layers) == 0u || ((shape.info & SHAPE_SORTED) != 0u) != TAKES_SORTED) {
+  if (!is_in_view(object) || ((shape.info & SHAPE_SORTED) != 0u) != TAKES_SORTED) {
     atomicStore(&states[slot], 0u);
     return Candidate();
   }

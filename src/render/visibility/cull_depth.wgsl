@@ -17,47 +17,23 @@ fn straddles_a_section(box: Box) -> bool {
   return straddles;
 }
 
-// A map cannot show an error under one texel, and the bias covers that much.
-fn hidden_error(basis: mat3x3f, box: Box) -> f32 {
-  let w_row = transpose(frame.clip_from_eye)[3];
-  let nearest = dot(w_row, vec4f(box.center, 1.0)) - 0.5 * diameter_of(box) * length(w_row.xyz);
-  return frame.texel * max(nearest, 0.0) / largest_scale(basis);
-}
-
 fn takes_part(object: Object) -> bool {
-  return (object.layers & frame.layers) != 0u && (phase == 1u || (object.flags & OBJECT_CASTS_NO_SHADOWS) == 0u);
-}
-
-fn may_coarsen(object: Object, shape: Shape, box: Box) -> bool {
-  return has_option(OPTION_CHOOSES_LEVELS) && (object.flags & OBJECT_PINNED) == 0u && may_use_levels(shape, box);
+  return is_in_view(object) && (phase == 1u || casts_into_map(object));
 }
 
 fn level_for_depth(object: Object, shape: Shape, box: Box, state_index: u32) -> u32 {
-  if (!may_coarsen(object, shape, box)) {
-    return 0u;
-  }
-  let basis = basis_of(object);
   let seen = camera_states[state_index];
   let is_known = (seen & STATE_HAS_LEVEL) != 0u && (seen & OBJECT_EPOCH_MASK) == (object.flags & OBJECT_EPOCH_MASK);
-  let level = select_level(level_measure(shape.info, basis, box), shape, select(-1, i32(seen & STATE_LEVEL_MASK), is_known));
-  if ((shape.info & (SHAPE_BY_DISTANCE | SHAPE_BY_SCREEN_SIZE)) != 0u) {
-    return level;
-  }
-  return max(level, select_level(hidden_error(basis, box), shape, -1));
-}
-
-fn is_outside(object: Object, box: Box) -> bool {
-  return has_option(OPTION_CULLS) && (object.flags & OBJECT_NEVER_CULLED) == 0u && !in_frustum(box);
+  return caster_level(object, shape, box, select(-1, i32(seen & STATE_LEVEL_MASK), is_known));
 }
 
 fn candidate_at(slot: u32, object: Object, shape: Shape, box: Box, level_index: u32) -> Candidate {
   var level = levels[shape.first_level + level_index];
-  if (level.shadow_record != 0xffffffffu && phase == 0u && may_coarsen(object, shape, box) && hidden_error(basis_of(object), box) > level.shadow_error) {
-    level.record = level.shadow_record;
-    level.radius = 0.0;
+  if (phase == 0u) {
+    level = in_shadow_map(level, object, shape, box);
   }
   let key = ((view * lists.batch_ids + level.depth_batch) << lists.batch_shift) | level.record;
-  let misses = phase == 0u && (object.flags & OBJECT_NEVER_CULLED) == 0u && misses_all_samples(box, basis_of(object), level.radius);
+  let misses = phase == 0u && draws_nothing(object, shape, box, level);
   return Candidate(level.depth_batch != 0xffffffffu && !misses, Item(key, slot, level.material));
 }
 

@@ -18,6 +18,9 @@ struct Item {
 /// Shared with WGSL.
 namespace item {
 inline constexpr std::uint32_t level_shift = 28;
+/// In an atlas, an item's view has its low bits above the slot, and the rest in place of the level.
+inline constexpr std::uint32_t view_shift = 23;
+inline constexpr std::uint32_t most_views = 0x2000;
 }  // namespace item
 
 /// Shared with WGSL.
@@ -79,6 +82,12 @@ struct PageLists : SortLists {
   gpu::CachedBindGroup name_records;
   gpu::CachedBindGroup emit;
 };
+
+/// Sets where the parts of a key lie, given the batches and views. Returns the bytes to sort by: with no `draws`, those
+/// of the record need not be.
+Range lay_out_keys(ListParameters& parameters, std::uint32_t records, std::uint32_t depth_buckets, bool draws);
+/// Sizes the items and the scratch space for the lists' parameters.
+void fit_items(PageLists& lists, gpu::Commands& commands);
 
 /// What one view remembers of one page: a state for each slot, then for each piece.
 struct PageHistory {

@@ -110,7 +110,7 @@ void SortedList::build(const Inputs& inputs) {
   culled_.clear();
   auto earlier = culled_before_.begin();
   const auto list = [&](std::uint32_t slot) {
-    if ((inputs.mirror.layers_of(slot) & inputs.drawing.uniforms.layers) == 0) {
+    if (!inputs.mirror.shows(slot, inputs.drawing.uniforms)) {
       return;
     }
     earlier = std::find_if(earlier, culled_before_.end(), [&](const CulledSlot& other) { return other.slot >= slot; });

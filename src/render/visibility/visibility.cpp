@@ -97,16 +97,7 @@ void Visibility::choose_key_layout(std::uint32_t views) {
   shared_.views = std::max(1U, std::min({views, view_table::rows_in_a_dispatch, 1U << view_bits,
                                          most_chunks_of_many_views / std::max(chunks, 1U),
                                          most_draws_of_many_views / std::max(shared_.draw_room, 1U)}));
-  // So that the sort can skip the record's bytes.
-  if (const std::uint32_t padded = 8 * divide_up(shared_.record_bits, 8); !draws_ && padded + batch_bits + 6 <= 32) {
-    shared_.record_bits = padded;
-  }
-  const std::uint32_t bucket_bits = std::min(use_ != For::camera ? 0 : bits_for(mirror_.appearances.depth_buckets()),
-                                             32 - shared_.record_bits - batch_bits);
-  shared_.depth_buckets = 1U << bucket_bits;
-  shared_.batch_shift = shared_.record_bits + bucket_bits;
-  key_bytes_.first = draws_ ? 0 : shared_.record_bits / 8;
-  key_bytes_.count = divide_up(shared_.batch_shift + bits_for(shared_.views * shared_.batch_ids), 8) - key_bytes_.first;
+  key_bytes_ = lay_out_keys(shared_, records, use_ == For::camera ? mirror_.appearances.depth_buckets() : 1, draws_);
   if (use_ == For::blended) {
     shared_.only_batch = batches_.on_gpu().front().id;
     key_bytes_ = {0, sizeof(Item::key)};
@@ -147,15 +138,10 @@ std::uint32_t Visibility::begin(std::vector<PageHistory>& history, gpu::Commands
     const auto fit = [&](gpu::Buffer& buffer, std::uint64_t bytes, std::uint32_t uses) {
       commands.grow(buffer, bytes, gpu::use::storage | uses, "the draw lists");
     };
-    for (gpu::Buffer& items : lists.items) {
-      fit(items, sizeof(Item) * workgroup_size * chunks, gpu::use::vertex);
-    }
-    fit(lists.counters, word_bytes * (counter::draw_counts + (2 * parameters.views * parameters.batch_ids) + chunks),
-        gpu::use::indirect);
+    fit_items(lists, commands);
     if (use_ == For::depth) {
       fit(lists.left_to_pieces, word_bytes * parameters.views * parameters.first_piece_state, 0);
     }
-    fit(lists.digit_counts, word_bytes * workgroup_size * parameters.tiles, 0);
     fit(lists.draws, draws_ ? sizeof(gpu::DrawRecord) * shared_.views * shared_.draw_room : 0,
         gpu::use::indirect | gpu::use::vertex);
 

@@ -7,7 +7,7 @@
 #include "math/scalars.hpp"
 #include "math/texture_formats.hpp"
 #include "scene/finest_assets.hpp"
-#include "scene/handles.hpp"
+#include "scene/worlds.hpp"
 
 namespace myriad::detail {
 namespace {
@@ -72,6 +72,7 @@ std::optional<PartSurface> PartSurface::at(const SceneState& scene, std::uint32_
   static const MaterialOverride no_changes;
   const NodeTable& nodes = scene.nodes;
   if ((nodes.layers[nodes.owner(slot)] & filter.layers) == 0 ||
+      !shows_in(nodes, slot, world_number(scene, filter.world)) ||
       (!filter.include_hidden && nodes.has(slot, flag::hidden_in_world))) {
     return {};
   }

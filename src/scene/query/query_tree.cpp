@@ -46,7 +46,7 @@ QueryTree::QueryTree(SceneState& scene) : scene_{&scene}, changes_{scene.subscri
   changes_->clear();
 }
 
-std::optional<TriangleHit> QueryTree::cast(std::uint32_t slot, std::uint32_t mesh, const World& pose,
+std::optional<TriangleHit> QueryTree::cast(std::uint32_t slot, std::uint32_t mesh, const WorldPose& pose,
                                            const HitFilter& filter, const RaySpace& space, double reach) {
   JobRunner& jobs = *scene_->options.jobs;
   const MeshAsset& asset = scene_->meshes[mesh];

@@ -18,7 +18,7 @@ class QueryTree {
 
   [[nodiscard]] const BoxTree& parts() const { return tree_; }
   /// At a mesh of the slot's part, deformed as it is now.
-  [[nodiscard]] std::optional<TriangleHit> cast(std::uint32_t slot, std::uint32_t mesh, const World& pose,
+  [[nodiscard]] std::optional<TriangleHit> cast(std::uint32_t slot, std::uint32_t mesh, const WorldPose& pose,
                                                 const HitFilter& filter, const RaySpace& space, double reach);
   [[nodiscard]] bool is_closed(std::uint32_t mesh) { return searches_[mesh].is_closed(scene_->meshes[mesh]); }
 

@@ -1,5 +1,6 @@
 #include "base/fail.hpp"
 #include "scene/checks.hpp"
+#include "scene/curved_lens.hpp"
 #include "scene/handles.hpp"
 #include "scene/query/part_surface.hpp"
 #include "scene/query/query_tree.hpp"
@@ -23,7 +24,7 @@ std::uint32_t part_number(const NodeTable& nodes, std::uint32_t slot) {
 }
 
 /// A mirrored billboard is upside down if its Y points down, and otherwise flipped from left to right.
-Vec3 billboard_scale(const World& pose) {
+Vec3 billboard_scale(const WorldPose& pose) {
   Vec3 scale{glm::length(pose.basis[0]), glm::length(pose.basis[1]), glm::length(pose.basis[2])};
   if (pose.mirrored) {
     scale[pose.basis[1].y < -scale.y / 2 ? 1 : 0] *= -1;
@@ -44,7 +45,10 @@ struct KeptSpan {
     for (const SectionPlane& plane : options.sections) {
       cut(ray, {DVec3{plane.normal}, -glm::dot(DVec3{plane.normal}, plane.point)});
     }
-    if (options.camera) {
+    if (const auto curve = options.camera ? CurvedLens::of(options.camera->lens) : std::nullopt) {
+      leaves = std::min(leaves,
+                        curve->far_distance - glm::distance(ray.origin, DVec3{options.camera->world_from_view()[3]}));
+    } else if (options.camera) {
       // With reversed depth, what lies past the far plane has a negative z.
       const DMat4 clip_from_world =
           options.camera->clip_from_view({1, 1}) * glm::inverse(options.camera->world_from_view());
@@ -95,8 +99,8 @@ class RayCaster {
   [[nodiscard]] DVec3 point_at(double distance) const { return space_.ray.origin + (space_.ray.direction * distance); }
 
   /// As it is drawn. With no camera, a billboard faces the ray as it would a camera that looked along it.
-  [[nodiscard]] World pose_of(std::uint32_t slot) const {
-    World pose{scene_.drawn_position(slot), scene_.drawn_basis(slot), scene_.nodes.has(slot, flag::mirrored)};
+  [[nodiscard]] WorldPose pose_of(std::uint32_t slot) const {
+    WorldPose pose{scene_.drawn_position(slot), scene_.drawn_basis(slot), scene_.nodes.has(slot, flag::mirrored)};
     if (scene_.nodes.has(scene_.nodes.owner(slot), flag::billboard)) {
       const Quat facing = world_from_view_
                               ? look_rotation(-DVec3{(*world_from_view_)[2]}, DVec3{(*world_from_view_)[1]})

@@ -29,7 +29,8 @@ double edge_weight(const DVec3& from, const DVec3& to) {
 /// So it needs no inverse, and an object that is scaled flat is hit too.
 class NearestTriangle {
  public:
-  NearestTriangle(const MeshData& mesh, const World& pose, const HitFilter& filter, const RaySpace& space, double reach)
+  NearestTriangle(const MeshData& mesh, const WorldPose& pose, const HitFilter& filter, const RaySpace& space,
+                  double reach)
       : mesh_{mesh},
         pose_{pose},
         filter_{filter},
@@ -77,7 +78,7 @@ class NearestTriangle {
 
  private:
   const MeshData& mesh_;
-  const World& pose_;
+  const WorldPose& pose_;
   const HitFilter& filter_;
   DVec3 direction_;
   DMat3 ray_from_local_;
@@ -121,7 +122,7 @@ void TriangleSearch::build(JobRunner& jobs, const MeshAsset& mesh) {
   tree_ = std::move(tree);
 }
 
-std::optional<TriangleHit> TriangleSearch::cast(JobRunner& jobs, const MeshAsset& mesh, const World& pose,
+std::optional<TriangleHit> TriangleSearch::cast(JobRunner& jobs, const MeshAsset& mesh, const WorldPose& pose,
                                                 const HitFilter& filter, const RaySpace& space, double reach) {
   NearestTriangle nearest{mesh.whole_data(), pose, filter, space, reach};
   const std::uint32_t count = mesh.draw_count / 3;

@@ -36,7 +36,7 @@ class TriangleSearch {
  public:
   /// The nearest hit within `reach`, and of equals the first triangle. No ray slips between triangles that share
   /// an edge.
-  [[nodiscard]] std::optional<TriangleHit> cast(JobRunner& jobs, const MeshAsset& mesh, const World& pose,
+  [[nodiscard]] std::optional<TriangleHit> cast(JobRunner& jobs, const MeshAsset& mesh, const WorldPose& pose,
                                                 const HitFilter& filter, const RaySpace& space, double reach);
   /// As geometry::is_closed, which is asked once.
   [[nodiscard]] bool is_closed(const MeshAsset& mesh);

@@ -5,7 +5,7 @@
 namespace myriad::detail {
 namespace {
 
-Ref ref_at(const NodeTable& nodes, std::uint32_t slot) { return {slot, nodes.generations[slot]}; }
+Ref ref_at(const NodeTable& nodes, std::uint32_t slot) { return {slot, nodes.cores[slot].generation}; }
 
 /// The node's parts that variants change, if it still has as many parts as the model gave it.
 void find_swapped_parts(const NodeTable& nodes, const ModelTree::Node& source, std::uint32_t node,

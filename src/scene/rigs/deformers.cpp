@@ -191,7 +191,7 @@ void add_deformer(SceneState& scene, std::uint32_t node, Ref rig, std::uint32_t 
   Rig& player = scene.rigs->players[rig.index];
   Deformer& deformer = deformer_of(scene, node);
   deformer = {rig, player.asset, bone, skin, deformer.size};
-  player.deformed.push_back({node, scene.nodes.generations[node]});
+  player.deformed.push_back({node, scene.nodes.cores[node].generation});
   scene.rigs->unsettled.mark(node);
   scene.pending.deformers.mark(node);
 }

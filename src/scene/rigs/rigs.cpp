@@ -29,8 +29,8 @@ using NodeMoves = std::vector<NodeMove>;
 void make_moves(SceneState& scene, const NodeMoves& moves) {
   NodeTable& nodes = scene.nodes;
   for (const auto& [slot, pose, position, rotation, scale] : moves) {
-    if (position && nodes.positions[slot] != pose.position && is_finite(pose.position)) {
-      nodes.positions[slot] = pose.position;
+    if (position && nodes.cores[slot].position != pose.position && is_finite(pose.position)) {
+      nodes.cores[slot].position = pose.position;
       mark_pose(nodes, slot, scene.pending.positions, scene.stale);
     }
     if (rotation && nodes.rotations[slot] != pose.rotation && std::isfinite(pose.rotation.w)) {

@@ -65,6 +65,7 @@ void encode_added(const Record& record, Fields& added) {
   const NodeTree& node = record.node;
   added.put("id", record.id != 0 ? std::optional{record.id} : std::nullopt);
   added.put("visible", node.visible, true).put("layers", node.layers, default_layer).put("label", node.label, 0);
+  added.put("world", record.world);
   added.put("opacity", record.surface.blend || node.color.a == 1 ? std::nullopt : std::optional{node.color.a});
   added.put("shear", node.shear, Vec3{0}).put("custom", node.custom, default_custom);
   added.put("exactScale", node.exact_scale != 0 ? std::optional{node.exact_scale} : std::nullopt);
@@ -81,6 +82,21 @@ void encode_added(const Record& record, Fields& added) {
   added.nest("bounds", bounds_fields(node.custom_bounds)).nest("occluder", bounds_fields(node.occluder));
   added.put("morphWeights", list(node.morph_weights), {"[]"});
   added.nest("player", player_fields(record.player));
+}
+
+Fields environment_fields(const std::optional<EnvironmentRecord>& environment) {
+  Fields fields;
+  if (environment) {
+    fields.put("panorama", environment->panorama).put("intensity", environment->intensity, 1);
+    fields.put("rotation", environment->rotation, 0).put("lights", environment->lights, true);
+  }
+  return fields;
+}
+
+Raw world_object(const WorldRecord& world) {
+  Fields fields;
+  fields.put("name", world.name, "").put("ambient", world.ambient).put("background", world.background);
+  return fields.nest("environment", environment_fields(world.environment)).object();
 }
 
 Raw shader_object(const ShaderRecord& shader) {
@@ -110,12 +126,8 @@ Fields encode(const HeadRecord& head, bool whole) {
   added.put("up", word_of(head.up, up_words), up_words[0]).put("metresPerUnit", head.metres_per_unit, 1);
   added.put("defaultSun", head.default_sun, true);
   added.put("turnedModels", head.turned_models.empty() ? std::nullopt : std::optional{list(head.turned_models)});
-  Fields environment;
-  if (const std::optional<EnvironmentRecord>& given = head.environment) {
-    environment.put("panorama", given->panorama).put("intensity", given->intensity, 1);
-    environment.put("rotation", given->rotation, 0).put("lights", given->lights, true);
-  }
-  added.nest("environment", environment);
+  added.nest("environment", environment_fields(head.environment));
+  added.put("worlds", head.worlds.empty() ? std::nullopt : std::optional{list(head.worlds, world_object)});
   added.put("shaders", head.shaders.empty() ? std::nullopt : std::optional{list(head.shaders, shader_object)});
   return added;
 }

@@ -20,9 +20,17 @@ Color opaque(const Color& color) { return {color.r, color.g, color.b}; }
 
 void encode_added_lens(const Lens& lens, Fields& added) {
   Fields own;
+  const auto calibrated = [&]<class Calibrated>(const Calibrated& given) -> Fields& {
+    own.put("focalLength", given.focal_length).put("principalPoint", given.principal_point);
+    own.put("width", given.size.width).put("height", given.size.height);
+    return own.put("distortion", list(given.distortion), list(Calibrated{}.distortion));
+  };
   if (const auto* pinhole = std::get_if<PinholeLens>(&lens)) {
-    own.put("focalLength", pinhole->focal_length).put("principalPoint", pinhole->principal_point);
-    added.nest("pinhole", own.put("width", pinhole->size.width).put("height", pinhole->size.height));
+    added.nest("pinhole", calibrated(*pinhole));
+  } else if (const auto* fisheye = std::get_if<FisheyeLens>(&lens)) {
+    added.nest("fisheye", calibrated(*fisheye).put("fov", fisheye->fov, FisheyeLens{}.fov));
+  } else if (std::holds_alternative<EquirectangularLens>(lens)) {
+    added.put("equirectangular", true);
   } else if (const auto* matrix = std::get_if<MatrixLens>(&lens)) {
     own.put("clipFromView", list(std::span{glm::value_ptr(matrix->clip_from_view), 16}));
     added.nest("matrix", own.put("depth", word_of(matrix->depth, depth_words)));
@@ -73,6 +81,7 @@ void encode_light(const Record& record, Fields& fields) {
           fields.unset("range");
         }
         fields.put("shadowsEnabled", any.casts_shadows, true);
+        added.put("layers", any.layers, all_layers);
       },
       light);
   if (const auto* spot = std::get_if<SpotLight>(&light)) {

@@ -70,7 +70,11 @@ RecordBuilder::RecordBuilder(const Scene& scene, const SaveOptions& options, con
       options_{options},
       order_{order},
       namer_{namer},
-      destination_{destination} {}
+      destination_{destination},
+      world_places_(state_.worlds.size()) {
+  std::uint32_t place = 0;
+  state_.worlds.for_each([&](std::uint32_t index) { world_places_[index] = place++; });
+}
 
 std::optional<Decoded> RecordBuilder::original(std::uint32_t entry) {
   const Origin& origin = source_map_.origin(order_.entries[entry].slot);
@@ -281,6 +285,10 @@ Record RecordBuilder::describe(std::uint32_t entry, const Record* before) {
   const SaveOrder::Entry& place = order_.entries[entry];
   const Node node = node_at(state_, place.slot);
   Record record{.node = node.components(), .id = place.id};
+  const detail::NodeTable& nodes = state_.nodes;
+  if (const std::uint32_t world = nodes.worlds[place.slot]; world != nodes.worlds[nodes.links[place.slot].parent]) {
+    record.world = world_places_[world - 1];
+  }
   if (const auto posed = posed_.find(place.slot); posed != posed_.end() && before != nullptr) {
     take_pose(record.node, before->node, posed->second);  // the player will set it again
   }
@@ -321,17 +329,27 @@ HeadRecord RecordBuilder::head(std::string name) {
                   order_.has_light || order_.lacks_default_sun};
   head.shaders = namer_.shaders();
   head.turned_models = namer_.turned_models();
-  if (const std::optional<Environment>& environment = state_.environment; environment && !sky_is_cubemap()) {
-    const std::optional<SourceMap::NamedPanorama>& known = source_map_.environment;
-    std::string panorama{studio_panorama};
-    if (known && known->panorama == environment->panorama && !companion_stem(known->name) &&
-        (known->name == studio_panorama || destination_.reaches(known->files.get(), known->name))) {
-      panorama = known->name;
-    } else if (environment->panorama != Panorama::studio()) {
+  std::map<const HdrImage*, std::string> names{{Panorama::studio().images().data(), std::string{studio_panorama}}};
+  for (const SourceMap::NamedPanorama& known : source_map_.environments) {
+    if (!companion_stem(known.name) && destination_.reaches(known.files.get(), known.name)) {
+      names.emplace(known.panorama.images().data(), known.name);
+    }
+  }
+  const auto record_of = [&](const std::optional<Environment>& environment) -> std::optional<EnvironmentRecord> {
+    if (!environment) {
+      return {};
+    }
+    std::string& panorama = names[environment->panorama.images().data()];
+    if (panorama.empty()) {
       panorama = destination_.add_companion(radiance_file(environment->panorama), ".hdr");
     }
-    head.environment = {panorama, environment->intensity, environment->rotation, environment->lights};
-  }
+    return {{panorama, environment->intensity, environment->rotation, environment->lights}};
+  };
+  head.environment = sky_is_cubemap() ? std::nullopt : record_of(state_.environment);
+  state_.worlds.for_each([&](std::uint32_t index) {
+    const WorldDesc& world = state_.worlds[index].desc;
+    head.worlds.push_back({world.name, world.ambient, record_of(world.environment), world.background});
+  });
   return head;
 }
 

@@ -54,6 +54,7 @@ class RecordBuilder {
   const SaveOrder& order_;
   AssetNamer& namer_;
   Destination& destination_;
+  std::vector<std::uint32_t> world_places_;  // in the document, by index in the pool
   Reading reading_{.quiet = true, .metre = 1 / scene_.options().metres_per_unit};
   std::unordered_map<std::uint32_t, std::bitset<3>> posed_;  // by slot: each Property of its pose that a player sets
   detail::DirtySet packed_;                                  // appearances

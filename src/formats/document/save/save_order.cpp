@@ -112,6 +112,7 @@ struct CopyCheck {
       const SaveOrder::Entry& entry = entries[first + index];
       const auto claim = claimed_by.find(entry.slot);
       if (entry.parent != (spawned.parents[index] == none ? top : first + spawned.parents[index]) ||
+          scene.nodes.worlds[entry.slot] != scene.nodes.worlds[entries[top].slot] ||
           source_map.origin(entry.slot).source || order.players.contains(first + index) ||
           (claim != claimed_by.end() && claim->second != top)) {
         return false;

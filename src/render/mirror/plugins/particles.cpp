@@ -20,6 +20,7 @@ void mirror_emitters(const detail::SceneState& scene, SceneMirror& mirror, gpu::
             .world_from_space{emitter.desc.space == ParticleSpace::local ? scene.drawn_basis(slot) : Mat3{1}},
             .tint = scene.nodes.colors[slot],
             .layers = scene.nodes.has(slot, detail::flag::hidden_in_world) ? 0 : scene.nodes.layers[slot],
+            .world = scene.nodes.worlds[slot],
             .seed = emitter.seed(scene.nodes.world_position(slot)),
             .never_culled = scene.nodes.has(slot, detail::flag::never_culled)};
     if (copy.living.count > 0 && copy.layers != 0) {

@@ -10,7 +10,7 @@
 namespace myriad::detail {
 
 /// What a slot inherits, and hands down.
-struct World {
+struct WorldPose {
   DVec3 position{0};
   Mat3 basis{1};
   bool mirrored = false;
@@ -19,21 +19,21 @@ struct World {
   /// kilometres the nearest one misplaces a child by decimetres.
   double correction = 1;
 
-  bool operator==(const World&) const = default;
+  bool operator==(const WorldPose&) const = default;
   [[nodiscard]] glm::dmat3 exact_basis() const { return glm::dmat3{basis} * correction; }
 };
 
 /// A parent of many children that keeps moving. Those that have no children, and stay put in its space, are its riders.
 /// Their world poses are worked out when asked for, and by a kernel on the GPU, so its moves cost nothing for each.
 struct Carrier {
-  World world;  ///< As of the last `resolve`.
+  WorldPose world;  ///< As of the last `resolve`.
   DirtySet children;
 };
 
 /// World values far down a hierarchy that were asked for since the last `resolve`, with those of all above them.
 struct KnownWorlds {
   struct Entry {
-    World world;
+    WorldPose world;
     std::vector<std::uint32_t> children;  ///< Those that have had entries.
   };
   std::unordered_map<std::uint32_t, Entry> entries;

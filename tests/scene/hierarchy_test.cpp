@@ -268,7 +268,7 @@ class RandomEdits : public SceneTest, public testing::WithParamInterface<int> {
   auto state_of(std::uint32_t slot) {
     const detail::NodeTable& nodes = state.nodes;
     const int drawn_by = detail::flag::alive | detail::flag::hidden_in_world | detail::flag::mirrored;
-    return std::tuple{static_cast<std::uint16_t>(nodes.flags[slot] & drawn_by), nodes.appearances[slot],
+    return std::tuple{static_cast<std::uint16_t>(nodes.cores[slot].flags & drawn_by), nodes.appearances[slot],
                       nodes.labels[nodes.owner(slot)], nodes.colors[nodes.owner(slot)]};
   }
   void catch_up(Reader& reader) {

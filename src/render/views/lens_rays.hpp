@@ -21,7 +21,7 @@ class LensRays {
 
     /// `x` and `y` may be one past the picture.
     [[nodiscard]] const Vec4& at(std::uint32_t x, std::uint32_t y) const {
-      return rays[(std::size_t{y + 1} * (size.width + 2)) + x + 1];
+      return rays[(std::size_t{y + 1} * (size.width + 2)) + (x + 1)];
     }
   };
 

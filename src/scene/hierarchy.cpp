@@ -1,5 +1,7 @@
 #include "scene/hierarchy.hpp"
 
+#include <atomic>
+
 #include "base/parallel.hpp"
 #include "scene/checks.hpp"
 #include "scene/parts.hpp"
@@ -10,6 +12,7 @@ namespace {
 /// How far up it pays to look for a stale ancestor. Deeper trees are searched downward, to stay linear.
 constexpr std::size_t short_walk = 32;
 constexpr std::size_t level_grain = 2048;
+constexpr std::size_t parents_grain = 256;
 /// A carrier has a bit for every slot of the scene, so it must also hold this share of them.
 constexpr std::size_t fewest_carried = 256;
 constexpr std::size_t most_slots_for_a_carried = 1024;
@@ -145,17 +148,21 @@ void carry(SceneState& scene, std::uint32_t slot, const DirtySet& changed, std::
 
 /// Fills `tops` with the stale slots that have no stale ancestor. False if one is too deep to tell.
 bool find_tops_upward(const SceneState& scene, std::vector<std::uint32_t>& tops) {
-  bool decided = true;
-  scene.stale.for_each([&](std::uint32_t slot) {
-    std::uint32_t ancestor = scene.nodes.links[slot].parent;
-    for (std::size_t steps = 0; decided && ancestor != none && !scene.stale.contains(ancestor); ++steps) {
-      ancestor = scene.nodes.links[ancestor].parent;
-      decided = steps < short_walk;
-    }
-    if (ancestor == none) {
-      tops.push_back(slot);
+  scene.stale.for_each([&](std::uint32_t slot) { tops.push_back(slot); });
+  std::atomic<bool> decided = true;
+  parallel_for(*scene.options.jobs, tops.size(), 2 * level_grain, [&](std::size_t begin, std::size_t end) {
+    for (std::uint32_t& slot : std::span{tops}.subspan(begin, end - begin)) {
+      std::uint32_t ancestor = scene.nodes.links[slot].parent;
+      for (std::size_t steps = 0; decided && ancestor != none && !scene.stale.contains(ancestor); ++steps) {
+        ancestor = scene.nodes.links[ancestor].parent;
+        if (steps == short_walk) {
+          decided = false;
+        }
+      }
+      slot = ancestor == none ? slot : none;
     }
   });
+  std::erase(tops, none);
   return decided;
 }
 
@@ -351,12 +358,21 @@ void resolve(SceneState& scene) {
   }
 
   std::vector<RunResult> results;
+  std::size_t grain = 0;
   const std::function<void(std::size_t, std::size_t)> work = [&](std::size_t begin, std::size_t end) {
-    resolve_run(scene, std::span{level}.subspan(begin, end - begin), results[begin / level_grain]);
+    RunResult& result = results[begin / grain];
+    resolve_run(scene, std::span{level}.subspan(begin, end - begin), result);
+    // A thread goes on down while its levels stay narrow, since their parents are in its cache.
+    for (std::vector<std::uint32_t> below; !result.children.empty() && result.children.size() <= level_grain;) {
+      below.clear();
+      std::swap(below, result.children);
+      resolve_run(scene, below, result);
+    }
   };
   while (!level.empty()) {
-    results.resize((level.size() + level_grain - 1) / level_grain);
-    parallel_for(*scene.options.jobs, level.size(), level_grain, work);
+    grain = scene.nodes.has(level.front(), flag::has_children) ? parents_grain : level_grain;
+    results.resize((level.size() + grain - 1) / grain);
+    parallel_for(*scene.options.jobs, level.size(), grain, work);
     level.clear();
     for (RunResult& result : results) {
       level.insert(level.end(), result.children.begin(), result.children.end());

@@ -55,6 +55,12 @@ class ShadowPlan {
  public:
   /// What it was before keeps edges from crawling, and lamps from trading their maps.
   void update(const SceneMirror& mirror, const ShadowSettings& settings, const Viewpoint& camera);
+  /// The next update is as a new plan's.
+  void forget() {
+    lamps_.clear();
+    casters_ = {};
+    first_depth_ = 0;
+  }
   [[nodiscard]] GpuShadows described(const ShadowSettings& settings, std::uint32_t side) const;
   [[nodiscard]] std::uint32_t cascades() const { return static_cast<std::uint32_t>(cascade_ends_.size()); }
   /// For a view whose lamps have had no room.

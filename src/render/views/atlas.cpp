@@ -16,17 +16,28 @@ constexpr std::uint64_t sample_bytes = 8;
 constexpr std::uint64_t most_samples = 1U << 24U;
 constexpr std::uint32_t usual_width = 4096;
 
-struct ViewRows {
-  static constexpr Lifetime lifetime = Lifetime::renderer;
-  gpu::Buffer buffer;
-};
-
 /// Views of one kind share their kernels and all that those bind.
 struct Kind {
   OutputKey first_output;
   std::optional<Fill> sky;
   const EnvironmentCubes* cubes = nullptr;
   auto operator<=>(const Kind&) const = default;
+};
+
+/// What a view asks of an atlas.
+struct Demand {
+  std::optional<Kind> kind;  ///< With none, no atlas can take it.
+  AtlasLoad load;
+  std::uint32_t shadow_maps = 0;
+  std::uint32_t shadow_cells = 0;
+  bool lacks_shadows = false;
+};
+
+struct AtlasMemory {
+  static constexpr Lifetime lifetime = Lifetime::renderer;
+  gpu::Buffer rows;
+  std::vector<Demand> demands;
+  std::vector<ShadowPlan> plans;
 };
 
 /// Where views lie in the planes of samples. Corners are even, as a mask looks at a pixel's parity.
@@ -63,27 +74,31 @@ class AtlasDrawer {
         grid_{job.request.picture, outputs.front().multisampled, device_},
         programs_{job.shared.cache, job.shared.kept.get<Program>([&] { return Program{job.shared.cache}; }),
                   job.mirror},
-        kinds_(job.viewpoints.size()),
-        plans_(job.viewpoints.size()) {}
+        memory_{job.shared.kept.get<AtlasMemory>([] { return AtlasMemory{}; })} {}
 
   std::vector<std::uint32_t> run() {
-    parallel_for(*mirror_.globals.jobs, kinds_.size(), 128, [&](std::size_t begin, std::size_t end) {
+    std::vector<Demand>& demands = memory_.demands;
+    demands.resize(job_.viewpoints.size());
+    memory_.plans.resize(std::max(memory_.plans.size(), settings_.shadows.enabled ? demands.size() : 0));
+    parallel_for(*mirror_.globals.jobs, demands.size(), 128, [&](std::size_t begin, std::size_t end) {
       for (auto view = static_cast<std::uint32_t>(begin); view < end; ++view) {
-        plan(view);
+        demands[view] = demand_of(view);
       }
     });
     std::vector<std::uint32_t> taken;
     std::vector<std::uint32_t> left;
-    for (std::uint32_t view = 0; view < kinds_.size(); ++view) {
-      (kinds_[view] ? taken : left).push_back(view);
+    for (std::uint32_t view = 0; view < demands.size(); ++view) {
+      (demands[view].kind ? taken : left).push_back(view);
     }
-    const auto by_kind = [&](std::uint32_t one, std::uint32_t other) { return kinds_[one] < kinds_[other]; };
+    const auto by_kind = [&](std::uint32_t one, std::uint32_t other) {
+      return demands[one].kind < demands[other].kind;
+    };
     if (!std::ranges::is_sorted(taken, by_kind)) {
       std::ranges::stable_sort(taken, by_kind);
     }
     for (auto first = taken.begin(); first != taken.end();) {
       const auto end = std::upper_bound(first, taken.end(), *first, by_kind);
-      if (!draw_kind(kinds_[*first].value_or(Kind{}), {first, end})) {
+      if (!draw_kind(demands[*first].kind.value_or(Kind{}), {first, end})) {
         left.insert(left.end(), first, end);
       }
       first = end;
@@ -92,20 +107,13 @@ class AtlasDrawer {
   }
 
  private:
-  [[nodiscard]] AtlasLoad load_of(std::uint32_t view) const {
-    const Size size = job_.request.picture;
-    return AtlasLoad::of(mirror_, job_.viewpoints[view].uniforms.world,
-                         std::uint64_t{size.width} * size.height * outputs_.front().samples());
-  }
-
-  /// Gives the view a kind, if an atlas can take it.
-  void plan(std::uint32_t view) {
+  Demand demand_of(std::uint32_t view) {
     const Viewpoint& viewpoint = job_.viewpoints[view];
     const std::uint32_t world = viewpoint.uniforms.world;
     for (const std::uint32_t part : {0U, world}) {
       if (const WorldMembers::Listed& listed = mirror_.members.of(part);
           listed.needs_hardware || (viewpoint.is_curved && listed.has_points)) {
-        return;
+        return {};
       }
     }
     Kind kind{outputs_.front()};
@@ -115,20 +123,28 @@ class AtlasDrawer {
     if (output.purpose == Purpose::color) {
       const WorldLook look = mirror_.look_of(world);
       if (look.lights.rows.count > most_lamps) {
-        return;
+        return {};
       }
       add_lighting(output, look, mirror_.globals, settings_);
       output.float_shadows = output.sun_shadows || output.lamp_shadows;
       kind.sky = sky_of(look, mirror_.globals, settings_);
       kind.cubes = &look.cubes;
     }
+    const Size size = job_.request.picture;
+    Demand demand{kind, AtlasLoad::of(mirror_, world, std::uint64_t{size.width} * size.height * output.samples())};
     if (output.float_shadows) {
-      plans_[view].update(mirror_, settings_.shadows, viewpoint);
+      ShadowPlan& plan = memory_.plans[view];
+      plan.forget();
+      plan.update(mirror_, settings_.shadows, viewpoint);
+      demand.shadow_maps = static_cast<std::uint32_t>(plan.maps.size());
+      demand.lacks_shadows = plan.unshadowed > 0;
+      for (const ShadowMap& map : plan.maps) {
+        demand.shadow_cells += map.cells;
+      }
     }
-    if (grid_.rows > 0 && load_of(view).fits(device_, sample_bytes) &&
-        AtlasShadows::cells_of(plans_[view]) <= AtlasShadows::most_cells(settings_.shadows, device_)) {
-      kinds_[view] = kind;
-    }
+    const bool fits = grid_.rows > 0 && demand.load.fits(device_, sample_bytes) &&
+                      demand.shadow_cells <= AtlasShadows::most_cells(settings_.shadows, device_);
+    return fits ? demand : Demand{};
   }
 
   /// Returns false, having drawn nothing, if the device's limits do not allow its kernels.
@@ -149,19 +165,23 @@ class AtlasDrawer {
     if (casters.is_limited) {
       return false;
     }
+    const std::uint32_t most_cells = AtlasShadows::most_cells(settings_.shadows, device_);
     while (!views.empty()) {
       AtlasLoad load;
+      first_maps_ = {0};
       std::uint32_t cells = 0;
       for (const std::uint32_t view :
            views.first(std::min<std::size_t>(views.size(), std::size_t{grid_.columns} * grid_.rows))) {
-        const AtlasLoad more = load + load_of(view);
-        cells += AtlasShadows::cells_of(plans_[view]);
-        if (!more.fits(device_, sample_bytes) || cells > AtlasShadows::most_cells(settings_.shadows, device_)) {
+        const Demand& demand = memory_.demands[view];
+        const AtlasLoad more = load + demand.load;
+        cells += demand.shadow_cells;
+        if (!more.fits(device_, sample_bytes) || cells > most_cells) {
           break;
         }
         load = more;
-        if (plans_[view].unshadowed > 0) {
-          job_.shared.cache.warn(plans_[view].warning(settings_.shadows));
+        first_maps_.push_back(first_maps_.back() + demand.shadow_maps);
+        if (demand.lacks_shadows) {
+          job_.shared.cache.warn(memory_.plans[view].warning(settings_.shadows));
         }
       }
       draw_atlas(kind, passes, casters, views.first(load.views), load);
@@ -189,13 +209,14 @@ class AtlasDrawer {
   void draw_atlas(const Kind& kind, std::span<const std::pair<OutputKey, RasterRoutes>> passes,
                   const RasterRoutes& casters, std::span<const std::uint32_t> views, const AtlasLoad& load) {
     ResourceStore& kept = job_.shared.kept;
-    gpu::Buffer& rows = kept.get<ViewRows>([] { return ViewRows{}; }).buffer;
+    gpu::Buffer& rows = memory_.rows;
     auto& memory = kept.get<RasterMemory>([] { return RasterMemory{}; });
     gpu::Commands& commands = job_.commands;
     std::vector<PooledTexture> held;
     ViewsJob::Bound bound{rows, kind.cubes};
     if (kind.first_output.float_shadows) {
-      kept.get<AtlasShadows>([] { return AtlasShadows{}; }).draw(job_, programs_, casters, views, plans_, held, bound);
+      kept.get<AtlasShadows>([] { return AtlasShadows{}; })
+          .draw(job_, programs_, casters, {views, first_maps_, memory_.plans}, held, bound);
     }
     upload_rows(rows, kind.first_output, views);
     const std::span<const PageLists> lists =
@@ -247,8 +268,8 @@ class AtlasDrawer {
   std::span<const OutputKey> outputs_;
   Grid grid_;
   PartPrograms programs_;
-  std::vector<std::optional<Kind>> kinds_;
-  std::vector<ShadowPlan> plans_;
+  AtlasMemory& memory_;
+  std::vector<std::uint32_t> first_maps_;
   bool has_checked_ = false;
 };
 
@@ -266,8 +287,7 @@ bool suits_atlas(const ViewsJob& job, const OutputKey& output, bool is_preferred
       !AtlasLists::fits(job.mirror, context.capabilities())) {
     return false;
   }
-  return settings.rasteriser == Rasteriser::compute || is_preferred ||
-         std::ranges::any_of(job.viewpoints, &Viewpoint::is_curved) || favours_compute(job.shared.cache);
+  return settings.rasteriser == Rasteriser::compute || is_preferred || favours_compute(job.shared.cache);
 }
 
 std::vector<std::uint32_t> draw_in_atlases(const ViewsJob& job, std::span<const OutputKey> outputs) {

@@ -19,24 +19,16 @@ std::uint32_t most_layers_a_side(std::uint32_t map_size, const gpu::Capabilities
 
 }  // namespace
 
-std::uint32_t AtlasShadows::cells_of(const ShadowPlan& plan) {
-  std::uint32_t cells = 0;
-  for (const ShadowMap& map : plan.maps) {
-    cells += map.cells;
-  }
-  return cells;
-}
-
 std::uint32_t AtlasShadows::most_cells(const ShadowSettings& settings, const gpu::Capabilities& device) {
   const std::uint32_t layers = most_layers_a_side(settings.map_size, device);
   return layers * layers * cells_in_a_layer;
 }
 
 // What would be layers of an array lie in a grid. The largest maps go first, so that none lies across two.
-std::uint32_t AtlasShadows::place(std::span<const Listed> maps, std::uint32_t map_size) {
+std::uint32_t AtlasShadows::place(std::span<Listed> maps, std::uint32_t map_size) {
   std::uint32_t cells = 0;
   for (const Listed& listed : maps) {
-    cells += listed.map->cells;
+    cells += listed.cells;
   }
   std::uint32_t across = 1;
   while (across * across * cells_in_a_layer < cells) {
@@ -44,10 +36,10 @@ std::uint32_t AtlasShadows::place(std::span<const Listed> maps, std::uint32_t ma
   }
   std::uint32_t next = 0;
   for (const std::uint32_t size : {cells_in_a_layer, cells_in_a_full_map, 1U}) {
-    for (const Listed& listed : maps) {
-      if (listed.map->cells == size) {
+    for (Listed& listed : maps) {
+      if (listed.cells == size) {
         const std::uint32_t layer = next / cells_in_a_layer;
-        Rect& area = listed.map->area;
+        Rect& area = listed.area;
         area = size == cells_in_a_layer ? Rect{0, 0, map_size, map_size}
                                         : tile_area(next % cells_in_a_layer, size, map_size);
         area.x += layer % across * map_size;
@@ -60,26 +52,29 @@ std::uint32_t AtlasShadows::place(std::span<const Listed> maps, std::uint32_t ma
 }
 
 void AtlasShadows::draw(const ViewsJob& job, const PartPrograms& programs, const RasterRoutes& routes,
-                        std::span<const std::uint32_t> views, std::span<ShadowPlan> plans,
-                        std::vector<PooledTexture>& held, ViewsJob::Bound& bound) {
+                        const Views& views, std::vector<PooledTexture>& held, ViewsJob::Bound& bound) {
   const ShadowSettings& settings = job.request.settings.shadows;
-  std::vector<Listed> maps;
-  std::vector<std::uint32_t> first_maps;
-  for (const std::uint32_t view : views) {
-    first_maps.push_back(static_cast<std::uint32_t>(maps.size()));
-    for (ShadowMap& map : plans[view].maps) {
-      maps.push_back({&map, view});
+  std::vector<Listed>& maps = listed_;
+  maps.resize(views.first_maps.back());
+  parallel_for(*job.mirror.globals.jobs, views.listed.size(), 256, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) {
+      const std::uint32_t view = views.listed[index];
+      const AtlasLoad load = AtlasLoad::of(job.mirror, job.viewpoints[view].uniforms.world, 0);
+      for (std::uint32_t next = views.first_maps[index]; ShadowMap& map : views.plans[view].maps) {
+        maps[next++] = {&map, view, map.cells, load};
+      }
     }
-  }
+  });
   const std::uint32_t side = place(maps, settings.map_size);
   const gpu::Texture& texture =
       job.shared.targets.take({.size = {side, side}, .format = gpu::Format::r32_float, .storage = true}, held);
-  job.upload<GpuShadows>(heads_, views.size(), [&](std::size_t index) {
-    GpuShadows head = plans[views[index]].described(settings, side);
-    head.first_map = first_maps[index];
+  job.upload<GpuShadows>(heads_, views.listed.size(), [&](std::size_t index) {
+    GpuShadows head = views.plans[views.listed[index]].described(settings, side);
+    head.first_map = views.first_maps[index];
     return head;
   });
   job.upload<GpuShadowMap>(maps_, maps.size(), [&](std::size_t index) {
+    maps[index].map->area = maps[index].area;
     return maps[index].map->described(side, job.viewpoints[maps[index].view].origin);
   });
   bound.shadows = heads_;
@@ -89,9 +84,8 @@ void AtlasShadows::draw(const ViewsJob& job, const PartPrograms& programs, const
   for (std::span<Listed> rest = maps; !rest.empty();) {
     AtlasLoad load;
     for (Listed& listed : rest) {
-      const Rect& area = listed.map->area;
-      const AtlasLoad more = load + AtlasLoad::of(job.mirror, job.viewpoints[listed.view].uniforms.world,
-                                                  std::uint64_t{area.width} * area.height);
+      AtlasLoad more = load + listed.load;
+      more.samples += std::uint64_t{listed.area.width} * listed.area.height;
       if (load.views > 0 && !more.fits(job.shared.context.capabilities(), texel_bytes)) {
         break;
       }

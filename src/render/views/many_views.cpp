@@ -104,6 +104,9 @@ ManyViews::ManyViews(RendererResources& shared, std::uint32_t scene_id, std::spa
     Viewpoint& viewpoint = viewpoints_[view] = request_.viewpoint_of(scene_id, camera, {0, 0, size.width, size.height});
     viewpoint.uniforms.has_ray_depth =
         sees_around(camera.lens) || (asked.depth_along_ray && viewpoint.uniforms.perspective > 0) ? 1 : 0;
+    if (viewpoint.is_curved && !has_curves_) {
+      has_curves_ = true;
+    }
   };
   // Another scene's nodes may be out of date, and reading them then is for one thread.
   const bool is_safe =
@@ -149,8 +152,7 @@ std::vector<OutputKey> ManyViews::outputs() const {
 std::uint32_t ManyViews::views_in_a_buffer(const ChannelArrays::Contents& contents) const {
   constexpr std::uint64_t gaps = 4096;
   const gpu::Capabilities& device = shared_.context.capabilities();
-  const bool has_rays = std::ranges::any_of(viewpoints_, &Viewpoint::is_curved);
-  const std::uint64_t each = std::max(contents.bytes(), has_rays ? LensRays::bytes_for(request_.picture) : 1);
+  const std::uint64_t each = std::max(contents.bytes(), has_curves_ ? LensRays::bytes_for(request_.picture) : 1);
   const std::uint64_t room = std::min(device.max_binding_bytes - gaps, most_bytes_at_once);
   return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(room / each, 1, most_views_at_once));
 }
@@ -159,7 +161,7 @@ std::uint32_t ManyViews::views_in_a_buffer(const ChannelArrays::Contents& conten
 void ManyViews::draw(const ViewsJob& job, ViewResults& results) const {
   const std::vector<OutputKey> all = outputs();
   for (std::span<const OutputKey> rest = all; !rest.empty();) {
-    const bool in_atlas = suits_atlas(job, rest.front(), request_.prefers_atlas);
+    const bool in_atlas = suits_atlas(job, rest.front(), request_.prefers_atlas || has_curves_);
     const std::size_t together =
         rest.front().purpose == Purpose::color && (rest.front().multisampled || !in_atlas) ? 1 : rest.size();
     std::vector<std::uint32_t> left(in_atlas ? 0 : job.viewpoints.size());
@@ -218,7 +220,8 @@ std::shared_ptr<ViewResults> ManyViews::record(SceneMirror& mirror, std::vector<
     const auto count = static_cast<std::uint32_t>(std::min(step, cameras_.size() - first));
     const std::span<Viewpoint> own = viewpoints_.subspan(first, count);
     const std::vector<const LensRays::Table*> tables =
-        rays.use(cameras_.subspan(first, count), own, request_.picture, mirror, commands);
+        has_curves_ ? rays.use(cameras_.subspan(first, count), own, request_.picture, mirror, commands)
+                    : std::vector<const LensRays::Table*>(count);
     arrays.begin(contents_, count, lenses.empty() ? std::span{lenses} : std::span{lenses}.subspan(first, count),
                  commands);
     draw({shared_, mirror, request_, own, tables, rays.buffer(), arrays, previous.objects.pages, kept, commands},

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "render/views/view_results.hpp"
 #include "render/views/views_job.hpp"
 
@@ -32,6 +34,7 @@ class ManyViews {
   std::span<const Camera> cameras_;
   ViewsRequest request_;
   std::span<Viewpoint> viewpoints_;
+  std::atomic<bool> has_curves_ = false;
   ChannelArrays::Contents contents_;
 };
 

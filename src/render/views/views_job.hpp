@@ -7,7 +7,7 @@
 
 namespace myriad::render {
 
-/// Views whose channels lie in one buffer.
+/// Views whose channels lie in one buffer. A viewpoint takes a kilobyte, so loops over them run on all cores.
 struct ViewsJob {
   RendererResources& shared;
   SceneMirror& mirror;

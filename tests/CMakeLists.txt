@@ -8,6 +8,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(WebP REQUIRED)
+find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
 # Each label has a target that builds its tests, such as cpu_tests.
@@ -39,7 +40,7 @@ endfunction()
 myriad_tests(scene_tests LABEL cpu FOLDERS base math scene controls LIBRARIES myriad::scene)
 myriad_tests(geometry_tests LABEL cpu FOLDERS geometry LIBRARIES myriad::scene)
 myriad_tests(ecs_tests LABEL cpu FOLDERS ecs LIBRARIES myriad::scene EnTT::EnTT)
-myriad_tests(format_tests LABEL cpu FOLDERS formats LIBRARIES myriad::scene JPEG::JPEG PNG::PNG draco::draco
+myriad_tests(format_tests LABEL cpu FOLDERS formats LIBRARIES myriad::scene JPEG::JPEG PNG::PNG ZLIB::ZLIB draco::draco
              meshoptimizer::meshoptimizer WebP::webp)
 myriad_tests(document_tests LABEL cpu FOLDERS documents LIBRARIES myriad::scene)
 myriad_tests(export_tests LABEL cpu FOLDERS export LIBRARIES myriad::scene)

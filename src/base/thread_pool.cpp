@@ -1,28 +1,11 @@
 #include <algorithm>
 #include <atomic>
-#include <chrono>
-#include <mutex>
 #include <myriad/jobs.hpp>
 #include <taskflow/taskflow.hpp>
 #include <thread>
 
 namespace myriad {
 namespace {
-
-/// Waking a thread can cost more than its share of a loop, and a frame's loops come in quick succession.
-const std::chrono::microseconds lingering{getenv("LINGER") ? atoi(getenv("LINGER")) : 200};
-
-/// Spins for a moment. Returns whether the condition came true.
-template <class Condition>
-bool linger(const Condition& holds) {
-  const auto end = std::chrono::steady_clock::now() + lingering;
-  while (!holds()) {
-    if (std::chrono::steady_clock::now() > end) {
-      return false;
-    }
-  }
-  return true;
-}
 
 /// Indices that the caller and any workers take in turn. A worker that arrives late finds none left, so the caller
 /// never waits for a busy pool.
@@ -39,10 +22,9 @@ class SharedLoop {
     }
   }
 
-  [[nodiscard]] std::size_t left() const { return count_ - std::min<std::size_t>(next_, count_); }
+  [[nodiscard]] bool has_more() const { return next_ < count_; }
 
   void wait() const {
-    linger([this] { return finished_ == count_; });
     for (std::size_t seen = finished_; seen < count_; seen = finished_) {
       finished_.wait(seen);
     }
@@ -59,13 +41,7 @@ class PoolJobs final : public JobRunner {
  public:
   void run(std::size_t count, const std::function<void(std::size_t)>& job) override {
     const auto loop = std::make_shared<SharedLoop>(count, job);
-    {
-      const std::scoped_lock lock{mutex_};
-      newest_ = loop;
-    }
-    ++loops_;
-    const std::size_t wanted = std::clamp<std::size_t>(count, 1, cores()) - 1;
-    wake(loop, wanted - std::min<std::size_t>(wanted, idle_));
+    wake(loop, std::clamp<std::size_t>(count, 1, cores()) - 1);
     loop->work();
     loop->wait();
   }
@@ -77,29 +53,14 @@ class PoolJobs final : public JobRunner {
   }
 
  private:
-  /// Each worker wakes half of the rest, so that the caller can start.
-  void wake(const std::shared_ptr<SharedLoop>& loop, std::size_t workers) {
-    if (workers > 0 && loop->left() > 0) {
-      frame_pool().silent_async([this, loop, workers] {
+  /// Waking a thread can cost more than its share of the loop, so the workers wake each other.
+  static void wake(const std::shared_ptr<SharedLoop>& loop, std::size_t workers) {
+    if (workers > 0 && loop->has_more()) {
+      frame_pool().silent_async([loop, workers] {
         wake(loop, workers / 2);
         wake(loop, (workers - 1) / 2);
-        serve(loop);
+        loop->work();
       });
-    }
-  }
-
-  void serve(std::shared_ptr<SharedLoop> loop) {
-    for (std::size_t seen = loops_;;) {
-      loop->work();
-      ++idle_;
-      const bool has_more = linger([&] { return loops_ != seen; });
-      --idle_;
-      if (!has_more) {
-        return;
-      }
-      seen = loops_;
-      const std::scoped_lock lock{mutex_};
-      loop = newest_;
     }
   }
 
@@ -112,11 +73,6 @@ class PoolJobs final : public JobRunner {
     static tf::Executor pool{spare_cores()};
     return pool;
   }
-
-  std::mutex mutex_;
-  std::shared_ptr<SharedLoop> newest_;
-  std::atomic<std::size_t> loops_ = 0;
-  std::atomic<std::size_t> idle_ = 0;  ///< Workers that linger.
 };
 
 }  // namespace

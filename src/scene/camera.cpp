@@ -254,6 +254,9 @@ Camera Camera::opencv(const OpenCv& desc) {
   if (!std::isfinite(glm::length(desc.rvec) + glm::length(desc.tvec))) {
     fail(ErrorCode::invalid_argument, "a camera's rvec and tvec must be finite");
   }
+  if (const std::size_t count = desc.distortion.size(); count > 0 && count < 8 && count != 4 && count != 5) {
+    fail(ErrorCode::invalid_argument, "a distortion has 4, 5 or 8 coefficients in OpenCV's order, and not {}", count);
+  }
   const auto lens_of = [&](auto lens) {
     const std::size_t known = std::min(lens.distortion.size(), desc.distortion.size());
     if (std::ranges::any_of(std::span{desc.distortion}.subspan(known), [](double value) { return value != 0; })) {

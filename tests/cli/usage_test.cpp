@@ -58,7 +58,7 @@ TEST_F(Usage, MistakesExitWithTwoAndNameTheCause) {
       {"batch jobs.jsonl --size 0x0", "--size"},
       {"convert model.gltf -o out.obj", ".scene.json"},
       {"view --size 0x0", "--size"},
-      {"render model.gltf -o out.jpg", ".png"},
+      {"render model.gltf -o out.webp", ".png"},
       {"render model.gltf -o ./model.gltf", "overwritten"},
       {"bench meadow", "field|unique"},
       {"bench field --count 0", "--count"},

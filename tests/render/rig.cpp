@@ -132,6 +132,15 @@ ImageOf<Vec4> read_texels(const Device& device, const gpu::Texture& texture) {
   return texels;
 }
 
+std::vector<Rgba8> read_pixels(const Device& device, WGPUBufferImpl* buffer, std::size_t count) {
+  wgpuBufferAddRef(buffer);
+  const gpu::Buffer own{gpu::Shared{buffer}, count * sizeof(Rgba8)};
+  gpu::Readback readback;
+  run(Context::of(device), [&](gpu::Commands& commands) { readback = commands.read(own, own.size); });
+  const std::span<const Rgba8> pixels = readback->as<Rgba8>().first(count);
+  return {pixels.begin(), pixels.end()};
+}
+
 OwnTarget::OwnTarget(Device owner, const Desc& desc) : device{std::move(owner)} {
   const auto make = [&](gpu::Format format) {
     const bool bindable = desc.samples == 1 || reads_multisampled();

@@ -27,6 +27,8 @@ void wait_for_devices();
 /// As a shader loads them, with a pixel's samples side by side.
 [[nodiscard]] ImageOf<Vec4> read_texels(const Device& device, const gpu::Texture& texture);
 
+[[nodiscard]] std::vector<Rgba8> read_pixels(const Device& device, WGPUBufferImpl* buffer, std::size_t count);
+
 struct OwnTarget {
   struct Desc {
     Size size;

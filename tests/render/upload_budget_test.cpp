@@ -14,7 +14,8 @@ class Budget : public RenderTest {
   Budget() {
     view.settings.levels = false;
     // The renderer's own tables, and the pipelines.
-    const std::array warm{add_bulky(red, 0), add_bulky(red, 1'000'000), add_square(textured(red))};
+    const std::array warm{add_bulky(red, 0), add_bulky(red, 1'000'000), add_square(textured(red)),
+                          add_square(unlit(red))};
     frame();
     scene.remove(warm);
     frame();

@@ -23,7 +23,7 @@ fn previous_pose_row(row: u32) -> vec4f {
   return bitcast<vec4f>(previous_rows[arrayLength(&objects) * OBJECT_ROWS + row]);
 }
 
-// Poses that do not fit the buffer are not kept.
-fn has_previous_pose(pose: u32) -> bool {
-  return arrayLength(&objects) * OBJECT_ROWS + pose < arrayLength(&previous_rows) && previous_pose_row(pose).x == deforms[pose].x;
+// Poses that do not fit the buffer are not kept, and one with other joints is of no use.
+fn has_previous_pose(then: u32, now: u32) -> bool {
+  return arrayLength(&objects) * OBJECT_ROWS + then < arrayLength(&previous_rows) && previous_pose_row(then).x == deforms[now].x;
 }

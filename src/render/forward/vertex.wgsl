@@ -210,9 +210,9 @@ fn displaced(rest: Corner, item: vec3u, object: Object, given: Attributes) -> Co
 fn previous_position(in: Vertex, object: Object, given: Attributes, position: vec3f) -> vec3f {
   let previous = as_drawn(previous_object(in.item.y));
 #if SKIN MORPHS
-  is_earlier = previous.pose == object.pose && has_previous_pose(object.pose);
+  is_earlier = has_previous_pose(previous.pose, object.pose);
 #endif
-  var corner = posed(in, object.pose);
+  var corner = posed(in, select(object.pose, previous.pose, is_earlier));
   is_earlier = true;
   corner = displaced(corner, in.item, previous, given);
   is_earlier = false;

@@ -17,8 +17,19 @@ void fit_previous_objects(ViewHistory& history, const SceneMirror& mirror, gpu::
     history.pages[page].previous_version *= kept.handle ? 1 : 0;
     const std::uint64_t objects = object_bytes(mirror.objects.pages()[page]);
     const std::uint64_t all = objects + (mirror.poses.span().end() * sizeof(Vec4));
-    commands.grow(kept, all <= commands.context().capabilities().max_binding_bytes ? all : objects, gpu::use::storage,
-                  "the last poses", kept.size);
+    const std::uint64_t wanted = all <= commands.context().capabilities().max_binding_bytes ? all : objects;
+    const std::uint64_t earlier = std::exchange(history.pages[page].previous_object_bytes, objects);
+    if (!kept.handle || earlier == objects) {
+      commands.grow(kept, wanted, gpu::use::storage, "the last poses", kept.size);
+      continue;
+    }
+    // The poses follow the objects, of which there is now another number.
+    const gpu::Buffer old = std::exchange(kept, {});
+    commands.grow(kept, wanted, gpu::use::storage, "the last poses");
+    commands.copy(old, kept, std::min(earlier, objects));
+    if (const std::uint64_t poses = std::min(old.size - earlier, kept.size - objects); poses > 0) {
+      commands.copy(old, kept, poses, earlier, objects);
+    }
   }
 }
 

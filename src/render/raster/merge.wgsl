@@ -1,6 +1,6 @@
 // Puts the compute rasteriser's samples into the frame's attachments, for the passes that draw over them.
 // With BLENDS, it lays its blended parts over them.
-#options BLENDS MULTISAMPLED
+#options BLENDS CLAMPS MULTISAMPLED
 #include raster_layout.hpp
 #include fullscreen.wgsl
 #include shaded_samples.wgsl
@@ -25,6 +25,11 @@ fn fragment(in: Covered) -> Targets {
   }
   var out = shaded_sample(pixel, sample);
   out.depth = depth;
+#if CLAMPS
+#if !MULTISAMPLED
+  out.color = vec4f(nearest_stored(out.color.rgb), out.color.a);  // the hardware rounds less well than resolve.wgsl
+#endif
+#endif
   return out;
 #endif
 }

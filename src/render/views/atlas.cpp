@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "render/frame_plan.hpp"
-#include "render/raster/speed_test.hpp"
 #include "render/views/atlas_lists.hpp"
 #include "render/views/atlas_shadows.hpp"
 
@@ -76,13 +75,13 @@ class AtlasDrawer {
                   job.mirror},
         memory_{job.shared.kept.get<AtlasMemory>([] { return AtlasMemory{}; })} {}
 
-  std::vector<std::uint32_t> run() {
+  std::vector<std::uint32_t> run(bool takes_straight) {
     std::vector<Demand>& demands = memory_.demands;
     demands.resize(job_.viewpoints.size());
     memory_.plans.resize(std::max(memory_.plans.size(), settings_.shadows.enabled ? demands.size() : 0));
     parallel_for(*mirror_.globals.jobs, demands.size(), 128, [&](std::size_t begin, std::size_t end) {
       for (auto view = static_cast<std::uint32_t>(begin); view < end; ++view) {
-        demands[view] = demand_of(view);
+        demands[view] = takes_straight || job_.viewpoints[view].is_curved ? demand_of(view) : Demand{};
       }
     });
     std::vector<std::uint32_t> taken;
@@ -275,23 +274,21 @@ class AtlasDrawer {
 
 }  // namespace
 
-bool suits_atlas(const ViewsJob& job, const OutputKey& output, bool is_preferred) {
+bool suits_atlas(const ViewsJob& job, const OutputKey& output) {
   const ViewSettings& settings = job.request.settings;
   const gpu::Context& context = job.shared.context;
   if (output.purpose == Purpose::color && (settings.statistics || settings.debug != DebugView::none ||
                                            needs_of(settings.effects).any || job.mirror.drawables.any())) {
     return false;
   }
-  if (settings.plain || !settings.sections.empty() || settings.rasteriser == Rasteriser::hardware ||
-      context.info().backend == Backend::opengl || job.mirror.objects.pages().size() != 1 ||
-      !AtlasLists::fits(job.mirror, context.capabilities())) {
-    return false;
-  }
-  return settings.rasteriser == Rasteriser::compute || is_preferred || favours_compute(job.shared.cache);
+  return !settings.plain && settings.sections.empty() && settings.rasteriser != Rasteriser::hardware &&
+         context.info().backend != Backend::opengl && job.mirror.objects.pages().size() == 1 &&
+         AtlasLists::fits(job.mirror, context.capabilities());
 }
 
-std::vector<std::uint32_t> draw_in_atlases(const ViewsJob& job, std::span<const OutputKey> outputs) {
-  return AtlasDrawer{job, outputs}.run();
+std::vector<std::uint32_t> draw_in_atlases(const ViewsJob& job, std::span<const OutputKey> outputs,
+                                           bool takes_straight) {
+  return AtlasDrawer{job, outputs}.run(takes_straight);
 }
 
 }  // namespace myriad::render

@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "render/output/capture_channels.hpp"
+#include "render/raster/speed_test.hpp"
 
 namespace myriad::render {
 namespace {
@@ -160,14 +161,18 @@ std::uint32_t ManyViews::views_in_a_buffer(const ChannelArrays::Contents& conten
 // Outputs with one sample share a run of the rasteriser, unless one of them cannot be in an atlas.
 void ManyViews::draw(const ViewsJob& job, ViewResults& results) const {
   const std::vector<OutputKey> all = outputs();
+  const Rasteriser rasteriser = request_.settings.rasteriser;
+  const bool takes_straight = rasteriser == Rasteriser::compute || request_.prefers_atlas ||
+                              (rasteriser == Rasteriser::automatic && suits_atlas(job, {.purpose = Purpose::data}) &&
+                               favours_compute(shared_.cache));
   for (std::span<const OutputKey> rest = all; !rest.empty();) {
-    const bool in_atlas = suits_atlas(job, rest.front(), request_.prefers_atlas || has_curves_);
+    const bool in_atlas = suits_atlas(job, rest.front()) && (has_curves_ || takes_straight);
     const std::size_t together =
         rest.front().purpose == Purpose::color && (rest.front().multisampled || !in_atlas) ? 1 : rest.size();
     std::vector<std::uint32_t> left(in_atlas ? 0 : job.viewpoints.size());
     std::iota(left.begin(), left.end(), 0U);
     if (in_atlas) {
-      left = draw_in_atlases(job, rest.first(together));
+      left = draw_in_atlases(job, rest.first(together), takes_straight);
     }
     if (auto report = draw_singly(job, rest.first(together), left)) {
       results.report = std::move(report);

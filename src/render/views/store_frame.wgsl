@@ -41,7 +41,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let place = (point - face.corner) * face.density;
 #if DATA
   var data = textureLoad(picture, vec2u(place), 0);
-#if !MORE_DATA
+#if MORE_DATA
+  // The texel lies a little beside the ray, which is no motion.
+  let centre = (floor(place) + 0.5) / face.density + face.corner;
+  let beside = ray.xyz - normalize(vec3f(centre.x, -centre.y, -1.0)) * face.face_from_view;
+  let was = bitcast<vec3f>(data.xyz);
+  data = vec4u(select(bitcast<vec3u>(was + beside * length(was)), data.xyz, all(was == vec3f(0.0))), data.w);
+#else
   data.z = bitcast<u32>(bitcast<f32>(data.z) / -along.z);
 #endif
   store_pixel(id.xy, data);

@@ -61,11 +61,12 @@ struct ViewsJob {
 };
 
 /// Draws the views for these outputs, which share a count of samples, side by side in the compute rasteriser.
-/// Returns those that it cannot draw.
-[[nodiscard]] std::vector<std::uint32_t> draw_in_atlases(const ViewsJob& job, std::span<const OutputKey> outputs);
+/// Returns those that it cannot draw, and unless it `takes_straight` lenses, those that have one.
+[[nodiscard]] std::vector<std::uint32_t> draw_in_atlases(const ViewsJob& job, std::span<const OutputKey> outputs,
+                                                         bool takes_straight);
 
 /// Whether that can serve an output under these settings, for some scene.
-[[nodiscard]] bool suits_atlas(const ViewsJob& job, const OutputKey& output, bool is_preferred);
+[[nodiscard]] bool suits_atlas(const ViewsJob& job, const OutputKey& output);
 
 /// Draws the listed views one by one, as ordinary frames. With statistics, returns the last one's report.
 std::shared_ptr<FrameReport> draw_singly(const ViewsJob& job, std::span<const OutputKey> outputs,

@@ -96,7 +96,8 @@ struct PageHistory {
   gpu::CachedBindGroup group;
   gpu::CachedBindGroup depth_group;
   gpu::CachedBindGroup draw_group;
-  gpu::Buffer previous_objects;  ///< As in previous_frame.wgsl; only under TAA.
+  gpu::Buffer previous_objects;  ///< As in previous_frame.wgsl; only under TAA, and for flow.
+  std::uint64_t previous_object_bytes = 0;
   std::uint64_t previous_version = 0;
   std::uint64_t previous_pose_version = 0;
 };

@@ -89,6 +89,7 @@ Context::Context(Parts parts)
                    .filters_float32 = has(WGPUFeatureName_Float32Filterable),
                    .reads_multisampled = info().backend != Backend::opengl,
                    .buffers_beside_triangles = info().backend != Backend::opengl,
+                   .gradients_of_each_thread = info().kind != AdapterKind::software,
                    .writes_sample_masks = info().backend != Backend::opengl,
                    .timestamp_nanoseconds = wgpuQueueGetTimestampPeriod(queue_.get())};
   if (capabilities_.draw_count && (adapter() == nullptr || info().name.find("llvmpipe") != std::string::npos)) {

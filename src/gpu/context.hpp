@@ -28,6 +28,7 @@ struct Capabilities {
   bool reads_multisampled = false;  ///< On OpenGL, a multisampled texture that can be bound draws nothing.
   /// On Mesa's OpenGL, the pixels that are shaded only for their neighbours' derivatives read 0 from storage buffers.
   bool buffers_beside_triangles = false;
+  bool gradients_of_each_thread = false;
   bool writes_sample_masks = false;  ///< wgpu turns that into GLSL which does not compile.
   float timestamp_nanoseconds = 1;
 };

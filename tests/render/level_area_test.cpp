@@ -124,12 +124,15 @@ TEST_F(LevelArea, OfShadowsAndAStillPictureNeverFlickers) {
   add_square(matte, DVec3{0}, 400);
   const double unshadowed = sums(true).y;
   Dice dice{4};
+  // A texture keeps the camera from the coarsest level, and the shadow still takes it.
+  const Material textured =
+      scene.add_material({.base_color_map = {scene.add_texture(Image::filled({4, 4}, encoded(red)))}});
   for (const MeshData& data : {shapes::sphere({.segments = 16, .rings = 11}), cards(200, {0.15F, 0.15F}, false)}) {
     const Mesh mesh = scene.add_mesh(data);
     const Node group = scene.add({.position = {450, 0, 450}});  // out of the picture
     for (int index = 0; index < 1500; ++index) {
       scene.add({.mesh = mesh,
-                 .material = matte,
+                 .material = index % 2 == 0 || data.uv0.empty() ? matte : textured,
                  .position = dice.point(1) * DVec3{40, 40, 5},
                  .rotation = dice.rotation(),
                  .scale = Vec3{1.6F},

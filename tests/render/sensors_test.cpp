@@ -160,6 +160,23 @@ TEST_P(Sensors, ACurvedLensShowsWhatItsRaysHitToATenthOfAPixel) {
   }
 }
 
+TEST_P(Sensors, ACurvedLensKeepsToATexturesFineMipsAtTheEdgesOfTriangles) {
+  view.settings.msaa = true;
+  Image map = Image::filled({64, 64}, encoded(blue));
+  std::fill_n(map.pixels.begin(), map.pixels.size() / 2, encoded(red));
+  MeshData ball = shapes::sphere({.radius = 1});
+  for (Vec2& uv : ball.uv0) {
+    uv = 0.2F + (0.1F * uv);
+  }
+  scene.add({.mesh = scene.add_mesh(ball),
+             .material = scene.add_material({.unlit = true, .base_color_map = {scene.add_texture(map)}}),
+             .position = {0, 0, -2}});
+  camera.lens = curved_lenses().front();
+  const Image picture = capture().color;
+  EXPECT_GT(count_of(picture, red), 500);
+  EXPECT_EQ(std::ranges::max(picture.pixels, {}, &Rgba8::b).b, 0);
+}
+
 TEST_P(Sensors, AFisheyeHasNoPinholesAndNothingOutsideItsCircleInAFrameToo) {
   view.settings.msaa = true;
   scene.add({.mesh = scene.add_mesh(shapes::sphere({.radius = 3, .segments = 150, .rings = 90})),

@@ -2,8 +2,8 @@
 // The constant MAPS has a bit for each of `material_maps` that is bound. They are bound in that order, with no gaps, and
 // SLOT_N is defined if there are more than N. So every choice below is made when the shader is compiled.
 // program.cpp adds MAPS, and each map's number, such as NORMAL_MAP.
-#options DISPLACES LAYERED OWN_GRADIENTS OWN_SURFACE SLOT_0 SLOT_1 SLOT_10 SLOT_2 SLOT_3 SLOT_4 SLOT_5 SLOT_6 SLOT_7
-#options SLOT_8 SLOT_9
+#options DISPLACES LAYERED OWN_GRADIENTS OWN_LEVEL OWN_SURFACE SLOT_0 SLOT_1 SLOT_10 SLOT_2 SLOT_3 SLOT_4 SLOT_5 SLOT_6
+#options SLOT_7 SLOT_8 SLOT_9
 #include material_rows.hpp
 
 @group(0) @binding(1) var<storage> materials: array<Material>;
@@ -40,21 +40,11 @@ fn transformed(map: u32, uv0: Footprint, uv1: Footprint) -> Footprint {
                    matrix * select(uv0[2], uv1[2], second));
 }
 
-// With OWN_GRADIENTS: Mesa's OpenGL reads no buffers for the pixels beside a triangle, so a UV that came from one has no
-// derivative there.
 #if LAYERED
 alias MapImage = texture_2d_array<f32>;
 
 fn layer_of(map: u32) -> u32 {
   return u32(material_data[material.first_uv_transform + 2u * slot_of(map) + 1u].w);
-}
-
-fn filtered(image: MapImage, by: sampler, map: u32, at: Footprint) -> vec4f {
-#if OWN_GRADIENTS
-  return textureSampleGrad(image, by, at[0], layer_of(map), at[1], at[2]);
-#else
-  return textureSample(image, by, at[0], layer_of(map));
-#endif
 }
 
 fn filtered_level(image: MapImage, by: sampler, map: u32, at: vec2f, level: f32) -> vec4f {
@@ -63,18 +53,37 @@ fn filtered_level(image: MapImage, by: sampler, map: u32, at: vec2f, level: f32)
 #else
 alias MapImage = texture_2d<f32>;
 
-fn filtered(image: MapImage, by: sampler, map: u32, at: Footprint) -> vec4f {
-#if OWN_GRADIENTS
-  return textureSampleGrad(image, by, at[0], at[1], at[2]);
-#else
-  return textureSample(image, by, at[0]);
-#endif
-}
-
 fn filtered_level(image: MapImage, by: sampler, map: u32, at: vec2f, level: f32) -> vec4f {
   return textureSampleLevel(image, by, at, level);
 }
 #endif
+
+fn mip_level(image: MapImage, at: Footprint) -> f32 {
+  let size = vec2f(textureDimensions(image));
+  return log2(max(length(at[1] * size), length(at[2] * size)));
+}
+
+// With OWN_GRADIENTS: Mesa's OpenGL reads no buffers for the pixels beside a triangle, so a UV that came from one has no
+// derivative there. With OWN_LEVEL: lavapipe takes a level from a neighbouring thread's gradients, even an idle one's.
+fn filtered(image: MapImage, by: sampler, map: u32, at: Footprint) -> vec4f {
+#if OWN_LEVEL
+  return filtered_level(image, by, map, at[0], mip_level(image, at));
+#else
+#if OWN_GRADIENTS
+#if LAYERED
+  return textureSampleGrad(image, by, at[0], layer_of(map), at[1], at[2]);
+#else
+  return textureSampleGrad(image, by, at[0], at[1], at[2]);
+#endif
+#else
+#if LAYERED
+  return textureSample(image, by, at[0], layer_of(map));
+#else
+  return textureSample(image, by, at[0]);
+#endif
+#endif
+#endif
+}
 
 @group(2) @binding(0) var image0: MapImage;
 @group(2) @binding(1) var sampler0: sampler;

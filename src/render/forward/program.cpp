@@ -60,6 +60,7 @@ gpu::Defines defines_of(const PipelineKey& key, const OutputKey& output, bool in
       {"FOG", fog},
       {"MOTION", output.motion && (!key.blends() || output.more_data)},
       {"OWN_GRADIENTS", key.maps != 0 && (in_kernel || !device.buffers_beside_triangles)},
+      {"OWN_LEVEL", key.maps != 0 && output.curved && !device.gradients_of_each_thread},
       {"GLOWS", in_color(output) && additive && !shaded && (!key.unlit || !has_faces)},  // unshaded, but it emits
       {"EXACT", in_color(output) && key.unlit && !key.blends() && gpu::is_srgb(output.color)},
       {"MASKED", masked},

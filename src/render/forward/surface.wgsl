@@ -128,8 +128,7 @@ fn object_color(in: Varyings) -> vec4f {
 // As `fwidth`: a pair of pixels shares a difference, so it depends little on a pixel's own alpha. The level is explicit,
 // as lavapipe's gradients take one from the neighbouring threads, and the compute rasteriser needs the same answer twice.
 fn alpha_change(at: Footprint, pixel: vec2f) -> f32 {
-  let size = vec2f(textureDimensions(image0));
-  let level = log2(max(length(at[1] * size), length(at[2] * size)));
+  let level = mip_level(image0, at);
   let toward = 1.0 - 2.0 * (floor(pixel) % 2.0);
   let own = filtered_level(image0, sampler0, BASE_COLOR_MAP, at[0], level).a;
   return abs(filtered_level(image0, sampler0, BASE_COLOR_MAP, at[0] + at[1] * toward.x, level).a - own) +

@@ -1,5 +1,6 @@
 # Compiles and links every ```cpp block of the README and the manual; errors point at the page's own lines.
-# A block with `int main` is a program by itself. Any other is statements, and all of those share one file.
+# A block with `int main` is a program by itself, and is run unless it needs a window or writes files.
+# Any other is statements, and all of those share one file.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 
@@ -36,6 +37,11 @@ foreach(page IN LISTS pages)
     set(code "#line ${line} \"${page}\"\n${code}")
     if(code MATCHES "int main *\\(")
       docs_program(docs_program_${block_count} "${code}")
+      if(NOT code MATCHES "myriad/app.hpp|save_")
+        add_test(NAME Docs.Program${block_count} COMMAND docs_program_${block_count})
+        set_tests_properties(Docs.Program${block_count} PROPERTIES LABELS gpu)
+        add_dependencies(gpu_tests docs_program_${block_count})
+      endif()
     else()
       string(REGEX MATCHALL "#include [^\n]*\n" wanted "${code}")
       string(APPEND includes ${wanted})

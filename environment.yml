@@ -16,6 +16,7 @@ dependencies:
   - meshoptimizer
   - libpng
   - zlib
+  - libdeflate
   - libjpeg-turbo
   - libwebp
   - draco

@@ -6,12 +6,13 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH root)
 
-foreach(package assimp draco fmt glm GTest JPEG meshoptimizer nlohmann_json PNG Threads WebP ZLIB)
+foreach(package assimp draco fmt glm GTest JPEG libdeflate meshoptimizer nlohmann_json PNG Threads WebP ZLIB)
   find_package(${package} REQUIRED)
 endforeach()
 include_directories(${root}/include ${root}/src ${root}/tests)
 link_libraries(draco::draco fmt::fmt glm::glm-header-only GTest::gmock JPEG::JPEG meshoptimizer::meshoptimizer
-               nlohmann_json::nlohmann_json PNG::PNG Threads::Threads WebP::webp ZLIB::ZLIB)
+               nlohmann_json::nlohmann_json PNG::PNG Threads::Threads WebP::webp ZLIB::ZLIB
+               libdeflate::libdeflate_shared)
 
 # Only the parsers are compiled again. The scene, and all else that they call, comes from the ordinary build.
 add_library(rest STATIC IMPORTED)

@@ -1,4 +1,4 @@
-set(packages draco FastFloat fmt glm JPEG meshoptimizer nlohmann_json PNG Taskflow Threads WebP ZLIB)
+set(packages draco FastFloat fmt glm JPEG libdeflate meshoptimizer nlohmann_json PNG Taskflow Threads WebP ZLIB)
 if(MYRIAD_ASSIMP)
   list(APPEND packages assimp)
 endif()
@@ -19,7 +19,8 @@ target_include_directories(myriad_scene PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURC
 target_link_libraries(myriad_scene
   PUBLIC glm::glm-header-only
   PRIVATE draco::draco FastFloat::fast_float fmt::fmt JPEG::JPEG meshoptimizer::meshoptimizer
-          nlohmann_json::nlohmann_json PNG::PNG Taskflow::Taskflow Threads::Threads WebP::webp ZLIB::ZLIB)
+          nlohmann_json::nlohmann_json PNG::PNG Taskflow::Taskflow Threads::Threads WebP::webp ZLIB::ZLIB
+          libdeflate::libdeflate_shared)
 if(MYRIAD_ASSIMP)
   target_link_libraries(myriad_scene PRIVATE assimp::assimp)
   set_property(SOURCE formats/read_model.cpp APPEND PROPERTY COMPILE_DEFINITIONS MYRIAD_ASSIMP)

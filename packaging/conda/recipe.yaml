@@ -36,6 +36,7 @@ requirements:
     - glm
     - imgui
     - indicators
+    - libdeflate
     - libjpeg-turbo
     - libpng
     - libwebp-base

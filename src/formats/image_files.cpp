@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <bit>
 #include <myriad/image_files.hpp>
@@ -63,14 +62,8 @@ Bytes exr_block(Bytes lines) {
     shuffled[index] =
         static_cast<std::byte>(std::to_integer<int>(shuffled[index]) - std::to_integer<int>(shuffled[index - 1]) + 128);
   }
-  Bytes packed(lines.size() - 1);
-  auto size = static_cast<uLongf>(packed.size());
-  if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(shuffled.data()),
-                static_cast<uLong>(shuffled.size()), Z_BEST_SPEED) != Z_OK) {
-    return lines;
-  }
-  packed.resize(size);
-  return packed;
+  Bytes packed = zlib_stream(shuffled);
+  return std::move(packed.size() < lines.size() ? packed : lines);
 }
 
 /// Each pixel has a word for each name, in the opposite order.

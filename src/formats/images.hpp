@@ -35,6 +35,7 @@ template <class Decode>
 
 /// Pixels of four bytes are RGBA, and those of two 16-bit grey.
 [[nodiscard]] Bytes encode_png(Size size, ByteSpan pixels);
+[[nodiscard]] Bytes zlib_stream(ByteSpan bytes);
 [[nodiscard]] Bytes encode_jpeg(Size size, ByteSpan rgba, int quality);
 
 template <class Pixel>

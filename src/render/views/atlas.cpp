@@ -33,7 +33,6 @@ struct Demand {
 };
 
 struct AtlasMemory {
-  static constexpr Lifetime lifetime = Lifetime::renderer;
   gpu::Buffer rows;
   std::vector<Demand> demands;
   std::vector<ShadowPlan> plans;

@@ -16,8 +16,6 @@ constexpr std::uint32_t most_views_at_once = 1U << 15U;
 constexpr std::size_t most_idle_buffers = 2 * channel_count;
 
 struct ViewsMemory {
-  static constexpr Lifetime lifetime = Lifetime::renderer;
-
   std::vector<Viewpoint> viewpoints;  ///< Kept, as thousands would take long to page in.
   std::vector<std::shared_ptr<const gpu::Buffer>> results;
 

@@ -16,7 +16,6 @@ constexpr std::uint32_t border = 2;
 constexpr std::size_t frames_in_a_submission = 16;
 
 struct ViewRows {
-  static constexpr Lifetime lifetime = Lifetime::renderer;
   gpu::Buffer buffer;
 };
 

@@ -9,6 +9,10 @@ find_path(MYRIAD_WEB_HEADERS glm/glm.hpp HINTS $ENV{MYRIAD_ENV}/include NO_CMAKE
 function(web_library name alias)
   myriad_web_sources(sources ${ARGN})
   add_library(${name} STATIC ${sources})
+  # What runs once for a frame or an asset is made as small as can be. Loops over objects keep their inlining.
+  list(FILTER sources INCLUDE REGEX "/src/(app|controls|gpu|render)/|/src/scene/(camera|curved_lens|worlds)")
+  list(FILTER sources EXCLUDE REGEX "(object_|_slots|poses|pose_table|light_table|dirty_log|sorted_list|vertex_format|_channels)[^/]*$")
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:MinSizeRel>:-Oz>)
   add_library(myriad::${alias} ALIAS ${name})
   myriad_target(${name})
   target_compile_definitions(${name} PRIVATE FMT_USE_LOCALE=0) # locales are a large download

@@ -58,8 +58,13 @@ void LightTable::sync(const detail::SceneState& scene, const detail::Changes& ch
       changed.merge_within(slots_, scene.interpolation.moving);
       changed.merge_within(slots_, scene.interpolation.turning);
     }
+    auto next = visible_.begin();
     changed.for_each([&](std::uint32_t slot) {
-      for (const Visible& found : std::ranges::equal_range(visible_, slot, {}, &Visible::slot)) {
+      if (next != visible_.end() && next->slot != slot) {
+        next = std::ranges::lower_bound(next, visible_.end(), slot, {}, &Visible::slot);
+      }
+      for (; next != visible_.end() && next->slot == slot; ++next) {
+        const Visible& found = *next;
         if (found.row == detail::none) {
           sets_[found.set].sun = lamp_at(*found.light, scene, slot);
         } else {

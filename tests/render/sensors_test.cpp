@@ -121,6 +121,8 @@ TEST_P(Sensors, FlowFollowsSkinsAndMorphsWhateverIsDrawnBetween) {
 }
 
 TEST_P(Sensors, ACurvedLensShowsWhatItsRaysHitToATenthOfAPixel) {
+  // The others take the nearest pixel of a cube's face.
+  const bool tests_rays = GetParam() == Rasteriser::compute && renderer->device().adapter().backend != Backend::opengl;
   Dice dice{5};
   add_room().set_color(blue);
   for (int count = 0; count < 40; ++count) {
@@ -146,7 +148,7 @@ TEST_P(Sensors, ACurvedLensShowsWhatItsRaysHitToATenthOfAPixel) {
       if (is_flat) {
         ++sure;
         const DVec3 point = camera.unproject({pixel, seen.depth.pixels[index]}, size);
-        EXPECT_NEAR(glm::dot(point - hit.point, DVec3{hit.normal}), 0, GetParam() == Rasteriser::compute ? 1e-4 : 0.04);
+        EXPECT_NEAR(glm::dot(point - hit.point, DVec3{hit.normal}), 0, tests_rays ? 1e-4 : 0.04);
         EXPECT_TRUE(close_to(seen.normals.pixels[index], hit.normal, 1e-3));
       }
     });

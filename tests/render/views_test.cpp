@@ -178,7 +178,7 @@ TEST_F(ManyViews, ResultsOutliveEditsAndLaterCallsAndMayStayOnTheGpu) {
   EXPECT_TRUE(shows(steps[2].color().at(1, 16, 16), blue));
   EXPECT_TRUE(steps[0].ready() && steps[0].depth().empty() && steps[1].color().empty());
   EXPECT_EQ(steps[0].buffer(Channel::color), nullptr);
-  const std::vector<Rgba8> pixels = read_pixels(renderer->device(), steps[1].buffer(Channel::color), 2 * 32 * 32);
+  const std::vector<Rgba8> pixels = read_pixels(renderer->device(), steps[1].buffer(Channel::color), 2048);
   EXPECT_EQ(std::ranges::count(pixels, encoded(green)), 2 * 64);
 
   std::size_t called = 0;

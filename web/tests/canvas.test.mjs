@@ -141,6 +141,13 @@ test("on demand it rests until the page wakes it, and a pick comes back meanwhil
   await take("size");
 });
 
+test("many views come back through a callback", async (context) => {
+  const { page, take, problems } = await startSquare(context);
+  await page.keyboard.press("v");
+  assert.equal((await take("views")).text, "255,7 35,100;255,7 35,64;");
+  assert.deepEqual(problems, []);
+});
+
 test("calls that would block say what to use instead", async (context) => {
   const { page, take, colors } = await startSquare(context);
   await page.keyboard.press("b");

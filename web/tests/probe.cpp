@@ -84,6 +84,29 @@ void report_refusal(const std::function<void()>& call) {
   }
 }
 
+/// The square through a straight lens and a fisheye, with every channel.
+void report_views(const Tick& tick) {
+  std::array cameras{tick.camera, tick.camera};
+  cameras[1].lens = FisheyeLens{DVec2{28}, DVec2{16}, {32, 32}};
+  FlowHistory history;
+  const CaptureOptions options{.view = tick.view.settings,
+                               .depth = true,
+                               .labels = true,
+                               .base_color = true,
+                               .positions = true,
+                               .objects = true,
+                               .flow = &history};
+  tick.renderer.render_views(tick.scene, cameras, {32, 32}, options, {}, [](Result<Captures> result) {
+    const Captures& all = result.get();
+    std::string text;
+    for (std::size_t view = 0; view < all.count(); ++view) {
+      text += whole({all.color().at(view, 16, 16).r, all.labels().at(view, 16, 16)}) + " " +
+              whole({10 * all.depth().at(view, 16, 16), all.objects(view).at(0).pixels}) + ";";
+    }
+    report("views", text);
+  });
+}
+
 /// A red square on blue, which draws on demand. Keys make it do things.
 int draw_square() {
   Scene scene;
@@ -108,6 +131,9 @@ int draw_square() {
       tick.renderer.pick(
           tick.scene, tick.camera, tick.view.settings, tick.size, {tick.size.width / 2, tick.size.height / 2, 1, 1},
           [](Result<std::vector<PickHit>> hits) { report("pick", std::to_string(hits.get().at(0).label)); });
+    }
+    if (tick.input.pressed(Key::v)) {
+      report_views(tick);
     }
     if (tick.input.pressed(Key::c)) {
       tick.view.settings.background = Color::transparent();

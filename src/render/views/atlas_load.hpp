@@ -30,7 +30,7 @@ struct AtlasLoad {
   }
   /// One view may take all that the device can bind, and several keep to some hundreds of megabytes.
   [[nodiscard]] bool fits(const gpu::Capabilities& device, std::uint64_t sample_bytes) const {
-    constexpr std::uint64_t table_bytes_of_a_chunk = 24 * workgroup_size;
+    constexpr std::uint64_t table_bytes_of_a_chunk = std::uint64_t{24} * workgroup_size;
     constexpr std::uint64_t rest_of_the_table = 8 << 20;
     const std::uint64_t all_chunks = std::uint64_t{views} * chunks;
     const std::uint64_t most_bytes =

@@ -24,19 +24,31 @@ std::optional<Number> to_number(std::string_view text, Base... base) {
   return error == std::errc{} && stop == end && std::isfinite(number) ? std::optional{number} : std::nullopt;
 }
 
-/// Exactly `count` numbers with a separator between them.
+/// Numbers with a separator between them, or none if any is no number.
+template <class Number>
+std::vector<Number> to_list(std::string_view text, std::string_view separators = ",") {
+  std::vector<Number> list;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
+    const auto number = to_number<Number>(text.substr(start, end - start));
+    if (!number) {
+      return {};
+    }
+    list.push_back(*number);
+    start = end + 1;
+  }
+  return list;
+}
+
+/// Exactly `count` of them.
 template <class Number, std::size_t count>
 std::optional<std::array<Number, count>> to_numbers(std::string_view text, std::string_view separators = ",") {
-  std::array<Number, count> numbers{};
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::size_t end = i + 1 == count ? text.size() : text.find_first_of(separators);
-    const auto number = end == std::string_view::npos ? std::nullopt : to_number<Number>(text.substr(0, end));
-    if (!number) {
-      return std::nullopt;
-    }
-    numbers[i] = *number;
-    text.remove_prefix(std::min(end + 1, text.size()));
+  const std::vector<Number> list = to_list<Number>(text, separators);
+  if (list.size() != count) {
+    return std::nullopt;
   }
+  std::array<Number, count> numbers{};
+  std::ranges::copy(list, numbers.begin());
   return numbers;
 }
 
@@ -139,18 +151,8 @@ inline Syntax<DVec3> vector() {
 
 /// So many numbers as one of `counts` says.
 inline Syntax<std::vector<double>> numbers(std::string shown, std::string expected, std::vector<std::size_t> counts) {
-  return {std::move(shown), std::move(expected),
-          [counts = std::move(counts)](const std::string& text) -> std::optional<std::vector<double>> {
-            std::vector<double> all;
-            for (std::size_t start = 0; start <= text.size();) {
-              const std::size_t end = std::min(text.find(',', start), text.size());
-              const auto number = to_number<double>(std::string_view{text}.substr(start, end - start));
-              if (!number) {
-                return std::nullopt;
-              }
-              all.push_back(*number);
-              start = end + 1;
-            }
+  return {std::move(shown), std::move(expected), [counts = std::move(counts)](const std::string& text) {
+            const std::vector<double> all = to_list<double>(text);
             return std::ranges::count(counts, all.size()) > 0 ? std::optional{all} : std::nullopt;
           }};
 }

@@ -36,6 +36,13 @@ dependencies:
   # program
   - cli11
   - indicators
+  # the Python package; 3.12 is the oldest whose stable ABI nanobind can use
+  - python=3.12
+  - nanobind
+  - scikit-build-core
+  - numpy
+  - pip
+  - pip: [cxxheaderparser]
   # tests and linters
   - gtest
   - rapidcheck

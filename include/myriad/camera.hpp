@@ -3,6 +3,7 @@
 #include <myriad/bounds.hpp>
 #include <myriad/lens.hpp>
 #include <myriad/node.hpp>
+#include <span>
 
 namespace myriad {
 
@@ -69,6 +70,9 @@ struct Camera {
   /// a lens that `sees_around`, the distance.
   [[nodiscard]] DVec3 project(DVec3 point, Size picture) const;
   [[nodiscard]] DVec3 unproject(DVec3 pixel_and_depth, Size picture) const;
+  /// The same for many, in place. The lens is worked out once.
+  void project(std::span<DVec3> points, Size picture) const;
+  void unproject(std::span<DVec3> pixels_and_depths, Size picture) const;
   /// From the near plane through a point of the picture, with a direction of length 1.
   [[nodiscard]] Ray ray(DVec2 pixel, Size picture) const;
 

@@ -16,7 +16,7 @@ class JobRunner {
   virtual void run_in_background(std::function<void()> job) = 0;
 };
 
-/// The process-wide runner on all cores. Its threads start on first use.
+/// The process-wide runner on all cores. Its threads start on first use, and again in the child of a fork.
 [[nodiscard]] std::shared_ptr<JobRunner> default_jobs();
 /// Runs everything at once, on the calling thread.
 [[nodiscard]] std::shared_ptr<JobRunner> serial_jobs();

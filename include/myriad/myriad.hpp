@@ -12,6 +12,7 @@
 #include <myriad/files.hpp>
 #include <myriad/fixed_step.hpp>
 #include <myriad/image_files.hpp>
+#include <myriad/interrupt.hpp>
 #include <myriad/renderer.hpp>
 #include <myriad/scene.hpp>
 #include <myriad/shapes.hpp>

@@ -128,6 +128,8 @@ class Scene {
   [[nodiscard]] double real_time() const;
   void set_real_time(double seconds);
 
+  /// Whether this scene made the handle, be it alive or not.
+  [[nodiscard]] bool owns(const Handle& handle) const;
   [[nodiscard]] std::size_t node_count() const;
   /// In the order of their ids.
   [[nodiscard]] std::vector<Node> nodes() const;
@@ -139,6 +141,8 @@ class Scene {
   [[nodiscard]] std::vector<World> worlds() const;
   /// Of the models that its assets came from, each once: for your credits. Costs O(assets).
   [[nodiscard]] std::vector<std::string> copyrights() const;
+  /// The nodes that have a light, in the order of their ids. Costs O(lights).
+  [[nodiscard]] std::vector<Node> lights() const;
   /// A camera on each node that has a lens.
   [[nodiscard]] std::vector<Camera> cameras() const;
   /// The node of that name with the lowest id, or an empty handle. Costs O(nodes).

@@ -42,6 +42,9 @@ struct StageOptions {
   /// and the shadow settings stay. Otherwise its lights cast shadows, as model files cannot say which do; all but
   /// lamps that a bulb encloses.
   bool authored = false;
+  /// Off, the lights that it adds cast none, the scene's own stay as they are, and there is no ground. The stage then
+  /// does not measure the objects, so its cost does not grow with them, and its `bounds` are empty.
+  bool shadows = true;
   bool operator==(const StageOptions&) const = default;
 };
 

@@ -1,8 +1,13 @@
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <myriad/jobs.hpp>
 #include <taskflow/taskflow.hpp>
 #include <thread>
+
+#ifndef _WIN32
+#include <pthread.h>
+#endif
 
 namespace myriad {
 namespace {
@@ -37,6 +42,32 @@ class SharedLoop {
   std::atomic<std::size_t> finished_ = 0;
 };
 
+std::size_t cores() {
+  static const std::size_t count = std::max(1U, std::thread::hardware_concurrency());
+  return count;
+}
+
+enum class Work : std::uint8_t { frames, background };
+
+/// Threads for all cores but one. The child of a fork has none of its parent's, so it abandons them and starts its own.
+template <Work>
+tf::Executor& pool() {
+  static std::atomic<tf::Executor*> current = nullptr;
+  [[maybe_unused]] static const int registered = [] {
+#ifndef _WIN32
+    pthread_atfork(nullptr, nullptr, [] { current = nullptr; });
+#endif
+    return std::atexit([] { delete current.load(); });
+  }();
+  if (current == nullptr) {
+    auto started = std::make_unique<tf::Executor>(std::max<std::size_t>(1, cores() - 1));
+    if (tf::Executor* none = nullptr; current.compare_exchange_strong(none, started.get())) {
+      return *started.release();
+    }
+  }
+  return *current;
+}
+
 class PoolJobs final : public JobRunner {
  public:
   void run(std::size_t count, const std::function<void(std::size_t)>& job) override {
@@ -47,31 +78,20 @@ class PoolJobs final : public JobRunner {
   }
 
   void run_in_background(std::function<void()> job) override {
-    frame_pool();  // made first, so that it outlives the background jobs that call `run`
-    static tf::Executor pool{spare_cores()};
-    pool.silent_async(std::move(job));
+    pool<Work::frames>();  // made first, so that it outlives the background jobs that call `run`
+    pool<Work::background>().silent_async(std::move(job));
   }
 
  private:
   /// Waking a thread can cost more than its share of the loop, so the workers wake each other.
   static void wake(const std::shared_ptr<SharedLoop>& loop, std::size_t workers) {
     if (workers > 0 && loop->has_more()) {
-      frame_pool().silent_async([loop, workers] {
+      pool<Work::frames>().silent_async([loop, workers] {
         wake(loop, workers / 2);
         wake(loop, (workers - 1) / 2);
         loop->work();
       });
     }
-  }
-
-  static std::size_t cores() {
-    static const std::size_t count = std::max(1U, std::thread::hardware_concurrency());
-    return count;
-  }
-  static std::size_t spare_cores() { return std::max<std::size_t>(1, cores() - 1); }
-  static tf::Executor& frame_pool() {
-    static tf::Executor pool{spare_cores()};
-    return pool;
   }
 };
 

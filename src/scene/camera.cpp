@@ -331,24 +331,49 @@ Frustum Camera::frustum(Size picture) const {
   return result;
 }
 
-DVec3 Camera::project(DVec3 point, Size picture) const {
-  const dvec4 view{pose_of(*this).to_local(point), 1};
-  if (const std::optional<CurvedLens> curve = curve_of(*this)) {
-    return {curve->place_of(view) * pixels_of(picture), sees_around(lens) ? glm::length(DVec3{view}) : -view.z};
+void Camera::project(std::span<DVec3> points, Size picture) const {
+  const RigidPose pose = pose_of(*this);
+  const std::optional<CurvedLens> curve = curve_of(*this);
+  const DMat4 projection = curve ? DMat4{1} : clip_from_view(picture);
+  const DVec2 pixels = pixels_of(picture);
+  const bool by_distance = sees_around(lens);
+  for (DVec3& point : points) {
+    const dvec4 view{pose.to_local(point), 1};
+    if (curve) {
+      point = {curve->place_of(view) * pixels, by_distance ? glm::length(DVec3{view}) : -view.z};
+    } else {
+      const dvec4 clip = projection * view;
+      // A point beside the eye lands far outside the picture, rather than on NaN.
+      const double w = clip.w == 0 ? std::numeric_limits<float>::min() : clip.w;
+      point = {(DVec2{clip.x, -clip.y} / w + 1.0) / 2.0 * pixels, -view.z};
+    }
   }
-  const dvec4 clip = clip_from_view(picture) * view;
-  // A point beside the eye lands far outside the picture, rather than on NaN.
-  const double w = clip.w == 0 ? std::numeric_limits<float>::min() : clip.w;
-  return {(DVec2{clip.x, -clip.y} / w + 1.0) / 2.0 * pixels_of(picture), -view.z};
+}
+
+void Camera::unproject(std::span<DVec3> pixels_and_depths, Size picture) const {
+  const RigidPose pose = pose_of(*this);
+  if (const std::optional<CurvedLens> curve = curve_of(*this)) {
+    for (DVec3& point : pixels_and_depths) {
+      const DVec3 along = curve->direction_at(DVec2{point} / pixels_of(picture)).along;
+      point = pose.to_world(along * (point.z / (sees_around(lens) ? 1 : -along.z)));
+    }
+    return;
+  }
+  const Projection rows = projection_of(*this, picture);
+  for (DVec3& point : pixels_and_depths) {
+    const Ray line = rows.line_through(clip_from_pixel(point, picture));
+    point = pose.to_world(line.origin + line.direction * point.z);
+  }
+}
+
+DVec3 Camera::project(DVec3 point, Size picture) const {
+  project(std::span{&point, 1}, picture);
+  return point;
 }
 
 DVec3 Camera::unproject(DVec3 pixel_and_depth, Size picture) const {
-  if (const std::optional<CurvedLens> curve = curve_of(*this)) {
-    const DVec3 along = curve->direction_at(DVec2{pixel_and_depth} / pixels_of(picture)).along;
-    return pose_of(*this).to_world(along * (pixel_and_depth.z / (sees_around(lens) ? 1 : -along.z)));
-  }
-  const Ray line = projection_of(*this, picture).line_through(clip_from_pixel(pixel_and_depth, picture));
-  return pose_of(*this).to_world(line.origin + line.direction * pixel_and_depth.z);
+  unproject(std::span{&pixel_and_depth, 1}, picture);
+  return pixel_and_depth;
 }
 
 Ray Camera::ray(DVec2 pixel, Size picture) const {

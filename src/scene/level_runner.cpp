@@ -1,6 +1,9 @@
 #include "scene/level_runner.hpp"
 
+#include <chrono>
 #include <cstdlib>
+#include <myriad/interrupt.hpp>
+#include <thread>
 #include <unordered_set>
 
 #include "base/parallel.hpp"
@@ -75,15 +78,36 @@ void start_levels(std::shared_ptr<LevelJob> job, const SceneOptions& options) {
 }
 
 void SceneState::await_levels(std::span<const std::uint32_t> mesh_indices) {
+  // A job cannot stop halfway, so a caller who may be interrupted leaves long ones to the background threads.
+  constexpr std::size_t most_vertices_of_a_short_job = 20'000;
+  const bool may_stop = InterruptScope::active();
   std::vector<LevelJob*> awaited;
+  std::vector<LevelJob*> helped;
   for (const std::uint32_t mesh : mesh_indices) {
     if (const MeshAsset* asset = meshes.find(mesh); asset != nullptr && asset->awaited_levels.job() != nullptr) {
       awaited.push_back(asset->awaited_levels.job());
+      if (!may_stop || (asset->data && asset->data->positions.size() <= most_vertices_of_a_short_job)) {
+        helped.push_back(awaited.back());
+      }
     }
   }
-  parallel_for(*options.jobs, awaited.size(), 1,
-               [&](std::size_t index, std::size_t) { run_unless_claimed(*awaited[index], *options.jobs); });
+  std::atomic<bool> stopped = false;
+  parallel_for(*options.jobs, helped.size(), 1, [&](std::size_t index, std::size_t) {
+    if (!stopped) {
+      try {
+        InterruptScope::check();
+      } catch (...) {
+        stopped = true;
+        throw;
+      }
+      run_unless_claimed(*helped[index], *options.jobs);
+    }
+  });
   for (const LevelJob* job : awaited) {
+    while (may_stop && !job->done) {
+      InterruptScope::check();
+      std::this_thread::sleep_for(std::chrono::milliseconds{1});
+    }
     job->done.wait(false);
   }
 }

@@ -178,6 +178,7 @@ void Scene::set_real_time(double seconds) {
   Access::state(*this).real_time = seconds;
 }
 
+bool Scene::owns(const Handle& handle) const { return Access::scene(handle) == Access::state(*this).id; }
 std::size_t Scene::node_count() const { return Access::state(*this).nodes.node_count; }
 std::vector<Node> Scene::nodes() const { return nodes_without(Access::state(*this), 0); }
 std::vector<Node> Scene::roots() const { return nodes_without(Access::state(*this), flag::has_parent); }
@@ -187,6 +188,16 @@ std::vector<Texture> Scene::textures() const { return all_of_kind<Texture>(Acces
 std::vector<Model> Scene::models() const { return all_of_kind<Model>(Access::state(*this)); }
 
 std::vector<World> Scene::worlds() const { return all_of_kind<World>(Access::state(*this)); }
+
+std::vector<Node> Scene::lights() const {
+  const SceneState& scene = Access::state(*this);
+  std::vector<Node> nodes;
+  nodes.reserve(scene.lights.size());
+  for (const auto& [slot, light] : scene.lights) {
+    nodes.push_back(node_at(scene, slot));
+  }
+  return nodes;
+}
 
 std::vector<Camera> Scene::cameras() const {
   const SceneState& scene = Access::state(*this);

@@ -88,13 +88,12 @@ Stage::Stage(Scene& scene, const StageOptions& options)
       space_{scene.options()},
       authored_{options.authored} {
   check(options);
-  std::vector<Node> lights = scene.nodes();
-  std::erase_if(lights, [](Node node) { return !node.light(); });
+  const std::vector<Node> lights = scene.lights();
   const bool sun_is_given = options.toward_sun || options.sun_intensity;
   const bool light_is_given = sun_is_given || options.ambient || authored_;
   const bool automatic = !light_is_given && lights.empty();
-  const Bounds objects = scene.bounds();
-  for (const Node node : lights) {
+  const Bounds objects = options.shadows ? scene.bounds() : Bounds{};
+  for (const Node node : options.shadows ? std::span{lights} : std::span<const Node>{}) {
     const bool is_sun = std::holds_alternative<DirectionalLight>(*node.light());
     // Only one sun can cast shadows, and one in the options takes priority over the scene's.
     const bool yields = sun_is_given && is_sun;
@@ -121,7 +120,7 @@ Stage::Stage(Scene& scene, const StageOptions& options)
     }
   }
 
-  DirectionalLight key{.toward_light = options.toward_sun.value_or(toward_key), .casts_shadows = true};
+  DirectionalLight key{.toward_light = options.toward_sun.value_or(toward_key), .casts_shadows = options.shadows};
   key.intensity = options.sun_intensity.value_or(key.intensity);
   if (sun_is_given) {
     add_sun(scene, key, !options.toward_sun);

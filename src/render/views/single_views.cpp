@@ -1,5 +1,6 @@
 // Views that an atlas cannot take. A curved lens's is pieced together from the faces of a cube.
 #include <glm/gtc/quaternion.hpp>
+#include <myriad/interrupt.hpp>
 
 #include "math/orientation.hpp"
 #include "render/views/views_job.hpp"
@@ -153,6 +154,7 @@ std::shared_ptr<FrameReport> draw_singly(const ViewsJob& job, std::span<const Ou
   std::shared_ptr<FrameReport> report;
   std::size_t frames = 0;
   for (std::uint32_t index = 0; index < views.size(); ++index) {
+    InterruptScope::check();
     const Viewpoint& whole = job.viewpoints[views[index]];
     const LensRays::Table* rays = job.rays[views[index]];
     if (rays != nullptr && !crossings.contains(rays)) {

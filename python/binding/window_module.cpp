@@ -1,0 +1,6 @@
+// A module of its own, so that a program with no window loads no display libraries.
+#include <nanobind/nanobind.h>
+
+#include <myriad/app.hpp>
+
+NB_MODULE(_window, window) { window.attr("run") = nanobind::capsule{reinterpret_cast<const void*>(&myriad::run)}; }

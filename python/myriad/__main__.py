@@ -1,0 +1,17 @@
+"""The `myriad` command: starts the program that came with the package."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+
+def main() -> None:
+    for ignored in (signal.SIGPIPE, signal.SIGXFSZ):  # by Python, and the program would inherit that
+        signal.signal(ignored, signal.SIG_DFL)
+    program = Path(__file__).parent / "bin" / "myriad"
+    os.execv(program, [program, *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,132 @@
+"""A scene pickles as its document. A handle pickles with its scene, and names the same thing in the copy.
+
+The native module imports this as it loads, so this imports that late.
+"""
+
+import weakref
+from typing import Any
+
+# For each scene that was unpickled: what the keys of its original's handles name in it.
+originals: "weakref.WeakKeyDictionary[Any, dict[str, Any]]" = weakref.WeakKeyDictionary()
+DOCUMENT = "pickled.scene.json"
+
+
+def key_of(handle: Any) -> int:
+    return int(handle.__hash__())
+
+
+def save(scene: Any) -> dict[str, bytes]:
+    """A document holds only the assets that nodes use, so a last node has a part for each mesh and material."""
+    import tempfile
+    from pathlib import Path
+
+    from . import _core
+
+    parts = [_core.Part(mesh) for mesh in scene.meshes]
+    filler = scene.add_mesh(positions=[(0, 0, 0), (1, 0, 0), (0, 1, 0)])
+    holder = scene.add(filler, name=DOCUMENT, visible=False)
+    try:
+        holder.parts = [*holder.parts, *parts, *(_core.Part(filler, material) for material in scene.materials)]
+        with tempfile.TemporaryDirectory() as folder:
+            files = _core.save_document(scene, Path(folder, DOCUMENT)).files
+            return {file.resolve().relative_to(Path(folder).resolve()).as_posix(): file.read_bytes() for file in files}
+    finally:
+        scene.remove(holder)
+        scene.remove(filler)
+
+
+def quietly(call: Any, *arguments: Any) -> Any:
+    import contextvars
+
+    from .errors import quiet
+
+    context = contextvars.copy_context()
+    context.run(quiet.set, True)
+    return context.run(call, *arguments)
+
+
+def reduce_scene(self: Any) -> tuple[Any, ...]:
+    from . import _core
+
+    keys = {kind: list(map(key_of, getattr(self, kind))) for kind in ("meshes", "materials", "worlds")}
+    keys["nodes"] = _core._nodes_in_tree_order(self).ids
+    return restore_scene, (type(self), self.options, quietly(save, self), keys), getattr(self, "__dict__", None)
+
+
+def restore_scene(kind: Any, options: Any, files: dict[str, bytes], keys: dict[str, Any]) -> Any:
+    import numpy as np
+
+    from . import _core
+
+    scene = kind.__new__(kind)
+    _core.Scene.__init__(scene, options)
+    file = _core.read_scene_file(files[DOCUMENT], files.__getitem__)
+    opened = quietly(_core.add_file, scene, file, _core.OpenOptions(keep_assets=True))
+    if opened.default_sun:
+        scene.remove(opened.default_sun)
+    holder = next(root for root in opened.roots[::-1] if root.name == DOCUMENT)
+    filler, *parts = holder.parts
+    scene.remove(holder)
+    if filler.mesh and filler.mesh not in (part.mesh for part in parts[: len(keys["meshes"])]):
+        scene.remove(filler.mesh)
+    order = np.argsort(keys["nodes"])
+    originals[scene] = {
+        "Node": (keys["nodes"][order], _core._nodes_in_tree_order(scene)[order]),
+        "Mesh": dict(zip(keys["meshes"], (part.mesh for part in parts))),
+        "Material": dict(zip(keys["materials"], (part.material for part in parts[len(keys["meshes"]) :]))),
+        "World": dict(zip(keys["worlds"], opened.worlds)),
+    }
+    return scene
+
+
+def restore_handle(scene: Any, kind: str, key: Any) -> Any:
+    if kind != "Node":
+        return originals[scene][kind][key]
+    ids, nodes = originals[scene][kind]
+    return nodes[ids.searchsorted(key)]
+
+
+def reduce_handle(self: Any) -> tuple[Any, ...]:
+    from .errors import StaleHandleError
+
+    kind = type(self).__name__
+    if not self.alive:
+        raise StaleHandleError(f"a {kind} that is no longer alive cannot be pickled")
+    if kind == "Player":
+        return getattr, (self.node, "player")
+    if kind not in ("Node", "Mesh", "Material", "World"):
+        raise TypeError(f"a {kind} cannot be pickled: reach it through a node, a mesh or a material")
+    return restore_handle, (self.scene, kind, self.id if kind == "Node" else key_of(self))
+
+
+def reduce_nodes(self: Any) -> tuple[Any, ...]:
+    return (restore_handle, (self[0].scene, "Node", self.ids)) if len(self) else (type(self), ())
+
+
+def copy_handle(self: Any, memo: dict[int, Any]) -> Any:
+    """For `copy.deepcopy`: the same handle, unless its scene has been copied too."""
+    first = self if not hasattr(self, "__len__") else next(iter(self), None)
+    if first is None or not first.alive or id(first.scene) not in memo:
+        return self
+    import copy
+
+    restore, arguments = self.__reduce__()
+    return restore(*copy.deepcopy(arguments, memo))
+
+
+def restore_panorama(images: Any) -> Any:
+    from ._core import Panorama
+
+    if not images:
+        return Panorama.studio()
+    return Panorama.cube(images) if len(images) == 6 else Panorama.equirectangular(images[0])
+
+
+def reduce_panorama(self: Any) -> tuple[Any, ...]:
+    return restore_panorama, (() if self == self.studio() else self.images,)
+
+
+def reduce_scene_file(self: Any) -> tuple[Any, ...]:
+    if self.model is None:
+        raise TypeError("a document that was read cannot be pickled: add it to a scene, and pickle that")
+    return type(self), (self.model,)

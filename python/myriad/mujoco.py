@@ -1,0 +1,217 @@
+"""A MuJoCo model as any number of worlds, posed from arrays of its bodies' poses."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from . import _arrays, _core
+from ._core import Camera, Node, NodeArray, Scene
+from ._mujoco_assets import Assets
+from .errors import InvalidArgumentError, warn
+from .types import Array, ArrayLike, Color
+
+Mode = mujoco.mjtCamLight
+XYZW = [1, 2, 3, 0]
+
+
+def rotated(turns: Array, vectors: Array) -> Array:
+    """By quaternions as w, x, y, z."""
+    twice = 2 * np.cross(turns[..., 1:], vectors)
+    result: Array = vectors + turns[..., :1] * twice + np.cross(turns[..., 1:], twice)
+    return result
+
+
+def looking(directions: Array) -> Array:
+    """Quaternions as x, y, z, w that point -Z along these, with +X level."""
+    x, y, z = np.moveaxis(directions, -1, 0)
+    tilt, turn = np.arctan2(np.hypot(x, y), -z) / 2, np.arctan2(-x, y) / 2
+    return np.stack(
+        [
+            np.cos(turn) * np.sin(tilt),
+            np.sin(turn) * np.sin(tilt),
+            np.sin(turn) * np.cos(tilt),
+            np.cos(turn) * np.cos(tilt),
+        ],
+        axis=-1,
+    )
+
+
+class Worlds:
+    """`count` copies of an MjModel in `scene`, which has +Z up. What is fixed to the world body is shared.
+
+    A geom's label is its index plus 1, so `labels - 1` is MuJoCo's own segmentation. `groups` are the geom groups that
+    show. Sites, tendons, skins and flexes are not drawn.
+    """
+
+    def __init__(self, model: Any, count: int = 1, *, groups: Iterable[int] = (0, 1, 2)) -> None:
+        if count < 1:
+            raise InvalidArgumentError(f"count is {count}, but must be 1 or more")
+        if model.nskin or model.nflex:
+            warn("the model has skins or flexes, which are not drawn")
+        self.model = model
+        self.scene = Scene(up="z")
+        pattern = self.scene.add_world()
+        bodies = [self.scene.add(name=model.body(index).name, world=pattern) for index in range(model.nbody)]
+        assets = Assets(self.scene, model)
+        self._add_geoms(assets, bodies, set(groups))
+        self._add_surroundings(assets)
+        self._followers: list[tuple[str, int, Node]] = []
+        lenses = [self._add_holder("cam", index, bodies) for index in range(model.ncam)]
+        for index in np.flatnonzero(model.light_active):
+            self._add_holder("light", int(index), bodies).light = self._light(index)
+
+        self.worlds = (pattern, *self.scene.copy_world(pattern, count - 1))
+        # Each world has its nodes in the same order.
+        self._place = {node: place for place, node in enumerate(pattern.nodes)}
+        self._ids = np.stack([world.nodes.ids for world in self.worlds])
+        self.bodies = self._in_all(bodies)
+        """The node of each body, world by world."""
+        self._lenses = [self._in_all([node]) for node in lenses]
+        self._following = [(kind, index, self._in_all([node])) for kind, index, node in self._followers]
+        del self._place, self._followers
+        rest = mujoco.MjData(model)
+        mujoco.mj_kinematics(model, rest)
+        self.set_poses(rest.xpos, rest.xquat)
+
+    def _in_all(self, nodes: list[Node]) -> NodeArray:
+        return self.scene.nodes_with_ids(self._ids[:, [self._place[node] for node in nodes]])
+
+    def _add_geoms(self, assets: Assets, bodies: list[Node], groups: set[int]) -> None:
+        model = self.model
+        for geom in range(model.ngeom):
+            color, body = assets.color(geom), model.geom_bodyid[geom]
+            if model.geom_group[geom] in groups and color.a > 0:
+                mesh, scale = assets.shape(geom)
+                pose = model.geom_pos[geom], model.geom_quat[geom][XYZW], scale
+                parent = bodies[body] if body else None
+                node = self.scene.add(
+                    mesh, assets.material(geom), *pose, color, model.geom(geom).name, parent, label=geom + 1
+                )
+                node.casts_shadows = model.geom_type[geom] != mujoco.mjtGeom.mjGEOM_PLANE
+
+    def _add_surroundings(self, assets: Assets) -> None:
+        """MuJoCo's headlight moves with each camera, so ambient light stands in for it."""
+        model, head = self.model, self.model.vis.headlight
+        level = model.light_ambient[model.light_active != 0].sum(axis=0) + bool(head.active) * (
+            head.ambient + 0.75 * head.diffuse
+        )
+        self.scene.ambient = Color.srgb(*level)
+        for index in np.flatnonzero(model.tex_type == mujoco.mjtTexture.mjTEXTURE_SKYBOX)[:1]:
+            panorama = _core.Panorama.cube(np.split(assets.pixels(index), 6))
+            self.scene.environment = _core.Environment(panorama, lights=False)
+            self.scene.sky = _core.EnvironmentSky()
+
+    def _add_holder(self, kind: str, index: int, bodies: list[Node]) -> Node:
+        """The node of a camera or a light, which looks down its -Z."""
+        model = self.model
+        body, position = getattr(model, f"{kind}_bodyid")[index], getattr(model, f"{kind}_pos")[index]
+        rotation = model.cam_quat[index][XYZW] if kind == "cam" else looking(model.light_dir[index])
+        if getattr(model, f"{kind}_mode")[index] == Mode.mjCAMLIGHT_FIXED:
+            parent = bodies[body] if body or kind == "cam" else None
+            return self.scene.add(position=position, rotation=rotation, parent=parent)
+        node = self.scene.add(world=bodies[0].world)
+        self._followers.append((kind, index, node))
+        return node
+
+    def _light(self, index: int) -> Any:
+        """MuJoCo adds light in sRGB, and by default it does not fade. This one is as bright at the model's middle."""
+        model = self.model
+        ambient = np.array([_core.srgb_from_linear(channel) for channel in self.scene.ambient[:3]])
+        color = np.subtract(Color.srgb(*np.minimum(ambient + model.light_diffuse[index], 1.2)), self.scene.ambient)[:3]
+        shared = {"color": np.maximum(color, 0), "casts_shadows": bool(model.light_castshadow[index])}
+        if model.light_type[index] == mujoco.mjtLightType.mjLIGHT_DIRECTIONAL:
+            return _core.DirectionalLight(intensity=math.pi, **shared)
+        reach = max(
+            float(
+                np.linalg.norm(model.light_pos0[index] + model.body_pos[model.light_bodyid[index]] - model.stat.center)
+            ),
+            model.stat.extent / 2,
+        )
+        intensity = math.pi * reach**2 / max(float(model.light_attenuation[index] @ (1, reach, reach**2)), 1e-6)
+        if model.light_type[index] != mujoco.mjtLightType.mjLIGHT_SPOT:
+            return _core.PointLight(intensity=intensity, **shared)
+        return _core.SpotLight(
+            intensity=intensity, outer_angle=math.radians(min(model.light_cutoff[index], 89)), **shared
+        )
+
+    def __len__(self) -> int:
+        return len(self.worlds)
+
+    def set_poses(self, xpos: ArrayLike, xquat: ArrayLike) -> None:
+        """From MjData's arrays, with a first axis of worlds: (count, nbody, 3), and (count, nbody, 4) as w, x, y, z.
+        Without that axis, all worlds take the same pose."""
+        shape = len(self), self.model.nbody
+        places = _arrays.numbers(xpos, "xpos", "f8", (*shape, 3), "repeat", False)
+        turns = _arrays.numbers(xquat, "xquat", "f4", (*shape, 4), "repeat", False)
+        self.bodies.set_poses(places.reshape(-1, 3), np.roll(turns.reshape(-1, 4), -1, axis=1))
+        for kind, index, nodes in self._following:
+            nodes.set_poses(*self._follow(kind, index, places, turns))
+
+    def update(self, data: Any) -> None:
+        """From one MjData for all worlds, or a list with one for each."""
+        if isinstance(data, Sequence):
+            self.set_poses([each.xpos for each in data], [each.xquat for each in data])
+        else:
+            self.set_poses(data.xpos, data.xquat)
+
+    def _centre_of_mass(self, top: int, places: Array, turns: Array) -> Array:
+        below = [top]
+        for body in range(top + 1, self.model.nbody):
+            below += [body] if self.model.body_parentid[body] in below else []
+        centres = places[:, below] + rotated(turns[:, below], self.model.body_ipos[below])
+        masses = self.model.body_mass[below]
+        result: Array = masses @ centres / masses.sum() if masses.sum() > 0 else centres[:, 0]
+        return result
+
+    def _follow(self, kind: str, index: int, places: Array, turns: Array) -> tuple[Array, Array]:
+        """The pose of a camera or a light that tracks a body, or looks at one."""
+
+        def own(name: str) -> Any:
+            return getattr(self.model, f"{kind}_{name}")[index]
+
+        body, mode = own("bodyid"), own("mode")
+        if mode in (Mode.mjCAMLIGHT_TRACK, Mode.mjCAMLIGHT_TRACKCOM):
+            if kind == "cam":
+                mujoco.mju_mat2Quat(turn := np.zeros(4), own("mat0"))
+            rotation = turn[XYZW] if kind == "cam" else looking(own("dir0"))
+            if mode == Mode.mjCAMLIGHT_TRACK:
+                return places[:, body] + own("pos0"), rotation
+            return self._centre_of_mass(body, places, turns) + own("poscom0"), rotation
+        eyes, target = places[:, body] + rotated(turns[:, body], own("pos")), own("targetbodyid")
+        by_mass = mode == Mode.mjCAMLIGHT_TARGETBODYCOM
+        return eyes, looking((self._centre_of_mass(target, places, turns) if by_mass else places[:, target]) - eyes)
+
+    def _lens(self, index: int | None) -> Any:
+        model = self.model
+        planes = {
+            "near_plane": model.vis.map.znear * model.stat.extent,
+            "far_plane": model.vis.map.zfar * model.stat.extent,
+        }
+        if index is None:
+            return _core.PerspectiveLens(math.radians(model.vis.global_.fovy), **planes)
+        if model.cam_projection[index] == mujoco.mjtProjection.mjPROJ_ORTHOGRAPHIC:
+            return _core.OrthographicLens(model.cam_fovy[index], **planes)
+        if model.cam_sensorsize[index].all():
+            size = model.cam_resolution[index]
+            focal, shift = model.cam_intrinsic[index].reshape(2, 2) * size / model.cam_sensorsize[index]
+            return _core.PinholeLens(focal, size / 2 - shift, size.tolist(), **planes)
+        return _core.PerspectiveLens(math.radians(model.cam_fovy[index]), **planes)
+
+    def cameras(self, camera: int | str | None = None) -> list[Camera]:
+        """One of the model's cameras in each world, for `render_views`. They follow their bodies, so keep the list.
+        With none, it is MuJoCo's default free camera."""
+        model = self.model
+        if camera is None:
+            around, above = np.radians([model.vis.global_.azimuth, model.vis.global_.elevation])
+            ahead = np.array([np.cos(around) * np.cos(above), np.sin(around) * np.cos(above), np.sin(above)])
+            free = Camera(self._lens(None), model.stat.center - 1.5 * model.stat.extent * ahead, looking(ahead))
+            return [free.replace(world=world) for world in self.worlds]
+        names = [model.camera(index).name for index in range(model.ncam)]
+        if camera not in (names if isinstance(camera, str) else range(model.ncam)):
+            raise InvalidArgumentError(f"the model has no camera {camera!r}; it has: {', '.join(names) or 'none'}")
+        index = names.index(camera) if isinstance(camera, str) else camera
+        lens = self._lens(index)
+        return [Camera(lens, node=node) for node in self._lenses[index]]

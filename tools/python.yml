@@ -9,6 +9,7 @@ dependencies:
   - pip:
       - anywidget
       - auditwheel
+      - cxxheaderparser
       - dask[distributed]
       - jupyterlab
       - mujoco

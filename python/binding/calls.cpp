@@ -3,6 +3,8 @@
 #include <nanobind/stl/string.h>
 
 #include <atomic>
+#include <cstdio>
+#include <cstdlib>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -112,6 +114,16 @@ void forget_other_threads() {
   const bool is_ours = process.owner == no_thread() || process.owner == std::this_thread::get_id();
   process.inherited_call = process.inherited_call || process.released > own_released;
   process.inherited_gpu = process.used_gpu;
+#ifdef __GLIBC__
+  // A driver's own exit handler would wait for its threads, which only the parent has. This one runs first.
+  const auto leave = [](int status, void* /*unused*/) {
+    std::fflush(nullptr);
+    std::_Exit(status);
+  };
+  if (process.inherited_gpu || process.inherited_call) {
+    on_exit(leave, nullptr);
+  }
+#endif
   process.released = own_released;
   process.waiting = 0;
   if (!is_ours) {

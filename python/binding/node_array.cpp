@@ -229,6 +229,17 @@ void bind_node_array() {
                         nb::is_final{});
   define_sequence();
   define_poses();
+  define(
+      scope, "def with_descendants(self) -> myriad._core.NodeArray", "Each node, followed by all below it.",
+      +[](Given self) {
+        NodeArray all;
+        in_bulk(ref<NodeArray>(self, "self"), [&](Scene&, std::span<const Node> tops) {
+          for (const Node& top : tops) {
+            top.traverse([&](Node node) { all.nodes.push_back(node); });
+          }
+        });
+        return instance_of(std::move(all));
+      });
   define_column<Color>("colors", "(n, 4), linear. Setting takes colours in any form.", &Scene::get_colors,
                        &Scene::set_colors);
   define_column<Vec4>("customs", "(n, 4): Node.custom.", &Scene::get_customs, &Scene::set_customs);

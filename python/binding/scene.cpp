@@ -209,20 +209,6 @@ nb::object nodes_with_ids(Given self, Given ids) {
   return instance_of(std::move(array));
 }
 
-/// The order in which a document holds them.
-nb::object nodes_in_tree_order(Given scene) {
-  const Scene& own = ref<Scene>(scene, "scene");
-  return give([&] {
-    return run_long([&] {
-      std::vector<Node> nodes;
-      for (const Node& root : own.roots()) {
-        root.traverse([&](Node node) { nodes.push_back(node); });
-      }
-      return nodes;
-    });
-  });
-}
-
 }  // namespace
 
 void bind_scene() {
@@ -270,7 +256,6 @@ void bind_scene() {
          owns);
   define("Scene", "def nodes_with_ids(self, ids: myriad.types.ArrayLike) -> myriad._core.NodeArray",
          "The nodes that a capture's ids name. Leave out 0, which is the background.", nodes_with_ids);
-  define("", "def _nodes_in_tree_order(scene: myriad._core.Scene) -> myriad._core.NodeArray", "", nodes_in_tree_order);
   scope_of("Scene").attr("__repr__") = Helper{"myriad._values", "describe_scene"}.get();
   scope_of("Scene").attr("__reduce__") = Helper{"myriad._pickling", "reduce_scene"}.get();
 }

@@ -44,6 +44,9 @@ class LiveArray(np.ndarray[Any, Any]):
     def __repr__(self) -> str:
         return repr(self.__array__())
 
+    def __str__(self) -> str:
+        return str(self.__array__())
+
     def __reduce__(self) -> Any:
         return self.__array__().__reduce__()
 

@@ -15,22 +15,31 @@ def key_of(handle: Any) -> int:
     return int(handle.__hash__())
 
 
-def save(scene: Any) -> dict[str, bytes]:
-    """A document holds only the assets that nodes use, so a last node has a part for each mesh and material."""
+def save(scene: Any) -> tuple[dict[str, bytes], Any]:
+    """The files, and the ids of the nodes in their order."""
     import tempfile
     from pathlib import Path
 
     from . import _core
 
+    # A document holds only the assets that nodes use, so a last node has a part for each mesh and material.
     parts = [_core.Part(mesh) for mesh in scene.meshes]
     filler = scene.add_mesh(positions=[(0, 0, 0), (1, 0, 0), (0, 1, 0)])
-    holder = scene.add(filler, name=DOCUMENT, visible=False)
+    holder = scene.add(visible=False)
+    # It also leaves out a sun or a camera's node that a load added, unless that has been edited.
+    marked = [node for node in (*scene.lights, *(camera.node for camera in scene.cameras)) if not node.parent]
     try:
-        holder.parts = [*holder.parts, *parts, *(_core.Part(filler, material) for material in scene.materials)]
-        with tempfile.TemporaryDirectory() as folder:
-            files = _core.save_document(scene, Path(folder, DOCUMENT)).files
-            return {file.resolve().relative_to(Path(folder).resolve()).as_posix(): file.read_bytes() for file in files}
+        holder.parts = [*parts, *(_core.Part(filler, material) for material in scene.materials), _core.Part(filler)]
+        for node in marked:
+            node.set_property(DOCUMENT, True)
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name).resolve()
+            report = _core.save_document(scene, folder / DOCUMENT)
+            files = {file.relative_to(folder).as_posix(): file.read_bytes() for file in report.files}
+        return files, report.roots[:-1].with_descendants().ids
     finally:
+        for node in marked:
+            node.properties.pop(DOCUMENT, None)
         scene.remove(holder)
         scene.remove(filler)
 
@@ -46,14 +55,14 @@ def quietly(call: Any, *arguments: Any) -> Any:
 
 
 def reduce_scene(self: Any) -> tuple[Any, ...]:
-    from . import _core
-
     keys = {kind: list(map(key_of, getattr(self, kind))) for kind in ("meshes", "materials", "worlds")}
-    keys["nodes"] = _core._nodes_in_tree_order(self).ids
-    return restore_scene, (type(self), self.options, quietly(save, self), keys), getattr(self, "__dict__", None)
+    files, keys["nodes"] = quietly(save, self)
+    return restore_scene, (type(self), self.options, files, keys), getattr(self, "__dict__", None)
 
 
 def restore_scene(kind: Any, options: Any, files: dict[str, bytes], keys: dict[str, Any]) -> Any:
+    import pickle
+
     import numpy as np
 
     from . import _core
@@ -64,14 +73,17 @@ def restore_scene(kind: Any, options: Any, files: dict[str, bytes], keys: dict[s
     opened = quietly(_core.add_file, scene, file, _core.OpenOptions(keep_assets=True))
     if opened.default_sun:
         scene.remove(opened.default_sun)
-    holder = next(root for root in opened.roots[::-1] if root.name == DOCUMENT)
-    filler, *parts = holder.parts
-    scene.remove(holder)
-    if filler.mesh and filler.mesh not in (part.mesh for part in parts[: len(keys["meshes"])]):
+    *parts, filler = opened.roots[-1].parts
+    scene.remove(opened.roots[-1])
+    if filler.mesh not in (part.mesh for part in parts[: len(keys["meshes"])]):
         scene.remove(filler.mesh)
-    order = np.argsort(keys["nodes"])
+    for node in scene.find_by_property(DOCUMENT):
+        del node.properties[DOCUMENT]
+    nodes, order = opened.roots[:-1].with_descendants(), np.argsort(keys["nodes"])
+    if len(nodes) != len(order):
+        raise pickle.UnpicklingError(f"a scene of {len(order)} nodes came back with {len(nodes)}")
     originals[scene] = {
-        "Node": (keys["nodes"][order], _core._nodes_in_tree_order(scene)[order]),
+        "Node": (keys["nodes"][order], nodes[order]),
         "Mesh": dict(zip(keys["meshes"], (part.mesh for part in parts))),
         "Material": dict(zip(keys["materials"], (part.material for part in parts[len(keys["meshes"]) :]))),
         "World": dict(zip(keys["worlds"], opened.worlds)),

@@ -52,7 +52,11 @@ class Saver {
     const std::vector<std::string> text = write();
     report(options_.on_progress, 0.9);
     namer_.warn_of_unused();
-    return {destination_.commit(text), std::move(warnings_), destination_.old_companions()};
+    std::vector<Node> roots;
+    for (std::uint32_t entry = 0; entry < order_.entries.size(); entry = order_.entries[entry].end) {
+      roots.push_back(detail::node_at(detail::Access::state(scene_), order_.entries[entry].slot));
+    }
+    return {destination_.commit(text), std::move(warnings_), destination_.old_companions(), std::move(roots)};
   }
 
  private:

@@ -27,7 +27,7 @@ def weaken_unique_symbols(file: BinaryIO, table: Any) -> None:
     for at in range(ST_INFO, len(symbols), table["sh_entsize"]):
         if symbols[at] >> 4 == STB_GNU_UNIQUE:
             symbols[at] = STB_WEAK << 4 | symbols[at] & 15
-    write(file, table["sh_offset"], symbols)
+    write(file, table["sh_offset"], bytes(symbols))
 
 
 def versions(elf: Any) -> list[tuple[str, int, int]]:

@@ -14,6 +14,7 @@ dependencies:
       - jupyterlab
       - mujoco
       - mypy
+      - nanobind<3
       - pillow
       - playwright
       - pycocotools

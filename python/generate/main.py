@@ -111,8 +111,13 @@ class Writer:
             call = f"own.{function.name}({arguments})"
         return f"give([&] {{ return {self.runner(scope, function)}([&] {{ return {call}; }}); }})"
 
+    def is_left_to_default(self, parameter: Value) -> bool:
+        return parameter.default is not None and parameter.type.name in rules.LEFT_TO_DEFAULT
+
     def function(self, scope: Scope, function: Function) -> str:
         is_constructor = function in scope.constructors
+        while function.parameters[-1:] and self.is_left_to_default(function.parameters[-1]):
+            function.parameters.pop()
         has_self = scope.kind != "namespace" and not function.static
         described = [
             each

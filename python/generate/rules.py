@@ -10,7 +10,7 @@ SKIPPED_HEADERS = {
 SKIPPED_TYPES = {
     *("Capture", "Captures", "Channel", "ClipChoice", "Color", "ColorView", "Error", "Handle", "JointWeights"),
     *("NodeDesc", "Rect", "Rgba8", "Size", "SpawnDesc", "Target", "Tick", "VertexUpdate", "ViewsOptions"),
-    "WeightedClip",
+    *("WeightedClip", "WriteOptions"),
 }
 
 # Overloaded functions are skipped too, and those with a type that Python cannot take.
@@ -25,6 +25,9 @@ SKIPPED_MEMBERS = {
     ),
     *("Scene::set_colors", "Scene::set_customs", "run", "save_document"),
 }
+
+# A last parameter of one of these types has nothing that Python can set.
+LEFT_TO_DEFAULT = {"WriteOptions"}
 
 # Other structs cannot be changed, so a copy that a getter gave is never edited in vain.
 MUTABLE = {"Camera", "CameraControls", "Effects", "ShadowSettings", "ViewSettings"}

@@ -9,7 +9,7 @@ from pathlib import Path
 def main() -> None:
     for ignored in (signal.SIGPIPE, signal.SIGXFSZ):  # by Python, and the program would inherit that
         signal.signal(ignored, signal.SIG_DFL)
-    program = Path(__file__).parent / "bin" / "myriad"
+    program = str(Path(__file__).parent / "bin" / "myriad")
     os.execv(program, [program, *sys.argv[1:]])
 
 

@@ -37,10 +37,10 @@ def wrong_shape(name: str, found: Sequence[int], *wanted: Sequence[int]) -> Inva
 def fitted(array: Array, name: str, shape: tuple[int, ...], fit: str) -> Array:
     """See Fit in binding/arrays.hpp."""
     given = array.shape
-    if fit == "repeat" and name in ("scale", "scales", "size"):
-        # One number stands for all axes. With three nodes, three numbers are still one row.
-        if array.ndim == 0 or (len(shape) == 2 and given == shape[:1] != shape[1:]):
-            array = array[..., np.newaxis].repeat(shape[-1], axis=-1)
+    # One number scales all axes. With three nodes, three numbers are still one row.
+    is_uniform = array.ndim == 0 or (len(shape) == 2 and given == shape[:1] != shape[1:])
+    if fit == "repeat" and name in ("scale", "scales", "size") and is_uniform:
+        array = array[..., np.newaxis].repeat(shape[-1], axis=-1)
     if fit == "repeat" and array.shape == shape[1:]:
         return np.broadcast_to(array, shape)
     if len(shape) == 1 and array.ndim > 0 and (shape[0] == ANY or fit == "pad" or array.size in given):

@@ -23,9 +23,9 @@ def parse(text: str, name: str) -> Color:
 def color(value: Any, name: str) -> tuple[float, ...]:
     if isinstance(value, str):
         return parse(value, name)
-    if type(value) in (tuple, list) and len(value) in (3, 4) and all(type(each) is int for each in value):
-        if 1 < max(value) <= 255 and min(value) >= 0:
-            return Color.srgb(*(channel / 255 for channel in value))
+    is_whole = type(value) in (tuple, list) and len(value) in (3, 4) and all(type(each) is int for each in value)
+    if is_whole and 1 < max(value) <= 255 and min(value) >= 0:
+        return Color.srgb(*(channel / 255 for channel in value))
     return tuple(linear(value, name, ()).tolist())
 
 
@@ -51,7 +51,8 @@ def linear(value: Any, name: str, *lengths: tuple[int, ...]) -> Array:
     result[..., 3] = 1
     # Integers that are all 0 or 1, as in (1, 0, 0), can only be meant as floats.
     if array.dtype.kind in "fb" or (array.dtype not in (np.uint8, np.uint16) and array.max(initial=0) <= 1):
-        result[..., : array.shape[-1]] = array
+        for channel in range(array.shape[-1]):  # NumPy is slow over rows of three
+            result[..., channel] = array[..., channel]
         return result
     steps = array if array.dtype == np.uint16 else _arrays.typed(array, name, np.uint8)
     highest = int(np.iinfo(steps.dtype).max)

@@ -7,7 +7,7 @@ from . import _core
 from ._core import MaterialDesc, MeshData, ModelData
 
 # In the order of `ModelData.Material.textures`.
-MAPS: list[str] = [name for name in MaterialDesc._fields if "_map" in name]  # type: ignore[attr-defined]
+MAPS: list[str] = [name for name in MaterialDesc._fields if "_map" in name]
 
 
 class ModelBuilder:

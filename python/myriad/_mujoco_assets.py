@@ -1,5 +1,6 @@
 """The meshes, textures and materials of a MuJoCo model's geoms."""
 
+from collections.abc import Callable
 from typing import Any
 
 import mujoco
@@ -16,10 +17,15 @@ CUBE_RIGHT = np.array([(0, 0, -1), (0, 0, 1), (1, 0, 0), (1, 0, 0), (1, 0, 0), (
 CUBE_DOWN = np.array([(0, -1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1), (0, -1, 0), (0, -1, 0)])
 
 
-def upright(data: MeshData) -> MeshData:
-    """With its axis along Z."""
-    turned = [np.column_stack([each[:, 0], -each[:, 2], each[:, 1]]) for each in (data.positions, data.normals)]
-    return data.replace(positions=turned[0], normals=turned[1])
+def upright(data: MeshData, is_round: bool = True) -> MeshData:
+    """With its axis along Z. A round one's texture starts at +X."""
+    positions, normals = (each[:, [0, 2, 1]] * (1, -1, 1) for each in (data.positions, data.normals))
+    if is_round:
+        seam = positions[data.uv0[:, 0] == 0, :2]
+        x, y = seam[np.hypot(*seam.T).argmax()]
+        turn = np.array([[x, -y, 0], [y, x, 0], [0, 0, np.hypot(x, y)]]) / np.hypot(x, y)
+        positions, normals = positions @ turn, normals @ turn
+    return data.replace(positions=positions, normals=normals)
 
 
 def with_cube_uvs(data: MeshData, scale: Array) -> MeshData:
@@ -32,7 +38,7 @@ def with_cube_uvs(data: MeshData, scale: Array) -> MeshData:
     depths = np.maximum(np.abs(np.take_along_axis(points, axes[:, None, None], 2))[..., 0], 1e-9)
     right, down = (np.einsum("tck,tk->tc", points, each[faces]) / depths for each in (CUBE_RIGHT, CUBE_DOWN))
     uvs = np.stack([np.clip(right + 1, 0, 2) / 2, (np.clip(down + 1, 0.02, 1.98) / 2 + faces[:, None]) / 6], axis=-1)
-    normals = data.normals[corners] if len(data.normals) else None
+    normals = data.normals[corners] if len(data.normals) else ()
     return MeshData(positions=data.positions[corners], normals=normals, uv0=uvs.reshape(-1, 2))
 
 
@@ -80,10 +86,10 @@ class Assets:
         model, index, texture = self.model, int(self.model.geom_matid[geom]), self.texture_of(geom)
         repeat, offset = (1.0, 1.0), (0.0, 0.0)
         if texture >= 0 and not self.is_cube(texture) and not self.has_uvs(geom):
-            is_plane = model.geom_type[geom] == Geom.mjGEOM_PLANE
-            by_length = model.mat_texuniform[index] | (is_plane & (model.geom_size[geom, :2] <= 0))
+            endless = (model.geom_type[geom] == Geom.mjGEOM_PLANE) & (model.geom_size[geom, :2] <= 0)
+            by_length = model.mat_texuniform[index] | endless
             repeat = tuple(model.mat_texrepeat[index] * np.where(by_length, self.size(geom)[:2], 1))
-            offset = tuple((0.5 - np.array(repeat) / 2) % 1) if is_plane else offset
+            offset = tuple(endless * ((0.5 - np.array(repeat) / 2) % 1))
 
         def make() -> _core.Material:
             def map_of(own: int) -> _core.TextureMap:
@@ -110,7 +116,7 @@ class Assets:
         return self.once(("material", index, repeat, offset, glows and self.color(geom)), make)  # type: ignore[no-any-return]
 
     def has_uvs(self, geom: int) -> bool:
-        is_mesh = self.model.geom_type[geom] in (Geom.mjGEOM_MESH, Geom.mjGEOM_SDF)
+        is_mesh = Geom(int(self.model.geom_type[geom])) in (Geom.mjGEOM_MESH, Geom.mjGEOM_SDF)
         return bool(is_mesh and self.model.mesh_texcoordadr[self.model.geom_dataid[geom]] >= 0)
 
     def mesh_asset(self, index: int) -> MeshData:
@@ -152,8 +158,8 @@ class Assets:
         kind, index, size = Geom(int(self.model.geom_type[geom])), int(self.model.geom_dataid[geom]), self.size(geom)
         radius, half = size[:2]
         one = np.ones(3)
-        key, make, scale = {
-            Geom.mjGEOM_PLANE: ("plane", lambda: upright(shapes.plane(size=2)), size),
+        shapes_by_kind: dict[Any, tuple[object, Callable[[], MeshData], Array]] = {
+            Geom.mjGEOM_PLANE: ("plane", lambda: upright(shapes.plane(size=2), False), size),
             Geom.mjGEOM_SPHERE: ("sphere", lambda: upright(shapes.sphere(radius=1)), radius * one),
             Geom.mjGEOM_ELLIPSOID: ("sphere", lambda: upright(shapes.sphere(radius=1)), size),
             Geom.mjGEOM_CYLINDER: ("cylinder", lambda: upright(shapes.cylinder(radius=1, height=2)), size[[0, 0, 1]]),
@@ -164,7 +170,8 @@ class Assets:
                 radius * one,
             ),
             Geom.mjGEOM_HFIELD: (("field", index), lambda: self.height_field(index), one),
-        }.get(kind, (("mesh", index), lambda: self.mesh_asset(index), one))
+        }
+        key, make, scale = shapes_by_kind.get(kind, (("mesh", index), lambda: self.mesh_asset(index), one))
         if self.is_cube(self.texture_of(geom)):
             stretch = scale if self.model.mat_texuniform[self.model.geom_matid[geom]] else one
             return self.once((key, *stretch), lambda: self.scene.add_mesh(with_cube_uvs(make(), stretch))), scale

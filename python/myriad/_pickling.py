@@ -15,8 +15,8 @@ def key_of(handle: Any) -> int:
     return int(handle.__hash__())
 
 
-def save(scene: Any) -> tuple[dict[str, bytes], Any]:
-    """The files, and the ids of the nodes in their order."""
+def save(scene: Any) -> tuple[dict[str, bytes], int, Any]:
+    """The files, the number of roots, and the ids of the nodes in their order."""
     import tempfile
     from pathlib import Path
 
@@ -36,7 +36,7 @@ def save(scene: Any) -> tuple[dict[str, bytes], Any]:
             folder = Path(name).resolve()
             report = _core.save_document(scene, folder / DOCUMENT)
             files = {file.relative_to(folder).as_posix(): file.read_bytes() for file in report.files}
-        return files, report.roots[:-1].with_descendants().ids
+        return files, len(report.roots) - 1, report.roots[:-1].with_descendants().ids
     finally:
         for node in marked:
             node.properties.pop(DOCUMENT, None)
@@ -55,8 +55,8 @@ def quietly(call: Any, *arguments: Any) -> Any:
 
 
 def reduce_scene(self: Any) -> tuple[Any, ...]:
-    keys = {kind: list(map(key_of, getattr(self, kind))) for kind in ("meshes", "materials", "worlds")}
-    files, keys["nodes"] = quietly(save, self)
+    keys: dict[str, Any] = {kind: list(map(key_of, getattr(self, kind))) for kind in ("meshes", "materials", "worlds")}
+    files, keys["roots"], keys["nodes"] = quietly(save, self)
     return restore_scene, (type(self), self.options, files, keys), getattr(self, "__dict__", None)
 
 
@@ -73,13 +73,13 @@ def restore_scene(kind: Any, options: Any, files: dict[str, bytes], keys: dict[s
     opened = quietly(_core.add_file, scene, file, _core.OpenOptions(keep_assets=True))
     if opened.default_sun:
         scene.remove(opened.default_sun)
-    *parts, filler = opened.roots[-1].parts
-    scene.remove(opened.roots[-1])
+    *parts, filler = opened.roots[keys["roots"]].parts
+    scene.remove(opened.roots[keys["roots"] :])
     if filler.mesh not in (part.mesh for part in parts[: len(keys["meshes"])]):
         scene.remove(filler.mesh)
     for node in scene.find_by_property(DOCUMENT):
         del node.properties[DOCUMENT]
-    nodes, order = opened.roots[:-1].with_descendants(), np.argsort(keys["nodes"])
+    nodes, order = opened.roots[: keys["roots"]].with_descendants(), np.argsort(keys["nodes"])
     if len(nodes) != len(order):
         raise pickle.UnpicklingError(f"a scene of {len(order)} nodes came back with {len(nodes)}")
     originals[scene] = {

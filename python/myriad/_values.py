@@ -84,7 +84,7 @@ def itself(self: Any) -> Any:
 
 
 def complete_record(kind: Any, fields: tuple[str, ...], is_mutable: bool) -> None:
-    kind._fields = kind.__match_args__ = fields
+    kind._fields = fields
     kind.__eq__, kind.__hash__, kind.__repr__, kind.__reduce__, kind.__copy__ = equals, None, describe, reduce, copy
     if not is_mutable:
         kind.__setattr__ = refuse_change

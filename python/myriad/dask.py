@@ -25,7 +25,7 @@ class OwnAdapter(distributed.WorkerPlugin):
     idempotent = True
 
     def setup(self, worker: Any) -> None:
-        for self.number in itertools.count():  # noqa: B020
+        for self.number in itertools.count():
             self.lock = locket.lock_file(
                 str(Path(worker.local_directory).parent / f"myriad-{self.number}.lock"), timeout=0
             )

@@ -44,7 +44,7 @@ def warm_up() -> None:
 
 def draw[Result](call: Callable[[Renderer, CaptureOptions], Result], options: dict[str, Any]) -> Result:
     global renderer
-    settings = {name: options.pop(name) for name in list(options) if name in ViewSettings._fields}  # type: ignore[attr-defined]
+    settings = {name: options.pop(name) for name in list(options) if name in ViewSettings._fields}
     if settings:
         options["view"] = options.get("view", ViewSettings()).replace(**settings)
     try:

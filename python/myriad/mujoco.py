@@ -60,8 +60,8 @@ class Worlds:
         self._add_surroundings(assets)
         self._followers: list[tuple[str, int, Node]] = []
         lenses = [self._add_holder("cam", index, bodies) for index in range(model.ncam)]
-        for index in np.flatnonzero(model.light_active):
-            self._add_holder("light", int(index), bodies).light = self._light(index)
+        for index in np.flatnonzero(model.light_active).tolist():
+            self._add_holder("light", index, bodies).light = self._light(index)
 
         self.worlds = (pattern, *self.scene.copy_world(pattern, count - 1))
         # Each world has its nodes in the same order.
@@ -121,7 +121,7 @@ class Worlds:
         model = self.model
         ambient = np.array([_core.srgb_from_linear(channel) for channel in self.scene.ambient[:3]])
         color = np.subtract(Color.srgb(*np.minimum(ambient + model.light_diffuse[index], 1.2)), self.scene.ambient)[:3]
-        shared = {"color": np.maximum(color, 0), "casts_shadows": bool(model.light_castshadow[index])}
+        shared: dict[str, Any] = {"color": np.maximum(color, 0), "casts_shadows": bool(model.light_castshadow[index])}
         if model.light_type[index] == mujoco.mjtLightType.mjLIGHT_DIRECTIONAL:
             return _core.DirectionalLight(intensity=math.pi, **shared)
         reach = max(
@@ -172,7 +172,7 @@ class Worlds:
         def own(name: str) -> Any:
             return getattr(self.model, f"{kind}_{name}")[index]
 
-        body, mode = own("bodyid"), own("mode")
+        body, mode = own("bodyid"), Mode(int(own("mode")))
         if mode in (Mode.mjCAMLIGHT_TRACK, Mode.mjCAMLIGHT_TRACKCOM):
             if kind == "cam":
                 mujoco.mju_mat2Quat(turn := np.zeros(4), own("mat0"))

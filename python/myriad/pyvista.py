@@ -80,12 +80,11 @@ def mesh_data(
 
 def add_actor(builder: ModelBuilder, name: str, actor: Any) -> None:
     mapper, look = actor.mapper, actor.prop
-    dataset, colors = mapper.dataset, None
-    if (
-        mapper.scalar_visibility
-        and (values := dataset.get_array(mapper.array_name or dataset.active_scalars_name)).size
-    ):
-        of_cells = mapper.scalar_map_mode in ("cell", "cell_field")
+    mapper.Update()
+    dataset, colors = pyvista.wrap(mapper.GetInput()), None
+    of_cells = mapper.scalar_map_mode in ("cell", "cell_field")
+    arrays = dataset.cell_data if of_cells else dataset.point_data
+    if mapper.scalar_visibility and (values := arrays.get(mapper.array_name, arrays.active_scalars)) is not None:
         table = mapper.lookup_table
         table.SetRange(mapper.scalar_range)
         colors = np.asarray(values) if mapper.color_mode == "direct" else mapped(values, table), of_cells

@@ -18,10 +18,10 @@ def mesh_data(geometry: Any) -> MeshData:
         points = np.concatenate(ends) if ends else np.zeros((0, 3))
         return MeshData("lines", np.pad(points, ((0, 0), (0, 3 - points.shape[1]))))
     if not hasattr(geometry, "faces"):
-        return MeshData("points", vertices, colors=geometry.colors if len(geometry.colors) else None)
+        return MeshData("points", vertices, colors=geometry.colors if len(geometry.colors) else ())
 
     visual = geometry.visual
-    arrays = {"positions": vertices}
+    arrays: dict[str, Any] = {"positions": vertices}
     # trimesh works out smooth normals on request, which would round off a box.
     if "vertex_normals" in geometry._cache:
         arrays["normals"] = geometry.vertex_normals

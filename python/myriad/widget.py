@@ -41,8 +41,9 @@ class SceneWidget(anywidget.AnyWidget):
         self.on_msg(self._receive)
         self.refresh()
 
-        # A cell may have changed the scene.
-        def after_cell(result: object = None, held: Callable[[], SceneWidget | None] = weakref.ref(self)) -> None:
+        held = weakref.ref(self)
+
+        def after_cell(result: object) -> None:  # which may have changed the scene
             if (widget := held()) is not None and widget.comm is not None:
                 widget.send({"changed": True})
 

@@ -4,9 +4,8 @@ import sys
 import textwrap
 from pathlib import Path
 
-import pytest
-
 import myriad as my
+import pytest
 
 # MuJoCo's own renderer, which some tests compare with, runs on Mesa's OpenGL.
 os.environ.update(MUJOCO_GL="egl", EGL_PLATFORM="surfaceless")

@@ -1,9 +1,8 @@
+import myriad as my
 import numpy as np
 import pytest
 import torch
 from numpy.testing import assert_allclose, assert_array_equal
-
-import myriad as my
 
 GRID = np.arange(12).reshape(4, 3)
 
@@ -79,7 +78,14 @@ def test_a_failed_bulk_call_changes_nothing(scene):
 
 def test_nodes_are_sliced_indexed_and_masked(scene):
     nodes = scene.add_many(positions=GRID, labels=[10, 11, 12, 13])
-    for key in (slice(None, None, -2), [3, -4], np.array([True, False, False, True]), torch.tensor([1]), [], slice(9, 9)):
+    for key in (
+        slice(None, None, -2),
+        [3, -4],
+        np.array([True, False, False, True]),
+        torch.tensor([1]),
+        [],
+        slice(9, 9),
+    ):
         assert_array_equal(nodes[key].labels, np.arange(10, 14)[np.asarray(key) if torch.is_tensor(key) else key])
     assert (nodes[-1].label, nodes[np.int64(1)].label, [node.label for node in nodes[:2]]) == (13, 11, [10, 11])
     assert nodes[1] in nodes[:2] + nodes[3:] and nodes[2] not in nodes[:2] + nodes[3:]

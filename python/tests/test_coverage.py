@@ -4,9 +4,8 @@ import fnmatch
 import functools
 import sys
 
-import pytest
-
 import myriad as my
+import pytest
 
 LEFT_OUT = {
     "WebGPU's own objects cannot reach Python": [
@@ -15,7 +14,13 @@ LEFT_OUT = {
     ],
     "they are for the browser": ["Fetch*", "fetch_*", "AppOptions::canvas", "Device::request"],
     "they need another C++ library": ["EcsBridge*", "AppOptions::imgui"],
-    "a job in Python would hold the GIL": ["JobRunner*", "default_jobs", "serial_jobs", "*Options::jobs"],
+    "a job in Python would hold the GIL": [
+        "JobRunner*",
+        "default_jobs",
+        "serial_jobs",
+        "*Options::jobs",
+        "WriteOptions",
+    ],
     "no drawing call takes a callback": ["Result*", "Device::poll", "Tick::wake"],
     "render_views and Python's threads do its work": ["CaptureQueue*", "CaptureRequest*", "CaptureOutcome*"],
     "Ctrl-C does its work": ["InterruptScope*"],
@@ -24,7 +29,15 @@ LEFT_OUT = {
         *("JointWeights*", "Channel*", "Captures::bytes", "Attribute::type_name", "save_npy"),
     ],
     "Python's own types do their work": [
-        *("Properties*", "PropertyValue*", "max_property_depth", "ClipChoice*", "WeightedClip*", "Keyframe", "Keyframe::*"),
+        *(
+            "Properties*",
+            "PropertyValue*",
+            "max_property_depth",
+            "ClipChoice*",
+            "WeightedClip*",
+            "Keyframe",
+            "Keyframe::*",
+        ),
         *("Handle*", "utf8", "path_of", "lower_case", "to_string", "Color::grey", "Color::black", "Color::transparent"),
     ],
     "they mean nothing outside C++": ["material_maps", "SceneFile::document", "SceneFile::model_source"],

@@ -2,19 +2,23 @@ import gc
 import io
 import pickle
 
+import myriad as my
 import numpy as np
 import PIL.Image
 import pytest
 import torch
 from numpy.testing import assert_allclose, assert_array_equal
 
-import myriad as my
-
 
 def test_a_scene_is_framed_and_lit_and_stays_as_it_was(scene, box):
     node = scene.add(box, color="red", position=(100, 0, 0))
     shot = my.render(scene, size=(64, 48), depth=True)
-    assert (shot.color.shape, shot.color.dtype, shot.depth.shape, shot.depth.dtype) == ((48, 64, 4), "u1", (48, 64), "f4")
+    assert (shot.color.shape, shot.color.dtype, shot.depth.shape, shot.depth.dtype) == (
+        (48, 64, 4),
+        "u1",
+        (48, 64),
+        "f4",
+    )
     rows = np.flatnonzero(shot.depth.any(axis=1))
     assert 0 < rows[0] < 6 and 41 < rows[-1] < 47
     assert shot.color[24, 32, 0] > 150 > shot.color[24, 32, 1]
@@ -58,7 +62,9 @@ def test_each_view_sees_its_world(scene, box, front):
     worlds = [scene.add_world() for _ in range(5)]
     for label, world in enumerate(worlds, 1):
         scene.add(box, label=label, world=world)
-    shots = my.render_views(scene, (front.replace(world=world) for world in worlds), (32, 16), labels=True, objects=True)
+    shots = my.render_views(
+        scene, (front.replace(world=world) for world in worlds), (32, 16), labels=True, objects=True
+    )
     scene.clear()
     assert (len(shots), shots.color.shape, shots.labels[:, 8, 16].tolist()) == (5, (5, 16, 32, 4), [1, 2, 3, 4, 5])
     assert np.shares_memory(shots[-1].labels, shots.labels) and shots.ready
@@ -94,7 +100,11 @@ def test_saving_chooses_the_format_by_the_extension(scene, box, tmp_path):
     assert_array_equal(np.load(tmp_path / "e.npy"), shot.depth)
     assert (tmp_path / "c.exr").read_bytes()[:4] == b"v/1\x01"
     assert_array_equal(PIL.Image.open(io.BytesIO(shot._repr_png_())), shot.color)
-    for name, channel, cause in (("f.gif", None, "must end in"), ("f.png", "ids", "no ids"), ("f.png", "depth", "holds")):
+    for name, channel, cause in (
+        ("f.gif", None, "must end in"),
+        ("f.png", "ids", "no ids"),
+        ("f.png", "depth", "holds"),
+    ):
         with pytest.raises(ValueError, match=cause):
             shot.save(tmp_path / name, channel)
     assert not list(tmp_path.glob("f.*"))

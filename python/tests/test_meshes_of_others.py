@@ -1,11 +1,10 @@
+import myriad as my
 import numpy as np
 import PIL.Image
 import pytest
 import pyvista
 import trimesh
 from numpy.testing import assert_allclose, assert_array_equal
-
-import myriad as my
 
 QUARTERS = np.array([[(255, 0, 0), (0, 255, 0)], [(0, 0, 255), (255, 255, 0)]], np.uint8)
 

@@ -1,9 +1,8 @@
 import mujoco
+import myriad as my
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-
-import myriad as my
 
 SIZE = 320, 240
 MODEL = """
@@ -14,7 +13,6 @@ MODEL = """
     <texture name="grid" type="2d" builtin="checker" rgb1=".9 .1 .1" rgb2=".1 .1 .9" width="64" height="64"/>
     <texture name="cube" type="cube" builtin="gradient" rgb1=".9 .1 .1" rgb2=".1 .1 .9" width="32" height="32"/>
     <material name="floor" texture="grid" texrepeat="1.5 1" texuniform="true"/>
-    <material name="tile" texture="grid" texrepeat="2 1"/>
     <material name="skin" texture="cube"/>
     <mesh name="wedge" vertex="0 0 0  .5 0 0  0 .4 0  0 0 .6"/>
     <hfield name="hill" nrow="3" ncol="4" size=".4 .3 .4 .1" elevation="0 1 0 0  0 3 2 0  1 0 0 0"/>
@@ -51,7 +49,12 @@ MODEL = """
 
 @pytest.fixture(scope="module")
 def model():
-    return mujoco.MjModel.from_xml_string(MODEL)
+    model = mujoco.MjModel.from_xml_string(MODEL)
+    for name in ("grid", "cube"):  # red and blue blocks, in a pattern with no symmetry
+        pixels = model.texture(name).data
+        blocks = np.random.default_rng(1).integers(0, 2, (len(pixels) // 16, pixels.shape[1] // 16))
+        pixels[:] = np.array([(230, 30, 30), (30, 30, 230)])[blocks.repeat(16, axis=0).repeat(16, axis=1)]
+    return model
 
 
 @pytest.fixture(scope="module")

@@ -1,11 +1,10 @@
 import copy
 import pickle
 
+import myriad as my
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-
-import myriad as my
 
 
 def same_picture(first, second):
@@ -69,4 +68,6 @@ def test_a_documents_own_camera_and_sun_come_along(tmp_path):
     other, camera, sun = pickle.loads(pickle.dumps((scene, opened.camera, opened.default_sun)))
     assert (other.node_count, sun.light, sun.properties) == (scene.node_count, opened.default_sun.light, {})
     assert opened.default_sun.properties == {}
-    assert same_picture(*(my.render(*pair, (64, 64), labels=True) for pair in ((scene, opened.camera), (other, camera))))
+    assert same_picture(
+        *(my.render(*pair, (64, 64), labels=True) for pair in ((scene, opened.camera), (other, camera)))
+    )

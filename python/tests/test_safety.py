@@ -3,9 +3,8 @@
 import gc
 import threading
 
-import pytest
-
 import myriad as my
+import pytest
 
 SLOW_MESH = "my.shapes.sphere(segments=1600, rings=800)"  # its levels take many seconds
 

@@ -8,12 +8,11 @@ import subprocess
 import sys
 import time
 
+import myriad as my
 import numpy as np
 import PIL.Image
 import pytest
 from playwright.sync_api import expect, sync_playwright
-
-import myriad as my
 
 IN_A_DISPLAY = ("xvfb-run", "--auto-servernum", "--server-args=-screen 0 400x300x24")
 # Mesa and Myriad both remark on the software driver.
@@ -87,7 +86,15 @@ my.render(scene, size=(60, 40))""",
 def jupyter_lab(folder):
     token = secrets.token_hex()
     places = {name: str(folder / name) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")}
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--ip=127.0.0.1", "--port=0", f"--notebook-dir={folder}"]
+    command = [
+        sys.executable,
+        "-m",
+        "jupyterlab",
+        "--no-browser",
+        "--ip=127.0.0.1",
+        "--port=0",
+        f"--notebook-dir={folder}",
+    ]
     command += ["--LabApp.news_url=", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
     command += ["--LabApp.extension_manager=readonly", *(["--allow-root"] if os.geteuid() == 0 else [])]
     environment = {**os.environ, **places, "JUPYTER_TOKEN": token}
@@ -103,9 +110,14 @@ def jupyter_lab(folder):
 
 
 def test_the_widget_in_jupyterlab(tmp_path):
-    cells = [{"cell_type": "code", "id": f"c{index}", "source": code, "metadata": {}, "outputs": [], "execution_count": None} for index, code in enumerate(CELLS)]
+    cells = [
+        {"cell_type": "code", "id": f"c{index}", "source": code, "metadata": {}, "outputs": [], "execution_count": None}
+        for index, code in enumerate(CELLS)
+    ]
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    (tmp_path / "a.ipynb").write_text(json.dumps({"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 5}))
+    (tmp_path / "a.ipynb").write_text(
+        json.dumps({"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 5})
+    )
     expect.set_options(timeout=90_000)
     with jupyter_lab(tmp_path) as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
@@ -140,11 +152,10 @@ def test_the_widget_in_jupyterlab(tmp_path):
         area = canvas.bounding_box()
         page.mouse.move(area["x"] + 185, area["y"] + 100, steps=5)
         page.mouse.up()
-        picture_where(lambda picture: has((255, 0, 0))(picture) > 1.08 * head_on)
+        picture_where(lambda picture: (picture[..., 1] < 100).any(axis=0).sum() > head_on**0.5 + 6)  # two faces show
 
         run_cell(1)
         expect(page.locator(".jp-OutputArea").nth(1)).to_contain_text("picked box orbited True")
         expect(page.locator(".jp-OutputArea img")).to_have_js_property("naturalWidth", 60)
         picture_where(has((0, 0, 255)))
-        page.screenshot(path=tmp_path / "page.png")
         browser.close()

@@ -1,10 +1,9 @@
+import myriad as my
 import numpy as np
 import pytest
 import trimesh
 import yourdfpy
 from numpy.testing import assert_allclose
-
-import myriad as my
 
 ROBOT = """<?xml version="1.0"?>
 <robot name="arm">
@@ -54,8 +53,11 @@ def file(tmp_path):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_links_and_visuals_stand_where_yourdfpy_puts_them(file, seed):
+    def in_package(fname):
+        return fname.replace("package://arm", str(file.parents[1]))
+
     scene = my.Scene(up="z")
-    robot, theirs = my.urdf.Robot(scene, file), yourdfpy.URDF.load(file)
+    robot, theirs = my.urdf.Robot(scene, file), yourdfpy.URDF.load(file, filename_handler=in_package)
     assert [joint.name for joint in robot.joints] == theirs.actuated_joint_names
     values = np.random.default_rng(seed).uniform(-1, 1, 3)
     robot.set_joints(values)
@@ -67,7 +69,8 @@ def test_links_and_visuals_stand_where_yourdfpy_puts_them(file, seed):
     other.spawn(my.trimesh.model_data(theirs.scene, up="z"))
     camera = my.frame_scene(other, (160, 160))
     ours, expected = (my.render(each, camera, (160, 160), depth=True).depth for each in (scene, other))
-    assert (np.abs(ours - expected) > 0.02).mean() < 0.002 < 0.1 < (ours > 0).mean()
+    assert (np.abs(ours - expected) > 0.02).mean() < 0.002
+    assert (ours > 0).mean() > 0.1
 
 
 def test_it_stands_upright_in_any_scene(file):

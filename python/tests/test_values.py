@@ -3,11 +3,10 @@ import math
 import pickle
 from pathlib import Path
 
+import myriad as my
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-
-import myriad as my
 
 MID_GREY = 0.21586  # 128 of sRGB
 
@@ -19,7 +18,9 @@ def records(scope=my._core):
             yield from records(kind)
 
 
-@pytest.mark.parametrize("kind", [kind for kind in records() if kind is not my.OpenOptions], ids=lambda kind: kind.__qualname__)
+@pytest.mark.parametrize(
+    "kind", [kind for kind in records() if kind is not my.OpenOptions], ids=lambda kind: kind.__qualname__
+)
 def test_each_record_is_what_its_fields_make(kind):
     value = kind()
     assert kind(**{name: getattr(value, name) for name in kind._fields}) == value
@@ -139,7 +140,9 @@ def test_matrices_are_as_in_mathematics(scene):
 
 def test_a_camera_takes_what_opencv_gives():
     matrix = np.array([[500, 0, 320], [0, 500, 240], [0, 0, 1.0]])
-    camera = my.Camera.opencv(camera_matrix=matrix, size=(640, 480), distortion=[[0.1, 0, 0, 0, 0]], tvec=[[0], [0], [2]])
+    camera = my.Camera.opencv(
+        camera_matrix=matrix, size=(640, 480), distortion=[[0.1, 0, 0, 0, 0]], tvec=[[0], [0], [2]]
+    )
     points = np.array([[[0.2, 0, 0], [0, 0, 0]]])
     pixels = camera.project(points, (640, 480))
     assert_allclose(pixels, [[[320.5 + 50 * 1.001, 240.5, 2], [320.5, 240.5, 2]]], atol=1e-4)

@@ -14,7 +14,6 @@ dependencies:
       - jupyterlab
       - mujoco
       - mypy
-      - nanobind<3
       - pillow
       - playwright
       - pycocotools

@@ -13,7 +13,7 @@ namespace myriad::render {
 /// Bits of FrameUniforms::options. Shared with WGSL.
 namespace option {
 inline constexpr std::uint32_t culls = 1U << 0U;
-inline constexpr std::uint32_t skips_chunks = 1U << 1U;  ///< Objects in a skipped chunk record no outcome.
+inline constexpr std::uint32_t skips_chunks = 1U << 1U;  ///< Objects that are not shortlisted record no outcome.
 inline constexpr std::uint32_t occludes = 1U << 2U;
 inline constexpr std::uint32_t chooses_levels = 1U << 3U;
 /// It must not depend on which levels happen to be ready: only specks and cooked meshes use them, and none its pieces.

@@ -2,8 +2,8 @@
 #include chunk_bounds.wgsl
 
 @group(0) @binding(0) var<storage> chunks: array<u32>;
-@group(0) @binding(4) var<storage> locals: array<Object>;
-@group(0) @binding(5) var<storage> carriers: array<Carrier>;
+@group(0) @binding(5) var<storage> locals: array<Object>;
+@group(0) @binding(6) var<storage> carriers: array<Carrier>;
 
 var<private> zero: u32;  // see split_position.wgsl
 

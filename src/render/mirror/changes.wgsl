@@ -4,7 +4,7 @@
 
 // A ChunkHeader (object_packet.cpp) for each workgroup, then their values.
 @group(0) @binding(0) var<storage> packet: array<u32>;
-@group(0) @binding(4) var<storage, read_write> extras: array<Extra>;
+@group(0) @binding(5) var<storage, read_write> extras: array<Extra>;
 
 const HEADER_WORDS = 2u + 3u * MASK_WORDS;
 const POSITION_WORDS = 6u;

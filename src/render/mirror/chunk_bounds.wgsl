@@ -1,10 +1,12 @@
-// For kernels that write objects, one workgroup a chunk: keeps the chunk's bounds.
+// For kernels that write objects, one workgroup a chunk: keeps the chunk's bounds and its spheres.
 #include workgroup.wgsl
 #include objects.wgsl
+#include spheres.wgsl
 
 @group(0) @binding(1) var<storage> appearances: array<Shape>;
 @group(0) @binding(2) var<storage, read_write> objects: array<Object>;
 @group(0) @binding(3) var<storage, read_write> chunk_bounds: array<ChunkBounds>;
+@group(0) @binding(4) var<storage, read_write> spheres: array<u32>;
 
 var<workgroup> partial: array<ChunkBounds, WORKGROUP>;
 
@@ -19,14 +21,17 @@ fn join(first: u32, stride: u32) -> ChunkBounds {
 
 fn store_bounds(chunk: u32, lane: u32, object: Object) {
   var bounds = ChunkBounds(vec3f(HUGE), vec3f(-HUGE));
+  var center = vec3f(0.0);
+  var reach = vec3f(0.0);
   if (object.layers != 0u) {
     let box = box_of(object, appearances[object.appearance], position_high(object) + object.position_low);
     // Positions are rounded to floats here, so the bounds grow by that much.
-    var reach = reach_of(box) * 1.0001 + (abs(box.center) + abs(position_high(object))) * 1e-6;
+    center = box.center;
+    reach = reach_of(box) * 1.0001 + (abs(box.center) + abs(position_high(object))) * 1e-6;
     if ((object.flags & OBJECT_NEVER_CULLED) != 0u) {
       reach = vec3f(HUGE);
     }
-    bounds = ChunkBounds(box.center - reach, box.center + reach);
+    bounds = ChunkBounds(center - reach, center + reach);
   }
   partial[lane] = bounds;
   workgroupBarrier();
@@ -35,6 +40,9 @@ fn store_bounds(chunk: u32, lane: u32, object: Object) {
   }
   workgroupBarrier();
   if (lane == 0u) {
-    chunk_bounds[chunk] = join(0u, 1u);
+    partial[0] = join(0u, 1u);
+    chunk_bounds[chunk] = partial[0];
   }
+  workgroupBarrier();
+  spheres[chunk * WORKGROUP + lane] = select(0u, pack_sphere(center, reach, partial[0]), object.layers != 0u);
 }

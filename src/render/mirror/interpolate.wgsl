@@ -3,9 +3,9 @@
 #include split_position.wgsl
 
 @group(0) @binding(0) var<storage> chunks: array<u32>;
-@group(0) @binding(4) var<storage> earlier: array<Object>;
-@group(0) @binding(5) var<storage> latest: array<Object>;
-@group(0) @binding(6) var<uniform> blend: f32;
+@group(0) @binding(5) var<storage> earlier: array<Object>;
+@group(0) @binding(6) var<storage> latest: array<Object>;
+@group(0) @binding(7) var<uniform> blend: f32;
 
 // The rotation whose first axis is the basis's, and whose second lies in the plane of its first two; or zeros.
 fn rotation_of(basis: mat3x3f) -> mat3x3f {

@@ -12,14 +12,15 @@ using Poses = ObjectPacket::Poses;
 static_assert(chunk_slots == workgroup_size);
 constexpr std::uint64_t most_page_chunks = 1 << 15;  // one dispatch, within WebGPU's 65,535 workgroups
 
-const Layout changes_layout{{Slot::read}, {Slot::read}, {Slot::write}, {Slot::write}, {Slot::write}};
-const Layout blend_layout{{Slot::read}, {Slot::read}, {Slot::write},  {Slot::write},
-                          {Slot::read}, {Slot::read}, {Slot::uniform}};
+const Layout changes_layout{{Slot::read}, {Slot::read}, {Slot::write}, {Slot::write}, {Slot::write}, {Slot::write}};
+const Layout blend_layout{{Slot::read},  {Slot::read}, {Slot::write}, {Slot::write},
+                          {Slot::write}, {Slot::read}, {Slot::read},  {Slot::uniform}};
 const Kernel apply_kernel{"changes.wgsl", "apply", {&changes_layout}};
 const Kernel apply_with_extras{"changes.wgsl", "apply", {&changes_layout}, {"EXTRAS"}};
 const Kernel refresh_kernel{"changes.wgsl", "refresh_bounds", {&changes_layout}};
 const Kernel blend_kernel{"interpolate.wgsl", "interpolate", {&blend_layout}};
-const Layout carry_layout{{Slot::read}, {Slot::read}, {Slot::write}, {Slot::write}, {Slot::read}, {Slot::read}};
+const Layout carry_layout{{Slot::read},  {Slot::read}, {Slot::write}, {Slot::write},
+                          {Slot::write}, {Slot::read}, {Slot::read}};
 const Kernel carry_kernel{"carry.wgsl", "carry", {&carry_layout}};
 
 /// Uploads the list of a page's chunks that any of the sets touches, and returns its length.
@@ -88,6 +89,12 @@ void ObjectPages::sync(const detail::SceneState& scene, const detail::Changes& c
   }
 }
 
+void ObjectPages::build_pipelines() {
+  for (const Kernel* kernel : {&apply_kernel, &apply_with_extras, &refresh_kernel, &blend_kernel, &carry_kernel}) {
+    cache_.pipeline(*kernel);
+  }
+}
+
 void ObjectPages::fit(Page& page, bool interpolates, bool extras, gpu::Commands& commands) {
   const std::uint64_t slots = std::uint64_t{page.chunks} * chunk_slots;
   const auto grow = [&](gpu::Buffer& buffer, std::uint64_t bytes) {
@@ -96,6 +103,7 @@ void ObjectPages::fit(Page& page, bool interpolates, bool extras, gpu::Commands&
   const std::uint64_t bytes_before = page.objects.size;
   grow(page.objects, slots * sizeof(GpuObject));
   grow(page.chunk_bounds, page.chunks * sizeof(GpuChunkBounds));
+  grow(page.spheres, slots * sizeof(std::uint32_t));
   grow(page.extras, extras ? slots * sizeof(GpuExtra) : 0);
   if (interpolates) {
     const bool begins = !page.latest.handle;
@@ -122,9 +130,9 @@ bool ObjectPages::apply(const ObjectPacket::Source& source, Page& page, const gp
 void ObjectPages::run(const Kernel& kernel, Page& page, const gpu::Buffer& objects, Poses kind, std::uint32_t chunks,
                       gpu::Commands& commands) {
   gpu::ComputePass pass = commands.compute("upload");
-  pass.bind(0,
-            cache_.group(page.apply_groups[static_cast<std::size_t>(kind)], changes_layout,
-                         {packet_.buffer(), appearances_.shapes().buffer(), objects, page.chunk_bounds, page.extras}));
+  pass.bind(0, cache_.group(page.apply_groups[static_cast<std::size_t>(kind)], changes_layout,
+                            {packet_.buffer(), appearances_.shapes().buffer(), objects, page.chunk_bounds, page.spheres,
+                             page.extras}));
   pass.dispatch(cache_.pipeline(kernel), chunks);
 }
 
@@ -161,7 +169,7 @@ bool ObjectPages::carry(const detail::SceneState& scene, const detail::Changes& 
   gpu::ComputePass pass = commands.compute("upload");
   pass.bind(0, cache_.group(page.carry_group, carry_layout,
                             {page.carried_chunks.buffer(), appearances_.shapes().buffer(), objects, page.chunk_bounds,
-                             page.locals, carriers_.buffer()}));
+                             page.spheres, page.locals, carriers_.buffer()}));
   pass.dispatch(cache_.pipeline(carry_kernel), count);
   return true;
 }
@@ -175,7 +183,7 @@ bool ObjectPages::interpolate(std::initializer_list<const detail::DirtySet*> slo
   gpu::ComputePass pass = commands.compute("upload");
   pass.bind(0, cache_.group(page.blend_group, blend_layout,
                             {page.blended_chunks.buffer(), appearances_.shapes().buffer(), page.objects,
-                             page.chunk_bounds, page.earlier, page.latest, blend_buffer_}));
+                             page.chunk_bounds, page.spheres, page.earlier, page.latest, blend_buffer_}));
   pass.dispatch(cache_.pipeline(blend_kernel), count);
   return true;
 }
@@ -183,8 +191,8 @@ bool ObjectPages::interpolate(std::initializer_list<const detail::DirtySet*> slo
 std::uint64_t ObjectPages::bytes() const {
   std::uint64_t total = packet_.buffer().size;
   for (const Page& page : pages_) {
-    total += page.objects.size + page.chunk_bounds.size + page.extras.size + page.earlier.size + page.latest.size +
-             page.locals.size;
+    total += page.objects.size + page.chunk_bounds.size + page.spheres.size + page.extras.size + page.earlier.size +
+             page.latest.size + page.locals.size;
   }
   return total;
 }

@@ -28,7 +28,8 @@ class ObjectPages {
     std::uint64_t version = 0;  ///< Of its objects.
     gpu::Buffer objects;
     gpu::Buffer chunk_bounds;
-    gpu::Buffer extras;  ///< A few zeros, until the scene has custom data or sprites.
+    gpu::Buffer spheres;  ///< See spheres.wgsl.
+    gpu::Buffer extras;   ///< A few zeros, until the scene has custom data or sprites.
     // Under a fixed step, changes go into these two, and `objects` is blended from them.
     gpu::Buffer earlier;
     gpu::Buffer latest;
@@ -44,6 +45,9 @@ class ObjectPages {
 
   void sync(const detail::SceneState& scene, const detail::Changes& changes, bool bounds_changed,
             gpu::Commands& commands);
+
+  /// All that any kind of edit needs.
+  void build_pipelines();
 
   [[nodiscard]] std::uint32_t page_slots() const { return page_chunks_ * detail::chunk_slots; }
   [[nodiscard]] const std::vector<Page>& pages() const { return pages_; }

@@ -1,6 +1,5 @@
 // What the kernels that cull have in common.
-#include frame.wgsl
-#include objects.wgsl
+#include frustum.wgsl
 #include lists.wgsl
 #include level_choice.wgsl
 #include special_slots.hpp
@@ -20,14 +19,6 @@ fn casts_into_map(object: Object) -> bool {
   return (object.flags & OBJECT_CASTS_NO_SHADOWS) == 0u && (object.layers & frame.light_layers) != 0u;
 }
 
-fn in_frustum(box: Box) -> bool {
-  var inside = true;
-  for (var index = 0; index < 6; index++) {
-    inside &= reaches_past(box, frame.planes[index]);
-  }
-  return inside;
-}
-
 struct Candidate {
   draws: bool,
   item: Item,
@@ -35,13 +26,6 @@ struct Candidate {
 
 fn box_in_eye_space(object: Object, shape: Shape) -> Box {
   return box_of(object, shape, eye_from_world(position_high(object), object.position_low));
-}
-
-fn may_be_seen(bounds: ChunkBounds) -> bool {
-  let half_size = (bounds.high - bounds.low) * 0.5;
-  let axes = mat3x3f(half_size.x, 0.0, 0.0, 0.0, half_size.y, 0.0, 0.0, 0.0, half_size.z);
-  let center = eye_from_world(bounds.low * 0.5 + bounds.high * 0.5, vec3f(0.0));
-  return half_size.x >= 0.0 && in_frustum(Box(center, axes));
 }
 
 fn is_outside(object: Object, box: Box) -> bool {

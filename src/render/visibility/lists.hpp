@@ -77,6 +77,8 @@ struct PageLists : SortLists {
   ListParameters parameters;
   gpu::Buffer draws;
   gpu::Buffer left_to_pieces;  ///< A word for each view and slot, in passes that keep no history.
+  gpu::Buffer shortlist;
+  gpu::CachedBindGroup list_slots;
   gpu::CachedBindGroup cull_objects;
   gpu::CachedBindGroup cull_pieces;
   gpu::CachedBindGroup name_records;

@@ -1,6 +1,7 @@
 #include "render/visibility/visibility.hpp"
 
 #include "base/fail.hpp"
+#include "render/visibility/shortlist.hpp"
 
 namespace myriad::render {
 namespace {
@@ -13,6 +14,10 @@ const Layout cull_layout{{Slot::uniform}, {Slot::write}, {Slot::write}, {Slot::r
                          {Slot::read},    {Slot::read},  {Slot::read}};
 const Layout history_layout{{Slot::write}};
 const Layout draws_layout{{Slot::uniform}, {Slot::write}, {Slot::read}, {Slot::read}, {Slot::read}, {Slot::write}};
+
+const Layout shortlist_layout{{Slot::uniform}, {Slot::read}, {Slot::read}, {Slot::write}};
+const Kernel camera_shortlist{"shortlist.wgsl", "list_slots", {&phase_layout, &shortlist_layout}};
+const Kernel depth_shortlist{"shortlist.wgsl", "list_slots", {&step_layout, &shortlist_layout}, {"MANY_VIEWS"}};
 
 const Layout depth_history_layout{{Slot::write}, {Slot::read}};
 // Of objects, and of pieces.
@@ -38,6 +43,11 @@ constexpr std::uint32_t most_chunks = 65535;
 /// Further views get lists of their own once these would be passed. They bound the lists at 128 MiB.
 constexpr std::uint32_t most_chunks_of_many_views = 1U << 14U;
 constexpr std::uint32_t most_draws_of_many_views = 1U << 20U;
+
+/// Of each view's shortlist.
+std::uint32_t spans_of(std::uint32_t chunks) {
+  return chunks >= shortlist::fewest_chunks ? divide_up(chunks, shortlist::span_chunks) : 0;
+}
 
 const Batches& batches_for(Visibility::For use, const AppearanceTable& table) {
   if (use == Visibility::For::blended) {
@@ -65,7 +75,12 @@ const std::array<Kernel, 2>& Visibility::draw_kernels() const {
   return batches_.chunk_room() > 0 ? pull_kernels : record_kernels;
 }
 
+const Kernel& Visibility::shortlist_kernel() const { return use_ == For::depth ? depth_shortlist : camera_shortlist; }
+
 void Visibility::build_pipelines() {
+  if (mirror_.streams || spans_of(divide_up(mirror_.globals.slots, workgroup_size)) > 0) {
+    cache_.pipeline(shortlist_kernel());
+  }
   cache_.pipeline(cull_kernel(use_, false));
   for (const Kernel& kernel : draw_kernels()) {
     cache_.pipeline(kernel);
@@ -139,6 +154,7 @@ std::uint32_t Visibility::begin(std::vector<PageHistory>& history, gpu::Commands
       commands.grow(buffer, bytes, gpu::use::storage | uses, "the draw lists");
     };
     fit_items(lists, commands);
+    fit(lists.shortlist, word_bytes * shortlist::span_words * parameters.views * spans_of(parameters.object_chunks), 0);
     if (use_ == For::depth) {
       fit(lists.left_to_pieces, word_bytes * parameters.views * parameters.first_piece_state, 0);
     }
@@ -176,6 +192,9 @@ void Visibility::run(const Run& inputs, std::vector<PageHistory>& history, gpu::
                   ? cache_.group(group, step_layout, {inputs.views.rows(), cache_.step(number)})
                   : cache_.group(group, phase_layout, {inputs.views.row(), cache_.step(number), *inputs.pyramid}),
               ViewTable::offset(inputs.first_row));
+    if (use_ == For::depth || inputs.phase == Phase::first) {  // a camera's second phase has the same view
+      list_slots(pass, index);
+    }
     cull(pass, index, history[index]);
     PageLists& lists = lists_[index];
     gather_items(cache_, pass, lists, shared_.views * lists.parameters.chunks);
@@ -199,7 +218,17 @@ void Visibility::bind_items(gpu::ComputePass& pass, gpu::CachedBindGroup& group,
                    group, cull_layout,
                    {lists.parameter_buffer, lists.counters, lists.items.at(items), page.objects,
                     appearances.levels().buffer(), (of_pieces ? appearances.pieces() : appearances.shapes()).buffer(),
-                    of_pieces ? mirror_.special.piece_uses(page_index).buffer() : page.chunk_bounds}));
+                    of_pieces ? mirror_.special.piece_uses(page_index).buffer() : lists.shortlist}));
+}
+
+void Visibility::list_slots(gpu::ComputePass& pass, std::uint32_t page_index) {
+  PageLists& lists = lists_[page_index];
+  const ObjectPages::Page& page = mirror_.objects.pages()[page_index];
+  if (const std::uint32_t spans = spans_of(page.chunks); spans > 0) {
+    pass.bind(1, cache_.group(lists.list_slots, shortlist_layout,
+                              {lists.parameter_buffer, page.chunk_bounds, page.spheres, lists.shortlist}));
+    pass.dispatch(cache_.pipeline(shortlist_kernel()), spans, shared_.views);
+  }
 }
 
 void Visibility::cull(gpu::ComputePass& pass, std::uint32_t page_index, PageHistory& history) {
@@ -227,8 +256,8 @@ void Visibility::write_draws(gpu::ComputePass& pass, PageLists& lists) {
 
 void Visibility::count(MemoryUse& use) const {
   for (const PageLists& lists : lists_) {
-    use.visibility +=
-        lists.items[0].size + lists.items[1].size + lists.counters.size + lists.digit_counts.size + lists.draws.size;
+    use.visibility += lists.items[0].size + lists.items[1].size + lists.counters.size + lists.digit_counts.size +
+                      lists.draws.size + lists.shortlist.size;
   }
 }
 

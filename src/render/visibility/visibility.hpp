@@ -42,10 +42,12 @@ class Visibility {
  private:
   void choose_key_layout(std::uint32_t views);
   [[nodiscard]] ListParameters parameters_of(std::uint32_t page) const;
+  void list_slots(gpu::ComputePass& pass, std::uint32_t page_index);
   void cull(gpu::ComputePass& pass, std::uint32_t page_index, PageHistory& history);
   void bind_items(gpu::ComputePass& pass, gpu::CachedBindGroup& group, std::uint32_t page_index, std::uint32_t items,
                   bool of_pieces);
   void write_draws(gpu::ComputePass& pass, PageLists& lists);
+  [[nodiscard]] const Kernel& shortlist_kernel() const;
   [[nodiscard]] const std::array<Kernel, 2>& draw_kernels() const;
 
   PipelineCache& cache_;

@@ -68,54 +68,6 @@ void large_parts(Trial& trial) {
   });
 }
 
-/// What comes into an open window: meshes of `count` triangles and their levels, textures, and new kinds of material.
-void arrivals(Trial& trial) {
-  constexpr std::uint32_t frames_between = 30;
-  trial.renderer().set_upload_budget(AppOptions{}.upload_budget);
-  const auto show = [&](Mesh mesh, const MaterialDesc& material) {
-    trial.scene.add({.mesh = mesh,
-                     .material = trial.scene.add_material(material),
-                     .position = {4 * trial.random(), 2 * trial.random(), -8 + trial.random()}});
-  };
-  const auto side = static_cast<std::uint32_t>(std::sqrt(trial.count / 2));
-  const MeshData ring = shapes::torus({.segments = side, .tube_segments = side});
-  const Image image = Image::filled({2048, 2048}, {200, 120, 40, 255});
-  show(trial.box, {});
-  trial.time_and_show("first", [] {});
-  const auto time_arrivals = [&](std::string_view measure, std::uint32_t count, const auto& add) {
-    trial.time_paced_frames(measure, count * frames_between, [&](std::uint32_t frame) {
-      if (frame % frames_between == 0) {
-        add(frame / frames_between);
-      }
-    });
-  };
-  time_arrivals("meshes", 6, [&](std::uint32_t) { show(trial.scene.add_mesh(ring), {}); });
-  time_arrivals("textures", 4,
-                [&](std::uint32_t) { show(trial.box, {.base_color_map = {trial.scene.add_texture(image)}}); });
-  const std::array kinds{MaterialDesc{.unlit = true}, MaterialDesc{.clearcoat = 1}, MaterialDesc{.iridescence = 1},
-                         MaterialDesc{.alpha_mode = AlphaMode::masked}};
-  time_arrivals("kinds of material", kinds.size(), [&](std::uint32_t kind) { show(trial.box, kinds.at(kind)); });
-  time_arrivals("the first blended part", 1,
-                [&](std::uint32_t) { show(trial.box, {.alpha_mode = AlphaMode::blended}); });
-}
-
-void points(Trial& trial) {
-  constexpr std::uint32_t frames = 100;
-  MeshData patch{.topology = Topology::points};
-  for (std::uint32_t done = 0; done < trial.count / frames; ++done) {
-    patch.positions.emplace_back(trial.random(), trial.random(), trial.random());
-    patch.colors.push_back({0.5F, 0.7F, static_cast<float>(done % 2)});
-  }
-  const auto add_patch = [&](std::uint32_t) {
-    trial.scene.add({.mesh = trial.scene.add_mesh(patch),
-                     .position = trial.random_place(),
-                     .scale = Vec3{static_cast<float>(trial.reach / 5)}});
-  };
-  trial.time_and_show("first patch", [&] { add_patch(0); });
-  trial.time_cold_frames("streaming in", frames - 1, add_patch);
-  time_turning(trial);
-}
-
 /// A column that bends at each of its joints, at a pace of its own.
 ModelData bending_column(std::uint32_t joints, float seconds) {
   ModelData model{.meshes = {{.data = shapes::capsule({.segments = 8})}},
@@ -134,6 +86,86 @@ ModelData bending_column(std::uint32_t joints, float seconds) {
         {joint, Property::rotation, Interpolation::linear, {0, seconds}, {0, 0, 0, 1, 0.05F, 0, 0, 0.99875F}});
   }
   return model;
+}
+
+/// What comes into an open window: meshes of `count` triangles and their levels, textures, and new kinds of object.
+void arrivals(Trial& trial) {
+  constexpr std::uint32_t frames_between = 30;
+  trial.renderer().set_upload_budget(AppOptions{}.upload_budget);
+  const auto show = [&](Mesh mesh, const MaterialDesc& material) {
+    return trial.scene.add({.mesh = mesh,
+                            .material = trial.scene.add_material(material),
+                            .position = {4 * trial.random(), 2 * trial.random(), -8 + trial.random()}});
+  };
+  const auto side = static_cast<std::uint32_t>(std::sqrt(trial.count / 2));
+  const MeshData ring = shapes::torus({.segments = side, .tube_segments = side});
+  const Image image = Image::filled({2048, 2048}, {200, 120, 40, 255});
+  show(trial.box, {});
+  trial.time_and_show("first", [] {});
+  const auto time_arrivals = [&](std::string_view measure, std::uint32_t count, const auto& add) {
+    trial.time_paced_frames(measure, count * frames_between, [&](std::uint32_t frame) {
+      if (frame % frames_between == 0 && frame / frames_between < count) {
+        add(frame / frames_between);
+      }
+    });
+  };
+  time_arrivals("meshes", 6, [&](std::uint32_t) { show(trial.scene.add_mesh(ring), {}); });
+  time_arrivals("textures", 4,
+                [&](std::uint32_t) { show(trial.box, {.base_color_map = {trial.scene.add_texture(image)}}); });
+  const std::uint32_t large = std::min(12 * side, 8192U);
+  time_arrivals("a large texture", 1, [&](std::uint32_t) {
+    show(trial.box, {.base_color_map = {trial.scene.add_texture(Image::filled({large, large}, {40, 120, 200, 255}))}});
+  });
+  const MeshData part = shapes::torus({.segments = 10, .tube_segments = 10});
+  time_arrivals("many small meshes", 1, [&](std::uint32_t) {
+    for (std::uint32_t triangles = 0; triangles < trial.count; triangles += 200) {
+      show(trial.scene.add_mesh(part), {}).set_scale(Vec3{0.05F});
+    }
+  });
+  const Node parent = trial.scene.add({.position = {0, 0, -8}});
+  trial.time_paced_frames("a parent of many turns", frames_between, [&](std::uint32_t frame) {
+    for (int child = 0; frame == 0 && child < 5000; ++child) {
+      trial.scene.add(
+          {.mesh = trial.box, .position = {trial.random(), trial.random(), 0}, .scale = Vec3{0.01F}, .parent = parent});
+    }
+    parent.rotate_y(0.01F);
+  });
+  time_arrivals("the first custom data", 1, [&](std::uint32_t) { parent.set_custom({1, 1, 0, 0}); });
+  const std::array kinds{MaterialDesc{.unlit = true}, MaterialDesc{.clearcoat = 1}, MaterialDesc{.iridescence = 1},
+                         MaterialDesc{.alpha_mode = AlphaMode::masked}};
+  time_arrivals("kinds of material", kinds.size(), [&](std::uint32_t kind) { show(trial.box, kinds.at(kind)); });
+  time_arrivals("the first blended part", 1,
+                [&](std::uint32_t) { show(trial.box, {.alpha_mode = AlphaMode::blended}); });
+  time_arrivals("the first glass", 1, [&](std::uint32_t) { show(trial.box, {.transmission = 1}); });
+  trial.scene.set_paused(true);  // or what plays would keep the frames going
+  time_arrivals("the first skin", 1, [&](std::uint32_t) {
+    trial.scene.spawn(trial.scene.add_model(bending_column(10, 2)), {.position = {0, 0, -5}}).play(std::size_t{0});
+  });
+  time_arrivals("the first emitter", 1, [&](std::uint32_t) {
+    trial.scene.add({.position = {0, 0, -5}}).set_emitter(ParticleEmitter{});
+    trial.scene.set_paused(false);
+    trial.scene.advance(1);
+    trial.scene.set_paused(true);
+  });
+  time_arrivals("the first lamp", 1,
+                [&](std::uint32_t) { trial.scene.add({.position = {0, 2, -5}}).set_light(PointLight{}); });
+}
+
+void points(Trial& trial) {
+  constexpr std::uint32_t frames = 100;
+  MeshData patch{.topology = Topology::points};
+  for (std::uint32_t done = 0; done < trial.count / frames; ++done) {
+    patch.positions.emplace_back(trial.random(), trial.random(), trial.random());
+    patch.colors.push_back({0.5F, 0.7F, static_cast<float>(done % 2)});
+  }
+  const auto add_patch = [&](std::uint32_t) {
+    trial.scene.add({.mesh = trial.scene.add_mesh(patch),
+                     .position = trial.random_place(),
+                     .scale = Vec3{static_cast<float>(trial.reach / 5)}});
+  };
+  trial.time_and_show("first patch", [&] { add_patch(0); });
+  trial.time_cold_frames("streaming in", frames - 1, add_patch);
+  time_turning(trial);
 }
 
 void skeletons(Trial& trial) {

@@ -109,7 +109,8 @@ void Trial::time_paced_frames(std::string_view measure, std::uint32_t frames,
                               const std::function<void(std::uint32_t)>& step) {
   double total = 0;
   double slowest = 0;
-  for (std::uint32_t frame = 0; frame < frames; ++frame) {
+  std::uint32_t frame = 0;
+  for (; frame < frames || renderer().busy(scene); ++frame) {
     step(frame);
     const double start = now_ms();
     draw();
@@ -119,7 +120,7 @@ void Trial::time_paced_frames(std::string_view measure, std::uint32_t frames,
     slowest = std::max(slowest, own);
     std::this_thread::sleep_for(std::chrono::duration<double, std::milli>{(1000.0 / 60) - own});
   }
-  print_frames(measure, total / frames, slowest);
+  print_frames(measure, total / frame, slowest);
 }
 
 }  // namespace myriad::sweep

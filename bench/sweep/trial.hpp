@@ -22,6 +22,7 @@ class Trial {
   /// The same from the first frame on, for a scene that grows. With 0 frames, as many as for a steady one.
   void time_cold_frames(std::string_view measure, std::uint32_t frames, const std::function<void(std::uint32_t)>& step);
   /// Times frames at 60 a second, as a window has them, each to its end on the GPU. `step` is not timed.
+  /// They go on past `frames` until all uploads and levels have arrived.
   void time_paced_frames(std::string_view measure, std::uint32_t frames,
                          const std::function<void(std::uint32_t)>& step);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "geometry/patch.hpp"
 
 namespace myriad::geometry {
@@ -13,7 +15,24 @@ struct LevelLook {
   bool shifts_colors = false;  ///< Of its vertices.
 };
 
-/// One for each level, of the whole mesh or of a piece. A piece's are never taken to shift anything.
-[[nodiscard]] std::vector<LevelLook> looks_of(const MeshData& mesh, std::span<const DetailLevel> levels, bool of_piece);
+/// Compares the levels of a whole mesh, or of a piece, with its full detail. A piece's are never taken to shift
+/// anything.
+class LookMeter {
+ public:
+  /// The levels must outlive this object.
+  LookMeter(std::span<const DetailLevel> levels, bool of_piece) : levels_{levels}, of_piece_{of_piece} {}
+
+  /// Goes on until it is done, or has read `triangles` more.
+  void advance(const MeshData& mesh, std::size_t triangles);
+  [[nodiscard]] bool is_done() const { return looks.size() == levels_.size(); }
+
+  std::vector<LevelLook> looks;  ///< Of the levels so far.
+
+ private:
+  struct Progress;
+  std::span<const DetailLevel> levels_;
+  bool of_piece_;
+  std::shared_ptr<Progress> progress_;  // only while it is under way, as a scene may have many that wait
+};
 
 }  // namespace myriad::geometry

@@ -2,6 +2,7 @@
 
 #include <meshoptimizer.h>
 
+#include <array>
 #include <numeric>
 
 #include "geometry/mesh_access.hpp"
@@ -54,12 +55,19 @@ Indices connected_parts(const Indices& triangles, const Indices& places) {
   return firsts;
 }
 
-Bounds used_bounds(const MeshData& mesh) {
-  Bounds bounds;
-  for (std::size_t corner = 0; corner < corner_count(mesh); ++corner) {
-    bounds.include(DVec3{mesh.positions[vertex_at(mesh, corner)]});
+Bounds used_bounds(const MeshData& mesh) { return used_bounds(mesh, 0, corner_count(mesh)); }
+
+Bounds used_bounds(const MeshData& mesh, std::size_t first, std::size_t count) {
+  // By components: GCC passes a whole vector through the stack, and the loop then waits for that.
+  constexpr float huge = std::numeric_limits<float>::infinity();
+  std::array<float, 3> min{huge, huge, huge};
+  std::array<float, 3> max{-huge, -huge, -huge};
+  for (std::size_t corner = first; corner < first + count; ++corner) {
+    const Vec3& point = mesh.positions[vertex_at(mesh, corner)];
+    min = {std::min(min[0], point.x), std::min(min[1], point.y), std::min(min[2], point.z)};
+    max = {std::max(max[0], point.x), std::max(max[1], point.y), std::max(max[2], point.z)};
   }
-  return bounds;
+  return {{min[0], min[1], min[2]}, {max[0], max[1], max[2]}};
 }
 
 Swelling::Swelling(const MeshData& mesh, Indices level, const Bounds& bounds)

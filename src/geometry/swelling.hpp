@@ -12,6 +12,8 @@ inline constexpr double least_facing_of_a_sheet = 0.6;
 
 /// Of the vertices that its triangles use.
 [[nodiscard]] Bounds used_bounds(const MeshData& mesh);
+/// The same for a run of its corners.
+[[nodiscard]] Bounds used_bounds(const MeshData& mesh, std::size_t first, std::size_t count);
 
 /// A level with vertices of its own, and the way in which each moves outward. Cooked files store only how far, so
 /// these rules are a part of their format: docs/files.md has them.

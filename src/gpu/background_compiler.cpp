@@ -24,6 +24,7 @@ std::function<void()> BackgroundCompiler::start(std::function<void()> await_inpu
   };
   const std::shared_future<void> done = std::async(std::launch::async, job);
   ++*unfinished_;  // only now, as starting a thread can fail
+  ++started_;
   return [done] { done.get(); };
 }
 

@@ -30,6 +30,8 @@ class BackgroundCompiler {
   [[nodiscard]] bool available() const { return available_; }
   [[nodiscard]] bool is_on() const { return on_; }
   [[nodiscard]] bool is_idle() const { return *unfinished_ == 0; }
+  /// How many shaders and pipelines it has ever started.
+  [[nodiscard]] std::size_t started() const { return started_; }
   void wait() const;
   /// Calls `await_inputs` and then `compile` on a new thread. Returns a function that waits for both; so does the end
   /// of its last copy.
@@ -38,6 +40,7 @@ class BackgroundCompiler {
  private:
   bool available_;
   bool on_ = false;
+  std::size_t started_ = 0;
   std::shared_ptr<std::atomic<int>> unfinished_ = std::make_shared<std::atomic<int>>(0);
 };
 

@@ -123,12 +123,21 @@ std::span<std::byte> Commands::stage(const Buffer& buffer, std::uint64_t offset,
 
 void Commands::write(const Texture& texture, std::span<const std::byte> texels, std::uint32_t layer,
                      std::uint32_t mip) {
+  write_rows(texture, texels, {.mip = mip, .layer = layer},
+             block_of(texture.desc.format).count_in(mip_size(texture.desc.size, mip)).height);
+}
+
+void Commands::write_rows(const Texture& texture, std::span<const std::byte> texels, const TexelPlace& first,
+                          std::uint32_t rows) {
   const TexelBlock unit = block_of(texture.desc.format);
-  const Size size = unit.count_in(mip_size(texture.desc.size, mip));
+  const Size size{unit.count_in(mip_size(texture.desc.size, first.mip)).width, rows};
+  const auto texels_from = [&](std::uint32_t row) {
+    return texels_of(texture, {.mip = first.mip, .layer = first.layer, .y = (first.y + row) * unit.height});
+  };
   const std::size_t source_row = texels.size() / size.height;
   if (is_compressed(texture.desc.format) && context_.info().backend == Backend::opengl) {
     // There, blocks in padded rows are dropped with no error, and only the queue takes rows without padding.
-    const WGPUTexelCopyTextureInfo to = texels_of(texture, {.mip = mip, .layer = layer});
+    const WGPUTexelCopyTextureInfo to = texels_from(0);
     const auto layout = rows_of({}, 0, static_cast<std::uint32_t>(source_row)).layout;
     const WGPUExtent3D extent{size.width * unit.width, size.height * unit.height, 1};
     const Shared queue{wgpuDeviceGetQueue(context_.device())};
@@ -138,19 +147,19 @@ void Commands::write(const Texture& texture, std::span<const std::byte> texels, 
     relieve();
     return;
   }
-  const std::uint32_t row_bytes = padded_row_bytes(texture.desc, mip);
+  const std::uint32_t row_bytes = padded_row_bytes(texture.desc, first.mip);
   const auto rows_at_once = static_cast<std::uint32_t>(piece_bytes / row_bytes);
-  for (std::uint32_t first = 0; first < size.height; first += rows_at_once) {
-    const std::uint32_t count = std::min(rows_at_once, size.height - first);
+  for (std::uint32_t done = 0; done < rows; done += rows_at_once) {
+    const std::uint32_t count = std::min(rows_at_once, rows - done);
     encoder();
     const std::uint64_t offset = allocate(std::uint64_t{row_bytes} * count, row_alignment);
     MappedBuffer& block = *followup_.blocks.back();
-    const std::span<std::byte> rows = block.part(static_cast<std::size_t>(offset), std::size_t{row_bytes} * count);
+    const std::span<std::byte> padded = block.part(static_cast<std::size_t>(offset), std::size_t{row_bytes} * count);
     for (std::size_t row = 0; row < count; ++row) {
-      std::memcpy(&rows[row * row_bytes], &texels[(first + row) * source_row], source_row);
+      std::memcpy(&padded[row * row_bytes], &texels[(done + row) * source_row], source_row);
     }
     const WGPUTexelCopyBufferInfo from = rows_of(block.buffer(), offset, row_bytes);
-    const WGPUTexelCopyTextureInfo to = texels_of(texture, {.mip = mip, .layer = layer, .y = first * unit.height});
+    const WGPUTexelCopyTextureInfo to = texels_from(done);
     const WGPUExtent3D extent{size.width * unit.width, count * unit.height, 1};
     wgpuCommandEncoderCopyBufferToTexture(encoder(), &from, &to, &extent);
     relieve();

@@ -78,6 +78,9 @@ class Commands {
   }
   /// Fills one mip of one layer. On OpenGL, compressed blocks arrive ahead of all that is not submitted yet.
   void write(const Texture& texture, std::span<const std::byte> texels, std::uint32_t layer = 0, std::uint32_t mip = 0);
+  /// The same for some of its rows, which are counted in blocks if it has those.
+  void write_rows(const Texture& texture, std::span<const std::byte> texels, const TexelPlace& first,
+                  std::uint32_t rows);
   /// Bounds the memory that a large upload holds, by submitting what is recorded once that is much. No pass is open.
   void relieve();
   /// The same, however little that is. A caller's encoder is left alone.

@@ -65,6 +65,7 @@ class Drawables {
   }
 
   [[nodiscard]] bool any() const { return !kinds_.empty(); }
+  [[nodiscard]] std::size_t kinds() const { return kinds_.size(); }
   void build_pipelines(const OutputKey& output);
   std::vector<float> prepare(const DrawableView& view);
   void draw(gpu::RenderPass& pass, const OutputKey& output, std::uint32_t index);

@@ -68,7 +68,10 @@ void describe_lighting(FrameUniforms& uniforms, const WorldLook& world, const Sc
   uniforms.sun_color = lights.sun.color;
   uniforms.light_layers = lights.sun.layers;
   uniforms.first_lamp = lights.rows.first;
-  uniforms.lamp_count = lights.rows.count - (output.clusters ? lights.ranged.count : 0);
+  // Until the pipelines for clusters are ready, a pixel must not loop over thousands.
+  const std::uint32_t most_ranged = settings.plain || output.atlas ? lights.ranged.count : most_unclustered_lamps;
+  uniforms.lamp_count =
+      lights.rows.count - lights.ranged.count + (output.clusters ? 0 : std::min(lights.ranged.count, most_ranged));
   if (world.environment != nullptr) {
     mirror.surroundings.describe(*world.environment, world.cubes, uniforms);
   }
@@ -81,10 +84,12 @@ void describe_lighting(FrameUniforms& uniforms, const WorldLook& world, const Sc
 }
 
 FramePlan::FramePlan(const SceneMirror& mirror, const WorldLook& look, const ViewSettings& settings,
-                     const Destination& destination, PipelineCache& cache, const Crowding& crowding)
+                     const Destination& destination, PipelineCache& cache, const Crowding& crowding,
+                     const Overrides& overrides)
     : world{look},
       attachments{destination, settings, look.background.value_or(settings.background),
-                  mirror.appearances.batches().has(feature::transmission), cache.context().capabilities()},
+                  overrides.has_glass || mirror.appearances.batches().has(feature::transmission),
+                  cache.context().capabilities()},
       output{attachments.output()},
       // Through a wireframe, hidden objects show.
       may_occlude{settings.occlusion && settings.culling && !settings.plain &&
@@ -95,6 +100,13 @@ FramePlan::FramePlan(const SceneMirror& mirror, const WorldLook& look, const Vie
   caps = output.sections && settings.section_caps && (shades || output.purpose == Purpose::data);
   if (shades) {
     add_lighting(output, world, mirror.globals, settings);
+    if (overrides.lighting != nullptr) {
+      for (const auto kind :
+           {&OutputKey::clusters, &OutputKey::lamps, &OutputKey::light_layers, &OutputKey::sun_shadows,
+            &OutputKey::lamp_shadows, &OutputKey::environment, &OutputKey::fog}) {
+        output.*kind = overrides.lighting->*kind;
+      }
+    }
     order_independent = settings.order_independent;
     sky = destination.keep ? std::nullopt : sky_of(world, mirror.globals, settings);
   }

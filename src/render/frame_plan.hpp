@@ -18,8 +18,15 @@ void describe_lighting(FrameUniforms& uniforms, const WorldLook& world, const Sc
 /// Which passes and shader variants a scene, a view's settings and a destination call for. It follows what the scene
 /// holds, and not what is in sight, so after `prepare` turning the camera never builds a pipeline.
 struct FramePlan {
+  /// For frames before and after pipelines that compile in the background.
+  struct Overrides {
+    const OutputKey* lighting;  ///< Its kinds of lighting stand for the world's.
+    bool has_glass;
+  };
+
   FramePlan(const SceneMirror& mirror, const WorldLook& look, const ViewSettings& settings,
-            const Destination& destination, PipelineCache& cache, const Crowding& crowding);
+            const Destination& destination, PipelineCache& cache, const Crowding& crowding,
+            const Overrides& overrides = {});
 
   /// Of the pass that sums blended surfaces.
   [[nodiscard]] OutputKey weighted_output() const;

@@ -19,7 +19,7 @@ std::span<const Pass* const> frame_passes() {
       // The picture.
       &readable_depth, &effects, &composite,
       // For later frames.
-      &keep_poses, &occlusion_feedback, &compile_awaited, &report};
+      &keep_poses, &occlusion_feedback, &report};
   return list;
 }
 

@@ -46,7 +46,6 @@ extern const Pass effects;
 extern const Pass composite;
 extern const Pass keep_poses;
 extern const Pass occlusion_feedback;
-extern const Pass compile_awaited;
 extern const Pass report;
 
 }  // namespace myriad::render::passes

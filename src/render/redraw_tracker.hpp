@@ -14,6 +14,8 @@ class RedrawTracker {
   Repeat note(const SceneMirror& mirror, const Camera& camera, const ViewSettings& settings);
   /// The frame went into a texture. Such views do not follow drawn textures: two would keep each other awake.
   void note_into_texture() { textures_drawn_.reset(); }
+  /// The frame lacks something that the next may have.
+  void note_unfinished() { drawn_.reset(); }
   [[nodiscard]] bool needs_frame(const SceneMirror& mirror, const Camera& camera, const ViewSettings& settings) const;
 
  private:

@@ -9,7 +9,7 @@
 #include <set>
 
 #include "geometry/kept_area.hpp"
-#include "geometry/level_looks.hpp"
+#include "geometry/level_survey.hpp"
 #include "geometry/mesh_checks.hpp"
 #include "geometry/surface_measures.hpp"
 #include "geometry/swelling.hpp"
@@ -358,16 +358,43 @@ TEST(Levels, LeavesThatAreListedFromSideToSideAreThinnedEvenly) {
 
 TEST(Levels, LooksTellOfLeaningNormalsAndOfLostPartsOfAMapOrOfColours) {
   MeshData ball = shapes::sphere({1, 64, 32});
-  std::vector<DetailLevel> levels = chain_of(ball);
-  std::vector<geometry::LevelLook> looks = geometry::looks_of(ball, levels, false);
-  EXPECT_FALSE(looks.front().is_flat || looks.front().shifts_maps || looks.front().shifts_colors);
-  EXPECT_TRUE(looks.back().is_flat);
+  const auto look_of = [&](const DetailLevel& level) {
+    geometry::LookMeter meter{{&level, 1}, false};
+    while (!meter.is_done()) {
+      meter.advance(ball, 100);
+    }
+    return meter.looks.front();
+  };
+  const std::vector<DetailLevel> levels = chain_of(ball);
+  const geometry::LevelLook finest = look_of(levels.front());
+  EXPECT_FALSE(finest.is_flat || finest.shifts_maps || finest.shifts_colors);
+  EXPECT_TRUE(look_of(levels.back()).is_flat);
   for (const Vec3 position : ball.positions) {
     ball.colors.push_back(Color::grey(0.5F + (position.y / 2)));
   }
-  levels = {{{ball.indices.begin(), ball.indices.begin() + std::ssize(ball.indices) / 6 * 3}, 1}};
-  looks = geometry::looks_of(ball, levels, false);
-  EXPECT_TRUE(looks[0].shifts_maps && looks[0].shifts_colors);
+  const geometry::LevelLook half =
+      look_of({{ball.indices.begin(), ball.indices.begin() + std::ssize(ball.indices) / 6 * 3}, 1});
+  EXPECT_TRUE(half.shifts_maps && half.shifts_colors);
+}
+
+TEST(Levels, ASurveyGoesInStepsAndFindsBoundsVerticesAndLooks) {
+  MeshData ball = shapes::sphere({1, 400, 200});
+  ball.positions.emplace_back(9);  // which no triangle uses
+  ball.normals.clear();
+  ball.uv0.emplace_back(0);
+  const std::vector<DetailLevel> levels{{{0, 500, 1000, 0, 1000, 1500}, 1, 0.5F}, {{0, 500, 1000}, 2}};
+  geometry::LevelSurvey survey{levels, nullptr};
+  std::vector<bool> seen;
+  int steps = 0;
+  for (; !survey.is_done(); ++steps) {
+    survey.advance(ball, seen);
+  }
+  EXPECT_GT(steps, 50);
+  EXPECT_NEAR(glm::distance(survey.used_bounds.min, DVec3{-1}) + glm::distance(survey.used_bounds.max, DVec3{1}), 0,
+              1e-5);
+  EXPECT_EQ(survey.own_vertices[0], 4U);
+  EXPECT_EQ(survey.own_vertices[1], 0U);
+  EXPECT_TRUE(survey.meter.looks[0].shifts_maps);
 }
 
 // A convex shape's mean silhouette is a quarter of its surface.

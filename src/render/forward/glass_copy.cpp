@@ -40,7 +40,8 @@ void copy_for_glass(BehindGlass& behind, const ResolvedColor& picture, const Vie
 }
 
 void build_copy_pipeline(PipelineCache& cache, const SceneMirror& mirror, const FramePlan& plan) {
-  if (plan.output.hdr && mirror.appearances.batches().has(feature::transmission)) {
+  if (plan.output.hdr && (mirror.appearances.batches().has(feature::transmission) ||
+                          mirror.awaited.batches().has(feature::transmission))) {
     glass_copy_pipeline(cache, plan.output);
   }
 }

@@ -29,9 +29,9 @@ AppearanceTable::Effects AppearanceTable::sync(const detail::SceneState& scene, 
   const bool restyled = materials_.sync(scene, changes, budget, commands);
   // Meshes keep a share, so that small ones never wait for many textures.
   const std::uint64_t for_textures = std::min(commands.uploaded_bytes() - uploaded_before, budget.bytes / 8 * 7);
-  const std::uint64_t for_meshes = budget.bytes - (budget.bytes != UploadBudget::unlimited ? for_textures : 0);
+  const std::uint64_t for_meshes = budget.bytes - (budget.is_limited() ? for_textures : 0);
   const bool pulled = geometry_.pulls();
-  const detail::DirtySet arrived = geometry_.sync(scene, changes, for_meshes, budget.urgent_meshes, commands);
+  const detail::DirtySet arrived = geometry_.sync(scene, changes, budget, for_meshes, commands);
   detail::DirtySet outdated = users_of_changed_assets(changes, arrived, restyled);
   outdated.merge(awaited_.release(budget));
   Effects effects{.reshaped = outdated};

@@ -4,12 +4,13 @@ namespace myriad::render {
 
 detail::DirtySet AwaitedPipelines::release(const UploadBudget& budget) {
   // A renderer's first objects have no earlier picture to hold up.
-  may_wait_ = budget.bytes != UploadBudget::unlimited && compiler_.available() && !known_.empty();
+  may_wait_ = budget.is_limited() && compiler_.available() && !known_.empty();
   detail::DirtySet released;
   if (any() && (!may_wait_ || (started_ && compiler_.is_idle()))) {
     for (const auto& [key, id] : batches_.all()) {
       known_.insert(key.pipeline);
     }
+    holds_drawables_ = false;
     batches_ = {};
     depth_batches_ = {};
     released = std::exchange(appearances_, {});
@@ -32,6 +33,13 @@ bool AwaitedPipelines::admits(const BatchKey& key, std::uint32_t appearance, boo
     }
   }
   return false;
+}
+
+void AwaitedPipelines::note_drawables(std::size_t kinds) {
+  if (std::exchange(drawable_kinds_, kinds) != kinds && may_wait_) {
+    holds_drawables_ = true;
+    started_ = false;
+  }
 }
 
 void AwaitedPipelines::upload(gpu::Commands& commands) {

@@ -35,7 +35,8 @@ GeometryHeap::Block GeometryHeap::allocate(std::uint64_t words, std::string_view
   return {slab, grown_to(slabs_, slab).words.allocate(count)};
 }
 
-void GeometryHeap::fit(gpu::Commands& commands) {
+void GeometryHeap::fit(gpu::Commands& commands, bool frees_later) {
+  replaced_.clear();
   for (Slab& slab : slabs_) {
     gpu::Buffer& buffer = slab.buffer;
     const std::uint64_t serial = buffer.serial;
@@ -50,6 +51,9 @@ void GeometryHeap::fit(gpu::Commands& commands) {
       const gpu::Buffer before =
           std::exchange(buffer, commands.context().create_buffer(std::min(wanted, largest), uses, "geometry"));
       commands.copy(before, buffer, std::min(bytes, before.size));
+      if (frees_later) {
+        replaced_.push_back(before);
+      }
     }
     if (buffer.serial != serial) {
       slab.group = {};  // it would keep the old buffer alive
@@ -61,6 +65,9 @@ std::uint64_t GeometryHeap::bytes() const {
   std::uint64_t total = 0;
   for (const Slab& slab : slabs_) {
     total += slab.buffer.size;
+  }
+  for (const gpu::Buffer& buffer : replaced_) {
+    total += buffer.size;
   }
   return total;
 }

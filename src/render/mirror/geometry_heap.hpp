@@ -23,8 +23,9 @@ class GeometryHeap {
   /// read. `mesh` names it in an error.
   [[nodiscard]] Block allocate(std::uint64_t words, std::string_view mesh, std::uint32_t near = 0);
   void free(const Block& block) { slabs_[block.slab].words.free(block.words); }
-  /// Sizes the buffers: after allocating, and before writing.
-  void fit(gpu::Commands& commands);
+  /// Sizes the buffers: after allocating, and before writing. Freeing a large one stalls the driver about as long as
+  /// making one, so with `frees_later` those that it replaces stay until the next call.
+  void fit(gpu::Commands& commands, bool frees_later = false);
 
   [[nodiscard]] const gpu::Buffer& buffer(std::uint32_t slab) const { return slabs_[slab].buffer; }
   [[nodiscard]] bool can_bind(std::uint32_t slab) const { return slabs_[slab].buffer.size <= slab_bytes_; }
@@ -42,6 +43,7 @@ class GeometryHeap {
   std::uint64_t most_buffer_bytes_;
   std::uint64_t slab_bytes_;
   std::vector<Slab> slabs_;
+  std::vector<gpu::Buffer> replaced_;
 };
 
 }  // namespace myriad::render

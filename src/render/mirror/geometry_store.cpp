@@ -10,7 +10,7 @@ namespace myriad::render {
 namespace {
 
 constexpr std::uint64_t word_bytes = sizeof(std::uint32_t);
-constexpr std::size_t chains_for_a_job = 16;
+constexpr std::size_t surveys_for_a_job = 16;
 /// A byte of a swollen level takes so much longer to pack that it counts as this many against the budget.
 constexpr std::uint64_t swelling_cost = 4;
 constexpr std::uint32_t records_to_start_pulling = 512;
@@ -34,21 +34,6 @@ void pack_indices_as(std::span<const std::uint32_t> indices, Range part, std::sp
 void pack_indices(const VertexFormat& format, std::span<const std::uint32_t> indices, Range part,
                   std::span<std::byte> out) {
   (format.short_indices ? pack_indices_as<std::uint16_t> : pack_indices_as<std::uint32_t>)(indices, part, out);
-}
-
-bool is_swollen(const DetailLevel* level) { return level != nullptr && level->swell != 0 && !level->indices.empty(); }
-
-/// `seen` has a mark for each of the mesh's vertices, and is left clear.
-std::uint32_t count_vertices(std::span<const std::uint32_t> indices, std::vector<bool>& seen) {
-  std::uint32_t count = 0;
-  for (const std::uint32_t index : indices) {
-    count += seen[index] ? 0 : 1;
-    seen[index] = true;
-  }
-  for (const std::uint32_t index : indices) {
-    seen[index] = false;
-  }
-  return count;
 }
 
 /// Its own vertices follow its indices, at a multiple of their size.
@@ -87,7 +72,8 @@ GeometryStore::GeometryStore(const gpu::Capabilities& device, DeformStore& defor
                        : std::min<std::uint64_t>(device.max_binding_bytes / 2 / sizeof(gpu::DrawRecord), 1U << 23U)} {}
 
 detail::DirtySet GeometryStore::sync(const detail::SceneState& scene, const detail::Changes& changes,
-                                     std::uint64_t bytes, detail::DirtySet urgent, gpu::Commands& commands) {
+                                     const UploadBudget& budget, std::uint64_t bytes, gpu::Commands& commands) {
+  detail::DirtySet urgent = budget.urgent_meshes;
   changes.meshes.for_each([&](std::uint32_t index) {
     StoredMesh& mesh = grown_to(meshes_, index);
     if (mesh.is_drawable() && scene.meshes.find(detail::Ref{index, mesh.generation}) != nullptr) {
@@ -103,7 +89,6 @@ detail::DirtySet GeometryStore::sync(const detail::SceneState& scene, const deta
   });
   detail::DirtySet changed = changes.meshes;
   changed.merge(changes.mesh_details);
-  std::vector<std::uint32_t> with_new_levels;
   changed.for_each([&](std::uint32_t index) {
     if (const detail::MeshAsset* asset = scene.meshes.find(index)) {
       StoredMesh& mesh = meshes_[index];
@@ -111,14 +96,20 @@ detail::DirtySet GeometryStore::sync(const detail::SceneState& scene, const deta
         mesh.generation = scene.meshes.ref(index).generation;
         add_mesh(mesh, *asset);
       }
-      if (update_details(mesh, *asset)) {
-        with_new_levels.push_back(index);
-      }
+      update_details(mesh, *asset);
       waiting_.mark(index);
     }
   });
-  add_levels(scene, with_new_levels);
-  heap_.fit(commands);
+  if (!budget.is_limited()) {
+    survey_levels(scene, budget);
+  }
+  waiting_.for_each([&](std::uint32_t index) {
+    const std::vector<geometry::LevelSurvey>& surveys = meshes_[index].surveys;
+    if (!surveys.empty() && std::ranges::all_of(surveys, &geometry::LevelSurvey::is_done)) {
+      add_levels(meshes_[index], scene.meshes[index]);
+    }
+  });
+  heap_.fit(commands, budget.is_limited());
   deforms_.fit(commands);
   StagedWork work{*scene.options.jobs, commands};
   for (const auto& [index, kind, first, count] : changes.mesh_edits) {
@@ -135,8 +126,11 @@ detail::DirtySet GeometryStore::sync(const detail::SceneState& scene, const deta
       }
     }
   }
-  detail::DirtySet arrived = upload_waiting(scene, bytes, urgent, work);
+  detail::DirtySet arrived = upload_waiting(scene, budget, bytes, urgent, work);
   work.finish();
+  if (!is_behind_) {  // in the time that is left
+    survey_levels(scene, budget);
+  }
   records_.upload(commands);
   pulls_ = most_chunks_ > 0 && records_.allocated_end() > (pulls_ ? records_to_stop_pulling : records_to_start_pulling);
   return arrived;
@@ -171,58 +165,57 @@ void GeometryStore::add_swollen_run(StoredMesh& mesh, const DetailLevel& level, 
   mesh.runs.push_back(run);
 }
 
-bool GeometryStore::update_details(StoredMesh& mesh, const detail::MeshAsset& asset) {
+void GeometryStore::update_details(StoredMesh& mesh, const detail::MeshAsset& asset) {
   mesh.closed.reset();
   const IndexRun& whole = mesh.runs.front();
   records_.set(whole.record, mesh.record(asset.draw_count, whole.words.first, mesh.base_vertex()));
   if (mesh.levels == asset.levels) {
-    return false;
+    return;
   }
   free_runs(mesh, 1);
   mesh.uploaded = mesh.is_drawable() ? Progress{Progress::first_run + 1} : mesh.uploaded;
   mesh.levels = asset.levels;
-  return mesh.levels != nullptr;
-}
-
-void GeometryStore::add_levels(const detail::SceneState& scene, std::span<const std::uint32_t> meshes) {
-  struct Chain {
-    std::uint32_t mesh = 0;
-    const MeshPiece* piece = nullptr;
-    std::span<const DetailLevel> levels;
-    std::vector<std::uint32_t> own_vertices{};  // of each swollen level
-    std::vector<geometry::LevelLook> looks{};
-  };
-  std::vector<Chain> chains;
-  for (const std::uint32_t index : meshes) {
-    chains.push_back({index, nullptr, meshes_[index].levels->coarser});
-    for (const MeshPiece& piece : meshes_[index].levels->pieces) {
-      chains.push_back({index, &piece, piece.levels});
+  mesh.surveys.clear();
+  if (mesh.levels) {
+    mesh.surveys.emplace_back(mesh.levels->coarser, nullptr);
+    for (const MeshPiece& piece : mesh.levels->pieces) {
+      mesh.surveys.emplace_back(piece.levels, &piece);
     }
   }
-  parallel_for(*scene.options.jobs, chains.size(), chains_for_a_job, [&](std::size_t begin, std::size_t end) {
-    std::vector<bool> seen;
-    for (auto& [index, piece, levels, own_vertices, looks] : std::span{chains}.subspan(begin, end - begin)) {
-      const MeshData& data = *scene.meshes[index].data;
-      if (piece == nullptr) {
-        meshes_[index].used_bounds = geometry::used_bounds(data);
-      }
-      looks = geometry::looks_of(data, levels, piece != nullptr);
-      seen.resize(std::max(seen.size(), data.positions.size()));
-      for (const DetailLevel& level : levels) {
-        own_vertices.push_back(is_swollen(&level) ? count_vertices(level.indices, seen) : 0);
+}
+
+void GeometryStore::survey_levels(const detail::SceneState& scene, const UploadBudget& budget) {
+  std::vector<std::pair<geometry::LevelSurvey*, const MeshData*>> open;
+  waiting_.for_each([&](std::uint32_t index) {
+    for (geometry::LevelSurvey& survey : meshes_[index].surveys) {
+      if (!survey.is_done()) {
+        open.emplace_back(&survey, scene.meshes[index].data.get());
       }
     }
   });
-  for (const auto& [index, piece, levels, own_vertices, looks] : chains) {
-    StoredMesh& mesh = meshes_[index];
-    for (std::size_t level = 0; level < levels.size(); ++level) {
-      if (own_vertices[level] == 0) {
-        add_run(mesh, &levels[level], scene.meshes[index]);
-      } else {
-        add_swollen_run(mesh, levels[level], own_vertices[level], scene.meshes[index]);
+  parallel_for(*scene.options.jobs, open.size(), surveys_for_a_job, [&](std::size_t begin, std::size_t end) {
+    std::vector<bool> seen;
+    bool is_first = begin == 0;  // one step is taken however late it is
+    for (const auto& [survey, data] : std::span{open}.subspan(begin, end - begin)) {
+      while (!survey->is_done() && (std::exchange(is_first, false) || !budget.is_late())) {
+        survey->advance(*data, seen);
       }
-      mesh.runs.back().piece = piece;
-      mesh.runs.back().look = looks[level];
+    }
+  });
+}
+
+void GeometryStore::add_levels(StoredMesh& mesh, const detail::MeshAsset& asset) {
+  mesh.used_bounds = mesh.surveys.front().used_bounds;
+  for (const geometry::LevelSurvey& survey : std::exchange(mesh.surveys, std::vector<geometry::LevelSurvey>{})) {
+    for (std::size_t level = 0; level < survey.levels.size(); ++level) {
+      const std::uint32_t own_vertices = survey.own_vertices[level];
+      if (own_vertices == 0) {
+        add_run(mesh, &survey.levels[level], asset);
+      } else {
+        add_swollen_run(mesh, survey.levels[level], own_vertices, asset);
+      }
+      mesh.runs.back().piece = survey.piece;
+      mesh.runs.back().look = survey.meter.looks[level];
     }
   }
 }
@@ -235,23 +228,34 @@ void GeometryStore::free_runs(StoredMesh& mesh, std::size_t kept) {
   }
 }
 
-detail::DirtySet GeometryStore::upload_waiting(const detail::SceneState& scene, std::uint64_t bytes,
-                                               const detail::DirtySet& urgent, StagedWork& work) {
+detail::DirtySet GeometryStore::upload_waiting(const detail::SceneState& scene, const UploadBudget& budget,
+                                               std::uint64_t bytes, const detail::DirtySet& urgent, StagedWork& work) {
   std::vector<std::uint32_t> order;
   std::exchange(waiting_, {}).for_each([&](std::uint32_t index) { order.push_back(index); });
-  if (bytes != UploadBudget::unlimited) {  // small meshes first, so that they never wait for a large one; levels last
+  if (budget.is_limited()) {  // small meshes first, so that they never wait for a large one; levels last
     std::ranges::stable_sort(order, {}, [&](std::uint32_t index) {
       return std::pair{meshes_[index].is_drawable(), std::bit_width(meshes_[index].vertices.words.count)};
     });
   }
+  // Each round is as large as all before it, so the last takes about as long as those did, on any machine.
+  std::uint64_t in_round = std::min(bytes, UploadBudget::least_bytes);
+  std::uint64_t granted = in_round;
+  is_behind_ = false;
   detail::DirtySet arrived;
   for (const std::uint32_t index : order) {
     StoredMesh& mesh = meshes_[index];
     const std::pair before{mesh.is_drawable(), mesh.is_whole()};
     std::uint64_t unlimited = UploadBudget::unlimited;
-    for (std::uint64_t& left = urgent.contains(index) ? unlimited : bytes; left > 0 && !mesh.is_whole();) {
+    std::uint64_t& left = urgent.contains(index) || !budget.is_limited() ? unlimited : in_round;
+    while (left > 0 && mesh.has_more_to_upload()) {
       mesh.uploaded = upload(mesh, *scene.meshes[index].data, mesh.uploaded, detail::none, left, work);
+      if (left == 0) {
+        work.finish();
+        in_round = budget.is_late() ? 0 : std::min(granted, bytes - granted);
+        granted += in_round;
+      }
     }
+    is_behind_ = is_behind_ || mesh.has_more_to_upload();
     if (before != std::pair{mesh.is_drawable(), mesh.is_whole()}) {
       arrived.mark(index);
     }
@@ -281,7 +285,8 @@ GeometryStore::Progress GeometryStore::upload(StoredMesh& mesh, const MeshData& 
   };
   if (from.array >= Progress::first_run) {
     IndexRun& run = mesh.runs[from.array - Progress::first_run];
-    if (is_swollen(run.level)) {  // it goes whole, as its vertices depend on all its triangles
+    if (run.level != nullptr &&
+        geometry::is_swollen(*run.level)) {  // it goes whole, as its vertices depend on all its triangles
       work.stage(heap_.buffer(run.slab), run.words.first * word_bytes, run.words.count * word_bytes,
                  [&](std::span<std::byte> out) { run.sphere = pack_swollen(mesh, data, run, out); });
       bytes -= std::min(bytes, swelling_cost * run.words.count * word_bytes);

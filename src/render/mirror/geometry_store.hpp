@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/level_looks.hpp"
+#include "geometry/level_survey.hpp"
 #include "render/mirror/deform_store.hpp"
 #include "render/mirror/geometry_heap.hpp"
 #include "render/mirror/gpu_table.hpp"
@@ -51,7 +51,8 @@ class GeometryStore {
     /// The mesh itself, its coarser levels, then each piece's levels. Empty if there is no mesh.
     std::vector<IndexRun> runs;
     std::shared_ptr<const MeshLevels> levels;
-    Bounds used_bounds;  ///< Only if it has levels.
+    std::vector<geometry::LevelSurvey> surveys;  ///< Of its levels, which get their runs once all these are done.
+    Bounds used_bounds;                          ///< Only if it has swollen levels.
     Progress uploaded;
     std::optional<bool> closed;
 
@@ -64,15 +65,17 @@ class GeometryStore {
       return static_cast<std::uint32_t>((indices + format.indices_in_a_word() - 1) / format.indices_in_a_word());
     }
     [[nodiscard]] bool is_drawable() const { return uploaded.array > Progress::first_run; }
+    [[nodiscard]] bool has_more_to_upload() const { return uploaded.array < Progress::first_run + runs.size(); }
     /// With its levels.
-    [[nodiscard]] bool is_whole() const { return uploaded.array == Progress::first_run + runs.size(); }
+    [[nodiscard]] bool is_whole() const { return !has_more_to_upload() && surveys.empty(); }
   };
 
   GeometryStore(const gpu::Capabilities& device, DeformStore& deforms);
 
-  /// Uploads about `bytes` of what waits, besides all edits. Returns the meshes that have become drawable or whole.
-  detail::DirtySet sync(const detail::SceneState& scene, const detail::Changes& changes, std::uint64_t bytes,
-                        detail::DirtySet urgent, gpu::Commands& commands);
+  /// Uploads all edits, and about `bytes` of what waits, as the budget's time allows. Returns the meshes that have
+  /// become drawable or whole.
+  detail::DirtySet sync(const detail::SceneState& scene, const detail::Changes& changes, const UploadBudget& budget,
+                        std::uint64_t bytes, gpu::Commands& commands);
   [[nodiscard]] const detail::DirtySet& waiting() const { return waiting_; }
 
   [[nodiscard]] const StoredMesh& mesh(std::uint32_t index) const { return meshes_[index]; }
@@ -91,12 +94,13 @@ class GeometryStore {
   void add_run(StoredMesh& mesh, const DetailLevel* level, const detail::MeshAsset& asset);
   void add_swollen_run(StoredMesh& mesh, const DetailLevel& level, std::uint32_t vertices,
                        const detail::MeshAsset& asset);
-  /// Returns whether its levels have changed, and so must be added.
-  bool update_details(StoredMesh& mesh, const detail::MeshAsset& asset);
-  void add_levels(const detail::SceneState& scene, std::span<const std::uint32_t> meshes);
+  void update_details(StoredMesh& mesh, const detail::MeshAsset& asset);
+  /// Takes the surveys of waiting meshes as far as time allows.
+  void survey_levels(const detail::SceneState& scene, const UploadBudget& budget);
+  void add_levels(StoredMesh& mesh, const detail::MeshAsset& asset);
   void free_runs(StoredMesh& mesh, std::size_t kept);
-  detail::DirtySet upload_waiting(const detail::SceneState& scene, std::uint64_t bytes, const detail::DirtySet& urgent,
-                                  StagedWork& work);
+  detail::DirtySet upload_waiting(const detail::SceneState& scene, const UploadBudget& budget, std::uint64_t bytes,
+                                  const detail::DirtySet& urgent, StagedWork& work);
   /// Uploads `count` vertices or words of an array from `from` on, as far as it goes and `bytes` last, and takes that
   /// off `bytes`. Returns where to go on.
   Progress upload(StoredMesh& mesh, const MeshData& data, Progress from, std::uint32_t count, std::uint64_t& bytes,
@@ -106,6 +110,7 @@ class GeometryStore {
   GeometryHeap heap_;
   std::uint64_t most_chunks_;  // 0 on a device that never pulls
   bool pulls_ = false;
+  bool is_behind_ = false;  // the last frame left something to upload
   std::vector<StoredMesh> meshes_;
   detail::DirtySet waiting_;
   GpuTable<GpuRecord> records_{"the table of meshes"};

@@ -39,14 +39,14 @@ HeldFormat::HeldFormat(const detail::TextureShape& shape, bool for_colors, bool 
   desc.mips = makes_mips ? mip_count(desc.size) : shape.levels;
 }
 
-std::span<const std::byte> HeldFormat::texels(const detail::TextureAsset& asset, std::uint32_t level,
+std::span<const std::byte> HeldFormat::texels(TextureFormat format, std::span<const std::byte> pixels,
                                               std::vector<std::byte>& storage) const {
-  const FormatInfo& info = info_of(asset.shape.format);
+  const FormatInfo& info = info_of(format);
   if (is_compressed(desc.format) || (info.scalar == scalar && (!is_rgba || info.channels == 4))) {
-    return asset.level(level);
+    return pixels;
   }
   const bool decodes = srgb && info.scalar == Scalar::uint16;
-  return storage = converted_pixels(asset.shape.format, asset.level(level), scalar, is_rgba, decodes);
+  return storage = converted_pixels(format, pixels, scalar, is_rgba, decodes);
 }
 
 }  // namespace myriad::render

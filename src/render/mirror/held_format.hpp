@@ -9,8 +9,8 @@ namespace myriad::render {
 struct HeldFormat {
   HeldFormat(const detail::TextureShape& shape, bool for_colors, bool filters_float32 = false);
 
-  /// One level in this format, which is put in `storage` if that takes a conversion. Not for blocks that are unpacked.
-  [[nodiscard]] std::span<const std::byte> texels(const detail::TextureAsset& asset, std::uint32_t level,
+  /// Pixels in this format, which are put in `storage` if that takes a conversion. Not for blocks that are unpacked.
+  [[nodiscard]] std::span<const std::byte> texels(TextureFormat format, std::span<const std::byte> pixels,
                                                   std::vector<std::byte>& storage) const;
 
   bool srgb;

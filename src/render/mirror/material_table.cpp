@@ -21,25 +21,27 @@ bool MaterialTable::sync(const detail::SceneState& scene, const detail::Changes&
     }
   }
   bool restyled = waiting_.any();
-  const bool limited = budget.bytes != UploadBudget::unlimited;
-  const std::uint64_t limit = limited ? commands.uploaded_bytes() + budget.bytes : 0;
+  const std::function<bool()> has_room = [&, before = commands.uploaded_bytes()] {
+    const std::uint64_t spent = commands.uploaded_bytes() - before;
+    return spent < budget.bytes && (spent < UploadBudget::least_bytes || !budget.is_late());
+  };
   detail::DirtySet candidates = std::exchange(waiting_, {});
   candidates.merge(changes.materials);
   candidates.for_each([&](std::uint32_t index) {
     const detail::MaterialAsset* asset = scene.materials.find(index);
-    const bool may_wait = limited && asset != nullptr && !budget.urgent_materials.contains(index) &&
+    const bool may_wait = budget.is_limited() && asset != nullptr && !budget.urgent_materials.contains(index) &&
                           grown_to(materials_, index).ref != scene.materials.ref(index);
-    (may_wait && !preload(scene, asset->desc, limit, commands) ? waiting_ : touched_).mark(index);
+    (may_wait && !preload(scene, asset->desc, has_room, commands) ? waiting_ : touched_).mark(index);
   });
   touched_.for_each([&](std::uint32_t index) { restyled = refresh(scene, index, commands) || restyled; });
   return restyled;
 }
 
-bool MaterialTable::preload(const detail::SceneState& scene, const MaterialDesc& desc, std::uint64_t limit,
-                            gpu::Commands& commands) {
+bool MaterialTable::preload(const detail::SceneState& scene, const MaterialDesc& desc,
+                            const std::function<bool()>& has_room, gpu::Commands& commands) {
   bool all = true;
   const auto require = [&](std::uint32_t index, TextureStore::Form form) {
-    all = all && commands.uploaded_bytes() < limit;
+    all = all && textures_.preload(scene, index, form, has_room, commands);
     return all ? textures_.require(scene, index, form, commands) : TextureStore::Placed{};
   };
   const detail::Ref shader = detail::Access::ref(desc.shader);

@@ -49,8 +49,9 @@ class MaterialTable {
     bool names_shader = false;
   };
 
-  /// Uploads a material's textures until the commands have uploaded `limit` bytes. Returns whether all are here.
-  bool preload(const detail::SceneState& scene, const MaterialDesc& desc, std::uint64_t limit, gpu::Commands& commands);
+  /// Uploads a material's textures while `has_room`. Returns whether all are here.
+  bool preload(const detail::SceneState& scene, const MaterialDesc& desc, const std::function<bool()>& has_room,
+               gpu::Commands& commands);
   /// Returns as `sync` does.
   bool refresh(const detail::SceneState& scene, std::uint32_t index, gpu::Commands& commands);
   [[nodiscard]] Stored store(const detail::SceneState& scene, const MaterialDesc& desc, std::uint32_t row,

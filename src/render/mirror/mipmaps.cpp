@@ -17,17 +17,21 @@ struct Corner {
   Size size;
 };
 
-void draw_from(PipelineCache& cache, std::string_view file, const Corner& source, const Corner& target,
-               std::string_view pass_name, gpu::Commands& commands, int grey_channels = 0) {
-  const gpu::Format format = target.texture.desc.format;
-  gpu::CachedBindGroup group;
-  gpu::RenderPass pass = commands.render(pass_name, {.colors = {{.view = &target.texture.view, .clear = Color{}}},
-                                                     .viewport = Rect{0, 0, target.size.width, target.size.height}});
-  pass.use(cache.pipeline(file, (static_cast<std::uint64_t>(format) * 4) + grey_channels, [&] {
+const gpu::RenderPipeline& pipeline_for(PipelineCache& cache, std::string_view file, gpu::Format format,
+                                        int grey_channels = 0) {
+  return cache.pipeline(file, (static_cast<std::uint64_t>(format) * 4) + grey_channels, [&] {
     const gpu::Defines defines = defines_where({{"GREY", grey_channels > 0}, {"ALPHA", grey_channels == 2}});
     return gpu::RenderPipelineDesc{
         .shader = cache.shader(file, defines), .layouts = {cache.layout(mipmap_layout)}, .color = format};
-  }));
+  });
+}
+
+void draw_from(PipelineCache& cache, std::string_view file, const Corner& source, const Corner& target,
+               std::string_view pass_name, gpu::Commands& commands, int grey_channels = 0) {
+  gpu::CachedBindGroup group;
+  gpu::RenderPass pass = commands.render(pass_name, {.colors = {{.view = &target.texture.view, .clear = Color{}}},
+                                                     .viewport = Rect{0, 0, target.size.width, target.size.height}});
+  pass.use(pipeline_for(cache, file, target.texture.desc.format, grey_channels));
   pass.bind(0, cache.group(group, mipmap_layout, {source.texture.view, cache.smooth_sampler()}));
   pass.draw(3, 1, (source.size.width - 1) | ((source.size.height - 1) << 16U));
 }
@@ -35,6 +39,12 @@ void draw_from(PipelineCache& cache, std::string_view file, const Corner& source
 Corner whole(const gpu::Texture& texture) { return {texture, texture.desc.size}; }
 
 }  // namespace
+
+void build_mipmap_pipelines(PipelineCache& cache) {
+  pipeline_for(cache, "mipmap.wgsl", gpu::Format::rgba8);
+  pipeline_for(cache, "mipmap.wgsl", gpu::Format::rgba8_srgb);
+  pipeline_for(cache, "mipmap_by_alpha.wgsl", gpu::Format::rgba8_srgb);
+}
 
 void straighten_alpha(PipelineCache& cache, const gpu::Texture& premultiplied, const gpu::Texture& straight,
                       gpu::Commands& commands) {

@@ -15,6 +15,9 @@ void halve(PipelineCache& cache, const gpu::Texture& finer, const gpu::Texture& 
 void make_mipmaps(PipelineCache& cache, const gpu::Texture& first, const gpu::Texture& texture, std::uint32_t layer,
                   std::string_view pass_name, const Scratch& scratch, gpu::Commands& commands, bool by_alpha = false);
 
+/// Those that make the mips of textures with 8 bits a channel.
+void build_mipmap_pipelines(PipelineCache& cache);
+
 /// Fills `target` from the corner of a texture of another format. With `grey_channels`, the source has one or two
 /// channels, which hold sRGB grey and then alpha.
 void redraw(PipelineCache& cache, const gpu::Texture& source, const gpu::Texture& target, gpu::Commands& commands,

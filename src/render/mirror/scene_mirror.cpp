@@ -27,8 +27,8 @@ SceneMirror::SceneMirror(PipelineCache& pipelines, KnownPipelines& known, detail
       changes_{scene.subscribe()} {}
 
 UploadBudget SceneMirror::plan_uploads(std::uint64_t bytes) const {
-  UploadBudget budget{bytes};
-  if (bytes == UploadBudget::unlimited ||
+  UploadBudget budget = UploadBudget::of(bytes);
+  if (!budget.is_limited() ||
       !(any_waiting() || changes_->meshes.any() || changes_->materials.any() || changes_->appearances.any())) {
     return budget;
   }
@@ -60,7 +60,7 @@ void SceneMirror::sync(std::uint64_t budget, gpu::Commands& commands) {
   const detail::SceneState& scene = scene_;
   detail::Changes& changes = *changes_;
   globals = globals_of(scene.id);
-  streams = budget != UploadBudget::unlimited;
+  const bool streamed = std::exchange(streams, budget != UploadBudget::unlimited);
   if (std::exchange(epochs_, epochs_of(scene)) != epochs_of(scene) && scene.nodes.sprites.size() > 0) {
     for (std::uint32_t slot = 0; slot < scene.nodes.size(); ++slot) {
       if (scene.sprites.find(scene.nodes.sprites[scene.nodes.owner(slot)]) != nullptr) {
@@ -93,15 +93,29 @@ void SceneMirror::sync(std::uint64_t budget, gpu::Commands& commands) {
   lights.sync(scene, changes, commands);
   surroundings.sync(scene, changes, commands);
   scene_.run_plugins(&detail::Plugin::mirror, *this, commands);
+  awaited.note_drawables(drawables.kinds());
   const ClockReadings now = clocks_for(appearances.depth_batches());
   const bool shaders_moved = std::exchange(caster_clocks_, now) != now;
   casters.sync(scene, changes, appearances, reshaped, effects.bounds_changed);
   if (effects.casters_changed || shaders_moved) {
     casters.note_change_everywhere();
   }
+  // Not in the first frame, and not before the waiting objects were asked about, so that these hold up neither.
+  if (streamed && streams && !std::exchange(has_started_spares_, true)) {
+    start_spare_pipelines();
+  }
   level_requests.note(scene, changes);
   changes.clear();
   changes.backlog = {geometry.waiting().any() ? geometry.waiting() : detail::DirtySet{}, materials.waiting().any()};
+}
+
+void SceneMirror::start_spare_pipelines() {
+  gpu::BackgroundCompiler& compiler = cache.context().background();
+  if (compiler.available()) {
+    const gpu::BackgroundCompiler::Scope scope{compiler, true};
+    objects.build_pipelines();
+    build_mipmap_pipelines(cache);
+  }
 }
 
 void SceneMirror::release_uploaded() {

@@ -110,12 +110,15 @@ class SceneMirror {
     return geometry.waiting().any() || materials.waiting().any() || awaited.any();
   }
   [[nodiscard]] UploadBudget plan_uploads(std::uint64_t bytes) const;
+  /// Compiles in the background what later edits and uploads may need, since those cannot wait for it.
+  void start_spare_pipelines();
   /// Those that the shaders and sprites of these batches follow.
   [[nodiscard]] ClockReadings clocks_for(const Batches& batches) const;
 
   detail::SceneState& scene_;
   std::shared_ptr<detail::Changes> changes_;
   std::uint64_t version_ = 0;
+  bool has_started_spares_ = false;
   AppearanceSlots slots_;
   ClockReadings caster_clocks_;
   DVec2 epochs_{0};

@@ -78,7 +78,7 @@ TextureStore::Texels TextureStore::source_for(const detail::TextureAsset& asset,
   const FormatInfo& info = info_of(stored.shape.format);
   const bool same_in_all_uses = info.channels > 2 && info.scalar != Scalar::uint16;
   const Texels target = find(stored, form);
-  if (asset.released() &&
+  if (asset.released() && !stored.is_partial() &&
       (!is_compressed(target.texture->desc.format) || cache_.context().info().backend != Backend::opengl)) {
     for (const Form other : all_forms) {
       const Texels source = find(stored, other);
@@ -90,27 +90,90 @@ TextureStore::Texels TextureStore::source_for(const detail::TextureAsset& asset,
   return {};
 }
 
+void TextureStore::place(const detail::TextureAsset& asset, Stored& stored, Form form) {
+  gpu::Context& context = cache_.context();
+  if (!context.supports(asset.shape.format)) {
+    fail(ErrorCode::unsupported, "the texture \"{}\" is {}, which {} lacks; Device::supports tells what it has",
+         asset.name, to_string(asset.shape.format), context.info().name);
+  }
+  const std::size_t copy = copy_of(stored, form);
+  if (form.layered) {
+    stored.layers[copy] = pages_.take(context, held_format(stored, form).desc, counts_.at(stored.shape));
+  } else {
+    stored.own[copy] = context.create_texture(held_format(stored, form).desc, "texture \"" + asset.name + '"');
+  }
+}
+
 TextureStore::Placed TextureStore::require(const detail::SceneState& scene, std::uint32_t index, Form form,
                                            gpu::Commands& commands) {
   Stored& stored = textures_[index];
   stored.ref = scene.textures.ref(index);
-  const std::size_t copy = copy_of(stored, form);
-  std::optional<TexturePages::Layer>& layer = stored.layers[copy];
+  const detail::TextureAsset& asset = scene.textures[index];
   if (find(stored, form).texture == nullptr) {
-    const detail::TextureAsset& asset = scene.textures[index];
-    gpu::Context& context = cache_.context();
-    if (!context.supports(asset.shape.format)) {
-      fail(ErrorCode::unsupported, "the texture \"{}\" is {}, which {} lacks; Device::supports tells what it has",
-           asset.name, to_string(asset.shape.format), context.info().name);
-    }
-    if (form.layered) {
-      layer = pages_.take(context, held_format(stored, form).desc, counts_.at(stored.shape));
-    } else {
-      stored.own[copy] = context.create_texture(held_format(stored, form).desc, "texture \"" + asset.name + '"');
-    }
+    place(asset, stored, form);
     fill(scene, stored, form, source_for(asset, stored, form), own_scratch(), commands);
   }
+  const std::size_t copy = copy_of(stored, form);
+  while (!form.layered && stored.next_bands[copy]) {
+    fill_band(asset, stored, form, commands);
+  }
+  const std::optional<TexturePages::Layer>& layer = stored.layers[copy];
   return form.layered && layer ? Placed{layer->page, layer->index} : Placed{index};
+}
+
+bool TextureStore::preload(const detail::SceneState& scene, std::uint32_t index, Form form,
+                           const std::function<bool()>& has_room, gpu::Commands& commands) {
+  Stored& stored = textures_[index];
+  const detail::TextureAsset& asset = scene.textures[index];
+  std::optional<gpu::TexelPlace>& next = stored.next_bands[copy_of(stored, form)];
+  if (find(stored, form).texture == nullptr) {
+    if (!has_room()) {
+      return false;
+    }
+    const gpu::TextureDesc desc = held_format(stored, form).desc;
+    // The GPU fills these from what it has.
+    const bool is_redrawn =
+        stored.drawn_into || asset.released() || is_compressed(desc.format) != is_compressed(asset.shape.format);
+    if (form.layered || is_redrawn || desc.bytes() <= UploadBudget::band_bytes) {
+      require(scene, index, form, commands);
+    } else {
+      stored.ref = scene.textures.ref(index);
+      place(asset, stored, form);
+      next.emplace();
+    }
+  }
+  // The GPU may need a whole frame for the mips of a large texture, so they do not follow its last band.
+  for (bool is_first = true; next && (is_first || next->mip < asset.shape.levels) && has_room(); is_first = false) {
+    fill_band(asset, stored, form, commands);
+  }
+  return !next;
+}
+
+void TextureStore::fill_band(const detail::TextureAsset& asset, Stored& stored, Form form, gpu::Commands& commands) {
+  const std::size_t copy = copy_of(stored, form);
+  const gpu::Texture& texture = stored.own[copy];
+  const HeldFormat held = held_format(stored, form);
+  gpu::TexelPlace next = std::exchange(stored.next_bands[copy], {}).value_or(gpu::TexelPlace{});
+  if (next.mip == asset.shape.levels) {
+    make_mipmaps(cache_, texture, texture, 0, {}, own_scratch(), commands, form.covers);
+    return;
+  }
+  const Size size = mip_size(held.desc.size, next.mip);
+  const TexelBlock block = gpu::block_of(held.desc.format);
+  const std::uint32_t all_rows = block.count_in(size).height;
+  const auto rows = static_cast<std::uint32_t>(
+      std::min<std::uint64_t>(all_rows - next.y, UploadBudget::band_bytes / block.bytes_in({size.width, 1})));
+  const std::span<const std::byte> level = asset.level(next.mip);
+  const std::size_t row_bytes = level.size() / all_rows;
+  std::vector<std::byte> storage;
+  commands.write_rows(texture,
+                      held.texels(asset.shape.format, level.subspan(next.y * row_bytes, rows * row_bytes), storage),
+                      next, rows);
+  next = next.y + rows < all_rows ? gpu::TexelPlace{.mip = next.mip, .y = next.y + rows}
+                                  : gpu::TexelPlace{.mip = next.mip + 1};
+  if (next.mip < asset.shape.levels || held.makes_mips) {
+    stored.next_bands[copy] = next;
+  }
 }
 
 void TextureStore::fill_level(const detail::TextureAsset& asset, const HeldFormat& held, const Texels& source,
@@ -136,7 +199,7 @@ void TextureStore::fill_level(const detail::TextureAsset& asset, const HeldForma
     redraw_from(blocks, held.srgb && info.channels < 3 ? info.channels : 0);
   } else {
     std::vector<std::byte> storage;
-    commands.write(*target.texture, held.texels(asset, mip, storage), target.layer, mip);
+    commands.write(*target.texture, held.texels(format, asset.level(mip), storage), target.layer, mip);
   }
 }
 
@@ -152,7 +215,8 @@ void TextureStore::fill(const detail::SceneState& scene, const Stored& stored, F
   } else if (form.layered && !form.covers && source.texture == nullptr && !is_compressed(stored.shape.format) &&
              LayerStrip::takes(held.desc.size)) {
     std::vector<std::byte> storage;
-    strip_.add(cache_, held.texels(asset, 0, storage), *target.texture, target.layer, scratch, commands);
+    strip_.add(cache_, held.texels(asset.shape.format, asset.level(0), storage), *target.texture, target.layer, scratch,
+               commands);
   } else {
     const gpu::Texture first = form.layered ? scratch({held.desc.size, held.desc.format}) : *target.texture;
     fill_level(asset, held, source, {&first}, 0, commands);
@@ -163,8 +227,9 @@ void TextureStore::fill(const detail::SceneState& scene, const Stored& stored, F
   }
 }
 
-void TextureStore::fill_all(const detail::SceneState& scene, const Stored& stored, const Texels& source,
+void TextureStore::fill_all(const detail::SceneState& scene, Stored& stored, const Texels& source,
                             const Scratch& scratch, gpu::Commands& commands) {
+  stored.next_bands = {};
   for (const Form form : all_forms) {
     if (find(stored, form).texture != nullptr && (!form.covers || copy_of(stored, form) == 2)) {
       fill(scene, stored, form, source, scratch, commands);

@@ -3,6 +3,7 @@
 #include "render/mirror/held_format.hpp"
 #include "render/mirror/layer_strip.hpp"
 #include "render/mirror/texture_pages.hpp"
+#include "render/mirror/upload_budget.hpp"
 #include "scene/scene_state.hpp"
 
 namespace myriad::render {
@@ -29,6 +30,9 @@ class TextureStore {
   [[nodiscard]] bool folds(std::uint32_t index) const;
   /// Uploads a living texture, unless it is here.
   Placed require(const detail::SceneState& scene, std::uint32_t index, Form form, gpu::Commands& commands);
+  /// The same while `has_room`, with a large texture in bands of rows. Returns whether it is all here.
+  bool preload(const detail::SceneState& scene, std::uint32_t index, Form form, const std::function<bool()>& has_room,
+               gpu::Commands& commands);
   /// Ends the uploads that `sync` and `require` began.
   void finish(gpu::Commands& commands) { strip_.finish(cache_, own_scratch(), commands); }
   /// With a picture of the same size in rgba8_srgb.
@@ -39,7 +43,9 @@ class TextureStore {
     return (form.layered ? pages_.texture(holder) : textures_[holder].own[copy_of(textures_[holder], form)]).view;
   }
   /// Whether it has uploaded the texture, in any form.
-  [[nodiscard]] bool holds(std::uint32_t index) const { return index < textures_.size() && textures_[index].ref; }
+  [[nodiscard]] bool holds(std::uint32_t index) const {
+    return index < textures_.size() && textures_[index].ref && !textures_[index].is_partial();
+  }
   [[nodiscard]] std::uint64_t bytes() const;
 
  private:
@@ -49,7 +55,10 @@ class TextureStore {
     detail::TextureShape shape;
     std::array<gpu::Texture, 3> own;
     std::array<std::optional<TexturePages::Layer>, 3> layers;
-    bool drawn_into = false;  ///< Its own sRGB copy is newer than the scene's image.
+    bool drawn_into = false;                                   ///< Its own sRGB copy is newer than the scene's image.
+    std::array<std::optional<gpu::TexelPlace>, 3> next_bands;  ///< Of own copies that are partly uploaded.
+
+    [[nodiscard]] bool is_partial() const { return next_bands[0] || next_bands[1] || next_bands[2]; }
   };
   /// One copy of a texture, or what fills one. With no `texture`, it stands for the scene's own pixels.
   struct Texels {
@@ -69,11 +78,15 @@ class TextureStore {
   /// For a copy that has just been given its place.
   [[nodiscard]] Texels source_for(const detail::TextureAsset& asset, const Stored& stored, Form form) const;
   void forget(Stored& stored);
+  /// Makes room for a copy.
+  void place(const detail::TextureAsset& asset, Stored& stored, Form form);
+  /// Uploads the next band of an own copy, or after the last one makes its mips.
+  void fill_band(const detail::TextureAsset& asset, Stored& stored, Form form, gpu::Commands& commands);
   void fill_level(const detail::TextureAsset& asset, const HeldFormat& held, const Texels& source, const Texels& target,
                   std::uint32_t mip, gpu::Commands& commands);
   void fill(const detail::SceneState& scene, const Stored& stored, Form form, const Texels& source,
             const Scratch& scratch, gpu::Commands& commands);
-  void fill_all(const detail::SceneState& scene, const Stored& stored, const Texels& source, const Scratch& scratch,
+  void fill_all(const detail::SceneState& scene, Stored& stored, const Texels& source, const Scratch& scratch,
                 gpu::Commands& commands);
   /// Its textures last until the next `sync`, so that many uploads share them.
   [[nodiscard]] Scratch own_scratch();

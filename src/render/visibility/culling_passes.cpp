@@ -63,7 +63,7 @@ void sort_parts(SortedList& sorted, SceneMirror& mirror, const CullingMemory& me
                 const Views& views, const ViewTable& table, const ViewSettings& settings, const FramePlan& plan,
                 Timeline& timeline, gpu::Commands& commands) {
   std::vector<float> drawable_depths;
-  if (plan.output.purpose == Purpose::color) {
+  if (plan.output.purpose == Purpose::color && !mirror.awaited.holds_drawables()) {
     drawable_depths = mirror.drawables.prepare({views.camera, table, timeline, commands});
   }
   timeline.begin("sort");

@@ -34,7 +34,19 @@ void remove_asset(const Scene& owner, const H& handle, DirtySet Changes::* chang
   (scene.pending.*changed).mark(index);
 }
 
+/// An array that grew by doubling has up to as much again to spare. In a large one those pages were never touched, and
+/// cost nothing.
+template <class Value>
+void drop_spare_room(std::vector<Value>& values) {
+  constexpr std::size_t most_bytes = 1 << 20;
+  if (values.capacity() > values.size() + (values.size() / 8) && values.size() * sizeof(Value) <= most_bytes) {
+    values.shrink_to_fit();
+  }
+}
+
 MeshAsset mesh_asset(MeshData data, std::string name) {
+  [](auto&... arrays) { (drop_spare_room(arrays), ...); }(data.positions, data.normals, data.tangents, data.uv0,
+                                                          data.uv1, data.colors, data.indices);
   MeshAsset asset{.name = std::move(name),
                   .bounds = geometry::bounds_of(data.positions),
                   .draw_count = static_cast<std::uint32_t>(geometry::corner_count(data))};

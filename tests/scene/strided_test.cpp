@@ -127,6 +127,15 @@ TEST_F(Strided, PlanesOfDoublesBecomePixelsOfFloats) {
   EXPECT_TRUE(refuses([&] { return copy_image({planes.data(), Scalar::uint8, {1, 1}, 5}); }, "1 to 4 channels"));
 }
 
+TEST_F(Strided, TheSceneKeepsNoSpareRoomOfASmallMesh) {
+  MeshData mesh{.positions = std::vector<Vec3>(600), .indices = std::vector<std::uint32_t>(900)};
+  mesh.positions.reserve(1024);
+  mesh.indices.reserve(1536);
+  const Mesh kept = scene.add_mesh(std::move(mesh));
+  EXPECT_EQ(kept.data().positions.capacity(), 600U);
+  EXPECT_EQ(kept.data().indices.capacity(), 900U);
+}
+
 TEST_F(Strided, TheSceneTakesOverTheOnlyCopy) {
   MeshData mesh = copy_mesh({.positions = strided(vertices, &Vertex::position)});
   const Vec3* positions = mesh.positions.data();

@@ -22,7 +22,12 @@ struct ModelEntry {
 
 template <class H>
 [[nodiscard]] std::string entry_name(const std::string& file, std::size_t index) {
-  return std::string{entry_prefix<H>} + file + '#' + std::to_string(index);
+  const std::string_view prefix = entry_prefix<H>;
+  const std::string number = std::to_string(index);
+  std::string name;
+  name.reserve(prefix.size() + file.size() + 1 + number.size());  // a save asks for these for every node
+  name.append(prefix).append(file).append(1, '#').append(number);
+  return name;
 }
 
 /// In any letter case.

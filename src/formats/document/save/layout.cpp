@@ -81,6 +81,40 @@ void put_list(Fields& into, std::string_view key, Json owner, const Raw& list) {
 
 Raw children_list(bool has_children) { return {has_children ? std::string{children_mark} : "[]"}; }
 
+/// `components` stand in for the member that is marked for them. With `in_array`, so are its children.
+Layout::NodeText laid_out(const std::vector<Member>& members, const std::vector<std::string>& components,
+                          std::size_t indent, bool in_array) {
+  constexpr std::size_t usual_bytes = 512;
+  Layout::NodeText node;
+  node.head.reserve(usual_bytes);
+  std::string* text = &node.head;
+  *text += '{';
+  for (const Member& member : members) {
+    *text += &member != members.data() ? "," : "";
+    break_line(*text, indent + 2);
+    text->append(1, '"').append(member.key).append("\": ");
+    if (member.text == components_mark) {
+      append_one_to_a_line(*text, components, indent + 2);
+      continue;
+    }
+    if (member.text != children_mark) {
+      *text += member.text;
+      continue;
+    }
+    text = &node.rest;
+    if (in_array) {
+      node.head += '[';
+      break_line(*text, indent + 2);
+      *text += ']';
+    }
+  }
+  if (!members.empty()) {
+    break_line(*text, indent);
+  }
+  *text += '}';
+  return node;
+}
+
 }  // namespace
 
 void Layout::open_document(Json original, const HeadRecord& before, const HeadRecord& now, bool prefab,
@@ -101,10 +135,12 @@ void Layout::open_document(Json original, const HeadRecord& before, const HeadRe
   if (!prefab && !original["nodes"]) {
     fields.unset("root");
   }
-  open({fields.merged_into(original, nullptr)}, 0, !prefab);
+  NodeText document = laid_out(fields.merged_into(original, nullptr), {}, 0, !prefab);
+  text_ += document.head;
+  open_.push_back({std::move(document.rest), prefab ? 2 : indent_step, !prefab});
 }
 
-void Layout::open_node(const NodeText& node) {
+void Layout::open_node(NodeText node) {
   if (text_.size() > block_bytes) {
     blocks_.push_back(std::exchange(text_, {}));
     text_.reserve(block_bytes + (block_bytes / 16));
@@ -114,10 +150,12 @@ void Layout::open_node(const NodeText& node) {
     text_ += std::exchange(parent.has_written_child, true) ? "," : "";
     break_line(text_, parent.indent);
   }
-  open(node, parent.indent, true);
+  text_ += node.head;
+  open_.push_back({std::move(node.rest), indent() + indent_step});
 }
 
-Layout::NodeText Layout::text_of(Json original, const Record* before, const Record& now, bool has_children) {
+Layout::NodeText Layout::text_of(Json original, const Record* before, const Record& now, bool has_children,
+                                 std::size_t indent) {
   const bool is_new = before == nullptr;
   Fields fields{!is_new};
   std::vector<std::string> components;
@@ -137,37 +175,7 @@ Layout::NodeText Layout::text_of(Json original, const Record* before, const Reco
   }
   put_list(fields, "components", original, {components.empty() ? "[]" : std::string{components_mark}});
   put_list(fields, "children", original, children_list(has_children));
-  return {fields.merged_into(original, nullptr), std::move(components)};
-}
-
-void Layout::open(const NodeText& object, std::size_t indent, bool in_array) {
-  const std::vector<Member>& members = object.members;
-  Open& opened = open_.emplace_back(Open{.indent = indent + (in_array ? 4 : 2), .in_array = in_array});
-  std::string* text = &text_;
-  *text += '{';
-  for (const Member& member : members) {
-    *text += &member != members.data() ? "," : "";
-    break_line(*text, indent + 2);
-    text->append(1, '"').append(member.key).append("\": ");
-    if (member.text == components_mark) {
-      append_one_to_a_line(*text, object.components, indent + 2);
-      continue;
-    }
-    if (member.text != children_mark) {
-      *text += member.text;
-      continue;
-    }
-    text = &opened.rest;
-    if (in_array) {
-      text_ += '[';
-      break_line(*text, indent + 2);
-      *text += ']';
-    }
-  }
-  if (!members.empty()) {
-    break_line(*text, indent);
-  }
-  *text += '}';
+  return laid_out(fields.merged_into(original, nullptr), components, indent, true);
 }
 
 std::vector<std::string> Layout::take() {

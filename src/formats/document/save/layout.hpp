@@ -10,15 +10,19 @@ class Layout {
  public:
   /// Starts the document. `original` is the JSON that gave `before`, or none. A `prefab` has a root in place of nodes.
   void open_document(Json original, const HeadRecord& before, const HeadRecord& now, bool prefab, bool has_nodes);
-  /// What a node's object holds.
+  /// What comes before a node's children, and what follows them.
   struct NodeText {
-    std::vector<Member> members;
-    std::vector<std::string> components;  ///< They stand in for the member that is marked for them.
+    std::string head;
+    std::string rest;
   };
+  static constexpr std::size_t indent_step = 4;  ///< From a node to its children.
+  /// Of the children of what is open.
+  [[nodiscard]] std::size_t indent() const { return open_.back().indent; }
   /// Most of the work, and safe from many threads at once. `before` is null for a node that is new.
-  [[nodiscard]] static NodeText text_of(Json original, const Record* before, const Record& now, bool has_children);
+  [[nodiscard]] static NodeText text_of(Json original, const Record* before, const Record& now, bool has_children,
+                                        std::size_t indent);
   /// Starts the next child of what is open.
-  void open_node(const NodeText& node);
+  void open_node(NodeText node);
   /// Ends the node or the document that was last opened.
   void close();
 
@@ -33,8 +37,6 @@ class Layout {
     bool in_array = true;
     bool has_written_child = false;
   };
-
-  void open(const NodeText& object, std::size_t indent, bool in_array);
 
   std::vector<std::string> blocks_;
   std::string text_;  // the last block

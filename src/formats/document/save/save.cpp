@@ -177,7 +177,7 @@ class Saver {
     const std::optional<Record> lone = records_.settings_only_node();
     open_document(lone || !order_.entries.empty());
     if (lone) {
-      layout_.open_node(Layout::text_of({}, nullptr, *lone, false));
+      layout_.open_node(Layout::text_of({}, nullptr, *lone, false, layout_.indent()));
     }
     write_nodes();
     while (layout_.depth() > 0) {
@@ -188,30 +188,30 @@ class Saver {
 
   /// It is large, so it is made where it stays.
   struct Described {
-    Described(RecordBuilder& records, std::uint32_t index)
-        : entry{index}, old{records.original(index)}, now{records.describe(index, record_of(old))} {}
+    Described(RecordBuilder& records, std::uint32_t index, std::size_t levels)
+        : entry{index}, depth{levels}, old{records.original(index)}, now{records.describe(index, record_of(old))} {}
     std::uint32_t entry;
+    std::size_t depth;
     std::optional<Decoded> old;
     Record now;
     Layout::NodeText text;
   };
 
-  /// Encodes them on all cores, and writes them in order. `open` has the entries that are not closed yet.
-  void write_batch(std::vector<Described>& batch, std::vector<std::uint32_t>& open) {
+  /// Encodes them on all cores, and writes them in order. `top` is the layout's depth among the roots.
+  void write_batch(std::vector<Described>& batch, std::size_t top, std::size_t top_indent) {
     const auto& entries = order_.entries;
     JobRunner& jobs = options_.jobs ? *options_.jobs : *scene_.options().jobs;
     parallel_for(jobs, batch.size(), 64, [&](std::size_t begin, std::size_t end) {
-      for (auto& [entry, old, now, text] : std::span{batch}.subspan(begin, end - begin)) {
+      for (auto& [entry, depth, old, now, text] : std::span{batch}.subspan(begin, end - begin)) {
         text = Layout::text_of(source_map_.origin(entries[entry].slot).json(), record_of(old), now,
-                               has_written_child(entry));
+                               has_written_child(entry), top_indent + (Layout::indent_step * depth));
       }
     });
-    for (const Described& node : batch) {
-      for (; !open.empty() && open.back() != entries[node.entry].parent; open.pop_back()) {
+    for (Described& node : batch) {
+      while (layout_.depth() > top + node.depth) {
         layout_.close();
       }
-      layout_.open_node(node.text);
-      open.push_back(node.entry);
+      layout_.open_node(std::move(node.text));
     }
     batch.clear();
   }
@@ -221,7 +221,9 @@ class Saver {
     NodeWarning unlinked;
     NodeWarning unresolved;
     NodeWarning not_utf8;
-    std::vector<std::uint32_t> open;
+    const std::size_t top = layout_.depth();
+    const std::size_t top_indent = layout_.indent();
+    std::vector<std::uint32_t> ancestors;
     std::vector<Described> batch;
     for (std::uint32_t entry = 0; entry < entries.size(); ++entry) {
       if (entry % 4096 == 0) {
@@ -231,10 +233,14 @@ class Saver {
         continue;
       }
       if (constexpr std::size_t most = 1024; batch.size() == most) {
-        write_batch(batch, open);
+        write_batch(batch, top, top_indent);
       }
       const Origin& origin = source_map_.origin(entries[entry].slot);
-      const Record& now = batch.emplace_back(records_, entry).now;
+      while (!ancestors.empty() && ancestors.back() != entries[entry].parent) {
+        ancestors.pop_back();
+      }
+      const Record& now = batch.emplace_back(records_, entry, ancestors.size()).now;
+      ancestors.push_back(entry);
       if (origin.has_prefab && now.prefab.empty()) {
         unlinked.add(now.node.name);
       }
@@ -245,7 +251,7 @@ class Saver {
         not_utf8.add(now.node.name);
       }
     }
-    write_batch(batch, open);
+    write_batch(batch, top, top_indent);
     unlinked.add_to("no longer links to its prefab, whose nodes are saved below it as they are now", warnings_);
     unresolved.add_to("has a part whose mesh, material or levels were removed, which is not saved", warnings_);
     not_utf8.add_to("has a name that is not UTF-8, and is saved with U+FFFD for the bytes at fault", warnings_);

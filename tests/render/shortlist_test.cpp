@@ -92,7 +92,7 @@ TEST_F(Shortlist, HoldsWhatIsInViewInOrderAndLittleElse) {
     }
     // The view has a sixth of the cube.
     const auto in_view = static_cast<double>(stats.objects - stats.frustum_culled);
-    EXPECT_NEAR(in_view, 15'000 / 6, 300);
+    EXPECT_NEAR(in_view, 15'000.0 / 6, 300);
     EXPECT_LT(static_cast<double>(slots.size()), 1.2 * in_view);
   }
 }

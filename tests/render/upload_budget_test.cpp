@@ -228,11 +228,11 @@ TEST_F(Budget, AFrameWhoseJobsAreSlowStopsShortOfItsBytes) {
 TEST_F(Budget, TheFirstEmitterWaitsForItsPipelines) {
   scene.add().set_emitter(ParticleEmitter{});
   scene.advance(1);
-  EXPECT_EQ(count_of(frame(), black) == size.width * size.height, compiler().available());
+  EXPECT_EQ(count_of(frame(), black) == std::size_t{size.width} * size.height, compiler().available());
   EXPECT_EQ(renderer->needs_frame(scene, camera, view), compiler().available());
   compiler().wait();
   const Image arrived = frame();
-  EXPECT_LT(count_of(arrived, black), size.width * size.height);
+  EXPECT_LT(count_of(arrived, black), std::size_t{size.width} * size.height);
   EXPECT_TRUE(same(arrived, captured_afresh()));
 }
 

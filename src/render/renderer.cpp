@@ -200,10 +200,10 @@ struct Renderer::State {
       Repeat repeat = view->redraws.note(mirror, camera, settings);
       repeat = repeat == Repeat::exact && destination.depth ? Repeat::likely : repeat;  // the caller's may have changed
       if (curved) {
-        mirror.awaited.note_started();  // an atlas builds its pipelines as it draws
         std::vector<PooledTexture> kept;
         show(*curved->record(mirror, kept, commands), destination, shared, targets, commands);
         keep_textures(targets, kept);
+        mirror.awaited.note_started();  // an atlas starts none, and builds its pipelines as it draws
       } else if (auto report = record_frame({{shared, mirror, settings, destination, viewpoint.uniforms.world},
                                              viewpoint,
                                              *view,

@@ -199,6 +199,7 @@ TEST_F(Budget, ANewKindOfObjectArrivesThroughACurvedLens) {
   renderer = &fresh;
   fresh.set_upload_budget(100 * budget);
   camera = {EquirectangularLens{}};
+  view.settings.rasteriser = Rasteriser::compute;  // which draws it in an atlas
   add_square(unlit(red), {-1, 0, -2});
   frame();
   add_square(unlit(green, AlphaMode::masked), {1, 0, -2});

@@ -203,6 +203,7 @@ struct Renderer::State {
         std::vector<PooledTexture> kept;
         show(*curved->record(mirror, kept, commands), destination, shared, targets, commands);
         keep_textures(targets, kept);
+        mirror.awaited.note_started();  // an atlas starts none, and builds its pipelines as it draws
       } else if (auto report = record_frame({{shared, mirror, settings, destination, viewpoint.uniforms.world},
                                              viewpoint,
                                              *view,

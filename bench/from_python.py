@@ -151,9 +151,14 @@ def add(arguments: argparse.Namespace) -> dict[str, float]:
 
     random = np.random.default_rng(1)
     places, colors = random.random((2, arguments.count, 3))
+
+    def in_a_loop(scene: my.Scene, box: my.Mesh, paint: my.Material) -> None:
+        for place in places:
+            scene.add(box, paint, position=place)
+
     ways: dict[str, Callable[[my.Scene, my.Mesh, my.Material], object]] = {
-        "loop_s": lambda scene, *look: [scene.add(*look, position=(at, 0.5, 2)) for at in range(arguments.count)],
-        "loop_over_rows_s": lambda scene, *look: [scene.add(*look, position=place) for place in places],
+        "loop_s": in_a_loop,
+        "loop_keeping_nodes_s": lambda scene, box, paint: [scene.add(box, paint, position=place) for place in places],
         "add_many_s": lambda scene, *look: scene.add_many(*look, positions=places),
         "add_many_with_colors_s": lambda scene, *look: scene.add_many(*look, positions=places, colors=colors),
     }

@@ -47,6 +47,9 @@ myriad_target(_core PUBLIC_API_ONLY)
 target_include_directories(_core PRIVATE binding ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_compile_definitions(_core PRIVATE MYRIAD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(_core PRIVATE myriad_shared)
+# The rest is compiled for size, which is also quicker to do.
+set_source_files_properties(binding/arrays.cpp binding/convert.cpp binding/node_array.cpp binding/scene.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2>)
 myriad_put_in_package(_core)
 
 nanobind_add_module(_window STABLE_ABI NB_SUPPRESS_WARNINGS NOSTRIP NB_DOMAIN myriad binding/window_module.cpp)

@@ -111,7 +111,7 @@ struct SaveReport {
   std::vector<std::string> warnings{};         ///< All that was left out, or saved in another form.
   /// What earlier saves wrote beside the document, and this one does not need. Other documents may, so they stay.
   std::vector<std::filesystem::path> unused{};
-  std::vector<Node> roots{};  ///< The top nodes that were saved, in the order in which `Opened::roots` will have them.
+  std::vector<Node> roots{};  ///< The top nodes that were saved, in the order in which `Opened::roots` will start.
 };
 
 /// Saves the scene as a document, usually named *.scene.json, with what has no name in a .glb beside it.

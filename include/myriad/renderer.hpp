@@ -40,9 +40,10 @@ class Renderer {
   /// for itself a few frames later, so statistics come later and it holds more upload buffers.
   void submitted();
 
-  /// Lets each frame and pick upload only about this many bytes of new meshes and textures; 0, the default, is no
-  /// limit. Objects show once theirs have arrived, and once the pipelines of a new kind are built. Edits never wait,
-  /// and captures, `prepare` and frames into a Texture upload everything.
+  /// Lets each frame and pick upload only about this many bytes of new meshes and textures, in about 10 ms for each
+  /// 32 MiB; 0, the default, is no limit. Objects show once theirs have arrived. A new kind of object, light or emitter
+  /// shows once its pipelines are built. Other edits never wait, and captures, `prepare` and frames into a Texture
+  /// upload everything.
   void set_upload_budget(std::uint64_t bytes);
 
   /// For drawing on demand: whether `render` could now give another picture than the view's last, on the same target.

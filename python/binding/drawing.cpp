@@ -108,13 +108,13 @@ nb::object draw_views(Given self, Given scene, const std::vector<Camera>& camera
 template <class Pixel>
 nb::object array_in(Given self, const ImageArray<Pixel>& pictures, std::size_t count) {
   const Size size = pictures.size;
-  return pictures.empty() ? nb::none() : array_of(pictures.pixels.data(), {count, size.height, size.width}, {self});
+  return array_of(pictures.pixels.data(), {count, size.height, size.width}, {self});
 }
 
 template <auto Get>
 void define_channel(const char* name) {
   define_property(
-      "_Pictures", {name, "", "myriad.types.Array | None"},
+      "_Pictures", {name, "", "myriad.types.Array"},
       [](Given self) {
         const Captures& pictures = ref<Captures>(self, "self");
         const auto array = run_long([&] {

@@ -178,6 +178,7 @@ void define_sequence() {
   scope_of(scope).attr("__hash__") = nb::none();
   scope_of(scope).attr("__repr__") = Helper{"myriad._values", "describe_nodes"}.get();
   scope_of(scope).attr("__reduce__") = Helper{"myriad._pickling", "reduce_nodes"}.get();
+  scope_of(scope).attr("__copy__") = Helper{"myriad._values", "itself"}.get();
   scope_of(scope).attr("__deepcopy__") = Helper{"myriad._pickling", "copy_handle"}.get();
 }
 

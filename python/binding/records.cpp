@@ -57,6 +57,11 @@ void RecordType::assign(void* record, const nb::dict& values, bool is_new) const
   }
 }
 
+void refuse_descriptor(Given given, const char* name, const RecordType& type) {
+  const std::string first = type.fields.front().info.name;
+  refuse(given, name, ("a " + type.name + ", or its fields as keywords such as " + first + "=").c_str());
+}
+
 std::string keywords_of(const std::string& record, std::span<const Signature::Parameter> taken) {
   std::string text;
   for (const Field& field : types().at(record)->fields) {

@@ -66,9 +66,14 @@ void bind_record(const char* name, const char* doc, std::initializer_list<Field>
   define_record(record_type<Record>);
 }
 
+[[noreturn]] void refuse_descriptor(Given given, const char* name, const RecordType& type);
+
 /// A descriptor that is given whole, by keywords, or both.
 template <class Record>
 [[nodiscard]] Record described(Given whole, const char* name, const nb::dict& fields) {
+  if (!whole.is_none() && find<Record>(whole) == nullptr) {
+    refuse_descriptor(whole, name, record_type<Record>);
+  }
   Record record = whole.is_none() ? Record{} : ref<Record>(whole, name);
   record_type<Record>.assign(&record, fields, whole.is_none());
   return record;

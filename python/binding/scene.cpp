@@ -57,15 +57,15 @@ nb::object add_many(Given self, Given mesh, Given material, Given positions, Giv
                     Given colors, Given labels, Given visible, Given count, Given parent, Given layers, Given world) {
   static constinit Helper count_of{"myriad._arrays", "node_count"};
   Scene& scene = ref<Scene>(self, "self");
-  const auto length = nb::cast<std::int64_t>(count_of(count, positions, rotations, scales, colors, labels, visible));
-  const auto column = [length]<class Value>(Value /*of_this_type*/, Given given, const char* name) {
-    return Elements<Value>::optional(given, name, length, Fit::by_repeating);
-  };
   NodeDesc desc{.material = from<Material>(material, "material"),
                 .parent = from<Node>(parent, "parent"),
                 .layers = from(layers, "layers", default_layer),
                 .world = from<World>(world, "world")};
   set_shape(desc, mesh);
+  const auto length = nb::cast<std::int64_t>(count_of(count, positions, rotations, scales, colors, labels, visible));
+  const auto column = [length]<class Value>(Value /*of_this_type*/, Given given, const char* name) {
+    return Elements<Value>::optional(given, name, length, Fit::by_repeating);
+  };
   const auto places = column(desc.position, positions, "positions");
   const auto turns = column(desc.rotation, rotations, "rotations");
   const auto sizes = column(desc.scale, scales, "scales");
@@ -256,6 +256,17 @@ void bind_scene() {
          owns);
   define("Scene", "def nodes_with_ids(self, ids: myriad.types.ArrayLike) -> myriad._core.NodeArray",
          "The nodes that a capture's ids name. Leave out 0, which is the background.", nodes_with_ids);
+  define(
+      "", "def _holding(value: typing.Any, held: object) -> typing.Any", "A copy that keeps `held` alive.",
+      +[](Given value, Given held) {
+        if (!nb::inst_check(value) || !nb::inst_ready(value) || !nb::hasattr(value, "__copy__")) {
+          refuse(value, "value", "a handle or a record");
+        }
+        nb::object copy = nb::inst_alloc(value.type());
+        nb::inst_copy(copy, value);
+        nb::detail::keep_alive(copy.ptr(), held.ptr());
+        return copy;
+      });
   scope_of("Scene").attr("__repr__") = Helper{"myriad._values", "describe_scene"}.get();
   scope_of("Scene").attr("__reduce__") = Helper{"myriad._pickling", "reduce_scene"}.get();
 }

@@ -43,6 +43,10 @@ def fitted(array: Array, name: str, shape: tuple[int, ...], fit: str) -> Array:
         array = array[..., np.newaxis].repeat(shape[-1], axis=-1)
     if fit == "repeat" and array.shape == shape[1:]:
         return np.broadcast_to(array, shape)
+    if name == "indices" and array.ndim > 1 and given[-1] > 3:
+        raise InvalidArgumentError(
+            f"indices has the shape {given}, but must have (n,), (n, 2) or (n, 3): split its faces"
+        )
     if len(shape) == 1 and array.ndim > 0 and (shape[0] == ANY or fit == "pad" or array.size in given):
         array = array.reshape(-1)  # such as triangles' indices, or OpenCV's columns
     elif given == (0,) and shape[0] in (0, ANY):
@@ -97,6 +101,8 @@ def node_count(count: Any, positions: Any, rotations: Any, scales: Any, colors: 
     for value, dimensions in columns:
         if value is not None and not isinstance(value, str):
             shape = as_array(value, "each array", "biufUO").shape
+            if value is positions and len(shape) == 2 and shape[1] != 3:
+                break
             if len(shape) >= dimensions or shape == (0,):
                 return int(shape[0])
     if positions is not None:

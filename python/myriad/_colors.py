@@ -9,6 +9,8 @@ from ._color_names import HEX_CODES
 from .errors import InvalidArgumentError
 from .types import Array, Color
 
+BRIGHTEST = 16  # floats past this were more likely meant as bytes
+
 
 @functools.lru_cache(maxsize=4096)
 def parse(text: str, name: str) -> Color:
@@ -23,9 +25,13 @@ def parse(text: str, name: str) -> Color:
 def color(value: Any, name: str) -> tuple[float, ...]:
     if isinstance(value, str):
         return parse(value, name)
-    is_whole = type(value) in (tuple, list) and len(value) in (3, 4) and all(type(each) is int for each in value)
-    if is_whole and 1 < max(value) <= 255 and min(value) >= 0:
-        return Color.srgb(*(channel / 255 for channel in value))
+    if isinstance(value, Color):
+        return tuple(map(float, value))
+    if type(value) in (tuple, list) and len(value) in (3, 4) and all(type(each) is int for each in value[:3]):
+        alpha = value[3] if len(value) == 4 else 255
+        if 1 < max(value[:3]) <= 255 and min(value) >= 0 and (type(alpha) is int or alpha <= 1):
+            red, green, blue = (channel / 255 for channel in value[:3])
+            return Color.srgb(red, green, blue, alpha / 255 if type(alpha) is int else alpha)
     return tuple(linear(value, name, ()).tolist())
 
 
@@ -51,6 +57,11 @@ def linear(value: Any, name: str, *lengths: tuple[int, ...]) -> Array:
     result[..., 3] = 1
     # Integers that are all 0 or 1, as in (1, 0, 0), can only be meant as floats.
     if array.dtype.kind in "fb" or (array.dtype not in (np.uint8, np.uint16) and array.max(initial=0) <= 1):
+        if name != "emissive" and array.max(initial=0) > BRIGHTEST:
+            raise InvalidArgumentError(
+                f"{name} has floats of up to {array.max()}, but floats are linear, with 1 for white: give 0 to 255 as "
+                "integers, or light this bright as a myriad.Color"
+            )
         for channel in range(array.shape[-1]):  # NumPy is slow over rows of three
             result[..., channel] = array[..., channel]
         return result
@@ -65,12 +76,12 @@ def linear(value: Any, name: str, *lengths: tuple[int, ...]) -> Array:
 def colors(value: Any, name: str, count: int, fit: str) -> Array:
     import numpy as np
 
-    if isinstance(value, str):
-        value = parse(value, name)
-    elif isinstance(value, list | tuple | np.ndarray):
-        if len(value) == 0:
-            value = np.zeros((0, 4))
-        elif value.dtype.kind in "UO" if isinstance(value, np.ndarray) else any(isinstance(x, str) for x in value):
-            value = [color(each, name) for each in value]
+    is_listed = isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.dtype.kind in "UO")
+    if isinstance(value, str) or (
+        is_listed and len(value) and np.ndim(value[0]) == 0 and not isinstance(value[0], str)
+    ):
+        value = color(value, name)
+    elif is_listed:  # each by itself, as they may differ in form
+        value = np.array([(*color(each, name), 1)[:4] for each in value], float).reshape(-1, 4)
     result = linear(value, name, (count,), *([()] if fit == "repeat" else []))
     return result if result.ndim == 2 else np.tile(result, (count, 1))

@@ -12,29 +12,49 @@ def live(value: Any, owner: object, name: str) -> Any:
         from . import _live_array  # which imports NumPy
 
         return _live_array.live(value, owner, name)
-    items = LiveDict(value)
-    items.source = owner, name
-    return items
+    return wrap(value, (owner, name), ())
 
 
-def writing_through(method: str) -> Any:
-    def call(self: "LiveDict", *arguments: Any, **keywords: Any) -> Any:
-        current = getattr(*self.source).copy()
-        getattr(current, method)(*arguments, **keywords)
-        setattr(*self.source, current)
-        return getattr(dict, method)(self, *arguments, **keywords)
+def wrap(value: Any, source: tuple[object, str], keys: tuple[Any, ...]) -> Any:
+    made: Any
+    if isinstance(value, dict):
+        made = LiveDict({key: wrap(item, source, (*keys, key)) for key, item in value.items()})
+    elif isinstance(value, list):
+        made = LiveList(wrap(item, source, (*keys, index)) for index, item in enumerate(value))
+    else:
+        return value
+    made.source, made.path = source, keys
+    return made
 
-    return call
+
+def writing_through(*methods: str) -> Any:
+    def decorate(kind: Any) -> Any:
+        plain = kind.__mro__[1]
+
+        def method_of(change: Any) -> Any:
+            def call(self: Any, *arguments: Any, **keywords: Any) -> Any:
+                whole = part = getattr(*self.source)
+                for key in self.path:
+                    part = part[key]
+                change(part, *arguments, **keywords)
+                setattr(*self.source, whole)
+                return change(self, *arguments, **keywords)
+
+            return call
+
+        for name in ("__setitem__", "__delitem__", "clear", "pop", *methods):
+            setattr(kind, name, method_of(getattr(plain, name)))
+        kind.__reduce__ = lambda self: (plain, (plain(self),))
+        return kind
+
+    return decorate
 
 
+@writing_through("popitem", "setdefault", "update")
 class LiveDict(dict[str, Any]):
-    source: tuple[object, str]
-    __setitem__ = writing_through("__setitem__")
-    __delitem__ = writing_through("__delitem__")
-    clear = writing_through("clear")
-    pop = writing_through("pop")
-    setdefault = writing_through("setdefault")
-    update = writing_through("update")
+    pass
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return dict, (self.copy(),)
+
+@writing_through("append", "extend", "insert", "remove", "reverse", "sort")
+class LiveList(list[Any]):
+    pass

@@ -7,30 +7,49 @@ import numpy as np
 from .types import Array
 
 
-class LiveArray(np.ndarray[Any, Any]):
-    """What is computed or copied from one is a plain array."""
+def making_a_new_one(operation: Any) -> Any:
+    return lambda self, other: operation(self.__array__(), other)
 
-    # Of the whole array, or of a row or slice of it, with the keys that lead there.
-    source: tuple[object, str] | None = None
-    keys: tuple[Any, ...] = ()
+
+class LiveArray(np.ndarray[Any, Any]):
+    """It is read-only to NumPy, so that any other way to write to it is an error, and not lost. What is computed or
+    copied from one is a plain array."""
+
+    __slots__ = ("_keys", "_source", "_writable")
+    _source: tuple[object, str] | None
+    _keys: tuple[Any, ...]  # that lead from the property's array to this part of it
+    _writable: Array
+
+    def __array_finalize__(self, given: object) -> None:
+        self._source = None
 
     def __getitem__(self, key: Any) -> Any:
-        part = self.__array__()[key]
-        if self.source is None or not isinstance(part, np.ndarray) or not np.may_share_memory(part, self):
-            return part
-        view = part.view(LiveArray)
-        view.source, view.keys = self.source, (*self.keys, key)
-        return view
+        if self._source is None:
+            return self.__array__()[key]
+        part = self._writable[key]
+        is_view = isinstance(part, np.ndarray) and np.may_share_memory(part, self)
+        return wrap(part, self._source, (*self._keys, key)) if is_view else part
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        if self.source is not None:
-            owner, name = self.source
-            whole = part = getattr(owner, name).__array__()
-            for step in self.keys:
-                part = part[step]
-            part[key] = value
-            setattr(owner, name, whole)
-        self.__array__()[key] = value
+        if self._source is None:
+            self.__array__()[key] = value
+            return
+        whole = part = getattr(*self._source)._writable
+        for step in self._keys:
+            part = part[step]
+        part[key] = value
+        setattr(*self._source, whole)
+        self._writable[key] = value
+
+    # Python then assigns the result, as in `node.position += step`.
+    __iadd__ = making_a_new_one(np.add)
+    __isub__ = making_a_new_one(np.subtract)
+    __imul__ = making_a_new_one(np.multiply)
+    __itruediv__ = making_a_new_one(np.true_divide)
+    __imod__ = making_a_new_one(np.mod)
+    __imatmul__ = making_a_new_one(np.matmul)
+    __iand__ = making_a_new_one(np.bitwise_and)
+    __ior__ = making_a_new_one(np.bitwise_or)
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         return array[()] if return_scalar else array
@@ -48,13 +67,18 @@ class LiveArray(np.ndarray[Any, Any]):
         return str(self.__array__())
 
     def __reduce__(self) -> Any:
-        return self.__array__().__reduce__()
+        return self.copy().__reduce__()
+
+
+def wrap(value: Array, source: tuple[object, str], keys: tuple[Any, ...]) -> Array:
+    view = value.view(LiveArray)
+    view._source, view._keys, view._writable = source, keys, value
+    view.flags.writeable = False
+    return view
 
 
 def live(value: Array, owner: object, name: str) -> Array:
-    if owner is None:
-        value.flags.writeable = False
-        return value
-    view = value.view(LiveArray)
-    view.source = owner, name
-    return view
+    if owner is not None:
+        return wrap(value, (owner, name), ())
+    value.flags.writeable = False
+    return value

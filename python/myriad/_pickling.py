@@ -57,6 +57,10 @@ def quietly(call: Any, *arguments: Any) -> Any:
 def reduce_scene(self: Any) -> tuple[Any, ...]:
     keys: dict[str, Any] = {kind: list(map(key_of, getattr(self, kind))) for kind in ("meshes", "materials", "worlds")}
     files, keys["roots"], keys["nodes"] = quietly(save, self)
+    keys["clocks"] = self.time, self.real_time, self.time_scale, self.paused
+    if self.time:
+        nodes = self.nodes_with_ids(keys["nodes"])
+        keys["poses"] = nodes.positions, nodes.rotations
     return restore_scene, (type(self), self.options, files, keys), getattr(self, "__dict__", None)
 
 
@@ -82,6 +86,7 @@ def restore_scene(kind: Any, options: Any, files: dict[str, bytes], keys: dict[s
     nodes, order = opened.roots[: keys["roots"]].with_descendants(), np.argsort(keys["nodes"])
     if len(nodes) != len(order):
         raise pickle.UnpicklingError(f"a scene of {len(order)} nodes came back with {len(nodes)}")
+    restore_clocks(scene, nodes, keys)
     originals[scene] = {
         "Node": (keys["nodes"][order], nodes[order]),
         "Mesh": dict(zip(keys["meshes"], (part.mesh for part in parts))),
@@ -91,11 +96,35 @@ def restore_scene(kind: Any, options: Any, files: dict[str, bytes], keys: dict[s
     return scene
 
 
+def restore_clocks(scene: Any, nodes: Any, keys: dict[str, Any]) -> None:
+    """A document starts all afresh but its players, so this lets the time pass again for the rest."""
+    import numpy as np
+
+    from .errors import warn
+
+    time, real_time, scale, paused = keys["clocks"]
+    if time:
+        playing = [player for node in nodes if (player := node.player) and not player.paused]
+        for player in playing:
+            player.paused = True
+        scene.advance(time)
+        for player in playing:
+            player.paused = False
+        positions, rotations = keys["poses"]
+        turned = np.abs((nodes.rotations * rotations).sum(axis=1)) < 1 - 1e-5
+        if turned.any() or not np.allclose(nodes.positions, positions, 1e-5, 1e-5):
+            warn("a spin or keyframes were set after the scene's clock had started, and run as if set at time 0")
+    scene.real_time, scene.time_scale, scene.paused = real_time, scale, paused
+
+
 def restore_handle(scene: Any, kind: str, key: Any) -> Any:
+    """It keeps its scene alive, which may have come with it alone."""
+    from ._core import _holding
+
     if kind != "Node":
-        return originals[scene][kind][key]
+        return _holding(originals[scene][kind][key], scene)
     ids, nodes = originals[scene][kind]
-    return nodes[ids.searchsorted(key)]
+    return _holding(nodes[ids.searchsorted(key)], scene)
 
 
 def reduce_handle(self: Any) -> tuple[Any, ...]:

@@ -1,6 +1,7 @@
 """The methods that the native module's enums, records and handles share. It imports this as it loads."""
 
 import enum
+from collections.abc import Iterable
 from typing import Any, NoReturn
 
 
@@ -16,11 +17,15 @@ def make_enum(scope: Any, name: str, doc: str, names: tuple[str, ...]) -> Any:
     return kind
 
 
-def refuse_keyword(kind: Any, key: str) -> NoReturn:
+def nearest(word: str, known: Iterable[str]) -> str:
     import difflib
 
-    hint = "".join(f"; did you mean {near!r}?" for near in difflib.get_close_matches(key, kind._fields, 1))
-    raise TypeError(f"{kind.__qualname__} has no field {key!r}{hint}")
+    return "".join(map(repr, difflib.get_close_matches(word, list(known), 1)))
+
+
+def refuse_keyword(kind: Any, key: str) -> NoReturn:
+    hint = nearest(key, kind._fields)
+    raise TypeError(f"{kind.__qualname__} has no field {key!r}" + (f"; did you mean {hint}?" if hint else ""))
 
 
 def by_name(kind: Any, in_order: tuple[Any, ...], named: dict[str, Any]) -> dict[str, Any]:
@@ -68,7 +73,16 @@ def describe(self: Any) -> str:
 
 
 def reduce(self: Any) -> tuple[Any, ...]:
-    return type(self), values_of(self)
+    values = values_of(self)
+    has_handles = any(hasattr(value, "alive") for value in values)
+    return (restore_with_handles, (type(self), values)) if has_handles else (type(self), values)
+
+
+def restore_with_handles(kind: Any, values: tuple[Any, ...]) -> Any:
+    """The handles that were unpickled keep their scene alive, and so must the record."""
+    from ._core import _holding
+
+    return _holding(kind(*values), values)
 
 
 def refuse_change(self: Any, name: str, value: object) -> NoReturn:

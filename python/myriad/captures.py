@@ -137,13 +137,13 @@ class Captures(Pictures):
         self._count = count
         self._asked = asked
         self._copies = copies  # OpenGL's memory cannot be written to
-        self._arrays: dict[str, Array | None] = {}
+        self._arrays: dict[str, Array] = {}
         self._loose: list[Capture] | None = None  # after pickling, in place of the memory
 
     def _channel(self, name: str) -> Array | None:
         if name not in self._arrays and name in self._asked:
             array = getattr(self._memory, name)
-            self._arrays[name] = array.copy() if self._copies and array is not None else array
+            self._arrays[name] = array.copy() if self._copies else array
         return self._arrays.get(name)
 
     @property
@@ -179,7 +179,7 @@ class Captures(Pictures):
         """The first views, side by side."""
         import numpy as np
 
-        if "color" not in self.channels:
+        if "color" not in self.channels or not self._count:
             return None
         columns = max(1, min(self._count, 1024 // self.size.width))
         rows = max(1, min(self._count // columns, 1024 // self.size.height))

@@ -5,9 +5,12 @@ from typing import Any
 
 from . import _core
 from ._core import Camera, CaptureOptions, Device, Renderer, Scene, ViewSettings
+from ._values import nearest
 from .captures import Capture, Captures
 from .errors import DeviceError, warn
 from .types import PathLike
+
+OPTIONS = frozenset((*CaptureOptions._fields, *ViewSettings._fields))
 
 renderer: Renderer | None = None
 device_options = _core.DeviceOptions()
@@ -44,6 +47,9 @@ def warm_up() -> None:
 
 def draw[Result](call: Callable[[Renderer, CaptureOptions], Result], options: dict[str, Any]) -> Result:
     global renderer
+    if unknown := [name for name in options if name not in OPTIONS]:
+        hint = "size=(width, height)" if unknown[0] in ("width", "height") else nearest(unknown[0], OPTIONS)
+        raise TypeError(f"there is no option {unknown[0]!r}" + (f"; did you mean {hint}?" if hint else ""))
     settings = {name: options.pop(name) for name in list(options) if name in ViewSettings._fields}
     if settings:
         options["view"] = options.get("view", ViewSettings()).replace(**settings)
@@ -67,6 +73,8 @@ def render(
 
     The options are the fields of CaptureOptions and of ViewSettings: `depth=True, background="white"`.
     """
+    if not hasattr(size, "__len__"):
+        raise TypeError(f"size must be (width, height), not {type(size).__name__}")
     eye = _core.frame_scene(scene, size) if camera is None else camera
     return draw(lambda by, asked: by.capture(scene, eye, size, asked, flow, default_light=True), options)
 

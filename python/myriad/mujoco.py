@@ -47,12 +47,17 @@ class Worlds:
     """
 
     def __init__(self, model: Any, count: int = 1, *, groups: Iterable[int] = (0, 1, 2)) -> None:
+        if not isinstance(model, mujoco.MjModel):
+            raise TypeError(f"model must be a mujoco.MjModel, not {type(model).__name__}")
         if count < 1:
             raise InvalidArgumentError(f"count is {count}, but must be 1 or more")
         if model.nskin or model.nflex:
             warn("the model has skins or flexes, which are not drawn")
         self.model = model
         self.scene = Scene(up="z")
+        rest = mujoco.MjData(model)
+        for step in (mujoco.mj_kinematics, mujoco.mj_comPos, mujoco.mj_camlight):
+            step(model, rest)
         pattern = self.scene.add_world()
         bodies = [self.scene.add(name=model.body(index).name, world=pattern) for index in range(model.nbody)]
         assets = Assets(self.scene, model)
@@ -61,7 +66,7 @@ class Worlds:
         self._followers: list[tuple[str, int, Node]] = []
         lenses = [self._add_holder("cam", index, bodies) for index in range(model.ncam)]
         for index in np.flatnonzero(model.light_active).tolist():
-            self._add_holder("light", index, bodies).light = self._light(index)
+            self._add_holder("light", index, bodies).light = self._light(index, rest)
 
         self.worlds = (pattern, *self.scene.copy_world(pattern, count - 1))
         # Each world has its nodes in the same order.
@@ -72,8 +77,6 @@ class Worlds:
         self._lenses = [self._in_all([node]) for node in lenses]
         self._following = [(kind, index, self._in_all([node])) for kind, index, node in self._followers]
         del self._place, self._followers
-        rest = mujoco.MjData(model)
-        mujoco.mj_kinematics(model, rest)
         self.set_poses(rest.xpos, rest.xquat)
 
     def _in_all(self, nodes: list[Node]) -> NodeArray:
@@ -93,12 +96,22 @@ class Worlds:
                 node.casts_shadows = model.geom_type[geom] != mujoco.mjtGeom.mjGEOM_PLANE
 
     def _add_surroundings(self, assets: Assets) -> None:
-        """MuJoCo's headlight moves with each camera, so ambient light stands in for it."""
+        """MuJoCo's headlight moves with each camera. Here it shines from the free one, and a part of it is ambient."""
         model, head = self.model, self.model.vis.headlight
-        level = model.light_ambient[model.light_active != 0].sum(axis=0) + bool(head.active) * (
-            head.ambient + 0.75 * head.diffuse
+        active, beam = model.light_active != 0, bool(head.active) * head.diffuse
+        ambient = model.light_ambient[active].sum(axis=0) + bool(head.active) * head.ambient + 0.3 * beam
+        # MuJoCo adds light in sRGB. These match it in the shade, and where all its lights shine at a usual slant.
+        self.scene.ambient = floor = Color.srgb(*ambient)
+        if beam.any():
+            added = np.subtract(Color.srgb(*ambient + 0.7 * beam), floor)[:3]
+            self.scene.add(light=_core.DirectionalLight(-self._ahead(), Color(*added), math.pi))
+        shade = float((ambient + 0.6 * beam).max())
+        lamps = max(float(model.light_diffuse[active].sum(axis=0).max()), 1e-3)
+        self._gain = (
+            (_core.linear_from_srgb(min(shade + 0.8 * lamps, 1.6)) - _core.linear_from_srgb(min(shade, 1.6)))
+            / lamps
+            / 0.8
         )
-        self.scene.ambient = Color.srgb(*level)
         for index in np.flatnonzero(model.tex_type == mujoco.mjtTexture.mjTEXTURE_SKYBOX)[:1]:
             panorama = _core.Panorama.cube(np.split(assets.pixels(index), 6))
             self.scene.environment = _core.Environment(panorama, lights=False)
@@ -116,20 +129,20 @@ class Worlds:
         self._followers.append((kind, index, node))
         return node
 
-    def _light(self, index: int) -> Any:
-        """MuJoCo adds light in sRGB, and by default it does not fade. This one is as bright at the model's middle."""
-        model = self.model
-        ambient = np.array([_core.srgb_from_linear(channel) for channel in self.scene.ambient[:3]])
-        color = np.subtract(Color.srgb(*np.minimum(ambient + model.light_diffuse[index], 1.2)), self.scene.ambient)[:3]
-        shared: dict[str, Any] = {"color": np.maximum(color, 0), "casts_shadows": bool(model.light_castshadow[index])}
+    def _ahead(self) -> Array:
+        """Of the free camera."""
+        around, above = np.radians([self.model.vis.global_.azimuth, self.model.vis.global_.elevation])
+        return np.array([np.cos(around) * np.cos(above), np.sin(around) * np.cos(above), np.sin(above)])
+
+    def _light(self, index: int, rest: Any) -> Any:
+        """By default MuJoCo's do not fade. This one is as bright at its body, or at the model's middle."""
+        model, body = self.model, self.model.light_bodyid[index]
+        color = Color(*self._gain * model.light_diffuse[index])
+        shared: dict[str, Any] = {"color": color, "casts_shadows": bool(model.light_castshadow[index])}
         if model.light_type[index] == mujoco.mjtLightType.mjLIGHT_DIRECTIONAL:
             return _core.DirectionalLight(intensity=math.pi, **shared)
-        reach = max(
-            float(
-                np.linalg.norm(model.light_pos0[index] + model.body_pos[model.light_bodyid[index]] - model.stat.center)
-            ),
-            model.stat.extent / 2,
-        )
+        subject = rest.subtree_com[body] if body else model.stat.center
+        reach = max(float(np.linalg.norm(rest.light_xpos[index] - subject)), 4 * model.stat.meansize)
         intensity = math.pi * reach**2 / max(float(model.light_attenuation[index] @ (1, reach, reach**2)), 1e-6)
         if model.light_type[index] != mujoco.mjtLightType.mjLIGHT_SPOT:
             return _core.PointLight(intensity=intensity, **shared)
@@ -146,6 +159,8 @@ class Worlds:
         shape = len(self), self.model.nbody
         places = _arrays.numbers(xpos, "xpos", "f8", (*shape, 3), "repeat", False)
         turns = _arrays.numbers(xquat, "xquat", "f4", (*shape, 4), "repeat", False)
+        if not turns[:, 0].any(axis=1).all():
+            raise InvalidArgumentError("xquat is 0: call mujoco.mj_forward or mj_step on the data first")
         self.bodies.set_poses(places.reshape(-1, 3), np.roll(turns.reshape(-1, 4), -1, axis=1))
         for kind, index, nodes in self._following:
             nodes.set_poses(*self._follow(kind, index, places, turns))
@@ -205,8 +220,7 @@ class Worlds:
         With none, it is MuJoCo's default free camera."""
         model = self.model
         if camera is None:
-            around, above = np.radians([model.vis.global_.azimuth, model.vis.global_.elevation])
-            ahead = np.array([np.cos(around) * np.cos(above), np.sin(around) * np.cos(above), np.sin(above)])
+            ahead = self._ahead()
             free = Camera(self._lens(None), model.stat.center - 1.5 * model.stat.extent * ahead, looking(ahead))
             return [free.replace(world=world) for world in self.worlds]
         names = [model.camera(index).name for index in range(model.ncam)]

@@ -8,27 +8,30 @@ import pyvista
 from . import _core
 from ._core import MeshData, ModelData
 from ._models import ModelBuilder
-from .errors import warn
+from .errors import InvalidArgumentError, warn
 
 type Colors = tuple[Any, bool] | None  # 8-bit sRGB, and whether there is one for each cell rather than each point
 
 
-def surface_of(dataset: Any) -> Any:
-    return dataset if isinstance(dataset, pyvista.PolyData) else dataset.extract_surface(algorithm=None)
-
-
-def meshes_of(dataset: Any, colors: Colors, smooth: bool) -> list[MeshData]:
-    """One each for its faces, its lines and its points."""
-    surface = dataset.copy(deep=False)
+def with_colors(dataset: Any, colors: Colors) -> Any:
+    own = dataset.cast_to_polydata() if isinstance(dataset, pyvista.PointSet) else dataset.copy(deep=False)
     if colors:
-        (surface.cell_data if colors[1] else surface.point_data).set_array(colors[0], "myriad_colors")
-    surface = surface_of(surface).triangulate(pass_verts=True, pass_lines=True)
+        (own.cell_data if colors[1] else own.point_data).set_array(colors[0], "myriad_colors")
+    return own
+
+
+def meshes_of(dataset: Any, smooth: bool) -> list[MeshData]:
+    """One each for its points, its lines and its faces, in the colours that `with_colors` gave it."""
+    surface = dataset if isinstance(dataset, pyvista.PolyData) else dataset.extract_surface(algorithm=None)
+    if not surface.n_points:
+        return [MeshData()]
+    surface = surface.triangulate(pass_verts=True, pass_lines=True) if surface.n_cells else surface
     shared: dict[str, Any] = {"positions": surface.points}
     if smooth and surface.point_data.active_normals is not None:
         shared["normals"] = surface.point_data.active_normals
     if surface.active_texture_coordinates is not None:
         shared["uv0"] = (0, 1) + surface.active_texture_coordinates[:, :2] * (1, -1)  # VTK counts from the bottom
-    if colors and not colors[1]:
+    if "myriad_colors" in surface.point_data:
         shared["colors"] = surface.point_data["myriad_colors"]
     attributes = {
         name: values
@@ -41,7 +44,7 @@ def meshes_of(dataset: Any, colors: Colors, smooth: bool) -> list[MeshData]:
     for topology, cells, corners in kinds:
         indices = cells.reshape(-1, corners + 1)[:, 1:].ravel()
         count = len(indices) // corners
-        if count and colors and colors[1]:
+        if count and "myriad_colors" in surface.cell_data:
             own = surface.cell_data["myriad_colors"][first_cell : first_cell + count].repeat(corners, axis=0)
             arrays = {name: values[indices] for name, values in shared.items()}
             kept = {name: values[indices] for name, values in attributes.items()}
@@ -54,7 +57,7 @@ def meshes_of(dataset: Any, colors: Colors, smooth: bool) -> list[MeshData]:
 
 def colors_of(dataset: Any, scalars: str | None, cmap: Any, clim: tuple[float, float] | None) -> Colors:
     name = scalars or dataset.active_scalars_name
-    if name is None or name == "Normals":
+    if name is None or name == "Normals" or not dataset.n_points:
         return None
     values = np.asarray(dataset[name])
     of_cells = name not in dataset.point_data
@@ -71,11 +74,17 @@ def mapped(values: Any, table: Any) -> Any:
 
 
 def mesh_data(
-    dataset: Any, scalars: str | None = None, cmap: Any = "viridis", clim: tuple[float, float] | None = None
+    dataset: Any,
+    scalars: str | None = None,
+    cmap: Any = "viridis",
+    clim: tuple[float, float] | None = None,
+    smooth: bool = False,
 ) -> MeshData:
     """Of its surface, or with none its lines or its points. It is coloured by the active scalars, or by those that are
-    named, and the point data become named attributes."""
-    return meshes_of(dataset, colors_of(dataset, scalars, cmap, clim), True)[-1]
+    named, and the point data become named attributes. With `smooth` it is shaded by its normals."""
+    if not isinstance(dataset, pyvista.DataSet):
+        raise TypeError(f"a {type(dataset).__name__} is no single data set: use model_data")
+    return meshes_of(with_colors(dataset, colors_of(dataset, scalars, cmap, clim)), smooth)[-1]
 
 
 def add_actor(builder: ModelBuilder, name: str, actor: Any) -> None:
@@ -88,9 +97,10 @@ def add_actor(builder: ModelBuilder, name: str, actor: Any) -> None:
         table = mapper.lookup_table
         table.SetRange(mapper.scalar_range)
         colors = np.asarray(values) if mapper.color_mode == "direct" else mapped(values, table), of_cells
+    surface = with_colors(dataset, colors)
     if look.style != "Surface":
-        dataset = dataset.extract_all_edges() if look.style == "Wireframe" else pyvista.PolyData(dataset.points)
-        colors = None
+        surface = surface.cell_data_to_point_data()
+        surface = surface.extract_all_edges() if look.style == "Wireframe" else surface.cast_to_poly_points()
     is_clear = look.opacity < 1 or (colors is not None and (colors[0][:, 3:] < 255).any())
     texture = actor.texture
     material = builder.add_material(
@@ -103,9 +113,10 @@ def add_actor(builder: ModelBuilder, name: str, actor: Any) -> None:
         cull="none",
     )
     parts = [
-        ModelData.Part(builder.add_mesh(mesh, name), material)
-        for mesh in meshes_of(dataset, colors, look.interpolation != 0)
+        ModelData.Part(builder.add_mesh(mesh, name), material) for mesh in meshes_of(surface, look.interpolation != 0)
     ]
+    if look.show_edges:
+        warn(f"the edges of the actor {name!r} are not drawn")
     builder.add_node(name=name, matrix=pyvista.array_from_vtkmatrix(actor.GetMatrix()), parts=parts)
 
 
@@ -115,11 +126,14 @@ def model_data(
     cmap: Any = "viridis",
     clim: tuple[float, float] | None = None,
     up: _core.UpAxis | str = "z",
+    smooth: bool = False,
 ) -> ModelData:
     """Of a data set, with a node for each block of a MultiBlock; or of a Plotter, with a node for each visible mesh in
     its colours. PyVista shows +Z up."""
     builder = ModelBuilder()
     if hasattr(thing, "actors"):
+        if len(thing.renderers) > 1:
+            warn("only the active subplot is taken")
         for name, actor in thing.actors.items():
             if isinstance(actor, pyvista.Actor) and isinstance(actor.mapper, pyvista.DataSetMapper):
                 if actor.visibility:
@@ -130,12 +144,15 @@ def model_data(
 
     is_many = isinstance(thing, pyvista.MultiBlock)
     blocks = list(thing.recursive_iterator("items", skip_none=True)) if is_many else [("", thing)]
-    if is_many and clim is None:  # one scale for all
-        ranges = [block.get_data_range(scalars) for _, block in blocks if scalars or block.active_scalars_name]
-        clim = (min(low for low, _ in ranges), max(high for _, high in ranges)) if ranges else None
+    colored = [block for _, block in blocks if (scalars or block.active_scalars_name) in block.array_names]
+    if scalars and not colored:
+        raise InvalidArgumentError(f"there is no array {scalars!r}")
+    if is_many and clim is None and colored:  # one scale for all
+        lows, highs = zip(*(block.get_data_range(scalars) for block in colored))
+        clim = min(lows), max(highs)
     for name, block in blocks:
-        colors = colors_of(block, scalars, cmap, clim)
+        colors = colors_of(block, scalars, cmap, clim) if not scalars or scalars in block.array_names else None
         material = builder.add_material(base_color="white" if colors else "lightblue", cull="none")
-        meshes = meshes_of(block, colors, True)
+        meshes = meshes_of(with_colors(block, colors), smooth)
         builder.add_node(name=name, parts=[ModelData.Part(builder.add_mesh(mesh, name), material) for mesh in meshes])
     return builder.finish(up)

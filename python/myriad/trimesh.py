@@ -9,8 +9,11 @@ from ._core import MeshData, ModelData
 from ._models import ModelBuilder
 
 
-def mesh_data(geometry: Any) -> MeshData:
-    """Of a Trimesh, a PointCloud or a Path3D, with its colours or UVs. A mesh is shaded flat unless it has normals."""
+def mesh_data(geometry: Any, smooth: bool | None = None) -> MeshData:
+    """Of a Trimesh, a PointCloud or a Path3D, with its colours and UVs. Unless `smooth` says otherwise, a mesh is
+    shaded flat if trimesh holds no normals for it: from its file, or from an earlier use of `vertex_normals`."""
+    if not hasattr(geometry, "vertices"):
+        raise TypeError(f"a {type(geometry).__name__} has no vertices; model_data takes a Scene")
     vertices = np.asarray(geometry.vertices)
     if hasattr(geometry, "entities"):
         lines = [entity.discrete(vertices) for entity in geometry.entities]
@@ -22,12 +25,13 @@ def mesh_data(geometry: Any) -> MeshData:
 
     visual = geometry.visual
     arrays: dict[str, Any] = {"positions": vertices}
-    # trimesh works out smooth normals on request, which would round off a box.
-    if "vertex_normals" in geometry._cache:
+    if smooth or (smooth is None and "vertex_normals" in geometry._cache):
         arrays["normals"] = geometry.vertex_normals
     if visual.kind == "vertex":
         arrays["colors"] = visual.vertex_colors
-    elif getattr(visual, "uv", None) is not None:
+    elif (colors := getattr(visual, "vertex_attributes", {}).get("color")) is not None:  # glTF's, which are linear
+        arrays["colors"] = colors / np.iinfo(colors.dtype).max if colors.dtype.kind == "u" else colors
+    if getattr(visual, "uv", None) is not None:
         arrays["uv0"] = (0, 1) + visual.uv * (1, -1)  # trimesh counts from the bottom
     if visual.kind != "face":
         return MeshData(indices=geometry.faces, **arrays)
@@ -67,12 +71,12 @@ def add_material(builder: ModelBuilder, geometry: Any) -> int:
     )
 
 
-def model_data(thing: Any, up: _core.UpAxis | str = "y") -> ModelData:
+def model_data(thing: Any, up: _core.UpAxis | str = "y", smooth: bool | None = None) -> ModelData:
     """Of a geometry, or of a Scene with its tree of nodes, with materials and textures. `up` is the thing's own."""
     builder = ModelBuilder()
 
     def part_of(geometry: Any, name: str) -> ModelData.Part:
-        return ModelData.Part(builder.add_mesh(mesh_data(geometry), name), add_material(builder, geometry))
+        return ModelData.Part(builder.add_mesh(mesh_data(geometry, smooth), name), add_material(builder, geometry))
 
     if not hasattr(thing, "graph"):
         builder.add_node(parts=[part_of(thing, "")])

@@ -7,12 +7,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from xml.parsers import expat
 
 import numpy as np
 
 from . import _arrays, _core
 from ._core import Node, NodeArray, Scene, shapes
-from .errors import BadFileError, FileError, InvalidArgumentError, warn
+from .errors import BadFileError, Error, FileError, InvalidArgumentError, warn
 from .types import Array, ArrayLike, Color, PathLike
 
 MOVING = ("revolute", "continuous", "prismatic")
@@ -33,6 +34,14 @@ def product(first: Array, second: Array) -> Array:
     return np.column_stack([axis, first[:, 3] * second[:, 3] - (first[:, :3] * second[:, :3]).sum(axis=1)])
 
 
+def parse(text: bytes) -> ET.Element:
+    """As ROS does: prefixes need no declaration, and blank lines may come first."""
+    tree, parser = ET.TreeBuilder(), expat.ParserCreate()
+    parser.StartElementHandler, parser.EndElementHandler = tree.start, tree.end
+    parser.Parse(text.lstrip(), True)
+    return tree.close()
+
+
 class Reader:
     """Adds a file's links to a scene, and can take them away again."""
 
@@ -40,14 +49,14 @@ class Reader:
         self.scene, self.file, self.packages = scene, file, packages
         self.assets: dict[object, Any] = {}
         try:
-            self.robot = ET.parse(file).getroot()
+            self.robot = parse(file.read_bytes())
         except OSError as error:
             raise FileError(f"cannot read {file}: {error.strerror}") from None
-        except ET.ParseError as error:
+        except (expat.ExpatError, ValueError) as error:
             raise self.fault(str(error)) from None
         if self.robot.tag != "robot":
             raise self.fault(f"its root is <{self.robot.tag}>, not <robot>")
-        if any("xacro" in element.tag for element in self.robot.iter()):
+        if any(element.tag.startswith("xacro:") for element in self.robot.iter()):
             raise self.fault("it has xacro macros: run it through xacro first")
         described = (each for each in self.robot.iter("material") if len(each))
         self.materials = {each.get("name"): each for each in reversed(list(described))}
@@ -98,10 +107,16 @@ class Reader:
         given = own if own is None or len(own) else self.materials.get(own.get("name"))
         if given is None:
             return None
-        color = Color.srgb(*self.numbers(given.find("color"), "rgba", 4, (1, 1, 1, 1)))
+        rgba = self.numbers(given.find("color"), "rgba", 4, (1, 1, 1, 1))
+        if rgba.min() < 0 or rgba.max() > 1:
+            raise self.fault(f"the material {given.get('name')!r} has an rgba outside 0 to 1")
+        color = Color.srgb(*rgba)
         image, texture = given.find("texture"), None
         if image is not None and (name := image.get("filename")):
-            texture = self.asset(name, lambda: self.scene.add_texture(_core.read_image(self.find(name)), name))
+            try:
+                texture = self.asset(name, lambda: self.scene.add_texture(_core.read_image(self.find(name)), name))
+            except Error as error:
+                warn(f"{error}, so its material has no texture")
         mode = "blended" if color.a < 1 else "opaque"
         desc = _core.MaterialDesc(given.get("name", ""), color, alpha_mode=mode, base_color_map=texture)
         return self.asset((color, texture), lambda: self.scene.add_material(desc))  # type: ignore[no-any-return]
@@ -120,7 +135,8 @@ class Reader:
         if shape.tag == "mesh":
             file = self.find(shape.get("filename", ""))
             model = self.asset(file, lambda: self.model(file))
-            copy = self.scene.spawn(model, scale=self.numbers(shape, "scale", 3, (1, 1, 1)), parent=holder)
+            scale = self.numbers(shape, "scale", 3 if len(shape.get("scale", "").split()) > 1 else 1, 1)
+            copy = self.scene.spawn(model, scale=scale, parent=holder)
             # As in RViz, a file's own materials win.
             if material and (file.suffix.lower() in (".stl", ".ply") or not model.materials):
                 copy.set_material(material, "subtree")
@@ -155,6 +171,7 @@ class Robot:
         world: _core.World | None = None,
     ) -> None:
         reader = Reader(scene, Path(file), packages or {})
+        self.scene = scene
         self.root = scene.add(name=reader.robot.get("name", ""), world=world)
         self.links: dict[str, Node] = {}
         self.joints: list[Joint] = []

@@ -92,6 +92,8 @@ def show(
     In a notebook it displays a widget, and returns that. Elsewhere it opens a window, and returns once that is closed.
     With no camera it frames the scene, and with no light it lights it. The settings are fields of ViewSettings.
     """
+    if update is not None and not callable(update):
+        raise TypeError(f"update must be a function, not {type(update).__name__}; a camera is given as camera=")
     is_widget = in_notebook() if notebook is None else notebook
     picture = size or ((800, 500) if is_widget else (1280, 720))
     eye = _core.frame_scene(scene, picture) if camera is None else camera

@@ -56,6 +56,10 @@ def test_a_wrong_shape_names_the_argument_and_both_shapes(scene):
         scene.add(position=(1, 2))
     with pytest.raises(ValueError, match="indices must be whole numbers from 0 to 4294967295"):
         scene.add_mesh(positions=GRID, indices=[0, 1, -2])
+    with pytest.raises(ValueError, match=r"indices has the shape \(3, 4\)"):
+        scene.add_mesh(positions=GRID, indices=[[0, 1, 2, 3]] * 3)
+    with pytest.raises(ValueError, match=r"positions has the shape \(3, 4\), but must have \(n, 3\)"):
+        scene.add_many(positions=GRID.T)
     assert scene.node_count == 4
 
 

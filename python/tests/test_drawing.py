@@ -47,6 +47,9 @@ def test_channels_hold_what_the_geometry_says(scene, box, front):
     assert shot.color[0, 0].tolist() == [255] * 4
     assert shot.objects == (my.SeenObject(node.id, 256, (40, 24, 16, 16)),)
     assert shot.stats.drawn == 1
+    assert my.render_views(scene, [], (4, 2)).color.shape == (0, 2, 4, 4)
+    with pytest.raises(TypeError, match="no option 'tonemap'; did you mean 'tone_map'"):
+        my.render(scene, tonemap="agx")
     with pytest.raises(AttributeError, match="draw with linear_color=True"):
         _ = shot.linear_color
 

@@ -85,3 +85,15 @@ def test_a_pyvista_plotter(front):
     picture = base_colors(my.pyvista.model_data(plotter, up="y"), front)
     assert_allclose(picture[[16, 16, 48], [16, 48, 48]], [(0x33, 0x66, 0x99), (253, 231, 37), (0, 0, 0)], atol=2)
     assert_allclose(picture[44:53:8, 12:21:8], QUARTERS, atol=2)
+
+
+def test_pyvistas_other_kinds(scene):
+    assert len(my.pyvista.mesh_data(pyvista.Cube()).normals) == 0
+    assert my.pyvista.mesh_data(pyvista.PointSet(np.eye(3))).topology == "points"
+    assert len(my.pyvista.mesh_data(pyvista.Sphere().elevation().threshold(9)).positions) == 0
+    scene.spawn(my.pyvista.model_data(pyvista.MultiBlock([pyvista.Sphere().elevation(), pyvista.Cube()]), "Elevation"))
+    for style, topology in (("wireframe", "lines"), ("points", "points")):
+        plotter = pyvista.Plotter(off_screen=True)
+        plotter.add_mesh(pyvista.Sphere().elevation(), style=style)
+        data = my.pyvista.model_data(plotter).meshes[0].data
+        assert data.topology == topology and len(np.unique(data.colors, axis=0)) > 10

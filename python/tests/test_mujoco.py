@@ -120,5 +120,7 @@ def test_poses_from_data_and_wrong_ones(model, states):
     assert_allclose(worlds.bodies.positions.reshape(3, -1, 3)[0], states[2].xpos)
     with pytest.raises(ValueError, match=r"xpos has the shape \(2, 3, 3\), but must have \(3, 3, 3\)"):
         worlds.set_poses(np.zeros((2, 3, 3)), states[0].xquat)
+    with pytest.raises(ValueError, match="mj_forward"):
+        worlds.update(mujoco.MjData(model))
     with pytest.raises(ValueError, match="no camera 'head'; it has: fixed, aimed"):
         worlds.cameras("head")

@@ -1,5 +1,7 @@
 import copy
+import gc
 import pickle
+import weakref
 
 import myriad as my
 import numpy as np
@@ -71,3 +73,32 @@ def test_a_documents_own_camera_and_sun_come_along(tmp_path):
     assert same_picture(
         *(my.render(*pair, (64, 64), labels=True) for pair in ((scene, opened.camera), (other, camera)))
     )
+
+
+def test_time_has_passed_in_the_copy_too(scene, box):
+    spun, slid = scene.add_many(box, count=2)
+    spun.spin = my.Spin()
+    slid.add_player([my.Clip("slide", [my.Track(times=[0, 2], values=[[0, 0, 0], [4, 0, 0]])])]).play("slide")
+    scene.advance(0.5)
+    other, *nodes = pickle.loads(pickle.dumps((scene, spun, slid)))
+    other.advance(0.25)
+    assert (other.time, nodes[0].euler[1], nodes[1].position[0]) == pytest.approx((0.75, 0.75, 1.5))
+    spun.spin = my.Spin()
+    with pytest.warns(my.MyriadWarning, match="as if set at time 0"):
+        pickle.loads(pickle.dumps(scene))
+
+
+def test_a_handle_or_a_camera_alone_brings_its_scene(scene, box):
+    node = scene.add(box, name="alone", position=(1, 2, 3))
+    copies = [pickle.loads(pickle.dumps(each)) for each in (node, my.Camera(node=node), box, scene.nodes)]
+    gc.collect()
+    assert (copies[0].name, copies[1].node.name, copies[2].data, copies[3][0].name) == (
+        "alone",
+        "alone",
+        box.data,
+        "alone",
+    )
+    held = weakref.ref(copies[2].scene)
+    del copies
+    gc.collect()
+    assert held() is None

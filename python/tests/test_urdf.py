@@ -88,6 +88,14 @@ def test_it_stands_upright_in_any_scene(file):
         robot.set_joints({"grip": 1})
 
 
+def test_a_file_as_ros_takes_it(scene, file):
+    text = ROBOT.replace("</robot>", "<gazebo><sensor:camera/></gazebo></robot>").replace('".5 1 2"', '"0.5"')
+    file.write_text("\n" + text.replace("</material>", '<texture filename="gone.png"/></material>', 1), newline="\r\n")
+    with pytest.warns(my.MyriadWarning, match=r"gone\.png"):
+        robot = my.urdf.Robot(my.Scene(), file)
+    assert robot.links["hand"].world_bounds.size.max() < 0.3
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [

@@ -39,6 +39,7 @@ def test_each_record_is_what_its_fields_make(kind):
         ((0.5, 0.25, 1.0), (0.5, 0.25, 1, 1)),
         ((1, 0, 0), (1, 0, 0, 1)),
         ((255, 128, 0), (1, MID_GREY, 0, 1)),
+        ((255, 128, 0, 0.5), (1, MID_GREY, 0, 0.5)),
         ([4.0, 2.0, 0.0], (4, 2, 0, 1)),
         (np.array([1, 0, 128, 51], np.uint8), (1 / 255 / 12.92, 0, MID_GREY, 0.2)),
         (my.Color.srgb(128 / 255, 0, 0), (MID_GREY, 0, 0, 1)),
@@ -50,7 +51,7 @@ def test_colours_in_every_form(scene, given, linear):
     assert_allclose(scene.add_many(count=2, colors=[given, given]).colors, [linear] * 2, atol=1e-5)
 
 
-@pytest.mark.parametrize("given", ["redd", "#12345", "e0533d", (1, 2), (300, 0, 0)])
+@pytest.mark.parametrize("given", ["redd", "#12345", "e0533d", (1, 2), (300, 0, 0), (255.0, 128.0, 0.0)])
 def test_what_is_no_colour_is_named(given):
     with pytest.raises(my.InvalidArgumentError, match="base_color"):
         my.MaterialDesc(base_color=given)
@@ -88,6 +89,14 @@ def test_a_copy_is_never_edited_in_vain(scene):
     node.position[1] = 2
     node.position += (1, 0, 0)
     node.properties["mass"] = 2.5
+    node.set_property("parts", [{"names": []}])
+    node.properties["parts"][0]["names"].append("lid")
+    assert node.properties.pop("parts") == [{"names": ["lid"]}]
+    for write in (np.ndarray.sort, lambda array: np.copyto(array, 1), lambda array: array.T.__setitem__(0, 1)):
+        with pytest.raises(ValueError, match="read-only"):
+            write(node.position)
+    with pytest.raises(AttributeError):
+        node.position.x = 3
     assert (node.light.intensity, node.position.tolist(), node.properties) == (5, [1, 2, 0], {"mass": 2.5})
 
     settings = my.ViewSettings()

@@ -62,9 +62,7 @@ std::shared_ptr<FrameReport> record_frame(const FrameInputs& inputs) {
   RendererResources& shared = inputs.shared;
   SceneMirror& mirror = inputs.mirror;
   ViewState& view = inputs.view;
-  if (std::exchange(view.mirror_serial, mirror.serial) != mirror.serial) {
-    view.kept = {};
-  }
+  view.follow(mirror.serial);
   FramePlan plan = plan_frame(inputs);
   const FrameTargets targets{shared.targets, inputs.targets};
   plan.attachments.take_textures(targets);

@@ -88,7 +88,39 @@ bool may_keep_lighting(const FrameInputs& inputs, const LastOutput& last, const 
          last.kinds_of_part == inputs.shared.mirrors.known_pipelines();
 }
 
+/// The newest that a view had all pipelines for.
+struct LastSettings {
+  std::optional<ViewSettings> settings;
+  std::optional<Fill> sky;
+  bool waits = false;
+};
+
 }  // namespace
+
+const ViewSettings* settings_while_compiling(const FrameSetup& inputs, ViewState& view) {
+  const gpu::BackgroundCompiler& compiler = inputs.shared.context.background();
+  view.follow(inputs.mirror.serial);
+  auto& last = view.kept.get<LastSettings>([] { return LastSettings{}; });
+  if (!inputs.mirror.streams || !compiler.available()) {
+    last = {};
+    return nullptr;
+  }
+  const WorldLook look = inputs.mirror.look_of(inputs.world);
+  const std::optional<Fill> sky = sky_of(look, inputs.mirror.globals, inputs.settings);
+  if (last.settings && (last.sky != sky || last.settings != inputs.settings)) {
+    const std::size_t started = compiler.started();
+    const Crowding& crowding = view.kept.get<Crowding>([] { return Crowding{}; });
+    build_planned(inputs, {inputs.mirror, look, inputs.settings, inputs.destination, inputs.shared.cache, crowding});
+    if (compiler.started() != started || (last.waits && !compiler.is_idle())) {
+      last.waits = true;
+      last.settings->viewport = inputs.settings.viewport;
+      last.settings->sky = last.settings->sky && last.sky == sky;
+      return &*last.settings;
+    }
+  }
+  last = {inputs.settings, sky};
+  return nullptr;
+}
 
 FramePlan plan_frame(const FrameInputs& inputs) {
   SceneMirror& mirror = inputs.mirror;

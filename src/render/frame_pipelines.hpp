@@ -16,4 +16,8 @@ namespace myriad::render {
 /// keeps its kinds of lighting until the pipelines for new ones are ready.
 [[nodiscard]] FramePlan plan_frame(const FrameInputs& inputs);
 
+/// Under an upload budget, starts compiling what new settings or a new sky need. Until that is done, it gives the
+/// settings to draw with instead: the view's last.
+[[nodiscard]] const ViewSettings* settings_while_compiling(const FrameSetup& inputs, ViewState& view);
+
 }  // namespace myriad::render

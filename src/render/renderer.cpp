@@ -4,6 +4,7 @@
 #include <myriad/renderer.hpp>
 
 #include "base/fail.hpp"
+#include "render/frame_pipelines.hpp"
 #include "render/snapshot.hpp"
 #include "render/views/many_views.hpp"
 #include "scene/visibility_rules.hpp"
@@ -179,9 +180,12 @@ struct Renderer::State {
     }
     check_settings(settings);
     const Size picture{viewport.width, viewport.height};
-    Viewpoint viewpoint =
-        make_viewpoint(camera, settings, picture, {0, 0, destination.area.width, destination.area.height});
-    viewpoint.uniforms.world = world_seen_by(scene_id, camera);
+    const auto viewpoint_for = [&](const ViewSettings& own) {
+      Viewpoint made = make_viewpoint(camera, own, picture, {0, 0, destination.area.width, destination.area.height});
+      made.uniforms.world = world_seen_by(scene_id, camera);
+      return made;
+    };
+    Viewpoint viewpoint = viewpoint_for(settings);
     std::optional<ManyViews> curved;
     if (viewpoint.is_curved) {
       ViewsRequest request{{settings, picture, Detail::as_a_view, false},
@@ -197,14 +201,22 @@ struct Renderer::State {
       if (settings.levels) {
         mirror.start_level_requests();
       }
-      Repeat repeat = view->redraws.note(mirror, camera, settings);
+      const std::uint32_t world = viewpoint.uniforms.world;
+      const ViewSettings* earlier =
+          curved ? nullptr : settings_while_compiling({shared, mirror, settings, destination, world}, *view);
+      const ViewSettings& drawn = earlier != nullptr ? *earlier : settings;
+      Repeat repeat = view->redraws.note(mirror, camera, drawn);
+      if (earlier != nullptr) {
+        viewpoint = viewpoint_for(drawn);
+        view->redraws.note_unfinished();
+      }
       repeat = repeat == Repeat::exact && destination.depth ? Repeat::likely : repeat;  // the caller's may have changed
       if (curved) {
         std::vector<PooledTexture> kept;
         show(*curved->record(mirror, kept, commands), destination, shared, targets, commands);
         keep_textures(targets, kept);
         mirror.awaited.note_started();  // an atlas starts none, and builds its pipelines as it draws
-      } else if (auto report = record_frame({{shared, mirror, settings, destination, viewpoint.uniforms.world},
+      } else if (auto report = record_frame({{shared, mirror, drawn, destination, world},
                                              viewpoint,
                                              *view,
                                              targets,

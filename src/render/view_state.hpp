@@ -14,6 +14,12 @@ struct ViewState {
   std::uint64_t frames = 0;
   std::vector<PooledTexture> targets;
   std::shared_ptr<FrameReport> report;  ///< The newest that the GPU has finished.
+
+  void follow(std::uint64_t serial) {
+    if (std::exchange(mirror_serial, serial) != serial) {
+      kept = {};
+    }
+  }
 };
 
 }  // namespace myriad::render

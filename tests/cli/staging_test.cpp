@@ -35,6 +35,22 @@ TEST(Staging, AutomaticSunTurnsWithTheCameraAndAGivenOneDoesNot) {
   }
 }
 
+TEST(Staging, WithoutShadowsItLeavesTheScenesLightsAloneAndMeasuresNothing) {
+  Scene scene;
+  const Node box = scene.add({.mesh = scene.add_mesh(shapes::box())});
+  Stage automatic{scene, {.ground = true, .shadows = false}};
+  ASSERT_EQ(scene.lights(), automatic.nodes());
+  EXPECT_FALSE(std::get<DirectionalLight>(*scene.lights().at(0).light()).casts_shadows);
+  EXPECT_TRUE(automatic.bounds().empty());
+  automatic.strike(scene);
+
+  box.set_light(DirectionalLight{});
+  const Stage beside{scene, {.shadows = false}};
+  EXPECT_EQ(scene.lights(), std::vector{box});
+  EXPECT_EQ(box.light(), Light{DirectionalLight{}});
+  EXPECT_TRUE(scene.owns(box) && !Scene{}.owns(box) && !scene.owns(Node{}));
+}
+
 TEST(Staging, StrikeLeavesTheSceneAsItWas) {
   Scene scene;
   scene.add({.mesh = scene.add_mesh(shapes::box())}).set_light(PointLight{});

@@ -43,6 +43,18 @@ TEST_F(Saving, WhatIsNotUnderstoodStaysWithItsOrderAndSpelling) {
   EXPECT_THAT(report.warnings, IsEmpty());
 }
 
+TEST_F(Saving, TheReportHasTheRootsInTheOrderOfTheDocument) {
+  const Node gone = scene.add();
+  const Node first = scene.add({.name = "first"});
+  scene.add({.parent = first});
+  scene.remove(gone);
+  const Node second = scene.add({.name = "second"});  // with a lower id
+  std::ignore = save();
+  EXPECT_EQ(report.roots, (std::vector{first, second}));
+  Scene other;
+  EXPECT_EQ(open_file(other, folder / "out.scene.json").roots.at(1).name(), "second");
+}
+
 TEST_F(Saving, EditChangesOnlyItsOwnKeys) {
   const Node node = open(odd_document).roots[0];
   node.set_position({1, 2, 3});

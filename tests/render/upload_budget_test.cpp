@@ -144,6 +144,39 @@ TEST_F(Budget, ANewKindOfObjectWaitsForItsPipelinesWithItsShadowAndAnEditDoesNot
   }
 }
 
+TEST_F(Budget, NewSettingsAndASkyWaitForTheirPipelinesAndObjectsGoOnMoving) {
+  Renderer fresh{shared_device()};
+  renderer = &fresh;
+  fresh.set_upload_budget(100 * budget);
+  const Node marker = scene.add({.mesh = square, .material = unlit(red)});
+  frame();
+  const auto expect_to_wait_once = [&](DVec3 place) {
+    const Image before = frame();
+    EXPECT_EQ(static_cast<bool>(shows(at(before, {-1, -1, 0}), black)), compiler().available());
+    marker.set_position(place);
+    EXPECT_TRUE(shows(at(frame(), place), red));
+    for (int frames = 0; frames < 5 && fresh.needs_frame(scene, camera, view); ++frames) {
+      compiler().wait();
+      frame();
+    }
+    EXPECT_FALSE(shows(at(frame(), {-1, -1, 0}), black));
+    EXPECT_TRUE(same(frame(), captured_afresh()));
+  };
+  scene.set_sky(GradientSky{});
+  expect_to_wait_once({1, 1, 0});
+  scene.set_sky({});
+  frame();
+  compiler().wait();
+  view.settings.msaa = !view.settings.msaa;
+  view.settings.effects.fxaa = true;
+  view.settings.background = blue;
+  expect_to_wait_once({1, -1, 0});
+
+  view.settings.background = green;  // which needs no pipeline
+  EXPECT_TRUE(shows(at(frame(), {-1, -1, 0}), green));
+  renderer = &shared_renderer();
+}
+
 TEST_F(Budget, NewKindsOfLightWaitForTheirPipelinesOnceAndObjectsGoOnMoving) {
   for (const Rasteriser rasteriser : {Rasteriser::hardware, Rasteriser::compute}) {
     Renderer fresh{shared_device()};

@@ -1,8 +1,10 @@
 // Worlds, and many views from one call.
 #include <gmock/gmock.h>
 
+#include <myriad/interrupt.hpp>
 #include <numeric>
 
+#include "math/expect.hpp"
 #include "render/render_fixture.hpp"
 #include "scene/rigged_models.hpp"
 #include "scene/scene_fixture.hpp"
@@ -80,6 +82,18 @@ TEST_F(ManyViews, EachTileIsTheCaptureOfItsView) {
   view.settings.tone_map = ToneMap::neutral;
   view.settings.background = {0.2F, 0.1F, 0, 0.5F};
   expect_tiles_to_be_captures();
+}
+
+TEST_F(ManyViews, AnInterruptStopsThemAndTheRendererGoesOn) {
+  add_worlds(4);
+  view.settings.rasteriser = Rasteriser::hardware;
+  const Image whole = draw().capture(3).color;
+  {
+    int asked = 0;
+    const InterruptScope scope{[&] { return ++asked == 3; }};
+    EXPECT_TRUE(refuses([&] { return draw(); }, "cancelled", ErrorCode::cancelled));
+  }
+  EXPECT_TRUE(same(draw().capture(3).color, whole));
 }
 
 TEST_F(ManyViews, SoItIsWithSkinsBlendingAndEditsAndOnOtherDevices) {

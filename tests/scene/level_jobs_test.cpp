@@ -1,3 +1,5 @@
+#include <myriad/interrupt.hpp>
+
 #include "scene/scene_fixture.hpp"
 
 namespace myriad::test {
@@ -28,6 +30,19 @@ class LevelJobs : public testing::Test {
   detail::SceneState& state = detail::Access::state(scene);
   Mesh ball = scene.add_mesh(shapes::sphere());
 };
+
+TEST_F(LevelJobs, AWaitForALargeMeshCanBeInterrupted) {
+  ball.set(shapes::sphere({.segments = 256, .rings = 128}));
+  state.request_levels(0);
+  {
+    int asked = 0;
+    const InterruptScope scope{[&] { return ++asked > 2; }};
+    EXPECT_THROW(state.await_levels(std::array{0U}), Error);
+  }
+  EXPECT_FALSE(published_levels());
+  jobs->release();
+  EXPECT_TRUE(published_levels());
+}
 
 TEST_F(LevelJobs, ResultArrivesWithTheNextPublish) {
   const auto changes = state.subscribe();

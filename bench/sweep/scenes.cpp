@@ -151,13 +151,11 @@ void arrivals(Trial& trial) {
                 [&](std::uint32_t) { trial.scene.add({.position = {0, 2, -5}}).set_light(PointLight{}); });
   time_arrivals("a sky", 1, [&](std::uint32_t) { trial.scene.set_sky(GradientSky{}); });
   time_arrivals("an environment", 1, [&](std::uint32_t) { trial.scene.set_environment(Environment{}); });
-  time_arrivals("view settings", 4, [&](std::uint32_t step) {
-    ViewSettings& settings = trial.views.front().settings;
-    settings.msaa = settings.msaa != (step == 0);
-    settings.effects.bloom = step >= 1 ? std::optional{Bloom{}} : std::nullopt;
-    settings.effects.outline = step >= 2 ? std::optional{Outline{}} : std::nullopt;
-    settings.sections.resize(step == 3 ? 1 : 0, {.point = {0, 0, -6}});
-  });
+  ViewSettings& settings = trial.views.front().settings;
+  time_arrivals("MSAA", 1, [&](std::uint32_t) { settings.msaa = !settings.msaa; });
+  time_arrivals("bloom", 1, [&](std::uint32_t) { settings.effects.bloom = Bloom{}; });
+  time_arrivals("an outline", 1, [&](std::uint32_t) { settings.effects.outline = Outline{}; });
+  time_arrivals("a section", 1, [&](std::uint32_t) { settings.sections = {{.point = {0, 0, -6}}}; });
   time_arrivals("a shader of your own", 1, [&](std::uint32_t) {
     const char* wgsl = "fn surface(in: SurfaceInput, given: Surface) -> Surface { return given; }";
     show(trial.box, {.shader = trial.scene.add_shader({.wgsl = wgsl})});

@@ -20,6 +20,29 @@ void build_planned(const FrameSetup& inputs, const FramePlan& plan) {
   }
 }
 
+/// The hardware may take over in any frame, and a window must not wait then.
+void build_for_takeover(const FrameSetup& inputs, const FramePlan& plan) {
+  if (inputs.mirror.streams && plan.routes.any() && inputs.settings.rasteriser == Rasteriser::automatic) {
+    ViewSettings settings = inputs.settings;
+    settings.rasteriser = Rasteriser::hardware;
+    build_planned({inputs.shared, inputs.mirror, settings, inputs.destination, inputs.world},
+                  {inputs.mirror, plan.world, settings, inputs.destination, inputs.shared.cache, {}});
+  }
+}
+
+void build_for_any_crowding(const FrameSetup& inputs, const WorldLook& look) {
+  for (const std::uint64_t drawn : {0, 1}) {
+    Crowding crowding;
+    crowding.observe(drawn, 0);
+    const FramePlan plan{inputs.mirror, look, inputs.settings, inputs.destination, inputs.shared.cache, crowding};
+    build_planned(inputs, plan);
+    build_for_takeover(inputs, plan);
+    if (!plan.follows_crowding) {
+      break;
+    }
+  }
+}
+
 /// A frame that may need several new pipelines starts them all at once, and so waits only for the slowest.
 void build_together(const FrameSetup& inputs, const FramePlan& plan) {
   struct Started {
@@ -34,13 +57,7 @@ void build_together(const FrameSetup& inputs, const FramePlan& plan) {
   const std::size_t kinds = shared.mirrors.known_pipelines() + 1;
   if (std::exchange(started[{plan.output.variant(), plan.routes.any()}], kinds) != kinds) {
     build_planned(inputs, plan);
-    if (inputs.mirror.streams && plan.routes.any() && inputs.settings.rasteriser == Rasteriser::automatic) {
-      // The hardware may take over in any frame, and a window must not wait then.
-      ViewSettings settings = inputs.settings;
-      settings.rasteriser = Rasteriser::hardware;
-      build_planned({shared, inputs.mirror, settings, inputs.destination, inputs.world},
-                    {inputs.mirror, plan.world, settings, inputs.destination, shared.cache, {}});
-    }
+    build_for_takeover(inputs, plan);
   }
 }
 
@@ -109,8 +126,7 @@ const ViewSettings* settings_while_compiling(const FrameSetup& inputs, ViewState
   const std::optional<Fill> sky = sky_of(look, inputs.mirror.globals, inputs.settings);
   if (last.settings && (last.sky != sky || last.settings != inputs.settings)) {
     const std::size_t started = compiler.started();
-    const Crowding& crowding = view.kept.get<Crowding>([] { return Crowding{}; });
-    build_planned(inputs, {inputs.mirror, look, inputs.settings, inputs.destination, inputs.shared.cache, crowding});
+    build_for_any_crowding(inputs, look);
     if (compiler.started() != started || (last.waits && !compiler.is_idle())) {
       last.waits = true;
       last.settings->viewport = inputs.settings.viewport;
@@ -169,15 +185,7 @@ void build_pipelines(const FrameSetup& inputs) {
     if (!built.emplace(lighting.variant(), sky_of(look, inputs.mirror.globals, inputs.settings)).second) {
       continue;
     }
-    for (const std::uint64_t drawn : {0, 1}) {
-      Crowding crowding;
-      crowding.observe(drawn, 0);
-      const FramePlan plan{inputs.mirror, look, inputs.settings, inputs.destination, inputs.shared.cache, crowding};
-      build_planned(inputs, plan);
-      if (!plan.follows_crowding) {
-        break;
-      }
-    }
+    build_for_any_crowding(inputs, look);
   }
   inputs.shared.context.background().wait();
 }

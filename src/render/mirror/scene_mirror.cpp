@@ -115,6 +115,7 @@ void SceneMirror::start_spare_pipelines() {
     const gpu::BackgroundCompiler::Scope scope{compiler, true};
     objects.build_pipelines();
     build_mipmap_pipelines(cache);
+    prefilter_pipeline(cache);
   }
 }
 

@@ -153,11 +153,7 @@ class Prefilter {
     {
       gpu::CachedBindGroup group;
       gpu::RenderPass pass = commands_.render({}, {.colors = {{.view = &sheet.view, .clear = Color{}}}});
-      pass.use(cache_.pipeline("prefilter.wgsl", 0, [&] {
-        return gpu::RenderPipelineDesc{.shader = cache_.shader("prefilter.wgsl"),
-                                       .layouts = {cache_.layout(convolve_layout)},
-                                       .color = sheet.desc.format};
-      }));
+      pass.use(prefilter_pipeline(cache_));
       pass.bind(0, cache_.group(group, convolve_layout, {lobe, source.view, cache_.mip_sampler()}));
       pass.draw(3);
     }
@@ -175,6 +171,14 @@ class Prefilter {
 };
 
 }  // namespace
+
+const gpu::RenderPipeline& prefilter_pipeline(PipelineCache& cache) {
+  return cache.pipeline("prefilter.wgsl", 0, [&] {
+    return gpu::RenderPipelineDesc{.shader = cache.shader("prefilter.wgsl"),
+                                   .layouts = {cache.layout(convolve_layout)},
+                                   .color = gpu::Format::rgba16_float};
+  });
+}
 
 EnvironmentCubes prefilter(const Panorama& panorama, PipelineCache& cache, JobRunner& jobs, gpu::Commands& commands) {
   return Prefilter{cache, jobs, commands}.run(panorama);

@@ -17,6 +17,8 @@ struct EnvironmentCubes {
 [[nodiscard]] EnvironmentCubes prefilter(const Panorama& panorama, PipelineCache& cache, JobRunner& jobs,
                                          gpu::Commands& commands);
 
+const gpu::RenderPipeline& prefilter_pipeline(PipelineCache& cache);
+
 /// With `mips` of half floats, all 0.
 [[nodiscard]] gpu::Texture create_cube(gpu::Context& context, std::uint32_t side, std::uint32_t mips);
 

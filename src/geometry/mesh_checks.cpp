@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cmath>
 
 #include "base/fail.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "geometry/mesh_access.hpp"
 
@@ -128,20 +130,24 @@ void validate(const MeshData& mesh) {
   }
 }
 
-bool is_closed(const MeshData& mesh, std::size_t draw_count) {
+bool is_closed(const MeshData& mesh, std::size_t draw_count, JobRunner& jobs) {
   if (mesh.topology != Topology::triangles || draw_count < 3) {
     return false;
   }
   const auto corner = [&](std::size_t place) { return hash_of(mesh.positions[vertex_at(mesh, place)]); };
   // An edge adds what its reverse takes away.
   const auto edge = [](std::uint64_t from, std::uint64_t to) { return mixed(from + 3 * to) - mixed(to + 3 * from); };
-  std::uint64_t sum = 0;
-  for (std::size_t first = 0; first + 3 <= draw_count; first += 3) {
-    const std::uint64_t a = corner(first);
-    const std::uint64_t b = corner(first + 1);
-    const std::uint64_t c = corner(first + 2);
-    sum += edge(a, b) + edge(b, c) + edge(c, a);
-  }
+  std::atomic<std::uint64_t> sum = 0;
+  parallel_for(jobs, draw_count / 3, 1U << 14U, [&](std::size_t begin, std::size_t end) {
+    std::uint64_t own = 0;
+    for (std::size_t first = 3 * begin; first < 3 * end; first += 3) {
+      const std::uint64_t a = corner(first);
+      const std::uint64_t b = corner(first + 1);
+      const std::uint64_t c = corner(first + 2);
+      own += edge(a, b) + edge(b, c) + edge(c, a);
+    }
+    sum += own;
+  });
   return sum == 0;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <myriad/jobs.hpp>
 #include <myriad/mesh_data.hpp>
 #include <span>
 #include <string_view>
@@ -14,7 +15,7 @@ void validate(std::string_view name, const Attribute& attribute, std::size_t ver
 
 /// Whether the triangles among the first `draw_count` corners leave no gap: each directed edge has its reverse, by
 /// position, so seams and meshes without indices count. One pass over hashes, with no memory.
-[[nodiscard]] bool is_closed(const MeshData& mesh, std::size_t draw_count);
+[[nodiscard]] bool is_closed(const MeshData& mesh, std::size_t draw_count, JobRunner& jobs = *serial_jobs());
 
 [[nodiscard]] Bounds bounds_of(std::span<const Vec3> positions);
 

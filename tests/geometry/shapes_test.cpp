@@ -126,6 +126,12 @@ TEST(MeshChecks, EmptyMeshIsValidAndHasEmptyBounds) {
   EXPECT_TRUE(geometry::bounds_of({}).empty());
 }
 
+TEST(Shapes, ALargeOneIsClosedOnAllCores) {
+  const MeshData ring = shapes::torus({.segments = 300, .tube_segments = 100});
+  EXPECT_TRUE(geometry::is_closed(ring, ring.indices.size(), *default_jobs()));
+  EXPECT_FALSE(geometry::is_closed(ring, ring.indices.size() - 3, *default_jobs()));
+}
+
 TEST(MeshChecks, ShapesWithAVolumeAreClosedUntilATriangleIsMissing) {
   for (const KnownShape& shape : known_shapes()) {
     SCOPED_TRACE(shape.name);

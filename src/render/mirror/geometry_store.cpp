@@ -322,7 +322,8 @@ bool GeometryStore::is_closed(const detail::SceneState& scene, std::uint32_t ind
   std::optional<bool>& closed = meshes_[index].closed;
   if (!closed) {
     const detail::MeshAsset& asset = *scene.meshes.find(index);
-    closed = asset.released ? asset.was_closed : geometry::is_closed(*asset.data, asset.draw_count);
+    closed =
+        asset.released ? asset.was_closed : geometry::is_closed(*asset.data, asset.draw_count, *scene.options.jobs);
   }
   return *closed;
 }

@@ -65,7 +65,7 @@ nb::object update_vertices(Given self, Given positions, Given normals, Given tan
 /// `edit`, and each field of the descriptor as a property of the handle.
 template <class Kind, class Desc>
 void define_edits(const char* scope, const char* edit_signature) {
-  static constexpr auto edit = +[](Given self, nb::kwargs fields) {
+  static constexpr auto edit = +[](Given self, const nb::kwargs& fields) {
     const Kind& handle = ref<Kind>(self, "self");
     Desc changes;
     record_type<Desc>.assign(&changes, fields, false);

@@ -186,7 +186,7 @@ nb::object prepare(Given self, Given scene, Given settings, Given target) {
 }
 
 nb::object pick(Given self, Given scene, Given camera, Given size, Given area, Given settings, Given whole,
-                nb::kwargs fields) {
+                const nb::kwargs& fields) {
   Renderer& renderer = ref<Renderer>(self, "self");
   const Scene& own = ref<Scene>(scene, "scene");
   const auto eye = from<Camera>(camera, "camera");
@@ -214,7 +214,8 @@ void bind_drawing() {
       "options: myriad._core.CaptureOptions = ..., flow: myriad._core.FlowHistory | None = None, "
       "default_light: bool = False, **CaptureOptions) -> myriad.captures.Capture",
       "A picture that depends on no earlier frame. `default_light` lights a scene that has none, as `render` does.",
-      +[](Given self, Given scene, Given camera, Given size, Given whole, Given flow, Given light, nb::kwargs fields) {
+      +[](Given self, Given scene, Given camera, Given size, Given whole, Given flow, Given light,
+          const nb::kwargs& fields) {
         const nb::object all =
             draw_views(self, scene, {from<Camera>(camera, "camera")}, size, whole, flow, light, true, fields);
         return invoke(all.attr("__getitem__"), {nb::int_{0}});
@@ -227,7 +228,7 @@ void bind_drawing() {
       "**CaptureOptions) -> myriad.captures.Captures",
       doc_of("Renderer::render_views"),
       +[](Given self, Given scene, Given cameras, Given size, Given whole, Given flow, Given light, Given as_captures,
-          nb::kwargs fields) {
+          const nb::kwargs& fields) {
         return draw_views(self, scene, from<std::vector<Camera>>(cameras, "cameras"), size, whole, flow, light,
                           from(as_captures, "as_captures", false), fields);
       });

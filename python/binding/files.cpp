@@ -62,7 +62,7 @@ nb::object save_as(Given image, Given file, const char* kinds, const Save& save)
   return nb::none();
 }
 
-nb::object save_scene(Given scene, Given file, Given whole, nb::kwargs fields) {
+nb::object save_scene(Given scene, Given file, Given whole, const nb::kwargs& fields) {
   const Scene& own = ref<Scene>(scene, "scene");
   const auto path = from<Path>(file, "file");
   auto options = described<SaveOptions>(whole, "options", fields);
@@ -89,7 +89,7 @@ void bind_files() {
       "resolve: collections.abc.Callable[[str], collections.abc.Buffer] | None = None, "
       "options: myriad._core.ReadOptions = ..., **ReadOptions) -> myriad._core.ModelData",
       "Reads a model file. From bytes, it reaches nothing but what `resolve` gives.",
-      +[](Given source, Given resolve, Given whole, nb::kwargs fields) {
+      +[](Given source, Given resolve, Given whole, const nb::kwargs& fields) {
         return read_with_resolver<ReadOptions>(source, resolve, whole, fields,
                                                [](const auto&... all) { return read_model(all...); });
       });
@@ -98,7 +98,7 @@ void bind_files() {
       "def read_scene_file(source: myriad.types.PathLike | collections.abc.Buffer, "
       "resolve: collections.abc.Callable[[str], collections.abc.Buffer] | None = None, "
       "options: myriad._core.OpenOptions = ..., **OpenOptions) -> myriad._core.SceneFile",
-      doc_of("read_scene_file"), +[](Given source, Given resolve, Given whole, nb::kwargs fields) {
+      doc_of("read_scene_file"), +[](Given source, Given resolve, Given whole, const nb::kwargs& fields) {
         return read_with_resolver<OpenOptions>(source, resolve, whole, fields,
                                                [](const auto&... all) { return read_scene_file(all...); });
       });

@@ -38,7 +38,7 @@ void define_field(const RecordType& type, const Field& field) {
 
 void RecordType::assign(void* record, const nb::dict& values, bool is_new) const {
   static constinit Helper refuse_keyword{"myriad._values", "refuse_keyword"};
-  if (values.size() == 0) {
+  if (values.empty()) {
     return;
   }
   for (const auto [key, value] : values) {

@@ -167,7 +167,7 @@ nb::object remove(Given self, Given what) {
   return nb::none();
 }
 
-nb::object query(Given self, Given volume, Given whole_filter, nb::kwargs fields) {
+nb::object query(Given self, Given volume, Given whole_filter, const nb::kwargs& fields) {
   const Scene& scene = ref<Scene>(self, "self");
   const auto filter = described<QueryFilter>(whole_filter, "filter", fields);
   const auto in = from<std::variant<Bounds, Frustum>>(volume, "volume");

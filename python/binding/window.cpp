@@ -96,7 +96,7 @@ class Loan {
   Scene* loop_scene_ = nullptr;
 };
 
-nb::object run_window(Given scene, Given camera, Given update, Given whole, nb::kwargs fields) {
+nb::object run_window(Given scene, Given camera, Given update, Given whole, const nb::kwargs& fields) {
   static constinit Helper entry{"myriad._window", "run"};
   static bool is_open = false;
   auto options = described<AppOptions>(whole, "options", fields);

@@ -3,4 +3,5 @@
 
 #include <myriad/app.hpp>
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the macro declares it
 NB_MODULE(_window, window) { window.attr("run") = nanobind::capsule{reinterpret_cast<const void*>(&myriad::run)}; }

@@ -147,7 +147,7 @@ class Writer:
             arguments.append(each.name if each.type.reference else f"std::move({each.name})")
         if descriptor:
             signature.append(f"**{resolved(self.api, descriptor.type).name}")
-            handles.append("nb::kwargs fields")
+            handles.append("const nb::kwargs& fields")
 
         name, result = ("__init__", "None") if is_constructor else (function.name, self.result(scope, function))
         text = json.dumps(f"def {name}({', '.join(signature)}) -> {result}")

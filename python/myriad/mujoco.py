@@ -1,7 +1,9 @@
 """A MuJoCo model as any number of worlds, posed from arrays of its bodies' poses."""
 
+import functools
+import itertools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import mujoco
@@ -15,6 +17,7 @@ from .types import Array, ArrayLike, Color
 
 Mode = mujoco.mjtCamLight
 XYZW = [1, 2, 3, 0]
+TO_XYZW = np.eye(4, dtype=np.float32)[:, XYZW]  # a product is NumPy's fastest way over short rows
 
 
 def rotated(turns: Array, vectors: Array) -> Array:
@@ -22,6 +25,32 @@ def rotated(turns: Array, vectors: Array) -> Array:
     twice = 2 * np.cross(turns[..., 1:], vectors)
     result: Array = vectors + turns[..., :1] * twice + np.cross(turns[..., 1:], twice)
     return result
+
+
+class CentreOfMass:
+    """Of a body and all below it. A turned vector is quadratic in its quaternion, so this is two matrix products."""
+
+    def __init__(self, model: Any, top: int) -> None:
+        is_below = np.arange(model.nbody) == top
+        for body in range(top + 1, model.nbody):
+            is_below[body] = is_below[model.body_parentid[body]]
+        masses = model.body_mass * is_below
+        self.shares = masses / masses.sum() if masses.sum() > 0 else (np.arange(model.nbody) == top).astype(float)
+        # R v = (w^2 - u.u) v + 2 (u.v) u + 2 w (u x v), as factors of each product of two of w and u.
+        vectors, unit = model.body_ipos * self.shares[:, None], np.eye(3)
+        factors = np.zeros((4, 4, model.nbody, 3))
+        factors[0, 0] = vectors
+        factors[0, 1:] = 2 * np.cross(unit[:, None], vectors)
+        factors[1:, 1:] = 2 * vectors.T[:, None, :, None] * unit[None, :, None] - unit[:, :, None, None] * vectors
+        self.factors = factors.astype(np.float32)
+
+    def at(self, places: Array, turns: Array) -> Array:
+        centres: Array = places.reshape(len(places), -1) @ np.kron(self.shares[:, None], np.eye(3))
+        parts = np.ascontiguousarray(np.moveaxis(turns, -1, 0))
+        for first, second in itertools.combinations_with_replacement(range(4), 2):
+            both = self.factors[first, second] + (first != second) * self.factors[second, first]
+            centres += (parts[first] * parts[second]) @ both
+        return centres
 
 
 def looking(directions: Array) -> Array:
@@ -76,6 +105,7 @@ class Worlds:
         """The node of each body, world by world."""
         self._lenses = [self._in_all([node]) for node in lenses]
         self._following = [(kind, index, self._in_all([node])) for kind, index, node in self._followers]
+        self._centres: dict[int, CentreOfMass] = {}
         del self._place, self._followers
         self.set_poses(rest.xpos, rest.xquat)
 
@@ -161,9 +191,16 @@ class Worlds:
         turns = _arrays.numbers(xquat, "xquat", "f4", (*shape, 4), "repeat", False)
         if not turns[:, 0].any(axis=1).all():
             raise InvalidArgumentError("xquat is 0: call mujoco.mj_forward or mj_step on the data first")
-        self.bodies.set_poses(places.reshape(-1, 3), np.roll(turns.reshape(-1, 4), -1, axis=1))
+        self.bodies.set_poses(places.reshape(-1, 3), turns.reshape(-1, 4) @ TO_XYZW)
+
+        @functools.cache
+        def centre(body: int) -> Array:
+            if body not in self._centres:
+                self._centres[body] = CentreOfMass(self.model, body)
+            return self._centres[body].at(places, turns)
+
         for kind, index, nodes in self._following:
-            nodes.set_poses(*self._follow(kind, index, places, turns))
+            nodes.set_poses(*self._follow(kind, index, places, turns, centre))
 
     def update(self, data: Any) -> None:
         """From one MjData for all worlds, or a list with one for each."""
@@ -172,16 +209,9 @@ class Worlds:
         else:
             self.set_poses(data.xpos, data.xquat)
 
-    def _centre_of_mass(self, top: int, places: Array, turns: Array) -> Array:
-        below = [top]
-        for body in range(top + 1, self.model.nbody):
-            below += [body] if self.model.body_parentid[body] in below else []
-        centres = places[:, below] + rotated(turns[:, below], self.model.body_ipos[below])
-        masses = self.model.body_mass[below]
-        result: Array = masses @ centres / masses.sum() if masses.sum() > 0 else centres[:, 0]
-        return result
-
-    def _follow(self, kind: str, index: int, places: Array, turns: Array) -> tuple[Array, Array]:
+    def _follow(
+        self, kind: str, index: int, places: Array, turns: Array, centre: Callable[[int], Array]
+    ) -> tuple[Array, Array]:
         """The pose of a camera or a light that tracks a body, or looks at one."""
 
         def own(name: str) -> Any:
@@ -194,10 +224,10 @@ class Worlds:
             rotation = turn[XYZW] if kind == "cam" else looking(own("dir0"))
             if mode == Mode.mjCAMLIGHT_TRACK:
                 return places[:, body] + own("pos0"), rotation
-            return self._centre_of_mass(body, places, turns) + own("poscom0"), rotation
+            return centre(body) + own("poscom0"), rotation
         eyes, target = places[:, body] + rotated(turns[:, body], own("pos")), own("targetbodyid")
         by_mass = mode == Mode.mjCAMLIGHT_TARGETBODYCOM
-        return eyes, looking((self._centre_of_mass(target, places, turns) if by_mass else places[:, target]) - eyes)
+        return eyes, looking((centre(target) if by_mass else places[:, target]) - eyes)
 
     def _lens(self, index: int | None) -> Any:
         model = self.model

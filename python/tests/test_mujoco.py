@@ -102,8 +102,18 @@ def test_masks_agree_with_mujocos_renderer(worlds, states, theirs, camera):
             assert (ours & wanted).sum() / (ours | wanted).sum() > 0.96
 
 
+def test_cameras_follow_as_in_mujoco(model, worlds, states):
+    for index in range(model.ncam):
+        for camera, data in zip(worlds.cameras(index), states):
+            assert_allclose(camera.world_from_view[:3, 3], data.cam_xpos[index], atol=1e-5)
+            assert_allclose(camera.world_from_view[:3, :3].ravel(), data.cam_xmat[index], atol=1e-5)
+
+
 def test_depth_and_textures_agree(model, worlds, states, theirs):
-    shot = my.render(worlds.scene, worlds.cameras("fixed")[0], SIZE, depth=True, labels=True, base_color=True)
+    view = my.ViewSettings(tone_map="none", shadows=my.ShadowSettings(enabled=False))  # as MuJoCo's here
+    shot = my.render(
+        worlds.scene, worlds.cameras("fixed")[0], SIZE, view=view, depth=True, labels=True, base_color=True
+    )
     hit = shot.labels > 0
     assert np.quantile(np.abs(shot.depth - theirs(states[0], "fixed", "depth"))[hit], 0.99) < 0.01
     lit = theirs(states[0], "fixed").astype(int)

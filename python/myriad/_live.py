@@ -33,11 +33,12 @@ def writing_through(*methods: str) -> Any:
 
         def method_of(change: Any) -> Any:
             def call(self: Any, *arguments: Any, **keywords: Any) -> Any:
-                whole = part = getattr(*self.source)
+                owner, name = self.source
+                whole = part = getattr(owner, name)
                 for key in self.path:
                     part = part[key]
                 change(part, *arguments, **keywords)
-                setattr(*self.source, whole)
+                setattr(owner, name, whole)
                 return change(self, *arguments, **keywords)
 
             return call

@@ -10,6 +10,12 @@ import pytest
 # MuJoCo's own renderer, which some tests compare with, runs on Mesa's OpenGL.
 os.environ.update(MUJOCO_GL="egl", EGL_PLATFORM="surfaceless")
 
+PRELUDE = """import myriad as my
+import numpy as np
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background starts with it ignored
+"""
+
 
 @pytest.fixture(scope="session")
 def root():
@@ -38,7 +44,7 @@ def program(tmp_path):
 
     def run(code, *wrapper):
         file = tmp_path / "program.py"
-        file.write_text("import myriad as my\nimport numpy as np\n" + textwrap.dedent(code))
+        file.write_text(PRELUDE + textwrap.dedent(code))
         command = [*wrapper, sys.executable, "-W", "ignore::DeprecationWarning", file]
         ended = subprocess.run(command, capture_output=True, text=True, timeout=120, cwd=tmp_path, check=False)
         assert (ended.returncode, ended.stderr) == (0, "")

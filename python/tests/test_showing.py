@@ -26,14 +26,17 @@ scene = my.Scene()
 box = scene.add(scene.add_mesh(my.shapes.box()), name="box")
 camera = my.Camera.perspective(eye=(0, 0, 3))
 picked, kept = [], []
-gestures = "mousemove 200 150 sleep .3 click 1 sleep .3 mousedown 1 sleep .2 mousemove 260 150 sleep .2 mouseup 1"
+xdotool = lambda words: subprocess.run(["xdotool", *words.split()], check=True)
 other = threading.Thread(target=lambda: [scene.add(name="later") for _ in range(100)])
 
 def update(tick):
     if tick.frame == 2:
-        kept.extend([tick, subprocess.Popen(["xdotool", *gestures.split()])])
+        xdotool("mousemove 200 150 sleep .2 click 1")
         other.start()
-    if tick.frame > 2 and kept[1].poll() == 0 and not other.is_alive() and not tick.input.down(button="left"):
+    if picked and not kept:
+        kept.append(tick)
+        xdotool("sleep .6 mousedown 1 sleep .1 mousemove 260 150 sleep .1 mouseup 1")
+    if tick.camera.position[0] != 0 and not other.is_alive() and not tick.input.down(button="left"):
         print(picked, box.selected, tick.size, tick.renderer.capture(scene, tick.camera, (4, 4)).size)
         tick.quit()
 

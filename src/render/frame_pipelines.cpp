@@ -105,6 +105,23 @@ bool may_keep_lighting(const FrameInputs& inputs, const LastOutput& last, const 
          last.kinds_of_part == inputs.shared.mirrors.known_pipelines();
 }
 
+/// The settings that choose pipelines. A change of any other, such as the exposure, must show at once.
+auto switches_of(const ViewSettings& view) {
+  const Effects& effects = view.effects;
+  return std::array{view.msaa,
+                    view.fog,
+                    view.shadows.enabled,
+                    view.order_independent,
+                    view.sections.empty(),
+                    effects.ambient_occlusion.has_value(),
+                    effects.bloom.has_value(),
+                    effects.grade.has_value(),
+                    effects.outline.has_value(),
+                    effects.hdr,
+                    effects.taa,
+                    effects.fxaa};
+}
+
 /// The newest that a view had all pipelines for.
 struct LastSettings {
   std::optional<ViewSettings> settings;
@@ -124,7 +141,8 @@ const ViewSettings* settings_while_compiling(const FrameSetup& inputs, ViewState
   }
   const WorldLook look = inputs.mirror.look_of(inputs.world);
   const std::optional<Fill> sky = sky_of(look, inputs.mirror.globals, inputs.settings);
-  if (last.settings && (last.sky != sky || last.settings != inputs.settings)) {
+  if (last.settings && (last.sky != sky || switches_of(*last.settings) != switches_of(inputs.settings) ||
+                        last.settings->tone_map != inputs.settings.tone_map)) {
     const std::size_t started = compiler.started();
     build_for_any_crowding(inputs, look);
     if (compiler.started() != started || (last.waits && !compiler.is_idle())) {

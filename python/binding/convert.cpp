@@ -23,14 +23,6 @@ void clear_type_error() {
 }
 
 template <class Pixel>
-ImageOf<Pixel> image_from(const Numbers& pixels) {
-  const auto* first = static_cast<const Pixel*>(pixels.data());
-  return {from<std::uint32_t>(nb::cast(pixels.shape(1)), "the image's width"),
-          from<std::uint32_t>(nb::cast(pixels.shape(0)), "the image's height"),
-          {first, first + (pixels.shape(0) * pixels.shape(1))}};
-}
-
-template <class Pixel>
 nb::object image_to(const ImageOf<Pixel>& image, Owner owner) {
   return image.empty() ? nb::none() : array_of(image.pixels.data(), {image.height, image.width}, owner);
 }

@@ -128,6 +128,15 @@ struct Convert<Kind> {
   static nb::object to(const Kind& handle, Owner /*owner*/) { return handle ? instance_of(handle) : nb::none(); }
 };
 
+/// A copy of an array of shape (height, width), and then that of a pixel.
+template <class Pixel>
+[[nodiscard]] ImageOf<Pixel> image_from(const Numbers& pixels) {
+  const auto* first = static_cast<const Pixel*>(pixels.data());
+  return {from<std::uint32_t>(nb::cast(pixels.shape(1)), "the image's width"),
+          from<std::uint32_t>(nb::cast(pixels.shape(0)), "the image's height"),
+          {first, first + (pixels.shape(0) * pixels.shape(1))}};
+}
+
 [[nodiscard]] Attribute attribute_from(Given given, const char* name);
 
 template <class Object>

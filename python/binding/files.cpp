@@ -34,13 +34,6 @@ nb::object read_with_resolver(Given source, Given resolve, Given whole, const nb
   });
 }
 
-template <class Pixel>
-ImageOf<Pixel> image_of(const Numbers& pixels) {
-  const auto size = from<Size>(nb::make_tuple(pixels.shape(1), pixels.shape(0)), "image");
-  const auto* first = static_cast<const Pixel*>(pixels.data());
-  return {size.width, size.height, {first, first + (pixels.shape(0) * pixels.shape(1))}};
-}
-
 /// Calls `save` with the image, if it has one of these types of pixel.
 template <class... Pixels, class Save>
 nb::object save_as(Given image, Given file, const char* kinds, const Save& save) {
@@ -51,7 +44,7 @@ nb::object save_as(Given image, Given file, const char* kinds, const Save& save)
     using Number = Layout<Pixel>::Number;
     const bool fits = pixels.dtype() == nb::dtype<Number>() && pixels.shape(2) * sizeof(Number) == sizeof(Pixel);
     if (fits) {
-      const ImageOf<Pixel> own = image_of<Pixel>(pixels);
+      const ImageOf<Pixel> own = image_from<Pixel>(pixels);
       run_parallel([&] { save(own, path); });
     }
     return fits;

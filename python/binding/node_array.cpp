@@ -43,15 +43,20 @@ Elements<Value> for_each_node(const NodeArray& array, Given given, const char* n
   return {given, name, std::ssize(array.nodes), Fit::by_repeating};
 }
 
-/// `get(scene, nodes, values)` and `set` are as the scene's bulk calls.
-template <class Value, class Get, class Set = std::nullptr_t>
-void define_column(const char* name, const char* doc, Get get, Set set = nullptr) {
-  const auto read = [get](Given self) {
+/// `get(scene, nodes, values)` is as the scene's bulk calls.
+template <class Value, class Get>
+auto column_reader(Get get) {
+  return [get](Given self) {
     const NodeArray& array = ref<NodeArray>(self, "self");
     return filled_array<Value>(array.nodes.size(), [&](std::span<Value> values) {
       in_bulk(array, [&](Scene& scene, std::span<const Node> nodes) { std::invoke(get, scene, nodes, values); });
     });
   };
+}
+
+/// So is `set`.
+template <class Value, class Get, class Set = std::nullptr_t>
+void define_column(const char* name, const char* doc, Get get, Set set = nullptr) {
   std::function<void(Given, Given)> write;
   if constexpr (!std::is_null_pointer_v<Set>) {
     write = [name, set](Given self, Given given) {
@@ -62,7 +67,7 @@ void define_column(const char* name, const char* doc, Get get, Set set = nullptr
     };
   }
   const char* taken = std::same_as<Value, Color> ? "myriad.types.ColorsLike" : "myriad.types.ArrayLike";
-  define_property(scope, {name, taken, "myriad.types.Array", "", doc, true}, read, write);
+  define_property(scope, {name, taken, "myriad.types.Array", "", doc, true}, column_reader<Value>(get), write);
 }
 
 template <class Get>
@@ -186,13 +191,7 @@ void define_poses() {
   define_property(
       scope,
       {"positions", "myriad.types.ArrayLike", "myriad.types.Array", "", "(n, 3), relative to each parent.", true},
-      [](Given self) {
-        const NodeArray& array = ref<NodeArray>(self, "self");
-        return filled_array<DVec3>(array.nodes.size(), [&](std::span<DVec3> values) {
-          in_bulk(array, [&](Scene& scene, std::span<const Node> nodes) { scene.get_positions(nodes, values); });
-        });
-      },
-      [](Given self, Given given) {
+      column_reader<DVec3>(&Scene::get_positions), [](Given self, Given given) {
         const NodeArray& array = ref<NodeArray>(self, "self");
         with_positions(array, given, [&](auto values) {
           edit_in_bulk(array, [&](Scene& scene, std::span<const Node> nodes) { scene.set_positions(nodes, values); });

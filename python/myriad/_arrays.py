@@ -142,18 +142,20 @@ def rgba8(value: Any, name: str) -> Array:
     return pixels
 
 
-def texture(value: Any, name: str) -> Array:
+def pixels(value: Any, name: str, kept: tuple[type, ...]) -> Array:
+    """In one of the `kept` types if it has that, and otherwise as float32 or as four bytes."""
     array = channels(value, name)
-    if array.dtype in (np.uint16, np.float16):
+    if array.dtype in kept:
         return typed(array, name, array.dtype)
     return typed(array, name, np.float32) if array.dtype.kind == "f" else rgba8(array, name)
+
+
+def texture(value: Any, name: str) -> Array:
+    return pixels(value, name, (np.uint16, np.float16))
 
 
 def picture(value: Any, name: str) -> Array:
-    array = channels(value, name)
-    if array.dtype in (np.uint16, np.uint32):
-        return typed(array, name, array.dtype)
-    return typed(array, name, np.float32) if array.dtype.kind == "f" else rgba8(array, name)
+    return pixels(value, name, (np.uint16, np.uint32))
 
 
 def attribute(value: Any, name: str) -> Array:
